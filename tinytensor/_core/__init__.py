@@ -1,0 +1,1 @@
+"""The data model: dtypes, shapes, memory, storage and the fields of a tensor."""

@@ -1,0 +1,95 @@
+"""Where and how data is kept. There is one place, the CPU, and one layout, strided."""
+
+from __future__ import annotations
+
+import operator
+
+# A program may name any of these. Putting data there is what gets refused.
+_DEVICE_TYPES = ("cpu", "cuda", "hip", "hpu", "meta", "mps", "mtia", "xla", "xpu")
+
+
+class device:
+    """A device such as `device("cpu")`. Tensors can be on the CPU only."""
+
+    __module__ = "tinytensor"
+    __slots__ = ("_index", "_type")
+    _index: int | None
+    _type: str
+
+    def __init__(self, type: str | device, index: int | None = None) -> None:
+        if not isinstance(type, str | device):
+            error = RuntimeError if isinstance(type, int) else TypeError
+            raise error(f"expected a device such as 'cpu', got {type!r}; tinytensor runs on the CPU only")
+        name, colon, number = str(type).partition(":")
+        if name not in _DEVICE_TYPES or (colon and (index is not None or not number.isdecimal())):
+            raise RuntimeError(f"expected a device such as 'cpu', got {type!r}")
+        if index is not None and operator.index(index) < 0:
+            raise RuntimeError(f"a device index cannot be negative; got {index}")
+        self._type = name
+        self._index = int(number) if colon else index
+
+    @property
+    def type(self) -> str:
+        """The kind of device, such as "cpu"."""
+        return self._type
+
+    @property
+    def index(self) -> int | None:
+        """Which device of its kind, if one was named."""
+        return self._index
+
+    def __str__(self) -> str:
+        return self._type if self._index is None else f"{self._type}:{self._index}"
+
+    def __repr__(self) -> str:
+        index = "" if self._index is None else f", index={self._index}"
+        return f"device(type={self._type!r}{index})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, device) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return device, (str(self),)
+
+
+class _Constant:
+    """A value that is known by its name in the package."""
+
+    __slots__ = ("_name",)
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __repr__(self) -> str:
+        return f"tinytensor.{self._name}"
+
+    def __reduce__(self) -> str:
+        return self._name
+
+
+class layout(_Constant):
+    """How elements are addressed. The only layout is `tinytensor.strided`."""
+
+    __module__ = "tinytensor"
+    __slots__ = ()
+
+
+class memory_format(_Constant):
+    """The stride order of a copy: `contiguous_format` for row-major, `preserve_format` for the source's."""
+
+    __module__ = "tinytensor"
+    __slots__ = ()
+
+
+CPU = device("cpu")
+strided = layout("strided")
+contiguous_format = memory_format("contiguous_format")
+preserve_format = memory_format("preserve_format")
+
+
+def check_device(given: str | device | None) -> None:
+    if given is not None and device(given).type != "cpu":
+        raise RuntimeError(f"device '{given}' is not available: tinytensor runs on the CPU only")

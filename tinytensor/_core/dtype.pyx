@@ -1,0 +1,107 @@
+"""The fifteen dtypes, and which of them is the default."""
+
+cimport cython
+
+from tinytensor._core.naming cimport publish
+from tinytensor._kernels.elements cimport (
+    BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT8, INT64, is_complex_code, is_float_code, item_size,
+    real_code,
+)
+
+cdef tuple NAMES = (  # in the order of the codes
+    "bool", "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64",
+    "float16", "bfloat16", "float32", "float64", "complex64", "complex128",
+)
+cdef dict PYTHON_TYPES = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPLEX128}
+
+
+@cython.final
+cdef class dtype:
+    """The type of a tensor's elements, such as `tinytensor.float32`."""
+
+    def __cinit__(self):
+        if by_code[CODE_COUNT - 1] != NULL:
+            raise TypeError("dtypes cannot be created; use one such as tinytensor.float32")
+
+    def __repr__(self):
+        return f"tinytensor.{self.name}"
+
+    def __reduce__(self):
+        return self.name
+
+    @property
+    def __module__(self):
+        return "tinytensor"  # where pickle looks the name up
+
+    @property
+    def itemsize(self):
+        """The size of one element in bytes."""
+        return item_size(self.code)
+
+    @property
+    def is_floating_point(self):
+        """Whether this is a real floating-point type."""
+        return is_float_code(self.code)
+
+    @property
+    def is_complex(self):
+        """Whether this is a complex type."""
+        return is_complex_code(self.code)
+
+    @property
+    def is_signed(self):
+        """Whether the type holds negative values."""
+        return self.code >= INT8
+
+    def to_real(self):
+        """The type of a complex type's parts; any other type itself."""
+        return dtype_of(real_code(self.code))
+
+    def to_complex(self):
+        """The narrowest complex type that holds this floating-point or complex type."""
+        if not is_float_code(real_code(self.code)):
+            raise RuntimeError(f"{self.name} has no complex counterpart")
+        return dtype_of(COMPLEX128 if real_code(self.code) == FLOAT64 else COMPLEX64)
+
+
+cdef dict create_all():
+    cdef dict created = {}
+    cdef dtype one
+    for code, name in enumerate(NAMES):
+        created[name] = one = dtype()
+        one.code, one.name = code, name
+        by_code[one.code] = <PyObject*>one
+    return created
+
+
+cdef int default_complex() noexcept:
+    return COMPLEX128 if default_float == FLOAT64 else COMPLEX64
+
+
+cdef int code_of_python_type(object cls) except -2:
+    if type(cls) is type and cls in PYTHON_TYPES:
+        return PYTHON_TYPES[cls]
+    raise TypeError(f"expected a dtype such as tinytensor.float32, got {cls!r}")
+
+
+cdef str code_name(int code):
+    return NAMES[code]
+
+
+def get_default_dtype():
+    """The dtype that Python floats and the factory functions get unless told otherwise."""
+    return dtype_of(default_float)
+
+
+def set_default_dtype(d, /):
+    """Make the floating-point dtype `d` the default."""
+    global default_float
+    if type(d) is not dtype or not is_float_code((<dtype>d).code):
+        raise TypeError(f"set_default_dtype: expected a floating-point dtype, got {d!r}")
+    default_float = (<dtype>d).code
+
+
+publish(dtype, "tinytensor.dtype")
+cdef dict owned = create_all()  # `by_code` borrows from this
+BY_NAME = dict(owned)
+default_float = FLOAT32

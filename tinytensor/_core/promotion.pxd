@@ -1,0 +1,30 @@
+from tinytensor._kernels.elements cimport BOOL, FLOAT64, INT64
+
+
+cdef enum:
+    BOOL_KIND
+    INTEGER_KIND
+    FLOAT_KIND
+    COMPLEX_KIND
+
+# An operand of a later rank widens the result only if it is of a higher kind.
+cdef enum:
+    WITH_DIMS
+    ZERO_DIM
+    PYTHON_NUMBER
+
+cdef int promote_distinct(int a, int b) except -1
+cdef int promote_ranked(int strong, int weak) except -1
+cdef int number_code(int code) noexcept
+
+
+cdef inline int kind_of(int code) noexcept nogil:
+    return (code > BOOL) + (code > INT64) + (code > FLOAT64)
+
+
+cdef inline bint can_cast_code(int source, int target) noexcept nogil:
+    return kind_of(source) <= kind_of(target)
+
+
+cdef inline int promote(int a, int b) except -1:
+    return a if a == b else promote_distinct(a, b)

@@ -1,0 +1,88 @@
+from tinytensor._kernels.elements cimport MAX_DIMS
+
+# A header under construction. Strides and offset count elements.
+ctypedef struct Layout:
+    int rank
+    Py_ssize_t offset
+    Py_ssize_t sizes[MAX_DIMS]
+    Py_ssize_t strides[MAX_DIMS]
+
+cdef object make_size(const Py_ssize_t* sizes, int rank)
+cdef tuple as_tuple(const Py_ssize_t* values, int count)
+cdef bint is_size(object value) noexcept
+cdef int refuse_dim(Py_ssize_t dim, int rank, str op) except -1
+cdef int refuse_rank(Py_ssize_t rank, str op) except -1
+cdef Py_ssize_t count_elements(const Py_ssize_t* sizes, int rank, Py_ssize_t itemsize) except -1
+cdef bint find_reach(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank, Py_ssize_t* lowest,
+                     Py_ssize_t* highest) noexcept nogil
+cdef void strides_in_same_order(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank,
+                                Py_ssize_t* dense) noexcept nogil
+cdef int broadcast_into(Layout* shape, const Py_ssize_t* sizes, int rank, str op) except -1
+
+
+cdef inline int wrap_dim(Py_ssize_t dim, int rank, str op) except -1:
+    if not -rank <= dim < rank:
+        refuse_dim(dim, rank, op)
+    return <int>(dim + rank if dim < 0 else dim)
+
+
+cdef inline int wrap_dim_or_scalar(Py_ssize_t dim, int rank, str op) except -1:
+    """For the operations that let a 0-d tensor pass as having one dim."""
+    return wrap_dim(dim, rank if rank else 1, op)
+
+
+cdef inline void row_major_strides(const Py_ssize_t* sizes, int rank, Py_ssize_t* strides) noexcept nogil:
+    cdef Py_ssize_t stride = 1
+    cdef int dim
+    for dim in range(rank - 1, -1, -1):
+        strides[dim] = stride
+        stride *= sizes[dim] if sizes[dim] else 1
+
+
+cdef inline bint same_sizes(const Py_ssize_t* a, int a_rank, const Py_ssize_t* b, int b_rank) noexcept nogil:
+    cdef int dim
+    if a_rank != b_rank:
+        return False
+    for dim in range(a_rank):
+        if a[dim] != b[dim]:
+            return False
+    return True
+
+
+cdef inline bint broadcasts_to(const Py_ssize_t* sizes, int rank, const Py_ssize_t* full,
+                               int full_rank) noexcept nogil:
+    cdef int dim
+    if rank > full_rank:
+        return False
+    for dim in range(rank):
+        if sizes[dim] != 1 and sizes[dim] != full[full_rank - rank + dim]:
+            return False
+    return True
+
+
+cdef inline int append_dim(Layout* layout, Py_ssize_t size, Py_ssize_t stride, str op) except -1:
+    if layout.rank == MAX_DIMS:
+        refuse_rank(MAX_DIMS + 1, op)
+    layout.sizes[layout.rank], layout.strides[layout.rank] = size, stride
+    layout.rank += 1
+    return 0
+
+
+cdef inline int insert_dim(Layout* layout, int at, Py_ssize_t size, Py_ssize_t stride, str op) except -1:
+    cdef int dim
+    append_dim(layout, size, stride, op)
+    for dim in range(layout.rank - 1, at, -1):
+        swap_dims(layout, dim, dim - 1)
+    return 0
+
+
+cdef inline void remove_dim(Layout* layout, int at) noexcept nogil:
+    cdef int dim
+    layout.rank -= 1
+    for dim in range(at, layout.rank):
+        swap_dims(layout, dim, dim + 1)
+
+
+cdef inline void swap_dims(Layout* layout, int a, int b) noexcept nogil:
+    layout.sizes[a], layout.sizes[b] = layout.sizes[b], layout.sizes[a]
+    layout.strides[a], layout.strides[b] = layout.strides[b], layout.strides[a]

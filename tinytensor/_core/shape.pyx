@@ -1,0 +1,185 @@
+"""`Size`, and arithmetic on sizes and strides that cannot overflow unnoticed."""
+
+from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.object cimport PyTypeObject
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from libc.string cimport memcpy
+
+from tinytensor._kernels.elements cimport add_overflows, magnitude, multiply_overflows
+
+
+cdef extern from "Python.h":
+    ctypedef struct MappingSlots "PyMappingMethods":
+        object (*mp_subscript)(object, object)
+    ctypedef struct TypeSlots "PyTypeObject":
+        MappingSlots* tp_as_mapping
+
+    object PyType_GenericAlloc(PyTypeObject* cls, Py_ssize_t items)
+
+
+class Size(tuple):
+    """A shape: a tuple of ints whose slices and sums are shapes too."""
+
+    __module__ = "tinytensor"
+    __slots__ = ()
+
+    def __new__(cls, sizes=(), /):
+        return tuple.__new__(cls, [PyNumber_Index(size) for size in sizes])
+
+    def __repr__(self):
+        return f"tinytensor.Size({list(self)})"
+
+    def __reduce__(self):
+        return Size, (list(self),)
+
+    def __getitem__(self, key, /):
+        return subscript_size(self, key)
+
+    def __add__(self, other, /):
+        return like_size(tuple.__add__(self, other)) if isinstance(other, tuple) else NotImplemented
+
+    def __radd__(self, other, /):
+        return like_size(tuple.__add__(other, self)) if isinstance(other, tuple) else NotImplemented
+
+    def __mul__(self, times, /):
+        return like_size(tuple.__mul__(self, times)) if PyIndex_Check(times) else NotImplemented
+
+    __rmul__ = __mul__
+
+    def numel(self):
+        """The number of elements in a tensor of this shape."""
+        count = 1
+        for size in self:
+            count *= size
+        return count
+
+
+cdef type size_type = Size
+
+
+cdef object like_size(tuple items):
+    """The items as a Size, unless some are not ints."""
+    cdef Py_ssize_t i
+    for item in items:
+        if not PyIndex_Check(item):
+            return items
+        if type(item) is not int:
+            return Size(items)
+    size = PyType_GenericAlloc(<PyTypeObject*>size_type, len(items))
+    for i, item in enumerate(items):
+        Py_INCREF(item)
+        PyTuple_SET_ITEM(size, i, item)
+    return size
+
+
+cdef object subscript_size(object size, object key):
+    if not isinstance(size, tuple):
+        raise TypeError(f"expected a Size, got {type(size).__name__}")
+    item = (<TypeSlots*>tuple).tp_as_mapping.mp_subscript(size, key)
+    return like_size(item) if type(key) is slice else item
+
+
+# `shape[0]` is too common to go through a method lookup.
+(<TypeSlots*>size_type).tp_as_mapping.mp_subscript = subscript_size
+
+
+cdef object new_int_tuple(type cls, const Py_ssize_t* values, int count):
+    cdef Py_ssize_t kept[MAX_DIMS]
+    cdef int i
+    memcpy(kept, values, count * sizeof(Py_ssize_t))  # allocating can run a finalizer that frees them
+    result = PyTuple_New(count) if cls is tuple else PyType_GenericAlloc(<PyTypeObject*>cls, count)
+    for i in range(count):
+        item = <object>kept[i]
+        Py_INCREF(item)
+        PyTuple_SET_ITEM(result, i, item)
+    return result
+
+
+cdef object make_size(const Py_ssize_t* sizes, int rank):
+    return new_int_tuple(size_type, sizes, rank)
+
+
+cdef tuple as_tuple(const Py_ssize_t* values, int count):
+    return new_int_tuple(tuple, values, count)
+
+
+cdef bint is_size(object value) noexcept:
+    return type(value) is size_type
+
+
+cdef int refuse_dim(Py_ssize_t dim, int rank, str op) except -1:
+    if rank == 0:
+        raise IndexError(f"{op}: got dim {dim}, but the tensor has no dims")
+    raise IndexError(f"{op}: dim {dim} is out of range; expected {-rank} to {rank - 1}")
+
+
+cdef int refuse_rank(Py_ssize_t rank, str op) except -1:
+    raise RuntimeError(f"{op}: a tensor has at most {<int>MAX_DIMS} dims; got {rank}")
+
+
+cdef Py_ssize_t count_elements(const Py_ssize_t* sizes, int rank, Py_ssize_t itemsize) except -1:
+    """Check a shape. Its bytes must be countable even with each 0 read as 1, so that its strides are."""
+    cdef Py_ssize_t count = 1, nbytes = itemsize
+    cdef int dim
+    for dim in range(rank):
+        if sizes[dim] < 0:
+            raise RuntimeError(f"a size cannot be negative; got shape {as_tuple(sizes, rank)}")
+        if multiply_overflows(nbytes, sizes[dim] if sizes[dim] else 1, &nbytes):
+            raise RuntimeError(f"shape {as_tuple(sizes, rank)} is too large: its size in bytes overflows")
+        count *= sizes[dim]
+    return count
+
+
+cdef bint find_reach(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank, Py_ssize_t* lowest,
+                     Py_ssize_t* highest) noexcept nogil:
+    """Where the outermost elements of a non-empty layout lie, from its first. False on overflow."""
+    cdef Py_ssize_t span = 0
+    cdef Py_ssize_t* end
+    cdef int dim
+    lowest[0] = highest[0] = 0
+    for dim in range(rank):
+        end = lowest if strides[dim] < 0 else highest
+        if multiply_overflows(sizes[dim] - 1, strides[dim], &span) or add_overflows(end[0], span, end):
+            return False
+    return True
+
+
+cdef void strides_in_same_order(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank,
+                                Py_ssize_t* dense) noexcept nogil:
+    """Gapless positive strides that order the dims as `strides` do, with ties broken as in PyTorch."""
+    cdef int order[MAX_DIMS]  # innermost first
+    cdef int i, moving, inner
+    cdef Py_ssize_t a, b, stride = 1
+    for i in range(rank):
+        order[i] = rank - 1 - i
+    for i in range(1, rank):
+        moving = i
+        for inner in range(i - 1, -1, -1):
+            a, b = magnitude(strides[order[inner]]), magnitude(strides[order[moving]])
+            if a == 0 or b == 0:
+                continue  # a broadcast dim says nothing about order
+            if a < b:
+                break
+            if a > b or sizes[order[inner]] > sizes[order[moving]]:
+                order[inner], order[moving] = order[moving], order[inner]
+                moving = inner
+    for i in range(rank):
+        dense[order[i]] = stride
+        stride *= max(sizes[order[i]], 1)
+
+
+cdef int broadcast_into(Layout* shape, const Py_ssize_t* sizes, int rank, str op) except -1:
+    """Grow the sizes of `shape` so that `sizes` broadcasts to them too."""
+    cdef int dim, at
+    for dim in range(max(0, rank - shape.rank), rank):
+        at = shape.rank - rank + dim
+        if sizes[dim] != shape.sizes[at] and sizes[dim] != 1 and shape.sizes[at] != 1:
+            given = as_tuple(sizes, rank)
+            raise RuntimeError(f"{op}: shapes {as_tuple(shape.sizes, shape.rank)} and {given} do not broadcast")
+    while shape.rank < rank:
+        insert_dim(shape, 0, 1, 0, op)
+    for dim in range(rank):
+        if sizes[dim] != 1:
+            shape.sizes[shape.rank - rank + dim] = sizes[dim]
+    return 0

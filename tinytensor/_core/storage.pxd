@@ -1,0 +1,28 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t
+
+
+@cython.final
+cdef class UntypedStorage:
+    cdef char* bytes
+    cdef Py_ssize_t length
+    cdef object owner  # keeps borrowed bytes alive; None when they are the allocator's
+    cdef object __weakref__
+    cdef Py_ssize_t pins  # exports and running kernels, which need the bytes to stay where they are
+    cdef uint32_t tensors  # how many use it; it cannot shrink under them
+    cdef uint8_t shift
+    cdef uint8_t readonly
+    cdef uint8_t can_grow
+    cdef uint8_t born_zeroed
+
+
+@cython.final
+cdef class Pin:
+    cdef UntypedStorage storage
+
+
+cdef UntypedStorage new_storage(Py_ssize_t nbytes)
+cdef UntypedStorage borrow_storage(char* data, Py_ssize_t nbytes, object owner, bint readonly)
+cdef UntypedStorage copy_storage(UntypedStorage source)
+cdef int grow_storage(UntypedStorage storage, Py_ssize_t nbytes, str op) except -1
+cdef Pin pin(UntypedStorage storage)

@@ -1,0 +1,1 @@
+"""From tensors to kernels: arguments, scalars, overlap, copies and `out=`."""

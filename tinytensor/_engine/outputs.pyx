@@ -1,0 +1,79 @@
+"""Results that go into an existing tensor: `out=`, and the resizing that it shares with `resize_`."""
+
+from cpython.exc cimport PyErr_WarnEx
+
+from tinytensor._core.base cimport alias, bytes_needed, check_writable, describe_tensor, take_over
+from tinytensor._core.dtype cimport code_name
+from tinytensor._core.promotion cimport can_cast_code
+from tinytensor._core.shape cimport Layout, as_tuple, row_major_strides, same_sizes
+from tinytensor._core.storage cimport grow_storage
+from tinytensor._engine.arguments cimport read_tensor
+from tinytensor._engine.overlap cimport check_distinct_elements
+from tinytensor._engine.transfer cimport assign_tensor
+from tinytensor._kernels.elements cimport NO_CODE, Array
+
+
+cdef int resize(TensorBase tensor, int rank, const Py_ssize_t* sizes, str op) except -1:
+    """Reread the storage row-major from the same offset, growing it if need be. All or nothing."""
+    cdef Layout layout
+    cdef int dim
+    layout.rank, layout.offset = rank, tensor.offset
+    for dim in range(rank):
+        layout.sizes[dim] = sizes[dim]
+    row_major_strides(sizes, rank, layout.strides)
+    cdef Py_ssize_t nbytes = bytes_needed(&layout, tensor.code, op)
+    resized = alias(tensor.storage, tensor.code, rank, layout.sizes, layout.strides, layout.offset)
+    grow_storage(tensor.storage, nbytes, op)
+    return take_over(tensor, resized)
+
+
+cdef int read_out_code(object out, int asked, str op) except -2:
+    """The dtype that `out=` and `dtype=` fix between them, or NO_CODE if neither was given."""
+    if out is None:
+        return asked
+    cdef int code = read_tensor(out, op, "out").code
+    if asked != NO_CODE and asked != code:
+        raise RuntimeError(f"{op}: dtype is {code_name(asked)}, but out is {code_name(code)}")
+    return code
+
+
+cdef int check_out_cast(int natural, int code, str op) except -1:
+    if not can_cast_code(natural, code):
+        raise TypeError(
+            f"{op}: {code_name(natural)} values cannot go into an out of dtype {code_name(code)}; "
+            "pass dtype= as well to cast them"
+        )
+    return 0
+
+
+cdef bint fit_out(TensorBase out, int rank, const Py_ssize_t* sizes, str op) except -1:
+    """Whether a result of this shape can now be written straight into `out`. Runs no user code.
+
+    An `out` without any bytes is resized here, as no input can point into it. Any other of the wrong
+    shape is left alone: the caller computes a new tensor and calls `deliver`.
+    """
+    cdef Array array
+    check_writable(out, op)
+    if same_sizes(out.sizes, out.rank, sizes, rank):
+        describe_tensor(out, &array)
+        check_distinct_elements(&array, op)
+        return True
+    if out.storage.length:
+        return False
+    resize(out, rank, sizes, op)
+    return True
+
+
+cdef TensorBase resize_and_fill(object out, TensorBase result, str op):
+    cdef TensorBase target = read_tensor(out, op, "out")
+    if not fit_out(target, result.rank, result.sizes, op):
+        if target.count:
+            message = (
+                f"{op}: out was resized from {as_tuple(target.sizes, target.rank)} to "
+                f"{as_tuple(result.sizes, result.rank)}; pass it with that shape, or empty, to avoid this warning"
+            )
+            PyErr_WarnEx(UserWarning, message.encode(), 1)
+        check_writable(target, op)
+        resize(target, result.rank, result.sizes, op)
+    assign_tensor(target, result, op)
+    return target

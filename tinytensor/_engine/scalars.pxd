@@ -1,0 +1,34 @@
+from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_CheckExact
+from libc.stdint cimport int64_t
+
+from tinytensor._engine.arguments cimport is_short_int, short_int
+from tinytensor._kernels.elements cimport FLOAT64, INT64, cdouble
+
+# Room for one element of any dtype.
+ctypedef union Element:
+    int64_t integer
+    double real
+    cdouble pair
+
+# A Python number as INT64, UINT64, FLOAT64, COMPLEX128 or BOOL.
+ctypedef struct Scalar:
+    int code
+    Element value
+
+cdef bint read_other_number(object given, Scalar* scalar) except -1
+cdef int read_scalar(object given, Scalar* scalar, str op, str name) except -1
+cdef int numpy_scalar_code(object given) except -2
+cdef int store_scalar(void* target, int code, const Scalar* scalar) except -1
+cdef void load_scalar(Scalar* scalar, const void* source, int code) noexcept
+cdef object load_number(const void* source, int code)
+
+
+cdef inline bint read_number(object given, Scalar* scalar) except -1:
+    """Read a Python or NumPy number; False if `given` is neither."""
+    if PyFloat_CheckExact(given):
+        scalar.code, scalar.value.real = FLOAT64, PyFloat_AS_DOUBLE(given)
+    elif is_short_int(given):
+        scalar.code, scalar.value.integer = INT64, short_int(given)
+    else:
+        return read_other_number(given, scalar)
+    return True

@@ -1,0 +1,1 @@
+"""Exchange with NumPy, the buffer protocol and DLPack."""

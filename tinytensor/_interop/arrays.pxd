@@ -1,0 +1,31 @@
+from cpython.object cimport PyObject, PyObject_TypeCheck
+
+from tinytensor._core.base cimport TensorBase, describe_tensor, is_tensor
+from tinytensor._interop.foreign cimport Foreign
+from tinytensor._interop.numpy_table cimport NumpyTable
+from tinytensor._kernels.elements cimport Array
+
+
+cdef const NumpyTable* numpy_table  # NULL until NumPy is needed
+
+cdef int load_numpy_table() except -1
+cdef bint is_ndarray(object value) except -1
+cdef object as_array(object value)
+cdef TensorBase as_operand(object value, str op, str name)
+
+
+cdef inline PyObject* describe(object value, Array* array) except? NULL:
+    """Fill in the record of a tensor, an ndarray or a result of `as_array`, and return its memory's owner.
+
+    Gives NULL for anything else. Runs no user code and takes no reference.
+    """
+    if is_tensor(value):
+        describe_tensor(<TensorBase>value, array)
+        return <PyObject*>(<TensorBase>value).storage
+    if numpy_table != NULL and PyObject_TypeCheck(value, numpy_table.array_type):
+        numpy_table.describe(value, array)
+        return <PyObject*>value
+    if type(value) is Foreign and (<Foreign>value).owner is not None:
+        array[0] = (<Foreign>value).array
+        return <PyObject*>value
+    return NULL

@@ -1,0 +1,118 @@
+"""The buffer protocol, in both directions."""
+
+cimport cython
+from cpython.buffer cimport (
+    PyBUF_ANY_CONTIGUOUS, PyBUF_C_CONTIGUOUS, PyBUF_F_CONTIGUOUS, PyBUF_FORMAT, PyBUF_ND, PyBUF_STRIDES,
+    PyBUF_WRITABLE, PyBuffer_IsContiguous,
+)
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.memoryview cimport PyMemoryView_FromObject, PyMemoryView_GET_BUFFER
+from cpython.object cimport PyObject
+
+from tinytensor._core.base cimport data_of
+from tinytensor._core.storage cimport borrow_storage
+from tinytensor._engine.transfer cimport hold, let_go
+from tinytensor._interop.foreign cimport new_foreign
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, SWAPPED,
+    UINT8, UINT16, UINT32, UINT64, Array, cdouble, item_size,
+)
+
+cdef dict FORMATS = {
+    BOOL: b"?", UINT8: b"B", UINT16: b"H", UINT32: b"I", UINT64: b"L", INT8: b"b", INT16: b"h", INT32: b"i",
+    INT64: b"l", FLOAT16: b"e", FLOAT32: b"f", FLOAT64: b"d", COMPLEX64: b"Zf", COMPLEX128: b"Zd",
+}
+# By letters and item size: a byte-order prefix changes the size that "l" stands for.
+cdef dict CODES = {(letters, item_size(code)): code for code, letters in FORMATS.items()} | {
+    (b"c", 1): UINT8, (b"l", 4): INT32, (b"L", 4): UINT32, (b"q", 8): INT64, (b"Q", 8): UINT64,
+    (b"n", 8): INT64, (b"N", 8): UINT64,
+}
+cdef cdouble no_data  # consumers take a null pointer for an error
+
+# Followed by the sizes and the byte strides, which must outlive any change to the tensor.
+ctypedef struct Export:
+    PyObject* storage
+
+
+@cython.final
+@cython.no_gc
+cdef class BorrowedBytes:
+    """Keeps a byte buffer exported, so that its owner can neither free nor move it."""
+
+    cdef const unsigned char[::1] view
+
+
+cdef Foreign import_buffer(object exporter):
+    held = PyMemoryView_FromObject(exporter)
+    cdef const Py_buffer* view = PyMemoryView_GET_BUFFER(held)
+    cdef bytes format = view.format
+    cdef Array array
+    code = CODES.get((format.lstrip(b"@=<>!"), view.itemsize))
+    if code is None or view.suboffsets != NULL:
+        raise TypeError(f"cannot convert a buffer of format {held.format!r}; expected plain numbers")
+    array.data, array.code, array.readonly = <char*>view.buf, code, view.readonly
+    array.rank, array.sizes, array.strides, array.stride_unit = view.ndim, view.shape, view.strides, 1
+    array.quirks = SWAPPED if view.itemsize > 1 and format.startswith((b">", b"!")) else 0
+    return new_foreign(&array, held)
+
+
+cdef UntypedStorage borrow_bytes(object exporter):
+    """A storage on the bytes of a contiguous buffer of any format."""
+    cdef BorrowedBytes borrowed = BorrowedBytes.__new__(BorrowedBytes)
+    held = PyMemoryView_FromObject(exporter)
+    if not held.c_contiguous:
+        raise ValueError("cannot borrow the bytes of a buffer that is not contiguous; feed() copies it")
+    borrowed.view = held.cast("B") if held.nbytes else b""
+    return borrow_storage(<char*>&borrowed.view[0], borrowed.view.shape[0], borrowed, held.readonly)
+
+
+cdef int export_buffer(TensorBase tensor, Py_buffer* view, int flags) except -1:
+    cdef Py_ssize_t width = item_size(tensor.code)
+    cdef int dim
+    if not flags & PyBUF_FORMAT:
+        raise BufferError(
+            "a tensor gives no untyped bytes, which could be misread as another dtype; pass memoryview(tensor)"
+        )
+    if tensor.code == BFLOAT16:
+        raise BufferError("the buffer protocol has no bfloat16; use float(), or view(int16) for the bits")
+    if flags & PyBUF_WRITABLE and tensor.storage.readonly:
+        raise BufferError("the tensor is read-only")
+    cdef Export* export = <Export*>PyMem_Malloc(sizeof(Export) + 2 * tensor.rank * sizeof(Py_ssize_t))
+    if export == NULL:
+        raise MemoryError()
+    view.buf = <void*>data_of(tensor) if tensor.count else <void*>&no_data
+    view.len, view.itemsize, view.readonly = tensor.count * width, width, tensor.storage.readonly
+    view.format = <bytes>FORMATS[tensor.code]
+    view.ndim, view.suboffsets, view.internal = tensor.rank, NULL, export
+    view.shape = <Py_ssize_t*>(export + 1)
+    view.strides = view.shape + tensor.rank
+    for dim in range(tensor.rank):
+        view.shape[dim], view.strides[dim] = tensor.sizes[dim], tensor.strides[dim] * width
+    if not is_as_contiguous_as_asked(view, flags):
+        PyMem_Free(export)
+        raise BufferError("the tensor is not contiguous in the order asked for; call contiguous() first")
+    if not asks(flags, PyBUF_STRIDES):
+        view.strides = NULL
+    if not asks(flags, PyBUF_ND):
+        view.shape, view.ndim = NULL, 1
+    export.storage = <PyObject*>tensor.storage
+    hold(export.storage)
+    view.obj = tensor
+    return 0
+
+
+cdef void release_buffer(Py_buffer* view) noexcept:
+    let_go((<Export*>view.internal).storage)
+    PyMem_Free(view.internal)
+
+
+cdef inline bint asks(int flags, int request) noexcept:
+    return flags & request == request
+
+
+cdef bint is_as_contiguous_as_asked(Py_buffer* view, int flags) noexcept:
+    if asks(flags, PyBUF_C_CONTIGUOUS) or not asks(flags, PyBUF_STRIDES):
+        return PyBuffer_IsContiguous(view, b"C")
+    if asks(flags, PyBUF_F_CONTIGUOUS):
+        return PyBuffer_IsContiguous(view, b"F")
+    return not asks(flags, PyBUF_ANY_CONTIGUOUS) or PyBuffer_IsContiguous(view, b"A")

@@ -1,0 +1,230 @@
+"""DLPack, versioned and legacy, in both directions."""
+
+cimport cython
+from cpython.object cimport PyObject
+from cpython.pycapsule cimport PyCapsule_CheckExact, PyCapsule_SetName
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport free, malloc
+
+from tinytensor._core.base cimport TensorBase, data_of
+from tinytensor._engine.transfer cimport copy_tensor, hold, let_go
+from tinytensor._interop.foreign cimport new_foreign
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, CODE_COUNT, Array, is_complex_code, is_float_code, is_unsigned_code, item_size, magnitude,
+)
+
+
+cdef extern from "Python.h":
+    bint Py_IsInitialized() nogil
+    void PyErr_Fetch(PyObject**, PyObject**, PyObject**)
+    void PyErr_Restore(PyObject*, PyObject*, PyObject*)
+    # On bare pointers, as a capsule's destructor must not count references to a dying object.
+    bint has_name "PyCapsule_IsValid"(PyObject* capsule, const char* name)
+    void* pointer_of "PyCapsule_GetPointer"(PyObject* capsule, const char* name)
+    object new_capsule "PyCapsule_New"(void* pointer, const char* name, void (*destructor)(PyObject*) noexcept)
+
+
+cdef enum:
+    CPU_DEVICE = 1
+    READ_ONLY_FLAG = 1
+    COPIED_FLAG = 2
+
+cdef enum:
+    SIGNED_KIND = 0
+    UNSIGNED_KIND = 1
+    FLOAT_KIND = 2
+    BFLOAT_KIND = 4
+    COMPLEX_KIND = 5
+    BOOL_KIND = 6
+
+ctypedef void (*Deleter)(void* managed) noexcept nogil
+
+# The three records of the DLPack ABI.
+ctypedef struct Description:
+    char* data
+    int32_t device_type
+    int32_t device_id
+    int32_t rank
+    uint8_t kind
+    uint8_t bits
+    uint16_t lanes
+    Py_ssize_t* sizes
+    Py_ssize_t* strides
+    uint64_t byte_offset
+
+ctypedef struct Legacy:
+    Description description
+    void* context
+    Deleter deleter
+
+ctypedef struct Versioned:
+    uint32_t major
+    uint32_t minor
+    void* context
+    Deleter deleter
+    uint64_t flags
+    Description description
+
+ctypedef union Managed:
+    Legacy legacy
+    Versioned versioned
+
+# Followed by the sizes and strides, which must outlive any change to the tensor.
+ctypedef struct Export:
+    Managed managed
+    PyObject* storage
+
+cdef const char* LEGACY_NAME = "dltensor"
+cdef const char* VERSIONED_NAME = "dltensor_versioned"
+
+
+@cython.final
+@cython.no_gc
+cdef class Lease:
+    """A consumed capsule: tells the producer, once, when its memory is no longer needed."""
+
+    cdef void* managed
+    cdef Deleter deleter
+
+    def __dealloc__(self):
+        if self.deleter != NULL:
+            self.deleter(self.managed)
+
+
+cdef int kind_of(int code) noexcept:
+    if code == BOOL or code == BFLOAT16:
+        return BOOL_KIND if code == BOOL else BFLOAT_KIND
+    if is_float_code(code) or is_complex_code(code):
+        return FLOAT_KIND if is_float_code(code) else COMPLEX_KIND
+    return UNSIGNED_KIND if is_unsigned_code(code) else SIGNED_KIND
+
+
+cdef int code_of(const Description* description) except -1:
+    cdef int code
+    for code in range(CODE_COUNT):
+        if kind_of(code) == description.kind and 8 * item_size(code) == description.bits and description.lanes == 1:
+            return code
+    raise BufferError(
+        f"no dtype matches DLPack type code {description.kind} of {description.bits} bits "
+        f"and {description.lanes} lanes"
+    )
+
+
+cdef bint is_dlpack_source(object source) except -1:
+    return PyCapsule_CheckExact(source) or hasattr(type(source), "__dlpack__")
+
+
+cdef object request_capsule(object producer, object copy):
+    try:
+        if copy is False:
+            return producer.__dlpack__(max_version=(1, 0), copy=False)
+        return producer.__dlpack__(max_version=(1, 0))
+    except TypeError:  # a producer from before the versioned protocol
+        return producer.__dlpack__()
+
+
+cdef Foreign import_dlpack(object source, object copy):
+    """Consume a capsule, or ask a producer for one. A capsule that is refused stays unconsumed."""
+    capsule = source if PyCapsule_CheckExact(source) else request_capsule(source, copy)
+    cdef Lease lease = Lease.__new__(Lease)
+    cdef bint versioned = has_name(<PyObject*>capsule, VERSIONED_NAME)
+    if not versioned and not has_name(<PyObject*>capsule, LEGACY_NAME):
+        raise RuntimeError(f"expected a DLPack capsule that has not been consumed, got {capsule!r}")
+    cdef Managed* managed = <Managed*>pointer_of(<PyObject*>capsule, VERSIONED_NAME if versioned else LEGACY_NAME)
+    if versioned and managed.versioned.major != 1:
+        raise BufferError(f"expected DLPack version 1, got {managed.versioned.major}")
+    cdef const Description* given = &managed.versioned.description if versioned else &managed.legacy.description
+    if given.device_type != CPU_DEVICE:
+        raise BufferError(f"the data is on DLPack device type {given.device_type}; move it to the CPU first")
+    if given.rank > 0 and given.sizes == NULL:
+        raise BufferError("the DLPack tensor has no shape")
+
+    cdef Array array
+    array.code, array.quirks, array.data = code_of(given), 0, given.data + given.byte_offset
+    array.rank, array.sizes, array.strides = given.rank, given.sizes, given.strides
+    array.stride_unit = item_size(array.code)
+    array.readonly = versioned and managed.versioned.flags & READ_ONLY_FLAG
+    cdef Foreign foreign = new_foreign(&array, lease)
+    if foreign.array.count and given.data == NULL:
+        raise BufferError("the DLPack tensor has elements but no data")
+    PyCapsule_SetName(capsule, <const char*>"used_dltensor_versioned" if versioned else <const char*>"used_dltensor")
+    lease.managed, lease.deleter = managed, managed.versioned.deleter if versioned else managed.legacy.deleter
+    return foreign
+
+
+cdef void delete_export(void* export) noexcept nogil:
+    """A consumer may call this on any thread, with an exception pending, or after Python has shut down."""
+    cdef PyObject* kind
+    cdef PyObject* value
+    cdef PyObject* traceback
+    if Py_IsInitialized():
+        with gil:
+            PyErr_Fetch(&kind, &value, &traceback)
+            let_go((<Export*>export).storage)
+            PyErr_Restore(kind, value, traceback)
+    free(export)
+
+
+cdef void delete_unconsumed(PyObject* capsule) noexcept:
+    if has_name(capsule, VERSIONED_NAME):
+        delete_export(pointer_of(capsule, VERSIONED_NAME))
+    elif has_name(capsule, LEGACY_NAME):
+        delete_export(pointer_of(capsule, LEGACY_NAME))
+
+
+cdef bint runs_backwards(TensorBase tensor) noexcept:
+    cdef int dim
+    for dim in range(tensor.rank):
+        if tensor.strides[dim] < 0 and tensor.sizes[dim] > 1 and tensor.count:
+            return True
+    return False
+
+
+def export_dlpack(TensorBase self not None, *, stream=None, max_version=None, dl_device=None, copy=None):
+    """Export the tensor as a DLPack capsule. One with a negative stride is exported as a copy."""
+    cdef bint versioned = max_version is not None and max_version[0] >= 1
+    cdef bint copies = copy is not None and copy, may_copy = copy is None
+    cdef int dim
+    if stream is not None and stream != -1:
+        raise BufferError(f"a CPU tensor has no streams; got stream={stream!r}")
+    if dl_device is not None and tuple(dl_device) != (CPU_DEVICE, 0):
+        raise BufferError(f"tinytensor runs on the CPU only; got dl_device={dl_device!r}")
+    if not copies and runs_backwards(self):  # legal in DLPack, but PyTorch aborts on it
+        if not may_copy:
+            raise BufferError("a tensor with a negative stride is exported as a copy, and copy=False forbids one")
+        copies = True
+    cdef TensorBase tensor = copy_tensor(self, self.code, True) if copies else self
+    if tensor.storage.readonly and not versioned:
+        raise BufferError("legacy DLPack cannot mark data read-only; pass max_version=(1, 0), or clone() first")
+
+    cdef Export* export = <Export*>malloc(sizeof(Export) + 2 * tensor.rank * sizeof(Py_ssize_t))
+    if export == NULL:
+        raise MemoryError()
+    cdef Py_ssize_t* sizes = <Py_ssize_t*>(export + 1)
+    cdef Py_ssize_t* strides = sizes + tensor.rank
+    for dim in range(tensor.rank):
+        sizes[dim], strides[dim] = tensor.sizes[dim], magnitude(tensor.strides[dim])
+    cdef char* data = NULL
+    if tensor.count:
+        data = data_of(tensor)
+    cdef Description description = Description(
+        data, CPU_DEVICE, 0, tensor.rank, kind_of(tensor.code),
+        8 * item_size(tensor.code), 1, sizes, strides, 0,
+    )
+    cdef uint64_t flags = READ_ONLY_FLAG * tensor.storage.readonly + COPIED_FLAG * copies
+    if versioned:
+        export.managed.versioned = Versioned(1, 0, NULL, delete_export, flags, description)
+    else:
+        export.managed.legacy = Legacy(description, NULL, delete_export)
+    export.storage = <PyObject*>tensor.storage
+    hold(export.storage)
+    try:
+        return new_capsule(export, VERSIONED_NAME if versioned else LEGACY_NAME, delete_unconsumed)
+    except MemoryError:
+        delete_export(export)
+        raise
+
+
+def dlpack_device(self):
+    """The DLPack device type and number of the CPU."""
+    return CPU_DEVICE, 0

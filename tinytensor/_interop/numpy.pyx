@@ -1,0 +1,82 @@
+"""The only module that uses NumPy's C API. It is loaded when an ndarray is first met or asked for."""
+
+cimport numpy as cnp
+from cpython.object cimport PyTypeObject
+from cpython.pycapsule cimport PyCapsule_New
+from cpython.ref cimport Py_INCREF
+
+from tinytensor._interop.numpy_table cimport NumpyTable
+from tinytensor._kernels.elements cimport (
+    BOOL, CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, MAX_DIMS,
+    MISALIGNED, NO_CODE, SWAPPED, UINT8, UINT16, UINT32, UINT64, Array, cdouble,
+)
+
+
+cdef extern from "numpy/arrayobject.h":
+    object new_array "PyArray_New"(PyTypeObject* cls, int rank, const Py_ssize_t* sizes, int number,
+                                   const Py_ssize_t* strides, void* data, int itemsize, int flags, void* unused)
+
+cnp.import_array()
+
+cdef int numbers[CODE_COUNT]  # NumPy's type number by code
+cdef int codes[cnp.NPY_NTYPES_LEGACY]
+cdef cdouble no_data  # NumPy would allocate for a null pointer
+cdef NumpyTable table = NumpyTable(<PyTypeObject*>cnp.ndarray, describe, export)
+
+
+cdef int describe(object given, Array* array) except -1:
+    cdef cnp.ndarray ndarray = <cnp.ndarray>given
+    cdef int dim, number = cnp.PyArray_TYPE(ndarray), flags = cnp.PyArray_FLAGS(ndarray)
+    array.code = codes[number] if 0 <= number < <int>cnp.NPY_NTYPES_LEGACY else NO_CODE
+    if array.code == NO_CODE:
+        raise TypeError(
+            f"cannot convert an ndarray of dtype {given.dtype}; expected bool, an integer type, "
+            "float16, float32, float64, complex64 or complex128"
+        )
+    array.data, array.rank = cnp.PyArray_BYTES(ndarray), cnp.PyArray_NDIM(ndarray)
+    array.sizes = <const Py_ssize_t*>cnp.PyArray_DIMS(ndarray)
+    array.strides = <const Py_ssize_t*>cnp.PyArray_STRIDES(ndarray)
+    array.stride_unit = array.count = 1
+    for dim in range(array.rank):
+        array.count *= array.sizes[dim]
+    array.quirks = 0 if flags & cnp.NPY_ARRAY_ALIGNED else MISALIGNED
+    if cnp.PyArray_ISBYTESWAPPED(ndarray):
+        array.quirks |= SWAPPED
+    array.row_major = flags & cnp.NPY_ARRAY_C_CONTIGUOUS != 0
+    array.readonly = not flags & cnp.NPY_ARRAY_WRITEABLE
+    return 0
+
+
+cdef object export(const Array* array, object owner):
+    cdef Py_ssize_t steps[MAX_DIMS]
+    cdef int dim
+    if numbers[array.code] < 0:
+        raise TypeError("NumPy has no bfloat16; convert the tensor with float() first")
+    for dim in range(array.rank):
+        steps[dim] = array.strides[dim] * array.stride_unit
+    ndarray = new_array(table.array_type, array.rank, array.sizes, numbers[array.code], steps,
+                        <void*>array.data if array.count else <void*>&no_data, 0,
+                        0 if array.readonly else cnp.NPY_ARRAY_WRITEABLE, NULL)
+    Py_INCREF(owner)  # the call steals a reference
+    cnp.PyArray_SetBaseObject(<cnp.ndarray>ndarray, owner)
+    return ndarray
+
+
+cdef void list_types():
+    cdef int code, number
+    for code in range(CODE_COUNT):
+        numbers[code] = -1
+    for number in range(<int>cnp.NPY_NTYPES_LEGACY):
+        codes[number] = NO_CODE
+    for code, number in (  # of two numbers for one code, the later is exported
+        (BOOL, cnp.NPY_BOOL), (UINT8, cnp.NPY_UINT8), (UINT16, cnp.NPY_UINT16), (UINT32, cnp.NPY_UINT32),
+        (UINT64, cnp.NPY_ULONGLONG), (UINT64, cnp.NPY_UINT64), (INT8, cnp.NPY_INT8), (INT16, cnp.NPY_INT16),
+        (INT32, cnp.NPY_INT32), (INT64, cnp.NPY_LONGLONG), (INT64, cnp.NPY_INT64), (FLOAT16, cnp.NPY_FLOAT16),
+        (FLOAT32, cnp.NPY_FLOAT32), (FLOAT64, cnp.NPY_FLOAT64), (COMPLEX64, cnp.NPY_COMPLEX64),
+        (COMPLEX128, cnp.NPY_COMPLEX128),
+    ):
+        numbers[code], codes[number] = number, code
+
+
+list_types()
+TABLE = PyCapsule_New(&table, "tinytensor.numpy_table", NULL)

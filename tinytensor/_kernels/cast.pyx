@@ -1,0 +1,197 @@
+"""Convert a dense run of elements from any dtype to any other.
+
+Integers wrap. Floats become integers by truncation: NaN gives 0, and a value out of range gives
+the nearer end of the range. A complex number gives its real part, except to bool.
+"""
+
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64,
+    UINT8, UINT16, UINT32, UINT64, boolean, cdouble, cfloat, item_size,
+)
+from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_bfloat, widen_half
+from tinytensor._kernels.rows cimport copy_bytes
+from tinytensor._kernels.simd cimport HAS_F16C, narrow_8_floats, widen_8_halves
+
+ctypedef fused integer:
+    uint8_t
+    uint16_t
+    uint32_t
+    uint64_t
+    int8_t
+    int16_t
+    int32_t
+    int64_t
+
+ctypedef fused floating:
+    float
+    double
+
+ctypedef fused pair:
+    cfloat
+    cdouble
+
+ctypedef fused origin:
+    boolean
+    uint8_t
+    uint16_t
+    uint32_t
+    uint64_t
+    int8_t
+    int16_t
+    int32_t
+    int64_t
+    float
+    double
+    cfloat
+    cdouble
+
+ctypedef void (*Loop)(void* target, const void* source, Py_ssize_t count) noexcept nogil
+
+cdef enum:
+    STAGED_FLOATS = 512
+
+# By source and target. Empty for the half types, which go through float32 as they do in PyTorch.
+cdef Loop loops[CODE_COUNT][CODE_COUNT]
+
+
+cdef void cast(void* target, int target_code, const void* source, int source_code,
+               Py_ssize_t count) noexcept nogil:
+    if target_code == source_code:
+        copy_bytes(<char*>target, <const char*>source, count * item_size(source_code))
+    elif loops[source_code][target_code] != NULL:
+        loops[source_code][target_code](target, source, count)
+    else:
+        cast_through_float(<char*>target, target_code, <const char*>source, source_code, count)
+
+
+cdef void cast_through_float(char* target, int target_code, const char* source, int source_code,
+                             Py_ssize_t count) noexcept nogil:
+    cdef float staged[STAGED_FLOATS]
+    cdef Py_ssize_t part, done = 0
+    while done < count:
+        part = min(<Py_ssize_t>STAGED_FLOATS, count - done)
+        loops[source_code][FLOAT32](staged, source + done * item_size(source_code), part)
+        loops[FLOAT32][target_code](target + done * item_size(target_code), staged, part)
+        done += part
+
+
+cdef inline void saturate(integer* target, floating value) noexcept nogil:
+    cdef bint is_signed = <integer>-1 < <integer>1
+    cdef integer lowest = <integer>(<uint64_t>is_signed << (8 * sizeof(integer) - 1))
+    cdef integer highest = <integer>~lowest
+    cdef floating past_highest = <floating>(highest // 2 + 1) * 2  # a power of two, so exact
+    cdef floating inside = value if value > <floating>lowest else <floating>lowest
+    inside = inside if value < past_highest else 0  # NaN fails this comparison too
+    target[0] = highest if value >= past_highest else <integer>inside
+
+
+cdef void to_boolean(uint8_t* target, const origin* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        if origin is boolean:
+            target[i] = source[i].bits != 0
+        elif origin is cfloat or origin is cdouble:
+            target[i] = (source[i].real != 0) | (source[i].imag != 0)
+        else:
+            target[i] = source[i] != 0
+
+
+cdef void to_integer(integer* target, const origin* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        if origin is boolean:
+            target[i] = source[i].bits != 0
+        elif origin is cfloat:
+            saturate[integer, float](&target[i], source[i].real)
+        elif origin is cdouble:
+            saturate[integer, double](&target[i], source[i].real)
+        elif origin is float or origin is double:
+            saturate[integer, origin](&target[i], source[i])
+        else:
+            target[i] = <integer>source[i]
+
+
+cdef void to_floating(floating* target, const origin* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        if origin is boolean:
+            target[i] = source[i].bits != 0
+        elif origin is cfloat or origin is cdouble:
+            target[i] = <floating>source[i].real
+        else:
+            target[i] = <floating>source[i]
+
+
+cdef void to_pair(pair* target, const origin* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        if origin is boolean:
+            target[i].real, target[i].imag = source[i].bits != 0, 0
+        elif origin is cfloat or origin is cdouble:
+            target[i].real, target[i].imag = source[i].real, source[i].imag
+        else:
+            target[i].real, target[i].imag = source[i], 0
+
+
+cdef void from_half(float* target, const uint16_t* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i, groups = count // 8 if HAS_F16C else 0
+    for i in range(groups):
+        widen_8_halves(target + 8 * i, source + 8 * i)
+    for i in range(8 * groups, count):
+        target[i] = widen_half(source[i])
+
+
+cdef void to_half(uint16_t* target, const float* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i, groups = count // 8 if HAS_F16C else 0
+    for i in range(groups):
+        narrow_8_floats(target + 8 * i, source + 8 * i)
+    for i in range(8 * groups, count):
+        target[i] = narrow_to_half(source[i])
+
+
+cdef void from_bfloat(float* target, const uint16_t* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        target[i] = widen_bfloat(source[i])
+
+
+cdef void to_bfloat(uint16_t* target, const float* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        target[i] = narrow_to_bfloat(source[i])
+
+
+cdef void list_loops(int code, origin* _) noexcept nogil:
+    cdef Loop* row = loops[code]
+    row[BOOL] = <Loop>to_boolean[origin]
+    row[UINT8] = <Loop>to_integer[uint8_t, origin]
+    row[UINT16] = <Loop>to_integer[uint16_t, origin]
+    row[UINT32] = <Loop>to_integer[uint32_t, origin]
+    row[UINT64] = <Loop>to_integer[uint64_t, origin]
+    row[INT8] = <Loop>to_integer[int8_t, origin]
+    row[INT16] = <Loop>to_integer[int16_t, origin]
+    row[INT32] = <Loop>to_integer[int32_t, origin]
+    row[INT64] = <Loop>to_integer[int64_t, origin]
+    row[FLOAT32] = <Loop>to_floating[float, origin]
+    row[FLOAT64] = <Loop>to_floating[double, origin]
+    row[COMPLEX64] = <Loop>to_pair[cfloat, origin]
+    row[COMPLEX128] = <Loop>to_pair[cdouble, origin]
+
+
+list_loops(BOOL, <boolean*>NULL)
+list_loops(UINT8, <uint8_t*>NULL)
+list_loops(UINT16, <uint16_t*>NULL)
+list_loops(UINT32, <uint32_t*>NULL)
+list_loops(UINT64, <uint64_t*>NULL)
+list_loops(INT8, <int8_t*>NULL)
+list_loops(INT16, <int16_t*>NULL)
+list_loops(INT32, <int32_t*>NULL)
+list_loops(INT64, <int64_t*>NULL)
+list_loops(FLOAT32, <float*>NULL)
+list_loops(FLOAT64, <double*>NULL)
+list_loops(COMPLEX64, <cfloat*>NULL)
+list_loops(COMPLEX128, <cdouble*>NULL)
+loops[FLOAT16][FLOAT32], loops[FLOAT32][FLOAT16] = <Loop>from_half, <Loop>to_half
+loops[BFLOAT16][FLOAT32], loops[FLOAT32][BFLOAT16] = <Loop>from_bfloat, <Loop>to_bfloat

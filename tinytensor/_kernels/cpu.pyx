@@ -1,0 +1,13 @@
+"""Which build of the kernels runs, and how large the cache is."""
+
+import os
+
+from tinytensor._kernels.system cimport has_avx2, last_cache_bytes
+
+available = ("baseline", "avx2") if has_avx2() else ("baseline",)
+instruction_set = os.environ.get("TINYTENSOR_ISA") or available[len(available) - 1]
+if instruction_set not in available:
+    raise ImportError(f"TINYTENSOR_ISA is {instruction_set!r}; this CPU runs {' or '.join(available)}")
+
+# Half of the last cache is left for the inputs. On a large server one process gets only a share of it.
+streaming_bytes = (min(last_cache_bytes(), 32 << 20) if last_cache_bytes() > 0 else 32 << 20) // 2

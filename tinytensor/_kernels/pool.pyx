@@ -1,0 +1,187 @@
+"""A small fork-safe thread pool. The caller works too, and never waits for a worker to wake."""
+
+import os
+
+from libc.stdint cimport int64_t
+from posix.signal cimport sigfillset, sigset_t
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+from tinytensor._kernels.system cimport (
+    atomic_add, atomic_load, atomic_replace, atomic_store, spin_hint, usable_cpus,
+)
+
+
+cdef extern from "<pthread.h>" nogil:
+    ctypedef struct pthread_t:
+        pass
+    ctypedef struct pthread_mutex_t:
+        pass
+    ctypedef struct pthread_cond_t:
+        pass
+    enum: SIG_SETMASK
+
+    int pthread_create(pthread_t*, void*, void* (*)(void*) noexcept nogil, void*)
+    int pthread_detach(pthread_t)
+    int pthread_atfork(void*, void*, void (*)() noexcept nogil)
+    int pthread_sigmask(int, const sigset_t*, sigset_t*)
+    int pthread_mutex_init(pthread_mutex_t*, void*)
+    int pthread_mutex_lock(pthread_mutex_t*)
+    int pthread_mutex_unlock(pthread_mutex_t*)
+    int pthread_cond_init(pthread_cond_t*, void*)
+    int pthread_cond_wait(pthread_cond_t*, pthread_mutex_t*)
+    int pthread_cond_broadcast(pthread_cond_t*)
+    int sched_yield()
+
+
+cdef enum:
+    MAX_THREADS = 256
+    CHUNKS_PER_THREAD = 16
+    SPIN_NANOSECONDS = 200_000
+    SPINS_PER_CLOCK_READ = 64
+
+# The gate is one word: the number of workers inside the job, whether more may enter, and the job's number.
+cdef enum:
+    INSIDE_MASK = 0xFFFF
+    OPEN = 0x10000
+    JOB_SHIFT = 17
+
+# Each thread starts on a share of its own, so that a repeated call finds its data in that core's cache.
+ctypedef struct Share:
+    int64_t next
+    int64_t end
+    char rest_of_cache_lines[112]
+
+ctypedef struct Job:
+    Task task
+    void* context
+    Py_ssize_t chunk
+    int threads
+    Share shares[MAX_THREADS]
+
+cdef Job job
+cdef int64_t gate, in_use, sleepers, wanted_threads
+cdef int workers
+cdef pthread_mutex_t sleep_lock
+cdef pthread_cond_t wake_up
+
+
+cdef int thread_count() noexcept nogil:
+    return <int>atomic_load(&wanted_threads)
+
+
+cdef void set_thread_count(Py_ssize_t count) noexcept nogil:
+    atomic_store(&wanted_threads, max(1, min(count, <Py_ssize_t>MAX_THREADS)))
+
+
+cdef void parallel_for(Task task, void* context, Py_ssize_t count) noexcept nogil:
+    """Call `task` on ranges that cover 0..count. While the pool is in use, the caller does it all."""
+    cdef int threads = <int>min(<Py_ssize_t>thread_count(), count)
+    cdef int i, spins = 0
+    if threads <= 1 or not atomic_replace(&in_use, 0, 1):
+        if count > 0:
+            task(context, 0, count)
+        return
+    start_workers(threads - 1)
+    job.task, job.context, job.threads = task, context, threads
+    job.chunk = max(1, count // (threads * CHUNKS_PER_THREAD))
+    for i in range(threads):
+        job.shares[i].next = count // threads * i
+        job.shares[i].end = count if i == threads - 1 else count // threads * (i + 1)
+
+    atomic_add(&gate, (1 << JOB_SHIFT) + OPEN)
+    if atomic_load(&sleepers):
+        pthread_mutex_lock(&sleep_lock)
+        pthread_mutex_unlock(&sleep_lock)
+        pthread_cond_broadcast(&wake_up)
+    work(0)
+    atomic_add(&gate, -<int64_t>OPEN)
+    while atomic_load(&gate) & INSIDE_MASK:
+        spins += 1
+        if spins % 256:
+            spin_hint()
+        else:
+            sched_yield()  # the worker may be waiting for this very core
+    atomic_store(&in_use, 0)
+
+
+cdef void work(int thread) noexcept nogil:
+    cdef Share* share
+    cdef int64_t begin
+    cdef int i
+    for i in range(job.threads):
+        share = &job.shares[(thread + i) % job.threads]
+        while atomic_load(&share.next) < share.end:
+            begin = atomic_add(&share.next, job.chunk)
+            if begin < share.end:
+                job.task(job.context, begin, min(begin + job.chunk, share.end))
+
+
+cdef int64_t nanoseconds() noexcept nogil:
+    cdef timespec now
+    clock_gettime(CLOCK_MONOTONIC, &now)
+    return now.tv_sec * 1_000_000_000 + now.tv_nsec
+
+
+cdef void await_job_after(int64_t last_job, bint spin) noexcept nogil:
+    cdef int64_t deadline = nanoseconds() + SPIN_NANOSECONDS
+    while spin and nanoseconds() < deadline:
+        for _ in range(SPINS_PER_CLOCK_READ):
+            if atomic_load(&gate) >> JOB_SHIFT != last_job:
+                return
+            spin_hint()
+    pthread_mutex_lock(&sleep_lock)
+    atomic_add(&sleepers, 1)
+    while atomic_load(&gate) >> JOB_SHIFT == last_job:
+        pthread_cond_wait(&wake_up, &sleep_lock)
+    atomic_add(&sleepers, -1)
+    pthread_mutex_unlock(&sleep_lock)
+
+
+cdef void* run_worker(void* number) noexcept nogil:
+    cdef int thread = <int><Py_ssize_t>number
+    cdef int64_t seen, last_job = -1
+    while True:
+        await_job_after(last_job, spin=thread < thread_count())
+        seen = atomic_load(&gate)
+        while seen & OPEN and not atomic_replace(&gate, seen, seen + 1):
+            seen = atomic_load(&gate)
+        last_job = seen >> JOB_SHIFT
+        if seen & OPEN:
+            if thread < job.threads:
+                work(thread)
+            atomic_add(&gate, -1)
+
+
+cdef void start_workers(int needed) noexcept nogil:
+    """If the system gives fewer threads, the others take over their shares."""
+    global workers
+    cdef pthread_t handle
+    cdef sigset_t every_signal, before
+    if workers >= needed:
+        return
+    sigfillset(&every_signal)  # signals are for Python's threads
+    pthread_sigmask(SIG_SETMASK, &every_signal, &before)
+    while workers < needed and pthread_create(&handle, NULL, run_worker, <void*><Py_ssize_t>(workers + 1)) == 0:
+        pthread_detach(handle)
+        workers += 1
+    pthread_sigmask(SIG_SETMASK, &before, NULL)
+
+
+cdef void start_afresh() noexcept nogil:
+    """A forked child has no workers, whatever the parent's were doing."""
+    global gate, in_use, sleepers, workers
+    gate = in_use = sleepers = workers = 0
+    pthread_mutex_init(&sleep_lock, NULL)
+    pthread_cond_init(&wake_up, NULL)
+
+
+cdef Py_ssize_t initial_thread_count():
+    setting = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    if setting.isdecimal() and int(setting) > 0:
+        return min(int(setting), MAX_THREADS)
+    return usable_cpus()
+
+
+start_afresh()
+pthread_atfork(NULL, NULL, start_afresh)
+set_thread_count(initial_thread_count())

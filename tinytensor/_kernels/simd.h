@@ -1,0 +1,74 @@
+/* Vector intrinsics behind one set of names. A vector is one or two 16-byte lanes. */
+#ifndef TINYTENSOR_SIMD_H
+#define TINYTENSOR_SIMD_H
+
+#include <stdint.h>
+#include <string.h>
+
+/* Words that may sit at any address and alias anything. */
+typedef uint8_t __attribute__((may_alias)) tt_word1;
+typedef uint16_t __attribute__((aligned(1), may_alias)) tt_word2;
+typedef uint32_t __attribute__((aligned(1), may_alias)) tt_word4;
+typedef uint64_t __attribute__((aligned(1), may_alias)) tt_word8;
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#define tt_stream_fence() _mm_sfence()
+#endif
+
+#if defined(__AVX2__)
+typedef __m256i tt_vector;
+#define tt_load(at) _mm256_loadu_si256((const __m256i *)(at))
+#define tt_load_lanes(low, high) _mm256_loadu2_m128i((const __m128i *)(high), (const __m128i *)(low))
+#define tt_store(at, value) _mm256_storeu_si256((__m256i *)(at), value)
+#define tt_stream(at, value) _mm256_stream_si256((__m256i *)(at), value)
+#define TT_ZIP_LOW(bits, a, b) _mm256_unpacklo_epi##bits(a, b)
+#define TT_ZIP_HIGH(bits, a, b) _mm256_unpackhi_epi##bits(a, b)
+#define TT_HAS_F16C 1
+#define tt_widen_8_halves(to, from) \
+    _mm256_storeu_ps(to, _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(from))))
+#define tt_narrow_8_floats(to, from) \
+    _mm_storeu_si128((__m128i *)(to), _mm256_cvtps_ph(_mm256_loadu_ps(from), _MM_FROUND_TO_NEAREST_INT))
+
+#elif defined(__x86_64__)
+typedef __m128i tt_vector;
+#define tt_load(at) _mm_loadu_si128((const __m128i *)(at))
+#define tt_store(at, value) _mm_storeu_si128((__m128i *)(at), value)
+#define tt_stream(at, value) _mm_stream_si128((__m128i *)(at), value)
+#define TT_ZIP_LOW(bits, a, b) _mm_unpacklo_epi##bits(a, b)
+#define TT_ZIP_HIGH(bits, a, b) _mm_unpackhi_epi##bits(a, b)
+
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+typedef uint8x16_t tt_vector;
+typedef uint8x16_t tt_lanes8;
+typedef uint16x8_t tt_lanes16;
+typedef uint32x4_t tt_lanes32;
+typedef uint64x2_t tt_lanes64;
+#define tt_load(at) vld1q_u8((const uint8_t *)(at))
+#define tt_store(at, value) vst1q_u8((uint8_t *)(at), value)
+#define tt_stream tt_store
+#define tt_stream_fence() ((void)0)
+#define TT_ZIP_LOW(bits, a, b) ((tt_vector)vzip1q_u##bits((tt_lanes##bits)(a), (tt_lanes##bits)(b)))
+#define TT_ZIP_HIGH(bits, a, b) ((tt_vector)vzip2q_u##bits((tt_lanes##bits)(a), (tt_lanes##bits)(b)))
+
+#else
+#error "tinytensor builds for x86-64 and aarch64 only"
+#endif
+
+#if !defined(__AVX2__)
+#define tt_load_lanes(low, high) tt_load(low)
+#define TT_HAS_F16C 0
+#define tt_widen_8_halves(to, from) ((void)0)
+#define tt_narrow_8_floats(to, from) ((void)0)
+#endif
+
+#define TT_VECTOR_BYTES ((int)sizeof(tt_vector))
+
+/* Alternate the items of the low, or the high, halves of each lane. */
+#define TT_BY_WIDTH(zip, width, a, b) \
+    ((width) == 1 ? zip(8, a, b) : (width) == 2 ? zip(16, a, b) : (width) == 4 ? zip(32, a, b) : zip(64, a, b))
+#define tt_zip_low(width, a, b) TT_BY_WIDTH(TT_ZIP_LOW, width, a, b)
+#define tt_zip_high(width, a, b) TT_BY_WIDTH(TT_ZIP_HIGH, width, a, b)
+
+#endif

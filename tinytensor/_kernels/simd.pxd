@@ -1,0 +1,34 @@
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+
+cdef extern from "tinytensor/_kernels/simd.h" nogil:
+    ctypedef uint8_t word1 "tt_word1"
+    ctypedef uint16_t word2 "tt_word2"
+    ctypedef uint32_t word4 "tt_word4"
+    ctypedef uint64_t word8 "tt_word8"
+
+    ctypedef struct vector "tt_vector":
+        pass
+
+    enum:
+        VECTOR_BYTES "TT_VECTOR_BYTES"
+        HAS_F16C "TT_HAS_F16C"
+
+    vector load "tt_load"(const void* at)
+    vector load_lanes "tt_load_lanes"(const void* low, const void* high)  # one lane reads only `low`
+    void store "tt_store"(void* at, vector value)
+    void stream "tt_stream"(void* aligned, vector value)
+    void stream_fence "tt_stream_fence"()
+    vector zip_low "tt_zip_low"(int width, vector a, vector b)
+    vector zip_high "tt_zip_high"(int width, vector a, vector b)
+    void widen_8_halves "tt_widen_8_halves"(float* target, const void* source)
+    void narrow_8_floats "tt_narrow_8_floats"(void* target, const float* source)
+    void prefetch "__builtin_prefetch"(const void* at)
+
+
+# Data is moved by width, whatever its dtype.
+ctypedef fused word:
+    word1
+    word2
+    word4
+    word8

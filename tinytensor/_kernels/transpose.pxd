@@ -1,0 +1,12 @@
+cdef enum:
+    MAX_CHANNELS = 4
+
+# `width` is an item's size in bytes, and must pass `is_word`. Steps are in bytes.
+cdef void transpose(char* target, Py_ssize_t target_step, const char* source, Py_ssize_t source_step,
+                    Py_ssize_t width, Py_ssize_t source_rows, Py_ssize_t source_columns) noexcept nogil
+cdef void interleave(char* target, const char** planes, Py_ssize_t channels, Py_ssize_t width,
+                     Py_ssize_t count) noexcept nogil
+
+
+cdef inline bint is_word(Py_ssize_t width) noexcept nogil:
+    return width == 1 or width == 2 or width == 4 or width == 8

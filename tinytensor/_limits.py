@@ -1,0 +1,67 @@
+"""The numeric limits of each dtype."""
+
+from __future__ import annotations
+
+import math
+
+from tinytensor._core.dtype import dtype as DType
+from tinytensor._core.dtype import get_default_dtype
+from tinytensor._core.promotion import promote_types
+
+# Bits of fraction and the largest exponent.
+_FLOAT_FORMATS = {"float16": (10, 15), "bfloat16": (7, 127), "float32": (23, 127), "float64": (52, 1023)}
+
+
+def _name(dtype: DType) -> str:
+    return str(dtype).removeprefix("tinytensor.")
+
+
+class _Limits:
+    _shown: tuple[str, ...]
+    dtype: str
+
+    def __repr__(self) -> str:
+        facts = "".join(f"{name}={getattr(self, name):g}, " for name in self._shown)
+        return f"{type(self).__name__}({facts}dtype={self.dtype})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Limits) and other.dtype == self.dtype
+
+    def __hash__(self) -> int:
+        return hash(self.dtype)
+
+
+class finfo(_Limits):
+    """The limits of a floating-point dtype, or of a complex one's parts. Without one, the default dtype's."""
+
+    __module__ = "tinytensor"
+    _shown = ("resolution", "min", "max", "eps", "smallest_normal", "tiny")
+
+    def __init__(self, type: DType | type | None = None) -> None:
+        real = (get_default_dtype() if type is None else promote_types(type, type)).to_real()
+        if not real.is_floating_point:
+            raise TypeError(f"finfo: expected a floating-point dtype, got {real}; use iinfo for integers")
+        self.dtype = _name(real)
+        fraction_bits, largest_exponent = _FLOAT_FORMATS[self.dtype]
+        self.bits = 8 * real.itemsize
+        self.eps = math.ldexp(1, -fraction_bits)
+        self.max = math.ldexp(2 - self.eps, largest_exponent)
+        self.min = -self.max
+        self.smallest_normal = self.tiny = math.ldexp(1, 1 - largest_exponent)
+        self.resolution = math.pow(10, -int(fraction_bits * math.log10(2)))
+
+
+class iinfo(_Limits):
+    """The limits of an integer dtype."""
+
+    __module__ = "tinytensor"
+    _shown = ("min", "max")
+
+    def __init__(self, type: DType | type) -> None:
+        given = promote_types(type, type)
+        self.dtype = _name(given)
+        if "int" not in self.dtype:
+            raise TypeError(f"iinfo: expected an integer dtype, got {given}; use finfo for floats")
+        self.bits = 8 * given.itemsize
+        self.max = (1 << (self.bits - given.is_signed)) - 1
+        self.min = -self.max - 1 if given.is_signed else 0

@@ -1,0 +1,1 @@
+"""The public functions, one family to a file."""

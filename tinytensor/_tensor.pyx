@@ -1,0 +1,272 @@
+"""The Tensor class, as a table of contents: each method is a function of `_ops`, bound in one line."""
+
+cimport cython
+from cpython.number cimport PyNumber_Float, PyNumber_Long
+
+from tinytensor._core.base cimport TensorBase, register_tensor_type, take_over, twin
+from tinytensor._core.dtype cimport dtype_of
+from tinytensor._core.naming cimport publish
+from tinytensor._engine.arguments cimport check_placement, read_tensor
+from tinytensor._interop.buffer cimport export_buffer, release_buffer
+from tinytensor._kernels.elements cimport INT64, item_size
+from tinytensor._ops.dims cimport transposed, with_dims_reversed
+from tinytensor._ops.facts cimport shape_of
+from tinytensor._ops.values cimport only_number, real_number
+from tinytensor._ops.windows cimport iterate
+
+from tinytensor._core.device import CPU, strided
+from tinytensor._core.dtype import BY_NAME as DTYPES
+from tinytensor._interop import dlpack
+from tinytensor._ops import (
+    copies, create, dims, exchange, facts, feed, legacy, pickling, printing, rebind, reshape as reshaping,
+    values, windows,
+)
+
+
+@cython.final
+@cython.no_gc
+cdef class Tensor(TensorBase):
+    """A strided view of a storage, with a dtype.
+
+    Make one with `tensor`, `feed`, `from_numpy` or a factory such as `zeros`. As in PyTorch,
+    `Tensor(2, 3)` is uninitialised and `Tensor([1, 2])` has the default dtype.
+    """
+
+    def __init__(self, *args, size=None, device=None):
+        legacy.initialise(self, args, size, device)
+
+    # What it is
+
+    @property
+    def shape(self):
+        """The size of each dim."""
+        return shape_of(self)
+
+    def sizes(self):
+        """The size of each dim: the same object as `shape`."""
+        return shape_of(self)
+
+    @property
+    def dtype(self):
+        """The type of the elements."""
+        return dtype_of(self.code)
+
+    @property
+    def ndim(self):
+        """The number of dims."""
+        return self.rank
+
+    @property
+    def itemsize(self):
+        """The size of one element in bytes."""
+        return item_size(self.code)
+
+    @property
+    def nbytes(self):
+        """The size of all the elements in bytes."""
+        return self.count * item_size(self.code)
+
+    @property
+    def device(self):
+        """Always the CPU."""
+        return CPU
+
+    @property
+    def layout(self):
+        """Always `strided`."""
+        return strided
+
+    @property
+    def is_cpu(self):
+        """Always True."""
+        return True
+
+    @property
+    def is_cuda(self):
+        """Always False."""
+        return False
+
+    @property
+    def requires_grad(self):
+        """Always False: there is no autograd."""
+        return False
+
+    @requires_grad.setter
+    def requires_grad(self, value):
+        check_placement(None, None, value)
+
+    data_ptr = facts.data_ptr
+    dim = facts.dim
+    element_size = facts.element_size
+    is_complex = facts.is_complex
+    is_contiguous = facts.is_contiguous
+    is_floating_point = facts.is_floating_point
+    nelement = facts.numel
+    numel = facts.numel
+    size = facts.size
+    storage_offset = facts.storage_offset
+    stride = facts.stride
+    untyped_storage = facts.untyped_storage
+
+    # Views
+
+    @property
+    def T(self):
+        """A view with the dims in reverse order."""
+        return with_dims_reversed(self)
+
+    @property
+    def mT(self):
+        """A view with the last two dims swapped."""
+        if self.rank == 1:
+            raise RuntimeError("mT: expected a matrix or a batch of matrices, got 1 dim")
+        return transposed(self, -2 if self.rank else 0, -1, "mT")
+
+    @property
+    def data(self):
+        """A view of the whole tensor. Assigning a tensor makes this one a view of that."""
+        return twin(self)
+
+    @data.setter
+    def data(self, value):
+        take_over(self, read_tensor(value, "data", "the value"))
+
+    as_strided = windows.as_strided
+    broadcast_to = dims.broadcast_to_method
+    chunk = windows.chunk
+    detach = dims.detach
+    diagonal = windows.diagonal
+    expand = dims.expand
+    expand_as = dims.expand_as
+    flatten = reshaping.flatten
+    moveaxis = dims.movedim
+    movedim = dims.movedim
+    narrow = windows.narrow
+    permute = dims.permute_method
+    ravel = reshaping.ravel
+    reshape = reshaping.reshape_method
+    reshape_as = reshaping.reshape_as
+    select = windows.select
+    split = windows.split_method
+    split_with_sizes = windows.split_with_sizes
+    squeeze = dims.squeeze
+    swapaxes = dims.swapaxes
+    t = dims.t
+    tensor_split = windows.tensor_split
+    transpose = dims.transpose
+    unbind = windows.unbind
+    unflatten = reshaping.unflatten
+    unfold = windows.unfold
+    unsqueeze = dims.unsqueeze
+    view = reshaping.view
+    view_as = reshaping.view_as
+
+    # Changes to the header
+
+    resize_ = rebind.resize_
+    resize_as_ = rebind.resize_as_
+    set_ = rebind.set_
+    squeeze_ = dims.squeeze_
+    t_ = dims.t_
+    transpose_ = dims.transpose_
+    unsqueeze_ = dims.unsqueeze_
+
+    # Copies, casts and writes
+
+    clone = copies.clone
+    contiguous = copies.contiguous
+    copy_ = copies.copy_
+    cpu = copies.cpu
+    fill_ = copies.fill_
+    pin_memory = copies.pin_memory
+    to = copies.to
+    type = legacy.type_method
+    type_as = copies.type_as
+    zero_ = copies.zero_
+
+    bfloat16 = copies.cast_method("bfloat16", DTYPES["bfloat16"])
+    bool = copies.cast_method("bool", DTYPES["bool"])
+    byte = copies.cast_method("byte", DTYPES["uint8"])
+    cdouble = copies.cast_method("cdouble", DTYPES["complex128"])
+    cfloat = copies.cast_method("cfloat", DTYPES["complex64"])
+    char = copies.cast_method("char", DTYPES["int8"])
+    double = copies.cast_method("double", DTYPES["float64"])
+    float = copies.cast_method("float", DTYPES["float32"])
+    half = copies.cast_method("half", DTYPES["float16"])
+    int = copies.cast_method("int", DTYPES["int32"])
+    long = copies.cast_method("long", DTYPES["int64"])
+    short = copies.cast_method("short", DTYPES["int16"])
+
+    # New tensors like it
+
+    new = legacy.new
+    new_empty = create.new_empty
+    new_full = create.new_full
+    new_ones = create.new_ones
+    new_tensor = feed.new_tensor
+    new_zeros = create.new_zeros
+
+    # As Python values
+
+    __bytes__ = values.to_bytes
+    equal = values.equal
+    item = values.item
+    tolist = values.tolist
+
+    def __len__(self):
+        if self.rank == 0:
+            raise TypeError("a 0-d tensor has no len()")
+        return (<TensorBase>self).sizes[0]
+
+    def __iter__(self):
+        return iterate(self)
+
+    def __bool__(self):
+        return only_number(self, RuntimeError) != 0
+
+    def __int__(self):
+        return PyNumber_Long(real_number(self))
+
+    def __float__(self):
+        return PyNumber_Float(real_number(self))
+
+    def __complex__(self):
+        return complex(only_number(self, ValueError))
+
+    def __index__(self):
+        if self.code > INT64 or self.count != 1:
+            raise TypeError("only an integer tensor of one element can be an index")
+        return PyNumber_Long(only_number(self, TypeError))
+
+    def __repr__(self):
+        return printing.as_text(self)
+
+    def __format__(self, spec):
+        return format(only_number(self, TypeError), spec) if self.rank == 0 else object.__format__(self, spec)
+
+    def _repr_html_(self):
+        return printing.as_html(self)
+
+    # Exchange
+
+    __array__ = exchange.as_ndarray
+    __copy__ = dims.detach
+    __deepcopy__ = pickling.deepcopy
+    __dlpack__ = dlpack.export_dlpack
+    __dlpack_device__ = dlpack.dlpack_device
+    __reduce_ex__ = pickling.reduce_ex
+    numpy = exchange.numpy
+
+    def __getbuffer__(self, Py_buffer* view, int flags):
+        export_buffer(self, view, flags)
+
+    def __releasebuffer__(self, Py_buffer* view):
+        release_buffer(view)
+
+
+cdef TensorBase new_tensor():
+    return Tensor.__new__(Tensor)
+
+
+publish(Tensor, "tinytensor.Tensor")
+register_tensor_type(Tensor, new_tensor)

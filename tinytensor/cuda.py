@@ -1,0 +1,8 @@
+"""Enough of `torch.cuda` for a program to find that it should use the CPU."""
+
+__all__ = ["is_available"]
+
+
+def is_available() -> bool:
+    """Always False."""
+    return False
