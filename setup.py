@@ -1,5 +1,6 @@
 """Compile the extension modules; the kernels once for each instruction set."""
 
+import compileall
 import os
 import sysconfig
 from pathlib import Path
@@ -29,8 +30,12 @@ FLAGS = [
     "-fno-math-errno",
     "-fno-trapping-math",
     "-ffp-contract=off",
+    "-fno-plt",
     "-pthread",
 ]
+
+# The helpers in .pxd files look long to the compiler because of their error handling.
+INLINE_EAGERLY = ["--param=max-inline-insns-single=500"]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -75,7 +80,7 @@ def per_instruction_set(module: Extension) -> list[Extension]:
 
 def extensions() -> list[Extension]:
     modules = [
-        extension(".".join(source.with_suffix("").parts), [str(source)], ["-O2"])
+        extension(".".join(source.with_suffix("").parts), [str(source)], ["-O2", *INLINE_EAGERLY])
         for source in sorted(Path("tinytensor").rglob("*.pyx"))
     ]
     translated = cythonize(
@@ -89,4 +94,5 @@ def extensions() -> list[Extension]:
 
 
 if __name__ == "__main__":
+    compileall.compile_dir("tinytensor", quiet=2)  # pip leaves this out of an editable install
     setup(ext_modules=extensions(), options={"build_ext": {"parallel": JOBS}})

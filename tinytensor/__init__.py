@@ -37,7 +37,7 @@ from tinytensor._ops.facts import (
 from tinytensor._ops.feed import as_tensor, asarray, feed, tensor
 from tinytensor._ops.join import cat, stack
 from tinytensor._ops.legacy import BoolTensor, ByteTensor, DoubleTensor, FloatTensor, IntTensor, LongTensor
-from tinytensor._ops.pickling import _rebuild_tensor  # every stored pickle names this
+from tinytensor._ops.pickling import _rebuild_tensor as _rebuild_tensor  # every stored pickle names this
 from tinytensor._ops.printing import set_printoptions
 from tinytensor._ops.ranges import arange, linspace
 from tinytensor._ops.reshape import flatten, ravel, reshape, unflatten, view_as_complex, view_as_real
@@ -68,3 +68,20 @@ complex128 = cdouble = _DTYPES["complex128"]
 newaxis = None
 concat = concatenate = cat
 moveaxis = movedim
+
+__all__ = [
+    "BoolTensor", "ByteTensor", "DoubleTensor", "FloatTensor", "IntTensor", "LongTensor", "Size", "Tensor",
+    "UntypedStorage", "arange", "as_strided", "as_tensor", "asarray", "atleast_1d", "atleast_2d", "atleast_3d",
+    "bfloat16", "bool", "broadcast_shapes", "broadcast_tensors", "broadcast_to", "can_cast", "cat", "cdouble",
+    "cfloat", "chunk", "clone", "column_stack", "complex128", "complex64", "concat", "concatenate",
+    "contiguous_format", "cuda", "detach", "device", "diagonal", "double", "dstack", "dtype", "e", "empty",
+    "empty_cache", "empty_like", "empty_strided", "equal", "eye", "feed", "finfo", "flatten", "float", "float16",
+    "float32", "float64", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "get_default_dtype",
+    "get_num_threads", "half", "hstack", "iinfo", "inf", "inference_mode", "int", "int16", "int32", "int64", "int8",
+    "is_complex", "is_floating_point", "is_tensor", "layout", "linspace", "long", "memory_format", "memory_stats",
+    "moveaxis", "movedim", "nan", "narrow", "newaxis", "no_grad", "numel", "ones", "ones_like", "permute", "pi",
+    "preserve_format", "promote_types", "ravel", "reshape", "result_type", "select", "set_cache_limit",
+    "set_default_dtype", "set_num_threads", "set_printoptions", "short", "split", "split_with_sizes", "squeeze",
+    "stack", "strided", "swapaxes", "t", "tensor", "tensor_split", "transpose", "uint16", "uint32", "uint64",
+    "uint8", "unbind", "unflatten", "unsqueeze", "view_as_complex", "view_as_real", "vstack", "zeros", "zeros_like",
+]

@@ -3,6 +3,8 @@ ctypedef struct Block:
     int shift  # how far `data` lies past the address that the system gave
     bint zeroed
 
+cdef bint reuse
+
 cdef int allocate(Block* block, Py_ssize_t nbytes) except -1
 cdef void release(char* data, int shift, Py_ssize_t nbytes) noexcept
 cdef Py_ssize_t capacity_for(Py_ssize_t nbytes) noexcept

@@ -45,7 +45,7 @@ cdef SizeClass classes[CLASS_COUNT]
 cdef uint64_t allocations
 cdef Py_ssize_t active_bytes, cached_bytes, cache_limit = 256 << 20
 # Without reuse every block is an exact allocation of its own, which is what a sanitizer can check.
-cdef bint reuse = os.environ.get("TINYTENSOR_NO_REUSE", "") in ("", "0")
+reuse = os.environ.get("TINYTENSOR_NO_REUSE", "") in ("", "0")
 
 
 cdef inline SizeClass* class_for(Py_ssize_t nbytes) noexcept:

@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport uint8_t
 
 from tinytensor._core.shape cimport Layout
@@ -10,6 +11,7 @@ cdef enum:
 
 
 # Every element of a tensor lies inside its storage, aligned. There is no data pointer: growth moves the bytes.
+@cython.no_gc
 cdef class TensorBase:
     cdef UntypedStorage storage
     cdef Py_ssize_t offset  # in elements, as the strides are

@@ -2,67 +2,87 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.object cimport PyObject, destructor
 
+from tinytensor._core cimport allocator
 from tinytensor._core.shape cimport as_tuple, count_elements, find_reach, row_major_strides
+from tinytensor._core.spares cimport Spares, begin_reset, keep_or_destroy, keep_spares, take_spare
 from tinytensor._core.storage cimport borrow_storage, new_storage
 from tinytensor._kernels.elements cimport FLOAT32, MAX_DIMS, add_overflows, multiply_overflows
 
 cdef NewTensor new_tensor
+cdef Spares spares
 # What a tensor from a bare `__new__` stands on, so that even it is a sound, empty tensor.
+# Its count of tensors means nothing.
 cdef UntypedStorage NO_BYTES = borrow_storage(NULL, 0, b"", readonly=True)
 
 
 @cython.no_gc
-@cython.freelist(128)
 cdef class TensorBase:
     def __cinit__(self):
         self.storage = NO_BYTES
-        self.storage.tensors += 1
         self.sizes, self.strides = self.inline_dims, self.inline_dims + INLINE_DIMS
         self.rank, self.code, self.row_major = 1, FLOAT32, True
 
-    def __dealloc__(self):
+    def __dealloc__(self):  # `recycle` has done this for a Tensor, but not for a bare TensorBase
         self.storage.tensors -= 1
-        if self.sizes != self.inline_dims:
-            PyMem_Free(self.sizes)
+        forget_dims(self)
+
+
+cdef inline void forget_dims(TensorBase tensor) noexcept:
+    if tensor.sizes != tensor.inline_dims:
+        PyMem_Free(tensor.sizes)
+        tensor.sizes = tensor.inline_dims
+    if tensor.cached_shape is not None:
+        tensor.cached_shape = None
 
 
 cdef void register_tensor_type(type cls, NewTensor create) noexcept:
     global tensor_type, new_tensor
     tensor_type, new_tensor = cls, create
+    keep_spares(&spares, cls, <destructor>recycle, allocator.reuse)
 
 
-cdef inline int set_header(TensorBase tensor, UntypedStorage storage, int code, int rank,
-                           const Py_ssize_t* sizes, const Py_ssize_t* strides, Py_ssize_t offset) except -1:
-    """Fails only before it has changed anything."""
-    cdef Py_ssize_t count = count_elements(sizes, rank, item_size(code)), dense_stride = 1
+cdef void recycle(PyObject* dead) noexcept:
+    begin_reset(dead)
+    (<TensorBase>dead).storage.tensors -= 1
+    (<TensorBase>dead).storage = NO_BYTES
+    forget_dims(<TensorBase>dead)
+    keep_or_destroy(&spares, dead)
+
+
+cdef inline TensorBase new_header(int code, int rank, const Py_ssize_t* sizes, const Py_ssize_t* strides):
+    """A tensor that lacks only its storage and offset."""
+    cdef TensorBase tensor = <TensorBase>take_spare(&spares) if spares.count else new_tensor()
+    cdef Py_ssize_t size, stride, count = 1, nbytes = 0
     cdef Py_ssize_t* dims = tensor.inline_dims
-    cdef bint row_major = True
-    cdef int dim
+    cdef bint row_major = True, unusual = False
+    cdef Py_ssize_t dim
     if rank > INLINE_DIMS:
         dims = <Py_ssize_t*>PyMem_Malloc(2 * rank * sizeof(Py_ssize_t))
         if dims == NULL:
             raise MemoryError()
-    if tensor.sizes != tensor.inline_dims:
-        PyMem_Free(tensor.sizes)
+    tensor.sizes, tensor.strides, tensor.rank, tensor.code = dims, dims + rank, rank, code
     for dim in range(rank - 1, -1, -1):
-        dims[dim], dims[rank + dim] = sizes[dim], strides[dim]
-        row_major &= sizes[dim] == 1 or strides[dim] == dense_stride
-        dense_stride *= sizes[dim]
-    tensor.sizes, tensor.strides, tensor.rank, tensor.count = dims, dims + rank, rank, count
-    tensor.code, tensor.row_major = code, row_major or count == 0
-    tensor.offset = max(offset, 0)  # only an empty view of reversed data can start before its storage
-    tensor.storage.tensors -= 1
-    storage.tensors += 1
-    tensor.storage = storage
-    return 0
+        size, stride = sizes[dim], strides[dim]
+        dims[dim], dims[rank + dim] = size, stride
+        if stride != count and size != 1:
+            row_major = False
+        if multiply_overflows(count, size, &count) or size <= 0:
+            unusual = True
+    if unusual or multiply_overflows(count, item_size(code), &nbytes):
+        count, row_major = count_elements(sizes, rank, item_size(code)), True  # it raises, or the count is 0
+    tensor.count, tensor.row_major = count, row_major
+    return tensor
 
 
 cdef TensorBase alias(UntypedStorage storage, int code, int rank, const Py_ssize_t* sizes,
                       const Py_ssize_t* strides, Py_ssize_t offset):
     """A new header on a storage. The shape is checked here; the caller answers for the bounds."""
-    cdef TensorBase tensor = new_tensor()
-    set_header(tensor, storage, code, rank, sizes, strides, offset)
+    cdef TensorBase tensor = new_header(code, rank, sizes, strides)
+    tensor.offset = max(offset, 0)  # only an empty view of reversed data can start before its storage
+    tensor.storage = storage
+    storage.tensors += 1
     return tensor
 
 
@@ -74,10 +94,9 @@ cdef TensorBase new_empty(int code, int rank, const Py_ssize_t* sizes):
 
 cdef TensorBase new_dense(int code, int rank, const Py_ssize_t* sizes, const Py_ssize_t* strides):
     """The strides must be positive and leave no gaps."""
-    cdef TensorBase tensor = alias(NO_BYTES, code, rank, sizes, strides, 0)
-    tensor.storage = new_storage(tensor.count * item_size(code))
+    cdef TensorBase tensor = new_header(code, rank, sizes, strides)
+    tensor.offset, tensor.storage = 0, new_storage(tensor.count * item_size(code))
     tensor.storage.tensors += 1
-    NO_BYTES.tensors -= 1
     return tensor
 
 
@@ -105,9 +124,18 @@ cdef Py_ssize_t bytes_needed(const Layout* layout, int code, str op) except -1:
 
 cdef int take_over(TensorBase tensor, TensorBase header) except -1:
     """Make `tensor` the same view as `header`, in place."""
-    if tensor is not header:
-        tensor.cached_shape = None
-        set_header(tensor, header.storage, header.code, header.rank, header.sizes, header.strides, header.offset)
+    cdef TensorBase fresh = twin(header)
+    cdef int dim
+    forget_dims(tensor)
+    if fresh.rank > INLINE_DIMS:
+        tensor.sizes, fresh.sizes = fresh.sizes, fresh.inline_dims
+    else:
+        for dim in range(2 * fresh.rank):
+            tensor.inline_dims[dim] = fresh.inline_dims[dim]
+    tensor.strides, tensor.rank, tensor.count = tensor.sizes + fresh.rank, fresh.rank, fresh.count
+    tensor.offset, tensor.code, tensor.row_major = fresh.offset, fresh.code, fresh.row_major
+    # The old storage goes with `fresh`, once `tensor` is whole again: freeing it can run any code.
+    tensor.storage, fresh.storage = fresh.storage, tensor.storage
     return 0
 
 

@@ -32,8 +32,7 @@ cdef inline int wrap_dim_or_scalar(Py_ssize_t dim, int rank, str op) except -1:
 
 
 cdef inline void row_major_strides(const Py_ssize_t* sizes, int rank, Py_ssize_t* strides) noexcept nogil:
-    cdef Py_ssize_t stride = 1
-    cdef int dim
+    cdef Py_ssize_t dim, stride = 1
     for dim in range(rank - 1, -1, -1):
         strides[dim] = stride
         stride *= sizes[dim] if sizes[dim] else 1

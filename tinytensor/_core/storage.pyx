@@ -4,18 +4,22 @@ cimport cython
 from cpython.buffer cimport PyBuffer_FillInfo
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.number cimport PyNumber_AsSsize_t, PyNumber_Index
+from cpython.object cimport PyObject, destructor
 from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy, memmove, memset
 
+from tinytensor._core cimport allocator
 from tinytensor._core.allocator cimport Block, allocate, capacity_for, release
 from tinytensor._core.naming cimport publish
+from tinytensor._core.spares cimport Spares, begin_reset, keep_or_destroy, keep_spares, take_spare
 
 from tinytensor._core.device import CPU, check_device
+
+cdef Spares spares
 
 
 @cython.final
 @cython.no_gc
-@cython.freelist(64)
 cdef class UntypedStorage:
     """UntypedStorage(size=0, *, device=None)
 
@@ -33,10 +37,6 @@ cdef class UntypedStorage:
         self.resize_(size if values is None else len(values))
         if values:
             memcpy(self.bytes, <const char*>values, len(values))
-
-    def __dealloc__(self):
-        if self.owner is None:
-            release(self.bytes, self.shift, self.length)
 
     def __getbuffer__(self, Py_buffer* view, int flags):
         PyBuffer_FillInfo(view, self, self.bytes, self.length, self.readonly, flags)
@@ -147,8 +147,25 @@ cdef Pin pin(UntypedStorage storage):
     return held
 
 
+cdef void recycle(PyObject* dead) noexcept:
+    begin_reset(dead)
+    if (<UntypedStorage>dead).owner is None:
+        release((<UntypedStorage>dead).bytes, (<UntypedStorage>dead).shift, (<UntypedStorage>dead).length)
+    else:
+        (<UntypedStorage>dead).owner = None
+    keep_or_destroy(&spares, dead)
+
+
+cdef inline UntypedStorage blank_storage():
+    if spares.count == 0:
+        return UntypedStorage.__new__(UntypedStorage)
+    cdef UntypedStorage storage = <UntypedStorage>take_spare(&spares)
+    storage.length = storage.readonly = storage.can_grow = storage.born_zeroed = 0
+    return storage
+
+
 cdef UntypedStorage new_storage(Py_ssize_t nbytes):
-    cdef UntypedStorage storage = UntypedStorage.__new__(UntypedStorage)
+    cdef UntypedStorage storage = blank_storage()
     cdef Block block
     allocate(&block, nbytes)
     storage.bytes, storage.length = block.data, nbytes
@@ -157,7 +174,7 @@ cdef UntypedStorage new_storage(Py_ssize_t nbytes):
 
 
 cdef UntypedStorage borrow_storage(char* data, Py_ssize_t nbytes, object owner, bint readonly):
-    cdef UntypedStorage storage = UntypedStorage.__new__(UntypedStorage)
+    cdef UntypedStorage storage = blank_storage()
     storage.owner = owner
     storage.bytes, storage.length, storage.readonly = data, nbytes, readonly
     return storage
@@ -212,3 +229,4 @@ cdef int check_writable(UntypedStorage storage) except -1:
 
 
 publish(UntypedStorage, "tinytensor.UntypedStorage")
+keep_spares(&spares, UntypedStorage, <destructor>recycle, allocator.reuse)

@@ -1,11 +1,18 @@
+from cpython.object cimport PyObject
+from cpython.tuple cimport PyTuple_Check, PyTuple_GET_ITEM, PyTuple_GET_SIZE
+
 from tinytensor._core.base cimport TensorBase, is_tensor
 from tinytensor._core.shape cimport Layout, wrap_dim
+from tinytensor._kernels.elements cimport MAX_DIMS
 
+
+cdef object CPU_NAME  # interned, as the literal in a user's call is
 
 cdef Py_ssize_t read_other_int(object value, str op, str name, object overflow_error) except? -1
-cdef int read_ints(object given, Py_ssize_t* values, str op, str name) except -1
+cdef int read_other_ints(object given, Py_ssize_t* values, str op, str name) except -1
 cdef int read_int_or_ints(object given, Py_ssize_t* values, str op, str name) except -1
-cdef int read_spread_ints(tuple given, object by_keyword, Py_ssize_t* values, str op, str name) except -1
+cdef int read_other_spread_ints(tuple given, object by_keyword, Py_ssize_t* values, str op,
+                                str name) except -1
 cdef int read_strided_layout(Layout* layout, object size, object stride, str op) except -1
 cdef int wrap_distinct_dims(Py_ssize_t* dims, int count, int rank, str op) except -1
 cdef int check_other_placement(object layout, object device, object requires_grad) except -1
@@ -34,6 +41,37 @@ cdef inline Py_ssize_t read_int(object value, str op, str name) except? -1:
     return short_int(value) if is_short_int(value) else read_other_int(value, op, name, ValueError)
 
 
+cdef inline bint read_short_ints(object items, Py_ssize_t* values) noexcept:
+    """The usual tuple, of small ints only."""
+    cdef Py_ssize_t i, count = PyTuple_GET_SIZE(items)
+    cdef PyObject* item
+    if count > MAX_DIMS:
+        return False
+    for i in range(count):
+        item = PyTuple_GET_ITEM(items, i)
+        if not is_short_int(<object>item):
+            return False
+        values[i] = short_int(<object>item)
+    return True
+
+
+cdef inline int read_ints(object given, Py_ssize_t* values, str op, str name) except -1:
+    """Read a tuple or list of up to MAX_DIMS ints, and return how many there were."""
+    if isinstance(given, tuple) and read_short_ints(given, values):
+        return PyTuple_GET_SIZE(given)
+    return read_other_ints(given, values, op, name)
+
+
+cdef inline int read_spread_ints(tuple given, object by_keyword, Py_ssize_t* values, str op, str name) except -1:
+    """Read `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
+    if by_keyword is None and PyTuple_GET_SIZE(given):
+        if PyTuple_GET_SIZE(given) == 1 and PyTuple_Check(<object>PyTuple_GET_ITEM(given, 0)):
+            return read_ints(<object>PyTuple_GET_ITEM(given, 0), values, op, name)
+        if read_short_ints(given, values):
+            return PyTuple_GET_SIZE(given)
+    return read_other_spread_ints(given, by_keyword, values, op, name)
+
+
 cdef inline object dim_or_axis(object dim, object axis, object default, str op):
     """PyTorch takes NumPy's `axis` wherever it takes `dim`."""
     if axis is None:
@@ -54,7 +92,7 @@ cdef inline TensorBase read_tensor(object value, str op, str name):
 
 
 cdef inline int check_placement(object layout, object device, object requires_grad) except -1:
-    if layout is None and device is None and requires_grad is False:
+    if layout is None and requires_grad is False and (device is None or device is CPU_NAME):
         return 0
     return check_other_placement(layout, device, requires_grad)
 

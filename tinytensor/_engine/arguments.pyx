@@ -6,10 +6,10 @@ from cpython.sequence cimport PySequence_Fast_GET_ITEM, PySequence_Fast_GET_SIZE
 from libc.stdint cimport uint64_t
 
 from tinytensor._core.shape cimport refuse_rank, wrap_dim_or_scalar
-from tinytensor._kernels.elements cimport MAX_DIMS
 
 from tinytensor._core import device as placement
 
+CPU_NAME = "cpu"
 cdef object CPU = placement.CPU
 cdef object CONTIGUOUS_FORMAT = placement.contiguous_format
 cdef object PRESERVE_FORMAT = placement.preserve_format
@@ -24,8 +24,7 @@ cdef Py_ssize_t read_other_int(object value, str op, str name, object overflow_e
     return number
 
 
-cdef int read_ints(object given, Py_ssize_t* values, str op, str name) except -1:
-    """Read a tuple or list of up to MAX_DIMS ints, and return how many there were."""
+cdef int read_other_ints(object given, Py_ssize_t* values, str op, str name) except -1:
     cdef int count = 0
     if not isinstance(given, (tuple, list)):
         raise TypeError(f"{op}: {name} must be a tuple or list of ints, not {type(given).__name__}")
@@ -50,8 +49,8 @@ cdef int read_int_or_ints(object given, Py_ssize_t* values, str op, str name) ex
     return 1
 
 
-cdef int read_spread_ints(tuple given, object by_keyword, Py_ssize_t* values, str op, str name) except -1:
-    """Read `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
+cdef int read_other_spread_ints(tuple given, object by_keyword, Py_ssize_t* values, str op,
+                                str name) except -1:
     if by_keyword is not None:
         if given:
             raise TypeError(f"{op}: got {name} both by position and by keyword")
@@ -83,7 +82,7 @@ cdef int wrap_distinct_dims(Py_ssize_t* dims, int count, int rank, str op) excep
 
 
 cdef int check_other_placement(object layout, object device, object requires_grad) except -1:
-    if device is not None and device is not CPU and not (type(device) is str and <str>device == "cpu"):
+    if device is not None and device is not CPU and device is not CPU_NAME:
         placement.check_device(device)
     if layout is not None and layout is not placement.strided:
         raise TypeError(f"the only layout is tinytensor.strided; got {layout!r}")

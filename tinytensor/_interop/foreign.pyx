@@ -72,7 +72,7 @@ cdef int measure(const Array* array, Py_ssize_t* lowest, Py_ssize_t* nbytes) exc
     return 0
 
 
-cdef str obstacle_to_sharing(const Array* array):
+cdef inline str obstacle_to_sharing(const Array* array):
     cdef int dim
     if array.quirks & SWAPPED:
         return "data of the other byte order"
@@ -97,7 +97,9 @@ cdef TensorBase share(const Array* array, object owner, str op):
         raise ValueError(f"{op}: cannot share {obstacle_to_sharing(array)}; feed() copies any array")
     for dim in range(array.rank):
         strides[dim] = (array.strides[dim] * array.stride_unit) >> width_bits
-    if array.count:
+    if array.row_major:
+        nbytes = array.count << width_bits
+    elif array.count:
         measure(array, &lowest, &nbytes)
     storage = borrow_storage(array.data + lowest if nbytes else NULL, nbytes, owner, array.readonly)
     return alias(storage, array.code, array.rank, array.sizes, strides, -lowest >> width_bits)

@@ -34,7 +34,7 @@ ctypedef struct Fill:
 cdef void join_small(char* output, const Join* join) noexcept nogil:
     cdef Fill fill
     cdef const Piece* piece
-    cdef Py_ssize_t i
+    cdef Py_ssize_t unit, rows
     begin_fill(&fill, output, join)
     if join.rows * fill.row_bytes > TILE_BYTES and join.rows > 1:
         fill_tiles(&fill, 0, cut_tiles(&fill))
@@ -42,15 +42,15 @@ cdef void join_small(char* output, const Join* join) noexcept nogil:
     elif fill.interleaves:
         interleave_rows(&fill, 0, join.rows)
     else:
-        for i in range(join.count):
-            piece = &join.pieces[i]
+        unit, rows = fill.unit, join.rows
+        for piece in join.pieces[:join.count]:
             if not is_plain(join, piece):
                 copy_piece(&fill, piece)
-            elif join.rows == 1:
-                copy_bytes(output + piece.start * fill.unit, piece.data, piece.length * fill.unit)
+            elif rows == 1:
+                copy_bytes(output + piece.start * unit, piece.data, piece.length * unit)
             else:
-                copy_rows(output + piece.start * fill.unit, fill.row_bytes, piece.data, piece.row_step,
-                          piece.length * fill.unit, join.rows)
+                copy_rows(output + piece.start * unit, fill.row_bytes, piece.data, piece.row_step,
+                          piece.length * unit, rows)
 
 
 cdef void join_large(unsigned char[::1] storage, Py_ssize_t first_byte, const Join* join) noexcept nogil:

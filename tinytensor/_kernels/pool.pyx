@@ -45,21 +45,24 @@ cdef enum:
     OPEN = 0x10000
     JOB_SHIFT = 17
 
-# Each thread starts on a share of its own, so that a repeated call finds its data in that core's cache.
+# A thread takes chunks from the front of its own share, then from the back of the others'.
+# So a repeated call finds most of its data in the cache of the core that had it last time.
 ctypedef struct Share:
-    int64_t next
-    int64_t end
-    char rest_of_cache_lines[112]
+    int64_t taken  # chunks from the front in the low half of the word, from the back in the high half
+    char rest_of_cache_lines[120]
 
 ctypedef struct Job:
+    char apart_from_other_globals[128]
+    int64_t gate  # idle workers spin on this, and find the job in the same cache line
     Task task
     void* context
-    Py_ssize_t chunk
+    Py_ssize_t count
     int threads
+    char apart_from_shares[128]
     Share shares[MAX_THREADS]
 
 cdef Job job
-cdef int64_t gate, in_use, sleepers, wanted_threads
+cdef int64_t in_use, sleepers, wanted_threads
 cdef int workers
 cdef pthread_mutex_t sleep_lock
 cdef pthread_cond_t wake_up
@@ -82,20 +85,18 @@ cdef void parallel_for(Task task, void* context, Py_ssize_t count) noexcept nogi
             task(context, 0, count)
         return
     start_workers(threads - 1)
-    job.task, job.context, job.threads = task, context, threads
-    job.chunk = max(1, count // (threads * CHUNKS_PER_THREAD))
+    job.task, job.context, job.count, job.threads = task, context, count, threads
     for i in range(threads):
-        job.shares[i].next = count // threads * i
-        job.shares[i].end = count if i == threads - 1 else count // threads * (i + 1)
+        job.shares[i].taken = 0
 
-    atomic_add(&gate, (1 << JOB_SHIFT) + OPEN)
+    atomic_add(&job.gate, (1 << JOB_SHIFT) + OPEN)
     if atomic_load(&sleepers):
         pthread_mutex_lock(&sleep_lock)
         pthread_mutex_unlock(&sleep_lock)
         pthread_cond_broadcast(&wake_up)
     work(0)
-    atomic_add(&gate, -<int64_t>OPEN)
-    while atomic_load(&gate) & INSIDE_MASK:
+    atomic_add(&job.gate, -<int64_t>OPEN)
+    while atomic_load(&job.gate) & INSIDE_MASK:
         spins += 1
         if spins % 256:
             spin_hint()
@@ -105,15 +106,24 @@ cdef void parallel_for(Task task, void* context, Py_ssize_t count) noexcept nogi
 
 
 cdef void work(int thread) noexcept nogil:
-    cdef Share* share
-    cdef int64_t begin
-    cdef int i
+    cdef Py_ssize_t chunks = job.threads * CHUNKS_PER_THREAD, chunk, begin, end
+    cdef int64_t taken, front, back
+    cdef int i, owner
     for i in range(job.threads):
-        share = &job.shares[(thread + i) % job.threads]
-        while atomic_load(&share.next) < share.end:
-            begin = atomic_add(&share.next, job.chunk)
-            if begin < share.end:
-                job.task(job.context, begin, min(begin + job.chunk, share.end))
+        owner = (thread + i) % job.threads
+        while True:
+            taken = atomic_add(&job.shares[owner].taken, <int64_t>1 << 32 if i else 1)
+            front, back = taken & 0xFFFF, taken >> 32
+            if front + back >= CHUNKS_PER_THREAD:
+                break
+            chunk = owner * CHUNKS_PER_THREAD + (CHUNKS_PER_THREAD - 1 - back if i else front)
+            begin, end = start_of(chunk, chunks), start_of(chunk + 1, chunks)
+            if begin < end:
+                job.task(job.context, begin, end)
+
+
+cdef inline Py_ssize_t start_of(Py_ssize_t chunk, Py_ssize_t chunks) noexcept nogil:
+    return job.count // chunks * chunk + job.count % chunks * chunk // chunks
 
 
 cdef int64_t nanoseconds() noexcept nogil:
@@ -126,12 +136,12 @@ cdef void await_job_after(int64_t last_job, bint spin) noexcept nogil:
     cdef int64_t deadline = nanoseconds() + SPIN_NANOSECONDS
     while spin and nanoseconds() < deadline:
         for _ in range(SPINS_PER_CLOCK_READ):
-            if atomic_load(&gate) >> JOB_SHIFT != last_job:
+            if atomic_load(&job.gate) >> JOB_SHIFT != last_job:
                 return
             spin_hint()
     pthread_mutex_lock(&sleep_lock)
     atomic_add(&sleepers, 1)
-    while atomic_load(&gate) >> JOB_SHIFT == last_job:
+    while atomic_load(&job.gate) >> JOB_SHIFT == last_job:
         pthread_cond_wait(&wake_up, &sleep_lock)
     atomic_add(&sleepers, -1)
     pthread_mutex_unlock(&sleep_lock)
@@ -142,14 +152,14 @@ cdef void* run_worker(void* number) noexcept nogil:
     cdef int64_t seen, last_job = -1
     while True:
         await_job_after(last_job, spin=thread < thread_count())
-        seen = atomic_load(&gate)
-        while seen & OPEN and not atomic_replace(&gate, seen, seen + 1):
-            seen = atomic_load(&gate)
+        seen = atomic_load(&job.gate)
+        while seen & OPEN and not atomic_replace(&job.gate, seen, seen + 1):
+            seen = atomic_load(&job.gate)
         last_job = seen >> JOB_SHIFT
         if seen & OPEN:
             if thread < job.threads:
                 work(thread)
-            atomic_add(&gate, -1)
+            atomic_add(&job.gate, -1)
 
 
 cdef void start_workers(int needed) noexcept nogil:
@@ -169,8 +179,8 @@ cdef void start_workers(int needed) noexcept nogil:
 
 cdef void start_afresh() noexcept nogil:
     """A forked child has no workers, whatever the parent's were doing."""
-    global gate, in_use, sleepers, workers
-    gate = in_use = sleepers = workers = 0
+    global in_use, sleepers, workers
+    job.gate = in_use = sleepers = workers = 0
     pthread_mutex_init(&sleep_lock, NULL)
     pthread_cond_init(&wake_up, NULL)
 

@@ -3,13 +3,12 @@
 from libc.stdint cimport uintptr_t
 
 from tinytensor._kernels.simd cimport (
-    VECTOR_BYTES, load, store, stream, stream_fence, word, word1, word2, word4, word8,
+    VECTOR_BYTES, load, store, stream, stream_fence, vector, word, word1, word2, word4, word8,
 )
 
 
 cdef enum:
     CACHE_LINE = 64
-    WIDEST_INLINE_ROW = 512  # beyond this the C library's copy repays its call
     NARROWEST_STREAMED_ROW = 1024
 
 
@@ -17,7 +16,7 @@ cdef void copy_rows(char* target, Py_ssize_t target_step, const char* source, Py
                     Py_ssize_t width, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t row
     if count == 1 or (target_step == width and source_step == width):
-        copy_bytes(target, source, width * count)
+        copy_run(target, source, width * count)
     elif width == 1:
         copy_words(<word1*>target, target_step, source, source_step, count)
     elif width == 2:
@@ -34,12 +33,11 @@ cdef void copy_rows(char* target, Py_ssize_t target_step, const char* source, Py
         copy_short_rows(target, target_step, source, source_step, width, count, 8)
     elif 16 < width <= 32:
         copy_short_rows(target, target_step, source, source_step, width, count, 16)
-    elif 32 < width <= WIDEST_INLINE_ROW:
-        for row in range(count):
-            copy_vectors(target + row * target_step, source + row * source_step, width)
+    elif 32 < width <= 64:
+        copy_short_rows(target, target_step, source, source_step, width, count, 32)
     else:
         for row in range(count):
-            memcpy(target + row * target_step, source + row * source_step, width)
+            copy_run(target + row * target_step, source + row * source_step, width)
 
 
 cdef inline void copy_short_rows(char* target, Py_ssize_t target_step, const char* source,
@@ -50,12 +48,26 @@ cdef inline void copy_short_rows(char* target, Py_ssize_t target_step, const cha
         copy_ends(target + row * target_step, source + row * source_step, width, part)
 
 
-cdef inline void copy_vectors(char* target, const char* source, Py_ssize_t width) noexcept nogil:
-    cdef Py_ssize_t at = 0, last = width - VECTOR_BYTES
+cdef inline void copy_run(char* target, const char* source, Py_ssize_t width) noexcept nogil:
+    """Whole cache lines of the target at a time, which beats the `rep movsb` that `memcpy` may choose."""
+    cdef Py_ssize_t at = CACHE_LINE - <uintptr_t>target % CACHE_LINE, last = width - CACHE_LINE
+    if width <= CACHE_LINE:
+        copy_bytes(target, source, width)
+        return
+    copy_line(target, source)
     while at < last:
-        store(target + at, load(source + at))
-        at += VECTOR_BYTES
-    store(target + last, load(source + last))
+        copy_line(target + at, source + at)
+        at += CACHE_LINE
+    copy_line(target + last, source + last)
+
+
+cdef inline void copy_line(char* target, const char* source) noexcept nogil:
+    cdef vector parts[4]
+    cdef int i
+    for i in range(CACHE_LINE // VECTOR_BYTES):
+        parts[i] = load(source + i * VECTOR_BYTES)
+    for i in range(CACHE_LINE // VECTOR_BYTES):
+        store(target + i * VECTOR_BYTES, parts[i])
 
 
 cdef inline void take_every(word* target, const word* source, Py_ssize_t stride,

@@ -10,6 +10,8 @@ from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport BOOL, INT64, NO_CODE, cdouble
 
+from tinytensor._engine.variadic import variadic
+
 
 cdef inline TensorBase converted(TensorBase tensor, int code, bint copy, object memory_format):
     cdef bint row_major = memory_format is not None and wants_row_major(memory_format, False)
@@ -30,7 +32,8 @@ def contiguous(TensorBase self not None, *, memory_format=None):
     return row_major_as(self, self.code)
 
 
-def to(TensorBase self not None, *args, device=None, dtype=None, tensor=None, non_blocking=False, copy=False,
+@variadic
+def to(TensorBase self not None, tuple args not None, *, device=None, dtype=None, tensor=None, non_blocking=False, copy=False,
        memory_format=None):
     """This tensor if it already is as asked, or else a copy that keeps the order of strides.
 

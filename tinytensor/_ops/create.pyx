@@ -20,11 +20,13 @@ from tinytensor._engine.transfer cimport fill, fill_tensor, new_like
 from tinytensor._kernels.elements cimport MAX_DIMS, NO_CODE, Array, cdouble
 from tinytensor._kernels.pool cimport LARGE_BYTES
 
+from tinytensor._engine.variadic import variadic
+
 cdef object NOTHING = object()  # the value of a tensor that is left uninitialised
 cdef object ZERO = 0
 
 
-cdef TensorBase zeroed(TensorBase fresh):
+cdef inline TensorBase zeroed(TensorBase fresh):
     """Zero a gapless tensor that was just allocated. Pages straight from the system are zero already."""
     cdef cdouble zero = cdouble(0, 0)
     if 0 < fresh.storage.length < LARGE_BYTES:
@@ -38,11 +40,13 @@ cdef TensorBase new_zeroed(int code, int rank, const Py_ssize_t* sizes):
     return zeroed(uninitialised(code, rank, sizes))
 
 
-cdef TensorBase filled(int rank, const Py_ssize_t* sizes, object value, object dtype, int default, object out,
+cdef inline TensorBase filled(int rank, const Py_ssize_t* sizes, object value, object dtype, int default, object out,
                        str op):
     """The driver of every factory that takes a shape. Without a `default`, the value picks the dtype."""
     cdef Scalar scalar
     cdef Element element
+    if value is ZERO and out is None and default != NO_CODE:
+        return zeroed(uninitialised(read_dtype(dtype, default), rank, sizes))
     if value is not NOTHING:
         read_scalar(value, &scalar, op, "fill_value")
     cdef int code = read_dtype(dtype, NO_CODE)
@@ -50,8 +54,6 @@ cdef TensorBase filled(int rank, const Py_ssize_t* sizes, object value, object d
         code = read_out_code(out, code, op)
     elif code == NO_CODE:
         code = number_code(scalar.code) if default == NO_CODE else default
-    if out is None and value is ZERO:
-        return new_zeroed(code, rank, sizes)
     if value is not NOTHING:
         store_scalar(&element, code, &scalar)
     cdef TensorBase result = result_or_out(out, code, rank, sizes, op)
@@ -85,7 +87,8 @@ cdef inline TensorBase spread_filled(tuple sizes, object size, object value, obj
     return filled(rank, values, value, dtype, default, out, op)
 
 
-def empty(*sizes, size=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
+@variadic
+def empty(tuple sizes not None, *, size=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
           pin_memory=False, memory_format=None):
     """An uninitialised tensor of the given shape."""
     check_placement(layout, device, requires_grad)
@@ -94,14 +97,16 @@ def empty(*sizes, size=None, out=None, dtype=None, layout=None, device=None, req
     return spread_filled(sizes, size, NOTHING, dtype, dtypes.default_float, out, "empty")
 
 
-def zeros(*sizes, size=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
+@variadic
+def zeros(tuple sizes not None, *, size=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
           pin_memory=False):
     """A tensor of the given shape, full of zeros."""
     check_placement(layout, device, requires_grad)
     return spread_filled(sizes, size, ZERO, dtype, dtypes.default_float, out, "zeros")
 
 
-def ones(*sizes, size=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
+@variadic
+def ones(tuple sizes not None, *, size=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
          pin_memory=False):
     """A tensor of the given shape, full of ones."""
     check_placement(layout, device, requires_grad)
@@ -116,21 +121,24 @@ def full(size, fill_value, *, out=None, dtype=None, layout=None, device=None, re
     return filled(read_ints(size, sizes, "full", "size"), sizes, fill_value, dtype, NO_CODE, out, "full")
 
 
-def new_empty(TensorBase self not None, *sizes, size=None, dtype=None, layout=None, device=None,
+@variadic
+def new_empty(TensorBase self not None, tuple sizes not None, *, size=None, dtype=None, layout=None, device=None,
               requires_grad=False, pin_memory=False):
     """An uninitialised tensor of the given shape, by default of this tensor's dtype."""
     check_placement(layout, device, requires_grad)
     return spread_filled(sizes, size, NOTHING, dtype, self.code, None, "new_empty")
 
 
-def new_zeros(TensorBase self not None, *sizes, size=None, dtype=None, layout=None, device=None,
+@variadic
+def new_zeros(TensorBase self not None, tuple sizes not None, *, size=None, dtype=None, layout=None, device=None,
               requires_grad=False, pin_memory=False):
     """Zeros of the given shape, by default of this tensor's dtype."""
     check_placement(layout, device, requires_grad)
     return spread_filled(sizes, size, ZERO, dtype, self.code, None, "new_zeros")
 
 
-def new_ones(TensorBase self not None, *sizes, size=None, dtype=None, layout=None, device=None,
+@variadic
+def new_ones(TensorBase self not None, tuple sizes not None, *, size=None, dtype=None, layout=None, device=None,
              requires_grad=False, pin_memory=False):
     """Ones of the given shape, by default of this tensor's dtype."""
     check_placement(layout, device, requires_grad)

@@ -12,6 +12,8 @@ from tinytensor._engine.arguments cimport (
 )
 from tinytensor._kernels.elements cimport MAX_DIMS
 
+from tinytensor._engine.variadic import variadic
+
 
 cdef TensorBase transposed(TensorBase tensor, Py_ssize_t a, Py_ssize_t b, str op):
     cdef Layout layout
@@ -139,7 +141,8 @@ def permute(TensorBase input not None, dims):
     return permuted(input, order, read_ints(dims, order, "permute", "dims"))
 
 
-def permute_method(TensorBase self not None, *order, dims=None):
+@variadic
+def permute_method(TensorBase self not None, tuple order not None, *, dims=None):
     """A view with the dims in the given order."""
     cdef Py_ssize_t values[MAX_DIMS]
     return permuted(self, values, read_spread_ints(order, dims, values, "permute", "dims"))
@@ -182,17 +185,20 @@ def unsqueeze_(TensorBase self not None, dim=None, *, axis=None):
     return in_place(self, unsqueezed(self, read_dim(dim, axis, None, "unsqueeze_")))
 
 
-def squeeze(TensorBase input not None, *dims, dim=None, axis=None):
+@variadic
+def squeeze(TensorBase input not None, tuple dims not None, *, dim=None, axis=None):
     """A view without the dims of size 1: all of them, or those among `dim`."""
     return squeezed(input, dims, dim_or_axis(dim, axis, None, "squeeze"))
 
 
-def squeeze_(TensorBase self not None, *dims, dim=None, axis=None):
+@variadic
+def squeeze_(TensorBase self not None, tuple dims not None, *, dim=None, axis=None):
     """Drop the dims of size 1 in place: all of them, or those among `dim`."""
     return in_place(self, squeezed(self, dims, dim_or_axis(dim, axis, None, "squeeze_")))
 
 
-def expand(TensorBase self not None, *sizes, size=None, implicit=False):
+@variadic
+def expand(TensorBase self not None, tuple sizes not None, *, size=None, implicit=False):
     """A view with dims of size 1 stretched, and new leading dims. -1 keeps a size."""
     cdef Py_ssize_t values[MAX_DIMS]
     return expanded(self, values, read_spread_ints(sizes, size, values, "expand", "size"), "expand")
@@ -209,7 +215,8 @@ def broadcast_to(TensorBase input not None, size):
     return expanded(input, values, read_ints(size, values, "broadcast_to", "size"), "broadcast_to")
 
 
-def broadcast_to_method(TensorBase self not None, *sizes, size=None):
+@variadic
+def broadcast_to_method(TensorBase self not None, tuple sizes not None, *, size=None):
     """`expand` by its NumPy name."""
     return expand(self, *sizes, size=size)
 

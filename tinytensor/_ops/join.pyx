@@ -5,9 +5,10 @@ The items are borrowed. References are taken only when the GIL is about to be re
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 
-from tinytensor._core.base cimport data_of, describe_tensor, new_empty
+from tinytensor._core.base cimport data_of, describe_tensor, is_tensor, new_empty
 from tinytensor._core.dtype cimport read_dtype
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport as_tuple, count_elements, refuse_rank, same_sizes, wrap_dim
@@ -27,9 +28,13 @@ cdef enum:
 ctypedef struct Survey:
     Join join
     PyObject** items
-    Py_ssize_t dim  # as given, until `model` is found
-    Py_ssize_t model  # the item that sets the shape, or -1
+    Py_ssize_t dim  # as given
     bint stacks
+    Py_ssize_t total  # the length so far along the joined dim
+    # The shape that each item must have, at every dim but `free_dim`, which is -1 when stacking.
+    const Py_ssize_t* sizes
+    int rank
+    int free_dim
     Py_ssize_t* steps  # room for every item's strides, allocated when the first needs it
 
 
@@ -82,86 +87,115 @@ cdef list as_arrays(object items, str op):
 cdef inline bint take_survey(Survey* survey, int asked, str op) except -1:
     """Fill in the join, but for the output's strides. False if some item must be imported first."""
     cdef Join* join = &survey.join
-    cdef Piece* piece
+    cdef PyObject* owner
     cdef Array array
-    cdef Py_ssize_t i, total = 0
-    cdef int code = asked
-    survey.model = -1
-    for i in range(join.count):
-        piece = &join.pieces[i]
-        piece.owner = describe(<object>survey.items[i], &array)
-        if piece.owner == NULL:
+    cdef Py_ssize_t length, i = 0, model = -1
+    join.code, survey.total = asked, 0
+    while i < join.count:
+        owner = describe(<object>survey.items[i], &array)
+        if owner == NULL:
             return False
         if asked == NO_CODE:
-            code = promote(code, array.code) if i else array.code
-        piece.data, piece.code, piece.quirks = array.data, array.code, array.quirks
-        piece.start, piece.length, piece.steps = total, 0, NULL
+            join.code = promote(join.code, array.code) if i else array.code
         if array.count == 0 and array.rank == 1 and not survey.stacks:
-            piece.row_step = 0
-            continue  # PyTorch lets shape (0,) stand for "nothing yet", beside any shape
-        if survey.model < 0:
-            take_shape(survey, &array, i, op)
-        elif not fits(survey, &array):
-            refuse_shape(survey, &array, i, op)
-        piece.length = 1 if survey.stacks else array.sizes[join.dim]
-        piece.row_step = piece.length * join.inner * item_size(array.code)
-        if add_overflows(total, piece.length, &total):
+            # PyTorch lets shape (0,) stand for "nothing yet", beside any shape.
+            join.pieces[i] = Piece(NULL, survey.total, 0, 0, NULL, owner, array.code, 0)
+            i += 1
+            continue
+        if model < 0:
+            take_shape(survey, array.sizes, array.rank, i, op)
+            model = i
+        elif array.rank != survey.rank or not same_but_for(array.sizes, survey.sizes, array.rank, survey.free_dim):
+            refuse_shape(survey, array.sizes, array.rank, i, model, op)
+        length = 1 if survey.stacks else array.sizes[join.dim]
+        join.pieces[i] = Piece(array.data, survey.total, length, length * join.inner * item_size(array.code), NULL,
+                               owner, array.code, array.quirks)
+        if add_overflows(survey.total, length, &survey.total):
             raise RuntimeError(f"{op}: the joined size overflows")
         if not array.row_major:
-            take_strides(survey, &array, i)
-    if survey.model < 0:
+            take_strides(survey, i)
+        i = take_usual_tensors(survey, i + 1, array.code)
+    if model < 0:
         join.rank, join.dim, join.rows, join.inner = 1, 0, 1, 1
-    join.sizes[join.dim], join.code = total, code
+    join.sizes[join.dim] = survey.total
     return True
 
 
-cdef int take_shape(Survey* survey, const Array* array, Py_ssize_t item, str op) except -1:
+cdef Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int code) noexcept:
+    """The survey's inner loop, which stays in registers: row-major tensors of one dtype that fit.
+
+    Returns the position of the first item that is anything else.
+    """
+    cdef PyObject** item = survey.items + first
+    cdef PyObject** end = survey.items + survey.join.count
+    cdef Piece* piece = survey.join.pieces + first
+    cdef const Py_ssize_t* model = survey.sizes
+    cdef Py_ssize_t length, total = survey.total, width = item_size(code), unit = survey.join.inner * width
+    cdef int rank = survey.rank, free_dim = survey.free_dim
+    cdef TensorBase tensor
+    while item < end and is_tensor(<object>item[0]):
+        tensor = <TensorBase>item[0]
+        if tensor.code != code or tensor.rank != rank or not tensor.row_major:
+            break
+        length = 1 if free_dim < 0 else tensor.sizes[free_dim]
+        if not same_but_for(tensor.sizes, model, rank, free_dim) or length > PY_SSIZE_T_MAX - total:
+            break
+        piece.data, piece.owner = tensor.storage.bytes + tensor.offset * width, <PyObject*>tensor.storage
+        piece.start, piece.length, piece.row_step, piece.steps = total, length, length * unit, NULL
+        piece.code, piece.quirks = code, 0
+        total += length
+        item += 1
+        piece += 1
+    survey.total = total
+    return item - survey.items
+
+
+cdef inline bint same_but_for(const Py_ssize_t* sizes, const Py_ssize_t* model, int rank, int free_dim) noexcept:
+    cdef Py_ssize_t dim
+    for dim in range(rank):
+        if sizes[dim] != model[dim] and dim != free_dim:
+            return False
+    return True
+
+
+cdef inline int take_shape(Survey* survey, const Py_ssize_t* sizes, int rank, Py_ssize_t item, str op) except -1:
     cdef Join* join = &survey.join
-    cdef int dim
-    survey.model, join.rank = item, array.rank + survey.stacks
+    cdef Py_ssize_t dim, rows = 1, inner = 1
+    join.rank = rank + survey.stacks
     if join.rank == 0:
         raise RuntimeError(f"{op}: tensor {item} is 0-d and has no dim to join along; use stack")
     if join.rank > MAX_DIMS:
         refuse_rank(join.rank, op)
-    join.dim, join.rows, join.inner = wrap_dim(survey.dim, join.rank, op), 1, 1
+    join.dim = wrap_dim(survey.dim, join.rank, op)
     for dim in range(join.dim):
-        join.sizes[dim] = array.sizes[dim]
-        join.rows *= array.sizes[dim]
-    for dim in range(join.dim + 1, join.rank):
-        join.sizes[dim] = array.sizes[dim - survey.stacks]
-        join.inner *= join.sizes[dim]
+        join.sizes[dim] = sizes[dim]
+        rows *= sizes[dim]
+    for dim in range(join.dim + 1 - survey.stacks, rank):
+        join.sizes[dim + survey.stacks] = sizes[dim]
+        inner *= sizes[dim]
+    join.rows, join.inner = rows, inner
+    survey.sizes, survey.rank, survey.free_dim = sizes, rank, -1 if survey.stacks else join.dim
     return 0
 
 
-cdef inline bint fits(const Survey* survey, const Array* array) noexcept:
-    cdef const Join* join = &survey.join
-    cdef int dim
-    if array.rank + survey.stacks != join.rank:
-        return False
-    for dim in range(join.dim):
-        if array.sizes[dim] != join.sizes[dim]:
-            return False
-    for dim in range(join.dim + 1, join.rank):
-        if array.sizes[dim - survey.stacks] != join.sizes[dim]:
-            return False
-    return True
-
-
-cdef int refuse_shape(Survey* survey, const Array* array, Py_ssize_t item, str op) except -1:
-    given = as_tuple(array.sizes, array.rank)
+cdef int refuse_shape(Survey* survey, const Py_ssize_t* sizes, int rank, Py_ssize_t item, Py_ssize_t model,
+                      str op) except -1:
+    given = as_tuple(sizes, rank)
     expected = list(as_tuple(survey.join.sizes, survey.join.rank))
     expected[survey.join.dim:survey.join.dim + 1] = [] if survey.stacks else ["*"]
     shown = str(tuple(expected)).replace("'", "")
-    raise RuntimeError(f"{op}: tensor {item} has shape {given}; expected {shown}, like tensor {survey.model}")
+    raise RuntimeError(f"{op}: tensor {item} has shape {given}; expected {shown}, like tensor {model}")
 
 
-cdef int take_strides(Survey* survey, const Array* array, Py_ssize_t item) except -1:
+cdef int take_strides(Survey* survey, Py_ssize_t item) except -1:
     """A strided item whose runs are dense and evenly spaced, such as a slice of a cache, stays plain."""
     cdef Join* join = &survey.join
     cdef Piece* piece = &join.pieces[item]
-    cdef Py_ssize_t step, expected = item_size(array.code)
+    cdef Py_ssize_t step, expected = item_size(piece.code)
     cdef bint plain = True, found_rows = False
+    cdef Array array
     cdef int dim
+    describe(<object>survey.items[item], &array)
     for dim in range(array.rank - 1, -1, -1):
         if array.sizes[dim] == 1:
             continue

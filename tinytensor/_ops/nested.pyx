@@ -274,7 +274,7 @@ cdef int read_array(Walk* walk, const Array* array, object owner, bint as_number
             f"{op}: {place(walk, depth)} has shape {given}; expected {as_tuple(walk.sizes + depth, rank)}, "
             "like the first item at its depth"
         )
-    cdef Array block = Array(target, walk.sizes + depth, walk.strides + depth, item_size(walk.code), array.count,
+    cdef Array block = Array(target, &walk.sizes[depth], &walk.strides[depth], item_size(walk.code), array.count,
                              rank, walk.code, 0, True, False)
     transfer(&block, None, array, owner)
     return DONE

@@ -12,6 +12,8 @@ from tinytensor._engine.arguments cimport (
 from tinytensor._engine.outputs cimport resize
 from tinytensor._kernels.elements cimport MAX_DIMS, add_overflows, alignment, item_size
 
+from tinytensor._engine.variadic import variadic
+
 
 cdef TensorBase resized(TensorBase tensor, int rank, const Py_ssize_t* sizes, object memory_format, str op):
     if not wants_row_major(memory_format, True):
@@ -21,7 +23,8 @@ cdef TensorBase resized(TensorBase tensor, int rank, const Py_ssize_t* sizes, ob
     return tensor
 
 
-def resize_(TensorBase self not None, *sizes, size=None, memory_format=None):
+@variadic
+def resize_(TensorBase self not None, tuple sizes not None, *, size=None, memory_format=None):
     """Reread the storage row-major in a new shape, growing it if need be. New elements are uninitialised."""
     cdef Py_ssize_t values[MAX_DIMS]
     return resized(self, read_spread_ints(sizes, size, values, "resize_", "size"), values, memory_format, "resize_")

@@ -13,30 +13,38 @@ from tinytensor._kernels.elements cimport (
     real_code,
 )
 
+from tinytensor._engine.variadic import variadic
+
 
 cdef enum:
     VIEWABLE = -1
 
 
-cdef int infer_size(Py_ssize_t* sizes, int rank, Py_ssize_t count, str op) except -1:
+cdef inline int infer_size(Py_ssize_t* sizes, int rank, Py_ssize_t count, str op) except -1:
     """Replace a -1 by what makes `count` elements, and check that the sizes make that many."""
     cdef Py_ssize_t known = 1
     cdef int dim, unknown = -1
-    cdef bint overflows = False
+    cdef bint invalid = False
     for dim in range(rank):
         if sizes[dim] >= 0:
-            overflows |= multiply_overflows(known, sizes[dim], &known)
+            invalid |= multiply_overflows(known, sizes[dim], &known)
         elif sizes[dim] == -1 and unknown < 0:
             unknown = dim
         else:
-            raise RuntimeError(f"{op}: shape {as_tuple(sizes, rank)} may have one -1, and no other negative size")
-    if unknown >= 0 and known == 0 and count == 0 and not overflows:
-        raise RuntimeError(f"{op}: the -1 in shape {as_tuple(sizes, rank)} could be any size, as another is 0")
-    if overflows or (known != count if unknown < 0 else known == 0 or count % known != 0):
-        raise RuntimeError(f"{op}: shape {as_tuple(sizes, rank)} does not fit {count} elements")
+            invalid = True
+    if invalid or (known != count if unknown < 0 else known == 0 or count % known != 0):
+        refuse_sizes(as_tuple(sizes, rank), count, op)
     if unknown >= 0:
         sizes[unknown] = count // known
     return 0
+
+
+cdef int refuse_sizes(tuple sizes, Py_ssize_t count, str op) except -1:
+    if sizes.count(-1) > 1 or min(sizes, default=0) < -1:
+        raise RuntimeError(f"{op}: shape {sizes} may have one -1, and no other negative size")
+    if count == 0 and -1 in sizes and 0 in sizes:
+        raise RuntimeError(f"{op}: the -1 in shape {sizes} could be any size, as another is 0")
+    raise RuntimeError(f"{op}: shape {sizes} does not fit {count} elements")
 
 
 cdef int find_strides(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank,
@@ -68,6 +76,9 @@ cdef inline int plan_view(TensorBase tensor, Layout* layout, str op) except -2:
     """Complete a layout of which only the sizes are given. Returns what `find_strides` does."""
     infer_size(layout.sizes, layout.rank, tensor.count, op)
     layout.offset = tensor.offset
+    if tensor.count and tensor.rank and tensor.row_major and tensor.strides[tensor.rank - 1] == 1:
+        row_major_strides(layout.sizes, layout.rank, layout.strides)
+        return VIEWABLE
     if tensor.count and tensor.rank:
         return find_strides(tensor.sizes, tensor.strides, tensor.rank, layout)
     if same_sizes(layout.sizes, layout.rank, tensor.sizes, tensor.rank):
@@ -77,7 +88,7 @@ cdef inline int plan_view(TensorBase tensor, Layout* layout, str op) except -2:
     return VIEWABLE
 
 
-cdef TensorBase viewed(TensorBase tensor, Layout* layout, str op):
+cdef inline TensorBase viewed(TensorBase tensor, Layout* layout, str op):
     cdef int obstacle = plan_view(tensor, layout, op)
     if obstacle != VIEWABLE:
         refuse_view(tensor, layout, obstacle, op)
@@ -134,20 +145,20 @@ cdef TensorBase reinterpreted(TensorBase tensor, Layout* layout, int code, str o
     return alias(tensor.storage, code, layout.rank, layout.sizes, layout.strides, layout.offset)
 
 
-def view(TensorBase self not None, *shape, size=None, dtype=None):
+@variadic
+def view(TensorBase self not None, tuple shape not None, *, size=None, dtype=None):
     """The same data in another shape, or its bytes as another dtype. Never copies.
 
     One size may be -1. If the strides do not allow the shape, this raises; `reshape` copies instead.
     """
     cdef Layout layout
-    if dtype is None and len(shape) == 1 and (type(shape[0]) is dtype_class or type(shape[0]) is type):
-        dtype, shape = shape[0], ()
-    if dtype is None:
+    cdef bint by_position = len(shape) == 1 and (type(shape[0]) is dtype_class or type(shape[0]) is type)
+    if dtype is None and not by_position:
         layout.rank = read_spread_ints(shape, size, layout.sizes, "view", "size")
         return viewed(self, &layout, "view")
-    if shape or size is not None:
+    if len(shape) + (dtype is not None) > 1 or size is not None:
         raise TypeError("view: takes a shape or a dtype, not both")
-    cdef int code = read_dtype(dtype, NO_CODE)
+    cdef int code = read_dtype(shape[0] if by_position else dtype, NO_CODE)
     read_layout(self, &layout)
     return reinterpreted(self, &layout, code, "view")
 
@@ -166,7 +177,8 @@ def reshape(TensorBase input not None, shape):
     return reshaped(input, &layout, "reshape")
 
 
-def reshape_method(TensorBase self not None, *sizes, shape=None):
+@variadic
+def reshape_method(TensorBase self not None, tuple sizes not None, *, shape=None):
     """The same elements in another shape: a view where the strides allow it, or else a copy."""
     cdef Layout layout
     layout.rank = read_spread_ints(sizes, shape, layout.sizes, "reshape", "shape")
