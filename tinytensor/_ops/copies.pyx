@@ -33,8 +33,8 @@ def contiguous(TensorBase self not None, *, memory_format=None):
 
 
 @variadic
-def to(TensorBase self not None, tuple args not None, *, device=None, dtype=None, tensor=None, non_blocking=False, copy=False,
-       memory_format=None):
+def to(TensorBase self not None, tuple args not None, *, device=None, dtype=None, tensor=None, non_blocking=False,
+       copy=False, memory_format=None):
     """This tensor if it already is as asked, or else a copy that keeps the order of strides.
 
     Takes `to(dtype)`, `to(device, dtype)` or `to(other)`, each followed by `non_blocking` and `copy`.

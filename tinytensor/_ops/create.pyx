@@ -41,7 +41,7 @@ cdef TensorBase new_zeroed(int code, int rank, const Py_ssize_t* sizes):
 
 
 cdef inline TensorBase filled(int rank, const Py_ssize_t* sizes, object value, object dtype, int default, object out,
-                       str op):
+                              str op):
     """The driver of every factory that takes a shape. Without a `default`, the value picks the dtype."""
     cdef Scalar scalar
     cdef Element element

@@ -78,8 +78,8 @@ cdef list as_arrays(object items, str op):
     """Importing a buffer or DLPack item runs user code, so it is all done before the survey starts anew."""
     cdef list arrays = list(items)
     for i, item in enumerate(arrays):
-        arrays[i] = as_array(item)
-        if arrays[i] is None:
+        arrays[i] = array = as_array(item)
+        if array is None:
             raise TypeError(f"{op}: item {i} must be a Tensor or an array, not {type(item).__name__}")
     return arrays
 

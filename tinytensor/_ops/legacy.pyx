@@ -73,9 +73,10 @@ def type_method(TensorBase self not None, dtype=None, non_blocking=False, *, mem
         dtype = dtype.dtype
     elif isinstance(dtype, str):
         package, _, name = dtype.partition(".")
-        if package not in ("torch", "tinytensor") or not name.endswith("Tensor") or name.removesuffix("Tensor") not in KINDS:
+        kind = name.removesuffix("Tensor")
+        if package not in ("torch", "tinytensor") or kind == name or kind not in KINDS:
             raise ValueError(f"type: expected a name such as 'torch.FloatTensor', got {dtype!r}")
-        dtype = dtype_of(KINDS.index(name.removesuffix("Tensor")))
+        dtype = dtype_of(KINDS.index(kind))
     elif dtype is type(self):
         dtype = dtype_of(dtypes.default_float)
     return self.to(dtype=dtype, memory_format=memory_format)

@@ -1,0 +1,1 @@
+BY_NAME: dict[str, type]
