@@ -4,7 +4,8 @@ from libc.stdint cimport uint64_t
 
 from tinytensor._core.base cimport read_layout, take_over, twin, view_with
 from tinytensor._core.shape cimport (
-    Layout, append_dim, as_tuple, broadcast_into, insert_dim, make_size, swap_dims, wrap_dim, wrap_dim_or_scalar,
+    Layout, append_dim, as_tuple, broadcast_into, insert_dim, make_size, same_sizes, swap_dims, wrap_dim,
+    wrap_dim_or_scalar,
 )
 from tinytensor._engine.arguments cimport (
     dim_or_axis, read_dim, read_int, read_int_or_ints, read_ints, read_spread_ints, read_tensor,
@@ -237,14 +238,18 @@ def broadcast_shapes(*shapes):
 
 
 def broadcast_tensors(*tensors):
-    """Views of the tensors, all expanded to their common shape."""
+    """The tensors in their common shape: expanded views, or themselves where they have it already."""
     cdef TensorBase tensor
     cdef Layout common
     common.rank = 0
     for item in tensors:
         tensor = read_tensor(item, "broadcast_tensors", "each argument")
         broadcast_into(&common, tensor.sizes, tensor.rank, "broadcast_tensors")
-    return tuple([expanded(tensor, common.sizes, common.rank, "broadcast_tensors") for tensor in tensors])
+    return tuple([
+        tensor if same_sizes(tensor.sizes, tensor.rank, common.sizes, common.rank)
+        else expanded(tensor, common.sizes, common.rank, "broadcast_tensors")
+        for tensor in tensors
+    ])
 
 
 def detach(TensorBase input not None):

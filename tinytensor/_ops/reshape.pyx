@@ -221,9 +221,9 @@ def unflatten(TensorBase input not None, dim=None, sizes=None, *, axis=None):
     cdef Py_ssize_t at = read_dim(dim, axis, None, "unflatten")
     cdef int i, count = read_ints(sizes, parts, "unflatten", "sizes")
     cdef Layout layout
+    at = wrap_dim_or_scalar(at, input.rank, "unflatten")
     if count == 0 or input.rank == 0:
         raise RuntimeError("unflatten: both the sizes and the tensor must have at least one dim")
-    at = wrap_dim(at, input.rank, "unflatten")
     infer_size(parts, count, input.sizes[at], "unflatten")
     read_layout(input, &layout)
     layout.sizes[at] = parts[0]

@@ -1,0 +1,33 @@
+"""The ways in which tinytensor may differ from PyTorch. Each is explained in docs/differences.md."""
+
+import re
+
+DIFFERENCES = {
+    "negative strides": "they are views here, and refused by PyTorch",
+    "read-only": "a read-only source gives a read-only tensor, which PyTorch writes through",
+    "overlap": "a source that overlaps its destination is read first, where PyTorch refuses or is wrong",
+    "failure changes nothing": "PyTorch keeps the new shape after a failed resize_, set_ or out=",
+    "pinned storage": "a storage cannot grow while, and only while, it is exported, and never shrinks under a tensor",
+    "overflow": "sizes that overflow, misaligned data and INT_MIN / -1 are right or refused",
+    "exact comparison": "PyTorch wraps a scalar that lies outside the dtype before comparing",
+    "wide unsigned": "uint16, uint32 and uint64 are complete, and promote by the Array API's table",
+    "ties": "the lowest index comes first, where PyTorch leaves it open",
+    "float to int": "the cast saturates and NaN gives 0, where PyTorch depends on the CPU",
+    "buffers": "tensors export the buffer protocol, and a typed buffer is read in its own dtype",
+    "numpy calls": "NumPy's functions run on views of tensors",
+    "ndarray operand": "an ndarray is accepted wherever a tensor is read",
+    "row-major join": "cat and stack never give channels-last",
+    "pickled view": "a pickle holds a view's own elements, not its whole storage",
+    "random stream": "the distributions are the same, but the numbers are not",
+    "final class": "subclasses, attributes, channels_last and more than 64 dims are refused",
+    "cpu only": "other devices and requires_grad=True raise RuntimeError, and pin_memory means nothing",
+    "no complex32": "complex64 stands in for it, or the call is refused",
+    "memory error": "an allocation that cannot be had raises MemoryError",
+}
+
+
+def is_wide_unsigned_gap(error):
+    """The one difference that needs no naming in a table, as PyTorch's message does that."""
+    return isinstance(error, RuntimeError) and bool(
+        re.search(r"(not implemented|not supported|unsupported).*UInt(16|32|64)", str(error), re.IGNORECASE)
+    )
