@@ -1,0 +1,2 @@
+available: tuple[str, ...]
+instruction_set: str
