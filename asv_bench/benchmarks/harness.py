@@ -1,0 +1,105 @@
+"""A workload is written once, as a `Row` of a `Family`. Both asv and `compare.py` run it.
+
+A row's code is text, so that a call of 60 ns is timed without a function around it. It can use:
+
+    lib                        the library under test: tinytensor, numpy or torch
+    np                         NumPy
+    rand(*shape, dtype, high)  a seeded array of `lib`: floats in [0, 1), or integers in [0, high)
+    ndarray(...)               the same as an ndarray, whatever the library
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from timeit import Timer
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+
+def random_array(
+    lib: ModuleType, rng: np.random.Generator, *shape: int, dtype: str = "float32", high: int = 100
+) -> Any:
+    # The library's own allocation, filled in place, so that no temporary hides the call's peak memory.
+    result = lib.empty(shape, dtype=getattr(lib, dtype))
+    values = np.asarray(result)
+    if dtype in ("float32", "float64"):
+        rng.random(dtype=values.dtype, out=values)
+    elif values.dtype.kind == "f":
+        values[...] = rng.random(shape)
+    else:
+        values[...] = rng.integers(2 if dtype == "bool" else high, size=shape, dtype=values.dtype)
+    return result
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    setup: str
+    call: str  # what is timed
+    numpy: str | None = None  # NumPy's spelling, where it differs
+    torch: str | None = None  # PyTorch's
+    result: str | None = None  # what to check, when the call is a statement
+    check_values: bool = True  # False for random or uninitialised results: only shapes and dtypes must agree
+    memory: bool = False  # whether asv also records the peak memory
+
+    def prepare(self, library: str) -> "Prepared":
+        lib, rng = import_module(library), np.random.default_rng(0)
+        names: dict[str, Any] = {"lib": lib, "np": np}
+        names |= {"rand": partial(random_array, lib, rng), "ndarray": partial(random_array, np, rng)}
+        exec(self.setup, names)
+        return Prepared({"numpy": self.numpy, "torch": self.torch}.get(library) or self.call, self.result, names)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A row with its inputs made, for one library."""
+
+    call: str
+    result: str | None
+    names: dict[str, Any]
+
+    def outcome(self) -> Any:
+        if self.result is not None:
+            exec(self.call, self.names)
+        return eval(self.result or self.call, self.names)
+
+    def timer(self) -> Timer:
+        return Timer(self.call, globals=self.names)
+
+    def function(self) -> Callable[[], None]:
+        exec(f"def run(): {self.call}", self.names)
+        run: Callable[[], None] = self.names["run"]
+        return run
+
+
+class Family(ABC):
+    """A subclass with `rows` is an asv suite and a table of the comparison, titled by its docstring."""
+
+    tolerance = 0.0  # how far the libraries' floats may differ, relative to the largest of them
+    param_names = ["workload"]
+
+    @property
+    @abstractmethod
+    def rows(self) -> list[Row]: ...
+
+    def __init_subclass__(cls) -> None:
+        rows: list[Row] = vars(cls)["rows"]
+        for name, chosen in ("time_call", rows), ("peakmem_call", [row for row in rows if row.memory]):
+            if chosen:
+                setattr(cls, name, benchmark_of(chosen))
+
+    def setup(self, workload: str) -> None:
+        (row,) = (row for row in self.rows if row.name == workload)
+        self.run = row.prepare("tinytensor").function()
+
+
+def benchmark_of(rows: list[Row]) -> Callable[[Family, str], None]:
+    def benchmark(self: Family, workload: str) -> None:
+        self.run()
+
+    vars(benchmark)["params"] = [row.name for row in rows]
+    return benchmark
