@@ -15,7 +15,13 @@ from tinytensor._core.spares cimport Spares, begin_reset, keep_or_destroy, keep_
 
 from tinytensor._core.device import CPU, check_device
 
+
+cdef enum:
+    DEEPEST_DROP = 32
+
 cdef Spares spares
+cdef int owners_being_dropped
+cdef list postponed_owners = []
 
 
 @cython.final
@@ -152,8 +158,20 @@ cdef void recycle(PyObject* dead) noexcept:
     if (<UntypedStorage>dead).owner is None:
         release((<UntypedStorage>dead).bytes, (<UntypedStorage>dead).shift, (<UntypedStorage>dead).length)
     else:
-        (<UntypedStorage>dead).owner = None
+        drop_owner(<UntypedStorage>dead)
     keep_or_destroy(&spares, dead)
+
+
+cdef void drop_owner(UntypedStorage storage) noexcept:
+    """An owner may hold a storage that has an owner, and so on: a long chain must not be freed by recursion."""
+    global owners_being_dropped
+    if owners_being_dropped >= DEEPEST_DROP:
+        postponed_owners.append(storage.owner)
+    owners_being_dropped += 1
+    storage.owner = None
+    while postponed_owners and owners_being_dropped == 1:
+        postponed_owners.pop()
+    owners_being_dropped -= 1
 
 
 cdef inline UntypedStorage blank_storage():

@@ -1,14 +1,15 @@
 """Copies and casts of one tensor, and writes over the whole of one."""
 
-from tinytensor._core.base cimport TensorBase, check_writable, data_of, is_tensor
+from tinytensor._core.base cimport TensorBase, check_writable, data_of, describe_tensor, is_tensor
 from tinytensor._core.dtype cimport dtype as dtype_class, read_dtype
 from tinytensor._core.shape cimport as_tuple
 from tinytensor._engine.arguments cimport check_placement, wants_row_major
+from tinytensor._engine.overlap cimport check_distinct_elements
 from tinytensor._engine.scalars cimport Element, Scalar, read_number, read_scalar, store_scalar
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, fill_tensor, row_major_as
 from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.cast cimport cast
-from tinytensor._kernels.elements cimport BOOL, INT64, NO_CODE, cdouble
+from tinytensor._kernels.elements cimport BOOL, INT64, NO_CODE, Array, cdouble
 
 from tinytensor._engine.variadic import variadic
 
@@ -18,6 +19,13 @@ cdef inline TensorBase converted(TensorBase tensor, int code, bint copy, object 
     if code == tensor.code and not copy and (tensor.row_major or not row_major):
         return tensor
     return copy_tensor(tensor, code, row_major)
+
+
+cdef int check_target(TensorBase tensor, str op) except -1:
+    cdef Array array
+    check_writable(tensor, op)
+    describe_tensor(tensor, &array)
+    return check_distinct_elements(&array, op)
 
 
 def clone(TensorBase input not None, *, memory_format=None):
@@ -96,7 +104,7 @@ def copy_(TensorBase self not None, other=None, non_blocking=False, *, src=None)
         raise TypeError("copy_: got both other and src, which are the same argument")
     source = other if src is None else src
     if not is_tensor(source) and read_number(source, &scalar):
-        check_writable(self, "copy_")
+        check_target(self, "copy_")
         cast(&element, self.code, &scalar.value, INT64 if scalar.code == BOOL else scalar.code, 1)
         fill_tensor(self, &element)
     else:
@@ -113,6 +121,7 @@ def fill_(TensorBase self not None, value):
         given = <TensorBase>value
         if given.rank:
             raise RuntimeError(f"fill_: expected a 0-d tensor, got shape {as_tuple(given.sizes, given.rank)}")
+        check_target(self, "fill_")
         cast(&element, self.code, data_of(given), given.code, 1)
     else:
         read_scalar(value, &scalar, "fill_", "value")

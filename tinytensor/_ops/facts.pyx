@@ -1,5 +1,6 @@
 """What a tensor, a pair of operands or the library can say about itself."""
 
+from cpython.number cimport PyIndex_Check
 from libc.stdint cimport uintptr_t
 
 from tinytensor._core cimport base
@@ -104,7 +105,7 @@ def get_num_threads():
 
 def set_num_threads(num, /):
     """Let large operations use up to `num` threads, and 256 at most. Results do not depend on it."""
-    cdef Py_ssize_t count = read_int(num, "set_num_threads", "num")
+    cdef Py_ssize_t count = read_int(num, "set_num_threads", "num") if PyIndex_Check(num) else 0
     if count < 1:
-        raise RuntimeError(f"set_num_threads: expected a positive number, got {count}")
+        raise RuntimeError(f"set_num_threads: expected a positive int, got {num!r}")
     set_thread_count(count)

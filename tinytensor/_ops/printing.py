@@ -136,16 +136,17 @@ def as_text(tensor: Tensor) -> str:
     notes = []
     if tensor.numel() == 0:
         body = "[]"
-        if tensor.ndim != 1:
-            notes.append(f"size={shape}")
     elif summarise and math.prod(min(size, 2 * _Options.edgeitems) for size in shape) > max(
         _MOST_SUMMARY_ITEMS, _Options.threshold
     ):
         body = "..."
-        notes.append(f"size={shape}")
+    elif summarise and _Options.edgeitems == 0:
+        body = "[...]"
     else:
         nested = _edges(tensor) if summarise else tensor.tolist()
         body = _lay_out(nested, tensor.ndim, len(_PREFIX), *_style(list(_leaves(nested))))
+    if body == "..." or (tensor.ndim != 1 if body == "[]" else _Options.edgeitems == 0):
+        notes.append(f"size={shape}")
     if not _implies_its_dtype(tensor):
         notes.append(f"dtype={tensor.dtype}")
 

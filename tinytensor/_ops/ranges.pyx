@@ -29,6 +29,13 @@ cdef TensorBase new_ramp(Ramp* ramp, int code):
     return result
 
 
+cdef TensorBase deliver_range(TensorBase result, object out, str op):
+    """As in PyTorch, an `out` with the right number of elements keeps its shape."""
+    if out is not None and (<TensorBase>out).count == result.count:
+        result = result.view_as(out)
+    return deliver(result, out, op)
+
+
 cdef Py_ssize_t count_integers(int64_t start, int64_t end, int64_t step) except -1:
     check_direction(start < end, start > end, step)
     cdef uint64_t span = <uint64_t>end - <uint64_t>start if step > 0 else <uint64_t>start - <uint64_t>end
@@ -92,7 +99,7 @@ def arange(start=None, end=None, step=1, *, out=None, dtype=None, layout=None, d
             ramp.count = count_integers(integers[0], integers[1], integers[2])
         ramp.first_integer, ramp.step_integer = integers[0], integers[2]
     ramp.first, ramp.step, ramp.turn = reals[0], reals[2], ramp.count
-    return deliver(new_ramp(&ramp, code), out, "arange")
+    return deliver_range(new_ramp(&ramp, code), out, "arange")
 
 
 cdef TensorBase spaced(double first, double last, Py_ssize_t count, int code):
@@ -126,9 +133,9 @@ def linspace(start, end, steps, *, out=None, dtype=None, layout=None, device=Non
     if not is_complex_code(code):
         if any_complex:
             raise RuntimeError(f"linspace: complex bounds need a complex dtype; got {code_name(code)}")
-        return deliver(spaced(a.real, b.real, count, code), out, "linspace")
+        return deliver_range(spaced(a.real, b.real, count, code), out, "linspace")
     cdef TensorBase result = new_empty(code, 1, &count)
     code = real_code(code)
     assign_tensor(alias(result.storage, code, 1, &count, &stride, 0), spaced(a.real, b.real, count, code), "linspace")
     assign_tensor(alias(result.storage, code, 1, &count, &stride, 1), spaced(a.imag, b.imag, count, code), "linspace")
-    return deliver(result, out, "linspace")
+    return deliver_range(result, out, "linspace")
