@@ -22,6 +22,8 @@ DIFFERENCES = {
     "final class": "subclasses, attributes, channels_last and more than 64 dims are refused",
     "cpu only": "other devices and requires_grad=True raise RuntimeError, and pin_memory means nothing",
     "no complex32": "complex64 stands in for it, or the call is refused",
+    "contiguous format": "to() and the casts honour contiguous_format where PyTorch returns a strided tensor as it is",
+    "any real leaf": "nested data converts any real number to any integer dtype; PyTorch refuses some pairs",
     "memory error": "an allocation that cannot be had raises MemoryError",
 }
 

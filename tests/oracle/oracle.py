@@ -85,7 +85,7 @@ def _check_named(differences):
 def _report(faults):
     """Show one mismatch of each kind, as one fault tends to recur in every form, dtype and layout."""
     kinds = {re.sub(r"[^a-zA-Z]", "", mismatch)[:60]: f"{case}\n    {mismatch}" for case, mismatch in faults}
-    assert not kinds, f"{len(faults)} mismatches, such as:\n" + "\n".join(list(kinds.values())[:10])
+    assert not kinds, f"{len(faults)} mismatches, such as:\n" + "\n".join(list(kinds.values())[:8])
 
 
 @dataclass

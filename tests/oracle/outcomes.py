@@ -69,7 +69,8 @@ def first_mismatch(ours, theirs, tolerance, strides=True):
         builtin = next(cls for cls in type(theirs.error).__mro__ if cls.__module__ == "builtins")
         if isinstance(ours.error, builtin):
             return None
-    return f"got {ours.error or ours.result!r:.200}; PyTorch {theirs.error or theirs.result!r:.200}"
+    said = ["a result" if outcome.error is None else f"{outcome.error!r:.200}" for outcome in (ours, theirs)]
+    return f"got {said[0]}; PyTorch {said[1]}"
 
 
 def _compare(ours, theirs, tolerance, strides):

@@ -1,5 +1,5 @@
 from operands import COMPLEX
-from oracle import Op
+from oracle import Cases, Op
 
 FEW = {"dtypes": ("bool", "int16", "float32", "complex128"), "tolerance": 0, "special": False}
 CUBE = FEW | {"shape": (2, 3, 4)}
@@ -38,4 +38,89 @@ TABLE = [
     Op("unbind", "x, 1", "x, dim=-1", **FEW),
     Op("view_as_real", dtypes=COMPLEX, tolerance=0),
     Op("view_as_complex", shape=(3, 2), dtypes=("int32", "float32", "float64"), tolerance=0),
+    Cases("view", """
+        x.view(3, 4), x.reshape(3, 4), x.contiguous()
+        x.view(-1, -1)
+        x.view(-2, 6)
+        x.view(5)
+        x.view(2**62, 2**62)
+        x.view()
+        x.view(12.0)
+        x.view(True, 12)
+        x.view(12, True)
+        x.view(2**63)
+        x.view([np.int8(2), torch.tensor(6)])
+        x.view(None)
+        x.view((2, 6), 1)
+        x.t().view(12)
+        torch.zeros(0).view(-1), torch.zeros(0).view(-1, 3), torch.zeros(0).view(2, 0, 3).stride()
+        torch.zeros(0).view(-1, 0)
+        torch.zeros(0, 3).t().view(3, 0).stride()
+        torch.zeros(0).view(0, 2**40, 2**40).shape  # differs: overflow
+        torch.tensor(1).view(-1), torch.ones(1, 1).view(())
+        torch.zeros(1).expand(4, 6).view(2, 12)
+        x.t().view(4, 1, 3, 1).stride(), x.as_strided((1, 4), (7, 1)).view(1, 4).stride()
+        torch.ones(1).view([1] * 300).ndim  # differs: final class
+        x.narrow(1, 1, 2).view(torch.double)
+        x.narrow(1, 0, 3).view(torch.double)
+        torch.zeros(0, 3).view(torch.double)
+        b = torch.tensor([2], dtype=torch.uint8).view(torch.bool); b.item(), b.int(), torch.cat([b]).view(torch.uint8)
+        x.as_strided((2,), (1,), 11)
+        x.select(0, 1).as_strided((2,), (1,)), x.select(0, 1).as_strided((2,), (1,), 0)
+        x.as_strided((-1,), (1,))
+        x.as_strided((2,), (-1,), 3)  # differs: negative strides
+        x.as_strided((2,), (1,), -1)
+        x.as_strided((2,), (1, 1))
+        x.as_strided((3,), (2**62,))
+        x.as_strided((0,), (1,), 1000).storage_offset()
+    """, tolerance=0),
+    Cases("bad dims", """
+        x.flatten(1, 0)
+        x.flatten(2)
+        x.unflatten(1, ())
+        x.unflatten(1, (3, -1))
+        x.unflatten(2, (1,))
+        x.squeeze(2)
+        x.squeeze((0, 0))
+        x.squeeze(None)
+        x.unsqueeze(3)
+        x.unsqueeze()
+        x.unsqueeze(2**70)
+        x.permute(0)
+        x.permute(0, 0)
+        x.permute(0, 2)
+        x.transpose(0, 2)
+        x.view(2, 3, 2).t()
+        x.movedim((0, 0), (0, 1))
+        x.movedim((0,), (0, 1))
+        x.movedim(0, (1,))
+        x.expand(4)
+        x.expand(3, 5)
+        x.expand(-1, 3, 4)
+        x.expand(2**62, 3, 4).shape
+        torch.broadcast_tensors(x, x.t())
+        torch.broadcast_tensors(x, 1)
+        x.narrow(0, 4, 0)
+        x.narrow(0, 2, 2)
+        x.narrow(0, 0, -1)
+        x.select(0, 3)
+        x.select(0, 1.0)
+        x.diagonal(0, 1, 1)
+        x.unfold(0, 4, 1)
+        x.unfold(0, 1, 0)
+        x.split(-1)
+        x.split(2**63 - 1)
+        x.split([1, 1])
+        x.split([4, -1])
+        x.split(1.0)
+        x.split(torch.tensor(2))
+        x.chunk(0)
+        x.tensor_split(0)
+        x.tensor_split(torch.tensor([1.0]))
+        x.unbind(2)
+        torch.view_as_real(x)
+        torch.view_as_complex(x)
+        torch.view_as_complex(x.narrow(1, 1, 2))
+        torch.view_as_complex(x.view(6, 2).half()).shape  # differs: no complex32
+    """),
 ]

@@ -1,0 +1,19 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import tinytensor as tt
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+pytest.register_assert_rewrite("support")
+
+
+@pytest.fixture(params=[1, 3], ids=["serial", "threaded"])
+def threads(request):
+    before = tt.get_num_threads()
+    tt.set_num_threads(request.param)
+    yield request.param
+    tt.set_num_threads(before)

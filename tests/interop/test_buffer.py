@@ -1,0 +1,99 @@
+import array
+import ctypes
+import io
+import mmap
+
+import numpy as np
+import pytest
+from support import assert_same, noise
+
+import tinytensor as tt
+
+WRITABLE, FORMAT, SHAPE, STRIDES, ROW_MAJOR, COLUMN_MAJOR, EITHER_ORDER = 0x1, 0x4, 0x8, 0x18, 0x38, 0x58, 0x98
+
+
+def grants(tensor, flags):
+    view = ctypes.create_string_buffer(256)
+    try:
+        ctypes.pythonapi.PyObject_GetBuffer(ctypes.py_object(tensor), view, flags | FORMAT)
+    except BufferError:
+        return False
+    ctypes.pythonapi.PyBuffer_Release(view)
+    return True
+
+
+def test_a_request_is_granted_only_if_the_layout_meets_it():
+    matrix, requests = tt.zeros(3, 4), (0, SHAPE, ROW_MAJOR, COLUMN_MAJOR, EITHER_ORDER, STRIDES)
+    assert [grants(matrix, flags) for flags in requests] == [1, 1, 1, 0, 1, 1]
+    assert [grants(matrix.t(), flags) for flags in requests] == [0, 0, 0, 1, 1, 1]
+    assert [grants(matrix.narrow(1, 0, 2), flags) for flags in requests] == [0, 0, 0, 0, 0, 1]
+    assert matrix.untyped_storage().resizable()
+    assert grants(matrix, WRITABLE) and not grants(tt.frombuffer(b"a", dtype=tt.uint8), WRITABLE)
+
+
+def test_untyped_bytes_need_a_memoryview():
+    tensor, file = tt.arange(3, dtype=tt.uint8), io.BytesIO()
+    with pytest.raises(BufferError, match=r"memoryview\(tensor\)"):
+        file.write(tensor)
+    file.write(memoryview(tensor))
+    assert file.getvalue() == bytes([0, 1, 2])
+    with pytest.raises(BufferError, match="bfloat16"):
+        memoryview(tensor.bfloat16())
+
+
+def test_a_memoryview_writes_through_and_outlives_changes():
+    tensor = tt.arange(6).view(2, 3).t()
+    view = memoryview(tensor)
+    view[2, 1] = 9
+    assert tensor.tolist() == [[0, 3], [1, 4], [2, 9]]
+    tensor.set_()
+    assert view.tolist() == [[0, 3], [1, 4], [2, 9]]
+
+
+def test_bytes_are_row_major():
+    values = noise((300, 400)).T[::-1]
+    assert bytes(tt.from_numpy(values)) == values.tobytes()
+    assert bytes(tt.tensor(3, dtype=tt.uint8)) == b"\3"
+
+
+@pytest.mark.parametrize("buffer", [
+    *(array.array(code, [1, 2, 3]) for code in "bBhHiIlLqQfd"), bytearray(b"ab"), memoryview(b"abcdef")[::-2],
+    (ctypes.c_int16 * 2 * 3)((1, 2)), (ctypes.c_long * 2)(1, 2), (ctypes.c_float.__ctype_be__ * 2)(1, 2),
+    memoryview(np.array(2.5)), memoryview(np.array([1 + 2j], ">c8")), memoryview(np.zeros((0, 2), "?")),
+], ids=lambda buffer: memoryview(buffer).format)
+def test_a_buffer_is_read_in_its_own_dtype(buffer):
+    expected = np.asarray(memoryview(buffer))
+    assert_same(tt.feed(buffer), expected)
+    assert_same(tt.stack([buffer]), expected[None])
+
+
+def test_a_buffer_of_records_is_refused():
+    with pytest.raises(TypeError, match="format"):
+        tt.feed(memoryview(np.zeros(2, "i4,f4")))
+
+
+def test_frombuffer_shares_and_pins_its_owner():
+    data = bytearray(12)
+    tensor = tt.frombuffer(data, dtype=tt.int16, count=2, offset=4).fill_(-1)
+    assert data == bytes(4) + b"\xff" * 4 + bytes(4)
+    with pytest.raises(BufferError):
+        data.clear()
+    del tensor
+    data.clear()
+
+
+def test_a_mapping_cannot_close_under_a_tensor():
+    with mmap.mmap(-1, 4096) as mapping:
+        tensor = tt.frombuffer(mapping, dtype=tt.int64)
+        with pytest.raises(BufferError):
+            mapping.close()
+        del tensor
+
+
+@pytest.mark.parametrize(("options", "message"), [
+    ({"offset": -1}, "outside"), ({"offset": 16}, "outside"), ({"offset": 2}, "no whole number"),
+    ({"count": 5}, "do not fit"), ({"count": 2**62}, "do not fit"), ({"count": 1, "offset": 1}, "misaligned"),
+])
+def test_frombuffer_stays_inside_the_buffer(options, message):
+    with pytest.raises(ValueError, match=message):
+        tt.frombuffer(bytearray(16), dtype=tt.int32, **options)

@@ -1,0 +1,132 @@
+import ctypes
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from ctypes import c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
+
+import numpy as np
+import pytest
+from support import DTYPES, NUMPY_DTYPES, noise, output_of
+
+import tinytensor as tt
+
+NAME = b"dltensor_versioned"
+Deleter = ctypes.CFUNCTYPE(None, c_void_p)
+new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, c_void_p, ctypes.c_char_p, c_void_p)(
+    ("PyCapsule_New", ctypes.pythonapi)
+)
+pointer_of = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p)(("PyCapsule_GetPointer", ctypes.pythonapi))
+
+
+class Managed(ctypes.Structure):
+    _fields_ = [
+        ("major", c_uint32), ("minor", c_uint32), ("context", c_void_p), ("deleter", Deleter), ("flags", c_uint64),
+        ("data", c_void_p), ("device", c_int32), ("device_id", c_int32), ("rank", c_int32), ("kind", c_uint8),
+        ("bits", c_uint8), ("lanes", c_uint16), ("sizes", ctypes.POINTER(c_int64)),
+        ("strides", ctypes.POINTER(c_int64)), ("byte_offset", c_uint64),
+    ]
+
+
+def pair(a, b):
+    return (c_int64 * 2)(a, b)
+
+
+class Producer:
+    """A hand-made capsule of 2 by 2 int32 values, which counts the calls of its deleter."""
+
+    def __init__(self, **changes):
+        self.values, self.deletions = np.arange(8, dtype=np.int32), []
+        fields = {
+            "major": 1, "minor": 9, "deleter": Deleter(self.deletions.append), "data": self.values.ctypes.data,
+            "device": 1, "rank": 2, "bits": 32, "lanes": 1, "sizes": pair(2, 2),
+        }
+        self.managed = Managed(**fields | changes)
+        self.capsule = new_capsule(ctypes.addressof(self.managed), NAME, None)
+
+
+def flags_of(tensor, **options):
+    capsule = tensor.__dlpack__(max_version=(1, 0), **options)
+    return Managed.from_address(pointer_of(capsule, NAME)).flags
+
+
+@pytest.mark.parametrize(("changes", "expected"), [
+    ({}, [[0, 1], [2, 3]]), ({"byte_offset": 12, "strides": pair(-1, 4)}, [[3, 7], [2, 6]]),
+    ({"rank": 0, "sizes": None}, 0), ({"sizes": pair(2, 0), "data": None}, [[], []]),
+])
+def test_the_deleter_runs_once_when_the_last_view_dies(changes, expected):
+    producer = Producer(**changes)
+    view = tt.from_dlpack(producer.capsule).detach()
+    assert view.tolist() == expected and not producer.deletions
+    with pytest.raises(RuntimeError, match="consumed"):
+        tt.from_dlpack(producer.capsule)
+    del view
+    assert len(producer.deletions) == 1
+
+
+def test_the_deleter_may_be_null():
+    producer = Producer(deleter=Deleter())
+    assert tt.from_dlpack(producer.capsule).tolist() == [[0, 1], [2, 3]]
+
+
+@pytest.mark.parametrize(("changes", "error"), [
+    ({"major": 2}, BufferError), ({"device": 2}, BufferError), ({"lanes": 4}, BufferError), ({"bits": 4}, BufferError),
+    ({"kind": 9}, BufferError), ({"sizes": None}, BufferError), ({"data": None}, BufferError),
+    ({"rank": -1}, RuntimeError), ({"rank": 65}, RuntimeError), ({"sizes": pair(2, -1)}, RuntimeError),
+    ({"sizes": pair(2**40, 2**40)}, RuntimeError), ({"strides": pair(2**62, 1)}, ValueError),
+])
+def test_a_refused_capsule_stays_with_its_producer(changes, error):
+    producer = Producer(**changes)
+    with pytest.raises(error):
+        tt.from_dlpack(producer.capsule)
+    assert not producer.deletions and pointer_of(producer.capsule, NAME)
+
+
+@pytest.mark.parametrize("dtype", NUMPY_DTYPES)
+def test_numpy_gets_a_writable_view(dtype):
+    tensor = tt.feed(noise((2, 3), dtype)).t()
+    array = np.from_dlpack(tensor)
+    np.testing.assert_array_equal(array, noise((2, 3), dtype).T, strict=True)
+    assert array.ctypes.data == tensor.data_ptr() and array.flags.writeable
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_a_producer_of_legacy_capsules(dtype):
+    tensor = tt.ones(2, dtype=getattr(tt, dtype))
+
+    class Legacy:
+        def __dlpack__(self):
+            return tensor.__dlpack__()
+
+    assert '"dltensor"' in repr(tensor.__dlpack__())
+    imported = tt.from_dlpack(Legacy())
+    assert (imported.dtype, imported.data_ptr()) == (tensor.dtype, tensor.data_ptr())
+
+
+def test_the_flags_tell_of_read_only_data_and_of_copies():
+    frozen, backwards = tt.frombuffer(b"ab", dtype=tt.uint8), tt.from_numpy(np.arange(3)[::-1])
+    assert [flags_of(tt.ones(1)), flags_of(frozen), flags_of(frozen, copy=True), flags_of(backwards)] == [0, 1, 2, 2]
+    assert np.from_dlpack(backwards).tolist() == [2, 1, 0]
+    for export in (
+        frozen.__dlpack__, lambda: backwards.__dlpack__(copy=False), lambda: backwards.__dlpack__(stream=1),
+        lambda: backwards.__dlpack__(dl_device=(2, 0)),
+    ):
+        with pytest.raises(BufferError):
+            export()
+
+
+@pytest.mark.parametrize("export", [tt.Tensor.__dlpack__, np.from_dlpack, tt.from_dlpack])
+def test_an_export_frees_the_storage_from_any_thread(export):
+    tensor = tt.ones(2)
+    reference, held = weakref.ref(tensor.untyped_storage()), [export(tensor)]
+    del tensor
+    assert reference() is not None
+    with ThreadPoolExecutor(1) as executor:
+        executor.submit(held.clear).result()
+    assert reference() is None
+
+
+def test_exports_may_live_until_shutdown():
+    assert output_of("""
+        import numpy, tinytensor as tt
+        numpy.kept = [tt.ones(2).__dlpack__(), numpy.from_dlpack(tt.ones(2)), tt.from_dlpack(numpy.ones(2))]
+        print(len(numpy.kept))
+    """) == "3"

@@ -1,0 +1,94 @@
+import math
+
+import numpy as np
+import pytest
+from support import DTYPES, NUMPY_DTYPES, assert_same, converted, noise
+
+import tinytensor as tt
+
+INTEGERS = [name for name in NUMPY_DTYPES if "int" in name]
+EVERY_PATTERN = np.arange(1 << 16, dtype=np.uint16)
+
+
+def as_floats(dtype, bits):
+    return bits.view(np.float16).astype(np.float32) if dtype == "float16" else (bits.astype("u4") << 16).view("f4")
+
+
+def tensor_of(array, dtype):
+    if dtype != "bfloat16":
+        return tt.from_numpy(array)
+    return tt.from_numpy((array.view(np.uint32) >> 16).astype(np.uint16)).view(tt.bfloat16)
+
+
+@pytest.mark.parametrize("source", DTYPES)
+def test_every_pair_of_dtypes(source):
+    for length in (1, 7, 8, 33, 1100):
+        values = noise(length, "float32" if source == "bfloat16" else source)
+        for target in DTYPES:
+            result = tensor_of(values, source).to(getattr(tt, target))
+            assert result.dtype is getattr(tt, target)
+            if target == "bfloat16":
+                assert bytes(result) == bytes(tensor_of(converted(values, "float32"), target))
+            else:
+                assert_same(result, converted(values, target))
+
+
+@pytest.mark.parametrize("source", INTEGERS)
+def test_integers_of_every_size_wrap_or_round(source):
+    values = np.frombuffer(np.random.default_rng(0).bytes(4000), source)
+    for target in (*INTEGERS, "bool", "float32", "float64", "complex64"):
+        assert_same(tt.from_numpy(values).to(getattr(tt, target)), values.astype(target))
+
+
+@pytest.mark.parametrize("source", ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"])
+@pytest.mark.parametrize("target", INTEGERS)
+def test_floats_truncate_and_saturate_and_nan_is_zero(source, target):
+    limits = np.iinfo(target)
+    edges = [float(limit) * scale + shift for limit in (limits.min, limits.max) for scale in (1, 1 - 1e-7, 1 - 1e-15)
+             for shift in (-1, -0.5, 0, 0.5, 1)]
+    tensor = tt.tensor([*edges, math.nan, math.inf, -math.inf, 1e30, -1e30, -0.9, 2.9], dtype=getattr(tt, source))
+    reals = [value.real for value in tensor.tolist()]
+    expected = [0 if math.isnan(value) else int(min(max(value, limits.min), limits.max)) for value in reals]
+    assert tensor.to(getattr(tt, target)).tolist() == expected
+    assert [one.to(getattr(tt, target)).item() for one in tensor] == expected
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_every_half_widens_exactly(dtype):
+    expected = as_floats(dtype, EVERY_PATTERN)
+    widened = tt.from_numpy(EVERY_PATTERN).view(getattr(tt, dtype)).float().numpy()
+    assert (np.isnan(widened) == np.isnan(expected)).all()
+    assert (widened.view("u4") == expected.view("u4"))[~np.isnan(expected)].all()
+
+
+@pytest.mark.parametrize(("dtype", "infinity"), [("float16", 0x7C00), ("bfloat16", 0x7F80)])
+@pytest.mark.parametrize("sign", [0, 0x8000])
+def test_rounding_at_and_around_every_midpoint(dtype, infinity, sign):
+    bits = EVERY_PATTERN[:infinity] | sign
+    lower = as_floats(dtype, bits)
+    gaps = np.diff(lower)
+    middle = lower + np.append(gaps, gaps[-1]) / 2
+    for values, expected in [
+        (lower, bits),
+        ((middle.view("u4") - 1).view("f4"), bits),
+        (middle, bits + bits % 2),
+        ((middle.view("u4") + 1).view("f4"), bits + 1),
+    ]:
+        assert_same(tt.from_numpy(values).to(getattr(tt, dtype)).view(tt.uint16), expected)
+
+
+@pytest.mark.parametrize("dtype", [tt.float16, tt.bfloat16])
+def test_no_nan_narrows_to_a_number(dtype):
+    nans = np.array([0x7F800001, 0xFF800001, 0x7FFFFFFF, 0xFFFFFFFF, 0x7FC00000] * 3, "u4").view("f4")
+    assert np.isnan(tt.from_numpy(nans).to(dtype).float().numpy()).all()
+
+
+def test_any_nonzero_byte_is_true():
+    flags = tt.tensor([0, 1, 2, 255] * 10, dtype=tt.uint8).view(tt.bool)
+    for name in DTYPES:
+        assert flags.to(getattr(tt, name)).tolist() == [0, 1, 1, 1] * 10
+    assert tt.equal(flags, tt.tensor([False, True, True, True] * 10))
+
+
+def test_what_becomes_true():
+    assert tt.tensor([0, -0.0, 1j, math.nan, 1e-40]).bool().tolist() == [False, False, True, True, True]

@@ -1,0 +1,98 @@
+"""Arrays to test with, a comparison against NumPy, and a way to run code in a fresh interpreter."""
+
+import math
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+from hypothesis import strategies as st
+
+import tinytensor as tt
+
+NUMPY_DTYPES = (
+    "bool", "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64",
+    "float16", "float32", "float64", "complex64", "complex128",
+)
+DTYPES = (*NUMPY_DTYPES, "bfloat16")
+ONE_OF_EACH_WIDTH = ("uint8", "int16", "float32", "int64", "complex128")
+THREADED_BYTES = 192 * 1024  # from here on the GIL is released and the pool is used
+STREAMED_BYTES = 16 * 1024 * 1024  # from here on, at the latest, stores bypass the cache
+PACKAGE = Path(tt.__file__).parent
+
+
+def noise(shape, dtype="float32", seed=0):
+    """Random values that every dtype but bool holds exactly."""
+    values = np.random.default_rng(seed).integers(0, 2 if dtype == "bool" else 128, shape, dtype=np.uint8)
+    return np.array(values + 1j * (127 - values) if "complex" in dtype else values, dtype)
+
+
+def converted(array, dtype):
+    """NumPy's cast, without its warning about imaginary parts."""
+    return (array if np.dtype(dtype).kind in "cb" else array.real).astype(dtype)
+
+
+def assert_same(tensor, expected):
+    assert type(tensor) is tt.Tensor
+    assert (tensor.dtype, tensor.shape) == (getattr(tt, expected.dtype.name), expected.shape)
+    actual = tensor.numpy()
+    if not np.array_equal(actual, expected):
+        np.testing.assert_array_equal(actual, expected)
+
+
+def allocations():
+    return tt.memory_stats()["allocations"]
+
+
+def shapes(min_dims=0, max_dims=4):
+    return st.lists(st.sampled_from([2, 3, 1, 4, 5, 9, 2, 3, 0]), min_size=min_dims, max_size=max_dims).map(tuple)
+
+
+@st.composite
+def ndarrays(draw, shape, dtype, awkward=False, broadcast=True):
+    """An array in any order of dims, with gaps and reversals. An awkward one may be swapped or misaligned."""
+    order = draw(st.permutations(range(len(shape))))
+    steps = [draw(st.sampled_from([1, 1, 1, 2, -1, -3])) for _ in shape]
+    whole = noise([shape[dim] * abs(steps[dim]) for dim in order], dtype, draw(st.integers(0, 99)))
+    if awkward and draw(st.booleans()):
+        whole = whole.astype(whole.dtype.newbyteorder())
+    if awkward and draw(st.booleans()):
+        whole = misaligned(whole)
+    array = whole.transpose(np.argsort(order))[(*(slice(None, None, step) for step in steps), ...)]
+    if broadcast and math.prod(shape) and shape and draw(st.integers(0, 5)) == 5:
+        array = np.broadcast_to(array.take([0], draw(st.integers(0, len(shape) - 1))), shape)
+    return array
+
+
+def misaligned(array):
+    shifted = np.ndarray(array.shape, array.dtype, bytearray(array.nbytes + 1), 1)
+    shifted[...] = array
+    return shifted
+
+
+class Meddler:
+    """An int that does something else first."""
+
+    def __init__(self, value, action):
+        self.value, self.action = value, action
+
+    def __index__(self):
+        self.action()
+        return self.value
+
+
+def python(*arguments, folder=PACKAGE.parent, **environment):
+    """Run an interpreter that finds the package in `folder`: by default, the very one under test."""
+    paths = os.pathsep.join([str(folder), str(Path(__file__).parent)])
+    return subprocess.run(
+        [sys.executable, "-P", "-W", "error", *arguments],
+        env=os.environ | {"PYTHONPATH": paths} | environment, capture_output=True, text=True, timeout=300,
+    )
+
+
+def output_of(code, **environment):
+    finished = python("-c", textwrap.dedent(code), **environment)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    return finished.stdout.strip()

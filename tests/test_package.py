@@ -1,0 +1,62 @@
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from support import PACKAGE, output_of, python
+
+import tinytensor as tt
+
+SOURCE = Path(__file__).parent.parent / "tinytensor"
+LAYERS = ("_kernels", "_core", "_engine", "_interop", "_ops", "_tensor")
+
+
+def imported_parts(path):
+    """The parts of the package that a file imports. Those that only annotations use do not count."""
+    text = re.sub(r"^if TYPE_CHECKING:\n(?:(?: .*)?\n)*", "", path.read_text(), flags=re.MULTILINE)
+    return re.findall(r"^\s*(?:from|c?import) tinytensor\b\.?(\w*)", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_only_those_beneath_it(layer):
+    paths = [*SOURCE.glob(f"{layer}.pyx"), *(SOURCE / layer).glob("*.p[xy]*")]
+    imports = {(path.name, part) for path in paths if path.suffix != ".pyi" for part in imported_parts(path)}
+    assert imports
+    assert not {(name, part) for name, part in imports if part not in LAYERS[: LAYERS.index(layer) + 1]}
+
+
+def test_one_module_uses_the_numpy_c_api():
+    users = [path for path in SOURCE.rglob("*.p[xy][dx]") if re.search(r"cimport numpy\b", path.read_text())]
+    assert users == [SOURCE / "_interop" / "numpy.pyx"]
+
+
+def test_import_and_plain_use_load_nothing_slow():
+    assert output_of("""
+        import sys
+        before = set(sys.modules)
+        import tinytensor as tt
+        repr(tt.cat([tt.feed([1.5, 2]), tt.zeros(2).view(-1)]))
+        print(sorted({"numpy", "typing", "functools", "re", "enum", "dataclasses"} & set(sys.modules) - before))
+    """) == "[]"
+
+
+@pytest.mark.parametrize("use", [
+    "tt.feed(a)", "tt.cat([a])", "tt.feed([a])", "tt.as_tensor(a)", "tt.Tensor(a)", "tt.zeros(2).copy_(a)",
+])
+def test_the_first_ndarray_may_arrive_anywhere(use):
+    code = f"import tinytensor as tt, numpy; a = numpy.ones(2); print({use}.view(-1).tolist())"
+    assert output_of(code) == "[1.0, 1.0]"
+
+
+def test_a_subprocess_runs_the_package_under_test():
+    assert output_of("import tinytensor; print(tinytensor.__file__)") == tt.__file__
+
+
+def test_an_unbuilt_tree_says_how_to_build(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "tinytensor", ignore=shutil.ignore_patterns("*.so", "__pycache__"))
+    finished = python("-S", "-c", "import tinytensor", folder=tmp_path)
+    assert re.search(r"ImportError: .* has not been built .*pip install", finished.stderr)
+
+
+def test_every_exported_name_exists():
+    assert [name for name in tt.__all__ if not hasattr(tt, name)] == []
