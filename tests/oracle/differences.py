@@ -24,6 +24,7 @@ DIFFERENCES = {
     "no complex32": "complex64 stands in for it, or the call is refused",
     "contiguous format": "to() and the casts honour contiguous_format where PyTorch returns a strided tensor as it is",
     "any real leaf": "nested data converts any real number to any integer dtype; PyTorch refuses some pairs",
+    "lax arguments": "an int may be any one-element integer tensor, and of two faults either may be reported",
     "memory error": "an allocation that cannot be had raises MemoryError",
 }
 

@@ -3,8 +3,7 @@
 from tinytensor._core.base cimport alias, read_layout, view_with
 from tinytensor._core.dtype cimport code_name, dtype as dtype_class, read_dtype
 from tinytensor._core.shape cimport (
-    append_dim, as_tuple, insert_dim, remove_dim, row_major_strides, same_sizes, wrap_dim,
-    wrap_dim_or_scalar,
+    append_dim, as_tuple, insert_dim, remove_dim, row_major_strides, same_sizes, wrap_dim_or_scalar,
 )
 from tinytensor._engine.arguments cimport read_dim, read_int, read_ints, read_spread_ints
 from tinytensor._engine.transfer cimport copy_tensor, row_major_as

@@ -118,6 +118,8 @@ TABLE = [
         x.tensor_split(0)
         x.tensor_split(torch.tensor([1.0]))
         x.unbind(2)
+        x.unbind(torch.tensor([1]))  # differs: lax arguments
+        x.chunk(0, 5)  # differs: lax arguments
         torch.view_as_real(x)
         torch.view_as_complex(x)
         torch.view_as_complex(x.narrow(1, 1, 2))
