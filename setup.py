@@ -17,7 +17,7 @@ JOBS = os.cpu_count() or 1
 RUNTIME = "tinytensor._cython_runtime"
 
 # These hold state or choose the instruction set; every other kernel module is built per set.
-KERNELS_BUILT_ONCE = {"cpu", "nest", "pool"}
+KERNELS_BUILT_ONCE = {"cpu", "nest", "pool", "tiles"}
 INSTRUCTION_SETS: dict[str, list[str]] = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64"):
     INSTRUCTION_SETS["avx2"] = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]

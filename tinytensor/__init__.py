@@ -12,7 +12,8 @@ except ModuleNotFoundError as _error:
         "the folder above it; or, if tinytensor is installed already, start Python somewhere else."
     ) from None
 
-from tinytensor import cuda
+from tinytensor import cuda, nn, utils
+from tinytensor._assembling import block_diag, meshgrid
 from tinytensor._core.allocator import empty_cache, memory_stats, set_cache_limit
 from tinytensor._core.device import contiguous_format, device, layout, memory_format, preserve_format, strided
 from tinytensor._core.dtype import BY_NAME as _DTYPES
@@ -22,10 +23,16 @@ from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._limits import finfo, iinfo
 from tinytensor._modes import inference_mode, no_grad
+from tinytensor._ops.arrange import (
+    diag, diag_embed, flip, fliplr, flipud, hsplit, repeat_interleave, roll, rot90, tile, tril, tril_indices, triu,
+    triu_indices, vsplit,
+)
+from tinytensor._ops.collate import collate, uncollate
 from tinytensor._ops.copies import clone
 from tinytensor._ops.create import (
     empty, empty_like, empty_strided, eye, full, full_like, ones, ones_like, zeros, zeros_like,
 )
+from tinytensor._ops.deque import TensorDeque
 from tinytensor._ops.dims import (
     broadcast_shapes, broadcast_tensors, broadcast_to, detach, movedim, permute, squeeze, swapaxes, t,
     transpose, unsqueeze,
@@ -37,10 +44,15 @@ from tinytensor._ops.facts import (
 from tinytensor._ops.feed import as_tensor, asarray, feed, tensor
 from tinytensor._ops.join import cat, stack
 from tinytensor._ops.legacy import BoolTensor, ByteTensor, DoubleTensor, FloatTensor, IntTensor, LongTensor
+from tinytensor._ops.lookup import argwhere, gather, index_select, masked_select, nonzero, take, take_along_dim
 from tinytensor._ops.pickling import _rebuild_tensor as _rebuild_tensor  # every stored pickle names this
 from tinytensor._ops.printing import set_printoptions
+from tinytensor._ops.ragged import pack, pad_stack, unpack
 from tinytensor._ops.ranges import arange, linspace
 from tinytensor._ops.reshape import flatten, ravel, reshape, unflatten, view_as_complex, view_as_real
+from tinytensor._ops.scatter import (
+    index_add, index_copy, index_fill, index_put, index_put_, masked_scatter, scatter, scatter_add, scatter_reduce,
+)
 from tinytensor._ops.values import equal
 from tinytensor._ops.windows import (
     as_strided, chunk, diagonal, narrow, select, split, split_with_sizes, tensor_split, unbind,
@@ -71,17 +83,22 @@ moveaxis = movedim
 
 __all__ = [
     "BoolTensor", "ByteTensor", "DoubleTensor", "FloatTensor", "IntTensor", "LongTensor", "Size", "Tensor",
-    "UntypedStorage", "arange", "as_strided", "as_tensor", "asarray", "atleast_1d", "atleast_2d", "atleast_3d",
-    "bfloat16", "bool", "broadcast_shapes", "broadcast_tensors", "broadcast_to", "can_cast", "cat", "cdouble",
-    "cfloat", "chunk", "clone", "column_stack", "complex128", "complex64", "concat", "concatenate",
-    "contiguous_format", "cuda", "detach", "device", "diagonal", "double", "dstack", "dtype", "e", "empty",
-    "empty_cache", "empty_like", "empty_strided", "equal", "eye", "feed", "finfo", "flatten", "float", "float16",
-    "float32", "float64", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "get_default_dtype",
-    "get_num_threads", "half", "hstack", "iinfo", "inf", "inference_mode", "int", "int16", "int32", "int64", "int8",
-    "is_complex", "is_floating_point", "is_tensor", "layout", "linspace", "long", "memory_format", "memory_stats",
-    "moveaxis", "movedim", "nan", "narrow", "newaxis", "no_grad", "numel", "ones", "ones_like", "permute", "pi",
-    "preserve_format", "promote_types", "ravel", "reshape", "result_type", "select", "set_cache_limit",
-    "set_default_dtype", "set_num_threads", "set_printoptions", "short", "split", "split_with_sizes", "squeeze",
-    "stack", "strided", "swapaxes", "t", "tensor", "tensor_split", "transpose", "uint16", "uint32", "uint64",
-    "uint8", "unbind", "unflatten", "unsqueeze", "view_as_complex", "view_as_real", "vstack", "zeros", "zeros_like",
+    "TensorDeque", "UntypedStorage", "arange", "argwhere", "as_strided", "as_tensor", "asarray", "atleast_1d",
+    "atleast_2d", "atleast_3d", "bfloat16", "block_diag", "bool", "broadcast_shapes", "broadcast_tensors",
+    "broadcast_to", "can_cast", "cat", "cdouble", "cfloat", "chunk", "clone", "collate", "column_stack",
+    "complex128", "complex64", "concat", "concatenate", "contiguous_format", "cuda", "detach", "device", "diag",
+    "diag_embed", "diagonal", "double", "dstack", "dtype", "e", "empty", "empty_cache", "empty_like",
+    "empty_strided", "equal", "eye", "feed", "finfo", "flatten", "flip", "fliplr", "flipud", "float", "float16",
+    "float32", "float64", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather",
+    "get_default_dtype", "get_num_threads", "half", "hsplit", "hstack", "iinfo", "index_add", "index_copy",
+    "index_fill", "index_put", "index_put_", "index_select", "inf", "inference_mode", "int", "int16", "int32",
+    "int64", "int8", "is_complex", "is_floating_point", "is_tensor", "layout", "linspace", "long", "masked_scatter",
+    "masked_select", "memory_format", "memory_stats", "meshgrid", "moveaxis", "movedim", "nan", "narrow", "newaxis",
+    "nn", "no_grad", "nonzero", "numel", "ones", "ones_like", "pack", "pad_stack", "permute", "pi",
+    "preserve_format", "promote_types", "ravel", "repeat_interleave", "reshape", "result_type", "roll", "rot90",
+    "scatter", "scatter_add", "scatter_reduce", "select", "set_cache_limit", "set_default_dtype", "set_num_threads",
+    "set_printoptions", "short", "split", "split_with_sizes", "squeeze", "stack", "strided", "swapaxes", "t",
+    "take", "take_along_dim", "tensor", "tensor_split", "tile", "transpose", "tril", "tril_indices", "triu",
+    "triu_indices", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten", "unpack",
+    "unsqueeze", "utils", "view_as_complex", "view_as_real", "vsplit", "vstack", "zeros", "zeros_like",
 ]

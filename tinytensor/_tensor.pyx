@@ -11,6 +11,7 @@ from tinytensor._interop.buffer cimport export_buffer, release_buffer
 from tinytensor._kernels.elements cimport INT64, item_size
 from tinytensor._ops.dims cimport transposed, with_dims_reversed
 from tinytensor._ops.facts cimport shape_of
+from tinytensor._ops.subscript cimport get_item, set_item
 from tinytensor._ops.values cimport only_number, real_number
 from tinytensor._ops.windows cimport iterate
 
@@ -18,8 +19,8 @@ from tinytensor._core.device import CPU, strided
 from tinytensor._core.dtype import BY_NAME as DTYPES
 from tinytensor._interop import dlpack
 from tinytensor._ops import (
-    copies, create, dims, exchange, facts, feed, legacy, pickling, printing, rebind, reshape as reshaping,
-    values, windows,
+    arrange, copies, create, dims, exchange, facts, feed, legacy, lookup, pickling, printing, rebind,
+    reshape as reshaping, scatter as scattering, values, windows,
 )
 
 
@@ -160,6 +161,63 @@ cdef class Tensor(TensorBase):
     unsqueeze = dims.unsqueeze
     view = reshaping.view
     view_as = reshaping.view_as
+
+    # Indexing
+
+    def __getitem__(self, key):
+        return get_item(self, key)
+
+    def __setitem__(self, key, value):
+        set_item(self, key, value)
+
+    def __delitem__(self, key):
+        raise TypeError("the elements of a tensor cannot be deleted")
+
+    def __reversed__(self):
+        return arrange.flip(self, 0)
+
+    argwhere = lookup.argwhere
+    gather = lookup.gather
+    index_add = scattering.index_add
+    index_add_ = scattering.index_add_
+    index_copy = scattering.index_copy
+    index_copy_ = scattering.index_copy_
+    index_fill = scattering.index_fill
+    index_fill_ = scattering.index_fill_
+    index_put = scattering.index_put
+    index_put_ = scattering.index_put_
+    index_select = lookup.index_select
+    masked_scatter = scattering.masked_scatter
+    masked_scatter_ = scattering.masked_scatter_
+    masked_select = lookup.masked_select
+    nonzero = lookup.nonzero
+    scatter = scattering.scatter
+    scatter_ = scattering.scatter_
+    scatter_add = scattering.scatter_add
+    scatter_add_ = scattering.scatter_add_
+    scatter_reduce = scattering.scatter_reduce
+    scatter_reduce_ = scattering.scatter_reduce_
+    take = lookup.take
+    take_along_dim = lookup.take_along_dim
+
+    # Rearranged copies
+
+    diag = arrange.diag
+    diag_embed = arrange.diag_embed
+    flip = arrange.flip
+    fliplr = arrange.fliplr
+    flipud = arrange.flipud
+    hsplit = arrange.hsplit
+    repeat = arrange.repeat
+    repeat_interleave = arrange.repeat_interleave
+    roll = arrange.roll
+    rot90 = arrange.rot90
+    tile = arrange.tile
+    tril = arrange.tril
+    tril_ = arrange.tril_
+    triu = arrange.triu
+    triu_ = arrange.triu_
+    vsplit = arrange.vsplit
 
     # Changes to the header
 

@@ -1,0 +1,212 @@
+"""Indexed reads and writes, all by one route: check the indices into a private list of offsets, then move.
+
+So nothing is written before every index is known to be good, and an index may alias the target.
+Every tensor passed here must be private (a `twin`), since a step may release the GIL.
+"""
+
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t, uint64_t
+
+from tinytensor._core.base cimport alias, check_writable, data_of, describe_tensor, new_dense, new_empty, read_layout
+from tinytensor._core.shape cimport count_elements, strides_in_same_order
+from tinytensor._engine.outputs cimport deliver, result_or_out
+from tinytensor._engine.overlap cimport overlaps
+from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, hold, let_go, row_major_as
+from tinytensor._kernels.elements cimport BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, MAX_DIMS, Array, item_size
+from tinytensor._kernels.gather cimport (
+    OFFSETS, PLACES, READ, WRITE, Bounds, find_offsets, list_set_bits, move_indexed, pack_mask,
+)
+from tinytensor._kernels.nest cimport Axis, Nest, add_operand, begin_nest, merge_axes
+from tinytensor._kernels.pool cimport LARGE_BYTES
+from tinytensor._kernels.tiles cimport walk_tiles
+
+
+cdef enum:
+    INLINE_MASK_WORDS = 128
+
+
+cdef TensorBase offsets_along(TensorBase tensor, int dim, TensorBase index, bint wraps, object error, str op):
+    """The offsets for one index into one dim. Where the index is expanded, they have size 1."""
+    cdef Layout distinct
+    cdef int i
+    if not index.row_major:
+        read_layout(index, &distinct)
+        for i in range(index.rank):
+            distinct.sizes[i] = distinct.sizes[i] if distinct.strides[i] else 1
+        index = alias(index.storage, index.code, index.rank, distinct.sizes, distinct.strides, index.offset)
+    cdef TensorBase offsets = new_empty(INT64, index.rank, index.sizes)
+    cdef Py_ssize_t step = tensor.strides[dim] * item_size(tensor.code) if tensor.rank else 0
+    add_offsets(offsets, False, index, tensor.sizes[dim] if tensor.rank else 1, step, wraps, dim, error, op)
+    return offsets
+
+
+cdef int add_offsets(TensorBase offsets, bint adds, TensorBase index, Py_ssize_t size, Py_ssize_t step, bint wraps,
+                     int dim, object error, str op) except -1:
+    """Check an integer index that broadcasts to `offsets`, and set them to, or add, `step` times it."""
+    cdef Bounds bounds = Bounds(size, step, wraps, adds, False, 0)
+    cdef Array array
+    cdef Nest nest
+    if offsets.count == 0:
+        return 0
+    if index.code != INT64:
+        index = copy_tensor(index, INT64, True)
+    if index.row_major and index.count == offsets.count:
+        find_offsets(<int64_t*>data_of(offsets), 1, <const int64_t*>data_of(index), 1, offsets.count, &bounds)
+    else:
+        begin_nest(&nest, offsets.rank, offsets.sizes)
+        describe_tensor(offsets, &array)
+        add_operand(&nest, &array)
+        describe_tensor(index, &array)
+        add_operand(&nest, &array)
+        merge_axes(&nest)
+        walk_tiles(&nest, offsets.count, False, False, offsets_of_tile, &bounds)
+    if bounds.broken:
+        raise error(f"{op}: index {bounds.culprit} is out of range for dim {dim} of size {size}")
+    return 0
+
+
+cdef void offsets_of_tile(void* bounds, char** data, const Axis* across, const Axis* down) noexcept nogil:
+    cdef Py_ssize_t row
+    if across.size < down.size:
+        across, down = down, across
+    for row in range(down.size):
+        find_offsets(<int64_t*>(data[0] + row * down.step[0]), across.step[0] // 8,
+                     <const int64_t*>(data[1] + row * down.step[1]), across.step[1] // 8, across.size, <Bounds*>bounds)
+
+
+cdef TensorBase true_positions(TensorBase mask, Py_ssize_t step):
+    """`step` times the row-major position of each non-zero element."""
+    cdef uint64_t inline_bits[INLINE_MASK_WORDS]
+    cdef uint64_t* bits = inline_bits
+    cdef Py_ssize_t words = (mask.count + 63) // 64
+    mask = row_major_as(mask, BOOL)
+    if words > INLINE_MASK_WORDS:
+        spilled = new_empty(INT64, 1, &words)
+        bits = <uint64_t*>data_of(spilled)
+    cdef Py_ssize_t found = pack_mask(bits, data_of(mask), mask.count)
+    cdef TensorBase offsets = new_empty(INT64, 1, &found)
+    list_set_bits(<int64_t*>data_of(offsets), bits, mask.count, step)
+    return offsets
+
+
+cdef TensorBase masked_offsets(TensorBase mask, const Py_ssize_t* strides, Py_ssize_t width):
+    """The offsets of the elements under a mask, in a tensor whose masked dims have these strides."""
+    cdef Py_ssize_t i, position, offset, step = 0, covered = 1
+    cdef bint evenly_spaced = True
+    cdef int dim
+    for dim in range(mask.rank - 1, -1, -1):
+        if mask.sizes[dim] != 1:
+            step = strides[dim] if covered == 1 else step
+            evenly_spaced &= strides[dim] == step * covered
+            covered *= mask.sizes[dim]
+    cdef TensorBase offsets = true_positions(mask, step * width if evenly_spaced else 1)
+    cdef int64_t* listed = <int64_t*>data_of(offsets)
+    for i in range(0 if evenly_spaced else offsets.count):
+        position, offset = listed[i], 0
+        for dim in range(mask.rank - 1, 0, -1):
+            offset += position % mask.sizes[dim] * strides[dim]
+            position //= mask.sizes[dim]
+        listed[i] = (offset + position * strides[0]) * width
+    return offsets
+
+
+cdef int move(TensorBase tensor, const Selection* selection, TensorBase offsets, const Array* values,
+              object values_owner, int action) except -1:
+    cdef const Layout* layout = &selection.layout
+    cdef Py_ssize_t width = item_size(tensor.code), count = 1
+    cdef Nest nest
+    cdef int i
+    begin_nest(&nest, layout.rank, layout.sizes)
+    add_operand(&nest, values)
+    nest.data[PLACES], nest.data[OFFSETS] = tensor.storage.bytes + layout.offset * width, data_of(offsets)
+    nest.operands = 3
+    for i in range(layout.rank):
+        nest.axes[i].step[PLACES] = layout.strides[layout.rank - 1 - i] * width
+        count *= layout.sizes[i]
+    for i in range(offsets.rank):
+        if offsets.sizes[i] != 1:
+            nest.axes[selection.trailing + offsets.rank - 1 - i].step[OFFSETS] = offsets.strides[i] * 8
+    if count * width < LARGE_BYTES:
+        if count:
+            move_indexed(&nest, action, tensor.code, False)
+        return 0
+    cdef int code = tensor.code
+    hold(<PyObject*>tensor.storage)
+    hold(<PyObject*>values_owner)
+    with nogil:
+        move_indexed(&nest, action, code, True)
+    let_go(<PyObject*>values_owner)
+    let_go(<PyObject*>tensor.storage)
+    return 0
+
+
+cdef TensorBase read_selection(TensorBase tensor, const Selection* selection, TensorBase offsets, bint row_major,
+                               object out, str op):
+    """Unless `row_major`, the dims that are not indexed keep their order in memory. `out` has the right dtype."""
+    cdef const Layout* layout = &selection.layout
+    cdef Py_ssize_t strides[MAX_DIMS]
+    cdef TensorBase result
+    cdef Array array, source
+    if out is not None:
+        describe_tensor(<TensorBase>out, &array)
+        describe_tensor(tensor, &source)
+    if out is not None and array.row_major and not overlaps(&array, &source):
+        result = result_or_out(out, tensor.code, layout.rank, layout.sizes, op)
+    elif row_major or tensor.row_major:
+        result = new_empty(tensor.code, layout.rank, layout.sizes)
+    else:
+        strides_in_same_order(layout.sizes, layout.strides, layout.rank, strides)
+        result = new_dense(tensor.code, layout.rank, layout.sizes, strides)
+    describe_tensor(result, &array)
+    move(tensor, selection, offsets, &array, result.storage, READ)
+    return deliver(result, out, op)
+
+
+cdef int write_selection(TensorBase tensor, const Selection* selection, TensorBase offsets, TensorBase values,
+                         int action, str op) except -1:
+    """`values` has the tensor's dtype and broadcasts to the selection."""
+    cdef Array array
+    check_writable(tensor, op)
+    count_elements(selection.layout.sizes, selection.layout.rank, item_size(tensor.code))
+    if action != WRITE and (tensor.code == FLOAT16 or tensor.code == BFLOAT16):
+        return combine_as_float(tensor, selection, offsets, values, action, op)
+    values = apart_from(values, tensor)
+    describe_tensor(values, &array)
+    return move(tensor, selection, offsets, &array, values.storage, action)
+
+
+cdef TensorBase apart_from(TensorBase values, TensorBase target):
+    """The values, copied if they share memory with the target."""
+    cdef Array a, b
+    describe_tensor(values, &a)
+    describe_tensor(target, &b)
+    return copy_tensor(values, values.code, True) if overlaps(&a, &b) else values
+
+
+cdef int combine_as_float(TensorBase tensor, const Selection* selection, TensorBase offsets, TensorBase values,
+                          int action, str op) except -1:
+    """Work on a float32 tensor with the same strides, so that the same selection applies to it."""
+    cdef Selection shifted = selection[0]
+    cdef Py_ssize_t i, lowest = 0, span = 1
+    cdef int dim
+    if tensor.count == 0:
+        return 0
+    for dim in range(tensor.rank):
+        lowest += min(0, (tensor.sizes[dim] - 1) * tensor.strides[dim])
+        span += abs((tensor.sizes[dim] - 1) * tensor.strides[dim])
+    wide = alias(new_empty(FLOAT32, 1, &span).storage, FLOAT32, tensor.rank, tensor.sizes, tensor.strides, -lowest)
+    assign_tensor(wide, tensor, op)
+    shifted.layout.offset += -lowest - tensor.offset
+    offsets = copy_tensor(offsets, INT64, True)
+    for i in range(offsets.count):
+        (<int64_t*>data_of(offsets))[i] *= 2
+    write_selection(wide, &shifted, offsets, copy_tensor(values, FLOAT32, True), action, op)
+    return assign_tensor(tensor, wide, op)
+
+
+cdef int fill_selection(TensorBase tensor, const Selection* selection, TensorBase offsets, const void* element,
+                        str op) except -1:
+    cdef Array value = Array(<char*>element, NULL, NULL, 0, 1, 0, tensor.code, 0, True, True)
+    check_writable(tensor, op)
+    count_elements(selection.layout.sizes, selection.layout.rank, item_size(tensor.code))
+    return move(tensor, selection, offsets, &value, None, WRITE)

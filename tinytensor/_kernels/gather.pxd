@@ -1,0 +1,35 @@
+from libc.stdint cimport int64_t, uint64_t
+
+from tinytensor._kernels.nest cimport Nest
+
+# The operands of a nest. An element of the indexed tensor lies at PLACES plus the bytes that OFFSETS holds.
+cdef enum:
+    VALUES = 0
+    PLACES = 1
+    OFFSETS = 2
+
+# What happens to each place. All but READ go in index order, so the last write wins.
+cdef enum:
+    READ
+    WRITE
+    ADD
+    MULTIPLY
+    MAXIMISE
+    MINIMISE
+
+cdef enum:
+    UNBOUNDED = -1
+
+ctypedef struct Bounds:
+    Py_ssize_t size  # or UNBOUNDED
+    Py_ssize_t step  # in bytes
+    bint wraps  # whether negative indices count from the end
+    bint adds  # to the offsets, instead of setting them
+    bint broken
+    int64_t culprit
+
+cdef void move_indexed(Nest* nest, int action, int code, bint threaded) noexcept nogil
+cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* indices, Py_ssize_t index_step,
+                       Py_ssize_t count, Bounds* bounds) noexcept nogil
+cdef Py_ssize_t pack_mask(uint64_t* bits, const char* mask, Py_ssize_t count) noexcept nogil
+cdef void list_set_bits(int64_t* offsets, const uint64_t* bits, Py_ssize_t count, Py_ssize_t step) noexcept nogil

@@ -1,0 +1,247 @@
+"""Read or write the elements at a list of byte offsets, and make such lists from indices and masks."""
+
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t
+
+from tinytensor._kernels.elements cimport (
+    BOOL, COMPLEX64, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, boolean, cdouble,
+    cfloat, item_size,
+)
+from tinytensor._kernels.nest cimport Axis, merge_axes, simplify
+from tinytensor._kernels.rows cimport copy_bytes, copy_rows
+from tinytensor._kernels.simd cimport prefetch, word, word1, word2, word4, word8
+from tinytensor._kernels.tiles cimport walk_tiles
+
+
+cdef extern from * nogil:
+    int trailing_zeros "__builtin_ctzll"(uint64_t value)
+    int count_ones "__builtin_popcountll"(uint64_t value)
+
+
+cdef enum:
+    TILE_BYTES = 32 * 1024
+    WIDEST_ITEM = 4096
+    SHORT_RUN = 8
+    ROWS_AHEAD = 8  # of the row being copied, for prefetching
+
+ctypedef struct Move:
+    int action
+    int code
+    Py_ssize_t width
+
+ctypedef fused number:
+    boolean
+    uint8_t
+    uint16_t
+    uint32_t
+    uint64_t
+    int8_t
+    int16_t
+    int32_t
+    int64_t
+    float
+    double
+    cfloat
+    cdouble
+
+
+cdef void move_indexed(Nest* nest, int action, int code, bint threaded) noexcept nogil:
+    """The nest must have an element. Arithmetic is not for the half types."""
+    cdef Move move = Move(action, code, item_size(code))
+    cdef Axis* axes = nest.axes
+    cdef int i
+    if action == READ:
+        simplify(nest)
+    else:
+        merge_axes(nest)
+    if (action <= WRITE and nest.rank > 1 and axes[0].step[OFFSETS] == 0 and axes[0].size * move.width <= WIDEST_ITEM
+            and axes[0].step[VALUES] == axes[0].step[PLACES] == move.width):
+        move.width *= axes[0].size  # a dense row moves as one item
+        nest.rank -= 1
+        for i in range(nest.rank):
+            axes[i] = axes[i + 1]
+    walk_tiles(nest, TILE_BYTES // move.width if threaded else 1 << 30, False, threaded and action == READ,
+               move_tile, &move)
+
+
+cdef void move_tile(void* context, char** data, const Axis* across, const Axis* down) noexcept nogil:
+    cdef const Move* move = <const Move*>context
+    cdef Py_ssize_t row, width = move.width
+    cdef char* values
+    cdef char* places
+    cdef const char* offsets
+    if move.action == READ and across.size < SHORT_RUN and across.size < down.size:
+        across, down = down, across
+    for row in range(down.size):
+        values, places = data[VALUES] + row * down.step[VALUES], data[PLACES] + row * down.step[PLACES]
+        offsets = data[OFFSETS] + row * down.step[OFFSETS]
+        if move.action > WRITE:
+            combine_typed(move, values, places, offsets, across)
+        elif across.step[OFFSETS] == 0:
+            places += (<const int64_t*>offsets)[0]
+            if move.action == READ:
+                copy_rows(values, across.step[VALUES], places, across.step[PLACES], width, across.size)
+            else:
+                copy_rows(places, across.step[PLACES], values, across.step[VALUES], width, across.size)
+        elif width == 4:
+            move_words(<word4*>values, places, offsets, across[0], move.action)
+        elif width == 8:
+            move_words(<word8*>values, places, offsets, across[0], move.action)
+        elif width == 1:
+            move_words(<word1*>values, places, offsets, across[0], move.action)
+        elif width == 2:
+            move_words(<word2*>values, places, offsets, across[0], move.action)
+        else:
+            move_items(values, places, offsets, across[0], move.action, width)
+
+
+cdef inline char* place(char* places, const char* offsets, const Axis* axis, Py_ssize_t i) noexcept nogil:
+    return places + i * axis.step[PLACES] + (<const int64_t*>(offsets + i * axis.step[OFFSETS]))[0]
+
+
+cdef inline void move_words(word* values, char* places, const char* offsets, Axis axis, int action) noexcept nogil:
+    cdef Py_ssize_t i
+    if action == READ:
+        for i in range(axis.size):
+            (<word*>(<char*>values + i * axis.step[VALUES]))[0] = (<word*>place(places, offsets, &axis, i))[0]
+    else:
+        for i in range(axis.size):
+            (<word*>place(places, offsets, &axis, i))[0] = (<word*>(<char*>values + i * axis.step[VALUES]))[0]
+
+
+cdef inline void move_items(char* values, char* places, const char* offsets, Axis axis, int action,
+                            Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t i, line
+    cdef const char* ahead
+    for i in range(axis.size):
+        if action == WRITE:
+            copy_bytes(place(places, offsets, &axis, i), values + i * axis.step[VALUES], width)
+            continue
+        if i + ROWS_AHEAD < axis.size:
+            ahead = place(places, offsets, &axis, i + ROWS_AHEAD)
+            for line in range(0, min(width, 256), 64):
+                prefetch(ahead + line)
+        copy_bytes(values + i * axis.step[VALUES], place(places, offsets, &axis, i), width)
+
+
+cdef inline bint is_nan(number value) noexcept nogil:
+    if number is float or number is double:
+        return value != value
+    else:
+        return False
+
+
+cdef inline void combine_one(number* target, number value, int action) noexcept nogil:
+    cdef number old = target[0]
+    if number is boolean:
+        if action == ADD or action == MAXIMISE:
+            target.bits = (old.bits | value.bits) != 0
+        else:
+            target.bits = (old.bits != 0) & (value.bits != 0)
+    elif number is cfloat or number is cdouble:
+        if action == ADD:
+            target.real, target.imag = old.real + value.real, old.imag + value.imag
+        else:
+            target.real = old.real * value.real - old.imag * value.imag
+            target.imag = old.real * value.imag + old.imag * value.real
+    elif action == ADD:
+        target[0] = old + value
+    elif action == MULTIPLY:
+        target[0] = old * value
+    elif action == MAXIMISE:
+        target[0] = value if (value > old) | is_nan(value) else old
+    else:
+        target[0] = value if (value < old) | is_nan(value) else old
+
+
+cdef void combine(const number* values, char* places, const char* offsets, Axis axis, int action) noexcept nogil:
+    cdef Py_ssize_t i, width = sizeof(number)
+    cdef number* row = <number*>place(places, offsets, &axis, 0)
+    if action == ADD and axis.step[OFFSETS] == 0 and axis.step[VALUES] == axis.step[PLACES] == width:
+        for i in range(axis.size):
+            combine_one(row + i, values[i], ADD)
+    else:
+        for i in range(axis.size):
+            combine_one(<number*>place(places, offsets, &axis, i),
+                        (<const number*>(<const char*>values + i * axis.step[VALUES]))[0], action)
+
+
+cdef inline void combine_typed(const Move* move, const char* values, char* places, const char* offsets,
+                               const Axis* axis) noexcept nogil:
+    cdef int code = move.code, action = move.action
+    if code == FLOAT32:
+        combine(<const float*>values, places, offsets, axis[0], action)
+    elif code == FLOAT64:
+        combine(<const double*>values, places, offsets, axis[0], action)
+    elif code == BOOL:
+        combine(<const boolean*>values, places, offsets, axis[0], action)
+    elif code == UINT8:
+        combine(<const uint8_t*>values, places, offsets, axis[0], action)
+    elif code == UINT16:
+        combine(<const uint16_t*>values, places, offsets, axis[0], action)
+    elif code == UINT32:
+        combine(<const uint32_t*>values, places, offsets, axis[0], action)
+    elif code == UINT64:
+        combine(<const uint64_t*>values, places, offsets, axis[0], action)
+    elif code == INT8:
+        combine(<const int8_t*>values, places, offsets, axis[0], action)
+    elif code == INT16:
+        combine(<const int16_t*>values, places, offsets, axis[0], action)
+    elif code == INT32:
+        combine(<const int32_t*>values, places, offsets, axis[0], action)
+    elif code == INT64:
+        combine(<const int64_t*>values, places, offsets, axis[0], action)
+    elif code == COMPLEX64:
+        combine(<const cfloat*>values, places, offsets, axis[0], action)
+    else:
+        combine(<const cdouble*>values, places, offsets, axis[0], action)
+
+
+cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* indices, Py_ssize_t index_step,
+                       Py_ssize_t count, Bounds* bounds) noexcept nogil:
+    """Steps count elements. Each index is read once, so that no other thread can slip one past the check."""
+    cdef Py_ssize_t i, size = bounds.size, step = bounds.step, lift = size if bounds.wraps else 0
+    cdef int64_t index, broken = 0, kept = -<int64_t>bounds.adds
+    for i in range(count):
+        index = indices[i * index_step]
+        index += lift if index < 0 else 0
+        broken |= index | (size - 1 - index)  # negative exactly when the index is out of range
+        offsets[i * offset_step] = (offsets[i * offset_step] & kept) + index * step
+    if broken < 0 and size != UNBOUNDED and not bounds.broken:
+        bounds.broken = True
+        for i in range(count):
+            bounds.culprit = indices[i * index_step]
+            if not -lift <= bounds.culprit < size:
+                break
+
+
+cdef Py_ssize_t pack_mask(uint64_t* bits, const char* mask, Py_ssize_t count) noexcept nogil:
+    """One bit for each byte, set unless the byte is zero. Returns how many are set."""
+    cdef uint64_t packed, eight, low_bits = 0x7F7F7F7F7F7F7F7FULL
+    cdef Py_ssize_t i, block, total = 0
+    for block in range(count // 64):
+        packed = 0
+        for i in range(8):
+            eight = (<const word8*>mask)[8 * block + i]
+            eight = (((eight & low_bits) + low_bits) | eight) & ~low_bits  # the top bit of each non-zero byte
+            packed |= (eight * 0x0002040810204081ULL) >> 56 << (8 * i)  # the product gathers those bits
+        bits[block] = packed
+        total += count_ones(packed)
+    if count % 64:
+        packed = 0
+        for i in range(count % 64):
+            packed |= <uint64_t>(mask[count - count % 64 + i] != 0) << i
+        bits[count // 64] = packed
+        total += count_ones(packed)
+    return total
+
+
+cdef void list_set_bits(int64_t* offsets, const uint64_t* bits, Py_ssize_t count, Py_ssize_t step) noexcept nogil:
+    """Write `step` times the position of each set bit among the first `count`."""
+    cdef Py_ssize_t block
+    cdef uint64_t rest
+    for block in range((count + 63) // 64):
+        rest = bits[block]
+        while rest:
+            offsets[0] = (64 * block + trailing_zeros(rest)) * step
+            offsets += 1
+            rest &= rest - 1

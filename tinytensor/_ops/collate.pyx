@@ -1,0 +1,401 @@
+"""Nested samples to one batch, and back.
+
+The samples are transposed level by level into columns, and a column of arrays or numbers becomes a
+tensor in one call. With `out=`, a first pass checks everything and a second one writes.
+"""
+
+cimport cython
+from cpython.dict cimport PyDict_Next
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+
+from tinytensor._core.base cimport TensorBase, check_writable, describe_tensor, is_tensor, twin
+from tinytensor._core.dtype cimport code_name
+from tinytensor._core.promotion cimport can_cast_code, promote
+from tinytensor._core.shape cimport as_tuple
+from tinytensor._engine.outputs cimport resize
+from tinytensor._engine.overlap cimport check_distinct_elements
+from tinytensor._engine.scalars cimport numpy_scalar_code
+from tinytensor._engine.transfer cimport assign_tensor
+from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarray
+from tinytensor._interop.dlpack cimport is_dlpack_source
+from tinytensor._interop.foreign cimport share
+from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, NO_CODE, Array, item_size
+from tinytensor._ops.join cimport STACKS, STAGES_OVERLAP, join
+from tinytensor._ops.nested cimport LIKE_PYTORCH, from_nested
+from tinytensor._ops.windows cimport narrowed
+
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
+
+
+cdef enum:
+    DEEPEST = 64
+    MOST_QUICK_KEYS = 64
+
+cdef enum:
+    OTHER
+    ARRAY
+    NUMBER
+    TEXT
+    MAPPING
+    RECORD  # a dataclass
+    SEQUENCE
+
+cdef tuple KIND_NAMES = (
+    "something else", "an array", "a number", "a string", "a mapping", "a dataclass", "a sequence",
+)
+
+# Where in a sample the walk is. It is put into words only for an error.
+ctypedef struct Path:
+    const Path* parent
+    PyObject* key
+    int kind  # of the container
+    int depth
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(2)
+cdef class Batching:
+    cdef object convert
+    cdef bint lenient  # as PyTorch is: keys that the first sample lacks are ignored
+    cdef bint rehearsal  # check against `out`, and write nothing
+
+
+cdef int kind_of(object value) except -1:
+    if type(value) is dict:
+        return MAPPING
+    if isinstance(value, (float, int)):
+        return NUMBER
+    if is_tensor(value) or is_ndarray(value):
+        return ARRAY
+    if isinstance(value, (str, bytes)):
+        return TEXT
+    if isinstance(value, (list, tuple)):
+        return SEQUENCE
+    if numpy_scalar_code(value) != NO_CODE:
+        return NUMBER
+    if is_dlpack_source(value):
+        return ARRAY
+    if hasattr(type(value), "__dataclass_fields__"):
+        return RECORD
+    from collections.abc import Mapping, Sequence
+    return MAPPING if isinstance(value, Mapping) else SEQUENCE if isinstance(value, Sequence) else OTHER
+
+
+cdef str spelled(const Path* path):
+    if path == NULL:
+        return ""
+    key = <object>path.key
+    step = f".{key}" if path.kind == RECORD else f'["{key}"]' if isinstance(key, str) else f"[{key!r}]"
+    return spelled(path.parent) + step
+
+
+cdef str place(object whose, const Path* path):
+    name = whose if isinstance(whose, str) else f"sample {whose}"
+    return f"collate: {name}" + (f", {spelled(path)}" if path else "")
+
+
+cdef inline int descend(Path* child, const Path* parent, int kind, object key) except -1:
+    child.parent, child.kind, child.key, child.depth = parent, kind, <PyObject*>key, parent.depth + 1 if parent else 1
+    if child.depth > DEEPEST:
+        raise ValueError(f"the data is nested more than {<int>DEEPEST} deep, or contains itself")
+    return 0
+
+
+cdef list keys_of(object container, int kind):
+    if kind == RECORD:
+        from dataclasses import fields
+        return [field.name for field in fields(container)]
+    return list(container) if kind == MAPPING else list(range(len(container)))
+
+
+cdef list children_of(object container, int kind, list keys, bint lenient, object whose, const Path* path):
+    """The children of a container that must be like the first sample's."""
+    cdef Path child
+    if kind_of(container) != kind:
+        raise TypeError(f"{place(whose, path)}: got {type(container).__name__} where sample 0 has {KIND_NAMES[kind]}")
+    if kind == SEQUENCE:
+        if len(container) != len(keys):
+            raise RuntimeError(f"{place(whose, path)}: got length {len(container)} where sample 0 has {len(keys)}")
+        return [container[key] for key in keys]
+    present = container if kind == MAPPING else keys_of(container, kind)
+    for key in keys:
+        if key not in present:
+            descend(&child, path, kind, key)
+            raise KeyError(f"{place(whose, &child)}: missing, though sample 0 has it")
+    if len(present) != len(keys) and not lenient:
+        for key in present:
+            if key not in keys:
+                descend(&child, path, kind, key)
+                raise KeyError(f"{place(whose, &child)}: present, though sample 0 lacks it")
+    return [container[key] if kind == MAPPING else getattr(container, key) for key in keys]
+
+
+cdef inline bint take_from_like_dict(object sample, list keys, PyObject** values) noexcept:
+    """The usual sample is a dict of the very same keys in the same order, and needs no lookups."""
+    cdef Py_ssize_t i, position = 0
+    cdef PyObject* key
+    if type(sample) is not dict or len(<dict>sample) != len(keys):
+        return False
+    for i in range(len(keys)):
+        if not PyDict_Next(sample, &position, &key, &values[i]) or key != <PyObject*>keys[i]:
+            return False
+    return True
+
+
+cdef list transpose(tuple samples, int kind, list keys, bint lenient, const Path* path):
+    """A column for each key."""
+    cdef PyObject* values[MOST_QUICK_KEYS]
+    cdef Py_ssize_t i, j, width = len(keys)
+    cdef list children, columns = [new_column(len(samples)) for _ in keys]
+    for i in range(len(samples)):
+        if kind == MAPPING and width <= MOST_QUICK_KEYS and take_from_like_dict(samples[i], keys, values):
+            for j in range(width):
+                put(columns[j], i, <object>values[j])
+            continue
+        children = children_of(samples[i], kind, keys, lenient, i, path)
+        for j in range(width):
+            put(columns[j], i, children[j])
+    return columns
+
+
+cdef inline tuple new_column(Py_ssize_t length):
+    column = PyTuple_New(length)
+    if length:
+        PyObject_GC_UnTrack(<PyObject*>column)  # nothing may see it half filled
+    return column
+
+
+cdef inline void put(object column, Py_ssize_t i, object item) noexcept:
+    Py_INCREF(item)
+    PyTuple_SET_ITEM(column, i, item)
+
+
+cdef object rebuilt(object model, int kind, list keys, list children):
+    """A container like `model` around new children, of the type that PyTorch's collate gives."""
+    if type(model) is dict:
+        return {key: children[i] for i, key in enumerate(keys)}
+    if isinstance(model, tuple):
+        return type(model)(*children) if hasattr(model, "_fields") else children
+    if type(model) is list:
+        return children
+    from copy import copy
+    try:
+        if kind == RECORD or hasattr(model, "__setitem__"):
+            return refilled(copy(model), kind, keys, children)
+        return type(model)(dict(zip(keys, children)) if kind == MAPPING else children)
+    except TypeError:  # such as a range, which cannot hold tensors
+        return dict(zip(keys, children)) if kind == MAPPING else children
+
+
+cdef object refilled(object container, int kind, list keys, list children):
+    for key, child in zip(keys, children):
+        if kind == RECORD:
+            object.__setattr__(container, key, child)  # a frozen one too
+        else:
+            container[key] = child
+    return container
+
+
+cdef object batched(Batching job, tuple samples, object out, bint as_list, const Path* path):
+    """`as_list` is for strings, which PyTorch gathers in a list, but in a tuple when they are in a sequence."""
+    cdef Path child
+    cdef Py_ssize_t i
+    cdef int kind = kind_of(samples[0])
+    if kind == ARRAY or kind == NUMBER:
+        return batched_leaves(job, samples, kind, out, path)
+    if kind == TEXT:
+        if not job.lenient:
+            check_leaves(samples, TEXT, path)
+        return list(samples) if as_list else samples
+    if kind == OTHER:
+        raise TypeError(
+            f"{place(0, path)}: expected a tensor, an array, a number, a string or a container of them; "
+            f"got {type(samples[0]).__name__}"
+        )
+    cdef list keys = keys_of(samples[0], kind), children = transpose(samples, kind, keys, job.lenient, path)
+    cdef list old = None if out is None else children_of(out, kind, keys, False, "out", path)
+    for i, key in enumerate(keys):
+        descend(&child, path, kind, key)
+        if old is not None and old[i] is None:
+            raise TypeError(f"{place('out', &child)}: got None")
+        children[i] = batched(job, children[i], None if old is None else old[i], kind != SEQUENCE, &child)
+    if job.rehearsal:
+        return out
+    if out is not None and all([new is before for new, before in zip(children, old)]):
+        return out
+    if out is not None and job.convert is None and (kind == RECORD or hasattr(out, "__setitem__")):
+        return refilled(out, kind, keys, children)
+    return rebuilt(samples[0], kind, keys, children)
+
+
+cdef object batched_leaves(Batching job, tuple samples, int kind, object out, const Path* path):
+    cdef TensorBase result
+    if out is not None:
+        return refill_leaf(job, samples, kind, out, path)
+    try:
+        result = join(samples, 0, NO_CODE, None, STACKS, "collate") if kind == ARRAY else from_numbers(samples)
+    except (RuntimeError, TypeError, ValueError) as error:
+        check_leaves(samples, kind, path)
+        raise type(error)(f"{place('the batch', path)}: {error}") from None
+    return result if job.convert is None else job.convert(result)
+
+
+cdef inline TensorBase from_numbers(tuple samples):
+    return from_nested(samples, FLOAT64 if type(samples[0]) is float else NO_CODE, LIKE_PYTORCH, "collate")
+
+
+cdef tuple check_leaves(tuple samples, int kind, const Path* path):
+    """Name the first sample that is not like the first. For arrays, return their shape and promoted dtype."""
+    cdef Array array
+    cdef int code = NO_CODE
+    shape = None
+    for i, sample in enumerate(samples):
+        if kind_of(sample) != kind:
+            raise TypeError(
+                f"{place(i, path)}: got {type(sample).__name__} where sample 0 has {KIND_NAMES[kind]}"
+            ) from None
+        if kind != ARRAY:
+            continue
+        try:
+            held = as_array(sample)
+            describe(held, &array)
+            code = promote(code, array.code) if i else array.code
+        except (RuntimeError, TypeError) as error:
+            raise type(error)(f"{place(i, path)}: {error}") from None
+        found = as_tuple(array.sizes, array.rank)
+        if i and found != shape:
+            raise RuntimeError(f"{place(i, path)}: got shape {found} where sample 0 has {shape}") from None
+        shape = found
+    return shape, code
+
+
+cdef TensorBase leaf_of_out(object out, const Path* path):
+    """A leaf that `convert` made is written through a tensor on its memory."""
+    cdef Array array
+    if is_tensor(out):
+        return <TensorBase>out
+    if kind_of(out) != ARRAY:
+        raise TypeError(f"{place('out', path)}: expected a tensor, got {type(out).__name__}")
+    held = as_array(out)
+    describe(held, &array)
+    return share(&array, held, place("out", path))
+
+
+cdef object refill_leaf(Batching job, tuple samples, int kind, object out, const Path* path):
+    cdef TensorBase target = leaf_of_out(out, path)
+    cdef Py_ssize_t sizes[MAX_DIMS]
+    cdef int dim
+    if job.rehearsal:
+        return rehearse_leaf(samples, kind, target, target is out, path)
+    if target.rank and target.sizes[0] != len(samples):
+        if target is out:
+            for dim in range(target.rank):
+                sizes[dim] = target.sizes[dim] if dim else len(samples)
+            resize(target, target.rank, sizes, "collate")
+        else:
+            target = out = narrowed(target, 0, 0, min(len(samples), target.sizes[0]))
+    if kind == ARRAY:
+        join(samples, 0, NO_CODE, target, STACKS | STAGES_OVERLAP, "collate")
+    else:
+        assign_tensor(target, from_numbers(samples), "collate")
+    return job.convert(target) if target is out and job.convert is not None else out
+
+
+cdef object rehearse_leaf(tuple samples, int kind, TensorBase target, bint is_ours, const Path* path):
+    cdef Array array
+    shape, code = check_leaves(samples, kind, path)
+    if kind == NUMBER:
+        shape, code = (), from_numbers(samples).code
+    where = place("out", path)
+    found = as_tuple(target.sizes, target.rank)
+    if not found or found[1:] != shape:
+        raise RuntimeError(f"{where}: has shape {found}, but the batch has {(len(samples), *shape)}")
+    if not can_cast_code(code, target.code):
+        raise TypeError(f"{where}: is {code_name(target.code)}, which cannot take {code_name(code)} values")
+    check_writable(target, where)
+    describe_tensor(target, &array)
+    check_distinct_elements(&array, where)
+    if len(samples) == found[0] or (len(samples) < found[0] and (target.row_major or not is_ours)):
+        return target
+    needed = len(samples) * item_size(target.code)
+    for size in shape:
+        needed *= size
+    fits = target.offset * item_size(target.code) + needed <= target.storage.length
+    if not (is_ours and target.row_major and (fits or target.storage.resizable())):
+        raise RuntimeError(f"{where}: holds {found[0]} samples, and cannot be resized to hold {len(samples)}")
+    return target
+
+
+cdef object run(object samples, object out, object convert, bint lenient):
+    cdef Batching job = Batching.__new__(Batching)
+    if isinstance(samples, (dict, str, bytes)):
+        raise TypeError(f"collate: expected a sequence of samples, not {type(samples).__name__}")
+    cdef tuple column = tuple(samples)
+    if not column:
+        raise (IndexError if lenient else ValueError)("collate: expected at least one sample, got none")
+    if convert is not None and not callable(convert):
+        raise TypeError(f"collate: convert must be callable, not {type(convert).__name__}")
+    job.convert, job.lenient = convert, lenient
+    if out is not None:
+        job.rehearsal = True
+        batched(job, column, out, True, NULL)
+        job.rehearsal = False
+    return batched(job, column, out, not isinstance(samples, tuple), NULL)
+
+
+def collate(samples, *, out=None, convert=None):
+    """Turn a sequence of samples into one batch of the same structure, with a tensor for each array or number.
+
+    A sample is any nesting of dicts, tuples, named tuples, dataclasses and lists around tensors, arrays,
+    numbers and strings. `out` is an earlier batch to refill, and `convert` is applied to each tensor.
+    """
+    return run(samples, out, convert, False)
+
+
+def default_collate(batch):
+    """`collate` by PyTorch's name, which ignores keys that the first sample lacks."""
+    return run(batch, None, None, True)
+
+
+cdef list unbatched(object batch, const Path* path):
+    """The samples; None for a part that is empty, and so says nothing of their number."""
+    cdef Path child
+    cdef TensorBase tensor
+    cdef Py_ssize_t i, count = -1
+    cdef int kind = kind_of(batch)
+    if kind == ARRAY:
+        tensor = twin(as_operand(batch, "uncollate", "each leaf"))
+        if tensor.rank == 0:
+            raise RuntimeError(f"uncollate: batch{spelled(path)} is 0-d, and has no dim of samples")
+        return list(tensor)
+    if kind < MAPPING:
+        raise TypeError(f"uncollate: batch{spelled(path)} is a {type(batch).__name__}, not a tensor or a container")
+    cdef list keys = keys_of(batch, kind), columns = children_of(batch, kind, keys, False, "the batch", path)
+    if kind == SEQUENCE and columns and all([kind_of(item) == TEXT for item in columns]):
+        return columns
+    cdef list parts = list(columns)
+    for i, key in enumerate(keys):
+        descend(&child, path, kind, key)
+        columns[i] = column = unbatched(parts[i], &child)
+        if column is not None and 0 <= count != len(column):
+            raise RuntimeError(f"uncollate: batch{spelled(&child)} has {len(column)} samples; expected {count}")
+        count = count if column is None else len(column)
+    if count < 0:
+        return None
+    return [
+        rebuilt(batch, kind, keys, [part if column is None else column[i] for part, column in zip(parts, columns)])
+        for i in range(count)
+    ]
+
+
+def uncollate(batch):
+    """The reverse of `collate`: a list of the samples, whose tensors are views of the batch's."""
+    samples = unbatched(batch, NULL)
+    if samples is None:
+        raise ValueError("uncollate: the batch holds no tensor or string by which to count its samples")
+    return samples

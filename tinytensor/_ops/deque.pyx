@@ -1,0 +1,140 @@
+"""A tensor that grows at one end and shrinks at the other."""
+
+cimport cython
+
+from tinytensor._core cimport dtype as dtypes
+from tinytensor._core.base cimport TensorBase, new_empty, read_layout, twin
+from tinytensor._core.naming cimport publish
+from tinytensor._core.promotion cimport promote
+from tinytensor._core.shape cimport Layout, as_tuple, same_sizes, wrap_dim
+from tinytensor._engine.arguments cimport read_int
+from tinytensor._engine.transfer cimport assign_tensor
+from tinytensor._interop.arrays cimport as_operand
+from tinytensor._kernels.elements cimport add_overflows
+from tinytensor._ops.dims cimport unsqueezed
+from tinytensor._ops.windows cimport narrowed
+
+
+cdef enum:
+    UNLIMITED = -1
+
+
+@cython.final
+@cython.no_gc
+cdef class TensorDeque:
+    """TensorDeque(dim=0, maxlen=None)
+
+    Slices along `dim`, added at the end in amortised constant time: the cure for `x = cat([x, new])`
+    in a loop. With `maxlen`, the oldest slices make room. A view taken earlier keeps its values.
+    """
+
+    # The contents are `buffer[start:stop]` along `at`. A slot is written only once: when the buffer is
+    # full, the contents move to a new one, and older views keep the old one alive.
+    cdef TensorBase buffer
+    cdef Py_ssize_t start, stop
+    cdef int at
+    cdef Py_ssize_t given_dim, limit
+    cdef bint shaped  # whether what is added must fit the buffer's other dims
+
+    def __cinit__(self, dim=0, maxlen=None):
+        cdef Py_ssize_t nothing = 0
+        self.buffer = new_empty(dtypes.default_float, 1, &nothing)
+        self.given_dim = read_int(dim, "TensorDeque", "dim")
+        self.limit = UNLIMITED if maxlen is None else read_int(maxlen, "TensorDeque", "maxlen")
+        if maxlen is not None and self.limit < 0:
+            raise ValueError(f"TensorDeque: maxlen cannot be negative; got {maxlen}")
+
+    def __len__(self):
+        return self.stop - self.start
+
+    def __repr__(self):
+        return f"<TensorDeque of shape {tuple(self.view().shape)}, dim={self.dim}, maxlen={self.maxlen}>"
+
+    def __reduce__(self):
+        return TensorDeque, (self.dim, self.maxlen), (self.view(),) if self.shaped else None
+
+    def __setstate__(self, state):
+        contents, = state
+        self.clear()
+        self.extend(contents)
+
+    @property
+    def dim(self):
+        """The dim along which it grows."""
+        return self.given_dim
+
+    @property
+    def maxlen(self):
+        """The most slices that it keeps, or None."""
+        return None if self.limit == UNLIMITED else self.limit
+
+    def view(self):
+        """The contents as one writable tensor, without a copy. Before anything is added, its shape is (0,)."""
+        return narrowed(self.buffer, self.at, self.start, self.stop - self.start)
+
+    def append(self, x):
+        """Add `x` as one slice, as `stack` would."""
+        add(self, unsqueezed(as_operand(x, "append", "x"), self.given_dim), "append")
+
+    def extend(self, x):
+        """Add the slices of `x` along `dim`, as `cat` would."""
+        cdef TensorBase tensor = twin(as_operand(x, "extend", "x"))
+        if tensor.rank == 0:
+            raise RuntimeError("extend: a 0-d tensor has no slices; use append")
+        if tensor.rank > 1 or tensor.count:  # as in cat, shape (0,) stands for nothing
+            add(self, tensor, "extend")
+
+    def popleft(self, n=1):
+        """Remove the oldest `n` slices, and return them as a view."""
+        cdef Py_ssize_t count = read_int(n, "popleft", "n")
+        if count < 0:
+            raise ValueError(f"popleft: n cannot be negative; got {count}")
+        if count > self.stop - self.start:
+            raise IndexError(f"popleft: asked for {count} slices of {self.stop - self.start}")
+        oldest = narrowed(self.buffer, self.at, self.start, count)
+        self.start += count
+        return oldest
+
+    def clear(self):
+        """Remove everything and free the memory. What is added next may have any shape and dtype."""
+        cdef Layout shape
+        read_layout(self.buffer, &shape)
+        shape.sizes[self.at] = 0
+        empty = new_empty(self.buffer.code, shape.rank, shape.sizes)
+        self.start, self.stop, self.shaped, self.buffer = 0, 0, False, empty
+
+
+cdef int add(TensorDeque deque, TensorBase slices, str op) except -1:
+    """Works on copies of the fields and sets them all at the end, so a failure changes nothing."""
+    cdef TensorBase buffer = deque.buffer
+    cdef int at = wrap_dim(deque.given_dim, slices.rank, op), code = slices.code
+    cdef Py_ssize_t added = slices.sizes[at], start = deque.start, stop = deque.stop, length = 0
+    cdef Layout shape
+    read_layout(slices, &shape)
+    if deque.shaped:
+        shape.sizes[at] = buffer.sizes[deque.at]
+        if not same_sizes(shape.sizes, shape.rank, buffer.sizes, buffer.rank):
+            held = list(as_tuple(buffer.sizes, buffer.rank))
+            held[deque.at] = stop - start
+            raise RuntimeError(
+                f"{op}: slices of shape {as_tuple(slices.sizes, slices.rank)} do not fit a deque of shape "
+                f"{tuple(held)} that grows along dim {deque.at}"
+            )
+        code = promote(buffer.code, code)
+    if deque.limit != UNLIMITED:
+        if added > deque.limit:
+            slices, added = narrowed(slices, at, added - deque.limit, deque.limit), deque.limit
+        start = max(start, stop - (deque.limit - added))
+    if not deque.shaped or code != buffer.code or added > buffer.sizes[at] - stop:
+        if add_overflows(stop - start, added, &length) or add_overflows(length, length, &shape.sizes[at]):
+            raise RuntimeError(f"{op}: the deque's length overflows")
+        kept, buffer = narrowed(buffer, deque.at, start, stop - start), new_empty(code, shape.rank, shape.sizes)
+        start, stop = 0, stop - start
+        if stop:
+            assign_tensor(narrowed(buffer, at, 0, stop), kept, op)
+    assign_tensor(narrowed(buffer, at, stop, added), slices, op)
+    deque.at, deque.start, deque.stop, deque.shaped, deque.buffer = at, start, stop + added, True, buffer
+    return 0
+
+
+publish(TensorDeque, "tinytensor.TensorDeque")

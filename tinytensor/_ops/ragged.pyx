@@ -1,0 +1,198 @@
+"""Tensors of different sizes as one batch: padded, or packed end to end."""
+
+from libc.stdint cimport int64_t
+
+from tinytensor._core.base cimport TensorBase, data_of, describe_tensor, new_empty, read_layout, twin
+from tinytensor._core.dtype cimport code_name
+from tinytensor._core.promotion cimport promote
+from tinytensor._core.shape cimport Layout, as_tuple, broadcasts_to, insert_dim, refuse_rank, wrap_dim
+from tinytensor._engine.arguments cimport read_int, read_int_or_ints
+from tinytensor._engine.named cimport named_pair, named_type
+from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
+from tinytensor._engine.transfer cimport copy_tensor, fill, fill_tensor, transfer
+from tinytensor._interop.arrays cimport as_operand
+from tinytensor._kernels.elements cimport (
+    BOOL, INT64, MAX_DIMS, NO_CODE, Array, divide_up, is_integer_code, item_size, multiply_overflows,
+)
+from tinytensor._ops.create cimport new_zeroed
+from tinytensor._ops.feed cimport shared_or_fed
+from tinytensor._ops.join cimport join
+from tinytensor._ops.windows cimport narrowed
+
+cdef type Padded = named_type("pad_stack", ("values", "mask"))
+cdef type Packed = named_type("pack", ("values", "offsets"))
+
+
+cdef list private_items(object tensors, str op):
+    if not isinstance(tensors, (list, tuple)):
+        raise TypeError(f"{op}: expected a list or tuple of tensors, not {type(tensors).__name__}")
+    if not tensors:
+        raise (ValueError if op == "pack" else RuntimeError)(f"{op}: expected at least one tensor, got none")
+    return [twin(as_operand(item, op, "each item")) for item in tensors]
+
+
+cdef bint read_side(object side, str op) except -1:
+    """Whether the padding goes first."""
+    if side not in ("left", "right"):
+        raise (ValueError if op == "pad_stack" else RuntimeError)(f"{op}: side must be 'left' or 'right'; got {side!r}")
+    return side == "left"
+
+
+cdef void describe_slot(TensorBase batch, int batch_dim, Py_ssize_t index, const Py_ssize_t* sizes, bint pads_first,
+                        Py_ssize_t* strides, Array* slot) noexcept:
+    """The corner of one slice of a batch that an item of these sizes fills."""
+    cdef Py_ssize_t offset = index * batch.strides[batch_dim]
+    cdef int dim, at
+    describe_tensor(batch, slot)
+    slot.rank, slot.sizes, slot.strides, slot.count = batch.rank - 1, sizes, strides, 1
+    for dim in range(slot.rank - 1, -1, -1):
+        at = dim + (dim >= batch_dim)
+        strides[dim] = batch.strides[at]
+        offset += (batch.sizes[at] - sizes[dim]) * strides[dim] * pads_first
+        slot.row_major &= sizes[dim] == 1 or strides[dim] == slot.count
+        slot.count *= sizes[dim]
+    slot.data += offset * item_size(batch.code)
+
+
+cdef TensorBase new_padding(int code, const Layout* shape, const Scalar* value):
+    cdef Element element
+    element.pair.real = element.pair.imag = 0
+    store_scalar(&element, code, value)
+    if element.integer == 0 and item_size(code) <= 8:
+        return new_zeroed(code, shape.rank, shape.sizes)
+    batch = new_empty(code, shape.rank, shape.sizes)
+    fill_tensor(batch, &element)
+    return batch
+
+
+cdef int round_up(Layout* shape, const bint* ragged, const Py_ssize_t* multiples, int given, bint per_dim) except -1:
+    cdef Py_ssize_t multiple
+    cdef int dim, rank = shape.rank - 1
+    cdef bint any_ragged = False
+    for dim in range(rank):
+        any_ragged |= ragged[dim]
+    if per_dim and given != rank:
+        raise ValueError(f"pad_stack: multiple_of has {given} values for tensors of {rank} dims")
+    for dim in range(given):
+        if multiples[dim] < 1:
+            raise ValueError(f"pad_stack: multiple_of must be positive; got {multiples[dim]}")
+    for dim in range(rank):
+        multiple = multiples[dim] if per_dim else multiples[0] if ragged[dim] or not (dim or any_ragged) else 1
+        if multiply_overflows(divide_up(shape.sizes[dim + 1], multiple), multiple, &shape.sizes[dim + 1]):
+            raise RuntimeError("pad_stack: the padded size overflows")
+    return 0
+
+
+def pad_stack(tensors, *, value=0, side="right", multiple_of=1):
+    """Stack tensors that differ in size, in any of their dims, padded with `value` on one `side`.
+
+    Returns `(values, mask)`, where the mask is True on real data. An int `multiple_of` rounds up the
+    dims in which the sizes differ, or the first dim if there is none; a tuple gives one for each dim.
+    """
+    cdef Py_ssize_t multiples[MAX_DIMS]
+    cdef Py_ssize_t strides[MAX_DIMS]
+    cdef bint ragged[MAX_DIMS]
+    cdef bint pads_first = read_side(side, "pad_stack")
+    cdef int dim, given = read_int_or_ints(multiple_of, multiples, "pad_stack", "multiple_of")
+    cdef Scalar padding
+    cdef Layout shape
+    cdef Array slot, array
+    cdef Py_ssize_t i
+    cdef char true = 1
+    read_scalar(value, &padding, "pad_stack", "value")
+    cdef list items = private_items(tensors, "pad_stack")
+    cdef TensorBase item, first = items[0]
+    cdef int code = first.code
+    if first.rank == MAX_DIMS:
+        refuse_rank(MAX_DIMS + 1, "pad_stack")
+    shape.rank, shape.sizes[0] = first.rank + 1, len(items)
+    for dim in range(first.rank):
+        shape.sizes[dim + 1], ragged[dim] = 0, False
+    for i, item in enumerate(items):
+        if item.rank != first.rank:
+            raise RuntimeError(f"pad_stack: tensor {i} has {item.rank} dims; expected {first.rank}, like tensor 0")
+        code = promote(code, item.code)
+        for dim in range(first.rank):
+            shape.sizes[dim + 1] = max(shape.sizes[dim + 1], item.sizes[dim])
+            ragged[dim] |= item.sizes[dim] != first.sizes[dim]
+    round_up(&shape, ragged, multiples, given, isinstance(multiple_of, (tuple, list)))
+
+    cdef TensorBase values = new_padding(code, &shape, &padding), mask = new_zeroed(BOOL, shape.rank, shape.sizes)
+    for i, item in enumerate(items):
+        describe_slot(values, 0, i, item.sizes, pads_first, strides, &slot)
+        describe_tensor(item, &array)
+        transfer(&slot, None, &array, item.storage)
+        describe_slot(mask, 0, i, item.sizes, pads_first, strides, &slot)
+        fill(&slot, None, &true)
+    return named_pair(Padded, values, mask)
+
+
+def pad_sequence(sequences, batch_first=False, padding_value=0.0, padding_side="right"):
+    """Stack tensors that differ in their first size, padded, along dim 1 or with `batch_first` dim 0.
+
+    The result has the first tensor's dtype and other sizes.
+    """
+    cdef Py_ssize_t strides[MAX_DIMS]
+    cdef bint pads_first = read_side(padding_side, "pad_sequence")
+    cdef int batch_dim = 0 if batch_first else 1
+    cdef Layout shape, corner
+    cdef Scalar padding
+    cdef Array slot, array
+    cdef Py_ssize_t i
+    read_scalar(padding_value, &padding, "pad_sequence", "padding_value")
+    cdef list items = private_items(list(sequences), "pad_sequence")
+    cdef TensorBase item, first = items[0]
+    read_layout(first, &shape)
+    read_layout(first, &corner)
+    for i, item in enumerate(items):
+        if item.rank == 0 or first.rank == 0:
+            raise RuntimeError(f"pad_sequence: tensor {i} is 0-d and has no length")
+        corner.sizes[0] = item.sizes[0]
+        if not broadcasts_to(item.sizes, item.rank, corner.sizes, corner.rank):
+            raise RuntimeError(
+                f"pad_sequence: tensor {i} has shape {as_tuple(item.sizes, item.rank)}; "
+                f"expected {as_tuple(corner.sizes, corner.rank)}, like tensor 0 but for its length"
+            )
+        shape.sizes[0] = max(shape.sizes[0], item.sizes[0])
+    insert_dim(&shape, batch_dim, len(items), 0, "pad_sequence")
+    cdef TensorBase batch = new_padding(first.code, &shape, &padding)
+    for i, item in enumerate(items):
+        corner.sizes[0] = item.sizes[0]
+        describe_slot(batch, batch_dim, i, corner.sizes, pads_first, strides, &slot)
+        describe_tensor(item, &array)
+        transfer(&slot, None, &array, item.storage)
+    return batch
+
+
+def pack(tensors, dim=0):
+    """Join tensors along `dim` as `cat` does, and return `(values, offsets)`.
+
+    Tensor i lies from `offsets[i]` to `offsets[i + 1]`.
+    """
+    cdef Py_ssize_t i, at = read_int(dim, "pack", "dim")
+    cdef list items = private_items(tensors, "pack")
+    cdef Py_ssize_t count = len(items) + 1
+    cdef TensorBase item, values = join(items, at, NO_CODE, None, 0, "pack"), offsets = new_zeroed(INT64, 1, &count)
+    cdef int64_t* ends = <int64_t*>data_of(offsets)
+    at = wrap_dim(at, values.rank, "pack")
+    for i, item in enumerate(items):
+        ends[i + 1] = ends[i] + (item.sizes[at] if item.rank == values.rank else 0)
+    return named_pair(Packed, values, offsets)
+
+
+def unpack(values, offsets, dim=0):
+    """The reverse of `pack`: a tuple of views of `values`, between each offset and the next."""
+    cdef Py_ssize_t i, given = read_int(dim, "unpack", "dim")
+    cdef TensorBase tensor = twin(as_operand(values, "unpack", "values"))
+    cdef TensorBase cuts = shared_or_fed(offsets, NO_CODE, "unpack")
+    if not is_integer_code(cuts.code) or cuts.rank != 1:
+        raise TypeError(f"unpack: offsets must be integers in 1 dim; got {code_name(cuts.code)} in {cuts.rank}")
+    cuts = copy_tensor(cuts, INT64, True)
+    cdef int at = wrap_dim(given, tensor.rank, "unpack")
+    cdef const int64_t* ends = <const int64_t*>data_of(cuts)
+    if cuts.count == 0 or ends[0] != 0 or ends[cuts.count - 1] != tensor.sizes[at]:
+        raise ValueError(f"unpack: offsets must run from 0 to {tensor.sizes[at]}, the size of dim {at}")
+    for i in range(1, cuts.count):
+        if ends[i] < ends[i - 1]:
+            raise ValueError(f"unpack: offsets cannot fall, but offset {i} is {ends[i]} after {ends[i - 1]}")
+    return tuple([narrowed(tensor, at, ends[i], ends[i + 1] - ends[i]) for i in range(cuts.count - 1)])

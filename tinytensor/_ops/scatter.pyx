@@ -1,0 +1,269 @@
+"""Functions that write or accumulate elements by index or by mask.
+
+Each has an in-place driver. The form that returns a new tensor runs the same driver on a copy.
+"""
+
+from libc.math cimport INFINITY
+
+from tinytensor._core.base cimport (
+    TensorBase, check_writable, data_of, describe_tensor, is_tensor, new_empty, read_layout, twin, view_with,
+)
+from tinytensor._core.shape cimport Layout, as_tuple, broadcast_into, same_sizes, wrap_dim_or_scalar
+from tinytensor._engine.arguments cimport read_dim, read_tensor
+from tinytensor._engine.outputs cimport deliver
+from tinytensor._engine.overlap cimport check_distinct_elements
+from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
+from tinytensor._engine.selection cimport (
+    Selection, apart_from, fill_selection, masked_offsets, select_listed, write_selection,
+)
+from tinytensor._engine.transfer cimport assign_tensor, copy_tensor
+from tinytensor._kernels.cast cimport cast
+from tinytensor._kernels.elements cimport BOOL, FLOAT64, INT64, Array, is_complex_code, item_size
+from tinytensor._kernels.gather cimport ADD, MAXIMISE, MINIMISE, MULTIPLY, WRITE
+from tinytensor._ops.dims cimport expanded
+from tinytensor._ops.lookup cimport (
+    check_index_dtype, check_mask_dtype, check_same_dtype, select_elements, select_slices,
+)
+from tinytensor._ops.reshape cimport flattened
+from tinytensor._ops.subscript cimport put_values
+from tinytensor._ops.windows cimport narrowed, selected
+
+cdef dict REDUCTIONS = {
+    "sum": ADD, "add": ADD, "mean": ADD, "prod": MULTIPLY, "multiply": MULTIPLY, "amax": MAXIMISE, "max": MAXIMISE,
+    "amin": MINIMISE, "min": MINIMISE,
+}
+
+
+cdef inline TensorBase copy_for(TensorBase input, object out, str op):
+    """What the form that is not in place writes to."""
+    check_same_dtype(input, out, op, "out")
+    return copy_tensor(input, input.code, False)
+
+
+cdef TensorBase private_target(TensorBase tensor, str op):
+    cdef Array array
+    check_writable(tensor, op)
+    describe_tensor(tensor, &array)
+    check_distinct_elements(&array, op)
+    return twin(tensor)
+
+
+cdef TensorBase number_tensor(object value, int code, str op):
+    cdef TensorBase tensor = new_empty(code, 0, NULL)
+    cdef Scalar scalar
+    read_scalar(value, &scalar, op, "value")
+    store_scalar(data_of(tensor), code, &scalar)
+    return tensor
+
+
+cdef TensorBase put_slices(TensorBase self, Py_ssize_t dim, object index, object source, int action, str op):
+    """`index_copy_` and `index_add_`."""
+    cdef TensorBase tensor = private_target(self, op), values = twin(read_tensor(source, op, "source"))
+    cdef TensorBase positions = twin(read_tensor(index, op, "index"))
+    cdef int at = wrap_dim_or_scalar(dim, tensor.rank, op)
+    cdef Selection selection
+    if positions.rank > 1:
+        raise IndexError(f"{op}: the index must have at most one dim; got {positions.rank}")
+    check_index_dtype(positions, action == ADD, RuntimeError, op)
+    check_same_dtype(tensor, values, op, "source")
+    if max(values.rank, 1) != max(tensor.rank, 1) or (values.sizes[at] if values.rank else 1) != positions.count:
+        raise (IndexError if action == WRITE else RuntimeError)(
+            f"{op}: expected a source of {tensor.rank} dims with {positions.count} slices along dim {at}; "
+            f"got shape {as_tuple(values.sizes, values.rank)}"
+        )
+    offsets = select_slices(tensor, at, flattened(positions), &selection, False, IndexError, op)
+    if values.rank and not same_sizes(values.sizes, values.rank, selection.layout.sizes, selection.layout.rank):
+        raise RuntimeError(
+            f"{op}: the source has shape {as_tuple(values.sizes, values.rank)}; "
+            f"expected {as_tuple(selection.layout.sizes, selection.layout.rank)}"
+        )
+    write_selection(tensor, &selection, offsets, values, action, op)
+    return self
+
+
+def index_copy_(TensorBase self not None, dim=None, index=None, source=None, *, axis=None):
+    """Overwrite the slices along `dim` that `index` names with those of `source`."""
+    return put_slices(self, read_dim(dim, axis, None, "index_copy_"), index, source, WRITE, "index_copy_")
+
+
+def index_copy(TensorBase input not None, dim=None, index=None, source=None, *, out=None, axis=None):
+    """`index_copy_` on a copy."""
+    return deliver(index_copy_(copy_for(input, out, "index_copy"), dim, index, source, axis=axis), out, "index_copy")
+
+
+def index_add_(TensorBase self not None, dim=None, index=None, source=None, *, alpha=1, axis=None):
+    """Add `alpha` times the slices of `source` to the slices along `dim` that `index` names."""
+    if not (type(alpha) is int and alpha == 1):
+        source = read_tensor(source, "index_add_", "source").mul(number_tensor(alpha, self.code, "index_add_"))
+    return put_slices(self, read_dim(dim, axis, None, "index_add_"), index, source, ADD, "index_add_")
+
+
+def index_add(TensorBase input not None, dim=None, index=None, source=None, *, alpha=1, out=None, axis=None):
+    """`index_add_` on a copy."""
+    result = index_add_(copy_for(input, out, "index_add"), dim, index, source, alpha=alpha, axis=axis)
+    return deliver(result, out, "index_add")
+
+
+def index_fill_(TensorBase self not None, dim=None, index=None, value=None, *, axis=None):
+    """Set the slices along `dim` that `index` names to `value`."""
+    cdef Py_ssize_t given = read_dim(dim, axis, None, "index_fill_")
+    cdef Selection selection
+    cdef Scalar scalar
+    cdef Element element
+    if is_tensor(value) and (<TensorBase>value).rank:
+        raise RuntimeError("index_fill_: the value must be a number or a 0-d tensor")
+    read_scalar(value, &scalar, "index_fill_", "value")
+    cdef TensorBase tensor = twin(self), positions = twin(read_tensor(index, "index_fill_", "index"))
+    store_scalar(&element, tensor.code, &scalar)
+    check_index_dtype(positions, False, IndexError, "index_fill_")
+    if positions.rank > 1:
+        raise RuntimeError(f"index_fill_: the index must have at most one dim; got {positions.rank}")
+    cdef int at = wrap_dim_or_scalar(given, tensor.rank, "index_fill_")
+    offsets = select_slices(tensor, at, positions, &selection, True, IndexError, "index_fill_")
+    fill_selection(tensor, &selection, offsets, &element, "index_fill_")
+    return self
+
+
+def index_fill(TensorBase input not None, dim=None, index=None, value=None, *, axis=None):
+    """`index_fill_` on a copy."""
+    return index_fill_(copy_for(input, None, "index_fill"), dim, index, value, axis=axis)
+
+
+def index_put_(TensorBase input not None, indices, TensorBase values not None, accumulate=False):
+    """`input[indices] = values` for a tuple of index tensors; or, with `accumulate`, add at every occurrence."""
+    if not isinstance(indices, (tuple, list)):
+        raise TypeError(f"index_put_: indices must be a tuple of tensors, not {type(indices).__name__}")
+    put_values(input, tuple(indices), values, ADD if accumulate else WRITE, "index_put_")
+    return input
+
+
+def index_put(TensorBase input not None, indices, TensorBase values not None, accumulate=False):
+    """`index_put_` on a copy."""
+    return index_put_(copy_for(input, None, "index_put"), indices, values, accumulate)
+
+
+cdef TensorBase scattered(TensorBase self, Py_ssize_t dim, object index, object source, int action, bint include_self,
+                          str op):
+    """`source` is a tensor at least as large as the index, or a number."""
+    cdef TensorBase values = twin(<TensorBase>source) if is_tensor(source) else number_tensor(source, self.code, op)
+    cdef TensorBase tensor = private_target(self, op), positions = twin(read_tensor(index, op, "index"))
+    cdef int i, at = wrap_dim_or_scalar(dim, tensor.rank, op)
+    cdef Selection selection
+    cdef Layout used
+    check_same_dtype(tensor, values, op, "src")
+    if action >= MAXIMISE and is_complex_code(tensor.code):
+        raise RuntimeError(f"{op}: complex numbers have no order")
+    if is_tensor(source) and positions.count:
+        read_layout(values, &used)
+        for i in range(min(used.rank, positions.rank)):
+            used.sizes[i] = min(used.sizes[i], positions.sizes[i])
+        values = view_with(values, &used)
+        if positions.rank == 0 and used.rank == 1 and values.count:
+            values = selected(values, 0, 0)
+        if values.count != positions.count or max(values.rank, 1) != max(positions.rank, 1):
+            raise RuntimeError(
+                f"{op}: src, of shape {tuple(source.shape)}, must have the dims of the index, of shape "
+                f"{as_tuple(positions.sizes, positions.rank)}, and be no smaller in any"
+            )
+    offsets = select_elements(tensor, at, positions, &selection, op)
+    if positions.count == 0:
+        return self
+    if not include_self:
+        values = apart_from(values, tensor)
+        write_selection(tensor, &selection, offsets, identity_of(action, tensor.code), WRITE, op)
+    write_selection(tensor, &selection, offsets, values, action, op)
+    return self
+
+
+cdef TensorBase identity_of(int action, int code):
+    cdef TensorBase tensor = new_empty(code, 0, NULL)
+    cdef double[4] identities = [0, 1, 0 if code == BOOL else -INFINITY, INFINITY]  # casts saturate
+    cast(data_of(tensor), code, &identities[action - ADD], FLOAT64, 1)
+    return tensor
+
+
+def scatter_(TensorBase self not None, dim=None, index=None, src=None, *, value=None, reduce=None, axis=None):
+    """The reverse of `gather`: write each element of `src`, or a number, where `index` says along `dim`.
+
+    With `reduce`, "add" or "multiply", combine it with what is there.
+    """
+    if (src is None) == (value is None):
+        raise TypeError("scatter_: expected either src or value")
+    if reduce is not None and reduce not in ("add", "multiply"):
+        raise RuntimeError(f"scatter_: reduce must be 'add' or 'multiply'; got {reduce!r}")
+    return scattered(self, read_dim(dim, axis, None, "scatter_"), index, value if src is None else src,
+                     WRITE if reduce is None else REDUCTIONS[reduce], True, "scatter_")
+
+
+def scatter(TensorBase input not None, dim=None, index=None, src=None, *, value=None, reduce=None, out=None,
+            axis=None):
+    """`scatter_` on a copy."""
+    result = scatter_(copy_for(input, out, "scatter"), dim, index, src, value=value, reduce=reduce, axis=axis)
+    return deliver(result, out, "scatter")
+
+
+def scatter_add_(TensorBase self not None, dim=None, index=None, src=None, *, axis=None):
+    """Add each element of `src` where `index` says along `dim`."""
+    return scattered(self, read_dim(dim, axis, None, "scatter_add_"), index, read_tensor(src, "scatter_add_", "src"),
+                     ADD, True, "scatter_add_")
+
+
+def scatter_add(TensorBase input not None, dim=None, index=None, src=None, *, out=None, axis=None):
+    """`scatter_add_` on a copy."""
+    return deliver(scatter_add_(copy_for(input, out, "scatter_add"), dim, index, src, axis=axis), out, "scatter_add")
+
+
+def scatter_reduce_(TensorBase self not None, dim=None, index=None, src=None, reduce=None, *, include_self=True,
+                    axis=None):
+    """Reduce the elements of `src` where `index` says along `dim`, by "sum", "prod", "mean", "amax" or "amin".
+
+    Without `include_self`, the old value of a place that the index names takes no part.
+    """
+    cdef Py_ssize_t at = read_dim(dim, axis, None, "scatter_reduce_")
+    cdef bint with_self = include_self
+    cdef TensorBase counts
+    if not isinstance(reduce, str) or reduce not in REDUCTIONS:
+        error = RuntimeError if isinstance(reduce, str) else TypeError
+        raise error(f"scatter_reduce_: reduce must be 'sum', 'prod', 'mean', 'amax' or 'amin'; got {reduce!r}")
+    if reduce == "mean":
+        if self.code == BOOL:
+            raise NotImplementedError("scatter_reduce_: there is no mean of bool")
+        counts = scattered(self.new_ones(self.shape, dtype=int), at, index, 1, ADD, with_self, "scatter_reduce_")
+    scattered(self, at, index, read_tensor(src, "scatter_reduce_", "src"), REDUCTIONS[reduce], with_self,
+              "scatter_reduce_")
+    if reduce == "mean":
+        assign_tensor(self, self.div(counts, rounding_mode="floor" if self.code <= INT64 else None), "scatter_reduce_")
+    return self
+
+
+def scatter_reduce(TensorBase input not None, dim=None, index=None, src=None, reduce=None, *, include_self=True,
+                   out=None, axis=None):
+    """`scatter_reduce_` on a copy."""
+    result = copy_for(input, out, "scatter_reduce")
+    scatter_reduce_(result, dim, index, src, reduce, include_self=include_self, axis=axis)
+    return deliver(result, out, "scatter_reduce")
+
+
+def masked_scatter_(TensorBase self not None, TensorBase mask not None, TensorBase source not None):
+    """Write the elements of `source`, in row-major order, to the places under a mask."""
+    cdef TensorBase tensor = private_target(self, "masked_scatter_"), values = twin(source)
+    cdef Selection selection
+    check_mask_dtype(mask, "masked_scatter_")
+    check_same_dtype(tensor, values, "masked_scatter_", "source")
+    cdef TensorBase offsets = masked_offsets(expanded(mask, tensor.sizes, tensor.rank, "masked_scatter_"),
+                                             tensor.strides, item_size(tensor.code))
+    if values.count < offsets.count:
+        raise RuntimeError(f"masked_scatter_: the mask has {offsets.count} places, but source only {values.count}")
+    select_listed(tensor, offsets, &selection)
+    write_selection(tensor, &selection, offsets, narrowed(flattened(values), 0, 0, offsets.count), WRITE,
+                    "masked_scatter_")
+    return self
+
+
+def masked_scatter(TensorBase input not None, TensorBase mask not None, TensorBase source not None):
+    """`masked_scatter_` on a copy, which is broadcast against the mask."""
+    cdef Layout shape
+    read_layout(input, &shape)
+    broadcast_into(&shape, mask.sizes, mask.rank, "masked_scatter")
+    result = copy_tensor(expanded(input, shape.sizes, shape.rank, "masked_scatter"), input.code, True)
+    return masked_scatter_(result, mask, source)

@@ -1,0 +1,431 @@
+"""`x[key]` and `x[key] = value`, by PyTorch's rules.
+
+The key is read whole first, since that can run user code. Ints, slices, None and `...` then make a
+view; index tensors and masks select from that view.
+"""
+
+from cpython.number cimport PyIndex_Check
+from cpython.object cimport PyObject
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from cpython.ref cimport Py_DECREF, Py_INCREF
+from cpython.sequence cimport PySequence_Check
+from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
+from libc.string cimport memmove
+
+from tinytensor._core.base cimport (
+    alias, check_writable, data_of, describe_tensor, is_tensor, new_empty, twin, view_with,
+)
+from tinytensor._core.dtype cimport code_name
+from tinytensor._core.shape cimport (
+    Layout, append_dim, as_tuple, broadcast_into, broadcasts_to, count_elements, insert_dim, same_sizes,
+)
+from tinytensor._engine.arguments cimport is_short_int, read_int, short_int
+from tinytensor._engine.scalars cimport Element, Scalar, numpy_scalar_code, read_number, store_scalar
+from tinytensor._engine.selection cimport (
+    Selection, add_offsets, fill_selection, masked_offsets, read_selection, write_selection,
+)
+from tinytensor._engine.transfer cimport assign, copy_tensor, fill, row_major_as
+from tinytensor._interop.arrays cimport as_array, as_operand
+from tinytensor._kernels.cast cimport cast
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, FLOAT16, FLOAT64, INT32, INT64, MAX_DIMS, NO_CODE, UINT8, Array, is_integer_code, item_size,
+)
+from tinytensor._kernels.gather cimport UNBOUNDED, WRITE
+from tinytensor._kernels.pool cimport LARGE_BYTES
+from tinytensor._kernels.rows cimport copy_bytes
+from tinytensor._ops.nested cimport LIKE_PYTORCH, from_nested
+
+
+cdef extern from "Python.h":
+    ctypedef struct PySliceObject:
+        PyObject* start
+        PyObject* stop
+        PyObject* step
+    int PySlice_Unpack(object key, Py_ssize_t* start, Py_ssize_t* stop, Py_ssize_t* step) except -1
+
+
+cdef enum:
+    MOST_PARTS = 2 * MAX_DIMS + 1
+    LONGEST_LIST_AS_TUPLE = 31
+
+cdef enum:
+    INTEGER
+    SLICE
+    NEW_DIM
+    ELLIPSIS
+    INDEX
+    MASK
+    TRUTH  # True or False: a new dim, under a mask of one element
+
+ctypedef struct Part:
+    int kind
+    int dim  # of the view, for the kinds that have a tensor
+    Py_ssize_t start
+    Py_ssize_t stop
+    Py_ssize_t step
+    PyObject* tensor  # private, and owned by the part
+
+ctypedef struct Key:
+    int count
+    int used_dims
+    int tensors
+    Part parts[MOST_PARTS]
+
+
+cdef inline int read_key(Key* key, object given) except -1:
+    """On success, the caller must `drop_key`."""
+    cdef Py_ssize_t i
+    key.count = key.used_dims = key.tensors = 0
+    if type(given) is list and stands_for_tuple(<list>given):
+        given = tuple(given)
+    if not isinstance(given, tuple):
+        return read_part(key, given)
+    if PyTuple_GET_SIZE(given) > MOST_PARTS:
+        raise IndexError(f"too many indices: got {PyTuple_GET_SIZE(given)}")
+    try:
+        for i in range(PyTuple_GET_SIZE(given)):
+            read_part(key, <object>PyTuple_GET_ITEM(given, i))
+    except BaseException:
+        drop_key(key)
+        raise
+    return 0
+
+
+cdef inline void drop_key(Key* key) noexcept:
+    cdef int i
+    for i in range(key.count if key.tensors else 0):
+        if key.parts[i].kind >= INDEX:
+            Py_DECREF(<object>key.parts[i].tensor)
+
+
+cdef bint stands_for_tuple(list items) except -1:
+    """PyTorch reads a short list of anything but numbers, such as `x[[rows, columns]]`, as a tuple."""
+    if len(items) > LONGEST_LIST_AS_TUPLE:
+        return False
+    for item in items:
+        if type(item) is int:
+            continue
+        if item is None or item is Ellipsis or type(item) is slice or is_tensor(item) or PySequence_Check(item):
+            return True
+    return False
+
+
+cdef inline int read_part(Key* key, object given) except -1:
+    cdef Part* part = &key.parts[key.count]
+    if is_short_int(given):
+        part.kind, part.start = INTEGER, short_int(given)
+        key.used_dims += 1
+    elif type(given) is slice:
+        read_slice(part, given)
+        key.used_dims += 1
+    elif given is None or given is Ellipsis:
+        part.kind = NEW_DIM if given is None else ELLIPSIS
+    else:
+        read_other_part(key, part, given)
+    key.count += 1
+    return 0
+
+
+cdef inline int read_slice(Part* part, object given) except -1:
+    cdef PySliceObject* ends = <PySliceObject*>given
+    part.kind = SLICE
+    if (ends.step == <PyObject*>None and (ends.start == <PyObject*>None or is_short_int(<object>ends.start))
+            and (ends.stop == <PyObject*>None or is_short_int(<object>ends.stop))):
+        part.start = 0 if ends.start == <PyObject*>None else short_int(<object>ends.start)
+        part.stop = PY_SSIZE_T_MAX if ends.stop == <PyObject*>None else short_int(<object>ends.stop)
+        part.step = 1
+        return 0
+    return PySlice_Unpack(given, &part.start, &part.stop, &part.step)
+
+
+cdef int read_other_part(Key* key, Part* part, object given) except -1:
+    cdef Py_ssize_t one = 1
+    cdef TensorBase index = twin(<TensorBase>given) if is_tensor(given) else as_index(given)
+    if index is None or (index.rank == 0 and is_integer_code(index.code) and index.code != UINT8):
+        part.kind, part.start = INTEGER, read_int(given if index is None else index, "indexing", "an index")
+        key.used_dims += 1
+        return 0
+    if index.code == BOOL or index.code == UINT8:
+        part.kind = MASK if index.rank else TRUTH
+        key.used_dims += index.rank
+        if index.rank == 0:
+            index = alias(index.storage, index.code, 1, &one, &one, index.offset)
+    elif index.code == INT64 or index.code == INT32:
+        part.kind = INDEX
+        key.used_dims += 1
+    else:
+        raise IndexError(f"an index tensor must be int64, int32, bool or uint8; got {code_name(index.code)}")
+    Py_INCREF(index)
+    part.tensor = <PyObject*>index
+    key.tensors += 1
+    return 0
+
+
+cdef TensorBase as_index(object given):
+    """A bool, sequence or array as a private index tensor or mask; None for something like an int."""
+    cdef TensorBase index
+    cdef int code = numpy_scalar_code(given)
+    if type(given) is bool or code == BOOL:
+        return from_nested(given, BOOL, 0, "indexing")
+    if isinstance(given, int) or is_integer_code(code):
+        return None
+    if isinstance(given, (str, bytes)):
+        raise TypeError(f"indexing: an index cannot be a {type(given).__name__}")
+    array = as_array(given) if code == NO_CODE else None
+    if array is not None:
+        index = twin(as_operand(array, "indexing", "an index"))
+    elif PySequence_Check(given) and code == NO_CODE:
+        index = from_nested(given if isinstance(given, (list, tuple)) else list(given), NO_CODE, LIKE_PYTORCH,
+                            "indexing")
+    elif PyIndex_Check(given):
+        return None
+    else:
+        raise IndexError(
+            f"expected an int, a slice, None, ..., or a tensor, array or list of indices; got {type(given).__name__}"
+        )
+    return index if index.code in (BOOL, UINT8, INT64) else copy_tensor(index, INT64, True)
+
+
+cdef inline Py_ssize_t wrap_index(Py_ssize_t index, Py_ssize_t size, int dim) except -1:
+    if not -size <= index < size:
+        raise IndexError(f"index {index} is out of range for dim {dim} of size {size}")
+    return index + size if index < 0 else index
+
+
+cdef inline Py_ssize_t clamp_end(Py_ssize_t end, Py_ssize_t size, bint backwards) noexcept:
+    return max(end + size, -<Py_ssize_t>backwards) if end < 0 else min(end, size - backwards)
+
+
+cdef inline int make_view(TensorBase tensor, Key* key, Layout* view) except -1:
+    """Apply the parts that have no tensor. The dims for the others are kept whole."""
+    cdef Py_ssize_t start, length
+    cdef int i, whole, dim = 0, skipped = tensor.rank - key.used_dims
+    cdef Part* part
+    if skipped < 0:
+        raise IndexError(f"too many indices: got {key.used_dims} for a tensor of {tensor.rank} dims")
+    view.rank, view.offset = 0, tensor.offset
+    for i in range(key.count):
+        part = &key.parts[i]
+        part.dim = view.rank
+        if part.kind == INTEGER:
+            view.offset += wrap_index(part.start, tensor.sizes[dim], dim) * tensor.strides[dim]
+            dim += 1
+        elif part.kind == SLICE:
+            start = clamp_end(part.start, tensor.sizes[dim], part.step < 0)
+            length = clamp_end(part.stop, tensor.sizes[dim], part.step < 0) - start
+            if part.step != 1 and length:
+                length = (length - (1 if length > 0 else -1)) // part.step + 1 if (length > 0) == (part.step > 0) else 0
+            view.offset += start * tensor.strides[dim]
+            append_dim(view, max(length, 0), tensor.strides[dim] * part.step, "indexing")
+            dim += 1
+        elif part.kind == NEW_DIM or part.kind == TRUTH:
+            append_dim(view, 1, tensor.sizes[dim] * tensor.strides[dim] if dim < tensor.rank else 1, "indexing")
+        else:
+            whole = skipped if part.kind == ELLIPSIS else 1 if part.kind == INDEX else (<TensorBase>part.tensor).rank
+            skipped = 0 if part.kind == ELLIPSIS else skipped
+            for _ in range(whole):
+                append_dim(view, tensor.sizes[dim], tensor.strides[dim], "indexing")
+                dim += 1
+    while dim < tensor.rank:
+        append_dim(view, tensor.sizes[dim], tensor.strides[dim], "indexing")
+        dim += 1
+    return 0
+
+
+cdef TensorBase select(TensorBase tensor, Key* key, Selection* selection):
+    """Fill in the selection for a key that has tensors, and return its offsets."""
+    cdef Py_ssize_t width = item_size(tensor.code)
+    cdef Layout view, indexed
+    cdef Layout* layout = &selection.layout
+    cdef TensorBase index = None
+    cdef Part* part
+    cdef int i, dim = 0, first = -1
+    cdef bint adjacent = True
+    make_view(tensor, key, &view)
+    layout.rank, layout.offset, indexed.rank = 0, view.offset, 0
+    for part in key.parts[:key.count]:
+        if part.kind < INDEX:
+            continue
+        adjacent &= first < 0 or part.dim == dim
+        first = part.dim if first < 0 else first
+        for i in range(dim, part.dim):
+            append_dim(layout, view.sizes[i], view.strides[i], "indexing")
+        dim = part.dim + (1 if part.kind == INDEX else (<TensorBase>part.tensor).rank)
+        if part.kind != INDEX:
+            unmask(part, &view, width)
+        index = <TensorBase>part.tensor
+        try:
+            broadcast_into(&indexed, index.sizes, index.rank, "indexing")
+        except RuntimeError as error:
+            raise IndexError(*error.args) from None
+    for i in range(dim, view.rank):
+        append_dim(layout, view.sizes[i], view.strides[i], "indexing")
+    first = first if adjacent else 0  # index dims that stand apart move to the front
+    selection.trailing = layout.rank - first
+    for i in range(indexed.rank):
+        insert_dim(layout, first + i, indexed.sizes[i], 0, "indexing")
+    if key.tensors == 1 and key.parts[last_tensor(key)].kind != INDEX:
+        return index
+    return sum_offsets(key, &view, &indexed, width, count_elements(layout.sizes, layout.rank, width) != 0)
+
+
+cdef inline int last_tensor(const Key* key) noexcept:
+    cdef int i = key.count - 1
+    while key.parts[i].kind < INDEX:
+        i -= 1
+    return i
+
+
+cdef int unmask(Part* part, const Layout* view, Py_ssize_t width) except -1:
+    """Replace a part's mask by the offsets of its true elements."""
+    cdef TensorBase mask = <TensorBase>part.tensor
+    if not same_sizes(mask.sizes, mask.rank, &view.sizes[part.dim], mask.rank):
+        raise IndexError(
+            f"a mask of shape {as_tuple(mask.sizes, mask.rank)} does not match the sizes "
+            f"{as_tuple(&view.sizes[part.dim], mask.rank)} of the dims that it indexes"
+        )
+    offsets = masked_offsets(mask, &view.strides[part.dim], width)
+    Py_INCREF(offsets)
+    part.tensor = <PyObject*>offsets
+    Py_DECREF(mask)
+    return 0
+
+
+cdef TensorBase sum_offsets(Key* key, const Layout* view, const Layout* indexed, Py_ssize_t width, bint any_selected):
+    cdef TensorBase offsets = new_empty(INT64, indexed.rank, indexed.sizes)
+    cdef bint adds = False
+    cdef Part* part
+    for part in key.parts[:key.count]:
+        if part.kind == INDEX and (any_selected or view.sizes[part.dim] == 0):
+            add_offsets(offsets, adds, <TensorBase>part.tensor, view.sizes[part.dim], view.strides[part.dim] * width,
+                        True, part.dim, IndexError, "indexing")
+        elif part.kind > INDEX:  # offsets already, and so beyond checking
+            add_offsets(offsets, adds, <TensorBase>part.tensor, UNBOUNDED, 1, False, part.dim, IndexError, "indexing")
+        adds |= part.kind >= INDEX
+    return offsets
+
+
+cdef TensorBase get_item(TensorBase tensor, object given):
+    cdef Selection selection
+    cdef Key key
+    if is_short_int(given) and tensor.rank:
+        return alias(tensor.storage, tensor.code, tensor.rank - 1, tensor.sizes + 1, tensor.strides + 1,
+                     tensor.offset + wrap_index(short_int(given), tensor.sizes[0], 0) * tensor.strides[0])
+    read_key(&key, given)
+    if key.tensors == 0:
+        make_view(tensor, &key, &selection.layout)
+        return view_with(tensor, &selection.layout)
+    try:
+        tensor = twin(tensor)
+        return read_selection(tensor, &selection, select(tensor, &key, &selection), False, None, "indexing")
+    finally:
+        drop_key(&key)
+
+
+cdef int set_item(TensorBase tensor, object given, object value) except -1:
+    cdef Selection selection
+    cdef TensorBase source = None
+    cdef Scalar scalar
+    cdef Element element
+    cdef Key key
+    if is_tensor(value):
+        source = <TensorBase>value
+        if is_short_int(given) and fits_a_row(tensor, source):
+            memmove(data_of(tensor) + wrap_index(short_int(given), tensor.sizes[0], 0) * source.count
+                    * item_size(tensor.code), data_of(source), source.count * item_size(tensor.code))
+            return 0
+    elif not read_number(value, &scalar):
+        source = as_operand(value, "assignment", "a value that is no number")
+    read_key(&key, given)
+    try:
+        check_writable(tensor, "assignment")
+        if source is None:
+            store_assigned(&element, tensor.code, &scalar)
+        if key.tensors == 0:
+            make_view(tensor, &key, &selection.layout)
+            return write_view(tensor, &selection.layout, source, &element)
+        tensor = twin(tensor)
+        if source is None:
+            return fill_selection(tensor, &selection, select(tensor, &key, &selection), &element, "assignment")
+        # PyTorch casts a tensor into a selection only where it can stand for a number under a mask.
+        if source is not value or (source.count == key.tensors == 1 and key.parts[last_tensor(&key)].kind > INDEX):
+            source = row_major_as(twin(source), tensor.code)
+        return write_values(tensor, &key, twin(source), WRITE, "assignment")
+    finally:
+        drop_key(&key)
+
+
+cdef inline bint fits_a_row(TensorBase tensor, TensorBase source) noexcept:
+    return (tensor.code == source.code and tensor.row_major and source.row_major and not tensor.storage.readonly
+            and 0 < source.count * item_size(source.code) < LARGE_BYTES
+            and same_sizes(tensor.sizes + 1, tensor.rank - 1, source.sizes, source.rank))
+
+
+cdef inline int store_assigned(Element* element, int code, const Scalar* scalar) except -1:
+    """As in PyTorch, a number assigned to a half type may overflow to infinity."""
+    cdef Element wide
+    if code != FLOAT16 and code != BFLOAT16:
+        return store_scalar(element, code, scalar)
+    store_scalar(&wide, FLOAT64, scalar)
+    cast(element, code, &wide, FLOAT64, 1)
+    return 0
+
+
+cdef inline int write_view(TensorBase tensor, const Layout* view, TensorBase source, const Element* element) except -1:
+    """Write a tensor, or else the element, into a view that is never made an object."""
+    cdef Py_ssize_t width = item_size(tensor.code)
+    cdef Array target, array
+    cdef int dim
+    if source is None and view.rank == 0:
+        copy_bytes(tensor.storage.bytes + view.offset * width, <const char*>element, width)
+        return 0
+    describe_tensor(tensor, &target)
+    target.data, target.rank = tensor.storage.bytes + view.offset * width, view.rank
+    target.sizes, target.strides, target.count, target.row_major = &view.sizes[0], &view.strides[0], 1, True
+    for dim in range(view.rank - 1, -1, -1):
+        target.row_major &= view.sizes[dim] == 1 or view.strides[dim] == target.count
+        target.count *= view.sizes[dim]
+    target.row_major |= target.count == 0
+    if source is None:
+        return fill(&target, tensor.storage, element)
+    describe_tensor(source, &array)
+    drop_leading_ones(&array, view.rank)
+    return assign(&target, tensor.storage, &array, source.storage, "assignment")
+
+
+cdef inline void drop_leading_ones(Array* array, int rank) noexcept:
+    while array.rank > rank and array.sizes[0] == 1:
+        array.rank -= 1
+        array.sizes += 1
+        array.strides += 1
+
+
+cdef int write_values(TensorBase tensor, Key* key, TensorBase values, int action, str op) except -1:
+    cdef Selection selection
+    cdef Array array
+    offsets = select(tensor, key, &selection)
+    describe_tensor(values, &array)
+    drop_leading_ones(&array, selection.layout.rank)
+    if not broadcasts_to(array.sizes, array.rank, selection.layout.sizes, selection.layout.rank):
+        raise RuntimeError(
+            f"{op}: values of shape {as_tuple(values.sizes, values.rank)} do not broadcast to the selected shape "
+            f"{as_tuple(selection.layout.sizes, selection.layout.rank)}"
+        )
+    if values.code != tensor.code:
+        raise RuntimeError(
+            f"{op}: through index tensors, the values must have the target's dtype {code_name(tensor.code)}; "
+            f"got {code_name(values.code)}"
+        )
+    return write_selection(tensor, &selection, offsets, values, action, op)
+
+
+cdef int put_values(TensorBase tensor, tuple indices, TensorBase values, int action, str op) except -1:
+    """`index_put_`, in which even a 0-d tensor is an index tensor."""
+    cdef Key key
+    if not indices or not all([is_tensor(index) for index in indices]):
+        raise (TypeError if indices else RuntimeError)(f"{op}: indices must be one tensor or more")
+    read_key(&key, tuple([index.unsqueeze(0) if index.ndim == 0 else index for index in indices]))
+    try:
+        return write_values(twin(tensor), &key, twin(values), action, op)
+    finally:
+        drop_key(&key)

@@ -1,0 +1,13 @@
+"""The functions of `torch.nn` that need no autograd. There are no modules."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinytensor.nn import functional, utils
+
+__all__ = ["functional", "utils"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"tinytensor.nn has no {name!r}: it offers only {' and '.join(__all__)}")
+    return __import__(f"{__name__}.{name}", fromlist=["_"])  # on first use, to keep the package's import short

@@ -1,0 +1,5 @@
+"""Padding for sequences, under PyTorch's name. `tinytensor.pad_stack` also gives a mask."""
+
+from tinytensor._ops.ragged import pad_sequence
+
+__all__ = ["pad_sequence"]

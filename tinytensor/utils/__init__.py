@@ -1,0 +1,5 @@
+"""Utilities under PyTorch's names."""
+
+from tinytensor.utils import data
+
+__all__ = ["data"]
