@@ -142,7 +142,9 @@ cdef int read_other_part(Key* key, Part* part, object given) except -1:
     cdef Py_ssize_t one = 1
     cdef TensorBase index = twin(<TensorBase>given) if is_tensor(given) else as_index(given)
     if index is None or (index.rank == 0 and is_integer_code(index.code) and index.code != UINT8):
-        part.kind, part.start = INTEGER, read_int(given if index is None else index, "indexing", "an index")
+        if index is not None:
+            given = index
+        part.kind, part.start = INTEGER, read_int(given, "indexing", "an index")
         key.used_dims += 1
         return 0
     if index.code == BOOL or index.code == UINT8:
@@ -377,11 +379,12 @@ cdef inline int write_view(TensorBase tensor, const Layout* view, TensorBase sou
     cdef Array target, array
     cdef int dim
     if source is None and view.rank == 0:
-        copy_bytes(tensor.storage.bytes + view.offset * width, <const char*>element, width)
+        copy_bytes(tensor.storage.bytes + view.offset * width, <const char*>element, min(width, <Py_ssize_t>sizeof(Element)))
         return 0
     describe_tensor(tensor, &target)
     target.data, target.rank = tensor.storage.bytes + view.offset * width, view.rank
-    target.sizes, target.strides, target.count, target.row_major = &view.sizes[0], &view.strides[0], 1, True
+    target.sizes, target.strides = <const Py_ssize_t*>view.sizes, <const Py_ssize_t*>view.strides
+    target.count, target.row_major = 1, True
     for dim in range(view.rank - 1, -1, -1):
         target.row_major &= view.sizes[dim] == 1 or view.strides[dim] == target.count
         target.count *= view.sizes[dim]
