@@ -1,0 +1,36 @@
+from collections.abc import Sequence
+from typing import Any
+
+from tinytensor._ops.order import ValuesAndIndices
+from tinytensor._tensor import Tensor
+from tinytensor._types import DType, Int, Scalar
+
+def cumsum(
+    input: Tensor, dim: Int | None = None, *, dtype: DType | None = None, out: Tensor | None = None,
+    axis: Int | None = None,
+) -> Tensor: ...
+def cumprod(
+    input: Tensor, dim: Int | None = None, *, dtype: DType | None = None, out: Tensor | None = None,
+    axis: Int | None = None,
+) -> Tensor: ...
+def cumsum_(self: Tensor, dim: Int | None = None, *, dtype: DType | None = None, axis: Int | None = None) -> Tensor: ...
+def cumprod_(
+    self: Tensor, dim: Int | None = None, *, dtype: DType | None = None, axis: Int | None = None,
+) -> Tensor: ...
+def cummax(
+    input: Tensor, dim: Int | None = None, *, out: Sequence[Tensor] | None = None, axis: Int | None = None,
+) -> ValuesAndIndices: ...
+def cummin(
+    input: Tensor, dim: Int | None = None, *, out: Sequence[Tensor] | None = None, axis: Int | None = None,
+) -> ValuesAndIndices: ...
+
+# These two give a tensor, or a tuple of two or three, as the flags say.
+def unique(
+    input: Tensor, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False,
+    dim: Int | None = None,
+) -> Any: ...
+def unique_consecutive(
+    input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: Int | None = None,
+) -> Any: ...
+def bincount(input: Tensor, weights: Tensor | None = None, minlength: Int = 0) -> Tensor: ...
+def histc(input: Tensor, bins: Int = 100, min: Scalar = 0, max: Scalar = 0, *, out: Tensor | None = None) -> Tensor: ...
