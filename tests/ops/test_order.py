@@ -137,6 +137,7 @@ def test_histc_of_many_values_and_of_a_range_that_overflows():
     values = np.random.default_rng(0).standard_normal(40_000)
     assert_array_equal(tt.from_numpy(values).histc(17), np.histogram(values, 17)[0])
     assert tt.tensor([-3e38, 1e37, 3e38]).histc(4).tolist() == [1, 0, 1, 1]
+    assert tt.tensor([tt.finfo(tt.float32).min]).histc(2).tolist() == [1, 0]
 
 
 def test_zeros_tie_and_keep_their_signs():

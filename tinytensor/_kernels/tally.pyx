@@ -5,8 +5,8 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT32, INT64, UINT32, UINT64, cdouble, cfloat, is_float_code,
-    item_size,
+    CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT32, INT64, NO_CODE, UINT32, UINT64, cdouble, cfloat,
+    is_float_code, item_size,
 )
 from tinytensor._kernels.keys cimport find_span
 from tinytensor._kernels.lanes cimport INDICES, SOURCE, VALUES, across, lane_at, plain_code, take_items
@@ -329,8 +329,8 @@ cdef void add_weights(weight* totals, uint64_t bins, const int64_t* found, const
             totals[found[i]] += weights[i]
 
 
-cdef void add_ones(int64_t* totals, uint64_t bins, const int64_t* found, Py_ssize_t count) noexcept nogil:
-    """Four parts in step: in sorted data, each addition would otherwise wait for the one before."""
+cdef void add_ones(int64_t* totals, uint64_t bins, const volatile int64_t* found, Py_ssize_t count) noexcept nogil:
+    """Each bin is read just once. Four parts go in step, or in sorted data each addition would wait for the last."""
     cdef Py_ssize_t i, part, quarter = count // 4
     cdef uint64_t picked[4]
     for i in range(quarter):
@@ -340,14 +340,18 @@ cdef void add_ones(int64_t* totals, uint64_t bins, const int64_t* found, Py_ssiz
             if picked[part] < bins:
                 totals[picked[part]] += 1
     for i in range(4 * quarter, count):
-        if <uint64_t>found[i] < bins:
-            totals[found[i]] += 1
+        picked[0] = found[i]
+        if picked[0] < bins:
+            totals[picked[0]] += 1
 
 
 cdef void fill_bins(const Lanes* lanes, char** data, Py_ssize_t count, char* scratch) noexcept nogil:
     cdef Bins bins = (<const Bins*>lanes.task)[0]
     cdef int64_t found[BLOCK]  # private, so a bin that has been checked stays the same
     cdef Py_ssize_t part, at = 0
+    if lanes.code == INT64 and bins.weight_code == NO_CODE:
+        add_ones(<int64_t*>bins.totals, bins.count, <int64_t*>data[SOURCE], lanes.length)
+        return
     while at < lanes.length:
         part = min(lanes.length - at, <Py_ssize_t>BLOCK)
         if lanes.code == FLOAT32:

@@ -262,7 +262,8 @@ cdef inline double rounded(double value, int code) noexcept:
 
 
 cdef inline double next_after(double value, double towards, int code) noexcept:
-    return nextafterf(<float>value, <float>towards) if code == FLOAT32 else nextafter(value, towards)
+    cdef double neighbour = nextafterf(<float>value, <float>towards) if code == FLOAT32 else nextafter(value, towards)
+    return neighbour if isfinite(neighbour) else value
 
 
 def histc(TensorBase input not None, bins=100, min=0, max=0, *, out=None):
