@@ -1,0 +1,91 @@
+"""Products of small integers are exact in every dtype, so any slip in a tile or its edge shows."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+import tinytensor as tt
+
+KERNEL_DTYPES = ["float32", "float64", "int32", "uint64"]
+LAYOUTS = {
+    "dense": lambda a: a,
+    "transposed": lambda a: np.ascontiguousarray(a.mT).mT,
+    "reversed": lambda a: np.ascontiguousarray(a[..., ::-1, ::-1])[..., ::-1, ::-1],
+    "transposed and reversed": lambda a: np.ascontiguousarray(a.mT[..., ::-1, :]).mT[..., ::-1],
+    "stepped": lambda a: np.repeat(a, 2, -1)[..., ::2],
+    "broadcast": lambda a: np.broadcast_to(a[..., :1, :], a.shape),
+}
+random = np.random.default_rng(0)
+
+
+def small_integers(dtype, *shape):
+    return random.integers(-4, 5, shape).astype(dtype)
+
+
+def check(left, right):
+    found = (tt.from_numpy(left) @ tt.from_numpy(right)).numpy()
+    expected = left @ right
+    assert found.dtype == expected.dtype and np.array_equal(found, expected), (left.shape, right.shape)
+
+
+@pytest.mark.parametrize("dtype", KERNEL_DTYPES)
+@pytest.mark.parametrize("right_layout", LAYOUTS)
+@pytest.mark.parametrize("left_layout", ["dense", "transposed", "reversed"])
+def test_every_edge_of_a_tile(dtype, left_layout, right_layout):
+    for rows, depth, columns in product([1, 2, 7, 19], [1, 4, 13, 32], [*range(1, 10), 16, 24, 31, 67, 97]):
+        left, right = small_integers(dtype, rows, depth), small_integers(dtype, depth, columns)
+        check(LAYOUTS[left_layout](left), LAYOUTS[right_layout](right))
+
+
+@pytest.mark.parametrize("dtype", KERNEL_DTYPES)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_deep_wide_and_batched_products(dtype, layout, threads):
+    for left, right in [
+        ((3, 4200), (4200, 7)), ((17, 513), (513, 29)), ((130, 40), (40, 390)), ((700, 300), (300, 1)),
+        ((900, 4, 4), (900, 4, 4)), ((5, 1, 70, 9), (3, 9, 200)), ((6, 40, 1, 33), (33, 50)),
+        ((4, 300, 40), (4, 40, 1)), ((2, 20000), (20000, 3)), ((2, 3, 20000), (20000, 2)),
+    ]:
+        check(LAYOUTS[layout](small_integers(dtype, *left)), LAYOUTS[layout](small_integers(dtype, *right)))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_products_that_numpy_computes(layout):
+    check(LAYOUTS[layout](small_integers("float32", 2, 210, 410)), small_integers("float32", 410, 400))
+    check(small_integers("complex64", 2, 3, 4), LAYOUTS[layout](small_integers("complex64", 4, 5) * 1j))
+
+
+def test_overflow_gives_no_warning():
+    huge = tt.full((2, 20000), 1e30)
+    assert (huge @ huge.T).tolist() == [[tt.inf] * 2] * 2
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64"])
+def test_integers_wrap(dtype):
+    limits = np.iinfo(dtype)
+    check(*random.integers(limits.min, limits.max, (2, 11, 11), dtype))
+
+
+@pytest.mark.parametrize("dtype", [tt.float16, tt.bfloat16])
+def test_halves_add_up_in_float32(dtype):
+    ones = tt.ones(4096, dtype=dtype)
+    assert ones.dot(ones).item() == 4096
+
+
+@pytest.mark.parametrize("layout", ["dense", "transposed"])
+@pytest.mark.parametrize("shapes", [((150, 300), (300, 401)), ((3, 600), (600, 999)), ((300, 9, 31), (300, 31, 9))])
+def test_rounding_does_not_depend_on_the_thread_count(shapes, layout, threads):
+    left, right = (random.standard_normal(shape, "float32") for shape in shapes)
+    left, right = tt.from_numpy(left), tt.from_numpy(LAYOUTS[layout](right))
+    found = left @ right
+    tt.set_num_threads(2)
+    assert tt.equal(found, left @ right)
+
+
+def test_padding_lanes_do_not_leak():
+    """The elements next to a view are NaN, which would spread even if they were multiplied by zero."""
+    room = np.full((2, 9, 16), np.nan, "float32")
+    left, right = room[0, :5, :11], room[1, :7, :11]
+    left[:], right[:] = 1, 2
+    check(left, right.T)
+    check(left[:, :7], right)

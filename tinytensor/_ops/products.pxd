@@ -1,0 +1,1 @@
+cdef object matmul_operator(object left, object right)
