@@ -1,0 +1,231 @@
+"""Functions of matrices that are put together from products, views and NumPy's linear algebra."""
+
+from __future__ import annotations
+
+from math import prod
+
+from tinytensor._core.dtype import BY_NAME as DTYPES
+from tinytensor._ops.bridge import check_same_dtype, deliver, dim_or_axis, in_numpy, read_dim
+from tinytensor._ops.dims import broadcast_shapes
+from tinytensor._ops.facts import is_tensor
+from tinytensor._ops.feed import operand
+from tinytensor._ops.join import cat, stack
+from tinytensor._ops.products import matmul
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from tinytensor._ops.equations import Plan, Preparation
+    from tinytensor._tensor import Tensor
+    from tinytensor._types import ArrayLike, Int
+
+_MOST_PLANS = 512
+_plans: dict[tuple[Any, ...], Plan] = {}  # by the equation and the operands' outlines
+
+_MOST_DIFFERENCES = 1 << 18  # that `cdist` holds at a time
+# From how many rows on `cdist` uses a product.
+_PRODUCT_ROWS = {
+    "use_mm_for_euclid_dist_if_necessary": 26, "use_mm_for_euclid_dist": 0, "donot_use_mm_for_euclid_dist": None,
+}
+
+
+def _prepared(tensor: Tensor, preparation: Preparation) -> Tensor:
+    squeezed, diagonals, summed, order, new_dims = preparation
+    if squeezed:
+        tensor = tensor.squeeze(squeezed)
+    for first, second in diagonals:
+        if tensor.size(first) != tensor.size(second):
+            raise RuntimeError(f"einsum: a repeated subscript has sizes {tensor.size(first)} and {tensor.size(second)}")
+        tensor = tensor.diagonal(0, first, second)
+    if summed:
+        tensor = tensor.sum(summed)
+    if order:
+        tensor = tensor.permute(order)
+    for dim in new_dims:
+        tensor = tensor.unsqueeze(dim)
+    return tensor
+
+
+def _contract(left: Tensor, right: Tensor, groups: tuple[int, int, int], op: str) -> Tensor:
+    """Multiply (*batch, *rows, *inner) by (*batch, *inner, *columns), given how many of the first three there are."""
+    batch, rows, inner = groups
+    left_shape, right_shape = tuple(left.shape), tuple(right.shape)
+    inner_shape = left_shape[batch + rows :]
+    if inner_shape != right_shape[batch : batch + inner]:
+        raise RuntimeError(f"{op}: cannot sum over sizes {inner_shape} and {right_shape[batch : batch + inner]}")
+    if rows == inner == 1 and len(right_shape) == batch + 2:
+        return matmul(left, right)
+    depth, row_shape, column_shape = prod(inner_shape), left_shape[batch : batch + rows], right_shape[batch + inner :]
+    product = matmul(
+        left.reshape(left_shape[:batch] + (prod(row_shape), depth)),
+        right.reshape(right_shape[:batch] + (depth, prod(column_shape))),
+    )
+    return product.view(tuple(product.shape)[:batch] + row_shape + column_shape)
+
+
+def _new_plan(key: tuple[Any, ...]) -> Plan:
+    from tinytensor._ops.equations import make_plan
+
+    if len(_plans) >= _MOST_PLANS:
+        _plans.clear()
+    plan = _plans[key] = make_plan(key[0], key[1:])
+    return plan
+
+
+def einsum(*args: Any) -> Tensor:
+    """Sum products of elements as an equation such as "bij,bjk->bik" says. One that only moves dims gives a view.
+
+    The operands follow the equation, or come in one list. They may also alternate with lists of int subscripts.
+    """
+    if len(args) < 2:
+        raise ValueError("einsum: expected an equation and at least one operand")
+    equation, given = args[0], args[1:]
+    if not isinstance(equation, str):
+        from tinytensor._ops.equations import from_sublists
+
+        equation, given = from_sublists(args)
+    elif len(given) == 1 and isinstance(given[0], (list, tuple)):
+        return einsum(equation, *given[0])
+    tensors = []
+    key: tuple[Any, ...] = (equation,)
+    for item in given:
+        tensor = operand(item, "einsum")
+        tensors.append(tensor)
+        shape = tensor.shape
+        key += (tuple([size == 1 for size in shape]) if 1 in shape else len(shape),)
+    steps, finish = _plans.get(key) or _new_plan(key)
+    result = tensors[0]
+    for i, (for_left, for_right, swapped, groups) in enumerate(steps, 1):
+        left, right = _prepared(result, for_left), _prepared(tensors[i], for_right)
+        if swapped:
+            left, right = right, left
+        result = left.mul(right) if groups is None else _contract(left, right, groups, "einsum")
+    result = _prepared(result, finish)
+    return result.detach() if result is tensors[0] else result
+
+
+def _paired_dims(dims: Any, left_rank: int, right_rank: int) -> tuple[list[int], list[int]]:
+    if is_tensor(dims):
+        dims = int(dims.item()) if dims.numel() == 1 else dims.tolist()
+    if isinstance(dims, int):
+        if not 0 <= dims <= min(left_rank, right_rank):
+            raise RuntimeError(f"tensordot: cannot sum over {dims} dims of tensors with {left_rank} and {right_rank}")
+        return list(range(left_rank - dims, left_rank)), list(range(dims))
+    if not isinstance(dims, (list, tuple)):
+        raise RuntimeError(f"tensordot: dims must be an int or two lists of dims, not {type(dims).__name__}")
+    of_left, of_right = dims
+    left = [read_dim(dim, left_rank, "tensordot") for dim in of_left]
+    right = [read_dim(dim, right_rank, "tensordot") for dim in of_right]
+    if not len(left) == len(right) == len(set(left)) == len(set(right)):
+        raise RuntimeError(f"tensordot: expected two equally long lists of distinct dims, got {left} and {right}")
+    return left, right
+
+
+def tensordot(
+    a: ArrayLike, b: ArrayLike, dims: int | Sequence[Sequence[int]] | Tensor = 2, out: Tensor | None = None
+) -> Tensor:
+    """Sum products over the last `dims` dims of `a` and the first of `b`, or over two lists of dims."""
+    left, right = operand(a, "tensordot"), operand(b, "tensordot")
+    of_left, of_right = _paired_dims(dims, left.ndim, right.ndim)
+    check_same_dtype(left, right, "tensordot")
+    for dim, other in zip(of_left, of_right, strict=True):  # a size of 1 broadcasts
+        if left.size(dim) != right.size(other) == 1:
+            left = left.sum(dim, keepdim=True, dtype=left.dtype)
+        elif right.size(other) != left.size(dim) == 1:
+            right = right.sum(other, keepdim=True, dtype=right.dtype)
+    rows = [dim for dim in range(left.ndim) if dim not in of_left]
+    columns = [dim for dim in range(right.ndim) if dim not in of_right]
+    left, right = left.permute(rows + of_left), right.permute(of_right + columns)
+    return deliver(_contract(left, right, (0, len(rows), len(of_left)), "tensordot"), out, "tensordot")
+
+
+def _refuse_bool(tensor: Tensor, op: str) -> None:
+    if tensor.dtype is DTYPES["bool"]:
+        raise NotImplementedError(f"{op}: there is none of bool tensors; cast them first")
+
+
+def cross(
+    input: ArrayLike, other: ArrayLike, dim: Int | None = None, *, out: Tensor | None = None, axis: Int | None = None
+) -> Tensor:
+    """The cross product of the vectors along `dim`, by default the first dim of size 3. The others broadcast."""
+    left, right = operand(input, "cross"), operand(other, "cross")
+    dim = dim_or_axis(dim, axis, None, "cross")
+    if dim is None and 3 not in left.shape:
+        raise RuntimeError(f"cross: shape {tuple(left.shape)} has no dim of size 3")
+    dim = left.shape.index(3) if dim is None else read_dim(dim, left.ndim, "cross")
+    if left.ndim != right.ndim or not left.size(dim) == right.size(dim) == 3:
+        shapes = f"{tuple(left.shape)} and {tuple(right.shape)}"
+        raise RuntimeError(f"cross: expected as many dims on each side, and size 3 at dim {dim}; got {shapes}")
+    check_same_dtype(left, right, "cross")
+    _refuse_bool(left, "cross")
+    (a, b, c), (x, y, z) = left.unbind(dim), right.unbind(dim)
+    parts = b.mul(z).sub_(c.mul(y)), c.mul(x).sub_(a.mul(z)), a.mul(y).sub_(b.mul(x))
+    return deliver(stack(parts, dim), out, "cross")
+
+
+def trace(input: ArrayLike) -> Tensor:
+    """The sum of a matrix's diagonal."""
+    matrix = operand(input, "trace")
+    _refuse_bool(matrix, "trace")
+    if matrix.ndim != 2:
+        raise RuntimeError(f"trace: expected a matrix, got shape {tuple(matrix.shape)}")
+    return matrix.diagonal().sum()
+
+
+def _distances_by_product(left: Tensor, right: Tensor) -> Tensor:
+    squares = matmul(left.mul(-2), right.mT)
+    squares.add_(left.mul(left).sum(-1, keepdim=True)).add_(right.mul(right).sum(-1).unsqueeze(-2))
+    return squares.clamp_min_(0).sqrt_()
+
+
+def cdist(
+    x1: ArrayLike, x2: ArrayLike, p: float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary"
+) -> Tensor:
+    """The `p`-norm distance between each row of `x1` and each row of `x2`. Batch dims broadcast.
+
+    For `p=2` and more than 25 rows it uses a matrix product, which is faster and less exact, as `compute_mode` allows.
+    """
+    if compute_mode not in _PRODUCT_ROWS:
+        raise ValueError(f"cdist: compute_mode must be one of {list(_PRODUCT_ROWS)}; got {compute_mode!r}")
+    left, right = operand(x1, "cdist"), operand(x2, "cdist")
+    if min(left.ndim, right.ndim) < 2 or left.size(-1) != right.size(-1):
+        shapes = f"{tuple(left.shape)} and {tuple(right.shape)}"
+        raise RuntimeError(f"cdist: expected matrices with equally long rows, got shapes {shapes}")
+    if not (left.is_floating_point() and right.is_floating_point() and p >= 0):
+        raise RuntimeError(f"cdist: expected floats and p >= 0; got {left.dtype}, {right.dtype} and p={p}")
+    shape = (*broadcast_shapes(left.shape[:-2], right.shape[:-2]), left.size(-2), right.size(-2))
+    if not (left.numel() and right.numel()):
+        return left.new_zeros(shape)
+    check_same_dtype(left, right, "cdist")
+    product_rows = _PRODUCT_ROWS[compute_mode]
+    if p == 2 and product_rows is not None and max(shape[-2:]) >= product_rows:
+        return _distances_by_product(left, right)
+    if left.itemsize == 2:
+        raise NotImplementedError(f"cdist: expected float32 or float64, got {left.dtype}")
+    rows = max(_MOST_DIFFERENCES // (prod(shape[:-2]) * shape[-1] * left.size(-1)), 1)
+    right = right.unsqueeze(-3)
+    return cat([part.unsqueeze(-2).sub(right).norm(p, -1) for part in left.split(rows, -2)], -2)
+
+
+def read_matrices(given: object, op: str, *, square: bool) -> Tensor:
+    """A matrix, or a batch of them, of a dtype that LAPACK has. The view keeps its shape whatever else runs."""
+    matrices = operand(given, op).detach()
+    if matrices.ndim < 2 or (square and matrices.size(-1) != matrices.size(-2)):
+        raise RuntimeError(f"{op}: expected {'square ' * square}matrices, got shape {tuple(matrices.shape)}")
+    if matrices.itemsize < 4 or not (matrices.is_floating_point() or matrices.is_complex()):
+        raise NotImplementedError(f"{op}: expected float32, float64 or a complex dtype, got {matrices.dtype}")
+    return matrices
+
+
+def inverse(input: ArrayLike, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each square matrix. A singular one raises `linalg.LinAlgError`."""
+    matrices = read_matrices(input, "inv", square=True)
+    return deliver(in_numpy("inv", lambda np, a: np.linalg.inv(a), matrices), out, "inv")
+
+
+def det(input: ArrayLike) -> Tensor:
+    """The determinant of each square matrix."""
+    result: Tensor = in_numpy("det", lambda np, a: np.linalg.det(a), read_matrices(input, "det", square=True))
+    return result
