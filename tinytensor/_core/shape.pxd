@@ -15,8 +15,8 @@ cdef int refuse_rank(Py_ssize_t rank, str op) except -1
 cdef Py_ssize_t count_elements(const Py_ssize_t* sizes, int rank, Py_ssize_t itemsize) except -1
 cdef bint find_reach(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank, Py_ssize_t* lowest,
                      Py_ssize_t* highest) noexcept nogil
-cdef void strides_in_same_order(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank,
-                                Py_ssize_t* dense) noexcept nogil
+cdef void strides_in_order_of(const Py_ssize_t* sizes, int rank, const Py_ssize_t** models, int count,
+                              Py_ssize_t* dense) noexcept nogil
 cdef int broadcast_into(Layout* shape, const Py_ssize_t* sizes, int rank, str op) except -1
 
 
@@ -36,6 +36,11 @@ cdef inline void row_major_strides(const Py_ssize_t* sizes, int rank, Py_ssize_t
     for dim in range(rank - 1, -1, -1):
         strides[dim] = stride
         stride *= sizes[dim] if sizes[dim] else 1
+
+
+cdef inline void strides_in_same_order(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank,
+                                       Py_ssize_t* dense) noexcept nogil:
+    strides_in_order_of(sizes, rank, &strides, 1, dense)
 
 
 cdef inline bint same_sizes(const Py_ssize_t* a, int a_rank, const Py_ssize_t* b, int b_rank) noexcept nogil:

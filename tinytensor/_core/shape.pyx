@@ -145,28 +145,42 @@ cdef bint find_reach(const Py_ssize_t* sizes, const Py_ssize_t* strides, int ran
     return True
 
 
-cdef void strides_in_same_order(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank,
-                                Py_ssize_t* dense) noexcept nogil:
-    """Gapless positive strides that order the dims as `strides` do, with ties broken as in PyTorch."""
+cdef void strides_in_order_of(const Py_ssize_t* sizes, int rank, const Py_ssize_t** models, int count,
+                              Py_ssize_t* dense) noexcept nogil:
+    """Gapless positive strides that order the dims as the first model that can tell does, as in PyTorch."""
     cdef int order[MAX_DIMS]  # innermost first
-    cdef int i, moving, inner
-    cdef Py_ssize_t a, b, stride = 1
+    cdef int i, moving, inner, verdict
+    cdef Py_ssize_t stride = 1
     for i in range(rank):
         order[i] = rank - 1 - i
     for i in range(1, rank):
         moving = i
         for inner in range(i - 1, -1, -1):
-            a, b = magnitude(strides[order[inner]]), magnitude(strides[order[moving]])
-            if a == 0 or b == 0:
-                continue  # a broadcast dim says nothing about order
-            if a < b:
+            verdict = compare_dims(sizes, models, count, order[inner], order[moving])
+            if verdict < 0:
                 break
-            if a > b or sizes[order[inner]] > sizes[order[moving]]:
+            if verdict > 0:
                 order[inner], order[moving] = order[moving], order[inner]
                 moving = inner
     for i in range(rank):
         dense[order[i]] = stride
         stride *= max(sizes[order[i]], 1)
+
+
+cdef inline int compare_dims(const Py_ssize_t* sizes, const Py_ssize_t** models, int count, int a,
+                             int b) noexcept nogil:
+    """Positive if dim `a` lies outside dim `b` in memory, negative if inside, and 0 if no model can tell."""
+    cdef Py_ssize_t a_stride, b_stride
+    cdef int i
+    for i in range(count):
+        a_stride, b_stride = magnitude(models[i][a]), magnitude(models[i][b])
+        if a_stride == 0 or b_stride == 0:
+            continue  # a broadcast dim says nothing about order
+        if a_stride < b_stride:
+            return -1
+        if a_stride > b_stride or sizes[a] > sizes[b]:
+            return 1
+    return 0
 
 
 cdef int broadcast_into(Layout* shape, const Py_ssize_t* sizes, int rank, str op) except -1:

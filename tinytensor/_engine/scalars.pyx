@@ -5,7 +5,7 @@ import sys
 from cpython.complex cimport PyComplex_FromDoubles, PyComplex_ImagAsDouble, PyComplex_RealAsDouble
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.number cimport PyNumber_Index
-from libc.float cimport FLT_MAX
+from libc.float cimport DBL_MAX, FLT_MAX
 from libc.math cimport fabs, isfinite, ldexp
 from libc.stdint cimport uint8_t, uint64_t
 
@@ -148,4 +148,13 @@ cdef bint float_fits(double value, int code) noexcept:
         return (0 if is_unsigned_code(code) else -limit) <= value <= limit - 1 and value < limit
     if real_code(code) == FLOAT64 or not isfinite(value):
         return True
-    return fabs(value) <= (65504 if code == FLOAT16 else ldexp(255, 120) if code == BFLOAT16 else FLT_MAX)
+    return fabs(value) <= largest_finite(real_code(code))
+
+
+cdef double largest_finite(int code) noexcept:
+    return 65504 if code == FLOAT16 else ldexp(255, 120) if code == BFLOAT16 else FLT_MAX if code == FLOAT32 else DBL_MAX
+
+
+cdef bint holds_exactly(int code, const Scalar* integer) noexcept:
+    """Whether an integer dtype has this very value, without wrapping."""
+    return fits(integer, code) and not (is_unsigned_code(code) and integer.code == INT64 and integer.value.integer < 0)

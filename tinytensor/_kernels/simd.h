@@ -63,6 +63,13 @@ typedef uint64x2_t tt_lanes64;
 #define tt_narrow_8_floats(to, from) ((void)0)
 #endif
 
+/* a * b + c, rounded once where the CPU can do that quickly. */
+#if defined(__FMA__) || defined(__aarch64__)
+#define tt_mul_add(a, b, c) _Generic((a) * (b), float: __builtin_fmaf, default: __builtin_fma)(a, b, c)
+#else
+#define tt_mul_add(a, b, c) ((a) * (b) + (c))
+#endif
+
 #define TT_VECTOR_BYTES ((int)sizeof(tt_vector))
 
 /* Alternate the items of the low, or the high, halves of each lane. */

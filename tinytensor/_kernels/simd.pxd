@@ -23,6 +23,8 @@ cdef extern from "tinytensor/_kernels/simd.h" nogil:
     vector zip_high "tt_zip_high"(int width, vector a, vector b)
     void widen_8_halves "tt_widen_8_halves"(float* target, const void* source)
     void narrow_8_floats "tt_narrow_8_floats"(void* target, const float* source)
+    float mul_add "tt_mul_add"(float a, float b, float c)
+    double mul_add_wide "tt_mul_add"(double a, double b, double c)
     void prefetch "__builtin_prefetch"(const void* at)
 
 

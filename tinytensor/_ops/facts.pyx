@@ -6,11 +6,10 @@ from libc.stdint cimport uintptr_t
 from tinytensor._core cimport base
 from tinytensor._core.base cimport data_of
 from tinytensor._core.dtype cimport dtype_of
-from tinytensor._core.promotion cimport PYTHON_NUMBER, WITH_DIMS, ZERO_DIM, number_code, promote, promote_ranked
 from tinytensor._core.shape cimport as_tuple
 from tinytensor._engine.arguments cimport read_int, read_wrapped_dim, wants_row_major
-from tinytensor._engine.scalars cimport Scalar, read_scalar
-from tinytensor._kernels.elements cimport NO_CODE, is_complex_code, is_float_code, item_size
+from tinytensor._engine.elementwise cimport common_code
+from tinytensor._kernels.elements cimport is_complex_code, is_float_code, item_size
 from tinytensor._kernels.pool cimport set_thread_count, thread_count
 
 
@@ -83,19 +82,7 @@ def is_tensor(obj, /):
 
 def result_type(tensor, other):
     """The dtype of an arithmetic result of two tensors or numbers."""
-    cdef int[3] by_rank = [NO_CODE, NO_CODE, NO_CODE]
-    cdef int rank, code
-    cdef Scalar scalar
-    for operand in (tensor, other):
-        if base.is_tensor(operand):
-            rank, code = WITH_DIMS if (<TensorBase>operand).rank else ZERO_DIM, (<TensorBase>operand).code
-        else:
-            read_scalar(operand, &scalar, "result_type", "an operand that is no Tensor")
-            rank, code = PYTHON_NUMBER, number_code(scalar.code)
-        by_rank[rank] = code if by_rank[rank] == NO_CODE else promote(by_rank[rank], code)
-    if by_rank[ZERO_DIM] == by_rank[PYTHON_NUMBER] == NO_CODE:
-        return dtype_of(by_rank[WITH_DIMS])
-    return dtype_of(promote_ranked(by_rank[WITH_DIMS], promote_ranked(by_rank[ZERO_DIM], by_rank[PYTHON_NUMBER])))
+    return dtype_of(common_code(tensor, other, "result_type"))
 
 
 def get_num_threads():

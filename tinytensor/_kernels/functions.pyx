@@ -1,0 +1,331 @@
+"""The dense loops of the transcendental functions, and of most formulas on complex numbers.
+
+The common float32 functions are our own, and vectorised. The rest is the C library's, in double precision.
+"""
+
+from libc cimport math
+from libc.stdint cimport uint8_t
+
+from tinytensor._kernels cimport approximations as quick, formulas as f
+from tinytensor._kernels.elements cimport COMPLEX64, FLOAT32, FLOAT64, cdouble, cfloat
+from tinytensor._kernels.generic cimport power, rint
+
+
+cdef extern from "<complex.h>" nogil:
+    """
+    #define tt_complex(real, imag) __builtin_complex((double)(real), (double)(imag))
+    """
+    ctypedef struct Complex "double _Complex":
+        pass
+    Complex make "tt_complex"(double real, double imag)
+    double creal(Complex)
+    double cimag(Complex)
+    double cabs(Complex)
+    double carg(Complex)
+    Complex cpow(Complex, Complex)
+    Complex csqrt(Complex)
+    Complex cexp(Complex)
+    Complex clog(Complex)
+    Complex csin(Complex)
+    Complex ccos(Complex)
+    Complex ctan(Complex)
+    Complex casin(Complex)
+    Complex cacos(Complex)
+    Complex catan(Complex)
+    Complex csinh(Complex)
+    Complex ccosh(Complex)
+    Complex ctanh(Complex)
+    Complex casinh(Complex)
+    Complex cacosh(Complex)
+    Complex catanh(Complex)
+
+ctypedef double (*RealFunction)(double) noexcept nogil
+ctypedef Complex (*ComplexFunction)(Complex) noexcept nogil
+
+ctypedef fused floating:
+    float
+    double
+
+ctypedef fused pair:
+    cfloat
+    cdouble
+
+
+cdef enum:
+    FORMULA_COUNT = f.LOGADDEXP + 1
+
+# The functions of one operand, by formula.
+cdef RealFunction real_functions[FORMULA_COUNT]
+cdef ComplexFunction complex_functions[FORMULA_COUNT]
+
+
+cdef void apply_function(const Formula* formula, char** data, Py_ssize_t count) noexcept nogil:
+    if formula.code == FLOAT32:
+        if not own_loops(formula.number, <float*>data[0], <const float*>data[1], count):
+            library_loops(formula, <float*>data[0], <const float*>data[1], <const float*>data[2], count)
+    elif formula.code == FLOAT64:
+        library_loops(formula, <double*>data[0], <const double*>data[1], <const double*>data[2], count)
+    elif formula.code == COMPLEX64:
+        complex_loop(formula, <cfloat*>data[0], data, count)
+    else:
+        complex_loop(formula, <cdouble*>data[0], data, count)
+
+
+cdef bint own_loops(int number, float* out, const float* a, Py_ssize_t n) noexcept nogil:
+    cdef float half = 0.5, one = 1
+    cdef Py_ssize_t i
+    if number == f.EXP:
+        for i in range(n):
+            out[i] = quick.exponential(a[i])
+    elif number == f.EXP2:
+        for i in range(n):
+            out[i] = quick.exponential2(a[i])
+    elif number == f.EXPM1:
+        for i in range(n):
+            out[i] = quick.exponential_less_one(a[i])
+    elif number == f.LOG:
+        for i in range(n):
+            out[i] = quick.logarithm(a[i])
+    elif number == f.LOG2 or number == f.LOG10:
+        for i in range(n):
+            out[i] = quick.scaled_logarithm(a[i], math.M_LOG2E if number == f.LOG2 else math.M_LOG10E)
+    elif number == f.LOG1P:
+        for i in range(n):
+            out[i] = quick.logarithm_of_one_more(a[i])
+    elif number == f.TANH:
+        for i in range(n):
+            out[i] = quick.hyperbolic_tangent(a[i])
+    elif number == f.ERF:
+        for i in range(n):
+            out[i] = quick.error_function(a[i])
+    elif number == f.SIGMOID:
+        for i in range(n):
+            out[i] = quick.logistic(a[i])
+    elif number == f.SILU:
+        for i in range(n):
+            out[i] = a[i] / (one + quick.exponential(-a[i]))
+    elif number == f.GELU:
+        for i in range(n):
+            out[i] = a[i] * half * (one + quick.error_function(a[i] * <float>math.M_SQRT1_2))
+    elif number == f.GELU_TANH:
+        for i in range(n):
+            out[i] = a[i] * half * (one + quick.hyperbolic_tangent(gelu_argument(a[i])))
+    elif (number == f.SIN or number == f.COS) and has_huge_angle(a, n):
+        for i in range(n):
+            if math.fabsf(a[i]) <= quick.LARGEST_ANGLE:
+                out[i] = quick.sine(a[i]) if number == f.SIN else quick.cosine(a[i])
+            else:
+                out[i] = <float>real_functions[number](a[i])
+    elif number == f.SIN:
+        for i in range(n):
+            out[i] = quick.sine(a[i])
+    elif number == f.COS:
+        for i in range(n):
+            out[i] = quick.cosine(a[i])
+    else:
+        return False
+    return True
+
+
+cdef inline bint has_huge_angle(const float* a, Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef int found = 0
+    for i in range(n):
+        found |= math.fabsf(a[i]) > <float>quick.LARGEST_ANGLE
+    return found
+
+
+cdef inline floating gelu_argument(floating x) noexcept nogil:
+    return <floating>0.7978845608028654 * (x + <floating>0.044715 * x * x * x)  # the first is sqrt(2 / pi)
+
+
+cdef void library_loops(const Formula* formula, floating* out, const floating* a, const floating* b,
+                        Py_ssize_t n) noexcept nogil:
+    cdef RealFunction function = real_functions[formula.number]
+    cdef floating scale = <floating>formula.p[0]
+    cdef Py_ssize_t i
+    if function != NULL:
+        for i in range(n):
+            out[i] = <floating>function(a[i])
+    elif formula.number == f.POWER:
+        for i in range(n):
+            out[i] = power(a[i], b[i])
+    elif formula.number == f.ROUND_DECIMALS:
+        for i in range(n):
+            out[i] = rint(a[i] / scale) * scale if formula.p[1] else rint(a[i] * scale) / scale
+    elif formula.number == f.ATAN2:
+        for i in range(n):
+            out[i] = <floating>math.atan2(a[i], b[i])
+    elif formula.number == f.HYPOT:
+        for i in range(n):
+            out[i] = <floating>math.hypot(a[i], b[i])
+    elif formula.number == f.LOGADDEXP:
+        for i in range(n):
+            out[i] = <floating>log_of_exp_sum(a[i], b[i])
+
+
+cdef inline double log_of_exp_sum(double a, double b) noexcept nogil:
+    return a if a == b and math.isinf(a) else math.fmax(a, b) + math.log1p(math.exp(-math.fabs(a - b)))
+
+
+cdef double logistic(double x) noexcept nogil:
+    cdef double small = math.exp(-math.fabs(x))
+    return <double>((1 if x >= 0 else small) / (1 + <long double>small))
+
+
+cdef double silu(double x) noexcept nogil:
+    return x / (1 + math.exp(-x))
+
+
+cdef double gelu(double x) noexcept nogil:
+    return x * 0.5 * (1 + math.erf(x * math.M_SQRT1_2))
+
+
+cdef double gelu_by_tanh(double x) noexcept nogil:
+    return x * 0.5 * (1 + math.tanh(gelu_argument(x)))
+
+
+cdef double angle(double x) noexcept nogil:
+    return x if x != x else math.M_PI if x < 0 else 0
+
+
+cdef inline Complex plus(Complex a, Complex b) noexcept nogil:
+    return make(creal(a) + creal(b), cimag(a) + cimag(b))
+
+
+cdef inline Complex minus(Complex a, Complex b) noexcept nogil:
+    return make(creal(a) - creal(b), cimag(a) - cimag(b))
+
+
+cdef inline Complex times(Complex a, Complex b) noexcept nogil:
+    return make(creal(a) * creal(b) - cimag(a) * cimag(b), creal(a) * cimag(b) + cimag(a) * creal(b))
+
+
+cdef inline Complex scaled(Complex a, double scale) noexcept nogil:
+    return make(creal(a) * scale, cimag(a) * scale)
+
+
+cdef Complex over(Complex a, Complex b) noexcept nogil:
+    """Divide through by the larger part of b first, so that its square cannot overflow."""
+    cdef double ratio, x = creal(b), y = cimag(b)
+    if x == 0 and y == 0:
+        return make(creal(a) / math.fabs(x), cimag(a) / math.fabs(y))
+    if math.fabs(x) >= math.fabs(y):
+        ratio = y / x
+        return scaled(make(creal(a) + cimag(a) * ratio, cimag(a) - creal(a) * ratio), 1 / (x + y * ratio))
+    ratio = x / y
+    return scaled(make(creal(a) * ratio + cimag(a), cimag(a) * ratio - creal(a)), 1 / (y + x * ratio))
+
+
+cdef Complex complex_log1p(Complex a) noexcept nogil:
+    cdef double x = creal(a), y = cimag(a)
+    if cabs(a) < 0.5:
+        return make(math.log1p(x * (2 + x) + y * y) / 2, math.atan2(y, 1 + x))
+    return clog(make(1 + x, y))
+
+
+cdef Complex complex_expm1(Complex a) noexcept nogil:
+    cdef double x = creal(a), y = cimag(a), half_sine = math.sin(y / 2)
+    return make(math.expm1(x) * math.cos(y) - 2 * half_sine * half_sine, math.exp(x) * math.sin(y))
+
+
+cdef inline double finite(double x, const double* p) noexcept nogil:
+    return p[0] if x != x else p[1] if x == math.INFINITY else p[2] if x == -math.INFINITY else x
+
+
+cdef Complex complex_value(int number, Complex a, Complex b, Complex c, const double* p) noexcept nogil:
+    cdef Complex one = make(1, 0)
+    if complex_functions[number] != NULL:
+        return complex_functions[number](a)
+    if number == f.NEGATE or number == f.CONJUGATE:
+        return make(-creal(a) if number == f.NEGATE else creal(a), -cimag(a))
+    if number == f.ABSOLUTE or number == f.ANGLE:
+        return make(cabs(a) if number == f.ABSOLUTE else carg(a), 0)
+    if number == f.CUBE:
+        return times(times(a, a), a)
+    if number == f.RECIPROCAL or number == f.RSQRT:
+        return over(one, a if number == f.RECIPROCAL else csqrt(a))
+    if number == f.FINITE:
+        return make(finite(creal(a), p), finite(cimag(a), p))
+    if number == f.OVER:
+        return over(a, b)
+    if number == f.PLUS_PRODUCT:
+        return plus(a, times(b, c))
+    if number == f.LERP:
+        return plus(a, times(c, minus(b, a))) if cabs(c) < 0.5 else minus(b, times(minus(b, a), minus(one, c)))
+    if number == f.POWER:
+        return one if creal(b) == 0 and cimag(b) == 0 else cpow(a, b)
+    if number == f.EXP2:
+        return cexp(scaled(a, math.M_LN2))
+    if number == f.LOG2 or number == f.LOG10:
+        return scaled(clog(a), math.M_LOG2E if number == f.LOG2 else math.M_LOG10E)
+    if number == f.SIGMOID:
+        return over(one, plus(one, cexp(scaled(a, -1))))
+    if number == f.SILU:
+        return over(a, plus(one, cexp(scaled(a, -1))))
+    if number == f.LOGADDEXP:
+        if creal(a) < creal(b):
+            a, b = b, a
+        return a if creal(b) == -math.INFINITY else plus(a, complex_log1p(cexp(minus(b, a))))
+    return a
+
+
+cdef bint complex_truth(int number, Complex a, Complex b, const double* p) noexcept nogil:
+    cdef bint same = creal(a) == creal(b) and cimag(a) == cimag(b)
+    cdef bint nan = math.isnan(creal(a)) or math.isnan(cimag(a))
+    cdef bint infinite = math.isinf(creal(a)) or math.isinf(cimag(a))
+    cdef double error
+    if number == f.CLOSE:
+        error = cabs(minus(a, b))
+        return (same or (error <= p[1] + p[0] * cabs(b) and math.isfinite(error))
+                or (p[2] != 0 and nan and (math.isnan(creal(b)) or math.isnan(cimag(b)))))
+    if number == f.EQUAL or number == f.UNEQUAL:
+        return same == (number == f.EQUAL)
+    return nan if number == f.IS_NAN else infinite if number == f.IS_INFINITE else not (nan or infinite)
+
+
+cdef void complex_loop(const Formula* formula, pair* out, char** data, Py_ssize_t n) noexcept nogil:
+    cdef const pair* a = <const pair*>data[1]
+    cdef const pair* b = <const pair*>data[2] if data[2] else a
+    cdef const pair* c = <const pair*>data[3] if data[3] else a
+    cdef Complex x, y, value
+    cdef Py_ssize_t i
+    for i in range(n):
+        x, y = make(a[i].real, a[i].imag), make(b[i].real, b[i].imag)
+        if f.FIRST_PREDICATE <= formula.number < f.FIRST_FUNCTION:
+            (<uint8_t*>out)[i] = complex_truth(formula.number, x, y, formula.p) != 0
+        else:
+            value = complex_value(formula.number, x, y, make(c[i].real, c[i].imag), formula.p)
+            out[i].real, out[i].imag = creal(value), cimag(value)
+
+
+cdef void list_function(int number, RealFunction real, ComplexFunction complex) noexcept nogil:
+    real_functions[number], complex_functions[number] = real, complex
+
+
+list_function(f.SQRT, NULL, csqrt)
+list_function(f.ANGLE, angle, NULL)
+list_function(f.EXP, math.exp, cexp)
+list_function(f.EXP2, math.exp2, NULL)
+list_function(f.EXPM1, math.expm1, complex_expm1)
+list_function(f.LOG, math.log, clog)
+list_function(f.LOG2, math.log2, NULL)
+list_function(f.LOG10, math.log10, NULL)
+list_function(f.LOG1P, math.log1p, complex_log1p)
+list_function(f.SIN, math.sin, csin)
+list_function(f.COS, math.cos, ccos)
+list_function(f.TAN, math.tan, ctan)
+list_function(f.ASIN, math.asin, casin)
+list_function(f.ACOS, math.acos, cacos)
+list_function(f.ATAN, math.atan, catan)
+list_function(f.SINH, math.sinh, csinh)
+list_function(f.COSH, math.cosh, ccosh)
+list_function(f.TANH, math.tanh, ctanh)
+list_function(f.ASINH, math.asinh, casinh)
+list_function(f.ACOSH, math.acosh, cacosh)
+list_function(f.ATANH, math.atanh, catanh)
+list_function(f.ERF, math.erf, NULL)
+list_function(f.SIGMOID, logistic, NULL)
+list_function(f.SILU, silu, NULL)
+list_function(f.GELU, gelu, NULL)
+list_function(f.GELU_TANH, gelu_by_tanh, NULL)

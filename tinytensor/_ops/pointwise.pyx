@@ -1,0 +1,462 @@
+"""Elementwise functions. The regular ones are a line of a table; the others follow it."""
+
+from libc.math cimport fabs, pow as float_power
+
+from tinytensor._core.base cimport TensorBase, data_of, is_tensor, new_empty
+from tinytensor._core.dtype cimport code_name
+from tinytensor._core.promotion cimport INTEGER_KIND, kind_of, promote
+from tinytensor._engine.arguments cimport read_int
+from tinytensor._engine.elementwise cimport (
+    IN_PLACE, NO_BOOLS, NUMBERS_MUST_FIT, PLAIN, ROW_MAJOR, SAME_OUT, WIDE_NUMBERS, common_code, compute, new_rule,
+)
+from tinytensor._engine.scalars cimport Element, Scalar, as_number, largest_finite, read_number, read_scalar, store_scalar
+from tinytensor._interop.arrays cimport as_operand, is_ndarray
+from tinytensor._kernels cimport formulas as f
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, COMPLEX128, FLOAT16, FLOAT32, INT64, UINT8, is_complex_code, real_code,
+)
+
+# The letters say what happens to bool, integer, float and complex operands:
+#   =  computed as they are        f  computed in the default float dtype    r  the result is real
+#   l  computed in int64           d  computed in float64                    u  the result is a copy
+#   b  computed as bool            R  RuntimeError                           N  NotImplementedError
+cdef tuple UNARY = (
+    ("neg", f.NEGATE, "R===", SAME_OUT, "The negative of each element."),
+    ("abs", f.ABSOLUTE, "N==r", 0, "The absolute value of each element."),
+    ("sign", f.SIGN, "===N", SAME_OUT, "-1, 0 or 1 for each element, and 0 for NaN."),
+    ("square", f.SQUARE, "l===", 0, "The square of each element."),
+    ("reciprocal", f.RECIPROCAL, "ff==", 0, "One over each element."),
+    ("sqrt", f.SQRT, "ff==", 0, "The square root of each element."),
+    ("rsqrt", f.RSQRT, "ff==", 0, "One over the square root of each element."),
+    ("exp", f.EXP, "ff==", 0, "e to the power of each element."),
+    ("exp2", f.EXP2, "ff==", 0, "2 to the power of each element."),
+    ("expm1", f.EXPM1, "ff==", 0, "exp(x) - 1, accurate for small x."),
+    ("log", f.LOG, "ff==", 0, "The natural logarithm of each element."),
+    ("log2", f.LOG2, "ff==", 0, "The logarithm to base 2 of each element."),
+    ("log10", f.LOG10, "ff==", 0, "The logarithm to base 10 of each element."),
+    ("log1p", f.LOG1P, "ff==", 0, "log(1 + x), accurate for small x."),
+    ("sin", f.SIN, "ff==", 0, "The sine of each element."),
+    ("cos", f.COS, "ff==", 0, "The cosine of each element."),
+    ("tan", f.TAN, "ff==", 0, "The tangent of each element."),
+    ("asin", f.ASIN, "ff==", 0, "The inverse sine of each element."),
+    ("acos", f.ACOS, "ff==", 0, "The inverse cosine of each element."),
+    ("atan", f.ATAN, "ff==", 0, "The inverse tangent of each element."),
+    ("sinh", f.SINH, "ff==", 0, "The hyperbolic sine of each element."),
+    ("cosh", f.COSH, "ff==", 0, "The hyperbolic cosine of each element."),
+    ("tanh", f.TANH, "ff==", 0, "The hyperbolic tangent of each element."),
+    ("asinh", f.ASINH, "ff==", 0, "The inverse hyperbolic sine of each element."),
+    ("acosh", f.ACOSH, "ff==", 0, "The inverse hyperbolic cosine of each element."),
+    ("atanh", f.ATANH, "ff==", 0, "The inverse hyperbolic tangent of each element."),
+    ("erf", f.ERF, "ff=N", 0, "The error function of each element."),
+    ("sigmoid", f.SIGMOID, "ff==", 0, "1 / (1 + exp(-x)) for each element."),
+    ("relu", f.RECTIFY, "R==N", 0, "Each element, or 0 if it is negative."),
+    ("silu", f.SILU, "NN==", 0, "Each element times its sigmoid."),
+    ("gelu", f.GELU, "NN=N", 0, "Each element times the normal distribution function at it."),
+    ("gelu_by_tanh", f.GELU_TANH, "NN=N", 0, "The approximation of `gelu` by tanh."),
+    ("floor", f.FLOOR, "Nu=N", SAME_OUT, "Each element rounded down."),
+    ("ceil", f.CEIL, "Nu=N", SAME_OUT, "Each element rounded up."),
+    ("trunc", f.TRUNCATE, "Nu=N", SAME_OUT, "Each element rounded towards zero."),
+    ("frac", f.FRACTION, "NN=N", SAME_OUT, "The fractional part of each element, with its sign."),
+    ("angle", f.ANGLE, "ff=r", 0, "The argument of each element in radians: pi for a negative real one."),
+    ("isnan", f.IS_NAN, "ff==", 0, "Whether each element is NaN."),
+    ("isinf", f.IS_INFINITE, "dd==", 0, "Whether each element is infinite."),
+    ("isfinite", f.IS_FINITE, "dd==", 0, "Whether each element is neither infinite nor NaN."),
+    ("logical_not", f.NOT, "bbbb", 0, "Whether each element is zero."),
+    ("bitwise_not", f.NOT, "==NN", SAME_OUT, "Each element with its bits inverted."),
+)
+cdef tuple BINARY = (
+    ("mul", f.TIMES, "====", WIDE_NUMBERS, "The product of each pair of elements."),
+    ("true_divide", f.OVER, "ff==", WIDE_NUMBERS, "The quotient of each pair of elements, as a float."),
+    ("floor_divide", f.FLOOR_DIVIDE, "N==N", WIDE_NUMBERS, "The quotient of each pair of elements, rounded down."),
+    ("remainder", f.REMAINDER, "N==N", 0, "The remainder with the sign of `other`, as Python's % gives."),
+    ("fmod", f.FMOD, "N==N", 0, "The remainder with the sign of `input`, as C's fmod gives."),
+    ("maximum", f.LARGER, "===R", 0, "The larger of each pair of elements. NaN wins."),
+    ("minimum", f.SMALLER, "===R", 0, "The smaller of each pair of elements. NaN wins."),
+    ("copysign", f.COPYSIGN, "ff=N", 0, "The magnitude of `input` with the sign of `other`."),
+    ("atan2", f.ATAN2, "ff=N", 0, "The angle of the point with x = `other` and y = `input`."),
+    ("hypot", f.HYPOT, "NN=N", 0, "The square root of the sum of both squares."),
+    ("logaddexp", f.LOGADDEXP, "NN==", 0, "log(exp(input) + exp(other)), without overflow."),
+    ("eq", f.EQUAL, "====", 0, "Whether each pair of elements is equal."),
+    ("ne", f.UNEQUAL, "====", 0, "Whether each pair of elements differs."),
+    ("lt", f.LESS, "===N", 0, "Whether each element is less than `other`."),
+    ("le", f.AT_MOST, "===N", 0, "Whether each element is at most `other`."),
+    ("gt", f.GREATER, "===N", 0, "Whether each element is greater than `other`."),
+    ("ge", f.AT_LEAST, "===N", 0, "Whether each element is at least `other`."),
+    ("logical_and", f.AND, "bbbb", 0, "Whether both elements are non-zero."),
+    ("logical_or", f.OR, "bbbb", 0, "Whether either element is non-zero."),
+    ("logical_xor", f.XOR, "bbbb", 0, "Whether exactly one of the two elements is non-zero."),
+    ("bitwise_and", f.AND, "==NN", 0, "The bits that both elements have."),
+    ("bitwise_or", f.OR, "==NN", 0, "The bits that either element has."),
+    ("bitwise_xor", f.XOR, "==NN", 0, "The bits that exactly one of the two elements has."),
+    ("bitwise_left_shift", f.SHIFT_LEFT, "N=NN", 0, "Each element shifted left by `other` bits."),
+    ("bitwise_right_shift", f.SHIFT_RIGHT, "N=NN", 0, "Each element shifted right by `other` bits, keeping its sign."),
+)
+
+cdef dict RULES = {}
+
+
+cdef Rule listed(str name, int formula, int arity, str kinds, int flags):
+    RULES[name] = rule = new_rule(name, formula, arity, kinds, flags)
+    return rule
+
+
+cdef Rule rule_named(str name):
+    return RULES[name]
+
+
+cdef inline object with_arrays(Rule rule, object a, object b, object c, object out, int form, const double* parameters):
+    result = compute(rule, a, b, c, out, form, parameters)
+    if result is NotImplemented and (is_ndarray(a) or is_ndarray(b) or is_ndarray(c)):
+        a, b, c = [as_operand(item, rule.name, "an operand") if is_ndarray(item) else item for item in (a, b, c)]
+        return compute(rule, a, b, c, out, form, parameters)
+    return result
+
+
+cdef object evaluate(Rule rule, object a, object b, object c, object out, int form, const double* parameters):
+    """`compute`, for operands that may be ndarrays too. Anything else is a TypeError."""
+    result = with_arrays(rule, a, b, c, out, form, parameters)
+    if result is NotImplemented:
+        given = ", ".join([type(item).__name__ for item in (a, b, c)[:rule.arity]])
+        raise TypeError(f"{rule.name}: expected tensors, ndarrays or numbers; got {given}")
+    return result
+
+
+cdef object operate(Rule rule, object a, object b, object target):
+    """For a Python operator, which gives NotImplemented for an unknown type. `target` is None, or `a` in place."""
+    return with_arrays(rule, a, b, None, target, IN_PLACE, NULL)
+
+
+cdef void publish(object function, str name, str doc):
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = doc
+    globals()[name] = function
+
+
+cdef tuple unary_functions(Rule rule):
+    def function(TensorBase input not None, *, out=None):
+        return compute(rule, input, None, None, out, PLAIN, NULL)
+
+    def in_place(TensorBase self not None):
+        if rule.formula == f.ABSOLUTE and is_complex_code(self.code):
+            raise RuntimeError("abs_: the real result cannot take the place of a complex tensor")
+        return compute(rule, self, None, None, self, IN_PLACE, NULL)
+
+    return function, in_place
+
+
+cdef tuple binary_functions(Rule rule):
+    def function(input, other, *, out=None):
+        return evaluate(rule, input, other, None, out, PLAIN, NULL)
+
+    def in_place(TensorBase self not None, other):
+        return evaluate(rule, self, other, None, self, IN_PLACE, NULL)
+
+    return function, in_place
+
+
+cdef void publish_table(tuple table, int arity):
+    cdef Rule rule
+    for name, formula, kinds, flags, doc in table:
+        rule = listed(name, formula, arity, kinds, flags)
+        function, in_place = unary_functions(rule) if arity == 1 else binary_functions(rule)
+        publish(function, name, doc)
+        if name not in WITHOUT_IN_PLACE:
+            publish(in_place, f"{name}_", f"`{name}`, in place.")
+
+
+cdef tuple WITHOUT_IN_PLACE = (
+    "angle", "gelu", "gelu_by_tanh", "isfinite", "isinf", "isnan", "logaddexp", "maximum", "minimum",
+)
+publish_table(UNARY, 1)
+publish_table(BINARY, 2)
+
+cdef Rule ADD = listed("add", f.PLUS, 2, "====", 0)
+cdef Rule SUB = listed("sub", f.MINUS, 2, "====", NO_BOOLS)
+cdef Rule ADD_PRODUCT = new_rule("add", f.PLUS_PRODUCT, 3, "====", WIDE_NUMBERS)
+cdef Rule SUB_PRODUCT = new_rule("sub", f.PLUS_PRODUCT, 3, "====", WIDE_NUMBERS | NO_BOOLS)
+cdef Rule ADDCMUL = new_rule("addcmul", f.PLUS_PRODUCT, 3, "N===", 0)
+cdef Rule POWER = new_rule("pow", f.POWER, 2, "N===", 0)
+cdef Rule POWER_OF_NUMBER = new_rule("pow", f.POWER, 2, "====", NUMBERS_MUST_FIT)
+cdef Rule ROUND = new_rule("round", f.ROUND, 1, "Nu=N", SAME_OUT)
+cdef Rule ROUND_DECIMALS = new_rule("round", f.ROUND_DECIMALS, 1, "NN=N", SAME_OUT)
+cdef Rule CLAMP = new_rule("clamp", f.CLAMP, 3, "N==N", NUMBERS_MUST_FIT)
+cdef Rule CLAMP_MIN = new_rule("clamp", f.LARGER, 2, "===N", NUMBERS_MUST_FIT)
+cdef Rule CLAMP_MAX = new_rule("clamp", f.SMALLER, 2, "===N", NUMBERS_MUST_FIT)
+cdef Rule LERP = new_rule("lerp", f.LERP, 3, "NN==", WIDE_NUMBERS)
+cdef Rule FINITE = new_rule("nan_to_num", f.FINITE, 1, "uu==", SAME_OUT)
+cdef Rule CLOSE = new_rule("isclose", f.CLOSE, 2, "dd==", 0)
+cdef Rule WHERE = new_rule("where", f.CHOOSE, 3, "====", SAME_OUT)
+cdef Rule MASKED_FILL = new_rule("masked_fill", f.CHOOSE, 3, "====", ROW_MAJOR)
+cdef dict DIVISIONS = {
+    None: RULES["true_divide"],
+    "floor": RULES["floor_divide"],
+    "trunc": new_rule("div", f.TRUNC_DIVIDE, 2, "N==N", WIDE_NUMBERS),
+}
+# A float or complex tensor to these powers has a formula of its own, as in PyTorch.
+cdef dict SIMPLE_POWERS = {
+    1: new_rule("pow", f.IDENTITY, 1, "====", 0), 2: RULES["square"], 3: new_rule("pow", f.CUBE, 1, "====", 0),
+    0.5: RULES["sqrt"], -0.5: RULES["rsqrt"], -1: RULES["reciprocal"],
+}
+
+
+cdef inline bint is_one(object value) noexcept:
+    return type(value) is int and value == 1
+
+
+cdef object added(Rule rule, object input, object other, object alpha, object out, int form):
+    cdef Scalar scale
+    cdef Element fitted
+    if is_one(alpha):
+        return evaluate(rule, input, other, None, out, form, NULL)
+    read_scalar(alpha, &scale, rule.name, "alpha")
+    input, other = [as_operand(item, rule.name, "an operand") if is_ndarray(item) else item for item in (input, other)]
+    cdef int code = common_code(input, other, rule.name)
+    if (scale.code == BOOL and code != BOOL) or kind_of(scale.code) > max(kind_of(code), INTEGER_KIND):
+        raise RuntimeError(f"{rule.name}: alpha={alpha!r} is of the wrong kind for {code_name(code)}")
+    store_scalar(&fitted, code, &scale)
+    alpha = as_number(&scale)
+    alpha = bool(alpha) if code == BOOL else -alpha if rule is SUB else alpha
+    return evaluate(ADD_PRODUCT if rule is ADD else SUB_PRODUCT, input, other, alpha, out, form, NULL)
+
+
+def add(input, other, *, alpha=1, out=None):
+    """`input + alpha * other`."""
+    return added(ADD, input, other, alpha, out, PLAIN)
+
+
+def add_(TensorBase self not None, other, *, alpha=1):
+    """`add`, in place."""
+    return added(ADD, self, other, alpha, self, IN_PLACE)
+
+
+def sub(input, other, *, alpha=1, out=None):
+    """`input - alpha * other`."""
+    return added(SUB, input, other, alpha, out, PLAIN)
+
+
+def sub_(TensorBase self not None, other, *, alpha=1):
+    """`sub`, in place."""
+    return added(SUB, self, other, alpha, self, IN_PLACE)
+
+
+cdef Rule division(object rounding_mode):
+    if rounding_mode is not None and not isinstance(rounding_mode, str):
+        raise TypeError(f"div: rounding_mode must be a str or None, not {type(rounding_mode).__name__}")
+    rule = DIVISIONS.get(rounding_mode)
+    if rule is None:
+        raise RuntimeError(f"div: rounding_mode must be None, 'trunc' or 'floor'; got {rounding_mode!r}")
+    return rule
+
+
+def div(input, other, *, rounding_mode=None, out=None):
+    """The quotient of each pair of elements: as a float, or rounded by "trunc" or "floor"."""
+    return evaluate(division(rounding_mode), input, other, None, out, PLAIN, NULL)
+
+
+def div_(TensorBase self not None, other, *, rounding_mode=None):
+    """`div`, in place."""
+    return evaluate(division(rounding_mode), self, other, None, self, IN_PLACE, NULL)
+
+
+cdef object power(object base, object exponent, object out, int form):
+    """NotImplemented for an operand of an unknown type."""
+    cdef Scalar number
+    if not is_tensor(base) or is_tensor(exponent) or not read_number(exponent, &number):
+        return with_arrays(POWER, base, exponent, None, out, form, NULL)
+    cdef int code = (<TensorBase>base).code
+    if code <= INT64 and number.code == INT64 and number.value.integer < 0:
+        raise RuntimeError(f"pow: an integer cannot be raised to the negative power {exponent}")
+    if code > INT64 and number.code != COMPLEX128:
+        rule = SIMPLE_POWERS.get(exponent)
+        if rule is not None:
+            return compute(rule, base, None, None, out, form, NULL)
+    return compute(POWER_OF_NUMBER, base, exponent, None, out, form, NULL)
+
+
+cdef object checked_power(object base, object exponent, object out, int form):
+    result = power(base, exponent, out, form)
+    return evaluate(POWER, base, exponent, None, out, form, NULL) if result is NotImplemented else result
+
+
+def pow(input, exponent, *, out=None):
+    """Each element to a power. Either operand may be a number."""
+    return checked_power(input, exponent, out, PLAIN)
+
+
+def pow_(TensorBase self not None, exponent):
+    """`pow`, in place."""
+    return checked_power(self, exponent, self, IN_PLACE)
+
+
+cdef object rounded(TensorBase input, object decimals, object out, int form):
+    cdef Py_ssize_t places = 0 if decimals is None else read_int(decimals, "round", "decimals")
+    cdef double[3] parameters = [float_power(10, fabs(places)), places < 0, 0]
+    return compute(ROUND_DECIMALS if places else ROUND, input, None, None, out, form, parameters)
+
+
+def round(TensorBase input not None, *, decimals=0, out=None):
+    """Each element rounded to the nearest integer, or to `decimals` places. Halves go to the even one."""
+    return rounded(input, decimals, out, PLAIN)
+
+
+def round_(TensorBase self not None, *, decimals=0):
+    """`round`, in place."""
+    return rounded(self, decimals, self, IN_PLACE)
+
+
+cdef object clamped(TensorBase input, object low, object high, object out, int form):
+    if low is None and high is None:
+        raise RuntimeError("clamp: expected min, max or both")
+    if low is None or high is None:
+        return evaluate(CLAMP_MAX if low is None else CLAMP_MIN, input, high if low is None else low, None, out, form,
+                        NULL)
+    return evaluate(CLAMP, input, low, high, out, form, NULL)
+
+
+def clamp(TensorBase input not None, min=None, max=None, *, out=None):
+    """Each element brought into the range from `min` to `max`, which are numbers or tensors."""
+    return clamped(input, min, max, out, PLAIN)
+
+
+def clamp_(TensorBase self not None, min=None, max=None):
+    """`clamp`, in place."""
+    return clamped(self, min, max, self, IN_PLACE)
+
+
+def clamp_min(TensorBase input not None, min not None, *, out=None):
+    """Each element, or `min` if that is larger."""
+    return clamped(input, min, None, out, PLAIN)
+
+
+def clamp_min_(TensorBase self not None, min not None):
+    """`clamp_min`, in place."""
+    return clamped(self, min, None, self, IN_PLACE)
+
+
+def clamp_max(TensorBase input not None, max not None, *, out=None):
+    """Each element, or `max` if that is smaller."""
+    return clamped(input, None, max, out, PLAIN)
+
+
+def clamp_max_(TensorBase self not None, max not None):
+    """`clamp_max`, in place."""
+    return clamped(self, None, max, self, IN_PLACE)
+
+
+cdef object interpolated(TensorBase start, TensorBase end, object weight, object out, int form):
+    cdef bint has_dims = is_tensor(weight) and (<TensorBase>weight).rank
+    if end.code != start.code or (has_dims and (<TensorBase>weight).code != start.code):
+        raise RuntimeError(f"lerp: end, and a weight that has dims, must be {code_name(start.code)}, like input")
+    return evaluate(LERP, start, end, weight, out, form, NULL)
+
+
+def lerp(TensorBase input not None, TensorBase end not None, weight, *, out=None):
+    """`input + weight * (end - input)`."""
+    return interpolated(input, end, weight, out, PLAIN)
+
+
+def lerp_(TensorBase self not None, TensorBase end not None, weight):
+    """`lerp`, in place."""
+    return interpolated(self, end, weight, self, IN_PLACE)
+
+
+cdef object product_added(TensorBase input, TensorBase first, TensorBase second, object value, object out, int form):
+    cdef Py_ssize_t one = 1
+    cdef Scalar scale
+    cdef TensorBase factor
+    if not is_one(value):
+        read_scalar(value, &scale, "addcmul", "value")
+        factor = new_empty(promote(common_code(input, first, "addcmul"), common_code(input, second, "addcmul")),
+                           first.rank > 0, &one)
+        store_scalar(data_of(factor), factor.code, &scale)
+        first = evaluate(RULES["mul"], first, factor, None, None, PLAIN, NULL)
+    return compute(ADDCMUL, input, first, second, out, form, NULL)
+
+
+def addcmul(TensorBase input not None, TensorBase tensor1 not None, TensorBase tensor2 not None, *, value=1, out=None):
+    """`input + value * tensor1 * tensor2`."""
+    return product_added(input, tensor1, tensor2, value, out, PLAIN)
+
+
+def addcmul_(TensorBase self not None, TensorBase tensor1 not None, TensorBase tensor2 not None, *, value=1):
+    """`addcmul`, in place."""
+    return product_added(self, tensor1, tensor2, value, self, IN_PLACE)
+
+
+cdef object made_finite(TensorBase input, object nan, object posinf, object neginf, object out, int form):
+    cdef double largest = largest_finite(real_code(input.code))
+    cdef double[3] parameters = [
+        0 if nan is None else <double>nan,
+        largest if posinf is None else <double>posinf,
+        -largest if neginf is None else <double>neginf,
+    ]
+    return compute(FINITE, input, None, None, out, form, parameters)
+
+
+def nan_to_num(TensorBase input not None, nan=0.0, posinf=None, neginf=None, *, out=None):
+    """A copy with NaN and the infinities replaced: by default with 0 and the dtype's largest values."""
+    return made_finite(input, nan, posinf, neginf, out, PLAIN)
+
+
+def nan_to_num_(TensorBase self not None, nan=0.0, posinf=None, neginf=None):
+    """`nan_to_num`, in place."""
+    return made_finite(self, nan, posinf, neginf, self, IN_PLACE)
+
+
+def isclose(TensorBase input not None, TensorBase other not None, double rtol=1e-05, double atol=1e-08,
+            bint equal_nan=False):
+    """Whether `abs(input - other) <= atol + rtol * abs(other)`, for each pair of elements."""
+    cdef double[3] parameters = [rtol, atol, equal_nan]
+    if input.code != other.code:
+        raise RuntimeError(f"isclose: the dtypes must match; got {code_name(input.code)} and {code_name(other.code)}")
+    if not (rtol >= 0 and atol >= 0):
+        raise RuntimeError(f"isclose: rtol and atol cannot be negative; got {rtol} and {atol}")
+    return compute(CLOSE, input, other, None, None, PLAIN, parameters)
+
+
+def allclose(TensorBase input not None, TensorBase other not None, rtol=1e-05, atol=1e-08, equal_nan=False):
+    """Whether `isclose` holds everywhere."""
+    return bool(isclose(input, other, rtol, atol, equal_nan).all())
+
+
+def where(condition, input=None, other=None, *, out=None):
+    """`input` where `condition` holds and `other` elsewhere. Given only a condition, `nonzero` as a tuple."""
+    cdef TensorBase mask = as_operand(condition, "where", "the condition")
+    cdef Scalar number
+    cdef Element fitted
+    cdef int code
+    if input is None and other is None and out is None:
+        return mask.nonzero(as_tuple=True)
+    if mask.code != BOOL and mask.code != UINT8:
+        raise RuntimeError(f"where: the condition must be bool; got {code_name(mask.code)}")
+    if is_tensor(input) != is_tensor(other) and read_number(other if is_tensor(input) else input, &number):
+        code = common_code(input, other, "where")
+        store_scalar(&fitted, FLOAT32 if code in (FLOAT16, BFLOAT16) else code, &number)  # a check of its range
+    return evaluate(WHERE, mask, input, other, out, PLAIN, NULL)
+
+
+def where_method(TensorBase self not None, condition, other):
+    """This tensor where `condition` holds, and `other` elsewhere."""
+    return where(condition, self, other)
+
+
+cdef object filled_under(TensorBase input, TensorBase mask, object value, object out, int form):
+    cdef Scalar number
+    if mask.code != BOOL:
+        raise RuntimeError(f"masked_fill: the mask must be bool; got {code_name(mask.code)}")
+    if is_tensor(value) and (<TensorBase>value).rank:
+        raise RuntimeError("masked_fill: the value must be a number or a 0-d tensor")
+    read_scalar(value, &number, "masked_fill", "value")
+    cdef TensorBase element = new_empty(input.code, 0, NULL)
+    store_scalar(data_of(element), element.code, &number)
+    return compute(MASKED_FILL, mask, element, input, out, form, NULL)
+
+
+def masked_fill(TensorBase input not None, TensorBase mask not None, value):
+    """A copy with `value` wherever `mask` holds. The two broadcast."""
+    return filled_under(input, mask, value, None, PLAIN)
+
+
+def masked_fill_(TensorBase self not None, TensorBase mask not None, value):
+    """Set the elements to `value` wherever `mask` holds."""
+    return filled_under(self, mask, value, self, IN_PLACE)
