@@ -28,6 +28,7 @@ from tinytensor._ops.arrange import (
     triu_indices, vsplit,
 )
 from tinytensor._ops.collate import collate, uncollate
+from tinytensor._ops.composite import complex, conj, diff, imag, outer, polar, real
 from tinytensor._ops.copies import clone
 from tinytensor._ops.create import (
     empty, empty_like, empty_strided, eye, full, full_like, ones, ones_like, zeros, zeros_like,
@@ -45,14 +46,28 @@ from tinytensor._ops.feed import as_tensor, asarray, feed, tensor
 from tinytensor._ops.join import cat, stack
 from tinytensor._ops.legacy import BoolTensor, ByteTensor, DoubleTensor, FloatTensor, IntTensor, LongTensor
 from tinytensor._ops.lookup import argwhere, gather, index_select, masked_select, nonzero, take, take_along_dim
+from tinytensor._ops.order import argsort, bucketize, isin, kthvalue, median, quantile, searchsorted, sort, topk
 from tinytensor._ops.pickling import _rebuild_tensor as _rebuild_tensor  # every stored pickle names this
+from tinytensor._ops.pointwise import (
+    abs, acos, acosh, add, addcmul, allclose, angle, asin, asinh, atan, atan2, atanh, bitwise_and,
+    bitwise_left_shift, bitwise_not, bitwise_or, bitwise_right_shift, bitwise_xor, ceil, clamp, clamp_max,
+    clamp_min, copysign, cos, cosh, div, eq, erf, exp, exp2, expm1, floor, floor_divide, fmod, frac, ge, gt, hypot,
+    isclose, isfinite, isinf, isnan, le, lerp, log, log10, log1p, log2, logaddexp, logical_and, logical_not,
+    logical_or, logical_xor, lt, masked_fill, maximum, minimum, mul, nan_to_num, ne, neg, pow, reciprocal, relu,
+    remainder, round, rsqrt, sigmoid, sign, sin, sinh, sqrt, square, sub, tan, tanh, true_divide, trunc, where,
+)
 from tinytensor._ops.printing import set_printoptions
 from tinytensor._ops.ragged import pack, pad_stack, unpack
 from tinytensor._ops.ranges import arange, linspace
+from tinytensor._ops.reduce import (
+    all, amax, amin, aminmax, any, argmax, argmin, count_nonzero, log_softmax, logsumexp, max, mean, min, nanmean,
+    nansum, norm, prod, softmax, std, std_mean, sum, var, var_mean,
+)
 from tinytensor._ops.reshape import flatten, ravel, reshape, unflatten, view_as_complex, view_as_real
 from tinytensor._ops.scatter import (
     index_add, index_copy, index_fill, index_put, index_put_, masked_scatter, scatter, scatter_add, scatter_reduce,
 )
+from tinytensor._ops.tally import bincount, cummax, cummin, cumprod, cumsum, histc, unique, unique_consecutive
 from tinytensor._ops.values import equal
 from tinytensor._ops.windows import (
     as_strided, chunk, diagonal, narrow, select, split, split_with_sizes, tensor_split, unbind,
@@ -80,25 +95,41 @@ complex128 = cdouble = _DTYPES["complex128"]
 newaxis = None
 concat = concatenate = cat
 moveaxis = movedim
+subtract = sub
+multiply = mul
+divide = div
+clip = clamp
 
 __all__ = [
     "BoolTensor", "ByteTensor", "DoubleTensor", "FloatTensor", "IntTensor", "LongTensor", "Size", "Tensor",
-    "TensorDeque", "UntypedStorage", "arange", "argwhere", "as_strided", "as_tensor", "asarray", "atleast_1d",
-    "atleast_2d", "atleast_3d", "bfloat16", "block_diag", "bool", "broadcast_shapes", "broadcast_tensors",
-    "broadcast_to", "can_cast", "cat", "cdouble", "cfloat", "chunk", "clone", "collate", "column_stack",
-    "complex128", "complex64", "concat", "concatenate", "contiguous_format", "cuda", "detach", "device", "diag",
-    "diag_embed", "diagonal", "double", "dstack", "dtype", "e", "empty", "empty_cache", "empty_like",
-    "empty_strided", "equal", "eye", "feed", "finfo", "flatten", "flip", "fliplr", "flipud", "float", "float16",
-    "float32", "float64", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather",
-    "get_default_dtype", "get_num_threads", "half", "hsplit", "hstack", "iinfo", "index_add", "index_copy",
-    "index_fill", "index_put", "index_put_", "index_select", "inf", "inference_mode", "int", "int16", "int32",
-    "int64", "int8", "is_complex", "is_floating_point", "is_tensor", "layout", "linspace", "long", "masked_scatter",
-    "masked_select", "memory_format", "memory_stats", "meshgrid", "moveaxis", "movedim", "nan", "narrow", "newaxis",
-    "nn", "no_grad", "nonzero", "numel", "ones", "ones_like", "pack", "pad_stack", "permute", "pi",
-    "preserve_format", "promote_types", "ravel", "repeat_interleave", "reshape", "result_type", "roll", "rot90",
-    "scatter", "scatter_add", "scatter_reduce", "select", "set_cache_limit", "set_default_dtype", "set_num_threads",
-    "set_printoptions", "short", "split", "split_with_sizes", "squeeze", "stack", "strided", "swapaxes", "t",
-    "take", "take_along_dim", "tensor", "tensor_split", "tile", "transpose", "tril", "tril_indices", "triu",
-    "triu_indices", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten", "unpack",
-    "unsqueeze", "utils", "view_as_complex", "view_as_real", "vsplit", "vstack", "zeros", "zeros_like",
+    "TensorDeque", "UntypedStorage", "abs", "acos", "acosh", "add", "addcmul", "all", "allclose", "amax", "amin",
+    "aminmax", "angle", "any", "arange", "argmax", "argmin", "argsort", "argwhere", "as_strided", "as_tensor",
+    "asarray", "asin", "asinh", "atan", "atan2", "atanh", "atleast_1d", "atleast_2d", "atleast_3d", "bfloat16",
+    "bincount", "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift",
+    "bitwise_xor", "block_diag", "bool", "broadcast_shapes", "broadcast_tensors", "broadcast_to", "bucketize",
+    "can_cast", "cat", "cdouble", "ceil", "cfloat", "chunk", "clamp", "clamp_max", "clamp_min", "clip", "clone",
+    "collate", "column_stack", "complex", "complex128", "complex64", "concat", "concatenate", "conj",
+    "contiguous_format", "copysign", "cos", "cosh", "count_nonzero", "cuda", "cummax", "cummin", "cumprod",
+    "cumsum", "detach", "device", "diag", "diag_embed", "diagonal", "diff", "div", "divide", "double", "dstack",
+    "dtype", "e", "empty", "empty_cache", "empty_like", "empty_strided", "eq", "equal", "erf", "exp", "exp2",
+    "expm1", "eye", "feed", "finfo", "flatten", "flip", "fliplr", "flipud", "float", "float16", "float32",
+    "float64", "floor", "floor_divide", "fmod", "frac", "from_dlpack", "from_numpy", "frombuffer", "full",
+    "full_like", "gather", "ge", "get_default_dtype", "get_num_threads", "gt", "half", "histc", "hsplit", "hstack",
+    "hypot", "iinfo", "imag", "index_add", "index_copy", "index_fill", "index_put", "index_put_", "index_select",
+    "inf", "inference_mode", "int", "int16", "int32", "int64", "int8", "is_complex", "is_floating_point",
+    "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan", "kthvalue", "layout", "le", "lerp", "linspace",
+    "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or",
+    "logical_xor", "logsumexp", "long", "lt", "masked_fill", "masked_scatter", "masked_select", "max", "maximum",
+    "mean", "median", "memory_format", "memory_stats", "meshgrid", "min", "minimum", "moveaxis", "movedim", "mul",
+    "multiply", "nan", "nan_to_num", "nanmean", "nansum", "narrow", "ne", "neg", "newaxis", "nn", "no_grad",
+    "nonzero", "norm", "numel", "ones", "ones_like", "outer", "pack", "pad_stack", "permute", "pi", "polar", "pow",
+    "preserve_format", "prod", "promote_types", "quantile", "ravel", "real", "reciprocal", "relu", "remainder",
+    "repeat_interleave", "reshape", "result_type", "roll", "rot90", "round", "rsqrt", "scatter", "scatter_add",
+    "scatter_reduce", "searchsorted", "select", "set_cache_limit", "set_default_dtype", "set_num_threads",
+    "set_printoptions", "short", "sigmoid", "sign", "sin", "sinh", "softmax", "sort", "split", "split_with_sizes",
+    "sqrt", "square", "squeeze", "stack", "std", "std_mean", "strided", "sub", "subtract", "sum", "swapaxes", "t",
+    "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tile", "topk", "transpose", "tril",
+    "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind",
+    "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unsqueeze", "utils", "var", "var_mean",
+    "view_as_complex", "view_as_real", "vsplit", "vstack", "where", "zeros", "zeros_like",
 ]

@@ -11,6 +11,7 @@ from tinytensor._interop.buffer cimport export_buffer, release_buffer
 from tinytensor._kernels.elements cimport INT64, item_size
 from tinytensor._ops.dims cimport transposed, with_dims_reversed
 from tinytensor._ops.facts cimport shape_of
+from tinytensor._ops.operators cimport Operators
 from tinytensor._ops.subscript cimport get_item, set_item
 from tinytensor._ops.values cimport only_number, real_number
 from tinytensor._ops.windows cimport iterate
@@ -22,11 +23,13 @@ from tinytensor._ops import (
     arrange, copies, create, dims, exchange, facts, feed, legacy, lookup, pickling, printing, rebind,
     reshape as reshaping, scatter as scattering, values, windows,
 )
+from tinytensor._ops import order, tally
+from tinytensor._ops import composite, pointwise, reduce
 
 
 @cython.final
 @cython.no_gc
-cdef class Tensor(TensorBase):
+cdef class Tensor(Operators):
     """A strided view of a storage, with a dtype.
 
     Make one with `tensor`, `feed`, `from_numpy` or a factory such as `zeros`. As in PyTorch,
@@ -264,6 +267,137 @@ cdef class Tensor(TensorBase):
     new_tensor = feed.new_tensor
     new_zeros = create.new_zeros
 
+    # Elementwise
+
+    @property
+    def real(self):
+        """A view of the real parts; a real tensor itself."""
+        return composite.real(self)
+
+    @real.setter
+    def real(self, value):
+        composite.real(self)[...] = value
+
+    @property
+    def imag(self):
+        """A view of the imaginary parts."""
+        return composite.imag(self)
+
+    @imag.setter
+    def imag(self, value):
+        composite.imag(self)[...] = value
+
+    abs, abs_ = pointwise.abs, pointwise.abs_
+    acos, acos_ = pointwise.acos, pointwise.acos_
+    acosh, acosh_ = pointwise.acosh, pointwise.acosh_
+    add, add_ = pointwise.add, pointwise.add_
+    addcmul, addcmul_ = pointwise.addcmul, pointwise.addcmul_
+    allclose = pointwise.allclose
+    angle = pointwise.angle
+    asin, asin_ = pointwise.asin, pointwise.asin_
+    asinh, asinh_ = pointwise.asinh, pointwise.asinh_
+    atan, atan_ = pointwise.atan, pointwise.atan_
+    atan2, atan2_ = pointwise.atan2, pointwise.atan2_
+    atanh, atanh_ = pointwise.atanh, pointwise.atanh_
+    bitwise_and, bitwise_and_ = pointwise.bitwise_and, pointwise.bitwise_and_
+    bitwise_left_shift, bitwise_left_shift_ = pointwise.bitwise_left_shift, pointwise.bitwise_left_shift_
+    bitwise_not, bitwise_not_ = pointwise.bitwise_not, pointwise.bitwise_not_
+    bitwise_or, bitwise_or_ = pointwise.bitwise_or, pointwise.bitwise_or_
+    bitwise_right_shift, bitwise_right_shift_ = pointwise.bitwise_right_shift, pointwise.bitwise_right_shift_
+    bitwise_xor, bitwise_xor_ = pointwise.bitwise_xor, pointwise.bitwise_xor_
+    ceil, ceil_ = pointwise.ceil, pointwise.ceil_
+    clamp, clamp_ = pointwise.clamp, pointwise.clamp_
+    clamp_max, clamp_max_ = pointwise.clamp_max, pointwise.clamp_max_
+    clamp_min, clamp_min_ = pointwise.clamp_min, pointwise.clamp_min_
+    clip, clip_ = pointwise.clamp, pointwise.clamp_
+    conj = composite.conj
+    copysign, copysign_ = pointwise.copysign, pointwise.copysign_
+    cos, cos_ = pointwise.cos, pointwise.cos_
+    cosh, cosh_ = pointwise.cosh, pointwise.cosh_
+    diff = composite.diff
+    div, div_ = pointwise.div, pointwise.div_
+    divide, divide_ = pointwise.div, pointwise.div_
+    eq, eq_ = pointwise.eq, pointwise.eq_
+    erf, erf_ = pointwise.erf, pointwise.erf_
+    exp, exp_ = pointwise.exp, pointwise.exp_
+    exp2, exp2_ = pointwise.exp2, pointwise.exp2_
+    expm1, expm1_ = pointwise.expm1, pointwise.expm1_
+    floor, floor_ = pointwise.floor, pointwise.floor_
+    floor_divide, floor_divide_ = pointwise.floor_divide, pointwise.floor_divide_
+    fmod, fmod_ = pointwise.fmod, pointwise.fmod_
+    frac, frac_ = pointwise.frac, pointwise.frac_
+    ge, ge_ = pointwise.ge, pointwise.ge_
+    gt, gt_ = pointwise.gt, pointwise.gt_
+    hypot, hypot_ = pointwise.hypot, pointwise.hypot_
+    isclose = pointwise.isclose
+    isfinite = pointwise.isfinite
+    isinf = pointwise.isinf
+    isnan = pointwise.isnan
+    le, le_ = pointwise.le, pointwise.le_
+    lerp, lerp_ = pointwise.lerp, pointwise.lerp_
+    log, log_ = pointwise.log, pointwise.log_
+    log10, log10_ = pointwise.log10, pointwise.log10_
+    log1p, log1p_ = pointwise.log1p, pointwise.log1p_
+    log2, log2_ = pointwise.log2, pointwise.log2_
+    logaddexp = pointwise.logaddexp
+    logical_and, logical_and_ = pointwise.logical_and, pointwise.logical_and_
+    logical_not, logical_not_ = pointwise.logical_not, pointwise.logical_not_
+    logical_or, logical_or_ = pointwise.logical_or, pointwise.logical_or_
+    logical_xor, logical_xor_ = pointwise.logical_xor, pointwise.logical_xor_
+    lt, lt_ = pointwise.lt, pointwise.lt_
+    masked_fill, masked_fill_ = pointwise.masked_fill, pointwise.masked_fill_
+    maximum = pointwise.maximum
+    minimum = pointwise.minimum
+    mul, mul_ = pointwise.mul, pointwise.mul_
+    multiply, multiply_ = pointwise.mul, pointwise.mul_
+    nan_to_num, nan_to_num_ = pointwise.nan_to_num, pointwise.nan_to_num_
+    ne, ne_ = pointwise.ne, pointwise.ne_
+    neg, neg_ = pointwise.neg, pointwise.neg_
+    outer = composite.outer
+    pow, pow_ = pointwise.pow, pointwise.pow_
+    reciprocal, reciprocal_ = pointwise.reciprocal, pointwise.reciprocal_
+    relu, relu_ = pointwise.relu, pointwise.relu_
+    remainder, remainder_ = pointwise.remainder, pointwise.remainder_
+    round, round_ = pointwise.round, pointwise.round_
+    rsqrt, rsqrt_ = pointwise.rsqrt, pointwise.rsqrt_
+    sigmoid, sigmoid_ = pointwise.sigmoid, pointwise.sigmoid_
+    sign, sign_ = pointwise.sign, pointwise.sign_
+    sin, sin_ = pointwise.sin, pointwise.sin_
+    sinh, sinh_ = pointwise.sinh, pointwise.sinh_
+    sqrt, sqrt_ = pointwise.sqrt, pointwise.sqrt_
+    square, square_ = pointwise.square, pointwise.square_
+    sub, sub_ = pointwise.sub, pointwise.sub_
+    subtract, subtract_ = pointwise.sub, pointwise.sub_
+    tan, tan_ = pointwise.tan, pointwise.tan_
+    tanh, tanh_ = pointwise.tanh, pointwise.tanh_
+    true_divide, true_divide_ = pointwise.true_divide, pointwise.true_divide_
+    trunc, trunc_ = pointwise.trunc, pointwise.trunc_
+    where = pointwise.where_method
+
+    # Reductions
+
+    all = reduce.all
+    amax = reduce.amax
+    amin = reduce.amin
+    aminmax = reduce.aminmax
+    any = reduce.any
+    argmax = reduce.argmax
+    argmin = reduce.argmin
+    count_nonzero = reduce.count_nonzero
+    log_softmax = reduce.log_softmax
+    logsumexp = reduce.logsumexp
+    max = reduce.max
+    mean = reduce.mean
+    min = reduce.min
+    nanmean = reduce.nanmean
+    nansum = reduce.nansum
+    norm = reduce.norm
+    prod = reduce.prod
+    softmax = reduce.softmax
+    std = reduce.std
+    sum = reduce.sum
+    var = reduce.var
+
     # As Python values
 
     __bytes__ = values.to_bytes
@@ -305,6 +439,25 @@ cdef class Tensor(TensorBase):
     def _repr_html_(self):
         return printing.as_html(self)
 
+    # Order, scans and counts
+
+    argsort = order.argsort
+    bincount = tally.bincount
+    cummax = tally.cummax
+    cummin = tally.cummin
+    cumprod = tally.cumprod
+    cumprod_ = tally.cumprod_
+    cumsum = tally.cumsum
+    cumsum_ = tally.cumsum_
+    histc = tally.histc
+    kthvalue = order.kthvalue
+    median = order.median
+    quantile = order.quantile
+    sort = order.sort
+    topk = order.topk
+    unique = tally.unique
+    unique_consecutive = tally.unique_consecutive
+
     # Exchange
 
     __array__ = exchange.as_ndarray
@@ -314,6 +467,14 @@ cdef class Tensor(TensorBase):
     __dlpack_device__ = dlpack.dlpack_device
     __reduce_ex__ = pickling.reduce_ex
     numpy = exchange.numpy
+
+    def __array_function__(self, function, types, args, kwargs):
+        from tinytensor._ops.numpy_calls import call_function
+        return call_function(function, args, kwargs)
+
+    def __array_ufunc__(self, ufunc, method, *inputs, **kwargs):
+        from tinytensor._ops.numpy_calls import call_ufunc
+        return call_ufunc(ufunc, method, inputs, kwargs)
 
     def __getbuffer__(self, Py_buffer* view, int flags):
         export_buffer(self, view, flags)

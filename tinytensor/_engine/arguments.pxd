@@ -17,6 +17,7 @@ cdef int read_strided_layout(Layout* layout, object size, object stride, str op)
 cdef int wrap_distinct_dims(Py_ssize_t* dims, int count, int rank, str op) except -1
 cdef int check_other_placement(object layout, object device, object requires_grad) except -1
 cdef bint wants_row_major(object memory_format, bint default) except -1
+cdef int refuse_flag(object value, str op, str name) except -1
 cdef int refuse_non_tensor(object value, str op, str name) except -1
 cdef int refuse_both_dim_and_axis(str op) except -1
 
@@ -83,6 +84,20 @@ cdef inline object dim_or_axis(object dim, object axis, object default, str op):
 
 cdef inline Py_ssize_t read_dim(object dim, object axis, object default, str op) except? -1:
     return read_int(dim if axis is None else dim_or_axis(dim, axis, default, op), op, "dim")
+
+
+cdef inline bint read_flag(object value, str op, str name) except -1:
+    if value is not True and value is not False:
+        refuse_flag(value, op, name)
+    return value is True
+
+
+cdef inline bint read_keepdim(object keepdim, object keepdims, str op) except -1:
+    if keepdims is None:
+        return read_flag(keepdim, op, "keepdim")
+    if keepdim is not False:
+        raise TypeError(f"{op}: got both keepdim and keepdims, which are the same argument")
+    return read_flag(keepdims, op, "keepdims")
 
 
 cdef inline TensorBase read_tensor(object value, str op, str name):

@@ -107,3 +107,7 @@ cdef int refuse_non_tensor(object value, str op, str name) except -1:
 
 cdef int refuse_both_dim_and_axis(str op) except -1:
     raise TypeError(f"{op}: got both dim and axis, which are the same argument")
+
+
+cdef int refuse_flag(object value, str op, str name) except -1:
+    raise TypeError(f"{op}: {name} must be a bool, not {type(value).__name__}")

@@ -126,10 +126,6 @@ cdef void walk_lanes(const Walk* walk, Py_ssize_t first, Py_ssize_t count, char*
         count, skipped = count - part, 0
 
 
-cdef int refuse_flag(object value, str op, str name) except -1:
-    raise TypeError(f"{op}: {name} must be a bool, not {type(value).__name__}")
-
-
 cdef int refuse_dtype(object error, int code, str op) except -1:
     raise error(f"{op} is not defined for {code_name(code)}; cast the tensor first")
 

@@ -10,9 +10,9 @@ from tinytensor._core.promotion cimport PYTHON_NUMBER, WITH_DIMS, ZERO_DIM, numb
 from tinytensor._core.shape cimport (
     Layout, as_tuple, insert_dim, remove_dim, row_major_strides, same_sizes, wrap_dim_or_scalar,
 )
-from tinytensor._engine.arguments cimport dim_or_axis, read_dim, read_int, read_tensor
+from tinytensor._engine.arguments cimport dim_or_axis, read_dim, read_flag, read_int, read_keepdim, read_tensor
 from tinytensor._engine.lanes cimport (
-    attach, begin_lanes, deliver_pair, deliver_same_dtype, lane_length, read_flag, refuse_dtype, run_lanes,
+    attach, begin_lanes, deliver_pair, deliver_same_dtype, lane_length, refuse_dtype, run_lanes,
 )
 from tinytensor._engine.named cimport named_type
 from tinytensor._engine.scalars cimport Element, Scalar, load_scalar, read_number
@@ -78,14 +78,6 @@ cdef int write_order(TensorBase values, TensorBase indices, TensorBase source, i
 
 cdef inline int check_ordered(int code, object error, str op) except -1:
     return refuse_dtype(error, code, op) if code == BOOL or is_complex_code(code) else 0
-
-
-cdef inline bint read_keepdim(object keepdim, object keepdims, str op) except -1:
-    if keepdims is None:
-        return read_flag(keepdim, op, "keepdim")
-    if keepdim is not False:
-        raise TypeError(f"{op}: got both keepdim and keepdims, which are the same argument")
-    return read_flag(keepdims, op, "keepdims")
 
 
 # Sorting and selecting

@@ -57,6 +57,7 @@ cdef tuple UNARY = (
     ("ceil", f.CEIL, "Nu=N", SAME_OUT, "Each element rounded up."),
     ("trunc", f.TRUNCATE, "Nu=N", SAME_OUT, "Each element rounded towards zero."),
     ("frac", f.FRACTION, "NN=N", SAME_OUT, "The fractional part of each element, with its sign."),
+    ("conjugate", f.CONJUGATE, "uuu=", 0, "The complex conjugate of each element, always as a copy."),
     ("angle", f.ANGLE, "ff=r", 0, "The argument of each element in radians: pi for a negative real one."),
     ("isnan", f.IS_NAN, "ff==", 0, "Whether each element is NaN."),
     ("isinf", f.IS_INFINITE, "dd==", 0, "Whether each element is infinite."),
@@ -165,7 +166,7 @@ cdef void publish_table(tuple table, int arity):
 
 
 cdef tuple WITHOUT_IN_PLACE = (
-    "angle", "gelu", "gelu_by_tanh", "isfinite", "isinf", "isnan", "logaddexp", "maximum", "minimum",
+    "angle", "conjugate", "gelu", "gelu_by_tanh", "isfinite", "isinf", "isnan", "logaddexp", "maximum", "minimum",
 )
 publish_table(UNARY, 1)
 publish_table(BINARY, 2)
@@ -450,6 +451,11 @@ cdef object filled_under(TensorBase input, TensorBase mask, object value, object
     cdef TensorBase element = new_empty(input.code, 0, NULL)
     store_scalar(data_of(element), element.code, &number)
     return compute(MASKED_FILL, mask, element, input, out, form, NULL)
+
+
+def copy_into(TensorBase result not None, out):
+    """Deliver a result to `out`, for the functions that are written in Python."""
+    return compute(SIMPLE_POWERS[1], result, None, None, out, PLAIN, NULL)
 
 
 def masked_fill(TensorBase input not None, TensorBase mask not None, value):

@@ -1,0 +1,30 @@
+from libc.stdint cimport int64_t
+
+from tinytensor._kernels.elements cimport FLOAT64, INT64
+
+
+cdef enum:
+    SUM
+    PRODUCT
+    SQUARES  # of the distances from the centres; for floats
+    COUNT  # of the non-zero bytes; for uint8
+    HIGHEST  # NaN wins, and so does the first of equals
+    LOWEST
+
+# Running results for a block of outputs, each dense.
+ctypedef struct Fold:
+    int how
+    int code  # of the items: an integer type, float32 or float64
+    char* totals  # of `total_code`
+    int64_t* places  # where each extreme was found, or NULL
+    const double* centres
+
+cdef void start_fold(const Fold* fold, Py_ssize_t outputs) noexcept nogil
+# Dense rows, `step` bytes apart. Either each row has one output, or each column has.
+# `first` is the position, among all that an output folds, of its first item here.
+cdef void fold_items(const Fold* fold, bint each_row, const char* data, Py_ssize_t step, Py_ssize_t rows,
+                     Py_ssize_t columns, Py_ssize_t first) noexcept nogil
+
+
+cdef inline int total_code(int how, int code) noexcept nogil:
+    return code if how >= HIGHEST else FLOAT64 if code > INT64 else INT64

@@ -1,0 +1,39 @@
+from tinytensor._kernels.nest cimport Nest
+
+# The operands of the kept nest. The last three are present or absent, each by itself.
+cdef enum:
+    SOURCE = 0
+    RESULT = 1
+    PLACES = 2  # int64
+    CENTRES = 3  # float64
+
+# The last step from a total to a result.
+cdef enum:
+    AS_IS
+    DIVIDED
+    ROOT_OF_DIVIDED
+    ANY_COUNTED
+    ALL_COUNTED
+
+ctypedef struct Reduce:
+    int how
+    int finish
+    double divisor
+    int source_code
+    int item_code
+    int result_code
+    bint has_result
+    bint has_places
+    bint has_centres
+    Nest kept  # the dims that stay
+    Nest folded  # the dims that go, with the source as the only operand
+    # `plan_reduce` works these out.
+    Py_ssize_t length  # of what each output folds
+    Py_ssize_t block  # outputs that are folded side by side
+    Py_ssize_t blocks  # along the innermost kept axis
+    Py_ssize_t parts  # into which the length is cut, where there are too few blocks to share out
+    char* partials
+
+# Returns how many bytes the caller must provide as `partials`. There must be an output.
+cdef Py_ssize_t plan_reduce(Reduce* job) noexcept nogil
+cdef void run_reduce(Reduce* job, bint threaded) noexcept nogil

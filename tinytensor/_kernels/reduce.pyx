@@ -1,0 +1,213 @@
+"""Reduce any dims of any layout.
+
+A task folds a block of neighbouring outputs, whose totals stay in the cache. Long reductions with few outputs
+are cut into parts, which are folded again in order. The cuts depend on the shape alone, never on the threads.
+"""
+
+from libc.math cimport sqrt
+from libc.stdint cimport int64_t
+
+from tinytensor._kernels.elements cimport BOOL, INT64, divide_up, item_size, magnitude
+from tinytensor._kernels.fold cimport COUNT, HIGHEST, PRODUCT, SUM, Fold, fold_items, start_fold, total_code
+from tinytensor._kernels.map cimport copy_plane
+from tinytensor._kernels.nest cimport Axis, Cursor, advance, merge_axes, pad_axes, positions, seek, simplify
+from tinytensor._kernels.pool cimport parallel_for
+
+
+cdef enum:
+    LARGEST_BLOCK = 1024
+    TASK_ITEMS = 16 * 1024
+    ENOUGH_TASKS = 32
+    STAGE_WORDS = 2048
+    LONG_RUN = 32  # a shorter run is not worth vectorising along
+    FEW_ITEMS = 256  # not worth staging
+
+
+cdef Py_ssize_t plan_reduce(Reduce* job) noexcept nogil:
+    simplify(&job.kept)
+    job.folded.data[SOURCE] = job.kept.data[SOURCE]
+    if job.has_places:
+        merge_axes(&job.folded)  # positions count in row-major order
+    else:
+        simplify(&job.folded)
+    job.kept.data[SOURCE] = job.folded.data[SOURCE]
+    pad_axes(&job.kept, 1)
+    pad_axes(&job.folded, 1)
+    cdef const Axis* kept = &job.kept.axes[0]
+    cdef Py_ssize_t tasks, outputs = positions(&job.kept, 0)
+    job.length, job.block, job.blocks, job.parts = positions(&job.folded, 0), kept.size, 1, 1
+    if kept.size <= LARGEST_BLOCK and outputs * job.length <= TASK_ITEMS:
+        return 0
+    job.block = min(kept.size, <Py_ssize_t>LARGEST_BLOCK)
+    if job.folded.axes[0].size >= LONG_RUN and magnitude(job.folded.axes[0].step[SOURCE]) <= kept.step[SOURCE]:
+        job.block = min(job.block, divide_up(TASK_ITEMS, max(job.length, 1)))  # rows gain nothing from neighbours
+    job.blocks = divide_up(kept.size, job.block)
+    tasks = job.blocks * positions(&job.kept, 1)
+    if tasks < ENOUGH_TASKS // 4:
+        job.parts = max(1, min(ENOUGH_TASKS // tasks, job.block * job.length // TASK_ITEMS, job.length // LONG_RUN))
+    return 0 if job.parts == 1 else 16 * tasks * job.parts * job.block
+
+
+cdef void run_reduce(Reduce* job, bint threaded) noexcept nogil:
+    cdef Py_ssize_t tasks = job.blocks * positions(&job.kept, 1)
+    if threaded:
+        parallel_for(fold_tasks, job, tasks * job.parts)
+    else:
+        fold_tasks(job, 0, tasks * job.parts)
+    if job.parts > 1:
+        merge_parts(job, tasks)
+
+
+cdef inline Py_ssize_t find_block(const Reduce* job, Py_ssize_t task, Cursor* cursor) noexcept nogil:
+    """Point the cursor at a block's first output, and return how many it has."""
+    cdef const Axis* kept = &job.kept.axes[0]
+    cdef Py_ssize_t outer = task if job.blocks == 1 else task // job.blocks
+    cdef Py_ssize_t first = (task - outer * job.blocks) * job.block
+    cdef int operand
+    seek(cursor, &job.kept, 1, outer)
+    for operand in range(4):
+        cursor.data[operand] += first * kept.step[operand]
+    return min(job.block, kept.size - first)
+
+
+cdef void fold_tasks(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
+    cdef const Reduce* job = <const Reduce*>context
+    cdef int64_t totals[LARGEST_BLOCK]
+    cdef int64_t places[LARGEST_BLOCK]
+    cdef double centres[LARGEST_BLOCK]
+    cdef Py_ssize_t i, task, outputs, part, share = job.length
+    cdef Cursor block
+    cdef Fold fold
+    fold.how, fold.code, fold.centres = job.how, job.item_code, centres
+    fold.totals, fold.places = <char*>totals, NULL
+    if job.has_places:
+        fold.places = places
+    for task in range(begin, end):
+        outputs = find_block(job, task if job.parts == 1 else task // job.parts, &block)
+        if job.has_centres:
+            for i in range(outputs):
+                centres[i] = (<const double*>(block.data[CENTRES] + i * job.kept.axes[0].step[CENTRES]))[0]
+        if job.parts == 1:
+            start_fold(&fold, outputs)
+            fold_range(job, &fold, block.data[SOURCE], outputs, 0, job.length)
+            finish(job, &fold, &block, outputs)
+            continue
+        part, share = task % job.parts, divide_up(job.length, job.parts * LONG_RUN) * LONG_RUN
+        fold.totals = job.partials + 16 * task * job.block
+        if job.has_places:
+            fold.places = <int64_t*>fold.totals + job.block
+        start_fold(&fold, outputs)
+        fold_range(job, &fold, block.data[SOURCE], outputs, part * share, min((part + 1) * share, job.length))
+
+
+cdef void merge_parts(const Reduce* job, Py_ssize_t tasks) noexcept nogil:
+    cdef int64_t totals[LARGEST_BLOCK]
+    cdef int64_t places[LARGEST_BLOCK]
+    cdef Py_ssize_t i, task, outputs
+    cdef const int64_t* partials
+    cdef Cursor block
+    cdef Fold fold
+    fold.how = job.how if job.how == PRODUCT or job.how >= HIGHEST else SUM
+    fold.code, fold.totals, fold.places = total_code(job.how, job.item_code), <char*>totals, NULL
+    if job.has_places:
+        fold.places = places
+    for task in range(tasks):
+        outputs = find_block(job, task, &block)
+        partials = <const int64_t*>job.partials + 2 * task * job.parts * job.block
+        start_fold(&fold, outputs)
+        fold_items(&fold, False, <const char*>partials, 16 * job.block, job.parts, outputs, 0)
+        for i in range(outputs if job.has_places else 0):  # from the winning part to the place that it found
+            places[i] = partials[(2 * places[i] + 1) * job.block + i]
+        finish(job, &fold, &block, outputs)
+
+
+cdef inline void fold_range(const Reduce* job, const Fold* fold, const char* source, Py_ssize_t outputs,
+                            Py_ssize_t position, Py_ssize_t end) noexcept nogil:
+    cdef const Axis* run = &job.folded.axes[0]
+    cdef Py_ssize_t count, skipped = 0
+    cdef Cursor cursor
+    if position >= end:
+        return
+    if position:
+        skipped = position % run.size
+    seek(&cursor, &job.folded, 1, position // run.size if position else 0)
+    while True:
+        count = min(run.size - skipped, end - position)
+        fold_tile(job, fold, source + (cursor.data[SOURCE] - job.folded.data[SOURCE]) + skipped * run.step[SOURCE],
+                  outputs, count, position)
+        position, skipped = position + count, 0
+        if position == end:
+            return
+        advance(&cursor, &job.folded)
+
+
+cdef void fold_tile(const Reduce* job, const Fold* fold, const char* source, Py_ssize_t outputs, Py_ssize_t count,
+                    Py_ssize_t position) noexcept nogil:
+    """Fold `count` items into each output: in place if they are dense along a long enough side."""
+    cdef Py_ssize_t output_step = job.kept.axes[0].step[SOURCE], item_step = job.folded.axes[0].step[SOURCE]
+    cdef Py_ssize_t width = item_size(job.item_code)
+    cdef bint few = outputs * count <= FEW_ITEMS
+    if job.source_code == job.item_code or (job.how == COUNT and item_size(job.source_code) == 1):
+        if (item_step == width or count == 1) and (count >= LONG_RUN or (few and output_step != width)):
+            fold_items(fold, True, source, output_step, outputs, count, position)
+            return
+        if output_step == width and (outputs >= LONG_RUN // 2 or few):
+            fold_items(fold, False, source, item_step, count, outputs, position)
+            return
+    fold_staged(job, fold, source, outputs, count, position)
+
+
+cdef void fold_staged(const Reduce* job, const Fold* whole, const char* source, Py_ssize_t outputs, Py_ssize_t count,
+                      Py_ssize_t position) noexcept nogil:
+    cdef int64_t stage[STAGE_WORDS]
+    cdef Py_ssize_t output_step = job.kept.axes[0].step[SOURCE], item_step = job.folded.axes[0].step[SOURCE]
+    cdef Py_ssize_t width = item_size(job.item_code), room = 8 * STAGE_WORDS // width
+    cdef bint few_outputs = outputs < LONG_RUN // 2
+    cdef bint each_row = count > outputs if few_outputs else count >= LONG_RUN and magnitude(item_step) <= output_step
+    cdef Py_ssize_t most_items = min(count, room) if each_row and not few_outputs else min(count, room // outputs)
+    cdef Py_ssize_t most_outputs = room // most_items, output = 0, item, m, n
+    cdef int code = BOOL if job.how == COUNT else job.item_code
+    cdef Fold fold = whole[0]
+    while output < outputs:
+        m, item = min(most_outputs, outputs - output), 0
+        fold.totals = whole.totals + output * item_size(total_code(whole.how, whole.code))
+        fold.places, fold.centres = whole.places + output if whole.places else NULL, whole.centres + output
+        while item < count:
+            n = min(most_items, count - item)
+            if each_row:
+                copy_plane(<char*>stage, code, width, n * width, source + output * output_step + item * item_step,
+                           job.source_code, item_step, output_step, n, m)
+                fold_items(&fold, True, <const char*>stage, n * width, m, n, position + item)
+            else:
+                copy_plane(<char*>stage, code, width, m * width, source + output * output_step + item * item_step,
+                           job.source_code, output_step, item_step, m, n)
+                fold_items(&fold, False, <const char*>stage, m * width, n, m, position + item)
+            item += n
+        output += m
+
+
+cdef void finish(const Reduce* job, const Fold* fold, const Cursor* block, Py_ssize_t outputs) noexcept nogil:
+    cdef const Axis* kept = &job.kept.axes[0]
+    cdef int code = total_code(fold.how, fold.code)
+    cdef double* reals = <double*>fold.totals
+    cdef int64_t* counts = <int64_t*>fold.totals
+    cdef double divisor = job.divisor
+    cdef Py_ssize_t i, length = job.length
+    if job.finish == DIVIDED or job.finish == ROOT_OF_DIVIDED:
+        for i in range(outputs):
+            reals[i] /= divisor
+        for i in range(outputs if job.finish == ROOT_OF_DIVIDED else 0):
+            reals[i] = sqrt(reals[i])
+    elif job.finish != AS_IS:
+        for i in range(outputs):
+            counts[i] = counts[i] != 0 if job.finish == ANY_COUNTED else counts[i] == length
+    if job.has_result:
+        store_block(block.data[RESULT], job.result_code, kept.step[RESULT], fold.totals, code, outputs)
+    if job.has_places:
+        store_block(block.data[PLACES], INT64, kept.step[PLACES], <const char*>fold.places, INT64, outputs)
+
+
+cdef inline void store_block(char* target, int code, Py_ssize_t step, const char* source, int source_code,
+                             Py_ssize_t count) noexcept nogil:
+    copy_plane(target, code, step if count > 1 else item_size(code), 0, source, source_code, item_size(source_code), 0,
+               count, 1)

@@ -1,0 +1,102 @@
+"""Math that is a few other operations put together."""
+
+from __future__ import annotations
+
+import operator
+
+from tinytensor._core.device import contiguous_format
+from tinytensor._core.dtype import BY_NAME
+from tinytensor._ops import pointwise
+from tinytensor._ops.facts import is_tensor
+from tinytensor._ops.feed import operand
+from tinytensor._ops.join import cat
+from tinytensor._ops.reshape import view_as_real
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinytensor._tensor import Tensor
+
+
+def _tensor(value: object, op: str) -> Tensor:
+    if not is_tensor(value):
+        raise TypeError(f"{op}: expected a Tensor, not {type(value).__name__}")
+    return operand(value, op)
+
+
+def _deliver(result: Tensor, out: Tensor | None, op: str) -> Tensor:
+    if out is not None and _tensor(out, op).dtype is not result.dtype:
+        raise RuntimeError(f"{op}: out must be {result.dtype}; got {out.dtype}")
+    return result if out is None else pointwise.copy_into(result, out)
+
+
+def real(input: Tensor) -> Tensor:
+    """A view of the real parts; a real tensor itself."""
+    return view_as_real(input).select(-1, 0) if _tensor(input, "real").is_complex() else input
+
+
+def imag(input: Tensor) -> Tensor:
+    """A view of the imaginary parts."""
+    if not _tensor(input, "imag").is_complex():
+        raise RuntimeError(f"imag: expected a complex tensor, got {input.dtype}")
+    return view_as_real(input).select(-1, 1)
+
+
+def conj(input: Tensor) -> Tensor:
+    """A copy with the imaginary parts negated; a real tensor itself."""
+    return pointwise.conjugate(input) if _tensor(input, "conj").is_complex() else input
+
+
+def _check_parts(first: Tensor, second: Tensor, op: str) -> None:
+    if _tensor(first, op).dtype is not _tensor(second, op).dtype or first.dtype not in (
+        BY_NAME["float32"],
+        BY_NAME["float64"],
+    ):
+        raise RuntimeError(f"{op}: expected two float32 or two float64 tensors; got {first.dtype} and {second.dtype}")
+
+
+def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Complex numbers from their real and imaginary parts."""
+    _check_parts(real, imag, "complex")
+    result = real.add(imag).to(real.dtype.to_complex())  # for its shape and order of strides
+    parts = view_as_real(result)
+    parts[..., 0], parts[..., 1] = real, imag
+    return _deliver(result, out, "complex")
+
+
+def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Complex numbers from their magnitudes and angles."""
+    _check_parts(abs, angle, "polar")
+    return complex(abs * angle.cos(), abs * angle.sin(), out=out)
+
+
+def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The matrix of the products of each element of one vector with each of another."""
+    if _tensor(input, "outer").ndim != 1 or _tensor(vec2, "outer").ndim != 1:
+        raise RuntimeError(f"outer: expected two vectors; got {input.ndim} and {vec2.ndim} dims")
+    return pointwise.mul(input.unsqueeze(1), vec2, out=out)
+
+
+def diff(
+    input: Tensor,
+    n: int = 1,
+    dim: int = -1,
+    prepend: Tensor | None = None,
+    append: Tensor | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """The differences between neighbours along `dim`, taken `n` times, after joining on `prepend` and `append`."""
+    dim = dim if axis is None else axis
+    if _tensor(input, "diff").ndim == 0 or operator.index(n) < 0:
+        raise RuntimeError(f"diff: expected at least one dim and an n of at least 0; got {input.ndim} and {n}")
+    result = input
+    if prepend is not None or append is not None:
+        joined = cat([_tensor(part, "diff") for part in (prepend, input, append) if part is not None], dim)
+        result = joined if n else input
+    rounds = min(n, result.size(dim))
+    for length in range(result.size(dim) - 1, result.size(dim) - 1 - rounds, -1):
+        later, earlier = result.narrow(dim, 1, length), result.narrow(dim, 0, length)
+        result = later ^ earlier if result.dtype is BY_NAME["bool"] else later - earlier
+    result = result if rounds else result.clone(memory_format=contiguous_format)
+    return result if out is None else pointwise.copy_into(result, out)

@@ -1,0 +1,70 @@
+"""NumPy's functions and ufuncs on tensors: they run on zero-copy views. Loaded when NumPy first asks."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tinytensor._ops import pointwise
+from tinytensor._ops.facts import is_tensor
+from tinytensor._ops.feed import as_tensor
+
+# `np.float64(2) * t` reaches us as a ufunc call, yet must promote as a number does in PyTorch.
+_OPERATORS: dict[np.ufunc, Callable[..., Any]] = {
+    np.add: pointwise.add,
+    np.subtract: pointwise.sub,
+    np.multiply: pointwise.mul,
+    np.true_divide: pointwise.div,
+    np.floor_divide: pointwise.floor_divide,
+    np.remainder: pointwise.remainder,
+    np.power: pointwise.pow,
+    np.bitwise_and: pointwise.bitwise_and,
+    np.bitwise_or: pointwise.bitwise_or,
+    np.bitwise_xor: pointwise.bitwise_xor,
+    np.left_shift: pointwise.bitwise_left_shift,
+    np.right_shift: pointwise.bitwise_right_shift,
+}
+_COMPARISONS: dict[np.ufunc, Callable[..., Any]] = {
+    np.equal: pointwise.eq,
+    np.not_equal: pointwise.ne,
+    np.less: pointwise.lt,
+    np.less_equal: pointwise.le,
+    np.greater: pointwise.gt,
+    np.greater_equal: pointwise.ge,
+}
+
+
+def _as_views(value: Any) -> Any:
+    if is_tensor(value):
+        return value.numpy()
+    if type(value) in (list, tuple):
+        return type(value)(map(_as_views, value))
+    if isinstance(value, list | tuple | deque) and any(map(is_tensor, value)):  # else NumPy would ask again, for ever
+        return [_as_views(item) for item in value]
+    return {key: _as_views(item) for key, item in value.items()} if type(value) is dict else value
+
+
+def call_function(function: Callable[..., Any], args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    """The result is NumPy's own."""
+    return function(*_as_views(args), **_as_views(keywords))
+
+
+def call_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    """The result is a tensor, unless it went into an `out`: then it is that."""
+    if method == "__call__" and not keywords and len(inputs) == 2 and is_tensor(inputs[1]):
+        first = inputs[0]
+        if ufunc in _OPERATORS and isinstance(first, np.generic):
+            return _OPERATORS[ufunc](first, inputs[1])
+        if ufunc in _COMPARISONS and isinstance(first, np.generic | np.ndarray) and first.ndim == 0:
+            return _COMPARISONS[ufunc](first[()], inputs[1])  # NumPy wraps the scalar of a comparison
+    results = getattr(ufunc, method)(*_as_views(inputs), **_as_views(keywords))
+    if method == "at":
+        return None
+    several = isinstance(results, tuple)
+    results = results if several else (results,)
+    outs = keywords.get("out") or (None,) * len(results)
+    wrapped = tuple(as_tensor(result) if out is None else out for result, out in zip(results, outs, strict=True))
+    return wrapped if several else wrapped[0]

@@ -1,0 +1,427 @@
+"""Sums, extremes and statistics over some dims or all of them."""
+
+from cpython.object cimport PyObject
+from libc.math cimport INFINITY, NAN
+
+from tinytensor._core cimport dtype as dtypes
+from tinytensor._core.base cimport TensorBase, data_of, is_tensor, new_empty, twin
+from tinytensor._core.dtype cimport code_name, dtype_of, read_dtype
+from tinytensor._core.promotion cimport kind_of, promote
+from tinytensor._core.shape cimport wrap_dim_or_scalar
+from tinytensor._engine.arguments cimport dim_or_axis, read_dim, read_flag, read_int, read_tensor
+from tinytensor._engine.elementwise cimport PLAIN
+from tinytensor._engine.lanes cimport deliver_pair, deliver_same_dtype, refuse_dtype
+from tinytensor._engine.named cimport named_type
+from tinytensor._engine.outputs cimport deliver, read_out_code
+from tinytensor._engine.reduction cimport Request, begin_request, folded_length, new_reduced, reduce_into, reduced
+from tinytensor._engine.transfer cimport assign_tensor, fill_tensor, hold, let_go, row_major_as
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, NO_CODE, UINT8, UINT64, is_complex_code,
+    is_float_code, item_size, real_code,
+)
+from tinytensor._kernels.fold cimport COUNT, HIGHEST, LOWEST, PRODUCT, SQUARES, SUM
+from tinytensor._kernels.pool cimport LARGE_BYTES
+from tinytensor._kernels.reduce cimport ALL_COUNTED, ANY_COUNTED, AS_IS, DIVIDED, ROOT_OF_DIVIDED
+from tinytensor._kernels.softmax cimport Softmax, run_softmax
+from tinytensor._ops.dims cimport transposed
+from tinytensor._ops.pointwise cimport evaluate, rule_named
+from tinytensor._ops.windows cimport selected
+
+from tinytensor._ops.reshape import view_as_real
+
+cdef type Max = named_type("max", ("values", "indices"))
+cdef type Min = named_type("min", ("values", "indices"))
+cdef type Range = named_type("aminmax", ("min", "max"))
+
+
+cdef inline int loop_code(int code) noexcept:
+    """The nearest dtype for which there are loops."""
+    return FLOAT32 if code == FLOAT16 or code == BFLOAT16 else UINT8 if code == BOOL else code
+
+
+cdef inline int asked_code(object dtype, object out, str op) except -2:
+    return read_out_code(out, read_dtype(dtype, NO_CODE), op)
+
+
+cdef TensorBase part_of(TensorBase complex, int which):
+    cdef TensorBase parts = view_as_real(complex)
+    return selected(parts, parts.rank - 1, which)
+
+
+# Sums
+
+cdef TensorBase totalled(TensorBase tensor, Request* request, int how, int code):
+    """The sum or product as `code`, to which the elements are cast first."""
+    cdef TensorBase result
+    request.how, request.result_code, request.item_code = how, code, loop_code(code)
+    if is_complex_code(code):
+        tensor = tensor if tensor.code == code else row_major_as(tensor, code)
+        if how == PRODUCT:
+            return complex_product(tensor, request)
+        result = new_reduced(tensor, request, code)
+        for which in range(2):
+            assign_tensor(part_of(result, which), totalled(part_of(tensor, which), request, how, real_code(code)), "sum")
+        return result
+    if code == BOOL or (tensor.code == BOOL and code <= INT64):
+        request.how, request.item_code = COUNT, UINT8
+        request.finish = ALL_COUNTED if how == PRODUCT else AS_IS
+    elif code <= INT64 and tensor.code <= INT64:
+        request.item_code = tensor.code  # wrapping first or last comes to the same
+    elif request.item_code != code and tensor.code != code:
+        tensor = row_major_as(tensor, code)
+    return reduced(tensor, request)
+
+
+cdef TensorBase complex_product(TensorBase tensor, const Request* request):
+    import numpy
+    cdef TensorBase result = new_reduced(tensor, request, tensor.code)
+    with numpy.errstate(all="ignore"):
+        dims = tuple([dim for dim in range(tensor.rank) if request.dims >> dim & 1])
+        numpy.prod(tensor.numpy(), dims, out=result.numpy(), keepdims=request.keepdim)
+    return result
+
+
+cdef inline int total_code_for(TensorBase tensor, int asked) noexcept:
+    if asked != NO_CODE:
+        return asked
+    return INT64 if tensor.code <= INT64 and tensor.code != UINT64 else tensor.code
+
+
+def sum(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
+    """The sum over `dim`, which may be several dims or, by default, all. Integers and bools add up in int64."""
+    cdef Request request
+    cdef TensorBase tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, "sum")
+    return deliver(totalled(tensor, &request, SUM, total_code_for(tensor, asked_code(dtype, out, "sum"))), out, "sum")
+
+
+def prod(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
+    """The product over `dim`, or over everything."""
+    cdef Request request
+    cdef TensorBase tensor = begin_request(&request, input, one_dim(dim, axis, "prod"), None, keepdim, keepdims, "prod")
+    cdef int code = total_code_for(tensor, asked_code(dtype, out, "prod"))
+    return deliver(totalled(tensor, &request, PRODUCT, code), out, "prod")
+
+
+cdef inline object one_dim(object dim, object axis, str op):
+    dim = dim_or_axis(dim, axis, None, op)
+    return None if dim is None else <object>read_int(dim, op, "dim")
+
+
+cdef TensorBase averaged(TensorBase tensor, Request* request, int code):
+    request.finish, request.divisor = DIVIDED, folded_length(tensor, request)
+    return totalled(tensor, request, SUM, code)
+
+
+def mean(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
+    """The mean over `dim`, which may be several dims or, by default, all."""
+    cdef Request request
+    cdef TensorBase tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, "mean")
+    cdef int code = asked_code(dtype, out, "mean")
+    if (tensor.code if dtype is None else code) <= INT64 or NO_CODE < code <= INT64:
+        raise RuntimeError("mean: expected floats or complex numbers; cast the tensor, or pass such a dtype")
+    return deliver(averaged(tensor, &request, tensor.code if code == NO_CODE else code), out, "mean")
+
+
+def nansum(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
+    """`sum`, with NaN counted as zero."""
+    if is_complex_code(input.code):
+        refuse_dtype(RuntimeError, input.code, "nansum")
+    numbers = input.nan_to_num(0, INFINITY, -INFINITY) if is_float_code(input.code) else input
+    return sum(numbers, dim, keepdim, dtype=dtype, out=out, axis=axis, keepdims=keepdims)
+
+
+def nanmean(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
+    """`mean` of the elements that are not NaN."""
+    if not is_float_code(input.code):
+        refuse_dtype(RuntimeError, input.code, "nanmean")
+    cdef int code = asked_code(dtype, out, "nanmean")
+    code = input.code if code == NO_CODE else code
+    if code <= INT64:
+        refuse_dtype(RuntimeError, code, "nanmean")
+    total = nansum(input, dim, keepdim, dtype=dtype_of(loop_code(code)), axis=axis, keepdims=keepdims)
+    count = sum(input.eq(input), dim, keepdim, axis=axis, keepdims=keepdims)
+    return deliver(row_major_as(total.div_(count), code), out, "nanmean")
+
+
+cdef TensorBase counted(TensorBase input, object dim, object axis, object keepdim, object keepdims, int finish, str op):
+    cdef Request request
+    cdef TensorBase tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, op)
+    dim = dim if axis is None else axis
+    if finish != AS_IS and isinstance(dim, (tuple, list)) and not dim:
+        request.dims = 0  # for any and all alone, no dims means none
+    request.how, request.finish, request.item_code = COUNT, finish, UINT8
+    request.result_code = INT64 if finish == AS_IS else UINT8 if tensor.code == UINT8 else BOOL
+    return reduced(tensor, &request)
+
+
+cdef TensorBase deliver_truth(TensorBase result, object out, str op):
+    if out is not None and read_tensor(out, op, "out").code > UINT8:
+        raise RuntimeError(f"{op}: out must be bool or uint8; got {code_name((<TensorBase>out).code)}")
+    return deliver(result, out, op)
+
+
+def all(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
+    """Whether every element over `dim`, or at all, is non-zero."""
+    return deliver_truth(counted(input, dim, axis, keepdim, keepdims, ALL_COUNTED, "all"), out, "all")
+
+
+def any(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
+    """Whether some element over `dim`, or at all, is non-zero."""
+    return deliver_truth(counted(input, dim, axis, keepdim, keepdims, ANY_COUNTED, "any"), out, "any")
+
+
+def count_nonzero(TensorBase input not None, dim=None, *, axis=None):
+    """How many elements over `dim`, or in all, are non-zero."""
+    return counted(input, dim, axis, False, None, AS_IS, "count_nonzero")
+
+
+# Extremes
+
+cdef int check_extreme(TensorBase tensor, Request* request, int how, object if_complex, object if_empty,
+                       str op) except -1:
+    if is_complex_code(tensor.code):
+        refuse_dtype(if_complex, tensor.code, op)
+    if folded_length(tensor, request) == 0:
+        raise (if_empty if ~request.dims == 0 else IndexError)(f"{op}: there are no elements to choose from")
+    request.how, request.item_code, request.result_code = how, loop_code(tensor.code), tensor.code
+    return 0
+
+
+cdef TensorBase extreme(TensorBase input, object dim, object axis, object keepdim, object keepdims, int how,
+                        object out, str op):
+    cdef Request request
+    cdef TensorBase tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, op)
+    check_extreme(tensor, &request, how, NotImplementedError, RuntimeError, op)
+    return deliver_same_dtype(reduced(tensor, &request), out, op)
+
+
+cdef TensorBase place_of_extreme(TensorBase input, object dim, object keepdim, object keepdims, int how, object out,
+                                 str op):
+    cdef Request request
+    cdef TensorBase tensor = begin_request(&request, input, dim, None, keepdim, keepdims, op)
+    if tensor.code == BOOL:
+        refuse_dtype(RuntimeError, BOOL, op)
+    check_extreme(tensor, &request, how, RuntimeError, IndexError, op)
+    cdef TensorBase places = new_reduced(tensor, &request, INT64)
+    reduce_into(tensor, &request, None, places, None)
+    return deliver_same_dtype(places, out, op)
+
+
+cdef object max_or_min(TensorBase input, object dim, object keepdim, object keepdims, object other, int how,
+                       object out, str op):
+    cdef Request request
+    if is_tensor(dim) or (dim is None and other is not None):
+        return evaluate(rule_named(op + "imum"), input, other if dim is None else dim, None, out, PLAIN, NULL)
+    if other is not None or (dim is None and (keepdim is not False or keepdims is not None)):
+        raise TypeError(f"{op}: expected nothing more, or a dim and keepdim, or another tensor")
+    if dim is None:
+        return extreme(input, None, None, False, None, how, out, op)
+    cdef TensorBase tensor = begin_request(&request, input, one_dim(dim, None, op), None, keepdim, keepdims, op)
+    check_extreme(tensor, &request, how, RuntimeError, IndexError, op)
+    cdef TensorBase values = new_reduced(tensor, &request, tensor.code), places = new_reduced(tensor, &request, INT64)
+    reduce_into(tensor, &request, values, places, None)
+    return deliver_pair(Max if how == HIGHEST else Min, values, places, out, op)
+
+
+def max(TensorBase input not None, dim=None, keepdim=False, *, other=None, out=None, axis=None, keepdims=None):
+    """The largest element; with `dim`, the `(values, indices)` along it; with a second tensor, `maximum`."""
+    return max_or_min(input, dim_or_axis(dim, axis, None, "max"), keepdim, keepdims, other, HIGHEST, out, "max")
+
+
+def min(TensorBase input not None, dim=None, keepdim=False, *, other=None, out=None, axis=None, keepdims=None):
+    """The smallest element; with `dim`, the `(values, indices)` along it; with a second tensor, `minimum`."""
+    return max_or_min(input, dim_or_axis(dim, axis, None, "min"), keepdim, keepdims, other, LOWEST, out, "min")
+
+
+def amax(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
+    """The largest values over `dim`, which may be several dims or, by default, all. NaN wins."""
+    return extreme(input, dim, axis, keepdim, keepdims, HIGHEST, out, "amax")
+
+
+def amin(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
+    """The smallest values over `dim`, which may be several dims or, by default, all. NaN wins."""
+    return extreme(input, dim, axis, keepdim, keepdims, LOWEST, out, "amin")
+
+
+def aminmax(TensorBase input not None, *, dim=None, keepdim=False, out=None, axis=None, keepdims=None):
+    """The `(min, max)` along `dim`, or of everything."""
+    dim = one_dim(dim, axis, "aminmax")
+    return deliver_pair(Range, extreme(input, dim, None, keepdim, keepdims, LOWEST, None, "aminmax"),
+                        extreme(input, dim, None, keepdim, keepdims, HIGHEST, None, "aminmax"), out, "aminmax")
+
+
+def argmax(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
+    """The position of the first largest element along `dim`, or in the flattened tensor."""
+    return place_of_extreme(input, one_dim(dim, axis, "argmax"), keepdim, keepdims, HIGHEST, out, "argmax")
+
+
+def argmin(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
+    """The position of the first smallest element along `dim`, or in the flattened tensor."""
+    return place_of_extreme(input, one_dim(dim, axis, "argmin"), keepdim, keepdims, LOWEST, out, "argmin")
+
+
+# Spread
+
+cdef TensorBase squares_about(TensorBase tensor, Request* request, bint centred, double divisor, bint root):
+    """The sum of the squared distances from the mean, or from zero, divided and perhaps rooted. Two passes."""
+    cdef TensorBase centres = new_reduced(tensor, request, FLOAT64), result
+    cdef double zero = 0
+    if is_complex_code(tensor.code):
+        result = squares_about(part_of(tensor, 0), request, centred, divisor, False)
+        result.add_(squares_about(part_of(tensor, 1), request, centred, divisor, False))
+        return result.sqrt_() if root else result
+    request.item_code = FLOAT64 if centred else loop_code(tensor.code)  # the mean must be exact to far more digits
+    if centred:
+        request.how, request.finish, request.divisor = SUM, DIVIDED, folded_length(tensor, request)
+        reduce_into(tensor, request, centres, None, None)
+    else:
+        fill_tensor(centres, &zero)
+    request.how, request.item_code = SQUARES, loop_code(tensor.code)
+    request.finish, request.divisor = ROOT_OF_DIVIDED if root else DIVIDED, divisor
+    result = new_reduced(tensor, request, tensor.code)
+    reduce_into(tensor, request, result, None, centres)
+    return result
+
+
+cdef object spread(TensorBase input, object dim, object axis, object unbiased, object correction, object keepdim,
+                   object keepdims, bint root, bint with_mean, object out, str op):
+    cdef Request request
+    if type(dim) is bool and unbiased is None:
+        dim, unbiased = None, dim
+    if unbiased is not None and correction is not None:
+        raise TypeError(f"{op}: got both unbiased and correction")
+    cdef double lost = 1 if correction is None else <double>correction
+    if unbiased is not None:
+        lost = read_flag(unbiased, op, "unbiased")
+    cdef TensorBase tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, op)
+    if tensor.code <= INT64:
+        refuse_dtype(RuntimeError, tensor.code, op)
+    if out is not None and read_tensor(out, op, "out").code <= INT64:
+        refuse_dtype(RuntimeError, (<TensorBase>out).code, op)
+    cdef double freedom = folded_length(tensor, &request) - lost
+    result = squares_about(tensor, &request, True, freedom if freedom > 0 else 0, root)
+    return (result, averaged(tensor, &request, tensor.code)) if with_mean else deliver(result, out, op)
+
+
+def var(TensorBase input not None, dim=None, unbiased=None, keepdim=False, *, correction=None, out=None, axis=None,
+        keepdims=None):
+    """The variance over `dim`, or of everything, divided by the count less `correction`, which defaults to 1."""
+    return spread(input, dim, axis, unbiased, correction, keepdim, keepdims, False, False, out, "var")
+
+
+def std(TensorBase input not None, dim=None, unbiased=None, keepdim=False, *, correction=None, out=None, axis=None,
+        keepdims=None):
+    """The square root of `var`."""
+    return spread(input, dim, axis, unbiased, correction, keepdim, keepdims, True, False, out, "std")
+
+
+def var_mean(TensorBase input not None, dim=None, unbiased=None, keepdim=False, *, correction=None, axis=None,
+             keepdims=None):
+    """`var` and `mean`, as a pair."""
+    return spread(input, dim, axis, unbiased, correction, keepdim, keepdims, False, True, None, "var_mean")
+
+
+def std_mean(TensorBase input not None, dim=None, unbiased=None, keepdim=False, *, correction=None, axis=None,
+             keepdims=None):
+    """`std` and `mean`, as a pair."""
+    return spread(input, dim, axis, unbiased, correction, keepdim, keepdims, True, True, None, "std_mean")
+
+
+cdef TensorBase nuclear_norm(TensorBase tensor, object dim, object keepdim):
+    import numpy
+    if tensor.code <= INT64 or tensor.code != loop_code(tensor.code):
+        refuse_dtype(RuntimeError, tensor.code, "norm")
+    dims = tuple(range(tensor.rank)) if dim is None else dim
+    if not isinstance(dims, (tuple, list)) or len(dims) != 2 or tensor.rank < 2:
+        raise RuntimeError(f"norm: the nuclear norm is over two dims; got {dims}")
+    cdef TensorBase result = sum(tensor.real, dims, keepdim)  # it checks the arguments and has the right shape
+    with numpy.errstate(all="ignore"):
+        result.numpy()[...] = numpy.linalg.norm(tensor.numpy(), "nuc", tuple(dims), keepdim)
+    return result
+
+
+def norm(TensorBase input not None, p="fro", dim=None, keepdim=False, out=None, dtype=None):
+    """The p-norm over `dim`, or of everything. "fro" is 2, and "nuc" is a matrix's nuclear norm."""
+    cdef Request request
+    if isinstance(p, str) and (p != "fro" or (isinstance(dim, (tuple, list)) and len(dim) > 2)):
+        if p != "nuc":
+            raise RuntimeError(f"norm: expected a number, 'fro' over at most 2 dims, or 'nuc'; got {p!r}")
+        return deliver_same_dtype(nuclear_norm(input.to(dtype), dim, keepdim), out, "norm")
+    cdef double order = 2 if p is None or isinstance(p, str) else <double>p
+    cdef TensorBase result, tensor = begin_request(&request, input, dim, None, keepdim, None, "norm")
+    cdef int code = read_dtype(dtype, tensor.code)
+    if tensor.code <= INT64:
+        refuse_dtype(RuntimeError, tensor.code, "norm")
+    if kind_of(code) != kind_of(tensor.code) or promote(code, tensor.code) != code:
+        raise RuntimeError(f"norm: {code_name(tensor.code)} cannot be widened to the dtype {code_name(code)}")
+    if folded_length(tensor, &request) == 0 and (order < 0 or order == INFINITY):
+        raise RuntimeError(f"norm: there is no {p}-norm of no elements")
+    tensor = tensor if code == tensor.code else row_major_as(tensor, code)
+    if order == 2:
+        result = squares_about(tensor, &request, False, 1, True)
+    elif order == 0:
+        result = totalled(tensor.ne(0), &request, SUM, INT64)
+    elif order == INFINITY or order == -INFINITY:
+        tensor = tensor.abs()
+        check_extreme(tensor, &request, HIGHEST if order > 0 else LOWEST, None, RuntimeError, "norm")
+        result = reduced(tensor, &request)
+    else:
+        tensor = tensor.to(dtype_of(loop_code(code))).abs().pow_(order)
+        result = totalled(tensor, &request, SUM, tensor.code).pow_(1 / order)
+    return deliver_same_dtype(row_major_as(result, real_code(code)), out, "norm")
+
+
+def logsumexp(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
+    """`log(sum(exp(input)))` over `dim`, without overflow."""
+    cdef Request request
+    if dim is None and axis is None:
+        raise TypeError("logsumexp: missing the argument dim")
+    cdef TensorBase peaks, tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, "logsumexp")
+    cdef int code = dtypes.default_float if tensor.code <= INT64 else tensor.code
+    cdef bint keeps = request.keepdim
+    if out is not None and kind_of(read_tensor(out, "logsumexp", "out").code) < kind_of(code):
+        refuse_dtype(RuntimeError, (<TensorBase>out).code, "logsumexp")
+    tensor = tensor if tensor.code == loop_code(code) else row_major_as(tensor, loop_code(code))
+    request.keepdim, request.how = True, HIGHEST
+    request.item_code = request.result_code = real_code(tensor.code)
+    peaks = reduced(part_of(tensor, 0) if is_complex_code(code) else tensor, &request).nan_to_num_(NAN, 0, 0)
+    request.keepdim = keeps
+    cdef TensorBase result = totalled(tensor.sub(peaks).exp_(), &request, SUM, tensor.code).log_()
+    return deliver(row_major_as(result.add_(peaks.view_as(result)), code), out, "logsumexp")
+
+
+# Softmax
+
+cdef TensorBase normalised(TensorBase input, Py_ssize_t dim, object dtype, bint logarithm, object out, str op):
+    cdef TensorBase tensor = twin(input)
+    cdef int code = read_dtype(dtype, tensor.code), at = wrap_dim_or_scalar(dim, tensor.rank, op)
+    cdef int last = tensor.rank - 1 if tensor.rank else 0
+    cdef Softmax job
+    if not is_float_code(code):
+        refuse_dtype(NotImplementedError, code, op)
+    if code != tensor.code and code != loop_code(code):
+        tensor = row_major_as(tensor, code)
+    tensor = row_major_as(tensor if at == last else transposed(tensor, at, last, op), loop_code(code))
+    cdef TensorBase result = new_empty(tensor.code, tensor.rank, tensor.sizes)
+    if tensor.count:
+        job.target, job.source, job.code, job.logarithm = data_of(result), data_of(tensor), tensor.code, logarithm
+        job.length = tensor.sizes[last] if tensor.rank else 1
+        job.rows = tensor.count // job.length
+        if tensor.count * item_size(tensor.code) < LARGE_BYTES // 4:
+            run_softmax(&job, False)
+        else:
+            hold(<PyObject*>tensor.storage)
+            with nogil:
+                run_softmax(&job, True)
+            let_go(<PyObject*>tensor.storage)
+    return deliver_same_dtype(row_major_as(result if at == last else transposed(result, at, last, op), code), out, op)
+
+
+def softmax(TensorBase input not None, dim=None, dtype=None, *, out=None, axis=None):
+    """The exponentials of the elements, scaled to add up to 1 along `dim`."""
+    return normalised(input, read_dim(dim, axis, None, "softmax"), dtype, False, out, "softmax")
+
+
+def log_softmax(TensorBase input not None, dim=None, dtype=None, *, out=None, axis=None):
+    """The logarithm of `softmax`, computed without its rounding."""
+    return normalised(input, read_dim(dim, axis, None, "log_softmax"), dtype, True, out, "log_softmax")
