@@ -12,7 +12,7 @@ except ModuleNotFoundError as _error:
         "the folder above it; or, if tinytensor is installed already, start Python somewhere else."
     ) from None
 
-from tinytensor import cuda, nn, utils
+from tinytensor import cuda, fft, linalg, nn, testing, utils
 from tinytensor._assembling import block_diag, meshgrid
 from tinytensor._core.allocator import empty_cache, memory_stats, set_cache_limit
 from tinytensor._core.device import contiguous_format, device, layout, memory_format, preserve_format, strided
@@ -33,6 +33,7 @@ from tinytensor._ops.copies import clone
 from tinytensor._ops.create import (
     empty, empty_like, empty_strided, eye, full, full_like, ones, ones_like, zeros, zeros_like,
 )
+from tinytensor._ops.curves import hamming_window, hann_window, logspace
 from tinytensor._ops.deque import TensorDeque
 from tinytensor._ops.dims import (
     broadcast_shapes, broadcast_tensors, broadcast_to, detach, movedim, permute, squeeze, swapaxes, t,
@@ -47,6 +48,7 @@ from tinytensor._ops.join import cat, stack
 from tinytensor._ops.legacy import BoolTensor, ByteTensor, DoubleTensor, FloatTensor, IntTensor, LongTensor
 from tinytensor._ops.lookup import argwhere, gather, index_select, masked_select, nonzero, take, take_along_dim
 from tinytensor._ops.order import argsort, bucketize, isin, kthvalue, median, quantile, searchsorted, sort, topk
+from tinytensor._ops.matrices import cdist, cross, det, einsum, inverse, tensordot, trace
 from tinytensor._ops.pickling import _rebuild_tensor as _rebuild_tensor  # every stored pickle names this
 from tinytensor._ops.pointwise import (
     abs, acos, acosh, add, addcmul, allclose, angle, asin, asinh, atan, atan2, atanh, bitwise_and,
@@ -57,7 +59,12 @@ from tinytensor._ops.pointwise import (
     remainder, round, rsqrt, sigmoid, sign, sin, sinh, sqrt, square, sub, tan, tanh, true_divide, trunc, where,
 )
 from tinytensor._ops.printing import set_printoptions
+from tinytensor._ops.products import addmm, baddbmm, bmm, dot, matmul, mm, mv
 from tinytensor._ops.ragged import pack, pad_stack, unpack
+from tinytensor._ops.random import (
+    Generator, bernoulli, manual_seed, multinomial, normal, rand, rand_like, randint, randint_like, randn, randn_like,
+    randperm,
+)
 from tinytensor._ops.ranges import arange, linspace
 from tinytensor._ops.reduce import (
     all, amax, amin, aminmax, any, argmax, argmin, count_nonzero, log_softmax, logsumexp, max, mean, min, nanmean,
@@ -101,34 +108,37 @@ divide = div
 clip = clamp
 
 __all__ = [
-    "BoolTensor", "ByteTensor", "DoubleTensor", "FloatTensor", "IntTensor", "LongTensor", "Size", "Tensor",
-    "TensorDeque", "UntypedStorage", "abs", "acos", "acosh", "add", "addcmul", "all", "allclose", "amax", "amin",
-    "aminmax", "angle", "any", "arange", "argmax", "argmin", "argsort", "argwhere", "as_strided", "as_tensor",
-    "asarray", "asin", "asinh", "atan", "atan2", "atanh", "atleast_1d", "atleast_2d", "atleast_3d", "bfloat16",
-    "bincount", "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift",
-    "bitwise_xor", "block_diag", "bool", "broadcast_shapes", "broadcast_tensors", "broadcast_to", "bucketize",
-    "can_cast", "cat", "cdouble", "ceil", "cfloat", "chunk", "clamp", "clamp_max", "clamp_min", "clip", "clone",
-    "collate", "column_stack", "complex", "complex128", "complex64", "concat", "concatenate", "conj",
-    "contiguous_format", "copysign", "cos", "cosh", "count_nonzero", "cuda", "cummax", "cummin", "cumprod",
-    "cumsum", "detach", "device", "diag", "diag_embed", "diagonal", "diff", "div", "divide", "double", "dstack",
-    "dtype", "e", "empty", "empty_cache", "empty_like", "empty_strided", "eq", "equal", "erf", "exp", "exp2",
-    "expm1", "eye", "feed", "finfo", "flatten", "flip", "fliplr", "flipud", "float", "float16", "float32",
-    "float64", "floor", "floor_divide", "fmod", "frac", "from_dlpack", "from_numpy", "frombuffer", "full",
-    "full_like", "gather", "ge", "get_default_dtype", "get_num_threads", "gt", "half", "histc", "hsplit", "hstack",
-    "hypot", "iinfo", "imag", "index_add", "index_copy", "index_fill", "index_put", "index_put_", "index_select",
-    "inf", "inference_mode", "int", "int16", "int32", "int64", "int8", "is_complex", "is_floating_point",
-    "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan", "kthvalue", "layout", "le", "lerp", "linspace",
-    "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or",
-    "logical_xor", "logsumexp", "long", "lt", "masked_fill", "masked_scatter", "masked_select", "max", "maximum",
-    "mean", "median", "memory_format", "memory_stats", "meshgrid", "min", "minimum", "moveaxis", "movedim", "mul",
-    "multiply", "nan", "nan_to_num", "nanmean", "nansum", "narrow", "ne", "neg", "newaxis", "nn", "no_grad",
-    "nonzero", "norm", "numel", "ones", "ones_like", "outer", "pack", "pad_stack", "permute", "pi", "polar", "pow",
-    "preserve_format", "prod", "promote_types", "quantile", "ravel", "real", "reciprocal", "relu", "remainder",
-    "repeat_interleave", "reshape", "result_type", "roll", "rot90", "round", "rsqrt", "scatter", "scatter_add",
-    "scatter_reduce", "searchsorted", "select", "set_cache_limit", "set_default_dtype", "set_num_threads",
-    "set_printoptions", "short", "sigmoid", "sign", "sin", "sinh", "softmax", "sort", "split", "split_with_sizes",
-    "sqrt", "square", "squeeze", "stack", "std", "std_mean", "strided", "sub", "subtract", "sum", "swapaxes", "t",
-    "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tile", "topk", "transpose", "tril",
+    "BoolTensor", "ByteTensor", "DoubleTensor", "FloatTensor", "Generator", "IntTensor", "LongTensor", "Size",
+    "Tensor", "TensorDeque", "UntypedStorage", "abs", "acos", "acosh", "add", "addcmul", "addmm", "all", "allclose",
+    "amax", "amin", "aminmax", "angle", "any", "arange", "argmax", "argmin", "argsort", "argwhere", "as_strided",
+    "as_tensor", "asarray", "asin", "asinh", "atan", "atan2", "atanh", "atleast_1d", "atleast_2d", "atleast_3d",
+    "baddbmm", "bernoulli", "bfloat16", "bincount", "bitwise_and", "bitwise_left_shift", "bitwise_not",
+    "bitwise_or", "bitwise_right_shift", "bitwise_xor", "block_diag", "bmm", "bool", "broadcast_shapes",
+    "broadcast_tensors", "broadcast_to", "bucketize", "can_cast", "cat", "cdist", "cdouble", "ceil", "cfloat",
+    "chunk", "clamp", "clamp_max", "clamp_min", "clip", "clone", "collate", "column_stack", "complex", "complex128",
+    "complex64", "concat", "concatenate", "conj", "contiguous_format", "copysign", "cos", "cosh", "count_nonzero",
+    "cross", "cuda", "cummax", "cummin", "cumprod", "cumsum", "det", "detach", "device", "diag", "diag_embed",
+    "diagonal", "diff", "div", "divide", "dot", "double", "dstack", "dtype", "e", "einsum", "empty", "empty_cache",
+    "empty_like", "empty_strided", "eq", "equal", "erf", "exp", "exp2", "expm1", "eye", "feed", "fft", "finfo",
+    "flatten", "flip", "fliplr", "flipud", "float", "float16", "float32", "float64", "floor", "floor_divide",
+    "fmod", "frac", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather", "ge",
+    "get_default_dtype", "get_num_threads", "gt", "half", "hamming_window", "hann_window", "histc", "hsplit",
+    "hstack", "hypot", "iinfo", "imag", "index_add", "index_copy", "index_fill", "index_put", "index_put_",
+    "index_select", "inf", "inference_mode", "int", "int16", "int32", "int64", "int8", "inverse", "is_complex",
+    "is_floating_point", "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan", "kthvalue", "layout", "le",
+    "lerp", "linalg", "linspace", "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logical_and",
+    "logical_not", "logical_or", "logical_xor", "logspace", "logsumexp", "long", "lt", "manual_seed", "masked_fill",
+    "masked_scatter", "masked_select", "matmul", "max", "maximum", "mean", "median", "memory_format",
+    "memory_stats", "meshgrid", "min", "minimum", "mm", "moveaxis", "movedim", "mul", "multinomial", "multiply",
+    "mv", "nan", "nan_to_num", "nanmean", "nansum", "narrow", "ne", "neg", "newaxis", "nn", "no_grad", "nonzero",
+    "norm", "normal", "numel", "ones", "ones_like", "outer", "pack", "pad_stack", "permute", "pi", "polar", "pow",
+    "preserve_format", "prod", "promote_types", "quantile", "rand", "rand_like", "randint", "randint_like", "randn",
+    "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "remainder", "repeat_interleave", "reshape",
+    "result_type", "roll", "rot90", "round", "rsqrt", "scatter", "scatter_add", "scatter_reduce", "searchsorted",
+    "select", "set_cache_limit", "set_default_dtype", "set_num_threads", "set_printoptions", "short", "sigmoid",
+    "sign", "sin", "sinh", "softmax", "sort", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack",
+    "std", "std_mean", "strided", "sub", "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan",
+    "tanh", "tensor", "tensor_split", "tensordot", "testing", "tile", "topk", "trace", "transpose", "tril",
     "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind",
     "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unsqueeze", "utils", "var", "var_mean",
     "view_as_complex", "view_as_real", "vsplit", "vstack", "where", "zeros", "zeros_like",

@@ -20,11 +20,10 @@ from tinytensor._core.device import CPU, strided
 from tinytensor._core.dtype import BY_NAME as DTYPES
 from tinytensor._interop import dlpack
 from tinytensor._ops import (
-    arrange, copies, create, dims, exchange, facts, feed, legacy, lookup, pickling, printing, rebind,
-    reshape as reshaping, scatter as scattering, values, windows,
+    arrange, composite, copies, create, dims, exchange, facts, feed, legacy, lookup, matrices, order, pickling,
+    pointwise, printing, products, random, rebind, reduce, reshape as reshaping, scatter as scattering, tally, values,
+    windows,
 )
-from tinytensor._ops import order, tally
-from tinytensor._ops import composite, pointwise, reduce
 
 
 @cython.final
@@ -397,6 +396,27 @@ cdef class Tensor(Operators):
     std = reduce.std
     sum = reduce.sum
     var = reduce.var
+
+    # Products and random numbers
+
+    addmm = products.addmm
+    addmm_ = products.addmm_
+    baddbmm = products.baddbmm
+    baddbmm_ = products.baddbmm_
+    bernoulli = random.bernoulli
+    bernoulli_ = random.bernoulli_
+    bmm = products.bmm
+    cross = matrices.cross
+    det = matrices.det
+    dot = products.dot
+    inverse = matrices.inverse
+    matmul = products.matmul
+    mm = products.mm
+    multinomial = random.multinomial
+    mv = products.mv
+    normal_ = random.normal_
+    trace = matrices.trace
+    uniform_ = random.uniform_
 
     # As Python values
 

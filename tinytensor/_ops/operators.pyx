@@ -7,6 +7,7 @@ from tinytensor._core.base cimport is_tensor
 from tinytensor._engine.elementwise cimport IN_PLACE, PLAIN, Rule, unary
 from tinytensor._kernels.elements cimport BOOL, INT64
 from tinytensor._ops.pointwise cimport operate, power, rule_named
+from tinytensor._ops.products cimport matmul_operator
 
 
 cdef extern from "Python.h":
@@ -138,6 +139,12 @@ cdef class Operators(TensorBase):
 
     def __ipow__(self, other):
         return power(self, other, self, IN_PLACE)
+
+    def __matmul__(self, other):
+        return matmul_operator(self, other)
+
+    def __rmatmul__(self, other):
+        return matmul_operator(other, self)
 
     def __neg__(self):
         return unary(NEG, self)

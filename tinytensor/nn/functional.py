@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from tinytensor import int64
+from collections.abc import Sequence
+
+from tinytensor import bfloat16, broadcast_tensors, float16, float32, int64, result_type
+from tinytensor._core.dtype import dtype as DType
+from tinytensor._ops import pointwise
 from tinytensor._ops.lookup import embedding_rows
+from tinytensor._ops.products import linear
 from tinytensor._tensor import Tensor
 from tinytensor.nn._padding import pad
 
-__all__ = ["embedding", "one_hot", "pad"]
+__all__ = [
+    "cosine_similarity", "embedding", "gelu", "layer_norm", "linear", "log_softmax", "normalize", "one_hot", "pad",
+    "relu", "silu", "softmax",
+]
 
 
 def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
@@ -45,3 +53,77 @@ def embedding(
         rows = (rows * (max_norm / (lengths + 1e-7))).where(lengths > max_norm, rows)
         weight[input] = rows
     return rows
+
+
+def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    """Each element, or 0 if it is negative."""
+    return pointwise.relu_(input) if inplace else pointwise.relu(input)
+
+
+def silu(input: Tensor, inplace: bool = False) -> Tensor:
+    """Each element times its sigmoid."""
+    return pointwise.silu_(input) if inplace else pointwise.silu(input)
+
+
+def gelu(input: Tensor, *, approximate: str = "none", out: Tensor | None = None) -> Tensor:
+    """Each element times the normal distribution function at it, or with "tanh" the usual approximation."""
+    if approximate not in ("none", "tanh"):
+        raise RuntimeError(f"gelu: approximate must be 'none' or 'tanh'; got {approximate!r}")
+    return (pointwise.gelu if approximate == "none" else pointwise.gelu_by_tanh)(input, out=out)
+
+
+def _softmax_dim(input: Tensor, dim: int | None) -> int:
+    return int(input.ndim not in (0, 1, 3)) if dim is None else dim  # PyTorch's guess, from before `dim` existed
+
+
+def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
+    """The exponentials of the elements, scaled to add up to 1 along `dim`."""
+    return input.softmax(_softmax_dim(input, dim), dtype)
+
+
+def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
+    """The logarithm of `softmax`, computed without its rounding."""
+    return input.log_softmax(_softmax_dim(input, dim), dtype)
+
+
+def layer_norm(
+    input: Tensor,
+    normalized_shape: Sequence[int],
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-5,
+) -> Tensor:
+    """Bring the last dims to mean 0 and variance 1, then scale by `weight` and shift by `bias`."""
+    shape, is_half = tuple(normalized_shape), input.dtype in (float16, bfloat16)
+    if not shape or input.shape[-len(shape) :] != shape:
+        raise RuntimeError(f"layer_norm: the input's shape {tuple(input.shape)} does not end in {shape}")
+    if not input.is_floating_point():
+        raise NotImplementedError(f"layer_norm: not defined for {input.dtype}")
+    for given in (weight, bias):
+        if given is not None and (given.shape != shape or given.dtype not in (input.dtype, is_half and float32)):
+            raise RuntimeError(f"layer_norm: weight and bias must be {input.dtype} of shape {shape}")
+    values = (input.float() if is_half else input).contiguous()
+    dims = tuple(range(-len(shape), 0))
+    result = values - values.mean(dims, True)
+    result *= result.var(dims, False, True).add_(eps).rsqrt_()
+    if weight is not None:
+        result *= weight
+    if bias is not None:
+        result += bias
+    return result.to(input.dtype)
+
+
+def normalize(
+    input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12, out: Tensor | None = None
+) -> Tensor:
+    """Divide by the p-norm along `dim`, or by `eps` where that is larger."""
+    return pointwise.div(input, input.norm(p, dim, keepdim=True).clamp_min_(eps), out=out)
+
+
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
+    """The cosine of the angle between the vectors along `dim`, of two tensors that broadcast."""
+    dtype = result_type(x1, x2)
+    if not dtype.is_floating_point or eps < 0:
+        raise RuntimeError(f"cosine_similarity: expected floats and an eps of at least 0; got {dtype} and {eps}")
+    first, second = broadcast_tensors(x1.to(dtype), x2.to(dtype))
+    return (normalize(first, 2, dim, eps) * normalize(second, 2, dim, eps)).sum(dim)
