@@ -7,15 +7,18 @@ ctypedef struct Selection:
     Layout layout
     int trailing
 
-cdef TensorBase offsets_along(TensorBase tensor, int dim, TensorBase index, bint wraps, object error, str op)
+cdef TensorBase offsets_along(TensorBase tensor, int dim, TensorBase index, bint wraps, str op)
 cdef int add_offsets(TensorBase offsets, bint adds, TensorBase index, Py_ssize_t size, Py_ssize_t step, bint wraps,
-                     int dim, object error, str op) except -1
+                     int dim, str op) except -1
 cdef TensorBase true_positions(TensorBase mask, Py_ssize_t step)
 cdef TensorBase masked_offsets(TensorBase mask, const Py_ssize_t* strides, Py_ssize_t width)
 cdef TensorBase read_selection(TensorBase tensor, const Selection* selection, TensorBase offsets, bint row_major,
                                object out, str op)
 cdef int write_selection(TensorBase tensor, const Selection* selection, TensorBase offsets, TensorBase values,
                          int action, str op) except -1
+cdef TensorBase quickly_read_rows(TensorBase tensor, TensorBase index, bint wraps)
+cdef TensorBase quickly_read_masked(TensorBase tensor, TensorBase mask)
+cdef bint quickly_fill_masked(TensorBase tensor, TensorBase mask, const void* element) noexcept
 cdef TensorBase apart_from(TensorBase values, TensorBase target)
 cdef int fill_selection(TensorBase tensor, const Selection* selection, TensorBase offsets, const void* element,
                         str op) except -1

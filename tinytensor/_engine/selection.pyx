@@ -2,19 +2,24 @@
 
 So nothing is written before every index is known to be good, and an index may alias the target.
 Every tensor passed here must be private (a `twin`), since a step may release the GIL.
+
+The `quickly_` functions are short cuts for small row-major operands, which need no offsets and keep the GIL.
+They decline anything else, bad input included, and leave it to the route above.
 """
 
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint64_t
 
 from tinytensor._core.base cimport alias, check_writable, data_of, describe_tensor, new_dense, new_empty, read_layout
-from tinytensor._core.shape cimport count_elements, strides_in_same_order
+from tinytensor._core.shape cimport count_elements, same_sizes, strides_in_same_order
 from tinytensor._engine.outputs cimport deliver, result_or_out
 from tinytensor._engine.overlap cimport overlaps
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, hold, let_go, row_major_as
-from tinytensor._kernels.elements cimport BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, MAX_DIMS, Array, item_size
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, MAX_DIMS, Array, item_size, multiply_overflows,
+)
 from tinytensor._kernels.gather cimport (
-    OFFSETS, PLACES, READ, WRITE, Bounds, find_offsets, list_set_bits, move_indexed, pack_mask,
+    OFFSETS, PLACES, READ, WRITE, Bounds, find_offsets, list_set_bits, move_indexed, move_marked, pack_mask, take_rows,
 )
 from tinytensor._kernels.nest cimport Axis, Nest, add_operand, begin_nest, merge_axes
 from tinytensor._kernels.pool cimport LARGE_BYTES
@@ -25,7 +30,11 @@ cdef enum:
     INLINE_MASK_WORDS = 128
 
 
-cdef TensorBase offsets_along(TensorBase tensor, int dim, TensorBase index, bint wraps, object error, str op):
+class IndexRangeError(IndexError, RuntimeError):
+    """PyTorch raises one or the other, according to which of its kernels meets the index."""
+
+
+cdef TensorBase offsets_along(TensorBase tensor, int dim, TensorBase index, bint wraps, str op):
     """The offsets for one index into one dim. Where the index is expanded, they have size 1."""
     cdef Layout distinct
     cdef int i
@@ -36,12 +45,12 @@ cdef TensorBase offsets_along(TensorBase tensor, int dim, TensorBase index, bint
         index = alias(index.storage, index.code, index.rank, distinct.sizes, distinct.strides, index.offset)
     cdef TensorBase offsets = new_empty(INT64, index.rank, index.sizes)
     cdef Py_ssize_t step = tensor.strides[dim] * item_size(tensor.code) if tensor.rank else 0
-    add_offsets(offsets, False, index, tensor.sizes[dim] if tensor.rank else 1, step, wraps, dim, error, op)
+    add_offsets(offsets, False, index, tensor.sizes[dim] if tensor.rank else 1, step, wraps, dim, op)
     return offsets
 
 
 cdef int add_offsets(TensorBase offsets, bint adds, TensorBase index, Py_ssize_t size, Py_ssize_t step, bint wraps,
-                     int dim, object error, str op) except -1:
+                     int dim, str op) except -1:
     """Check an integer index that broadcasts to `offsets`, and set them to, or add, `step` times it."""
     cdef Bounds bounds = Bounds(size, step, wraps, adds, False, 0)
     cdef Array array
@@ -61,7 +70,7 @@ cdef int add_offsets(TensorBase offsets, bint adds, TensorBase index, Py_ssize_t
         merge_axes(&nest)
         walk_tiles(&nest, offsets.count, False, False, offsets_of_tile, &bounds)
     if bounds.broken:
-        raise error(f"{op}: index {bounds.culprit} is out of range for dim {dim} of size {size}")
+        raise IndexRangeError(f"{op}: index {bounds.culprit} is out of range for dim {dim} of size {size}")
     return 0
 
 
@@ -150,7 +159,7 @@ cdef TensorBase read_selection(TensorBase tensor, const Selection* selection, Te
     if out is not None:
         describe_tensor(<TensorBase>out, &array)
         describe_tensor(tensor, &source)
-    if out is not None and array.row_major and not overlaps(&array, &source):
+    if out is not None and array.row_major and array.code == tensor.code and not overlaps(&array, &source):
         result = result_or_out(out, tensor.code, layout.rank, layout.sizes, op)
     elif row_major or tensor.row_major:
         result = new_empty(tensor.code, layout.rank, layout.sizes)
@@ -210,3 +219,60 @@ cdef int fill_selection(TensorBase tensor, const Selection* selection, TensorBas
     check_writable(tensor, op)
     count_elements(selection.layout.sizes, selection.layout.rank, item_size(tensor.code))
     return move(tensor, selection, offsets, &value, None, WRITE)
+
+
+cdef inline Py_ssize_t slice_bytes(TensorBase tensor, int first_dim) noexcept:
+    cdef Py_ssize_t dim, nbytes = item_size(tensor.code)
+    for dim in range(first_dim, tensor.rank):
+        nbytes *= tensor.sizes[dim]
+    return nbytes
+
+
+cdef inline TensorBase new_slices(const Py_ssize_t* leading, int count, TensorBase tensor, int first_dim):
+    """A tensor with some leading sizes, and then those of another from one of its dims on."""
+    cdef Py_ssize_t sizes[MAX_DIMS]
+    cdef int dim, rank = count + tensor.rank - first_dim
+    for dim in range(rank):
+        sizes[dim] = leading[dim] if dim < count else tensor.sizes[dim - count + first_dim]
+    return new_empty(tensor.code, rank, sizes)
+
+
+cdef TensorBase quickly_read_rows(TensorBase tensor, TensorBase index, bint wraps):
+    """The slices along dim 0 that an index names, or None."""
+    cdef Py_ssize_t nbytes = 0, width = slice_bytes(tensor, 1)
+    if not (index.code == INT64 and index.row_major and tensor.row_major and tensor.rank and tensor.count
+            and index.rank + tensor.rank <= MAX_DIMS
+            and not multiply_overflows(index.count, width, &nbytes) and nbytes < LARGE_BYTES):
+        return None
+    cdef TensorBase result = new_slices(index.sizes, index.rank, tensor, 1)
+    cdef const int64_t* indices = <const int64_t*>data_of(index)
+    if take_rows(data_of(result), data_of(tensor), tensor.sizes[0], width, indices, index.count, wraps):
+        return result
+    return None
+
+
+cdef inline bint is_quick_mask(TensorBase tensor, TensorBase mask) noexcept:
+    return (mask.code == BOOL and mask.row_major and tensor.row_major and 0 < mask.rank <= tensor.rank
+            and mask.count <= 64 * INLINE_MASK_WORDS and tensor.count * item_size(tensor.code) < LARGE_BYTES
+            and same_sizes(mask.sizes, mask.rank, tensor.sizes, mask.rank))
+
+
+cdef TensorBase quickly_read_masked(TensorBase tensor, TensorBase mask):
+    """The slices under a mask of the leading dims, or None."""
+    cdef uint64_t bits[INLINE_MASK_WORDS]
+    if not is_quick_mask(tensor, mask):
+        return None
+    cdef Py_ssize_t found = pack_mask(bits, data_of(mask), mask.count), width = slice_bytes(tensor, mask.rank)
+    cdef TensorBase result = new_slices(&found, 1, tensor, mask.rank)
+    move_marked(data_of(result), width, data_of(tensor), width, bits, mask.count, READ)
+    return result
+
+
+cdef bint quickly_fill_masked(TensorBase tensor, TensorBase mask, const void* element) noexcept:
+    """Whether it has set the elements of a writable tensor under a mask of its shape."""
+    cdef uint64_t bits[INLINE_MASK_WORDS]
+    if mask.rank != tensor.rank or not is_quick_mask(tensor, mask):
+        return False
+    pack_mask(bits, data_of(mask), mask.count)
+    move_marked(<char*>element, 0, data_of(tensor), item_size(tensor.code), bits, mask.count, WRITE)
+    return True

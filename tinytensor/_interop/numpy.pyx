@@ -1,11 +1,11 @@
 """The only module that uses NumPy's C API. It is loaded when an ndarray is first met or asked for."""
 
 cimport numpy as cnp
-from cpython.object cimport PyTypeObject
+from cpython.object cimport PyObject, PyTypeObject
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
 
-from tinytensor._interop.numpy_table cimport NumpyTable
+from tinytensor._interop.numpy_table cimport Likeness, NumpyTable
 from tinytensor._kernels.elements cimport (
     BOOL, CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, MAX_DIMS,
     MISALIGNED, NO_CODE, SWAPPED, UINT8, UINT16, UINT32, UINT64, Array, cdouble,
@@ -21,7 +21,7 @@ cnp.import_array()
 cdef int numbers[CODE_COUNT]  # NumPy's type number by code
 cdef int codes[cnp.NPY_NTYPES_LEGACY]
 cdef cdouble no_data  # NumPy would allocate for a null pointer
-cdef NumpyTable table = NumpyTable(<PyTypeObject*>cnp.ndarray, describe, export)
+cdef NumpyTable table = NumpyTable(<PyTypeObject*>cnp.ndarray, describe, export, compare)
 
 
 cdef int describe(object given, Array* array) except -1:
@@ -45,6 +45,28 @@ cdef int describe(object given, Array* array) except -1:
     array.row_major = flags & cnp.NPY_ARRAY_C_CONTIGUOUS != 0
     array.readonly = not flags & cnp.NPY_ARRAY_WRITEABLE
     return 0
+
+
+cdef Likeness compare(PyObject* item, PyObject* model, int free_dim) noexcept:
+    """Whether an item is row-major and aligned, with an ndarray's class, dtype and, but for one dim, shape."""
+    cdef Likeness likeness
+    cdef int dim, rank = cnp.PyArray_NDIM(<cnp.ndarray>model)
+    likeness.data, likeness.length = NULL, 1
+    if (item.ob_type != model.ob_type or dtype_of(item) != dtype_of(model)
+            or cnp.PyArray_NDIM(<cnp.ndarray>item) != rank
+            or not cnp.PyArray_CHKFLAGS(<cnp.ndarray>item, cnp.NPY_ARRAY_CARRAY_RO)):
+        return likeness
+    for dim in range(rank):
+        if dim == free_dim:
+            likeness.length = cnp.PyArray_DIM(<cnp.ndarray>item, dim)
+        elif cnp.PyArray_DIM(<cnp.ndarray>item, dim) != cnp.PyArray_DIM(<cnp.ndarray>model, dim):
+            return likeness
+    likeness.data = cnp.PyArray_BYTES(<cnp.ndarray>item)
+    return likeness
+
+
+cdef inline void* dtype_of(PyObject* ndarray) noexcept:
+    return cnp.PyArray_DESCR(<cnp.ndarray>ndarray)
 
 
 cdef object export(const Array* array, object owner):

@@ -10,7 +10,5 @@ ctypedef struct Copy:
     # `run_copy` works these out.
     bint converts
     Py_ssize_t width
-    Py_ssize_t tile[2]
-    Py_ssize_t tiles[2]
 
 cdef void run_copy(Copy* copy) noexcept nogil

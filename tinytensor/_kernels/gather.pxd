@@ -31,5 +31,9 @@ ctypedef struct Bounds:
 cdef void move_indexed(Nest* nest, int action, int code, bint threaded) noexcept nogil
 cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* indices, Py_ssize_t index_step,
                        Py_ssize_t count, Bounds* bounds) noexcept nogil
+cdef bint take_rows(char* values, const char* rows, Py_ssize_t size, Py_ssize_t width, const int64_t* indices,
+                    Py_ssize_t count, bint wraps) noexcept nogil
+cdef void move_marked(char* values, Py_ssize_t value_step, char* rows, Py_ssize_t width, const uint64_t* bits,
+                      Py_ssize_t count, int action) noexcept nogil
 cdef Py_ssize_t pack_mask(uint64_t* bits, const char* mask, Py_ssize_t count) noexcept nogil
 cdef void list_set_bits(int64_t* offsets, const uint64_t* bits, Py_ssize_t count, Py_ssize_t step) noexcept nogil

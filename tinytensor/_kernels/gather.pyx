@@ -7,7 +7,8 @@ from tinytensor._kernels.elements cimport (
     cfloat, item_size,
 )
 from tinytensor._kernels.nest cimport Axis, merge_axes, simplify
-from tinytensor._kernels.rows cimport copy_bytes, copy_rows
+from tinytensor._kernels.rows cimport copy_rows
+from tinytensor._kernels.runs cimport copy_run
 from tinytensor._kernels.simd cimport prefetch, word, word1, word2, word4, word8
 from tinytensor._kernels.tiles cimport walk_tiles
 
@@ -114,13 +115,13 @@ cdef inline void move_items(char* values, char* places, const char* offsets, Axi
     cdef const char* ahead
     for i in range(axis.size):
         if action == WRITE:
-            copy_bytes(place(places, offsets, &axis, i), values + i * axis.step[VALUES], width)
+            copy_run(place(places, offsets, &axis, i), values + i * axis.step[VALUES], width)
             continue
         if i + ROWS_AHEAD < axis.size:
             ahead = place(places, offsets, &axis, i + ROWS_AHEAD)
             for line in range(0, min(width, 256), 64):
                 prefetch(ahead + line)
-        copy_bytes(values + i * axis.step[VALUES], place(places, offsets, &axis, i), width)
+        copy_run(values + i * axis.step[VALUES], place(places, offsets, &axis, i), width)
 
 
 cdef inline bint is_nan(number value) noexcept nogil:
@@ -212,6 +213,56 @@ cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* 
             bounds.culprit = indices[i * index_step]
             if not -lift <= bounds.culprit < size:
                 break
+
+
+cdef bint take_rows(char* values, const char* rows, Py_ssize_t size, Py_ssize_t width, const int64_t* indices,
+                    Py_ssize_t count, bint wraps) noexcept nogil:
+    """Check and copy in one pass, from `size` adjacent rows of `width` bytes. False at an index out of range."""
+    cdef Py_ssize_t lift = size if wraps else 0
+    if width == 4:
+        return take_rows_of(values, rows, size, 4, indices, count, lift)
+    if width == 8:
+        return take_rows_of(values, rows, size, 8, indices, count, lift)
+    return take_rows_of(values, rows, size, width, indices, count, lift)
+
+
+cdef inline bint take_rows_of(char* values, const char* rows, Py_ssize_t size, Py_ssize_t width,
+                              const int64_t* indices, Py_ssize_t count, Py_ssize_t lift) noexcept nogil:
+    cdef int64_t index
+    cdef Py_ssize_t i
+    for i in range(count):
+        index = indices[i]
+        if <uint64_t>index >= <uint64_t>size:
+            if not -lift <= index < 0:
+                return False
+            index += lift
+        copy_run(values + i * width, rows + index * width, width)
+    return True
+
+
+cdef void move_marked(char* values, Py_ssize_t value_step, char* rows, Py_ssize_t width, const uint64_t* bits,
+                      Py_ssize_t count, int action) noexcept nogil:
+    """Read or write, among `count` adjacent rows of `width` bytes, those whose bit is set."""
+    if width == 4:
+        move_marked_of(values, value_step, rows, 4, bits, count, action)
+    elif width == 8:
+        move_marked_of(values, value_step, rows, 8, bits, count, action)
+    else:
+        move_marked_of(values, value_step, rows, width, bits, count, action)
+
+
+cdef inline void move_marked_of(char* values, Py_ssize_t value_step, char* rows, Py_ssize_t width,
+                                const uint64_t* bits, Py_ssize_t count, int action) noexcept nogil:
+    cdef Py_ssize_t block
+    cdef uint64_t rest
+    cdef char* row
+    for block in range((count + 63) // 64):
+        rest = bits[block]
+        while rest:
+            row = rows + (64 * block + trailing_zeros(rest)) * width
+            copy_run(values if action == READ else row, row if action == READ else values, width)
+            values += value_step
+            rest &= rest - 1
 
 
 cdef Py_ssize_t pack_mask(uint64_t* bits, const char* mask, Py_ssize_t count) noexcept nogil:

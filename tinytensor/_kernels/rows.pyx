@@ -2,13 +2,11 @@
 
 from libc.stdint cimport uintptr_t
 
-from tinytensor._kernels.simd cimport (
-    VECTOR_BYTES, load, store, stream, stream_fence, vector, word, word1, word2, word4, word8,
-)
+from tinytensor._kernels.runs cimport CACHE_LINE, copy_run
+from tinytensor._kernels.simd cimport VECTOR_BYTES, load, stream, stream_fence, word, word1, word2, word4, word8
 
 
 cdef enum:
-    CACHE_LINE = 64
     NARROWEST_STREAMED_ROW = 1024
 
 
@@ -46,28 +44,6 @@ cdef inline void copy_short_rows(char* target, Py_ssize_t target_step, const cha
     cdef Py_ssize_t row
     for row in range(count):
         copy_ends(target + row * target_step, source + row * source_step, width, part)
-
-
-cdef inline void copy_run(char* target, const char* source, Py_ssize_t width) noexcept nogil:
-    """Whole cache lines of the target at a time, which beats the `rep movsb` that `memcpy` may choose."""
-    cdef Py_ssize_t at = CACHE_LINE - <uintptr_t>target % CACHE_LINE, last = width - CACHE_LINE
-    if width <= CACHE_LINE:
-        copy_bytes(target, source, width)
-        return
-    copy_line(target, source)
-    while at < last:
-        copy_line(target + at, source + at)
-        at += CACHE_LINE
-    copy_line(target + last, source + last)
-
-
-cdef inline void copy_line(char* target, const char* source) noexcept nogil:
-    cdef vector parts[4]
-    cdef int i
-    for i in range(CACHE_LINE // VECTOR_BYTES):
-        parts[i] = load(source + i * VECTOR_BYTES)
-    for i in range(CACHE_LINE // VECTOR_BYTES):
-        store(target + i * VECTOR_BYTES, parts[i])
 
 
 cdef inline void take_every(word* target, const word* source, Py_ssize_t stride,

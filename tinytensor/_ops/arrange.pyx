@@ -127,7 +127,7 @@ def repeat_interleave(TensorBase input=None, repeats=None, dim=None, *, output_s
                 counts[i] = times if i == at else 1
             result = repeated(tensor, counts, tensor.rank, True, "repeat_interleave")
         elif (<TensorBase>repeats).count == tensor.sizes[at]:
-            result = slices_at(tensor, at, each_position(<TensorBase>repeats), IndexError, None, "repeat_interleave")
+            result = slices_at(tensor, at, each_position(<TensorBase>repeats), None, "repeat_interleave")
         else:
             raise RuntimeError(
                 f"repeat_interleave: got {(<TensorBase>repeats).count} counts for dim {at} of size {tensor.sizes[at]}"

@@ -6,16 +6,18 @@ tensor in one call. With `out=`, a first pass checks everything and a second one
 
 cimport cython
 from cpython.dict cimport PyDict_Next
+from cpython.list cimport PyList_GET_SIZE
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF
+from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 from tinytensor._core.base cimport TensorBase, check_writable, describe_tensor, is_tensor, twin
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.promotion cimport can_cast_code, promote
-from tinytensor._core.shape cimport as_tuple
+from tinytensor._core.shape cimport as_tuple, same_sizes
 from tinytensor._engine.outputs cimport resize
-from tinytensor._engine.overlap cimport check_distinct_elements
+from tinytensor._engine.overlap cimport check_distinct_elements, overlaps
 from tinytensor._engine.scalars cimport numpy_scalar_code
 from tinytensor._engine.transfer cimport assign_tensor
 from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarray
@@ -29,6 +31,7 @@ from tinytensor._ops.windows cimport narrowed
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* container)
+    Py_ssize_t PyDict_GET_SIZE(PyObject* mapping)
 
 
 cdef enum:
@@ -48,6 +51,8 @@ cdef tuple KIND_NAMES = (
     "something else", "an array", "a number", "a string", "a mapping", "a dataclass", "a sequence",
 )
 
+cdef tuple LEAF_ERRORS = (RuntimeError, TypeError, ValueError, BufferError, OverflowError)
+
 # Where in a sample the walk is. It is put into words only for an error.
 ctypedef struct Path:
     const Path* parent
@@ -63,6 +68,8 @@ cdef class Batching:
     cdef object convert
     cdef bint lenient  # as PyTorch is: keys that the first sample lacks are ignored
     cdef bint rehearsal  # check against `out`, and write nothing
+    cdef list targets  # the leaves of `out` that the rehearsal has met, as tensors
+    cdef list sources  # what to write to each: a tensor, or arrays to stack
 
 
 cdef int kind_of(object value) except -1:
@@ -135,31 +142,41 @@ cdef list children_of(object container, int kind, list keys, bint lenient, objec
     return [container[key] if kind == MAPPING else getattr(container, key) for key in keys]
 
 
-cdef inline bint take_from_like_dict(object sample, list keys, PyObject** values) noexcept:
+cdef inline bint take_from_like_dict(PyObject* sample, PyObject** keys, PyObject** values, Py_ssize_t width) noexcept:
     """The usual sample is a dict of the very same keys in the same order, and needs no lookups."""
     cdef Py_ssize_t i, position = 0
     cdef PyObject* key
-    if type(sample) is not dict or len(<dict>sample) != len(keys):
+    if type(<object>sample) is not dict or PyDict_GET_SIZE(sample) != width:
         return False
-    for i in range(len(keys)):
-        if not PyDict_Next(sample, &position, &key, &values[i]) or key != <PyObject*>keys[i]:
+    for i in range(width):
+        if not PyDict_Next(<object>sample, &position, &key, &values[i]) or key != keys[i]:
             return False
     return True
+
+
+cdef inline bint is_like_sequence(PyObject* sample, Py_ssize_t width) noexcept:
+    return ((type(<object>sample) is list or isinstance(<object>sample, tuple))
+            and PySequence_Fast_GET_SIZE(<object>sample) == width)
 
 
 cdef list transpose(tuple samples, int kind, list keys, bint lenient, const Path* path):
     """A column for each key."""
     cdef PyObject* values[MOST_QUICK_KEYS]
-    cdef Py_ssize_t i, j, width = len(keys)
-    cdef list children, columns = [new_column(len(samples)) for _ in keys]
+    cdef Py_ssize_t i, width = len(keys)
+    cdef list columns = [new_column(len(samples)) for _ in keys]
+    cdef PyObject** sample = PySequence_Fast_ITEMS(samples)
+    cdef bint quick_dicts = kind == MAPPING and width <= MOST_QUICK_KEYS
     for i in range(len(samples)):
-        if kind == MAPPING and width <= MOST_QUICK_KEYS and take_from_like_dict(samples[i], keys, values):
-            for j in range(width):
-                put(columns[j], i, <object>values[j])
-            continue
-        children = children_of(samples[i], kind, keys, lenient, i, path)
-        for j in range(width):
-            put(columns[j], i, children[j])
+        if quick_dicts and take_from_like_dict(sample[i], PySequence_Fast_ITEMS(keys), values, width):
+            put_row(columns, i, values)
+        elif kind == SEQUENCE and is_like_sequence(sample[i], width):
+            put_row(columns, i, PySequence_Fast_ITEMS(<object>sample[i]))
+        else:
+            if kind == RECORD and sample[i].ob_type == sample[0].ob_type:
+                children = [getattr(samples[i], key) for key in keys]
+            else:
+                children = children_of(samples[i], kind, keys, lenient, i, path)
+            put_row(columns, i, PySequence_Fast_ITEMS(children))
     return columns
 
 
@@ -170,9 +187,14 @@ cdef inline tuple new_column(Py_ssize_t length):
     return column
 
 
-cdef inline void put(object column, Py_ssize_t i, object item) noexcept:
-    Py_INCREF(item)
-    PyTuple_SET_ITEM(column, i, item)
+cdef inline void put_row(list columns, Py_ssize_t row, PyObject** values) noexcept:
+    cdef PyObject** column = PySequence_Fast_ITEMS(columns)
+    cdef PyObject* value
+    cdef Py_ssize_t i
+    for i in range(PyList_GET_SIZE(columns)):
+        value = values[i]
+        Py_INCREF(<object>value)
+        PyTuple_SET_ITEM(<object>column[i], row, <object>value)
 
 
 cdef object rebuilt(object model, int kind, list keys, list children):
@@ -180,7 +202,9 @@ cdef object rebuilt(object model, int kind, list keys, list children):
     if type(model) is dict:
         return {key: children[i] for i, key in enumerate(keys)}
     if isinstance(model, tuple):
-        return type(model)(*children) if hasattr(model, "_fields") else children
+        if type(model) is tuple or not hasattr(model, "_fields"):
+            return children
+        return type(model)(children) if hasattr(model, "n_sequence_fields") else type(model)(*children)
     if type(model) is list:
         return children
     from copy import copy
@@ -210,7 +234,7 @@ cdef object batched(Batching job, tuple samples, object out, bint as_list, const
         return batched_leaves(job, samples, kind, out, path)
     if kind == TEXT:
         if not job.lenient:
-            check_leaves(samples, TEXT, path)
+            check_kinds(samples, TEXT, path)
         return list(samples) if as_list else samples
     if kind == OTHER:
         raise TypeError(
@@ -234,44 +258,74 @@ cdef object batched(Batching job, tuple samples, object out, bint as_list, const
 
 
 cdef object batched_leaves(Batching job, tuple samples, int kind, object out, const Path* path):
-    cdef TensorBase result
+    if job.rehearsal:
+        return rehearse_leaf(job, samples, kind, out, path)
     if out is not None:
-        return refill_leaf(job, samples, kind, out, path)
-    try:
-        result = join(samples, 0, NO_CODE, None, STACKS, "collate") if kind == ARRAY else from_numbers(samples)
-    except (RuntimeError, TypeError, ValueError) as error:
-        check_leaves(samples, kind, path)
-        raise type(error)(f"{place('the batch', path)}: {error}") from None
+        return refill_leaf(job, out)
+    result = stacked(samples, kind, path)
     return result if job.convert is None else job.convert(result)
 
 
+cdef inline TensorBase stacked(tuple samples, int kind, const Path* path):
+    try:
+        return join(samples, 0, NO_CODE, None, STACKS, "collate") if kind == ARRAY else from_numbers(samples)
+    except LEAF_ERRORS as error:
+        if kind == ARRAY:
+            checked_arrays(samples, path)
+        else:
+            check_kinds(samples, kind, path)
+        raise located(error, "the batch", path) from None
+
+
+cdef object located(object error, object whose, const Path* path):
+    """An error like another, that says where it arose."""
+    for cls in LEAF_ERRORS:
+        if isinstance(error, cls):
+            return cls(f"{place(whose, path)}: {error}")
+
+
 cdef inline TensorBase from_numbers(tuple samples):
-    return from_nested(samples, FLOAT64 if type(samples[0]) is float else NO_CODE, LIKE_PYTORCH, "collate")
+    first = samples[0]
+    cdef bint doubles = type(first) is float or (isinstance(first, float) and numpy_scalar_code(first) == NO_CODE)
+    return from_nested(samples, FLOAT64 if doubles else NO_CODE, LIKE_PYTORCH, "collate")
 
 
-cdef tuple check_leaves(tuple samples, int kind, const Path* path):
-    """Name the first sample that is not like the first. For arrays, return their shape and promoted dtype."""
-    cdef Array array
-    cdef int code = NO_CODE
-    shape = None
+cdef int check_kinds(tuple samples, int kind, const Path* path) except -1:
     for i, sample in enumerate(samples):
         if kind_of(sample) != kind:
             raise TypeError(
                 f"{place(i, path)}: got {type(sample).__name__} where sample 0 has {KIND_NAMES[kind]}"
             ) from None
-        if kind != ARRAY:
-            continue
+    return 0
+
+
+cdef tuple checked_arrays(tuple samples, const Path* path):
+    """The samples as `describe` takes them, and their promoted dtype. Names the first that does not fit."""
+    cdef Array array, first
+    cdef int code = NO_CODE
+    cdef list arrays = []
+    check_kinds(samples, ARRAY, path)
+    for sample in samples:
         try:
             held = as_array(sample)
-            describe(held, &array)
-            code = promote(code, array.code) if i else array.code
-        except (RuntimeError, TypeError) as error:
-            raise type(error)(f"{place(i, path)}: {error}") from None
-        found = as_tuple(array.sizes, array.rank)
-        if i and found != shape:
-            raise RuntimeError(f"{place(i, path)}: got shape {found} where sample 0 has {shape}") from None
-        shape = found
-    return shape, code
+            if describe(held, &array) == NULL:
+                raise TypeError(f"{type(sample).__name__} is no array")
+            code = promote(code, array.code) if arrays else array.code
+        except LEAF_ERRORS as error:
+            raise located(error, len(arrays), path) from None
+        arrays.append(held)
+        describe(arrays[0], &first)
+        if not same_sizes(array.sizes, array.rank, first.sizes, first.rank):
+            raise RuntimeError(
+                f"{place(len(arrays) - 1, path)}: got shape {shape_of(held)} where sample 0 has {shape_of(arrays[0])}"
+            ) from None
+    return arrays, code
+
+
+cdef tuple shape_of(object held):
+    cdef Array array
+    describe(held, &array)
+    return as_tuple(array.sizes, array.rank)
 
 
 cdef TensorBase leaf_of_out(object out, const Path* path):
@@ -286,33 +340,39 @@ cdef TensorBase leaf_of_out(object out, const Path* path):
     return share(&array, held, place("out", path))
 
 
-cdef object refill_leaf(Batching job, tuple samples, int kind, object out, const Path* path):
-    cdef TensorBase target = leaf_of_out(out, path)
+cdef object refill_leaf(Batching job, object out):
+    cdef TensorBase target = job.targets.pop()
     cdef Py_ssize_t sizes[MAX_DIMS]
     cdef int dim
-    if job.rehearsal:
-        return rehearse_leaf(samples, kind, target, target is out, path)
-    if target.rank and target.sizes[0] != len(samples):
+    source = job.sources.pop()
+    cdef Py_ssize_t count = len(source)
+    if target.rank and target.sizes[0] != count:
         if target is out:
             for dim in range(target.rank):
-                sizes[dim] = target.sizes[dim] if dim else len(samples)
+                sizes[dim] = target.sizes[dim] if dim else count
             resize(target, target.rank, sizes, "collate")
         else:
-            target = out = narrowed(target, 0, 0, min(len(samples), target.sizes[0]))
-    if kind == ARRAY:
-        join(samples, 0, NO_CODE, target, STACKS | STAGES_OVERLAP, "collate")
+            target = out = narrowed(target, 0, 0, min(count, target.sizes[0]))
+    if is_tensor(source):
+        assign_tensor(target, <TensorBase>source, "collate")
     else:
-        assign_tensor(target, from_numbers(samples), "collate")
+        join(source, 0, NO_CODE, target, STACKS | STAGES_OVERLAP, "collate")
     return job.convert(target) if target is out and job.convert is not None else out
 
 
-cdef object rehearse_leaf(tuple samples, int kind, TensorBase target, bint is_ours, const Path* path):
+cdef object rehearse_leaf(Batching job, tuple samples, int kind, object out, const Path* path):
+    cdef TensorBase target = leaf_of_out(out, path)
     cdef Array array
-    shape, code = check_leaves(samples, kind, path)
     if kind == NUMBER:
-        shape, code = (), from_numbers(samples).code
+        source = stacked(samples, kind, path)
+        shape, code = (), (<TensorBase>source).code
+    else:
+        source, code = checked_arrays(samples, path)
+        shape = shape_of(source[0])
+        if any_overlap(source, job.targets):  # those are written first, so read the samples now
+            source = stacked(tuple(source), kind, path)
     where = place("out", path)
-    found = as_tuple(target.sizes, target.rank)
+    found = shape_of(target)
     if not found or found[1:] != shape:
         raise RuntimeError(f"{where}: has shape {found}, but the batch has {(len(samples), *shape)}")
     if not can_cast_code(code, target.code):
@@ -320,15 +380,33 @@ cdef object rehearse_leaf(tuple samples, int kind, TensorBase target, bint is_ou
     check_writable(target, where)
     describe_tensor(target, &array)
     check_distinct_elements(&array, where)
-    if len(samples) == found[0] or (len(samples) < found[0] and (target.row_major or not is_ours)):
-        return target
-    needed = len(samples) * item_size(target.code)
+    if len(samples) != found[0] and not can_hold(target, target is out, len(samples), shape):
+        raise RuntimeError(f"{where}: holds {found[0]} samples, and cannot be resized to hold {len(samples)}")
+    job.targets.append(target)
+    job.sources.append(source)
+    return out
+
+
+cdef bint any_overlap(list arrays, list targets) except -1:
+    cdef Array array, written
+    for target in targets:
+        describe_tensor(<TensorBase>target, &written)
+        for held in arrays:
+            describe(held, &array)
+            if overlaps(&written, &array):
+                return True
+    return False
+
+
+cdef bint can_hold(TensorBase target, bint is_ours, Py_ssize_t count, tuple shape) except -1:
+    """A tensor of ours is resized. Another library's can only be narrowed."""
+    if not is_ours:
+        return count < target.sizes[0]
+    needed = <object>count
     for size in shape:
         needed *= size
-    fits = target.offset * item_size(target.code) + needed <= target.storage.length
-    if not (is_ours and target.row_major and (fits or target.storage.resizable())):
-        raise RuntimeError(f"{where}: holds {found[0]} samples, and cannot be resized to hold {len(samples)}")
-    return target
+    fits = (target.offset + needed) * item_size(target.code) <= target.storage.length
+    return target.row_major and (fits or target.storage.resizable())
 
 
 cdef object run(object samples, object out, object convert, bint lenient):
@@ -342,9 +420,11 @@ cdef object run(object samples, object out, object convert, bint lenient):
         raise TypeError(f"collate: convert must be callable, not {type(convert).__name__}")
     job.convert, job.lenient = convert, lenient
     if out is not None:
-        job.rehearsal = True
+        job.rehearsal, job.targets, job.sources = True, [], []
         batched(job, column, out, True, NULL)
         job.rehearsal = False
+        job.targets.reverse()
+        job.sources.reverse()
     return batched(job, column, out, not isinstance(samples, tuple), NULL)
 
 

@@ -35,6 +35,7 @@ cdef class TensorDeque:
     cdef int at
     cdef Py_ssize_t given_dim, limit
     cdef bint shaped  # whether what is added must fit the buffer's other dims
+    cdef cython.pymutex changing  # a large copy releases the GIL halfway through a change
 
     def __cinit__(self, dim=0, maxlen=None):
         cdef Py_ssize_t nothing = 0
@@ -74,7 +75,9 @@ cdef class TensorDeque:
 
     def append(self, x):
         """Add `x` as one slice, as `stack` would."""
-        add(self, unsqueezed(as_operand(x, "append", "x"), self.given_dim), "append")
+        cdef TensorBase tensor = unsqueezed(as_operand(x, "append", "x"), self.given_dim)
+        with self.changing:
+            add(self, tensor, "append")
 
     def extend(self, x):
         """Add the slices of `x` along `dim`, as `cat` would."""
@@ -82,26 +85,29 @@ cdef class TensorDeque:
         if tensor.rank == 0:
             raise RuntimeError("extend: a 0-d tensor has no slices; use append")
         if tensor.rank > 1 or tensor.count:  # as in cat, shape (0,) stands for nothing
-            add(self, tensor, "extend")
+            with self.changing:
+                add(self, tensor, "extend")
 
     def popleft(self, n=1):
         """Remove the oldest `n` slices, and return them as a view."""
         cdef Py_ssize_t count = read_int(n, "popleft", "n")
         if count < 0:
             raise ValueError(f"popleft: n cannot be negative; got {count}")
-        if count > self.stop - self.start:
-            raise IndexError(f"popleft: asked for {count} slices of {self.stop - self.start}")
-        oldest = narrowed(self.buffer, self.at, self.start, count)
-        self.start += count
+        with self.changing:
+            if count > self.stop - self.start:
+                raise IndexError(f"popleft: asked for {count} slices of {self.stop - self.start}")
+            oldest = narrowed(self.buffer, self.at, self.start, count)
+            self.start += count
         return oldest
 
     def clear(self):
         """Remove everything and free the memory. What is added next may have any shape and dtype."""
         cdef Layout shape
-        read_layout(self.buffer, &shape)
-        shape.sizes[self.at] = 0
-        empty = new_empty(self.buffer.code, shape.rank, shape.sizes)
-        self.start, self.stop, self.shaped, self.buffer = 0, 0, False, empty
+        with self.changing:
+            read_layout(self.buffer, &shape)
+            shape.sizes[self.at] = 0
+            empty = new_empty(self.buffer.code, shape.rank, shape.sizes)
+            self.start, self.stop, self.shaped, self.buffer = 0, 0, False, empty
 
 
 cdef int add(TensorDeque deque, TensorBase slices, str op) except -1:

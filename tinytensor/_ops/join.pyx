@@ -4,7 +4,7 @@ The items are borrowed. References are taken only when the GIL is about to be re
 """
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyObject_TypeCheck
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 
@@ -16,7 +16,8 @@ from tinytensor._engine.arguments cimport read_dim
 from tinytensor._engine.outputs cimport check_out_cast, deliver, read_out_code, result_or_out
 from tinytensor._engine.overlap cimport overlaps
 from tinytensor._engine.transfer cimport hold, let_go
-from tinytensor._interop.arrays cimport as_array, describe
+from tinytensor._interop.arrays cimport as_array, describe, numpy_table
+from tinytensor._interop.numpy_table cimport Likeness
 from tinytensor._kernels.cat cimport Join, Piece, join_large, join_small
 from tinytensor._kernels.elements cimport MAX_DIMS, NO_CODE, UINT8, Array, add_overflows, item_size
 from tinytensor._kernels.pool cimport LARGE_BYTES
@@ -114,7 +115,12 @@ cdef inline bint take_survey(Survey* survey, int asked, str op) except -1:
             raise RuntimeError(f"{op}: the joined size overflows")
         if not array.row_major:
             take_strides(survey, i)
-        i = take_usual_tensors(survey, i + 1, array.code)
+        if owner != survey.items[i]:
+            i = take_usual_tensors(survey, i + 1, array.code)
+        elif numpy_table != NULL and PyObject_TypeCheck(<object>owner, numpy_table.array_type) and not array.quirks:
+            i = take_usual_ndarrays(survey, i + 1, array.code)
+        else:
+            i += 1
     if model < 0:
         join.rank, join.dim, join.rows, join.inner = 1, 0, 1, 1
     join.sizes[join.dim] = survey.total
@@ -140,14 +146,39 @@ cdef Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int code) n
         length = 1 if free_dim < 0 else tensor.sizes[free_dim]
         if not same_but_for(tensor.sizes, model, rank, free_dim) or length > PY_SSIZE_T_MAX - total:
             break
-        piece.data, piece.owner = tensor.storage.bytes + tensor.offset * width, <PyObject*>tensor.storage
-        piece.start, piece.length, piece.row_step, piece.steps = total, length, length * unit, NULL
-        piece.code, piece.quirks = code, 0
+        set_plain_piece(piece, tensor.storage.bytes + tensor.offset * width, <PyObject*>tensor.storage, total, length,
+                        unit, code)
         total += length
         item += 1
         piece += 1
     survey.total = total
     return item - survey.items
+
+
+cdef Py_ssize_t take_usual_ndarrays(Survey* survey, Py_ssize_t first, int code) noexcept:
+    """The same for the ndarrays that are like the one before `first`."""
+    cdef PyObject** item = survey.items + first
+    cdef PyObject** end = survey.items + survey.join.count
+    cdef PyObject* model = survey.items[first - 1]
+    cdef Piece* piece = survey.join.pieces + first
+    cdef Py_ssize_t total = survey.total, unit = survey.join.inner * item_size(code)
+    cdef Likeness found
+    while item < end:
+        found = numpy_table.compare(item[0], model, survey.free_dim)
+        if found.data == NULL or found.length > PY_SSIZE_T_MAX - total:
+            break
+        set_plain_piece(piece, found.data, item[0], total, found.length, unit, code)
+        total += found.length
+        item += 1
+        piece += 1
+    survey.total = total
+    return item - survey.items
+
+
+cdef inline void set_plain_piece(Piece* piece, const char* data, PyObject* owner, Py_ssize_t start, Py_ssize_t length,
+                                 Py_ssize_t unit, int code) noexcept:
+    piece.data, piece.owner, piece.start, piece.length = data, owner, start, length
+    piece.row_step, piece.steps, piece.code, piece.quirks = length * unit, NULL, code, 0
 
 
 cdef inline bint same_but_for(const Py_ssize_t* sizes, const Py_ssize_t* model, int rank, int free_dim) noexcept:

@@ -9,7 +9,9 @@ from tinytensor._core.shape cimport (
 )
 from tinytensor._engine.arguments cimport dim_or_axis, read_dim, read_int, read_tensor
 from tinytensor._engine.outputs cimport deliver
-from tinytensor._engine.selection cimport masked_offsets, offsets_along, read_selection, select_listed, true_positions
+from tinytensor._engine.selection cimport (
+    masked_offsets, offsets_along, quickly_read_rows, read_selection, select_listed, true_positions,
+)
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport BOOL, INT32, INT64, item_size
 from tinytensor._ops.dims cimport expanded, transposed
@@ -36,8 +38,7 @@ cdef int check_same_dtype(TensorBase tensor, object other, str op, str name) exc
     return 0
 
 
-cdef TensorBase select_slices(TensorBase tensor, int dim, TensorBase index, Selection* selection, bint wraps,
-                              object error, str op):
+cdef TensorBase select_slices(TensorBase tensor, int dim, TensorBase index, Selection* selection, bint wraps, str op):
     """Select whole slices: the index's dims take the place of `dim`. Returns the offsets."""
     cdef int i
     read_layout(tensor, &selection.layout)
@@ -46,13 +47,15 @@ cdef TensorBase select_slices(TensorBase tensor, int dim, TensorBase index, Sele
     selection.trailing = selection.layout.rank - dim
     for i in range(index.rank):
         insert_dim(&selection.layout, dim + i, index.sizes[i], 0, op)
-    return offsets_along(tensor, dim, index, wraps, error, op)
+    return offsets_along(tensor, dim, index, wraps, op)
 
 
-cdef TensorBase slices_at(TensorBase tensor, int dim, TensorBase index, object error, object out, str op):
+cdef TensorBase slices_at(TensorBase tensor, int dim, TensorBase index, object out, str op):
     cdef Selection selection
-    return read_selection(tensor, &selection, select_slices(tensor, dim, index, &selection, False, error, op), True,
-                          out, op)
+    result = quickly_read_rows(tensor, index, False) if dim == 0 and out is None else None
+    if result is not None:
+        return result
+    return read_selection(tensor, &selection, select_slices(tensor, dim, index, &selection, False, op), True, out, op)
 
 
 cdef TensorBase select_elements(TensorBase tensor, int dim, TensorBase index, Selection* selection, str op):
@@ -71,7 +74,7 @@ cdef TensorBase select_elements(TensorBase tensor, int dim, TensorBase index, Se
                 f"{op}: an index of shape {as_tuple(index.sizes, index.rank)} is larger at dim {i} than the input, "
                 f"of shape {as_tuple(tensor.sizes, tensor.rank)}"
             )
-    return offsets_along(tensor, dim, index, False, RuntimeError, op)
+    return offsets_along(tensor, dim, index, False, op)
 
 
 def index_select(TensorBase input not None, dim=None, TensorBase index=None, *, out=None, axis=None):
@@ -86,9 +89,7 @@ def index_select(TensorBase input not None, dim=None, TensorBase index=None, *, 
     if tensor.rank == 0 and positions.count != 1:
         raise RuntimeError(f"index_select: a 0-d tensor takes one index; got {positions.count}")
     positions = flattened(positions) if tensor.rank else selected(flattened(positions), 0, 0)
-    # PyTorch's exception type depends on which of its kernels runs.
-    error = RuntimeError if (at == 1 and tensor.row_major) or tensor.count == 0 else IndexError
-    return slices_at(tensor, at, positions, error, out, "index_select")
+    return slices_at(tensor, at, positions, out, "index_select")
 
 
 def embedding_rows(TensorBase indices not None, TensorBase weight not None):
@@ -96,7 +97,7 @@ def embedding_rows(TensorBase indices not None, TensorBase weight not None):
     check_index_dtype(indices, True, RuntimeError, "embedding")
     if weight.rank != 2:
         raise RuntimeError(f"embedding: the weight must have 2 dims; got {weight.rank}")
-    return slices_at(twin(weight), 0, twin(indices), IndexError, None, "embedding")
+    return slices_at(twin(weight), 0, twin(indices), None, "embedding")
 
 
 def gather(TensorBase input not None, dim=None, TensorBase index=None, *, sparse_grad=False, out=None, axis=None):
@@ -110,19 +111,19 @@ def gather(TensorBase input not None, dim=None, TensorBase index=None, *, sparse
     return read_selection(tensor, &selection, offsets, True, out, "gather")
 
 
-cdef TensorBase taken(TensorBase input, TensorBase index, object error, object out, str op):
+cdef TensorBase taken(TensorBase input, TensorBase index, bint wraps, object out, str op):
     cdef TensorBase tensor = twin(input), positions = twin(index)
     cdef Selection selection
     check_index_dtype(positions, False, RuntimeError, op)
     check_same_dtype(tensor, out, op, "out")
     tensor = flattened(tensor)
-    offsets = select_slices(tensor, 0, positions, &selection, error is IndexError, error, op)
+    offsets = select_slices(tensor, 0, positions, &selection, wraps, op)
     return read_selection(tensor, &selection, offsets, True, out, op)
 
 
 def take(TensorBase input not None, TensorBase index not None, *, out=None):
     """The elements at row-major positions, in the shape of `index`."""
-    return taken(input, index, IndexError, out, "take")
+    return taken(input, index, True, out, "take")
 
 
 def take_along_dim(TensorBase input not None, TensorBase indices not None, dim=None, *, out=None, axis=None):
@@ -132,7 +133,7 @@ def take_along_dim(TensorBase input not None, TensorBase indices not None, dim=N
     cdef Py_ssize_t length
     dim = dim_or_axis(dim, axis, None, "take_along_dim")
     if dim is None:
-        return taken(input, flattened(indices), RuntimeError, out, "take_along_dim")
+        return taken(input, flattened(indices), False, out, "take_along_dim")
     cdef Py_ssize_t given = read_int(dim, "take_along_dim", "dim")
     cdef TensorBase tensor = twin(input), positions = twin(indices)
     if tensor.rank != positions.rank:
@@ -147,7 +148,7 @@ def take_along_dim(TensorBase input not None, TensorBase indices not None, dim=N
     tensor = expanded(tensor, shape.sizes, shape.rank, "take_along_dim")
     read_layout(tensor, &selection.layout)
     selection.layout.sizes[at], selection.layout.strides[at], selection.trailing = length, 0, 0
-    offsets = offsets_along(tensor, at, positions, True, RuntimeError, "take_along_dim")
+    offsets = offsets_along(tensor, at, positions, True, "take_along_dim")
     return read_selection(tensor, &selection, offsets, True, out, "take_along_dim")
 
 
@@ -193,7 +194,10 @@ def nonzero(TensorBase input not None, *, out=None, as_tuple=False):
         return tuple(coordinates(input if input.rank else flattened(input)))
     if out is not None and read_tensor(out, "nonzero", "out").code != INT64:
         raise RuntimeError(f"nonzero: out must be int64; got {code_name((<TensorBase>out).code)}")
-    return deliver(transposed(coordinates(input), 0, 1, "nonzero"), out, "nonzero")
+    cdef TensorBase by_dim = coordinates(input), result = transposed(by_dim, 0, 1, "nonzero")
+    if out is not None and (<TensorBase>out).count == 0 and result.count:  # it gets the strides of the result
+        return deliver(by_dim, out, "nonzero").t_()
+    return deliver(result, out, "nonzero")
 
 
 def argwhere(TensorBase input not None):

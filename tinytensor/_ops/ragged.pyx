@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-from tinytensor._core.base cimport TensorBase, data_of, describe_tensor, new_empty, read_layout, twin
+from tinytensor._core.base cimport TensorBase, data_of, describe_tensor, is_tensor, new_empty, read_layout, twin
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, as_tuple, broadcasts_to, insert_dim, refuse_rank, wrap_dim
@@ -10,7 +10,7 @@ from tinytensor._engine.arguments cimport read_int, read_int_or_ints
 from tinytensor._engine.named cimport named_pair, named_type
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
 from tinytensor._engine.transfer cimport copy_tensor, fill, fill_tensor, transfer
-from tinytensor._interop.arrays cimport as_operand
+from tinytensor._interop.arrays cimport as_array, as_operand
 from tinytensor._kernels.elements cimport (
     BOOL, INT64, MAX_DIMS, NO_CODE, Array, divide_up, is_integer_code, item_size, multiply_overflows,
 )
@@ -26,9 +26,19 @@ cdef type Packed = named_type("pack", ("values", "offsets"))
 cdef list private_items(object tensors, str op):
     if not isinstance(tensors, (list, tuple)):
         raise TypeError(f"{op}: expected a list or tuple of tensors, not {type(tensors).__name__}")
-    if not tensors:
+    cdef list items = [twin(read_item(item, i, op)) for i, item in enumerate(tensors)]
+    if not items:
         raise (ValueError if op == "pack" else RuntimeError)(f"{op}: expected at least one tensor, got none")
-    return [twin(as_operand(item, op, "each item")) for item in tensors]
+    return items
+
+
+cdef inline TensorBase read_item(object item, object position, str op):
+    if is_tensor(item):
+        return <TensorBase>item
+    array = as_array(item)
+    if array is None:
+        raise TypeError(f"{op}: item {position} must be a Tensor or an array, not {type(item).__name__}")
+    return as_operand(array, op, "each item")
 
 
 cdef bint read_side(object side, str op) except -1:

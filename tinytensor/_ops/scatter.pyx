@@ -37,7 +37,7 @@ cdef dict REDUCTIONS = {
 cdef inline TensorBase copy_for(TensorBase input, object out, str op):
     """What the form that is not in place writes to."""
     check_same_dtype(input, out, op, "out")
-    return copy_tensor(input, input.code, False)
+    return copy_tensor(input, input.code, True)
 
 
 cdef TensorBase private_target(TensorBase tensor, str op):
@@ -67,11 +67,11 @@ cdef TensorBase put_slices(TensorBase self, Py_ssize_t dim, object index, object
     check_index_dtype(positions, action == ADD, RuntimeError, op)
     check_same_dtype(tensor, values, op, "source")
     if max(values.rank, 1) != max(tensor.rank, 1) or (values.sizes[at] if values.rank else 1) != positions.count:
-        raise (IndexError if action == WRITE else RuntimeError)(
+        raise (IndexError if action == WRITE or values.rank == 0 else RuntimeError)(
             f"{op}: expected a source of {tensor.rank} dims with {positions.count} slices along dim {at}; "
             f"got shape {as_tuple(values.sizes, values.rank)}"
         )
-    offsets = select_slices(tensor, at, flattened(positions), &selection, False, IndexError, op)
+    offsets = select_slices(tensor, at, flattened(positions), &selection, False, op)
     if values.rank and not same_sizes(values.sizes, values.rank, selection.layout.sizes, selection.layout.rank):
         raise RuntimeError(
             f"{op}: the source has shape {as_tuple(values.sizes, values.rank)}; "
@@ -94,7 +94,8 @@ def index_copy(TensorBase input not None, dim=None, index=None, source=None, *, 
 def index_add_(TensorBase self not None, dim=None, index=None, source=None, *, alpha=1, axis=None):
     """Add `alpha` times the slices of `source` to the slices along `dim` that `index` names."""
     if not (type(alpha) is int and alpha == 1):
-        source = read_tensor(source, "index_add_", "source").mul(number_tensor(alpha, self.code, "index_add_"))
+        check_same_dtype(self, read_tensor(source, "index_add_", "source"), "index_add_", "source")
+        source = source.mul(number_tensor(alpha, self.code, "index_add_"))
     return put_slices(self, read_dim(dim, axis, None, "index_add_"), index, source, ADD, "index_add_")
 
 
@@ -119,14 +120,14 @@ def index_fill_(TensorBase self not None, dim=None, index=None, value=None, *, a
     if positions.rank > 1:
         raise RuntimeError(f"index_fill_: the index must have at most one dim; got {positions.rank}")
     cdef int at = wrap_dim_or_scalar(given, tensor.rank, "index_fill_")
-    offsets = select_slices(tensor, at, positions, &selection, True, IndexError, "index_fill_")
+    offsets = select_slices(tensor, at, positions, &selection, True, "index_fill_")
     fill_selection(tensor, &selection, offsets, &element, "index_fill_")
     return self
 
 
 def index_fill(TensorBase input not None, dim=None, index=None, value=None, *, axis=None):
     """`index_fill_` on a copy."""
-    return index_fill_(copy_for(input, None, "index_fill"), dim, index, value, axis=axis)
+    return index_fill_(copy_tensor(input, input.code, False), dim, index, value, axis=axis)
 
 
 def index_put_(TensorBase input not None, indices, TensorBase values not None, accumulate=False):
@@ -139,7 +140,7 @@ def index_put_(TensorBase input not None, indices, TensorBase values not None, a
 
 def index_put(TensorBase input not None, indices, TensorBase values not None, accumulate=False):
     """`index_put_` on a copy."""
-    return index_put_(copy_for(input, None, "index_put"), indices, values, accumulate)
+    return index_put_(copy_tensor(input, input.code, False), indices, values, accumulate)
 
 
 cdef TensorBase scattered(TensorBase self, Py_ssize_t dim, object index, object source, int action, bint include_self,
@@ -152,7 +153,7 @@ cdef TensorBase scattered(TensorBase self, Py_ssize_t dim, object index, object 
     cdef Layout used
     check_same_dtype(tensor, values, op, "src")
     if action >= MAXIMISE and is_complex_code(tensor.code):
-        raise RuntimeError(f"{op}: complex numbers have no order")
+        raise NotImplementedError(f"{op}: complex numbers have no order")
     if is_tensor(source) and positions.count:
         read_layout(values, &used)
         for i in range(min(used.rank, positions.rank)):

@@ -8,8 +8,8 @@ from cpython.number cimport PyIndex_Check
 from cpython.object cimport PyObject
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.ref cimport Py_DECREF, Py_INCREF
-from cpython.sequence cimport PySequence_Check
-from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
+from cpython.sequence cimport PySequence_Check, PySequence_Fast_ITEMS
+from cpython.tuple cimport PyTuple_GET_SIZE
 from libc.string cimport memmove
 
 from tinytensor._core.base cimport (
@@ -17,12 +17,15 @@ from tinytensor._core.base cimport (
 )
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.shape cimport (
-    Layout, append_dim, as_tuple, broadcast_into, broadcasts_to, count_elements, insert_dim, same_sizes,
+    Layout, append_dim, as_tuple, broadcast_into, broadcasts_to, count_elements, insert_dim, refuse_rank,
+    same_sizes,
 )
 from tinytensor._engine.arguments cimport is_short_int, read_int, short_int
+from tinytensor._engine.overlap cimport check_distinct_elements
 from tinytensor._engine.scalars cimport Element, Scalar, numpy_scalar_code, read_number, store_scalar
 from tinytensor._engine.selection cimport (
-    Selection, add_offsets, fill_selection, masked_offsets, read_selection, write_selection,
+    Selection, add_offsets, fill_selection, masked_offsets, quickly_fill_masked, quickly_read_masked,
+    quickly_read_rows, read_selection, write_selection,
 )
 from tinytensor._engine.transfer cimport assign, copy_tensor, fill, row_major_as
 from tinytensor._interop.arrays cimport as_array, as_operand
@@ -47,6 +50,7 @@ cdef extern from "Python.h":
 cdef enum:
     MOST_PARTS = 2 * MAX_DIMS + 1
     LONGEST_LIST_AS_TUPLE = 31
+    MODEST_STEP = 1 << 30  # a longer step over a single slice is dropped, so that no stride overflows
 
 cdef enum:
     INTEGER
@@ -74,20 +78,34 @@ ctypedef struct Key:
 
 cdef inline int read_key(Key* key, object given) except -1:
     """On success, the caller must `drop_key`."""
-    cdef Py_ssize_t i
-    key.count = key.used_dims = key.tensors = 0
+    cdef PyObject* alone = <PyObject*>given
+    key.tensors = 0
+    if isinstance(given, tuple):
+        return read_parts(key, PySequence_Fast_ITEMS(given), PyTuple_GET_SIZE(given))
     if type(given) is list and stands_for_tuple(<list>given):
-        given = tuple(given)
-    if not isinstance(given, tuple):
-        return read_part(key, given)
-    if PyTuple_GET_SIZE(given) > MOST_PARTS:
-        raise IndexError(f"too many indices: got {PyTuple_GET_SIZE(given)}")
-    try:
-        for i in range(PyTuple_GET_SIZE(given)):
-            read_part(key, <object>PyTuple_GET_ITEM(given, i))
-    except BaseException:
-        drop_key(key)
-        raise
+        items = tuple(<list>given)
+        return read_parts(key, PySequence_Fast_ITEMS(items), len(items))
+    return read_parts(key, &alone, 1)
+
+
+cdef inline int read_parts(Key* key, PyObject** items, Py_ssize_t count) except -1:
+    cdef Py_ssize_t i, used_dims = 0
+    cdef Part* part
+    if count > MOST_PARTS:
+        raise IndexError(f"too many indices: got {count}")
+    for i in range(count):
+        part = &key.parts[i]
+        if is_short_int(<object>items[i]):
+            part.kind, part.start = INTEGER, short_int(<object>items[i])
+            used_dims += 1
+        elif type(<object>items[i]) is slice and read_plain_slice(part, <PySliceObject*>items[i]):
+            used_dims += 1
+        elif <object>items[i] is None or <object>items[i] is Ellipsis:
+            part.kind = NEW_DIM if <object>items[i] is None else ELLIPSIS
+        else:
+            key.count = i
+            used_dims += read_other_part(key, part, <object>items[i])
+    key.count, key.used_dims = count, used_dims
     return 0
 
 
@@ -110,57 +128,46 @@ cdef bint stands_for_tuple(list items) except -1:
     return False
 
 
-cdef inline int read_part(Key* key, object given) except -1:
-    cdef Part* part = &key.parts[key.count]
-    if is_short_int(given):
-        part.kind, part.start = INTEGER, short_int(given)
-        key.used_dims += 1
-    elif type(given) is slice:
-        read_slice(part, given)
-        key.used_dims += 1
-    elif given is None or given is Ellipsis:
-        part.kind = NEW_DIM if given is None else ELLIPSIS
-    else:
-        read_other_part(key, part, given)
-    key.count += 1
-    return 0
-
-
-cdef inline int read_slice(Part* part, object given) except -1:
-    cdef PySliceObject* ends = <PySliceObject*>given
-    part.kind = SLICE
-    if (ends.step == <PyObject*>None and (ends.start == <PyObject*>None or is_short_int(<object>ends.start))
+cdef inline bint read_plain_slice(Part* part, const PySliceObject* ends) noexcept:
+    if not (ends.step == <PyObject*>None and (ends.start == <PyObject*>None or is_short_int(<object>ends.start))
             and (ends.stop == <PyObject*>None or is_short_int(<object>ends.stop))):
-        part.start = 0 if ends.start == <PyObject*>None else short_int(<object>ends.start)
-        part.stop = PY_SSIZE_T_MAX if ends.stop == <PyObject*>None else short_int(<object>ends.stop)
-        part.step = 1
-        return 0
-    return PySlice_Unpack(given, &part.start, &part.stop, &part.step)
+        return False
+    part.kind, part.step = SLICE, 1
+    part.start = 0 if ends.start == <PyObject*>None else short_int(<object>ends.start)
+    part.stop = PY_SSIZE_T_MAX if ends.stop == <PyObject*>None else short_int(<object>ends.stop)
+    return True
 
 
 cdef int read_other_part(Key* key, Part* part, object given) except -1:
+    """Returns how many dims the part uses. On failure, it drops the parts before it."""
     cdef Py_ssize_t one = 1
-    cdef TensorBase index = twin(<TensorBase>given) if is_tensor(given) else as_index(given)
-    if index is None or (index.rank == 0 and is_integer_code(index.code) and index.code != UINT8):
-        if index is not None:
-            given = index
-        part.kind, part.start = INTEGER, read_int(given, "indexing", "an index")
-        key.used_dims += 1
-        return 0
-    if index.code == BOOL or index.code == UINT8:
-        part.kind = MASK if index.rank else TRUTH
-        key.used_dims += index.rank
-        if index.rank == 0:
+    cdef TensorBase index
+    try:
+        if type(given) is slice:
+            part.kind = SLICE
+            PySlice_Unpack(given, &part.start, &part.stop, &part.step)
+            return 1
+        index = twin(<TensorBase>given) if is_tensor(given) else as_index(given)
+        if index is None or (index.rank == 0 and is_integer_code(index.code) and index.code != UINT8):
+            if index is not None:
+                given = index
+            part.kind, part.start = INTEGER, read_int(given, "indexing", "an index")
+            return 1
+        if index.code == BOOL or index.code == UINT8:
+            part.kind = MASK if index.rank else TRUTH
+        elif index.code == INT64 or index.code == INT32:
+            part.kind = INDEX
+        else:
+            raise IndexError(f"an index tensor must be int64, int32, bool or uint8; got {code_name(index.code)}")
+        if part.kind == TRUTH:
             index = alias(index.storage, index.code, 1, &one, &one, index.offset)
-    elif index.code == INT64 or index.code == INT32:
-        part.kind = INDEX
-        key.used_dims += 1
-    else:
-        raise IndexError(f"an index tensor must be int64, int32, bool or uint8; got {code_name(index.code)}")
+    except BaseException:
+        drop_key(key)
+        raise
     Py_INCREF(index)
     part.tensor = <PyObject*>index
     key.tensors += 1
-    return 0
+    return 1 if part.kind == INDEX else index.rank if part.kind == MASK else 0
 
 
 cdef TensorBase as_index(object given):
@@ -185,7 +192,9 @@ cdef TensorBase as_index(object given):
         raise IndexError(
             f"expected an int, a slice, None, ..., or a tensor, array or list of indices; got {type(given).__name__}"
         )
-    return index if index.code in (BOOL, UINT8, INT64) else copy_tensor(index, INT64, True)
+    if index.code in (BOOL, UINT8, INT64):
+        return index
+    return copy_tensor(index, INT64, True)
 
 
 cdef inline Py_ssize_t wrap_index(Py_ssize_t index, Py_ssize_t size, int dim) except -1:
@@ -200,38 +209,50 @@ cdef inline Py_ssize_t clamp_end(Py_ssize_t end, Py_ssize_t size, bint backwards
 
 cdef inline int make_view(TensorBase tensor, Key* key, Layout* view) except -1:
     """Apply the parts that have no tensor. The dims for the others are kept whole."""
-    cdef Py_ssize_t start, length
-    cdef int i, whole, dim = 0, skipped = tensor.rank - key.used_dims
+    cdef const Py_ssize_t* sizes = tensor.sizes
+    cdef const Py_ssize_t* strides = tensor.strides
+    cdef Py_ssize_t start, length, step, whole, rank = 0, dim = 0, offset = tensor.offset
+    cdef Py_ssize_t skipped = tensor.rank - key.used_dims
     cdef Part* part
     if skipped < 0:
         raise IndexError(f"too many indices: got {key.used_dims} for a tensor of {tensor.rank} dims")
-    view.rank, view.offset = 0, tensor.offset
-    for i in range(key.count):
-        part = &key.parts[i]
-        part.dim = view.rank
-        if part.kind == INTEGER:
-            view.offset += wrap_index(part.start, tensor.sizes[dim], dim) * tensor.strides[dim]
-            dim += 1
-        elif part.kind == SLICE:
-            start = clamp_end(part.start, tensor.sizes[dim], part.step < 0)
-            length = clamp_end(part.stop, tensor.sizes[dim], part.step < 0) - start
-            if part.step != 1 and length:
-                length = (length - (1 if length > 0 else -1)) // part.step + 1 if (length > 0) == (part.step > 0) else 0
-            view.offset += start * tensor.strides[dim]
-            append_dim(view, max(length, 0), tensor.strides[dim] * part.step, "indexing")
+    if tensor.rank + key.count > MAX_DIMS:
+        check_view_rank(tensor.rank, key)
+    for part in key.parts[:key.count]:
+        if part.kind == SLICE:
+            step = part.step
+            start = clamp_end(part.start, sizes[dim], step < 0)
+            length = clamp_end(part.stop, sizes[dim], step < 0) - start
+            if step != 1:
+                length = (length - (1 if step > 0 else -1)) // step + 1 if length and (length > 0) == (step > 0) else 0
+                step = step if length > 1 or -MODEST_STEP < step < MODEST_STEP else 1
+            offset += start * strides[dim]
+            view.sizes[rank], view.strides[rank] = max(length, 0), strides[dim] * step
+            rank, dim = rank + 1, dim + 1
+        elif part.kind == INTEGER:
+            offset += wrap_index(part.start, sizes[dim], dim) * strides[dim]
             dim += 1
         elif part.kind == NEW_DIM or part.kind == TRUTH:
-            append_dim(view, 1, tensor.sizes[dim] * tensor.strides[dim] if dim < tensor.rank else 1, "indexing")
+            view.sizes[rank], view.strides[rank] = 1, sizes[dim] * strides[dim] if dim < tensor.rank else 1
+            part.dim, rank = rank, rank + 1
         else:
             whole = skipped if part.kind == ELLIPSIS else 1 if part.kind == INDEX else (<TensorBase>part.tensor).rank
-            skipped = 0 if part.kind == ELLIPSIS else skipped
+            part.dim, skipped = rank, 0 if part.kind == ELLIPSIS else skipped
             for _ in range(whole):
-                append_dim(view, tensor.sizes[dim], tensor.strides[dim], "indexing")
-                dim += 1
+                view.sizes[rank], view.strides[rank] = sizes[dim], strides[dim]
+                rank, dim = rank + 1, dim + 1
     while dim < tensor.rank:
-        append_dim(view, tensor.sizes[dim], tensor.strides[dim], "indexing")
-        dim += 1
+        view.sizes[rank], view.strides[rank] = sizes[dim], strides[dim]
+        rank, dim = rank + 1, dim + 1
+    view.rank, view.offset = rank, offset
     return 0
+
+
+cdef int check_view_rank(int rank, Key* key) except -1:
+    cdef Part* part
+    for part in key.parts[:key.count]:
+        rank += (part.kind == NEW_DIM or part.kind == TRUTH) - (part.kind == INTEGER)
+    return refuse_rank(rank, "indexing") if rank > MAX_DIMS else 0
 
 
 cdef TensorBase select(TensorBase tensor, Key* key, Selection* selection):
@@ -300,9 +321,9 @@ cdef TensorBase sum_offsets(Key* key, const Layout* view, const Layout* indexed,
     for part in key.parts[:key.count]:
         if part.kind == INDEX and (any_selected or view.sizes[part.dim] == 0):
             add_offsets(offsets, adds, <TensorBase>part.tensor, view.sizes[part.dim], view.strides[part.dim] * width,
-                        True, part.dim, IndexError, "indexing")
+                        True, part.dim, "indexing")
         elif part.kind > INDEX:  # offsets already, and so beyond checking
-            add_offsets(offsets, adds, <TensorBase>part.tensor, UNBOUNDED, 1, False, part.dim, IndexError, "indexing")
+            add_offsets(offsets, adds, <TensorBase>part.tensor, UNBOUNDED, 1, False, part.dim, "indexing")
         adds |= part.kind >= INDEX
     return offsets
 
@@ -313,6 +334,11 @@ cdef TensorBase get_item(TensorBase tensor, object given):
     if is_short_int(given) and tensor.rank:
         return alias(tensor.storage, tensor.code, tensor.rank - 1, tensor.sizes + 1, tensor.strides + 1,
                      tensor.offset + wrap_index(short_int(given), tensor.sizes[0], 0) * tensor.strides[0])
+    if is_tensor(given) and (<TensorBase>given).rank:
+        result = (quickly_read_masked(tensor, <TensorBase>given) if (<TensorBase>given).code == BOOL
+                  else quickly_read_rows(tensor, <TensorBase>given, True))
+        if result is not None:
+            return result
     read_key(&key, given)
     if key.tensors == 0:
         make_view(tensor, &key, &selection.layout)
@@ -338,6 +364,10 @@ cdef int set_item(TensorBase tensor, object given, object value) except -1:
             return 0
     elif not read_number(value, &scalar):
         source = as_operand(value, "assignment", "a value that is no number")
+    elif is_tensor(given) and (<TensorBase>given).code == BOOL and not tensor.storage.readonly:
+        store_assigned(&element, tensor.code, &scalar)
+        if quickly_fill_masked(tensor, <TensorBase>given, &element):
+            return 0
     read_key(&key, given)
     try:
         check_writable(tensor, "assignment")
@@ -379,7 +409,8 @@ cdef inline int write_view(TensorBase tensor, const Layout* view, TensorBase sou
     cdef Array target, array
     cdef int dim
     if source is None and view.rank == 0:
-        copy_bytes(tensor.storage.bytes + view.offset * width, <const char*>element, min(width, <Py_ssize_t>sizeof(Element)))
+        width = min(width, <Py_ssize_t>sizeof(Element))  # as it is already, but the compiler cannot tell
+        copy_bytes(tensor.storage.bytes + view.offset * width, <const char*>element, width)
         return 0
     describe_tensor(tensor, &target)
     target.data, target.rank = tensor.storage.bytes + view.offset * width, view.rank
@@ -390,6 +421,7 @@ cdef inline int write_view(TensorBase tensor, const Layout* view, TensorBase sou
         target.count *= view.sizes[dim]
     target.row_major |= target.count == 0
     if source is None:
+        check_distinct_elements(&target, "assignment")
         return fill(&target, tensor.storage, element)
     describe_tensor(source, &array)
     drop_leading_ones(&array, view.rank)

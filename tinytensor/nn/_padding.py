@@ -65,6 +65,8 @@ def pad(input: Tensor, pad: Sequence[int], mode: str = "constant", value: float 
         raise RuntimeError(f"pad: {mode} padding takes no value")
     if not 1 <= len(widths) <= 3 or not 1 <= tensor.ndim - len(widths) <= 2:
         raise NotImplementedError(f"pad: {mode} padding is for 1 to 3 dims that follow 1 or 2 others")
+    if mode != "circular" and tensor.shape[-len(widths) - 1] == 0:
+        raise RuntimeError(f"pad: {mode} padding needs at least one channel; got shape {tuple(tensor.shape)}")
     for dim, (before, after) in widths.items():
         tensor = _with_edges(tensor, dim, before, after, mode)
     return tensor
