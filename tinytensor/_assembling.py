@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tinytensor._core.promotion import promote_types
 from tinytensor._ops.create import zeros
+from tinytensor._ops.facts import result_type
 from tinytensor._ops.feed import operand
 from tinytensor._stacking import atleast_2d
 
@@ -16,14 +16,17 @@ if TYPE_CHECKING:
 
 def block_diag(*tensors: Tensor) -> Tensor:
     """A matrix with the given ones along its diagonal and zeros elsewhere. A vector counts as one row."""
-    blocks: list[Tensor] = [atleast_2d(operand(tensor, "block_diag")) for tensor in tensors]
-    if not blocks:
+    given = [operand(tensor, "block_diag") for tensor in tensors]
+    if not given:
         return zeros(1, 0)
-    dtype = blocks[0].dtype
-    for number, block in enumerate(blocks):
+    for number, block in enumerate(given):
         if block.ndim > 2:
             raise RuntimeError(f"block_diag: tensor {number} has {block.ndim} dims; expected at most 2")
-        dtype = promote_types(dtype, block.dtype)
+    model, *others = sorted(given, key=lambda block: block.ndim == 0)  # 0-d tensors have less say in the dtype
+    for block in others:
+        model = zeros((0,) if model.ndim else (), dtype=result_type(model, block))
+    blocks: list[Tensor] = [atleast_2d(block) for block in given]
+    dtype = model.dtype
     result = zeros(sum(block.shape[0] for block in blocks), sum(block.shape[1] for block in blocks), dtype=dtype)
     row = column = 0
     for block in blocks:

@@ -9,7 +9,8 @@ from tinytensor._kernels.copy cimport Copy, run_copy
 from tinytensor._kernels.elements cimport divide_up, item_size
 from tinytensor._kernels.nest cimport Axis
 from tinytensor._kernels.pool cimport parallel_for, thread_count
-from tinytensor._kernels.rows cimport copy_bytes, copy_rows, stream_rows
+from tinytensor._kernels.rows cimport copy_rows, stream_rows
+from tinytensor._kernels.runs cimport copy_run
 from tinytensor._kernels.transpose cimport MAX_CHANNELS, interleave, is_word
 
 
@@ -47,7 +48,7 @@ cdef void join_small(char* output, const Join* join) noexcept nogil:
             if not is_plain(join, piece):
                 copy_piece(&fill, piece)
             elif rows == 1:
-                copy_bytes(output + piece.start * unit, piece.data, piece.length * unit)
+                copy_run(output + piece.start * unit, piece.data, piece.length * unit)
             else:
                 copy_rows(output + piece.start * unit, fill.row_bytes, piece.data, piece.row_step,
                           piece.length * unit, rows)

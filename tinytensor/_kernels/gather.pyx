@@ -22,6 +22,7 @@ cdef enum:
     TILE_BYTES = 32 * 1024
     WIDEST_ITEM = 4096
     SHORT_RUN = 8
+    GROUP = 4
     ROWS_AHEAD = 8  # of the row being copied, for prefetching
 
 ctypedef struct Move:
@@ -155,15 +156,23 @@ cdef inline void combine_one(number* target, number value, int action) noexcept 
 
 
 cdef void combine(const number* values, char* places, const char* offsets, Axis axis, int action) noexcept nogil:
-    cdef Py_ssize_t i, width = sizeof(number)
+    cdef Py_ssize_t i, j, group, width = sizeof(number), grouped = axis.size - axis.size % GROUP
+    cdef number* targets[GROUP]
     cdef number* row = <number*>place(places, offsets, &axis, 0)
     if action == ADD and axis.step[OFFSETS] == 0 and axis.step[VALUES] == axis.step[PLACES] == width:
         for i in range(axis.size):
             combine_one(row + i, values[i], ADD)
-    else:
-        for i in range(axis.size):
-            combine_one(<number*>place(places, offsets, &axis, i),
-                        (<const number*>(<const char*>values + i * axis.step[VALUES]))[0], action)
+        return
+    # Loads may have to wait for the address of an earlier store, so a group's addresses are found first.
+    for group in range(grouped // GROUP):
+        i = group * GROUP
+        for j in range(GROUP):
+            targets[j] = <number*>place(places, offsets, &axis, i + j)
+        for j in range(GROUP):
+            combine_one(targets[j], (<const number*>(<const char*>values + (i + j) * axis.step[VALUES]))[0], action)
+    for i in range(grouped, axis.size):
+        combine_one(<number*>place(places, offsets, &axis, i),
+                    (<const number*>(<const char*>values + i * axis.step[VALUES]))[0], action)
 
 
 cdef inline void combine_typed(const Move* move, const char* values, char* places, const char* offsets,
@@ -215,6 +224,15 @@ cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* 
                 break
 
 
+cdef inline void copy_item(char* target, const char* source, Py_ssize_t width) noexcept nogil:
+    if width == 4:
+        (<word4*>target)[0] = (<const word4*>source)[0]
+    elif width == 8:
+        (<word8*>target)[0] = (<const word8*>source)[0]
+    else:
+        copy_run(target, source, width)
+
+
 cdef bint take_rows(char* values, const char* rows, Py_ssize_t size, Py_ssize_t width, const int64_t* indices,
                     Py_ssize_t count, bint wraps) noexcept nogil:
     """Check and copy in one pass, from `size` adjacent rows of `width` bytes. False at an index out of range."""
@@ -236,7 +254,7 @@ cdef inline bint take_rows_of(char* values, const char* rows, Py_ssize_t size, P
             if not -lift <= index < 0:
                 return False
             index += lift
-        copy_run(values + i * width, rows + index * width, width)
+        copy_item(values + i * width, rows + index * width, width)
     return True
 
 
@@ -260,7 +278,7 @@ cdef inline void move_marked_of(char* values, Py_ssize_t value_step, char* rows,
         rest = bits[block]
         while rest:
             row = rows + (64 * block + trailing_zeros(rest)) * width
-            copy_run(values if action == READ else row, row if action == READ else values, width)
+            copy_item(values if action == READ else row, row if action == READ else values, width)
             values += value_step
             rest &= rest - 1
 

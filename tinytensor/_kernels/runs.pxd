@@ -17,7 +17,7 @@ cdef inline void copy_run(char* target, const char* source, Py_ssize_t width) no
         copy_bytes(target, source, width)
         return
     copy_line(target, source)
-    while at < last:
+    while at < last and width > 2 * CACHE_LINE:
         copy_line(target + at, source + at)
         at += CACHE_LINE
     copy_line(target + last, source + last)

@@ -5,12 +5,9 @@ tensor in one call. With `out=`, a first pass checks everything and a second one
 """
 
 cimport cython
-from cpython.dict cimport PyDict_Next
-from cpython.list cimport PyList_GET_SIZE
 from cpython.object cimport PyObject
-from cpython.ref cimport Py_INCREF
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
-from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from cpython.tuple cimport PyTuple_New
 
 from tinytensor._core.base cimport TensorBase, check_writable, describe_tensor, is_tensor, twin
 from tinytensor._core.dtype cimport code_name
@@ -24,6 +21,7 @@ from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarr
 from tinytensor._interop.dlpack cimport is_dlpack_source
 from tinytensor._interop.foreign cimport share
 from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, NO_CODE, Array, item_size
+from tinytensor._ops.cells cimport plain_numbers, take_cells
 from tinytensor._ops.join cimport STACKS, STAGES_OVERLAP, join
 from tinytensor._ops.nested cimport LIKE_PYTORCH, from_nested
 from tinytensor._ops.windows cimport narrowed
@@ -36,7 +34,6 @@ cdef extern from "Python.h":
 
 cdef enum:
     DEEPEST = 64
-    MOST_QUICK_KEYS = 64
 
 cdef enum:
     OTHER
@@ -142,65 +139,42 @@ cdef list children_of(object container, int kind, list keys, bint lenient, objec
     return [container[key] if kind == MAPPING else getattr(container, key) for key in keys]
 
 
-cdef inline bint take_from_like_dict(PyObject* sample, PyObject** keys, PyObject** values, Py_ssize_t width) noexcept:
-    """The usual sample is a dict of the very same keys in the same order, and needs no lookups."""
-    cdef Py_ssize_t i, position = 0
-    cdef PyObject* key
-    if type(<object>sample) is not dict or PyDict_GET_SIZE(sample) != width:
-        return False
-    for i in range(width):
-        if not PyDict_Next(<object>sample, &position, &key, &values[i]) or key != keys[i]:
-            return False
-    return True
+cdef tuple as_rows(tuple samples, int kind, list keys, bint lenient, const Path* path):
+    """The samples as plain dicts, lists or tuples of the right length, which they usually are already."""
+    cdef PyObject** sample = PySequence_Fast_ITEMS(samples)
+    cdef Py_ssize_t i = 0, count = len(samples), width = len(keys)
+    while i < count and is_row(sample[i], kind, width):
+        i += 1
+    if i == count:
+        return samples
+    return tuple([
+        [getattr(samples[i], key) for key in keys] if kind == RECORD and sample[i].ob_type == sample[0].ob_type
+        else children_of(samples[i], kind, keys, lenient, i, path)
+        for i in range(count)
+    ])
 
 
-cdef inline bint is_like_sequence(PyObject* sample, Py_ssize_t width) noexcept:
-    return ((type(<object>sample) is list or isinstance(<object>sample, tuple))
+cdef inline bint is_row(PyObject* sample, int kind, Py_ssize_t width) noexcept:
+    if kind == MAPPING:
+        return type(<object>sample) is dict and PyDict_GET_SIZE(sample) == width
+    return (kind == SEQUENCE and (type(<object>sample) is list or isinstance(<object>sample, tuple))
             and PySequence_Fast_GET_SIZE(<object>sample) == width)
 
 
-cdef list transpose(tuple samples, int kind, list keys, bint lenient, const Path* path):
-    """A column for each key."""
-    cdef PyObject* values[MOST_QUICK_KEYS]
-    cdef Py_ssize_t i, width = len(keys)
-    cdef list columns = [new_column(len(samples)) for _ in keys]
-    cdef PyObject** sample = PySequence_Fast_ITEMS(samples)
-    cdef bint quick_dicts = kind == MAPPING and width <= MOST_QUICK_KEYS
-    for i in range(len(samples)):
-        if quick_dicts and take_from_like_dict(sample[i], PySequence_Fast_ITEMS(keys), values, width):
-            put_row(columns, i, values)
-        elif kind == SEQUENCE and is_like_sequence(sample[i], width):
-            put_row(columns, i, PySequence_Fast_ITEMS(<object>sample[i]))
-        else:
-            if kind == RECORD and sample[i].ob_type == sample[0].ob_type:
-                children = [getattr(samples[i], key) for key in keys]
-            else:
-                children = children_of(samples[i], kind, keys, lenient, i, path)
-            put_row(columns, i, PySequence_Fast_ITEMS(children))
-    return columns
-
-
-cdef inline tuple new_column(Py_ssize_t length):
-    column = PyTuple_New(length)
-    if length:
-        PyObject_GC_UnTrack(<PyObject*>column)  # nothing may see it half filled
+cdef tuple column_of(tuple rows, Py_ssize_t position, PyObject* key, const Path* path):
+    column = PyTuple_New(len(rows))
+    PyObject_GC_UnTrack(<PyObject*>column)  # nothing may see it half filled
+    cdef Py_ssize_t taken = take_cells(PySequence_Fast_ITEMS(column), rows, position, key)
+    if taken < len(rows):
+        raise KeyError(f"{place(taken, path)}: missing, though sample 0 has it")
     return column
-
-
-cdef inline void put_row(list columns, Py_ssize_t row, PyObject** values) noexcept:
-    cdef PyObject** column = PySequence_Fast_ITEMS(columns)
-    cdef PyObject* value
-    cdef Py_ssize_t i
-    for i in range(PyList_GET_SIZE(columns)):
-        value = values[i]
-        Py_INCREF(<object>value)
-        PyTuple_SET_ITEM(<object>column[i], row, <object>value)
 
 
 cdef object rebuilt(object model, int kind, list keys, list children):
     """A container like `model` around new children, of the type that PyTorch's collate gives."""
+    cdef Py_ssize_t i
     if type(model) is dict:
-        return {key: children[i] for i, key in enumerate(keys)}
+        return {keys[i]: children[i] for i in range(len(keys))}
     if isinstance(model, tuple):
         if type(model) is tuple or not hasattr(model, "_fields"):
             return children
@@ -241,13 +215,19 @@ cdef object batched(Batching job, tuple samples, object out, bint as_list, const
             f"{place(0, path)}: expected a tensor, an array, a number, a string or a container of them; "
             f"got {type(samples[0]).__name__}"
         )
-    cdef list keys = keys_of(samples[0], kind), children = transpose(samples, kind, keys, job.lenient, path)
+    cdef list keys = keys_of(samples[0], kind), children = []
+    cdef tuple rows = as_rows(samples, kind, keys, job.lenient, path)
     cdef list old = None if out is None else children_of(out, kind, keys, False, "out", path)
     for i, key in enumerate(keys):
         descend(&child, path, kind, key)
         if old is not None and old[i] is None:
             raise TypeError(f"{place('out', &child)}: got None")
-        children[i] = batched(job, children[i], None if old is None else old[i], kind != SEQUENCE, &child)
+        numbers = plain_numbers(rows, i, <PyObject*>key) if old is None else None
+        if numbers is not None:
+            children.append(converted(job, numbers))
+        else:
+            column = column_of(rows, i, <PyObject*>key, &child)
+            children.append(batched(job, column, None if old is None else old[i], kind != SEQUENCE, &child))
     if job.rehearsal:
         return out
     if out is not None and all([new is before for new, before in zip(children, old)]):
@@ -262,8 +242,13 @@ cdef object batched_leaves(Batching job, tuple samples, int kind, object out, co
         return rehearse_leaf(job, samples, kind, out, path)
     if out is not None:
         return refill_leaf(job, out)
-    result = stacked(samples, kind, path)
-    return result if job.convert is None else job.convert(result)
+    return converted(job, stacked(samples, kind, path))
+
+
+cdef inline object converted(Batching job, TensorBase tensor):
+    if job.convert is None:
+        return tensor
+    return job.convert(tensor)
 
 
 cdef inline TensorBase stacked(tuple samples, int kind, const Path* path):
@@ -357,7 +342,7 @@ cdef object refill_leaf(Batching job, object out):
         assign_tensor(target, <TensorBase>source, "collate")
     else:
         join(source, 0, NO_CODE, target, STACKS | STAGES_OVERLAP, "collate")
-    return job.convert(target) if target is out and job.convert is not None else out
+    return converted(job, target) if target is out else out
 
 
 cdef object rehearse_leaf(Batching job, tuple samples, int kind, object out, const Path* path):

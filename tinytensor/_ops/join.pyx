@@ -24,7 +24,7 @@ from tinytensor._kernels.pool cimport LARGE_BYTES
 
 
 cdef enum:
-    INLINE_PIECES = 32
+    INLINE_PIECES = 128
 
 ctypedef struct Survey:
     Join join

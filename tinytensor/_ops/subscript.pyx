@@ -9,7 +9,7 @@ from cpython.object cimport PyObject
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from cpython.sequence cimport PySequence_Check, PySequence_Fast_ITEMS
-from cpython.tuple cimport PyTuple_GET_SIZE
+from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from libc.string cimport memmove
 
 from tinytensor._core.base cimport (
@@ -98,7 +98,9 @@ cdef inline int read_parts(Key* key, PyObject** items, Py_ssize_t count) except 
         if is_short_int(<object>items[i]):
             part.kind, part.start = INTEGER, short_int(<object>items[i])
             used_dims += 1
-        elif type(<object>items[i]) is slice and read_plain_slice(part, <PySliceObject*>items[i]):
+        elif is_plain_slice(items[i]):
+            part.kind, part.start, part.step = SLICE, plain_end((<PySliceObject*>items[i]).start, 0), 1
+            part.stop = plain_end((<PySliceObject*>items[i]).stop, PY_SSIZE_T_MAX)
             used_dims += 1
         elif <object>items[i] is None or <object>items[i] is Ellipsis:
             part.kind = NEW_DIM if <object>items[i] is None else ELLIPSIS
@@ -128,14 +130,16 @@ cdef bint stands_for_tuple(list items) except -1:
     return False
 
 
-cdef inline bint read_plain_slice(Part* part, const PySliceObject* ends) noexcept:
-    if not (ends.step == <PyObject*>None and (ends.start == <PyObject*>None or is_short_int(<object>ends.start))
-            and (ends.stop == <PyObject*>None or is_short_int(<object>ends.stop))):
-        return False
-    part.kind, part.step = SLICE, 1
-    part.start = 0 if ends.start == <PyObject*>None else short_int(<object>ends.start)
-    part.stop = PY_SSIZE_T_MAX if ends.stop == <PyObject*>None else short_int(<object>ends.stop)
-    return True
+cdef inline bint is_plain_slice(PyObject* given) noexcept:
+    """Whether it is a slice without a step, whose ends are small ints or None."""
+    cdef PySliceObject* ends = <PySliceObject*>given
+    return (type(<object>given) is slice and ends.step == <PyObject*>None
+            and (ends.start == <PyObject*>None or is_short_int(<object>ends.start))
+            and (ends.stop == <PyObject*>None or is_short_int(<object>ends.stop)))
+
+
+cdef inline Py_ssize_t plain_end(PyObject* end, Py_ssize_t default) noexcept:
+    return default if end == <PyObject*>None else short_int(<object>end)
 
 
 cdef int read_other_part(Key* key, Part* part, object given) except -1:
@@ -205,6 +209,34 @@ cdef inline Py_ssize_t wrap_index(Py_ssize_t index, Py_ssize_t size, int dim) ex
 
 cdef inline Py_ssize_t clamp_end(Py_ssize_t end, Py_ssize_t size, bint backwards) noexcept:
     return max(end + size, -<Py_ssize_t>backwards) if end < 0 else min(end, size - backwards)
+
+
+cdef inline bint make_plain_view(TensorBase tensor, object given, Layout* view) except -1:
+    """The usual key is small ints and plain slices, runs no user code, and so needs no `Key`. False for any other."""
+    cdef PyObject* item = <PyObject*>given
+    cdef const Py_ssize_t* sizes = tensor.sizes
+    cdef const Py_ssize_t* strides = tensor.strides
+    cdef bint several = type(given) is tuple
+    cdef Py_ssize_t count = PyTuple_GET_SIZE(given) if several else 1, dims = tensor.rank
+    cdef Py_ssize_t dim, start, stop, rank = 0, offset = tensor.offset
+    if count > dims:
+        return False
+    for dim in range(dims):
+        start, stop = 0, sizes[dim]
+        if dim < count:
+            item = PyTuple_GET_ITEM(given, dim) if several else item
+            if is_short_int(<object>item) and -stop <= short_int(<object>item) < stop:
+                offset += wrap_index(short_int(<object>item), stop, dim) * strides[dim]
+                continue
+            if not is_plain_slice(item):
+                return False
+            start = clamp_end(plain_end((<PySliceObject*>item).start, 0), stop, False)
+            stop = clamp_end(plain_end((<PySliceObject*>item).stop, stop), stop, False)
+            offset += start * strides[dim]
+        view.sizes[rank], view.strides[rank] = max(stop - start, 0), strides[dim]
+        rank += 1
+    view.rank, view.offset = rank, offset
+    return True
 
 
 cdef inline int make_view(TensorBase tensor, Key* key, Layout* view) except -1:
@@ -329,11 +361,18 @@ cdef TensorBase sum_offsets(Key* key, const Layout* view, const Layout* indexed,
 
 
 cdef TensorBase get_item(TensorBase tensor, object given):
-    cdef Selection selection
-    cdef Key key
+    cdef Layout view
     if is_short_int(given) and tensor.rank:
         return alias(tensor.storage, tensor.code, tensor.rank - 1, tensor.sizes + 1, tensor.strides + 1,
                      tensor.offset + wrap_index(short_int(given), tensor.sizes[0], 0) * tensor.strides[0])
+    if make_plain_view(tensor, given, &view):
+        return view_with(tensor, &view)
+    return get_other_item(tensor, given)
+
+
+cdef TensorBase get_other_item(TensorBase tensor, object given):
+    cdef Selection selection
+    cdef Key key
     if is_tensor(given) and (<TensorBase>given).rank:
         result = (quickly_read_masked(tensor, <TensorBase>given) if (<TensorBase>given).code == BOOL
                   else quickly_read_rows(tensor, <TensorBase>given, True))

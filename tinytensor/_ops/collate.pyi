@@ -1,0 +1,13 @@
+from collections.abc import Callable, Iterable
+from typing import Any, final
+
+from tinytensor._tensor import Tensor
+
+@final
+class Batching: ...
+
+def collate(
+    samples: Iterable[object], *, out: Any = None, convert: Callable[[Tensor], object] | None = None,
+) -> Any: ...
+def default_collate(batch: Iterable[object]) -> Any: ...
+def uncollate(batch: object) -> list[Any]: ...
