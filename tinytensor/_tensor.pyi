@@ -3,16 +3,31 @@
 import builtins
 import sys
 from collections.abc import Iterator
-from typing import final, type_check_only
+from typing import Never, NoReturn, final, type_check_only
 
 from tinytensor._core.base import TensorBase
 from tinytensor._core.device import device, layout
 from tinytensor._core.dtype import dtype
 from tinytensor._core.shape import Size
 from tinytensor._interop import dlpack
-from tinytensor._ops import copies, create, dims, exchange, facts, feed, legacy, pickling, rebind, values, windows
+from tinytensor._ops import (
+    arrange,
+    copies,
+    create,
+    dims,
+    exchange,
+    facts,
+    feed,
+    legacy,
+    lookup,
+    pickling,
+    rebind,
+    values,
+    windows,
+)
 from tinytensor._ops import reshape as reshaping
-from tinytensor._types import Data, Device, Ints, MemoryFormat
+from tinytensor._ops import scatter as scattering
+from tinytensor._types import ArrayLike, Data, Device, Ints, Key, MemoryFormat, Number
 
 @type_check_only
 def _cast(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor: ...
@@ -94,6 +109,56 @@ class Tensor(TensorBase):
     unsqueeze = dims.unsqueeze
     view = reshaping.view
     view_as = reshaping.view_as
+
+    # Indexing
+
+    def __getitem__(self, key: Key, /) -> Tensor: ...
+    def __setitem__(self, key: Key, value: Number | ArrayLike, /) -> None: ...
+    def __delitem__(self, key: Never, /) -> NoReturn: ...
+    def __reversed__(self) -> Tensor: ...
+
+    argwhere = lookup.argwhere
+    gather = lookup.gather
+    index_add = scattering.index_add
+    index_add_ = scattering.index_add_
+    index_copy = scattering.index_copy
+    index_copy_ = scattering.index_copy_
+    index_fill = scattering.index_fill
+    index_fill_ = scattering.index_fill_
+    index_put = scattering.index_put
+    index_put_ = scattering.index_put_
+    index_select = lookup.index_select
+    masked_scatter = scattering.masked_scatter
+    masked_scatter_ = scattering.masked_scatter_
+    masked_select = lookup.masked_select
+    nonzero = lookup.nonzero
+    scatter = scattering.scatter
+    scatter_ = scattering.scatter_
+    scatter_add = scattering.scatter_add
+    scatter_add_ = scattering.scatter_add_
+    scatter_reduce = scattering.scatter_reduce
+    scatter_reduce_ = scattering.scatter_reduce_
+    take = lookup.take
+    take_along_dim = lookup.take_along_dim
+
+    # Rearranged copies
+
+    diag = arrange.diag
+    diag_embed = arrange.diag_embed
+    flip = arrange.flip
+    fliplr = arrange.fliplr
+    flipud = arrange.flipud
+    hsplit = arrange.hsplit
+    repeat = arrange.repeat
+    repeat_interleave = arrange.repeat_interleave
+    roll = arrange.roll
+    rot90 = arrange.rot90
+    tile = arrange.tile
+    tril = arrange.tril
+    tril_ = arrange.tril_
+    triu = arrange.triu
+    triu_ = arrange.triu_
+    vsplit = arrange.vsplit
 
     # Changes to the header
 

@@ -1,6 +1,7 @@
 """Aliases that the stubs share. There is no such module at run time."""
 
 from collections.abc import Sequence
+from types import EllipsisType
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ Number: TypeAlias = complex | np.number[Any] | np.bool
 Scalar: TypeAlias = Number | Tensor  # a tensor of one element
 ArrayLike: TypeAlias = Tensor | np.ndarray[Any, Any] | Buffer | SupportsDLPack
 Data: TypeAlias = Number | ArrayLike | Sequence[Data]
+Key: TypeAlias = Int | slice | EllipsisType | None | ArrayLike | Sequence[Key]
 
 DType: TypeAlias = dtype | type[bool | int | float | complex]
 Device: TypeAlias = device | str

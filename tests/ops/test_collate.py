@@ -27,7 +27,8 @@ class Producer:
 
 
 def sample(i):
-    return {"obs": {"image": noise((2, 3), "uint8", i)}, "step": Step([i, i / 2], i == 1), "box": Box(noise(4), f"#{i}")}
+    image = noise((2, 3), "uint8", i)
+    return {"obs": {"image": image}, "step": Step([i, i / 2], i == 1), "box": Box(noise(4), f"#{i}")}
 
 
 def samples(count, first=0):
@@ -111,8 +112,10 @@ def test_an_error_names_the_sample_and_path_and_leaves_out_alone(change, error, 
 @pytest.mark.parametrize(("corners", "error", "message"), [
     (tt.zeros(2, 5), RuntimeError, "has shape"), (tt.zeros(()), RuntimeError, "has shape"),
     (tt.zeros(2, 4, dtype=tt.int64), TypeError, "cannot take float32"), (None, TypeError, "got None"),
-    (tt.zeros(4).expand(2, 4), RuntimeError, "expanded"), (np.broadcast_to(noise(4), (2, 4)), RuntimeError, "read-only"),
-    (noise((1, 4)), RuntimeError, "cannot be resized"), (tt.from_numpy(noise((1, 4))), RuntimeError, "cannot be resized"),
+    (tt.zeros(4).expand(2, 4), RuntimeError, "expanded"),
+    (np.broadcast_to(noise(4), (2, 4)), RuntimeError, "read-only"),
+    (noise((1, 4)), RuntimeError, "cannot be resized"),
+    (tt.from_numpy(noise((1, 4))), RuntimeError, "cannot be resized"),
     ("text", TypeError, "expected a tensor"),
 ], ids=range(9))
 def test_an_out_that_does_not_fit_is_left_alone(corners, error, message):

@@ -123,5 +123,5 @@ def test_a_result_survives_pickling():
 
 
 def test_a_stored_result_loads_in_a_fresh_interpreter():
-    code = f"import pickle; packed = pickle.loads({STORED_PACK!r}); print(packed.values.tolist(), packed.offsets.tolist())"
+    code = f"import pickle; p = pickle.loads({STORED_PACK!r}); print(p.values.tolist(), p.offsets.tolist())"
     assert output_of(code) == "[1, 2, 3] [0, 1, 3]"

@@ -16,7 +16,7 @@ from tinytensor._engine.outputs cimport deliver, result_or_out
 from tinytensor._engine.overlap cimport overlaps
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, hold, let_go, row_major_as
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, MAX_DIMS, Array, item_size, multiply_overflows,
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, MAX_DIMS, Array, item_size, magnitude, multiply_overflows,
 )
 from tinytensor._kernels.gather cimport (
     OFFSETS, PLACES, READ, WRITE, Bounds, find_offsets, list_set_bits, move_indexed, move_marked, pack_mask, take_rows,
@@ -202,7 +202,7 @@ cdef int combine_as_float(TensorBase tensor, const Selection* selection, TensorB
         return 0
     for dim in range(tensor.rank):
         lowest += min(0, (tensor.sizes[dim] - 1) * tensor.strides[dim])
-        span += abs((tensor.sizes[dim] - 1) * tensor.strides[dim])
+        span += magnitude((tensor.sizes[dim] - 1) * tensor.strides[dim])
     wide = alias(new_empty(FLOAT32, 1, &span).storage, FLOAT32, tensor.rank, tensor.sizes, tensor.strides, -lowest)
     assign_tensor(wide, tensor, op)
     shifted.layout.offset += -lowest - tensor.offset

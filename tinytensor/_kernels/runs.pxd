@@ -11,13 +11,20 @@ cdef enum:
 
 
 cdef inline void copy_run(char* target, const char* source, Py_ssize_t width) noexcept nogil:
-    """Whole cache lines of the target at a time, which beats the `rep movsb` that `memcpy` may choose."""
-    cdef Py_ssize_t at = CACHE_LINE - <uintptr_t>target % CACHE_LINE, last = width - CACHE_LINE
     if width <= CACHE_LINE:
         copy_bytes(target, source, width)
-        return
+    elif width <= 2 * CACHE_LINE:
+        copy_line(target, source)
+        copy_line(target + width - CACHE_LINE, source + width - CACHE_LINE)
+    else:
+        copy_lines(target, source, width)
+
+
+cdef inline void copy_lines(char* target, const char* source, Py_ssize_t width) noexcept nogil:
+    """Whole cache lines of the target at a time, which beats the `rep movsb` that `memcpy` may choose."""
+    cdef Py_ssize_t at = CACHE_LINE - <uintptr_t>target % CACHE_LINE, last = width - CACHE_LINE
     copy_line(target, source)
-    while at < last and width > 2 * CACHE_LINE:
+    while at < last:
         copy_line(target + at, source + at)
         at += CACHE_LINE
     copy_line(target + last, source + last)

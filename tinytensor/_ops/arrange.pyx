@@ -17,7 +17,7 @@ from tinytensor._engine.outputs cimport deliver
 from tinytensor._engine.overlap cimport check_distinct_elements
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, fill, new_like, row_major_as
 from tinytensor._kernels.elements cimport (
-    INT32, INT64, MAX_DIMS, NO_CODE, Array, add_overflows, cdouble, item_size, multiply_overflows,
+    INT32, INT64, MAX_DIMS, NO_CODE, Array, add_overflows, cdouble, item_size, magnitude, multiply_overflows,
 )
 from tinytensor._ops.create cimport new_zeroed
 from tinytensor._ops.dims cimport transposed
@@ -310,7 +310,8 @@ def diag_embed(TensorBase input not None, offset=0, dim1=-2, dim2=-1):
     cdef TensorBase tensor = twin(input)
     cdef Layout shape
     a, b = wrap_dim(a, tensor.rank + 1, "diag_embed"), wrap_dim(b, tensor.rank + 1, "diag_embed")
-    if a == b or add_overflows(tensor.sizes[wrap_dim(-1, tensor.rank, "diag_embed")], abs(shift), &side):
+    cdef Py_ssize_t length = tensor.sizes[wrap_dim(-1, tensor.rank, "diag_embed")]
+    if a == b or magnitude(shift) < 0 or add_overflows(length, magnitude(shift), &side):
         raise RuntimeError(f"diag_embed: expected two different dims and a modest offset; got {a}, {b} and {shift}")
     read_layout(tensor, &shape)
     shape.rank -= 1

@@ -5,6 +5,7 @@ tensor in one call. With `out=`, a first pass checks everything and a second one
 """
 
 cimport cython
+from cpython.dict cimport PyDict_Keys
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.tuple cimport PyTuple_New
@@ -111,6 +112,8 @@ cdef inline int descend(Path* child, const Path* parent, int kind, object key) e
 
 
 cdef list keys_of(object container, int kind):
+    if type(container) is dict:
+        return PyDict_Keys(container)
     if kind == RECORD:
         from dataclasses import fields
         return [field.name for field in fields(container)]

@@ -4,9 +4,7 @@ from libc.stdint cimport int64_t
 
 from tinytensor._core.base cimport data_of, new_empty, read_layout, twin
 from tinytensor._core.dtype cimport code_name
-from tinytensor._core.shape cimport (
-    Layout, as_tuple, broadcast_into, insert_dim, remove_dim, wrap_dim, wrap_dim_or_scalar,
-)
+from tinytensor._core.shape cimport Layout, broadcast_into, insert_dim, remove_dim, wrap_dim, wrap_dim_or_scalar
 from tinytensor._engine.arguments cimport dim_or_axis, read_dim, read_int, read_tensor
 from tinytensor._engine.outputs cimport deliver
 from tinytensor._engine.selection cimport (
@@ -14,7 +12,7 @@ from tinytensor._engine.selection cimport (
 )
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport BOOL, INT32, INT64, item_size
-from tinytensor._ops.dims cimport expanded, transposed
+from tinytensor._ops.dims cimport expanded, transposed, unsqueezed
 from tinytensor._ops.reshape cimport flattened
 from tinytensor._ops.windows cimport selected
 
@@ -71,8 +69,8 @@ cdef TensorBase select_elements(TensorBase tensor, int dim, TensorBase index, Se
         selection.layout.strides[i] = 0 if i == dim or index.count == 0 else tensor.strides[i]
         if index.count and i != dim and index.sizes[i] > tensor.sizes[i]:
             raise RuntimeError(
-                f"{op}: an index of shape {as_tuple(index.sizes, index.rank)} is larger at dim {i} than the input, "
-                f"of shape {as_tuple(tensor.sizes, tensor.rank)}"
+                f"{op}: an index of shape {tuple(index.shape)} is larger at dim {i} than the input, "
+                f"of shape {tuple(tensor.shape)}"
             )
     return offsets_along(tensor, dim, index, False, op)
 
@@ -172,6 +170,8 @@ cdef TensorBase coordinates(TensorBase source):
     cdef TensorBase tensor = twin(source), positions = true_positions(tensor, 1)
     cdef Py_ssize_t i, size, count = positions.count
     cdef Py_ssize_t[2] sizes = [tensor.rank, count]
+    if tensor.rank == 1:
+        return unsqueezed(positions, 0)
     cdef TensorBase result = new_empty(INT64, 2, sizes)
     cdef int64_t* rest = <int64_t*>data_of(positions)
     cdef int64_t* row
