@@ -9,6 +9,7 @@ import tinytensor as tt
 
 SOURCE = Path(__file__).parent.parent / "tinytensor"
 LAYERS = ("_kernels", "_core", "_engine", "_interop", "_ops", "_tensor")
+UPWARD = {("_tensor.pyx", "array_api")}  # `__array_namespace__` must return that module, and imports it when called
 
 
 def imported_parts(path):
@@ -22,7 +23,7 @@ def test_a_layer_imports_only_those_beneath_it(layer):
     paths = [*SOURCE.glob(f"{layer}.pyx"), *(SOURCE / layer).glob("*.p[xy]*")]
     imports = {(path.name, part) for path in paths if path.suffix != ".pyi" for part in imported_parts(path)}
     assert imports
-    assert not {(name, part) for name, part in imports if part not in LAYERS[: LAYERS.index(layer) + 1]}
+    assert not {(name, part) for name, part in imports - UPWARD if part not in LAYERS[: LAYERS.index(layer) + 1]}
 
 
 def test_one_module_uses_the_numpy_c_api():

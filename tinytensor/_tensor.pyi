@@ -3,6 +3,7 @@
 import builtins
 import sys
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Never, NoReturn, final, type_check_only
 
 from tinytensor._core.base import TensorBase
@@ -231,6 +232,9 @@ class Tensor(TensorBase):
     __dlpack_device__ = dlpack.dlpack_device
     __reduce_ex__ = pickling.reduce_ex
     numpy = exchange.numpy
+
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType: ...
+    def to_device(self, device: Device, /, *, stream: None = None) -> Tensor: ...
 
     if sys.version_info >= (3, 12):
         def __buffer__(self, flags: builtins.int, /) -> memoryview: ...

@@ -25,6 +25,8 @@ from tinytensor._ops import (
     windows,
 )
 
+cdef tuple API_VERSIONS = (None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
+
 
 @cython.final
 @cython.no_gc
@@ -487,6 +489,28 @@ cdef class Tensor(Operators):
     __dlpack_device__ = dlpack.dlpack_device
     __reduce_ex__ = pickling.reduce_ex
     numpy = exchange.numpy
+
+    def __array_namespace__(self, /, *, api_version=None):
+        """The module `tinytensor.array_api`, which serves each version of the Array API standard up to 2025.12.
+
+        >>> tt.ones(2).__array_namespace__().__name__
+        'tinytensor.array_api'
+        """
+        if api_version not in API_VERSIONS:
+            raise ValueError(f"__array_namespace__: api_version must be one of {API_VERSIONS}; got {api_version!r}")
+        import tinytensor.array_api
+        return tinytensor.array_api
+
+    def to_device(self, device not None, /, *, stream=None):
+        """This tensor, which is on the CPU already. It is the Array API's way to say `to(device)`.
+
+        >>> tt.ones(2).to_device("cpu")
+        tensor([1., 1.])
+        """
+        check_placement(None, device, False)
+        if stream is not None:
+            raise ValueError("to_device: the CPU has no streams, so stream must be None")
+        return self
 
     def __array_function__(self, function, types, args, kwargs):
         from tinytensor._ops.numpy_calls import call_function
