@@ -8,7 +8,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("file_checks", "support")
 
 
 @pytest.fixture(params=[1, 3], ids=["serial", "threaded"])
