@@ -1,3 +1,4 @@
+import sys
 import weakref
 
 import numpy as np
@@ -62,5 +63,9 @@ def test_array_honours_dtype_and_copy():
     assert tensor.__array__(np.int8).dtype == np.int8
     with pytest.raises(ValueError, match="copy"):
         tensor.__array__(np.int8, copy=False)
-    with pytest.raises(TypeError, match="bfloat16"):
-        np.asarray(tensor.bfloat16())
+
+
+def test_bfloat16_asks_for_ml_dtypes(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ml_dtypes", None)
+    with pytest.raises(TypeError, match="bfloat16: pip install ml_dtypes"):
+        np.asarray(tt.ones(2).bfloat16())

@@ -6,6 +6,7 @@ import pytest
 from support import DTYPES, allocations
 
 import tinytensor as tt
+from tinytensor._ops.pickling import size_in_memory
 
 PROTOCOLS = range(pickle.HIGHEST_PROTOCOL + 1)
 # Users have pickles like this on disk, so it must load for good. Never regenerate it.
@@ -58,6 +59,30 @@ def test_out_of_band_data_is_not_copied():
     before = allocations()
     loaded = pickle.loads(pickle.dumps(tensor, 5, buffer_callback=buffers.append), buffers=buffers)
     assert (loaded.data_ptr(), loaded.tolist(), allocations()) == (tensor.data_ptr(), tensor.tolist(), before)
+
+
+def test_read_only_out_of_band_data_is_not_copied_and_stays_read_only():
+    writable = tt.arange(4)
+    for tensor in (writable, tt.frombuffer(bytes(writable), dtype=tt.int64)):
+        buffers = []
+        pickled = pickle.dumps(tensor, 5, buffer_callback=buffers.append)
+        loaded = pickle.loads(pickled, buffers=[buffer.raw().toreadonly() for buffer in buffers])
+        assert (loaded.data_ptr(), loaded.tolist()) == (tensor.data_ptr(), [0, 1, 2, 3])
+        with pytest.raises(RuntimeError, match="read-only"):
+            loaded.zero_()
+
+
+def test_misaligned_out_of_band_data_is_copied():
+    pickled = pickle.dumps(tt.arange(4), 5, buffer_callback=[].append)
+    shifted = memoryview(bytearray(b"\0" + bytes(tt.arange(4))))[1:]
+    loaded = pickle.loads(pickled, buffers=[shifted])
+    assert loaded.tolist() == [0, 1, 2, 3] and loaded.data_ptr() % 8 == 0
+
+
+def test_the_size_in_memory_counts_elements_that_are_not_borrowed():
+    tensor, header = tt.zeros(10, 100), size_in_memory(tt.zeros(0))
+    tensors = tensor, tensor[0], tensor.expand(99, 10, 100), tt.from_numpy(np.zeros(99))
+    assert [size_in_memory(each) - header for each in tensors] == [4000, 400, 4000, 0]
 
 
 @pytest.mark.parametrize(("parts", "error"), [

@@ -34,7 +34,11 @@ cdef object as_array(object value):
     if isinstance(value, (str, list, tuple)):
         return None
     if is_dlpack_source(value):
-        return import_dlpack(value, None)
+        try:
+            return import_dlpack(value, None)
+        except TypeError:  # Arrow keeps booleans and columns with nulls from DLPack, but gives them to NumPy
+            if not hasattr(type(value), "__array__"):
+                raise
     if hasattr(type(value), "__array__") or hasattr(value, "__array_interface__"):
         import numpy
         load_numpy_table()

@@ -119,8 +119,10 @@ cdef object request_capsule(object producer, object copy):
         if copy is False:
             return producer.__dlpack__(max_version=(1, 0), copy=False)
         return producer.__dlpack__(max_version=(1, 0))
-    except TypeError:  # a producer from before the versioned protocol
-        return producer.__dlpack__()
+    except TypeError as error:
+        if type(error) is not TypeError:  # the library's own refusal, not Python's of the keyword
+            raise
+        return producer.__dlpack__()  # a producer from before the versioned protocol
 
 
 cdef Foreign import_dlpack(object source, object copy):

@@ -2,7 +2,7 @@
 
 from cpython.buffer cimport PyObject_CheckBuffer
 
-from tinytensor._core.base cimport describe_tensor
+from tinytensor._core.base cimport alias, describe_tensor, twin
 from tinytensor._core.dtype cimport code_name, read_dtype
 from tinytensor._core.storage cimport UntypedStorage, pin
 from tinytensor._engine.arguments cimport check_placement, read_int
@@ -12,7 +12,7 @@ from tinytensor._interop.arrays cimport is_ndarray, load_numpy_table
 from tinytensor._interop.buffer cimport borrow_bytes
 from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
 from tinytensor._interop.foreign cimport Foreign, can_share, share
-from tinytensor._kernels.elements cimport NO_CODE, Array, item_size
+from tinytensor._kernels.elements cimport BFLOAT16, INT16, NO_CODE, Array, item_size
 
 
 def from_numpy(ndarray, /):
@@ -29,9 +29,20 @@ def numpy(TensorBase self not None, *, force=False):
     cdef Array array
     if arrays.numpy_table == NULL:
         load_numpy_table()
+    if self.code == BFLOAT16:
+        return bfloat16_ndarray(twin(self))
     owner = pin(self.storage)
     describe_tensor(self, &array)
     return arrays.numpy_table.export(&array, owner)
+
+
+cdef object bfloat16_ndarray(TensorBase tensor):
+    try:
+        from ml_dtypes import bfloat16
+    except ImportError as error:
+        raise TypeError("NumPy has no bfloat16: pip install ml_dtypes, or convert with float() first") from error
+    bits = alias(tensor.storage, INT16, tensor.rank, tensor.sizes, tensor.strides, tensor.offset)
+    return numpy(bits).view(bfloat16)
 
 
 def as_ndarray(TensorBase self not None, dtype=None, copy=None):

@@ -1,4 +1,4 @@
-"""Pickling and copying.
+"""Pickling, copying and `sys.getsizeof`.
 
 A pickle calls `tinytensor._rebuild_tensor(data, dtype_name, sizes, strides)`, where `data` is the
 little-endian elements without gaps. Stored pickles depend on that name and those arguments for good.
@@ -17,7 +17,10 @@ from tinytensor._core.dtype import BY_NAME
 
 
 def _rebuild_tensor(data, dtype_name, sizes, strides, /):
-    """A writable tensor from its pickled parts: on `data` itself where that allows it, or else a copy."""
+    """A tensor from its pickled parts, on `data` itself unless that is misaligned.
+
+    `bytes` are copied too: data comes so from inside a pickle, and the tensor should be writable.
+    """
     cdef Layout layout
     cdef int code = read_dtype(BY_NAME.get(dtype_name), NO_CODE)
     if code == NO_CODE:
@@ -28,9 +31,9 @@ def _rebuild_tensor(data, dtype_name, sizes, strides, /):
     cdef Py_ssize_t nbytes = count_elements(layout.sizes, layout.rank, item_size(code)) * item_size(code)
     if storage.length != nbytes or bytes_needed(&layout, code, "unpickling") != nbytes:
         raise ValueError(f"unpickling: {storage.length} bytes do not make a {dtype_name} tensor of shape {sizes}")
-    if storage.readonly or <size_t>storage.bytes % alignment(code):
+    if isinstance(data, bytes) or <size_t>storage.bytes % alignment(code):
         storage = copy_storage(storage)
-    storage.can_grow = True
+    storage.can_grow = not storage.readonly
     return alias(storage, code, layout.rank, layout.sizes, layout.strides, 0)
 
 
@@ -59,3 +62,11 @@ def deepcopy(TensorBase self not None, memo, /):
     if storage is None or storage.length < tensor.storage.length or <size_t>storage.bytes % alignment(tensor.code):
         raise RuntimeError("deepcopy: the memo holds no copy of this tensor's storage")
     return alias(storage, tensor.code, tensor.rank, tensor.sizes, tensor.strides, tensor.offset)
+
+
+def size_in_memory(TensorBase self not None):
+    """The bytes of the header and of the elements. As in NumPy, memory that is only borrowed does not count."""
+    cdef Py_ssize_t header = object.__sizeof__(self)
+    if self.storage.owner is not None and not self.storage.can_grow:
+        return header
+    return header + min(self.count * item_size(self.code), self.storage.length)
