@@ -79,6 +79,7 @@ from tinytensor._ops.values import equal
 from tinytensor._ops.windows import (
     as_strided, chunk, diagonal, narrow, select, split, split_with_sizes, tensor_split, unbind,
 )
+from tinytensor._saving import load, save
 from tinytensor._stacking import atleast_1d, atleast_2d, atleast_3d, column_stack, dstack, hstack, vstack
 
 __version__ = "0.1.0"
@@ -126,7 +127,7 @@ __all__ = [
     "hstack", "hypot", "iinfo", "imag", "index_add", "index_copy", "index_fill", "index_put", "index_put_",
     "index_select", "inf", "inference_mode", "int", "int16", "int32", "int64", "int8", "inverse", "is_complex",
     "is_floating_point", "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan", "kthvalue", "layout", "le",
-    "lerp", "linalg", "linspace", "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logical_and",
+    "lerp", "linalg", "linspace", "load", "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logical_and",
     "logical_not", "logical_or", "logical_xor", "logspace", "logsumexp", "long", "lt", "manual_seed", "masked_fill",
     "masked_scatter", "masked_select", "matmul", "max", "maximum", "mean", "median", "memory_format",
     "memory_stats", "meshgrid", "min", "minimum", "mm", "moveaxis", "movedim", "mul", "multinomial", "multiply",
@@ -134,10 +135,10 @@ __all__ = [
     "norm", "normal", "numel", "ones", "ones_like", "outer", "pack", "pad_stack", "permute", "pi", "polar", "pow",
     "preserve_format", "prod", "promote_types", "quantile", "rand", "rand_like", "randint", "randint_like", "randn",
     "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "remainder", "repeat_interleave", "reshape",
-    "result_type", "roll", "rot90", "round", "rsqrt", "scatter", "scatter_add", "scatter_reduce", "searchsorted",
-    "select", "set_cache_limit", "set_default_dtype", "set_num_threads", "set_printoptions", "short", "sigmoid",
-    "sign", "sin", "sinh", "softmax", "sort", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack",
-    "std", "std_mean", "strided", "sub", "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan",
+    "result_type", "roll", "rot90", "round", "rsqrt", "save", "scatter", "scatter_add", "scatter_reduce",
+    "searchsorted", "select", "set_cache_limit", "set_default_dtype", "set_num_threads", "set_printoptions", "short",
+    "sigmoid", "sign", "sin", "sinh", "softmax", "sort", "split", "split_with_sizes", "sqrt", "square", "squeeze",
+    "stack", "std", "std_mean", "strided", "sub", "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan",
     "tanh", "tensor", "tensor_split", "tensordot", "testing", "tile", "topk", "trace", "transpose", "tril",
     "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind",
     "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unsqueeze", "utils", "var", "var_mean",
