@@ -2,17 +2,19 @@
 
 import builtins
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import ModuleType
-from typing import Never, NoReturn, final, type_check_only
+from typing import Any, Never, NoReturn, final, type_check_only
 
-from tinytensor._core.base import TensorBase
+import numpy as np
+
 from tinytensor._core.device import device, layout
 from tinytensor._core.dtype import dtype
 from tinytensor._core.shape import Size
 from tinytensor._interop import dlpack
 from tinytensor._ops import (
     arrange,
+    composite,
     copies,
     create,
     dims,
@@ -21,20 +23,28 @@ from tinytensor._ops import (
     feed,
     legacy,
     lookup,
+    matrices,
+    order,
     pickling,
+    pointwise,
+    products,
+    random,
     rebind,
+    reduce,
+    tally,
     values,
     windows,
 )
 from tinytensor._ops import reshape as reshaping
 from tinytensor._ops import scatter as scattering
-from tinytensor._types import ArrayLike, Data, Device, Ints, Key, MemoryFormat, Number
+from tinytensor._ops.operators import Operators
+from tinytensor._types import ArrayLike, Data, Device, Ints, Key, MemoryFormat, Number, Operand
 
 @type_check_only
 def _cast(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor: ...
 
 @final
-class Tensor(TensorBase):
+class Tensor(Operators):
     def __init__(self, *args: Data, size: Ints | None = None, device: Device | None = None) -> None: ...
 
     # What it is
@@ -206,6 +216,149 @@ class Tensor(TensorBase):
     new_tensor = feed.new_tensor
     new_zeros = create.new_zeros
 
+    # Elementwise
+
+    @property
+    def real(self) -> Tensor: ...
+    @real.setter
+    def real(self, value: Operand) -> None: ...
+    @property
+    def imag(self) -> Tensor: ...
+    @imag.setter
+    def imag(self, value: Operand) -> None: ...
+
+    abs, abs_ = pointwise.abs, pointwise.abs_
+    acos, acos_ = pointwise.acos, pointwise.acos_
+    acosh, acosh_ = pointwise.acosh, pointwise.acosh_
+    add, add_ = pointwise.add, pointwise.add_
+    addcmul, addcmul_ = pointwise.addcmul, pointwise.addcmul_
+    allclose = pointwise.allclose
+    angle = pointwise.angle
+    asin, asin_ = pointwise.asin, pointwise.asin_
+    asinh, asinh_ = pointwise.asinh, pointwise.asinh_
+    atan, atan_ = pointwise.atan, pointwise.atan_
+    atan2, atan2_ = pointwise.atan2, pointwise.atan2_
+    atanh, atanh_ = pointwise.atanh, pointwise.atanh_
+    bitwise_and, bitwise_and_ = pointwise.bitwise_and, pointwise.bitwise_and_
+    bitwise_left_shift, bitwise_left_shift_ = pointwise.bitwise_left_shift, pointwise.bitwise_left_shift_
+    bitwise_not, bitwise_not_ = pointwise.bitwise_not, pointwise.bitwise_not_
+    bitwise_or, bitwise_or_ = pointwise.bitwise_or, pointwise.bitwise_or_
+    bitwise_right_shift, bitwise_right_shift_ = pointwise.bitwise_right_shift, pointwise.bitwise_right_shift_
+    bitwise_xor, bitwise_xor_ = pointwise.bitwise_xor, pointwise.bitwise_xor_
+    ceil, ceil_ = pointwise.ceil, pointwise.ceil_
+    clamp, clamp_ = pointwise.clamp, pointwise.clamp_
+    clamp_max, clamp_max_ = pointwise.clamp_max, pointwise.clamp_max_
+    clamp_min, clamp_min_ = pointwise.clamp_min, pointwise.clamp_min_
+    clip, clip_ = pointwise.clamp, pointwise.clamp_
+    conj = composite.conj
+    copysign, copysign_ = pointwise.copysign, pointwise.copysign_
+    cos, cos_ = pointwise.cos, pointwise.cos_
+    cosh, cosh_ = pointwise.cosh, pointwise.cosh_
+    diff = composite.diff
+    div, div_ = pointwise.div, pointwise.div_
+    divide, divide_ = pointwise.div, pointwise.div_
+    eq, eq_ = pointwise.eq, pointwise.eq_
+    erf, erf_ = pointwise.erf, pointwise.erf_
+    exp, exp_ = pointwise.exp, pointwise.exp_
+    exp2, exp2_ = pointwise.exp2, pointwise.exp2_
+    expm1, expm1_ = pointwise.expm1, pointwise.expm1_
+    floor, floor_ = pointwise.floor, pointwise.floor_
+    floor_divide, floor_divide_ = pointwise.floor_divide, pointwise.floor_divide_
+    fmod, fmod_ = pointwise.fmod, pointwise.fmod_
+    frac, frac_ = pointwise.frac, pointwise.frac_
+    ge, ge_ = pointwise.ge, pointwise.ge_
+    gt, gt_ = pointwise.gt, pointwise.gt_
+    hypot, hypot_ = pointwise.hypot, pointwise.hypot_
+    isclose = pointwise.isclose
+    isfinite = pointwise.isfinite
+    isinf = pointwise.isinf
+    isnan = pointwise.isnan
+    le, le_ = pointwise.le, pointwise.le_
+    lerp, lerp_ = pointwise.lerp, pointwise.lerp_
+    log, log_ = pointwise.log, pointwise.log_
+    log10, log10_ = pointwise.log10, pointwise.log10_
+    log1p, log1p_ = pointwise.log1p, pointwise.log1p_
+    log2, log2_ = pointwise.log2, pointwise.log2_
+    logaddexp = pointwise.logaddexp
+    logical_and, logical_and_ = pointwise.logical_and, pointwise.logical_and_
+    logical_not, logical_not_ = pointwise.logical_not, pointwise.logical_not_
+    logical_or, logical_or_ = pointwise.logical_or, pointwise.logical_or_
+    logical_xor, logical_xor_ = pointwise.logical_xor, pointwise.logical_xor_
+    lt, lt_ = pointwise.lt, pointwise.lt_
+    masked_fill, masked_fill_ = pointwise.masked_fill, pointwise.masked_fill_
+    maximum = pointwise.maximum
+    minimum = pointwise.minimum
+    mul, mul_ = pointwise.mul, pointwise.mul_
+    multiply, multiply_ = pointwise.mul, pointwise.mul_
+    nan_to_num, nan_to_num_ = pointwise.nan_to_num, pointwise.nan_to_num_
+    ne, ne_ = pointwise.ne, pointwise.ne_
+    neg, neg_ = pointwise.neg, pointwise.neg_
+    outer = composite.outer
+    pow, pow_ = pointwise.pow, pointwise.pow_
+    reciprocal, reciprocal_ = pointwise.reciprocal, pointwise.reciprocal_
+    relu, relu_ = pointwise.relu, pointwise.relu_
+    remainder, remainder_ = pointwise.remainder, pointwise.remainder_
+    round, round_ = pointwise.round, pointwise.round_
+    rsqrt, rsqrt_ = pointwise.rsqrt, pointwise.rsqrt_
+    sigmoid, sigmoid_ = pointwise.sigmoid, pointwise.sigmoid_
+    sign, sign_ = pointwise.sign, pointwise.sign_
+    sin, sin_ = pointwise.sin, pointwise.sin_
+    sinh, sinh_ = pointwise.sinh, pointwise.sinh_
+    sqrt, sqrt_ = pointwise.sqrt, pointwise.sqrt_
+    square, square_ = pointwise.square, pointwise.square_
+    sub, sub_ = pointwise.sub, pointwise.sub_
+    subtract, subtract_ = pointwise.sub, pointwise.sub_
+    tan, tan_ = pointwise.tan, pointwise.tan_
+    tanh, tanh_ = pointwise.tanh, pointwise.tanh_
+    true_divide, true_divide_ = pointwise.true_divide, pointwise.true_divide_
+    trunc, trunc_ = pointwise.trunc, pointwise.trunc_
+    where = pointwise.where_method
+
+    # Reductions
+
+    all = reduce.all
+    amax = reduce.amax
+    amin = reduce.amin
+    aminmax = reduce.aminmax
+    any = reduce.any
+    argmax = reduce.argmax
+    argmin = reduce.argmin
+    count_nonzero = reduce.count_nonzero
+    log_softmax = reduce.log_softmax
+    logsumexp = reduce.logsumexp
+    max = reduce.max
+    mean = reduce.mean
+    min = reduce.min
+    nanmean = reduce.nanmean
+    nansum = reduce.nansum
+    norm = reduce.norm
+    prod = reduce.prod
+    softmax = reduce.softmax
+    std = reduce.std
+    sum = reduce.sum
+    var = reduce.var
+
+    # Products and random numbers
+
+    addmm = products.addmm
+    addmm_ = products.addmm_
+    baddbmm = products.baddbmm
+    baddbmm_ = products.baddbmm_
+    bernoulli = random.bernoulli
+    bernoulli_ = random.bernoulli_
+    bmm = products.bmm
+    cross = matrices.cross
+    det = matrices.det
+    dot = products.dot
+    inverse = matrices.inverse
+    matmul = products.matmul
+    mm = products.mm
+    multinomial = random.multinomial
+    mv = products.mv
+    normal_ = random.normal_
+    trace = matrices.trace
+    uniform_ = random.uniform_
+
     # As Python values
 
     __bytes__ = values.to_bytes
@@ -223,6 +376,25 @@ class Tensor(TensorBase):
     def __format__(self, spec: str) -> str: ...
     def _repr_html_(self) -> str: ...
 
+    # Order, scans and counts
+
+    argsort = order.argsort
+    bincount = tally.bincount
+    cummax = tally.cummax
+    cummin = tally.cummin
+    cumprod = tally.cumprod
+    cumprod_ = tally.cumprod_
+    cumsum = tally.cumsum
+    cumsum_ = tally.cumsum_
+    histc = tally.histc
+    kthvalue = order.kthvalue
+    median = order.median
+    quantile = order.quantile
+    sort = order.sort
+    topk = order.topk
+    unique = tally.unique
+    unique_consecutive = tally.unique_consecutive
+
     # Exchange
 
     __array__ = exchange.as_ndarray
@@ -235,6 +407,11 @@ class Tensor(TensorBase):
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType: ...
     def to_device(self, device: Device, /, *, stream: None = None) -> Tensor: ...
+    def __array_function__(
+        self, function: Callable[..., Any], types: Iterable[builtins.type], args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+    ) -> Any: ...
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any: ...
 
     if sys.version_info >= (3, 12):
         def __buffer__(self, flags: builtins.int, /) -> memoryview: ...

@@ -19,6 +19,7 @@ Ints: TypeAlias = Sequence[SupportsIndex]
 Number: TypeAlias = complex | np.number[Any] | np.bool
 Scalar: TypeAlias = Number | Tensor  # a tensor of one element
 ArrayLike: TypeAlias = Tensor | np.ndarray[Any, Any] | Buffer | SupportsDLPack
+Operand: TypeAlias = Number | Tensor | np.ndarray[Any, Any]
 Data: TypeAlias = Number | ArrayLike | Sequence[Data]
 Key: TypeAlias = Int | slice | EllipsisType | None | ArrayLike | Sequence[Key]
 

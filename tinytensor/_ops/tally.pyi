@@ -1,9 +1,12 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, TypeAlias, overload
 
 from tinytensor._ops.order import ValuesAndIndices
 from tinytensor._tensor import Tensor
 from tinytensor._types import DType, Int, Scalar
+
+_Yes: TypeAlias = Literal[True]
+_No: TypeAlias = Literal[False]
 
 def cumsum(
     input: Tensor, dim: Int | None = None, *, dtype: DType | None = None, out: Tensor | None = None,
@@ -24,11 +27,45 @@ def cummin(
     input: Tensor, dim: Int | None = None, *, out: Sequence[Tensor] | None = None, axis: Int | None = None,
 ) -> ValuesAndIndices: ...
 
-# These two give a tensor, or a tuple of two or three, as the flags say.
+# These two give a tensor, and one more for each flag that is set.
+@overload
+def unique(
+    input: Tensor, sorted: bool = True, return_inverse: _No = False, return_counts: _No = False, dim: Int | None = None,
+) -> Tensor: ...
+@overload
+def unique(
+    input: Tensor, sorted: bool = True, *, return_inverse: _Yes, return_counts: _No = False, dim: Int | None = None,
+) -> tuple[Tensor, Tensor]: ...
+@overload
+def unique(
+    input: Tensor, sorted: bool = True, return_inverse: _No = False, *, return_counts: _Yes, dim: Int | None = None,
+) -> tuple[Tensor, Tensor]: ...
+@overload
+def unique(
+    input: Tensor, sorted: bool = True, *, return_inverse: _Yes, return_counts: _Yes, dim: Int | None = None,
+) -> tuple[Tensor, Tensor, Tensor]: ...
+@overload
 def unique(
     input: Tensor, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False,
     dim: Int | None = None,
 ) -> Any: ...
+@overload
+def unique_consecutive(
+    input: Tensor, return_inverse: _No = False, return_counts: _No = False, dim: Int | None = None,
+) -> Tensor: ...
+@overload
+def unique_consecutive(
+    input: Tensor, *, return_inverse: _Yes, return_counts: _No = False, dim: Int | None = None,
+) -> tuple[Tensor, Tensor]: ...
+@overload
+def unique_consecutive(
+    input: Tensor, return_inverse: _No = False, *, return_counts: _Yes, dim: Int | None = None,
+) -> tuple[Tensor, Tensor]: ...
+@overload
+def unique_consecutive(
+    input: Tensor, *, return_inverse: _Yes, return_counts: _Yes, dim: Int | None = None,
+) -> tuple[Tensor, Tensor, Tensor]: ...
+@overload
 def unique_consecutive(
     input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: Int | None = None,
 ) -> Any: ...
