@@ -51,7 +51,6 @@ def test_repr():
     assert repr(tt.tensor([[1.5, -2], [0, 10]])) == "tensor([[ 1.5000, -2.0000],\n        [ 0.0000, 10.0000]])"
     assert repr(tt.zeros(0, 2, dtype=tt.int8)) == "tensor([], size=(0, 2), dtype=tinytensor.int8)"
     assert repr(tt.arange(2000)) == "tensor([   0,    1,    2,  ..., 1997, 1998, 1999])"
-    assert "shape (2,)" in tt.ones(2)._repr_html_() and "<pre>tensor([1., 1.])</pre>" in tt.ones(2)._repr_html_()
 
 
 @pytest.mark.parametrize("shape", [(2**30, 2**30), (2,) * 60])

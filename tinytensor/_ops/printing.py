@@ -92,7 +92,7 @@ def _float_style(values: list[float]) -> tuple[Callable[[float], str], int]:
     return show, max((len(show(value)) for value in telling), default=1)
 
 
-def _style(values: list[Any]) -> tuple[Callable[[Any], str], int]:
+def style_of(values: list[Any]) -> tuple[Callable[[Any], str], int]:
     """How to write one element, and the room that it takes in a line."""
     if values and isinstance(values[0], complex):
         real, real_width = _float_style([value.real for value in values])
@@ -144,7 +144,7 @@ def as_text(tensor: Tensor) -> str:
         body = "[...]"
     else:
         nested = _edges(tensor) if summarise else tensor.tolist()
-        body = _lay_out(nested, tensor.ndim, len(_PREFIX), *_style(list(_leaves(nested))))
+        body = _lay_out(nested, tensor.ndim, len(_PREFIX), *style_of(list(_leaves(nested))))
     if body == "..." or (tensor.ndim != 1 if body == "[]" else _Options.edgeitems == 0):
         notes.append(f"size={shape}")
     if not _implies_its_dtype(tensor):
@@ -158,7 +158,6 @@ def as_text(tensor: Tensor) -> str:
 
 
 def as_html(tensor: Tensor) -> str:
-    from html import escape
+    from tinytensor._ops.display import render
 
-    facts = f"shape {tuple(tensor.shape)}, {tensor.dtype}, strides {tensor.stride()}, {tensor.nbytes:,} bytes"
-    return f"<div><small>{escape(facts)}</small><pre>{escape(as_text(tensor))}</pre></div>"
+    return render(tensor)
