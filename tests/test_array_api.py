@@ -92,6 +92,15 @@ def test_floor_divide_of_infinities_is_the_true_quotient():
     assert (result.tolist(), xp.signbit(result).tolist()) == ([xp.inf, 0, 3], [False, True, False])
 
 
+def test_a_remainder_of_zero_has_the_divisors_sign():
+    assert xp.signbit(xp.remainder(xp.asarray([-0.0, -4, 4]), xp.asarray([1, 2, -2]))).tolist() == [False, False, True]
+
+
+def test_expm1_of_complex_infinities_and_of_small_values():
+    result = xp.expm1(xp.asarray([complex(xp.inf, 0), complex(-xp.inf, xp.inf), 2**-60], dtype=xp.complex128))
+    assert result.tolist() == [xp.inf, -1, 2**-60]
+
+
 def test_operators_keep_pytorchs_promotion():
     vector, wide = xp.ones(2, dtype=xp.float32), xp.ones((), dtype=xp.float64)
     assert ((vector + wide).dtype, xp.add(vector, wide).dtype) == (xp.float32, xp.float64)
@@ -137,6 +146,7 @@ def test_the_most_dims_is_true():
     ("xp.sum(x, axis=2)", IndexError, "axis 2"),
     ("xp.sum(x, axis=(1, -1))", ValueError, "repeated"),
     ("xp.cumulative_sum(x)", ValueError, "needs an axis"),
+    ("xp.broadcast_shapes((2,), (3,))", ValueError, "do not broadcast"),
     ("xp.squeeze(x, 0)", ValueError, "size 1"),
     ("xp.reshape(x.mT, (6,), copy=False)", ValueError, "copy=False"),
     ("xp.asarray([1], copy=False)", ValueError, "copy=False"),

@@ -26,6 +26,16 @@ def _binary(
     return described(function, name, summary, f"xp.asarray({first}), {second}", f"tensor({result})")
 
 
+def _expm1(x: Tensor) -> Tensor:
+    """PyTorch's complex formula gives NaN for the infinities that `exp` gets right, and keeps a real part of -0."""
+    if not x.is_complex():
+        return tt.expm1(x)
+    finite = tt.isfinite(x)
+    result = tt.where(finite, tt.expm1(x), tt.exp(x))
+    tt.real(result).add_(tt.where(finite, 0, -1))
+    return result
+
+
 def _round(x: Tensor) -> Tensor:
     return tt.complex(tt.round(tt.real(x)), tt.round(tt.imag(x))) if x.is_complex() else tt.round(x)
 
@@ -46,6 +56,12 @@ def _floor_divide(x1: Tensor, x2: Tensor) -> Tensor:
     """With an infinite operand the standard asks for the true quotient, where PyTorch follows Python."""
     result = tt.floor_divide(x1, x2)
     return tt.where(tt.isinf(x1) | tt.isinf(x2), x1 / x2, result) if result.is_floating_point() else result
+
+
+def _remainder(x1: Tensor, x2: Tensor) -> Tensor:
+    """In PyTorch a remainder of zero has the sign of `x1`."""
+    result = tt.remainder(x1, x2)
+    return result.copysign_(x2) if result.is_floating_point() else result
 
 
 def _nextafter(x1: Tensor, x2: Tensor) -> Tensor:
@@ -84,7 +100,7 @@ conj = _unary("conj", tt.conj, "The complex conjugate of each element.", "1 + 2j
 cos = _unary("cos", tt.cos, "The cosine of each element.", "0.0", "1.")
 cosh = _unary("cosh", tt.cosh, "The hyperbolic cosine of each element.", "0.0", "1.")
 exp = _unary("exp", tt.exp, "e to the power of each element.", "1.0", "2.7183")
-expm1 = _unary("expm1", tt.expm1, "`exp(x) - 1`, accurate near zero.", "1.0", "1.7183")
+expm1 = _unary("expm1", _expm1, "`exp(x) - 1`, accurate near zero.", "1.0", "1.7183")
 floor = _unary("floor", tt.floor, "Each element rounded down.", "1.5", "1.")
 imag = _unary("imag", tt.imag, "A view of the imaginary parts.", "1 + 2j", "2.")
 isfinite = _unary("isfinite", tt.isfinite, "Whether each element is neither infinite nor NaN.", "xp.inf", "False")
@@ -140,5 +156,5 @@ multiply = _binary("multiply", tt.mul, "The product of each pair.", "2", "3", "6
 nextafter = _binary("nextafter", _nextafter, "The float next to `x1`, towards `x2`.", "2.0**24", "0", "16777215.")
 not_equal = _binary("not_equal", tt.ne, "Whether each `x1 != x2`.", "1", "2", "True")
 pow = _binary("pow", tt.pow, "`x1` to the power of `x2`.", "2", "3", "8")
-remainder = _binary("remainder", tt.remainder, "What `floor_divide` leaves, with the sign of `x2`.", "-7", "2", "1")
+remainder = _binary("remainder", _remainder, "What `floor_divide` leaves, with the sign of `x2`.", "-7", "2", "1")
 subtract = _binary("subtract", tt.sub, "The difference of each pair.", "3", "1", "2")

@@ -22,7 +22,10 @@ def broadcast_shapes(*shapes: tuple[int, ...]) -> tuple[int, ...]:
     >>> xp.broadcast_shapes((2, 1), (3,))
     (2, 3)
     """
-    return tuple(tt.broadcast_shapes(*shapes))
+    try:
+        return tuple(tt.broadcast_shapes(*shapes))
+    except RuntimeError as error:
+        raise ValueError(*error.args) from None
 
 
 def broadcast_to(x: Tensor, /, shape: tuple[int, ...]) -> Tensor:
@@ -70,7 +73,8 @@ def moveaxis(x: Tensor, source: int | tuple[int, ...], destination: int | tuple[
     >>> xp.moveaxis(xp.ones((2, 1)), 0, 1)
     tensor([[1., 1.]])
     """
-    return tt.movedim(x, source, destination)
+    rank = read_array(x, "moveaxis").ndim
+    return tt.movedim(x, read_axes(source, rank, "moveaxis"), read_axes(destination, rank, "moveaxis"))
 
 
 def permute_dims(x: Tensor, /, axes: tuple[int, ...]) -> Tensor:

@@ -59,7 +59,8 @@ def cross(x1: Tensor, x2: Tensor, /, *, axis: int = -1) -> Tensor:
     >>> xp.linalg.cross(xp.asarray([1, 0, 0]), xp.asarray([0, 1, 0]))
     tensor([0, 0, 1])
     """
-    return tt.cross(*tt.broadcast_tensors(*vectors_last(x1, x2, axis, "cross")), -1).movedim(-1, axis)
+    first, second = tt.broadcast_tensors(*vectors_last(x1, x2, axis, "cross"))
+    return tt.cross(first, second, -1).movedim(-1, axis)
 
 
 def det(x: Tensor, /) -> Tensor:
