@@ -42,7 +42,7 @@ def common_dtype(items: Sequence[Operand | DType], op: str) -> DType:
     dtype = reduce(tt.promote_types, dtypes)
     for item in items:
         if not isinstance(item, Tensor | DType):
-            dtype = tt.result_type(tt.empty(0, dtype=dtype), item)
+            dtype = tt.result_type(tt.empty(0, dtype=dtype), 0 if type(item) is int else item)  # an int of any size
     return dtype
 
 

@@ -94,6 +94,9 @@ def arange(
     """
     if stop is None:
         start, stop = 0, start
+    if isinstance(start, int) and isinstance(stop, int) and isinstance(step, int):
+        if max(abs(start), abs(stop), abs(step)) >= 2**63:  # PyTorch counts in int64
+            return tt.tensor(list(range(start, stop, step)), dtype=dtype or tt.int64, device=device)
     if (stop < start and step > 0) or (stop > start and step < 0):  # an error in PyTorch, and empty here
         return tt.arange(stop, stop, step, dtype=dtype or tt.result_type(start, stop + step), device=device)
     return tt.arange(start, stop, step, dtype=dtype, device=device)
@@ -122,7 +125,8 @@ def eye(
     tensor([[0., 1., 0.]])
     """
     result = tt.zeros(n_rows, n_rows if n_cols is None else n_cols, dtype=dtype, device=device)
-    result.diagonal(k).fill_(1)
+    if -result.size(0) < read_int(k, "eye", "k") < result.size(1):
+        result.diagonal(k).fill_(1)
     return result
 
 

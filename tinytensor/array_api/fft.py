@@ -30,7 +30,7 @@ def _transform(op: str, x: Tensor, points: object, axes: object, norm: _Norm) ->
     signal = x if x.is_floating_point() or x.is_complex() else x.to(tt.get_default_dtype())
     if signal.numel() == 0 and points is not None:  # NumPy does not pad an empty axis in every case
         along = axes if isinstance(axes, tuple) else (axes,)
-        signal = signal.new_zeros([max(size, dim in along) for dim, size in enumerate(signal.shape)])
+        signal = signal.new_zeros([max(size, 1) if dim in along else size for dim, size in enumerate(signal.shape)])
     return tt.as_tensor(in_numpy(op, lambda np, a: getattr(np.fft, op)(a, points, axes, norm), signal))
 
 
