@@ -32,7 +32,7 @@ def text_of(tensor):
 def test_the_facts_and_a_folded_storage():
     tensor = tt.arange(6, dtype=tt.int16).view(2, 3).t()
     assert "shape (3, 2) · tinytensor.int16 · strides (1, 3) · 12 B" in text_of(tensor)
-    assert "0 2 4 1 3 5 No one stride steps through dims 0 and 1" in text_of(tensor)
+    assert "0 2 4 1 3 5 No single stride steps through dims 0 and 1" in text_of(tensor)
     assert parsed(tensor).find("details").get("open") is None
     assert "<script" not in tensor._repr_html_()
 

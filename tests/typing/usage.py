@@ -42,7 +42,7 @@ assert_type(F.softmax(x, dim=-1), Tensor)
 assert_type(torch.einsum("ij,kj->ik", x, x), Tensor)
 assert_type(torch.linalg.svd(x).S, Tensor)
 assert_type(torch.fft.rfft(x).real, Tensor)
-assert_type(torch.pad_stack([x, x[:2]]), tuple[Tensor, Tensor])
+assert_type(torch.pad_stack([x, x[:2]]).mask, Tensor)
 
 
 def mistakes(t: Tensor) -> Any:

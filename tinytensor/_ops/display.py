@@ -138,7 +138,7 @@ def _storage(tensor: Tensor) -> str:
         picture = _bar(runs, extent, capacity) + _numbered(tensor, range(extent.start, capacity)[:NUMBERED_PLACES])
     if pairs := coverage.unmergeable_dims(tensor):
         listed = ", or ".join(f"{outer} and {inner}" for outer, inner in pairs)
-        picture += _note(f"No one stride steps through dims {listed}, so view cannot merge them; reshape copies.")
+        picture += _note(f"No single stride steps through dims {listed}, so view cannot merge them; reshape copies.")
     heading = _tag("summary", "cursor:pointer;display:list-item", f"{summary}, offset {tensor.storage_offset():,}")
     return _tag("details", "max-width:760px", heading + picture)
 
