@@ -1,8 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-import tinytensor as tt
-
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)
 )
@@ -13,7 +11,7 @@ pytest.register_assert_rewrite("file_checks", "support")
 
 @pytest.fixture(params=[1, 3], ids=["serial", "threaded"])
 def threads(request):
-    before = tt.get_num_threads()
-    tt.set_num_threads(request.param)
-    yield request.param
-    tt.set_num_threads(before)
+    from support import with_threads  # only now that its assertions are rewritten
+
+    with with_threads(request.param):
+        yield request.param

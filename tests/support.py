@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import textwrap
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,25 @@ def allocations():
 
 def shapes(min_dims=0, max_dims=4):
     return st.lists(st.sampled_from([2, 3, 1, 4, 5, 9, 2, 3, 0]), min_size=min_dims, max_size=max_dims).map(tuple)
+
+
+@st.composite
+def shapes_around(draw, counts):
+    """A shape in which one dim, or the whole, has about one of these numbers of elements."""
+    others = draw(st.lists(st.sampled_from([2, 3, 1, 5, 17, 33, 50, 0]), max_size=2))
+    count, rest = draw(st.sampled_from(counts)), max(math.prod(others), 1)
+    size = count if count * rest < 100_000 and draw(st.booleans()) else count // rest
+    return tuple(draw(st.permutations([max(size + draw(st.integers(-1, 1)), 1), *others])))
+
+
+@contextmanager
+def with_threads(count):
+    before = tt.get_num_threads()
+    tt.set_num_threads(count)
+    try:
+        yield
+    finally:
+        tt.set_num_threads(before)
 
 
 @st.composite

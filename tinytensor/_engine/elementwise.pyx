@@ -5,7 +5,9 @@ from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 
 from tinytensor._core cimport dtype as dtypes
-from tinytensor._core.base cimport check_writable, data_of, describe_tensor, is_tensor, new_dense, new_empty
+from tinytensor._core.base cimport (
+    alias, check_writable, data_of, describe_tensor, is_tensor, new_dense, new_empty, take_over,
+)
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.promotion cimport (
     PYTHON_NUMBER, WITH_DIMS, ZERO_DIM, can_cast_code, kind_of, number_code, promote, promote_ranked,
@@ -286,12 +288,18 @@ cdef TensorBase run_strided(Call* call, Rule rule, object out, int form):
             describe_tensor(<TensorBase>call.tensors[i], &inputs[i])
             broadcast_into(&shape, inputs[i].sizes, inputs[i].rank, rule.name)
     if out is not None:
+        if not (form & IN_PLACE or can_fail(call)):
+            shape_if_empty(<TensorBase>out, &shape, choose_strides(call, &shape, inputs, rule), rule.name)
         result = usable_out(call, <TensorBase>out, &shape, inputs, form, rule.name)
-    if result is None:
-        result = new_result(call, &shape, inputs, rule.flags & ROW_MAJOR)
+    if result is None and choose_strides(call, &shape, inputs, rule):
+        result = new_dense(call.result, shape.rank, shape.sizes, shape.strides)
+    elif result is None:
+        result = new_empty(call.result, shape.rank, shape.sizes)
     if result.count:
         describe_tensor(result, &target)
         run_kernel(call, &target, <PyObject*>result.storage, inputs)
+    if out is not None and can_fail(call) and not (form & IN_PLACE or call.formula.divided_by_zero):
+        shape_if_empty(<TensorBase>out, &shape, not result.row_major, rule.name)
     return result
 
 
@@ -326,23 +334,37 @@ cdef TensorBase usable_out(const Call* call, TensorBase out, const Layout* shape
     return out
 
 
-cdef TensorBase new_result(const Call* call, Layout* shape, const Array* inputs, bint row_major):
-    """A tensor whose dims lie in memory as the inputs' do."""
+cdef int shape_if_empty(TensorBase out, const Layout* shape, bint has_strides, str op) except -1:
+    """An `out` without any bytes takes the layout of a new result. No input with elements can point into it."""
+    cdef int dim
+    if out.storage.length:
+        return 0
+    for dim in range(shape.rank):
+        if shape.sizes[dim] == 0:
+            return 0  # `out` may be an input, whose sizes are still in use
+    fit_out(out, shape.rank, shape.sizes, op)
+    if has_strides:
+        take_over(out, alias(out.storage, out.code, shape.rank, shape.sizes, shape.strides, out.offset))
+    return 0
+
+
+cdef inline bint choose_strides(const Call* call, Layout* shape, const Array* inputs, Rule rule) noexcept:
+    """Lay the result's dims in memory as the inputs' lie. False, with no strides set, means row-major."""
     cdef Py_ssize_t strides[MOST_INPUTS][MAX_DIMS]
     cdef const Py_ssize_t* models[MOST_INPUTS]
     cdef bint all_row_major = True
     cdef int i, dim, own
     for i in range(call.arity):
         all_row_major &= inputs[i].row_major
-    if row_major or all_row_major:
-        return new_empty(call.result, shape.rank, shape.sizes)
+    if all_row_major or rule.flags & ROW_MAJOR:
+        return False
     for i in range(call.arity):
         models[i] = strides[i]
         for dim in range(shape.rank):
             own = dim - (shape.rank - inputs[i].rank)
             strides[i][dim] = inputs[i].strides[own] if own >= 0 and inputs[i].sizes[own] == shape.sizes[dim] else 0
     strides_in_order_of(shape.sizes, shape.rank, models, call.arity, shape.strides)
-    return new_dense(call.result, shape.rank, shape.sizes, shape.strides)
+    return True
 
 
 cdef int run_kernel(Call* call, const Array* target, PyObject* storage, const Array* inputs) except -1:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 
-from tinytensor._core.device import contiguous_format
 from tinytensor._core.dtype import BY_NAME
 from tinytensor._ops import pointwise
 from tinytensor._ops.facts import is_tensor
@@ -98,5 +97,5 @@ def diff(
     for length in range(result.size(dim) - 1, result.size(dim) - 1 - rounds, -1):
         later, earlier = result.narrow(dim, 1, length), result.narrow(dim, 0, length)
         result = later ^ earlier if result.dtype is BY_NAME["bool"] else later - earlier
-    result = result if rounds else result.clone(memory_format=contiguous_format)
+    result = result if rounds else result.clone()
     return result if out is None else pointwise.copy_into(result, out)

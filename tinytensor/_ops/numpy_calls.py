@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -42,13 +41,21 @@ def _as_views(value: Any) -> Any:
         return value.numpy()
     if type(value) in (list, tuple):
         return type(value)(map(_as_views, value))
-    if isinstance(value, list | tuple | deque) and any(map(is_tensor, value)):  # else NumPy would ask again, for ever
-        return [_as_views(item) for item in value]
     return {key: _as_views(item) for key, item in value.items()} if type(value) is dict else value
+
+
+def _shows_tensor(value: Any) -> bool:
+    """Whether `_as_views` finds any."""
+    if type(value) in (list, tuple, dict):
+        return any(map(_shows_tensor, value.values() if type(value) is dict else value))
+    return is_tensor(value)
 
 
 def call_function(function: Callable[..., Any], args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     """The result is NumPy's own."""
+    if not _shows_tensor((args, keywords)):
+        # The tensors are in some other container, where NumPy would find them and ask again, for ever.
+        function = getattr(function, "__wrapped__", function)
     return function(*_as_views(args), **_as_views(keywords))
 
 
