@@ -10,7 +10,7 @@ DIFFERENCES = {
     "pinned storage": "a storage cannot grow while, and only while, it is exported, and never shrinks under a tensor",
     "overflow": "sizes that overflow, misaligned data and INT_MIN / -1 are right or refused",
     "exact comparison": "PyTorch wraps a scalar that lies outside the dtype before comparing",
-    "wide unsigned": "uint16, uint32 and uint64 are complete, and promote by the Array API's table",
+    "wide unsigned": "uint16, uint32 and uint64 are complete, and promote and sum as the Array API says",
     "ties": "the lowest index comes first, where PyTorch leaves it open",
     "float to int": "the cast saturates and NaN gives 0, where PyTorch depends on the CPU",
     "buffers": "tensors export the buffer protocol, and a typed buffer is read in its own dtype",
@@ -26,11 +26,23 @@ DIFFERENCES = {
     "any real leaf": "nested data converts any real number to any integer dtype; PyTorch refuses some pairs",
     "lax arguments": "an int may be any one-element integer tensor, and of two faults either may be reported",
     "memory error": "an allocation that cannot be had raises MemoryError",
+    "complex infinities": "where a complex operand or result is not finite, the infinities and NaNs may fall otherwise",
+    "intermediate overflow": "a step on the way may overflow on one side only, as in a fused product or a huge fmod",
+    "result strides": "a few results follow their input's order of strides, where PyTorch's are row-major",
+    "more dtypes": "a few calls work on dtypes for which PyTorch has no kernel",
+    "expanded target": "writing to an expanded tensor is always refused, where PyTorch lets a few operations through",
+    "close integers": "isclose compares integers as float64, so those beyond 2**53 may be close with no tolerance",
+    "half root": "x ** -0.5 is rsqrt at -0 and -inf in float16 too, as PyTorch has it for the other floats",
+    "conj copies": "conj of a complex tensor is a copy, where PyTorch gives a lazy view",
 }
 
 
+def needs_complex32(outcome):
+    """Like the next, this difference needs no naming in a table, as what PyTorch gives or says does that."""
+    return "ComplexHalf" in str(outcome.error) or "dtype='complex32'" in str(outcome.record)
+
+
 def is_wide_unsigned_gap(error):
-    """The one difference that needs no naming in a table, as PyTorch's message does that."""
     return isinstance(error, RuntimeError) and bool(
         re.search(r"(not implemented|not supported|unsupported).*UInt(16|32|64)", str(error), re.IGNORECASE)
     )

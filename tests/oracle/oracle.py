@@ -24,6 +24,8 @@ method, in-place, `out=`), in every dtype and in every layout of `operands.LAYOU
     dtype     the dtype under test
     torch, np the library under test, and NumPy
 
+With `forms=("operator",)`, the names are those of the `operator` module, such as `__iadd__`.
+
 `Cases(name, text)`: each line is some statements and a last expression, and runs once, with the same variables
 as contiguous float32 tensors of shape (3, 4). A line that raises must raise the same type on both sides.
 
@@ -36,6 +38,7 @@ gives `differs={name: condition}`, where the condition is an expression of PyTor
 """
 
 import ast
+import operator
 import re
 import warnings
 from dataclasses import dataclass, field
@@ -44,7 +47,7 @@ from itertools import product
 from operator import attrgetter
 
 import torch
-from differences import DIFFERENCES, is_wide_unsigned_gap
+from differences import DIFFERENCES, is_wide_unsigned_gap, needs_complex32
 from operands import ALL, LAYOUTS, SCALARS, SHAPE, Sample
 from outcomes import first_mismatch, observe
 
@@ -147,18 +150,22 @@ class Op:
     def check(self, name):
         _check_named(self.differs)
         faults, seen = [], set()
-        forms = [form for form in self.forms if _exists(_path(name, form))]
+        forms = [form for form in self.forms if form == "operator" or _exists(_path(name, form))]
         for call in self.calls:
-            text, worked = f"(lambda *args, **keywords: (args, keywords))({call})", False
+            text, worked, refused = f"(lambda *args, **keywords: (args, keywords))({call})", False, set()
             for sample in self.samples(text):
                 for form, theirs, ours in _run_forms(name, forms, text, sample):
                     worked |= theirs.error is None
                     mismatch = first_mismatch(ours, theirs, self.tolerance, self.strides)
-                    if not mismatch or is_wide_unsigned_gap(theirs.error):
+                    types = (sample.dtype, sample.other, repr(sample.scalar))
+                    if theirs.error and form == forms[0] and sample.layout == self.layouts[0]:
+                        refused.add(types)
+                    if not mismatch or is_wide_unsigned_gap(theirs.error) or needs_complex32(theirs):
                         continue
                     excuses = self.excuses(sample, form=form, call=call, error=theirs.error)
                     seen |= excuses
-                    if not excuses:
+                    # Dtypes that PyTorch refuses may slip through, or meet another error first, in the odd shapes.
+                    if not excuses and not (ours.error and types in refused and sample.layout in ("empty", "0-d")):
                         faults.append((f"{name}({call}) as {form}, {sample}", mismatch))
             assert worked, f"PyTorch never accepts {name}({call}); list it under Cases"
         _report(faults)
@@ -192,6 +199,8 @@ def _run_forms(name, forms, text, sample):
 
         def finish(library, arguments, form=form, model=model):
             args, keywords = arguments
+            if form == "operator":
+                return getattr(operator, name)(*args)
             if form.endswith("out"):
                 out = _out_like(library, model, strided=form != "out")
                 result = attrgetter(name)(library)(*args, **keywords, out=out)
@@ -214,7 +223,7 @@ class _NotApplicable(Exception):
 
 def _is_tensors(result):
     parts = result if isinstance(result, tuple) else [result]
-    return all(isinstance(part, torch.Tensor) for part in parts)
+    return all(isinstance(part, torch.Tensor) and part.dtype != torch.complex32 for part in parts)
 
 
 def _out_like(library, model, strided):

@@ -8,6 +8,7 @@ import numpy as np
 ROUNDING = {
     "float16": 2e-3, "bfloat16": 1.6e-2, "float32": 2e-6, "float64": 1e-14, "complex64": 4e-6, "complex128": 2e-14,
 }
+_READ_AS = {"bfloat16": "float32", "complex32": "complex64"}  # NumPy has neither
 
 
 @dataclass
@@ -50,7 +51,7 @@ def _record(library, value, operands):
     if isinstance(value, library.Tensor):
         dtype = str(value.dtype).partition(".")[2]
         # Exporting pins a storage, so the values are read from a copy.
-        values = (value.float() if dtype == "bfloat16" else value.clone()).numpy(force=True)
+        values = value.to(getattr(library, _READ_AS.get(dtype, dtype)), copy=True).numpy(force=True)
         return Seen("Tensor", dtype, values, value.stride(), _origin(value, operands))
     if isinstance(value, np.ndarray):
         return Seen("ndarray", value.dtype.name, value.copy(), value.strides)
@@ -104,6 +105,8 @@ def _agree(ours, theirs, error):
         return ours == theirs
     with np.errstate(all="ignore"):
         close = np.isclose(ours.astype(complex), theirs.astype(complex), rtol=error, atol=error, equal_nan=True)
+    if theirs.dtype.kind == "c":  # the difference "complex infinities"
+        close |= ~np.isfinite(ours) & ~np.isfinite(theirs)
     if error == 0:
         close &= (np.signbit(ours.real) == np.signbit(theirs.real)) | np.isnan(theirs)
     return close

@@ -173,6 +173,7 @@ cdef inline int convert_number(Call* call, int i, Rule rule) except -1:
     """Make an element of a number; and of a 0-d tensor, when it must be rounded to a half type first."""
     cdef Scalar* number = &call.numbers[i]
     cdef int loop_code = call.loop_codes[i + 1], code
+    cdef bint may_stay_wide = i > 0 or call.tensors[i] == NULL  # a first operand too, if it is no tensor
     cdef Element rounded
     if call.tensors[i] != NULL:
         if (<TensorBase>call.tensors[i]).rank:
@@ -184,7 +185,7 @@ cdef inline int convert_number(Call* call, int i, Rule rule) except -1:
     code = INT64 if number.code == BOOL else number.code
     if loop_code == FLOAT32 and call.common == FLOAT32 and code == FLOAT64:
         (<float*>&call.elements[i])[0] = <float>number.value.real
-    elif loop_code == call.common or loop_code == BOOL or (rule.flags & WIDE_NUMBERS and i > 0):
+    elif loop_code == call.common or loop_code == BOOL or (rule.flags & WIDE_NUMBERS and may_stay_wide):
         cast(&call.elements[i], loop_code, &number.value, code, 1)
     else:
         cast(&rounded, call.common, &number.value, code, 1)

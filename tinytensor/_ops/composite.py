@@ -50,7 +50,8 @@ def _check_parts(first: Tensor, second: Tensor, op: str) -> None:
         BY_NAME["float32"],
         BY_NAME["float64"],
     ):
-        raise RuntimeError(f"{op}: expected two float32 or two float64 tensors; got {first.dtype} and {second.dtype}")
+        error = NotImplementedError if first.dtype is second.dtype is BY_NAME["float16"] else RuntimeError
+        raise error(f"{op}: expected two float32 or two float64 tensors; got {first.dtype} and {second.dtype}")
 
 
 def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
