@@ -4,15 +4,19 @@ cimport numpy as cnp
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
+from libc.string cimport strcmp
 
 from tinytensor._interop.numpy_table cimport Likeness, NumpyTable
 from tinytensor._kernels.elements cimport (
-    BOOL, CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, MAX_DIMS,
+    BFLOAT16, BOOL, CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, MAX_DIMS,
     MISALIGNED, NO_CODE, SWAPPED, UINT8, UINT16, UINT32, UINT64, Array, cdouble,
 )
 
 
 cdef extern from "numpy/arrayobject.h":
+    ctypedef struct Descriptor "PyArray_Descr":
+        PyTypeObject* typeobj
+    Descriptor* descriptor_of "PyArray_DESCR"(cnp.ndarray ndarray)
     object new_array "PyArray_New"(PyTypeObject* cls, int rank, const Py_ssize_t* sizes, int number,
                                    const Py_ssize_t* strides, void* data, int itemsize, int flags, void* unused)
 
@@ -24,15 +28,24 @@ cdef cdouble no_data  # NumPy would allocate for a null pointer
 cdef NumpyTable table = NumpyTable(<PyTypeObject*>cnp.ndarray, describe, export, compare)
 
 
+cdef int unusual_code(cnp.ndarray ndarray) except -1:
+    """ml_dtypes' bfloat16 has no fixed number. It is known by name, since an import here could run user code."""
+    cdef const PyTypeObject* scalar_type = descriptor_of(ndarray).typeobj
+    if strcmp(scalar_type.tp_name, "ml_dtypes.bfloat16") == 0 and cnp.PyArray_ITEMSIZE(ndarray) == 2:
+        return BFLOAT16
+    hint = ". A column becomes object through text, mixed types or missing values"
+    raise TypeError(
+        f"cannot convert an ndarray of dtype {(<object>ndarray).dtype}; expected bool, an integer type, float16, "
+        f"bfloat16, float32, float64, complex64 or complex128{hint if cnp.PyArray_ISOBJECT(ndarray) else ''}"
+    )
+
+
 cdef int describe(object given, Array* array) except -1:
     cdef cnp.ndarray ndarray = <cnp.ndarray>given
     cdef int dim, number = cnp.PyArray_TYPE(ndarray), flags = cnp.PyArray_FLAGS(ndarray)
     array.code = codes[number] if 0 <= number < <int>cnp.NPY_NTYPES_LEGACY else NO_CODE
     if array.code == NO_CODE:
-        raise TypeError(
-            f"cannot convert an ndarray of dtype {given.dtype}; expected bool, an integer type, "
-            "float16, float32, float64, complex64 or complex128"
-        )
+        array.code = unusual_code(ndarray)
     array.data, array.rank = cnp.PyArray_BYTES(ndarray), cnp.PyArray_NDIM(ndarray)
     array.sizes = <const Py_ssize_t*>cnp.PyArray_DIMS(ndarray)
     array.strides = <const Py_ssize_t*>cnp.PyArray_STRIDES(ndarray)
@@ -70,10 +83,9 @@ cdef inline void* dtype_of(PyObject* ndarray) noexcept:
 
 
 cdef object export(const Array* array, object owner):
+    """Not for bfloat16, which has no number."""
     cdef Py_ssize_t steps[MAX_DIMS]
     cdef int dim
-    if numbers[array.code] < 0:
-        raise TypeError("NumPy has no bfloat16; convert the tensor with float() first")
     for dim in range(array.rank):
         steps[dim] = array.strides[dim] * array.stride_unit
     ndarray = new_array(table.array_type, array.rank, array.sizes, numbers[array.code], steps,
