@@ -5,7 +5,7 @@ from ctypes import c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_vo
 
 import numpy as np
 import pytest
-from support import DTYPES, NUMPY_DTYPES, noise, output_of
+from support import DTYPES, NUMPY_DTYPES, NUMPY_HAS_FULL_DLPACK, noise, output_of
 
 import tinytensor as tt
 
@@ -85,7 +85,7 @@ def test_numpy_gets_a_writable_view(dtype):
     tensor = tt.feed(noise((2, 3), dtype)).t()
     array = np.from_dlpack(tensor)
     np.testing.assert_array_equal(array, noise((2, 3), dtype).T, strict=True)
-    assert array.ctypes.data == tensor.data_ptr() and array.flags.writeable
+    assert array.ctypes.data == tensor.data_ptr() and array.flags.writeable == NUMPY_HAS_FULL_DLPACK
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

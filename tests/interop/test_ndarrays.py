@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import NUMPY_DTYPES, allocations, assert_same, misaligned, ndarrays, shapes
+from support import NUMPY_DTYPES, NUMPY_HAS_FULL_DLPACK, allocations, assert_same, misaligned, ndarrays, shapes
 
 import tinytensor as tt
 
@@ -13,7 +13,10 @@ import tinytensor as tt
 @given(st.data(), shapes(), st.sampled_from(NUMPY_DTYPES))
 def test_every_way_out_shares_the_memory_that_came_in(data, shape, dtype):
     array, before = data.draw(ndarrays(shape, dtype)), allocations()
-    for tensor in (tt.from_numpy(array), tt.as_tensor(array), tt.asarray(array), tt.from_dlpack(array)):
+    tensors = [tt.from_numpy(array), tt.as_tensor(array), tt.asarray(array)]
+    if array.flags.writeable or NUMPY_HAS_FULL_DLPACK:
+        tensors.append(tt.from_dlpack(array))
+    for tensor in tensors:
         for back in (tensor.numpy(), np.asarray(tensor), tensor.__array__(), np.asarray(memoryview(tensor))):
             np.testing.assert_array_equal(back, array, strict=True)
             assert back.flags.writeable == array.flags.writeable

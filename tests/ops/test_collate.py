@@ -5,7 +5,7 @@ from collections import namedtuple
 
 import numpy as np
 import pytest
-from support import THREADED_BYTES, allocations, assert_same, misaligned, noise
+from support import NUMPY_HAS_FULL_DLPACK, THREADED_BYTES, allocations, assert_same, misaligned, noise
 
 import tinytensor as tt
 
@@ -151,6 +151,7 @@ def test_samples_that_are_views_of_out_are_read_first():
     assert plain(tt.collate(tt.uncollate(out)[:0:-1], out=out))["next"] == [[4, 5], [2, 3]]
 
 
+@pytest.mark.skipif(not NUMPY_HAS_FULL_DLPACK, reason="this NumPy's from_dlpack gives read-only arrays")
 def test_convert_is_applied_to_each_tensor_and_its_results_can_be_refilled():
     batch = tt.collate(samples(3), convert=np.from_dlpack)
     assert type(batch["step"].done) is np.ndarray

@@ -5,7 +5,16 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import NUMPY_DTYPES, THREADED_BYTES, allocations, assert_same, converted, ndarrays, shapes
+from support import (
+    NUMPY_DTYPES,
+    NUMPY_HAS_FULL_DLPACK,
+    THREADED_BYTES,
+    allocations,
+    assert_same,
+    converted,
+    ndarrays,
+    shapes,
+)
 
 import tinytensor as tt
 
@@ -14,7 +23,7 @@ PROMOTABLE = [name for name in NUMPY_DTYPES if name != "uint64"]
 
 class Producer:
     def __init__(self, array):
-        self.array = array
+        self.array = array if array.flags.writeable or NUMPY_HAS_FULL_DLPACK else array.copy()
 
     def __dlpack__(self, **options):
         return self.array.__dlpack__(**options)

@@ -75,7 +75,8 @@ def test_searching_and_unique(dtype, length):
 @pytest.mark.parametrize("dim", [0, 1])
 def test_unique_slices(dtype, dim):
     values = np.moveaxis(np.random.default_rng(0).integers(0, 3, (2000, 3, 2)).astype(dtype), 0, dim)
-    expected = np.unique(values, return_inverse=True, return_counts=True, axis=dim)
+    slices, inverse, counts = np.unique(values, return_inverse=True, return_counts=True, axis=dim)
+    expected = slices, inverse.ravel(), counts  # NumPy 2.0.0 gives the inverse extra dims
     for ours, theirs in zip(tt.from_numpy(values).unique(True, True, True, dim), expected, strict=True):
         assert_array_equal(ours, theirs)
 
