@@ -23,7 +23,7 @@ def read_rows(path: Path, rows: slice) -> dict[str, tt.Tensor]:
 
 def assemble(pieces: list[dict[str, tt.Tensor]]) -> dict[str, tt.Tensor]:
     return {
-        "ids": tt.pad_stack([row for piece in pieces for row in piece["ids"]]),
+        "ids": tt.pad_stack([row for piece in pieces for row in piece["ids"]]).values,
         "labels": tt.cat([piece["labels"] for piece in pieces]),
     }
 
