@@ -11,13 +11,15 @@ import tinytensor as tt
 TESTS = Path(__file__).parents[1]
 ELSEWHERE = {
     "core/test_allocator.py": "empty_cache memory_stats set_cache_limit",
+    "core/test_objects.py": "sizes",
     "files/test_files.py": "load save",
     "kernels/test_pool.py": "get_num_threads",
     "ops/test_collate.py": "collate uncollate",
     "ops/test_deque.py": "TensorDeque",
     "ops/test_feed.py": "feed",
     "ops/test_ragged.py": "pack pad_stack unpack",
-    "oracle/test_with_pytorch.py": "set_printoptions",
+    "oracle/test_with_pytorch.py": "memory_format set_printoptions",
+    "test_array_api.py": "to_device",
 }
 
 
