@@ -16,8 +16,14 @@ SUBMODULES = ["linalg", "fft", "nn.functional", "nn.utils.rnn", "utils.data", "t
 INTRODUCTION = """\
 # API reference
 
-`python docs/make_api.py` writes this page from the docstrings. The examples assume `import numpy as np` and
-`import tinytensor as tt`. `tinytensor.array_api` has [its own page](array-api.md)."""
+`python docs/make_api.py` writes this page from the docstrings.
+`tinytensor.array_api` has [its own page](array-api.md).
+
+```pycon
+>>> import numpy as np
+>>> import tinytensor as tt
+
+```"""
 
 
 def public_members(owner: Any) -> dict[str, Any]:
