@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import NamedTuple
 
-from tinytensor._core.device import check_device
+from tinytensor._core.device import check_device, device
 from tinytensor._core.dtype import BY_NAME
 from tinytensor._files import numpy_files, safetensors_files
 from tinytensor._files.reading import Contents, Source
@@ -37,7 +37,7 @@ def save(obj: object, path: str | os.PathLike[str]) -> None:
         raise (TypeError if isinstance(error, TypeError) else ValueError)(f"save: {name!r}: {error}") from None
 
 
-def load(path: str | os.PathLike[str], map_location: object, mmap: bool) -> Contents:
+def load(path: str | os.PathLike[str], map_location: str | device | None, mmap: bool) -> Contents:
     name, file_format = find_format(path, "load")
     check_device(map_location)
     with open(name, "rb") as file:

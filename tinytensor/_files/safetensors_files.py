@@ -22,7 +22,7 @@ def read(source: Source) -> Contents:
     from safetensors import SafetensorError, safe_open
 
     try:
-        safe_open(source.file.name, "numpy")  # type: ignore[no-untyped-call]
+        safe_open(source.file.name, "numpy")
     except SafetensorError as error:
         raise ValueError(f"it is truncated, damaged or no safetensors file ({error})") from None
     header = json.loads(source.file.read(int.from_bytes(source.file.read(8), "little")))
