@@ -15,7 +15,12 @@ if TYPE_CHECKING:
 
 
 def block_diag(*tensors: Tensor) -> Tensor:
-    """A matrix with the given ones along its diagonal and zeros elsewhere. A vector counts as one row."""
+    """A matrix with the given ones along its diagonal and zeros elsewhere. A vector counts as one row.
+
+    >>> tt.block_diag(tt.tensor([[1, 2]]), tt.tensor([[3]]))
+    tensor([[1, 2, 0],
+            [0, 0, 3]])
+    """
     given = [operand(tensor, "block_diag") for tensor in tensors]
     if not given:
         return zeros(1, 0)
@@ -37,7 +42,12 @@ def block_diag(*tensors: Tensor) -> Tensor:
 
 
 def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> tuple[Tensor, ...]:
-    """For vectors of coordinates, a view of each over the whole grid. With "xy", the first two dims swap."""
+    """For vectors of coordinates, a view of each over the whole grid. With "xy", the first two dims swap.
+
+    >>> rows, columns = tt.meshgrid(tt.tensor([1, 2]), tt.tensor([7, 8, 9]), indexing="ij")
+    >>> rows.tolist(), columns.tolist()
+    ([[1, 1, 1], [2, 2, 2]], [[7, 8, 9], [7, 8, 9]])
+    """
     given = tensors[0] if len(tensors) == 1 and isinstance(tensors[0], list | tuple) else tensors
     axes = [operand(tensor, "meshgrid") for tensor in given]
     if indexing not in (None, "ij", "xy"):

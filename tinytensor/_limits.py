@@ -32,7 +32,11 @@ class _Limits:
 
 
 class finfo(_Limits):
-    """The limits of a floating-point dtype, or of a complex one's parts. Without one, the default dtype's."""
+    """The limits of a floating-point dtype, or of a complex one's parts. Without one, the default dtype's.
+
+    >>> tt.finfo(tt.float16).max
+    65504.0
+    """
 
     __module__ = "tinytensor"
     _shown = ("resolution", "min", "max", "eps", "smallest_normal", "tiny")
@@ -52,7 +56,11 @@ class finfo(_Limits):
 
 
 class iinfo(_Limits):
-    """The limits of an integer dtype."""
+    """The limits of an integer dtype.
+
+    >>> tt.iinfo(tt.int8).min, tt.iinfo(tt.int8).max
+    (-128, 127)
+    """
 
     __module__ = "tinytensor"
     _shown = ("min", "max")

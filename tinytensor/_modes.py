@@ -22,7 +22,12 @@ class _Mode:
 
 
 class no_grad(_Mode):
-    """A context manager and decorator that changes nothing: no tensor ever tracks gradients."""
+    """A context manager and decorator that changes nothing: no tensor ever tracks gradients.
+
+    >>> with tt.no_grad():
+    ...     tt.ones(2)
+    tensor([1., 1.])
+    """
 
     __module__ = "tinytensor"
 
@@ -31,7 +36,12 @@ class no_grad(_Mode):
 
 
 class inference_mode(_Mode):
-    """A context manager and decorator that changes nothing: every tensor is an inference tensor."""
+    """A context manager and decorator that changes nothing: every tensor is an inference tensor.
+
+    >>> with tt.inference_mode():
+    ...     tt.ones(2)
+    tensor([1., 1.])
+    """
 
     __module__ = "tinytensor"
 

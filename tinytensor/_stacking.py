@@ -43,36 +43,66 @@ def _lifted(lift: Callable[[Tensor], Tensor], tensors: Sequence[object], op: str
 
 
 def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> Any:
-    """Each tensor with at least one dim: the one result, or a tuple of several."""
+    """Each tensor with at least one dim: the one result, or a tuple of several.
+
+    >>> tt.atleast_1d(tt.tensor(5))
+    tensor([5])
+    """
     return _at_least(_as_1d, tensors, "atleast_1d")
 
 
 def atleast_2d(*tensors: Tensor | Sequence[Tensor]) -> Any:
-    """Each tensor with at least two dims; a vector becomes a row."""
+    """Each tensor with at least two dims; a vector becomes a row.
+
+    >>> tt.atleast_2d(tt.tensor([1, 2]))
+    tensor([[1, 2]])
+    """
     return _at_least(_as_2d, tensors, "atleast_2d")
 
 
 def atleast_3d(*tensors: Tensor | Sequence[Tensor]) -> Any:
-    """Each tensor with at least three dims; a matrix gains a last one."""
+    """Each tensor with at least three dims; a matrix gains a last one.
+
+    >>> tt.atleast_3d(tt.ones(4)).shape
+    tinytensor.Size([1, 4, 1])
+    """
     return _at_least(_as_3d, tensors, "atleast_3d")
 
 
 def hstack(tensors: Sequence[object], *, out: Tensor | None = None) -> Tensor:
-    """Join along dim 1, or vectors along their only dim."""
+    """Join along dim 1, or vectors along their only dim.
+
+    >>> tt.hstack([tt.tensor([1, 2]), tt.tensor([3])])
+    tensor([1, 2, 3])
+    """
     items = _lifted(_as_1d, tensors, "hstack")
     return cat(items, 0 if items[0].ndim == 1 else 1, out=out)
 
 
 def vstack(tensors: Sequence[object], *, out: Tensor | None = None) -> Tensor:
-    """Join along dim 0, with vectors as rows."""
+    """Join along dim 0, with vectors as rows.
+
+    >>> tt.vstack([tt.tensor([1, 2]), tt.tensor([3, 4])])
+    tensor([[1, 2],
+            [3, 4]])
+    """
     return cat(_lifted(_as_2d, tensors, "vstack"), 0, out=out)
 
 
 def dstack(tensors: Sequence[object], *, out: Tensor | None = None) -> Tensor:
-    """Join along dim 2, with matrices as planes."""
+    """Join along dim 2, with matrices as planes.
+
+    >>> tt.dstack([tt.ones(4, 5), tt.ones(4, 5)]).shape
+    tinytensor.Size([4, 5, 2])
+    """
     return cat(_lifted(_as_3d, tensors, "dstack"), 2, out=out)
 
 
 def column_stack(tensors: Sequence[object], *, out: Tensor | None = None) -> Tensor:
-    """Join along dim 1, with vectors as columns."""
+    """Join along dim 1, with vectors as columns.
+
+    >>> tt.column_stack([tt.tensor([1, 2]), tt.tensor([3, 4])])
+    tensor([[1, 3],
+            [2, 4]])
+    """
     return cat(_lifted(_as_columns, tensors, "column_stack"), 1, out=out)

@@ -35,6 +35,11 @@ cdef class Tensor(Operators):
 
     Make one with `tensor`, `feed`, `from_numpy` or a factory such as `zeros`. As in PyTorch,
     `Tensor(2, 3)` is uninitialised and `Tensor([1, 2])` has the default dtype.
+
+    >>> tt.Tensor([1, 2])
+    tensor([1., 2.])
+    >>> tt.Tensor(2, 3).shape
+    tinytensor.Size([2, 3])
     """
 
     def __init__(self, *args, size=None, device=None):
@@ -44,56 +49,100 @@ cdef class Tensor(Operators):
 
     @property
     def shape(self):
-        """The size of each dim."""
+        """The size of each dim.
+
+        >>> tt.zeros(2, 3).shape
+        tinytensor.Size([2, 3])
+        """
         return shape_of(self)
 
     def sizes(self):
-        """The size of each dim: the same object as `shape`."""
+        """The size of each dim: the same object as `shape`.
+
+        >>> tt.zeros(2, 3).sizes()
+        tinytensor.Size([2, 3])
+        """
         return shape_of(self)
 
     @property
     def dtype(self):
-        """The type of the elements."""
+        """The type of the elements.
+
+        >>> tt.tensor([1, 2]).dtype
+        tinytensor.int64
+        """
         return dtype_of(self.code)
 
     @property
     def ndim(self):
-        """The number of dims."""
+        """The number of dims.
+
+        >>> tt.zeros(2, 3).ndim
+        2
+        """
         return self.rank
 
     @property
     def itemsize(self):
-        """The size of one element in bytes."""
+        """The size of one element in bytes.
+
+        >>> tt.zeros(3, dtype=tt.int16).itemsize
+        2
+        """
         return item_size(self.code)
 
     @property
     def nbytes(self):
-        """The size of all the elements in bytes."""
+        """The size of all the elements in bytes.
+
+        >>> tt.zeros(3, dtype=tt.int16).nbytes
+        6
+        """
         return self.count * item_size(self.code)
 
     @property
     def device(self):
-        """Always the CPU."""
+        """Always the CPU.
+
+        >>> tt.ones(2).device
+        device(type='cpu')
+        """
         return CPU
 
     @property
     def layout(self):
-        """Always `strided`."""
+        """Always `strided`.
+
+        >>> tt.ones(2).layout
+        tinytensor.strided
+        """
         return strided
 
     @property
     def is_cpu(self):
-        """Always True."""
+        """Always True.
+
+        >>> tt.ones(2).is_cpu
+        True
+        """
         return True
 
     @property
     def is_cuda(self):
-        """Always False."""
+        """Always False.
+
+        >>> tt.ones(2).is_cuda
+        False
+        """
         return False
 
     @property
     def requires_grad(self):
-        """Always False: there is no autograd."""
+        """Always False: there is no autograd.
+
+        >>> tt.ones(2).requires_grad
+        False
+        """
         return False
 
     @requires_grad.setter
@@ -117,19 +166,34 @@ cdef class Tensor(Operators):
 
     @property
     def T(self):
-        """A view with the dims in reverse order."""
+        """A view with the dims in reverse order.
+
+        >>> tt.tensor([[1, 2], [3, 4]]).T
+        tensor([[1, 3],
+                [2, 4]])
+        """
         return with_dims_reversed(self)
 
     @property
     def mT(self):
-        """A view with the last two dims swapped."""
+        """A view with the last two dims swapped.
+
+        >>> tt.zeros(5, 2, 3).mT.shape
+        tinytensor.Size([5, 3, 2])
+        """
         if self.rank == 1:
             raise RuntimeError("mT: expected a matrix or a batch of matrices, got 1 dim")
         return transposed(self, -2 if self.rank else 0, -1, "mT")
 
     @property
     def data(self):
-        """A view of the whole tensor. Assigning a tensor makes this one a view of that."""
+        """A view of the whole tensor. Assigning a tensor makes this one a view of that.
+
+        >>> x = tt.zeros(2)
+        >>> x.data[0] = 9
+        >>> x
+        tensor([9., 0.])
+        """
         return twin(self)
 
     @data.setter
@@ -272,7 +336,11 @@ cdef class Tensor(Operators):
 
     @property
     def real(self):
-        """A view of the real parts; a real tensor itself."""
+        """A view of the real parts; a real tensor itself.
+
+        >>> tt.tensor([1 + 2j, 3 + 4j]).real
+        tensor([1., 3.])
+        """
         return composite.real(self)
 
     @real.setter
@@ -281,7 +349,13 @@ cdef class Tensor(Operators):
 
     @property
     def imag(self):
-        """A view of the imaginary parts."""
+        """A view of the imaginary parts.
+
+        >>> x = tt.tensor([1 + 2j])
+        >>> x.imag = 9
+        >>> x
+        tensor([1.+9.j])
+        """
         return composite.imag(self)
 
     @imag.setter

@@ -4,5 +4,9 @@ __all__ = ["is_available"]
 
 
 def is_available() -> bool:
-    """Always False."""
+    """Always False.
+
+    >>> "cuda" if tt.cuda.is_available() else "cpu"
+    'cpu'
+    """
     return False

@@ -25,7 +25,7 @@ __all__ = ["fft", "ifft", "irfft", "rfft"]
 _LAST = -1
 
 
-def _transform(op: str, doc: str) -> Transform:
+def _transform(op: str, doc: str, arguments: str, result: str) -> Transform:
     def transform(
         input: ArrayLike, n: Int | None = None, dim: Int = _LAST, norm: str | None = None, *,
         out: Tensor | None = None, axis: Int | None = None,
@@ -54,11 +54,20 @@ def _transform(op: str, doc: str) -> Transform:
 
     The signal is cut or padded with zeros to `n` points. `norm` says which direction divides by `n`:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+    >>> tt.fft.{op}({arguments})
+    tensor({result})
     """
     return transform
 
 
-fft = _transform("fft", "The Fourier transform along `dim`.")
-ifft = _transform("ifft", "The inverse of `fft`.")
-rfft = _transform("rfft", "The Fourier transform of a real signal, without the negative frequencies.")
-irfft = _transform("irfft", "The inverse of `rfft`. A signal of odd length needs its `n`.")
+fft = _transform("fft", "The Fourier transform along `dim`.", "tt.ones(2)", "[2.+0.j, 0.+0.j]")
+ifft = _transform("ifft", "The inverse of `fft`.", "tt.tensor([2., 0.])", "[1.+0.j, 1.+0.j]")
+rfft = _transform(
+    "rfft", "The Fourier transform of a real signal, without the negative frequencies.",
+    "tt.ones(4)", "[4.+0.j, 0.+0.j, 0.+0.j]",
+)
+irfft = _transform(
+    "irfft", "The inverse of `rfft`. A signal of odd length needs its `n`.",
+    "tt.fft.rfft(tt.tensor([1., 2., 3.])), n=3", "[1., 2., 3.]",
+)

@@ -61,12 +61,21 @@ def _finite(np: Any, array: Any) -> Any:
 
 
 def inv(A: ArrayLike, *, out: Tensor | None = None) -> Tensor:
-    """The inverse of each square matrix. A singular one raises `LinAlgError`."""
+    """The inverse of each square matrix. A singular one raises `LinAlgError`.
+
+    >>> tt.linalg.inv(tt.tensor([[1., 2.], [0., 1.]]))
+    tensor([[ 1., -2.],
+            [ 0.,  1.]])
+    """
     return matrices.inverse(A, out=out)
 
 
 def det(A: ArrayLike, *, out: Tensor | None = None) -> Tensor:
-    """The determinant of each square matrix."""
+    """The determinant of each square matrix.
+
+    >>> tt.linalg.det(tt.tensor([[2., 1.], [0., 3.]]))
+    tensor(6.)
+    """
     return deliver(matrices.det(A), out, "det")
 
 
@@ -85,7 +94,11 @@ def _read_sides(matrix: Tensor, sides: Tensor, op: str) -> Tensor:
 
 
 def solve(A: ArrayLike, B: ArrayLike, *, left: bool = True, out: Tensor | None = None) -> Tensor:
-    """The X of `A @ X == B`, or of `X @ A == B` with `left=False`. A singular `A` raises `LinAlgError`."""
+    """The X of `A @ X == B`, or of `X @ A == B` with `left=False`. A singular `A` raises `LinAlgError`.
+
+    >>> tt.linalg.solve(tt.tensor([[1., 1.], [0., 2.]]), tt.tensor([5., 4.]))
+    tensor([3., 2.])
+    """
     matrix, sides = read_matrices(A, "solve", square=True), operand(B, "solve")
     vectors = _holds_vectors(matrix, sides)
     if not read_bool(left, "solve", "left"):
@@ -104,13 +117,23 @@ def _cholesky(np: Any, a: Any, upper: bool) -> Any:
 
 
 def cholesky(input: ArrayLike, *, upper: bool = False, out: Tensor | None = None) -> Tensor:
-    """The lower, or upper, triangular factor of each positive definite matrix. Only that triangle is read."""
+    """The lower, or upper, triangular factor of each positive definite matrix. Only that triangle is read.
+
+    >>> tt.linalg.cholesky(tt.tensor([[4., 2.], [2., 10.]]))
+    tensor([[2., 0.],
+            [1., 3.]])
+    """
     matrix = read_matrices(input, "cholesky", square=True)
     return deliver(in_numpy("cholesky", _cholesky, matrix, read_bool(upper, "cholesky", "upper")), out, "cholesky")
 
 
 def qr(A: ArrayLike, mode: str = "reduced", *, out: Sequence[Tensor] | None = None) -> products.Qr:
-    """`(Q, R)` with `Q @ R == A`. `mode` is "reduced", "complete", or "r" for an empty `Q`."""
+    """`(Q, R)` with `Q @ R == A`. `mode` is "reduced", "complete", or "r" for an empty `Q`.
+
+    >>> q, r = tt.linalg.qr(tt.ones(3, 2))
+    >>> q.shape, r.shape, tt.allclose(q @ r, tt.ones(3, 2))
+    (tinytensor.Size([3, 2]), tinytensor.Size([2, 2]), True)
+    """
     matrix = read_matrices(A, "qr", square=False)
     _check_choice(mode, ("reduced", "complete", "r"), "qr", "mode")
     result = in_numpy("qr", lambda np, a: np.linalg.qr(a, mode), matrix)
@@ -120,7 +143,11 @@ def qr(A: ArrayLike, mode: str = "reduced", *, out: Sequence[Tensor] | None = No
 def svd(
     A: ArrayLike, full_matrices: bool = True, *, driver: None = None, out: Sequence[Tensor] | None = None
 ) -> products.Svd:
-    """`(U, S, Vh)`: the singular values `S` in descending order, and their left and right vectors."""
+    """`(U, S, Vh)`: the singular values `S` in descending order, and their left and right vectors.
+
+    >>> tt.linalg.svd(tt.tensor([[2., 0.], [0., -3.]])).S
+    tensor([3., 2.])
+    """
     matrix, full = read_matrices(A, "svd", square=False), read_bool(full_matrices, "svd", "full_matrices")
     if driver is not None:
         raise RuntimeError("svd: a driver can be chosen only on a GPU")
@@ -129,7 +156,11 @@ def svd(
 
 
 def eigh(input: ArrayLike, UPLO: str = "L", *, out: Sequence[Tensor] | None = None) -> products.Eigh:
-    """`(eigenvalues, eigenvectors)` of each Hermitian matrix, ascending. Only the triangle `UPLO` is read."""
+    """`(eigenvalues, eigenvectors)` of each Hermitian matrix, ascending. Only the triangle `UPLO` is read.
+
+    >>> tt.linalg.eigh(tt.tensor([[2., 1.], [1., 2.]])).eigenvalues
+    tensor([1., 3.])
+    """
     matrix = read_matrices(input, "eigh", square=True)
     _check_choice(UPLO, ("L", "U", "l", "u"), "eigh", "UPLO")
     return _deliver_all(products.Eigh, in_numpy("eigh", lambda np, a: np.linalg.eigh(a, UPLO), matrix), out, "eigh")
@@ -149,7 +180,11 @@ def pinv(
     input: ArrayLike, rcond: float | Tensor | None = None, hermitian: bool = False, *,
     atol: float | Tensor | None = None, rtol: float | Tensor | None = None, out: Tensor | None = None,
 ) -> Tensor:
-    """The pseudoinverse of each matrix. Singular values up to `atol`, or `rtol` times the largest, count as zero."""
+    """The pseudoinverse of each matrix. Singular values up to `atol`, or `rtol` times the largest, count as zero.
+
+    >>> tt.linalg.pinv(tt.tensor([[1.], [2.]]))
+    tensor([[0.2000, 0.4000]])
+    """
     matrix = read_matrices(input, "pinv", square=read_bool(hermitian, "pinv", "hermitian"))
     if rcond is not None and (atol is not None or rtol is not None):
         raise TypeError("pinv: rcond is another name for rtol, and goes with neither rtol nor atol")
@@ -181,6 +216,9 @@ def lstsq(
     """`(solution, residuals, rank, singular_values)` for the shortest X that brings `input @ X` nearest to `b`.
 
     Every `driver` uses the singular values. As in PyTorch, it says which of the last three are left empty.
+
+    >>> tt.linalg.lstsq(tt.tensor([[1.], [1.]]), tt.tensor([[1.], [2.]])).solution
+    tensor([[1.5000]])
     """
     matrix, sides = read_matrices(input, "lstsq", square=False), operand(b, "lstsq")
     driver = "gelsy" if driver is None else driver.lower() if isinstance(driver, str) else driver
@@ -209,7 +247,11 @@ def vector_norm(
     dtype: DType | None = None, out: Tensor | None = None, input: ArrayLike | None = None,
     axis: Int | Ints | None = None, keepdims: bool = False,
 ) -> Tensor:
-    """The `ord`-norm of the elements along `dim`, by default of all. `input` is another name for `x`."""
+    """The `ord`-norm of the elements along `dim`, by default of all. `input` is another name for `x`.
+
+    >>> tt.linalg.vector_norm(tt.tensor([[3., 4.], [0., -2.]]), dim=1)
+    tensor([5., 2.])
+    """
     if isinstance(ord, str) or ord is None or (x is not None and input is not None):
         raise TypeError(f"vector_norm: expected one tensor, and a number for ord; got ord={ord!r}")
     tensor = _read_normed(input if x is None else x, dtype, "vector_norm")
@@ -233,7 +275,12 @@ def norm(
     input: ArrayLike, ord: float | str | None = None, dim: Int | Ints | None = None, keepdim: bool = False, *,
     out: Tensor | None = None, dtype: DType | None = None, axis: Int | Ints | None = None, keepdims: bool = False,
 ) -> Tensor:
-    """A vector norm along one dim, or a matrix norm over two. Without `ord` and `dim`, the 2-norm of all elements."""
+    """A vector norm along one dim, or a matrix norm over two. Without `ord` and `dim`, the 2-norm of all elements.
+
+    >>> x = tt.tensor([[1., -2.], [2., 4.]])
+    >>> tt.linalg.norm(x), tt.linalg.norm(x, ord=1)
+    (tensor(5.), tensor(6.))
+    """
     tensor, keepdim = _read_normed(input, dtype, "norm"), keepdim or keepdims
     dims = dim_or_axis(dim, axis, None, "norm")
     if dims is None and ord is None:

@@ -100,6 +100,8 @@ def assert_close(
 
     The two are tensors, ndarrays or numbers, or sequences or mappings of them. The tolerances default by dtype.
     `msg` replaces the message, or is a function of it. There is one device and one layout, so those checks pass.
+
+    >>> tt.testing.assert_close(tt.tensor([0.1]) * 3, tt.tensor([0.3000001]))
     """
     __tracebackhide__ = True
     if (rtol is None) != (atol is None):

@@ -164,12 +164,23 @@ cdef void shrink_cache(Py_ssize_t limit) noexcept:
 
 
 def empty_cache():
-    """Give every cached block back to the system."""
+    """Give every cached block back to the system.
+
+    >>> tt.empty_cache()
+    >>> tt.memory_stats()["cached_bytes"]
+    0
+    """
     shrink_cache(0)
 
 
 def set_cache_limit(nbytes):
-    """Keep at most `nbytes` of freed blocks for reuse. The limit starts at 256 MiB."""
+    """Keep at most `nbytes` of freed blocks for reuse. The limit starts at 256 MiB.
+
+    >>> before = tt.memory_stats()["cache_limit"]
+    >>> tt.set_cache_limit(2**20); tt.memory_stats()["cache_limit"]
+    1048576
+    >>> tt.set_cache_limit(before)
+    """
     global cache_limit
     limit = PyNumber_Index(nbytes)
     if limit < 0:
@@ -183,6 +194,11 @@ def memory_stats():
 
     `allocations` counts the data blocks handed out so far. `active_bytes` are held by live storages,
     and `cached_bytes` wait for reuse, up to `cache_limit`. Bytes count whole blocks, rounding included.
+
+    >>> before = tt.memory_stats()["allocations"]
+    >>> x = tt.zeros(1000).view(10, 100)
+    >>> tt.memory_stats()["allocations"] - before
+    1
     """
     return {
         "allocations": allocations,

@@ -9,7 +9,11 @@ _DEVICE_TYPES = ("cpu", "cuda", "hip", "hpu", "meta", "mps", "mtia", "xla", "xpu
 
 
 class device:
-    """A device such as `device("cpu")`. Tensors can be on the CPU only."""
+    """A device such as `device("cpu")`. Tensors can be on the CPU only.
+
+    >>> tt.device("cuda:1")
+    device(type='cuda', index=1)
+    """
 
     __module__ = "tinytensor"
     __slots__ = ("_index", "_type")
@@ -30,12 +34,20 @@ class device:
 
     @property
     def type(self) -> str:
-        """The kind of device, such as "cpu"."""
+        """The kind of device, such as "cpu".
+
+        >>> tt.device("cuda:1").type
+        'cuda'
+        """
         return self._type
 
     @property
     def index(self) -> int | None:
-        """Which device of its kind, if one was named."""
+        """Which device of its kind, if one was named.
+
+        >>> tt.device("cuda:1").index, tt.device("cpu").index
+        (1, None)
+        """
         return self._index
 
     def __str__(self) -> str:
@@ -71,14 +83,23 @@ class _Constant:
 
 
 class layout(_Constant):
-    """How elements are addressed. The only layout is `tinytensor.strided`."""
+    """How elements are addressed. The only layout is `tinytensor.strided`.
+
+    >>> isinstance(tt.strided, tt.layout)
+    True
+    """
 
     __module__ = "tinytensor"
     __slots__ = ()
 
 
 class memory_format(_Constant):
-    """The stride order of a copy: `contiguous_format` for row-major, `preserve_format` for the source's."""
+    """The stride order of a copy: `contiguous_format` for row-major, `preserve_format` for the source's.
+
+    >>> x = tt.zeros(2, 3).T
+    >>> x.clone(memory_format=tt.contiguous_format).stride(), x.clone().stride()
+    ((2, 1), (1, 3))
+    """
 
     __module__ = "tinytensor"
     __slots__ = ()

@@ -17,7 +17,11 @@ cdef dict PYTHON_TYPES = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPL
 
 @cython.final
 cdef class dtype:
-    """The type of a tensor's elements, such as `tinytensor.float32`."""
+    """The type of a tensor's elements, such as `tinytensor.float32`.
+
+    >>> tt.tensor([1, 2]).dtype, tt.tensor([1.0, 2]).dtype
+    (tinytensor.int64, tinytensor.float32)
+    """
 
     def __cinit__(self):
         if by_code[CODE_COUNT - 1] != NULL:
@@ -35,30 +39,54 @@ cdef class dtype:
 
     @property
     def itemsize(self):
-        """The size of one element in bytes."""
+        """The size of one element in bytes.
+
+        >>> tt.bfloat16.itemsize
+        2
+        """
         return item_size(self.code)
 
     @property
     def is_floating_point(self):
-        """Whether this is a real floating-point type."""
+        """Whether this is a real floating-point type.
+
+        >>> tt.float16.is_floating_point, tt.complex64.is_floating_point
+        (True, False)
+        """
         return is_float_code(self.code)
 
     @property
     def is_complex(self):
-        """Whether this is a complex type."""
+        """Whether this is a complex type.
+
+        >>> tt.complex64.is_complex, tt.float32.is_complex
+        (True, False)
+        """
         return is_complex_code(self.code)
 
     @property
     def is_signed(self):
-        """Whether the type holds negative values."""
+        """Whether the type holds negative values.
+
+        >>> tt.int8.is_signed, tt.uint8.is_signed
+        (True, False)
+        """
         return self.code >= INT8
 
     def to_real(self):
-        """The type of a complex type's parts; any other type itself."""
+        """The type of a complex type's parts; any other type itself.
+
+        >>> tt.complex64.to_real()
+        tinytensor.float32
+        """
         return dtype_of(real_code(self.code))
 
     def to_complex(self):
-        """The narrowest complex type that holds this floating-point or complex type."""
+        """The narrowest complex type that holds this floating-point or complex type.
+
+        >>> tt.float64.to_complex()
+        tinytensor.complex128
+        """
         if not is_float_code(real_code(self.code)):
             raise RuntimeError(f"{self.name} has no complex counterpart")
         return dtype_of(COMPLEX128 if real_code(self.code) == FLOAT64 else COMPLEX64)
@@ -89,12 +117,22 @@ cdef str code_name(int code):
 
 
 def get_default_dtype():
-    """The dtype that Python floats and the factory functions get unless told otherwise."""
+    """The dtype that Python floats and the factory functions get unless told otherwise.
+
+    >>> tt.get_default_dtype()
+    tinytensor.float32
+    """
     return dtype_of(default_float)
 
 
 def set_default_dtype(d, /):
-    """Make the floating-point dtype `d` the default."""
+    """Make the floating-point dtype `d` the default.
+
+    >>> tt.set_default_dtype(tt.float64)
+    >>> tt.tensor(1.5).dtype
+    tinytensor.float64
+    >>> tt.set_default_dtype(tt.float32)
+    """
     global default_float
     if type(d) is not dtype or not is_float_code((<dtype>d).code):
         raise TypeError(f"set_default_dtype: expected a floating-point dtype, got {d!r}")

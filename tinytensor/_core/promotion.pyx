@@ -40,10 +40,18 @@ cdef int number_code(int code) noexcept:
 
 
 def promote_types(type1 not None, type2 not None):
-    """The smallest dtype that both `type1` and `type2` promote to."""
+    """The smallest dtype that both `type1` and `type2` promote to.
+
+    >>> tt.promote_types(tt.uint8, tt.int8)
+    tinytensor.int16
+    """
     return dtype_of(promote(read_dtype(type1, NO_CODE), read_dtype(type2, NO_CODE)))
 
 
 def can_cast(from_ not None, to not None):
-    """Whether a result of dtype `from_` may be written to an `out=` of dtype `to`."""
+    """Whether a result of dtype `from_` may be written to an `out=` of dtype `to`.
+
+    >>> tt.can_cast(tt.float64, tt.float16), tt.can_cast(tt.float16, tt.int64)
+    (True, False)
+    """
     return can_cast_code(read_dtype(from_, NO_CODE), read_dtype(to, NO_CODE))

@@ -19,7 +19,11 @@ cdef extern from "Python.h":
 
 
 class Size(tuple):
-    """A shape: a tuple of ints whose slices and sums are shapes too."""
+    """A shape: a tuple of ints whose slices and sums are shapes too.
+
+    >>> tt.zeros(2, 3, 4).shape[1:]
+    tinytensor.Size([3, 4])
+    """
 
     __module__ = "tinytensor"
     __slots__ = ()
@@ -48,7 +52,11 @@ class Size(tuple):
     __rmul__ = __mul__
 
     def numel(self):
-        """The number of elements in a tensor of this shape."""
+        """The number of elements in a tensor of this shape.
+
+        >>> tt.Size([2, 3]).numel()
+        6
+        """
         count = 1
         for size in self:
             count *= size

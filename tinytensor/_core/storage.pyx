@@ -30,6 +30,9 @@ cdef class UntypedStorage:
     """UntypedStorage(size=0, *, device=None)
 
     A run of bytes, shared by a tensor and its views. Make one from a size or a sequence of byte values.
+
+    >>> tt.UntypedStorage([1, 2, 3]).tolist()
+    [1, 2, 3]
     """
 
     def __init__(self, size=0, *, device=None):
@@ -75,39 +78,77 @@ cdef class UntypedStorage:
 
     @property
     def device(self):
-        """Always the CPU."""
+        """Always the CPU.
+
+        >>> tt.UntypedStorage(4).device
+        device(type='cpu')
+        """
         return CPU
 
     def nbytes(self):
-        """The length in bytes."""
+        """The length in bytes.
+
+        >>> tt.zeros(3, dtype=tt.int16).untyped_storage().nbytes()
+        6
+        """
         return self.length
 
     def size(self):
-        """The length in bytes."""
+        """The length in bytes.
+
+        >>> tt.UntypedStorage(4).size()
+        4
+        """
         return self.length
 
     def element_size(self):
-        """Always 1."""
+        """Always 1.
+
+        >>> tt.zeros(3, dtype=tt.int16).untyped_storage().element_size()
+        1
+        """
         return 1
 
     def data_ptr(self):
-        """The address of the first byte; 0 if there is none."""
+        """The address of the first byte; 0 if there is none.
+
+        >>> x = tt.zeros(3)
+        >>> x[1:].untyped_storage().data_ptr() == x.data_ptr()
+        True
+        """
         return <uintptr_t>self.bytes if self.length else 0
 
     def resizable(self):
-        """Whether the storage could grow now: it is neither borrowed nor exported."""
+        """Whether the storage could grow now: it is neither borrowed nor exported.
+
+        >>> tt.UntypedStorage(4).resizable(), tt.from_numpy(np.ones(2)).untyped_storage().resizable()
+        (True, False)
+        """
         return bool((self.owner is None or self.can_grow) and not self.pins)
 
     def tolist(self):
-        """The bytes as a list of ints."""
+        """The bytes as a list of ints.
+
+        >>> tt.tensor([1, -1], dtype=tt.int8).untyped_storage().tolist()
+        [1, 255]
+        """
         return list(PyBytes_FromStringAndSize(self.bytes, self.length))
 
     def clone(self):
-        """A new storage with the same bytes."""
+        """A new storage with the same bytes.
+
+        >>> storage = tt.UntypedStorage([1, 2])
+        >>> storage.clone().fill_(0).tolist(), storage.tolist()
+        ([0, 0], [1, 2])
+        """
         return copy_storage(self)
 
     def copy_(self, UntypedStorage src not None, non_blocking=False):
-        """Overwrite the bytes with those of `src`, which must be as long."""
+        """Overwrite the bytes with those of `src`, which must be as long.
+
+        >>> tt.UntypedStorage(2).copy_(tt.UntypedStorage([7, 8])).tolist()
+        [7, 8]
+        """
         check_writable(self)
         if src.length != self.length:
             raise RuntimeError(f"copy_: expected a storage of {self.length} bytes, got {src.length}")
@@ -116,7 +157,11 @@ cdef class UntypedStorage:
         return self
 
     def fill_(self, value):
-        """Set every byte to `value`."""
+        """Set every byte to `value`.
+
+        >>> tt.UntypedStorage(3).fill_(7).tolist()
+        [7, 7, 7]
+        """
         cdef unsigned char byte = PyNumber_Index(value) & 0xFF
         check_writable(self)
         if self.length:
@@ -124,7 +169,11 @@ cdef class UntypedStorage:
         return self
 
     def resize_(self, size):
-        """Change the length, keeping the leading bytes. A storage that tensors use can only grow."""
+        """Change the length, keeping the leading bytes. A storage that tensors use can only grow.
+
+        >>> tt.UntypedStorage([1, 2, 3]).resize_(2).tolist()
+        [1, 2]
+        """
         cdef Py_ssize_t nbytes = PyNumber_AsSsize_t(size, RuntimeError)
         if nbytes < 0:
             raise RuntimeError(f"resize_: a size cannot be negative; got {nbytes}")

@@ -59,7 +59,12 @@ cdef TensorBase repeated(TensorBase tensor, const Py_ssize_t* times, int rank, b
 
 @variadic
 def repeat(TensorBase self not None, tuple times not None, *, repeats=None):
-    """Copies of this tensor side by side, so many along each dim. Extra counts add leading dims."""
+    """Copies of this tensor side by side, so many along each dim. Extra counts add leading dims.
+
+    >>> tt.tensor([1, 2]).repeat(2, 2)
+    tensor([[1, 2, 1, 2],
+            [1, 2, 1, 2]])
+    """
     cdef Py_ssize_t counts[MAX_DIMS]
     cdef int rank = read_spread_ints(times, repeats, counts, "repeat", "repeats")
     if rank < self.rank:
@@ -69,7 +74,11 @@ def repeat(TensorBase self not None, tuple times not None, *, repeats=None):
 
 @variadic
 def tile(TensorBase input not None, tuple times not None, *, dims=None):
-    """`repeat`, with the counts that are left out for leading dims taken as 1."""
+    """`repeat`, with the counts that are left out for leading dims taken as 1.
+
+    >>> tt.tile(tt.tensor([[1, 2]]), (2,))
+    tensor([[1, 2, 1, 2]])
+    """
     cdef Py_ssize_t counts[2 * MAX_DIMS]
     cdef int i, given = read_spread_ints(times, dims, &counts[MAX_DIMS], "tile", "dims")
     cdef int missing = max(0, input.rank - given)
@@ -101,6 +110,9 @@ def repeat_interleave(TensorBase input=None, repeats=None, dim=None, *, output_s
     """Repeat each slice along `dim`, or each element: a number of times, or as often as a tensor says for each.
 
     Given only the counts, it repeats 0, 1, 2 and so on.
+
+    >>> tt.repeat_interleave(tt.tensor([7, 8, 9]), tt.tensor([2, 0, 1]))
+    tensor([7, 7, 9])
     """
     cdef Py_ssize_t counts[MAX_DIMS]
     cdef TensorBase tensor, result
@@ -154,7 +166,12 @@ cdef TensorBase flipped(TensorBase tensor, Py_ssize_t* dims, int count, str op):
 
 @variadic
 def flip(TensorBase input not None, tuple which not None, *, dims=None):
-    """A copy with the given dims reversed. For a view, slice with a step of -1."""
+    """A copy with the given dims reversed. For a view, slice with a step of -1.
+
+    >>> tt.flip(tt.tensor([[1, 2], [3, 4]]), (0, 1))
+    tensor([[4, 3],
+            [2, 1]])
+    """
     cdef Py_ssize_t values[MAX_DIMS]
     return flipped(input, values, read_spread_ints(which, dims, values, "flip", "dims"), "flip")
 
@@ -166,17 +183,32 @@ cdef TensorBase flipped_once(TensorBase tensor, Py_ssize_t dim, str op):
 
 
 def flipud(TensorBase input not None):
-    """A copy with dim 0 reversed."""
+    """A copy with dim 0 reversed.
+
+    >>> tt.flipud(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[3, 4],
+            [1, 2]])
+    """
     return flipped_once(input, 0, "flipud")
 
 
 def fliplr(TensorBase input not None):
-    """A copy with dim 1 reversed."""
+    """A copy with dim 1 reversed.
+
+    >>> tt.fliplr(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[2, 1],
+            [4, 3]])
+    """
     return flipped_once(input, 1, "fliplr")
 
 
 def rot90(TensorBase input not None, k=1, dims=(0, 1)):
-    """A copy turned by `k` quarter turns, from the first of `dims` towards the second."""
+    """A copy turned by `k` quarter turns, from the first of `dims` towards the second.
+
+    >>> tt.rot90(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[2, 4],
+            [1, 3]])
+    """
     cdef Py_ssize_t plane[MAX_DIMS]
     cdef Py_ssize_t turns = read_int(k, "rot90", "k") & 3
     if read_ints(dims, plane, "rot90", "dims") != 2 or input.rank < 2:
@@ -197,6 +229,9 @@ def roll(TensorBase input not None, shifts, dims=()):
     """A copy with the slices moved along `dims`, those that fall off one end entering at the other.
 
     Without `dims`, the flattened elements move.
+
+    >>> tt.roll(tt.arange(4), 1)
+    tensor([3, 0, 1, 2])
     """
     cdef Py_ssize_t by[MAX_DIMS]
     cdef Py_ssize_t along[MAX_DIMS]
@@ -250,22 +285,42 @@ cdef TensorBase triangle(TensorBase input, object diagonal, bint lower, object o
 
 
 def tril_(TensorBase self not None, diagonal=0):
-    """Zero what lies above a diagonal of the last two dims."""
+    """Zero what lies above a diagonal of the last two dims.
+
+    >>> tt.ones(2, 3).tril_()
+    tensor([[1., 0., 0.],
+            [1., 1., 0.]])
+    """
     return blank_triangle(self, read_int(diagonal, "tril_", "diagonal"), True, "tril_")
 
 
 def triu_(TensorBase self not None, diagonal=0):
-    """Zero what lies below a diagonal of the last two dims."""
+    """Zero what lies below a diagonal of the last two dims.
+
+    >>> tt.ones(2, 3).triu_(diagonal=1)
+    tensor([[0., 1., 1.],
+            [0., 0., 1.]])
+    """
     return blank_triangle(self, read_int(diagonal, "triu_", "diagonal"), False, "triu_")
 
 
 def tril(TensorBase input not None, diagonal=0, *, out=None):
-    """A copy with zeros above a diagonal of the last two dims."""
+    """A copy with zeros above a diagonal of the last two dims.
+
+    >>> tt.tril(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[1, 0],
+            [3, 4]])
+    """
     return triangle(input, diagonal, True, out, "tril")
 
 
 def triu(TensorBase input not None, diagonal=0, *, out=None):
-    """A copy with zeros below a diagonal of the last two dims."""
+    """A copy with zeros below a diagonal of the last two dims.
+
+    >>> tt.triu(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[1, 2],
+            [0, 4]])
+    """
     return triangle(input, diagonal, False, out, "triu")
 
 
@@ -292,19 +347,33 @@ cdef TensorBase triangle_indices(object row, object col, object offset, object d
 
 
 def tril_indices(row, col, offset=0, *, dtype=None, layout=None, device=None, requires_grad=False, pin_memory=False):
-    """The rows and the columns of the elements that `tril` keeps, as a tensor of two rows."""
+    """The rows and the columns of the elements that `tril` keeps, as a tensor of two rows.
+
+    >>> tt.tril_indices(2, 2)
+    tensor([[0, 1, 1],
+            [0, 0, 1]])
+    """
     check_placement(layout, device, requires_grad)
     return triangle_indices(row, col, offset, dtype, True, "tril_indices")
 
 
 def triu_indices(row, col, offset=0, *, dtype=None, layout=None, device=None, requires_grad=False, pin_memory=False):
-    """The rows and the columns of the elements that `triu` keeps, as a tensor of two rows."""
+    """The rows and the columns of the elements that `triu` keeps, as a tensor of two rows.
+
+    >>> tt.triu_indices(2, 2)
+    tensor([[0, 0, 1],
+            [0, 1, 1]])
+    """
     check_placement(layout, device, requires_grad)
     return triangle_indices(row, col, offset, dtype, False, "triu_indices")
 
 
 def diag_embed(TensorBase input not None, offset=0, dim1=-2, dim2=-1):
-    """Zeros with the last dim of `input` on a diagonal of two new dims."""
+    """Zeros with the last dim of `input` on a diagonal of two new dims.
+
+    >>> tt.diag_embed(tt.ones(5, 3)).shape
+    tinytensor.Size([5, 3, 3])
+    """
     cdef Py_ssize_t side = 0, shift = read_int(offset, "diag_embed", "offset")
     cdef Py_ssize_t a = read_int(dim1, "diag_embed", "dim1"), b = read_int(dim2, "diag_embed", "dim2")
     cdef TensorBase tensor = twin(input)
@@ -323,7 +392,14 @@ def diag_embed(TensorBase input not None, offset=0, dim1=-2, dim2=-1):
 
 
 def diag(TensorBase input not None, diagonal=0, *, out=None):
-    """A matrix with a vector on a diagonal, or a copy of a matrix's diagonal."""
+    """A matrix with a vector on a diagonal, or a copy of a matrix's diagonal.
+
+    >>> tt.diag(tt.tensor([1, 2]))
+    tensor([[1, 0],
+            [0, 2]])
+    >>> tt.diag(tt.tensor([[1, 2], [3, 4]]))
+    tensor([1, 4])
+    """
     if input.rank != 1 and input.rank != 2:
         raise RuntimeError(f"diag: expected 1 or 2 dims, got {input.rank}")
     check_same_dtype(input, out, "diag", "out")
@@ -341,10 +417,18 @@ cdef tuple split_evenly(TensorBase tensor, int least_rank, int dim, object given
 
 
 def hsplit(TensorBase input not None, indices_or_sections=None, *, sections=None, indices=None):
-    """`tensor_split` along dim 1, or a vector's only dim. A number of sections must divide the size."""
+    """`tensor_split` along dim 1, or a vector's only dim. A number of sections must divide the size.
+
+    >>> tt.hsplit(tt.tensor([[1, 2, 3, 4]]), 2)
+    (tensor([[1, 2]]), tensor([[3, 4]]))
+    """
     return split_evenly(input, 1, input.rank > 1, indices_or_sections, sections, indices, "hsplit")
 
 
 def vsplit(TensorBase input not None, indices_or_sections=None, *, sections=None, indices=None):
-    """`tensor_split` along dim 0 of a matrix or more. A number of sections must divide the size."""
+    """`tensor_split` along dim 0 of a matrix or more. A number of sections must divide the size.
+
+    >>> tt.vsplit(tt.tensor([[1, 2], [3, 4]]), 2)
+    (tensor([[1, 2]]), tensor([[3, 4]]))
+    """
     return split_evenly(input, 2, 0, indices_or_sections, sections, indices, "vsplit")

@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 
 class LinAlgError(RuntimeError):
-    """A matrix is singular or not positive definite, or a method did not converge on it."""
+    """A matrix is singular or not positive definite, or a method did not converge on it.
+
+    >>> issubclass(tt.linalg.LinAlgError, RuntimeError)
+    True
+    """
 
     __module__ = "tinytensor.linalg"
 

@@ -421,12 +421,20 @@ def collate(samples, *, out=None, convert=None):
 
     A sample is any nesting of dicts, tuples, named tuples, dataclasses and lists around tensors, arrays,
     numbers and strings. `out` is an earlier batch to refill, and `convert` is applied to each tensor.
+
+    >>> tt.collate([{"x": np.array([1, 2]), "name": "a"}, {"x": np.array([3, 4]), "name": "b"}])
+    {'x': tensor([[1, 2],
+            [3, 4]]), 'name': ['a', 'b']}
     """
     return run(samples, out, convert, False)
 
 
 def default_collate(batch):
-    """`collate` by PyTorch's name, which ignores keys that the first sample lacks."""
+    """`collate` by PyTorch's name, which ignores keys that the first sample lacks.
+
+    >>> tt.utils.data.default_collate([(1, True), (2, False)])
+    [tensor([1, 2]), tensor([ True, False])]
+    """
     return run(batch, None, None, True)
 
 
@@ -462,7 +470,11 @@ cdef list unbatched(object batch, const Path* path):
 
 
 def uncollate(batch):
-    """The reverse of `collate`: a list of the samples, whose tensors are views of the batch's."""
+    """The reverse of `collate`: a list of the samples, whose tensors are views of the batch's.
+
+    >>> tt.uncollate({"x": tt.tensor([1, 2]), "name": ["a", "b"]})
+    [{'x': tensor(1), 'name': 'a'}, {'x': tensor(2), 'name': 'b'}]
+    """
     samples = unbatched(batch, NULL)
     if samples is None:
         raise ValueError("uncollate: the batch holds no tensor or string by which to count its samples")

@@ -29,19 +29,31 @@ def _deliver(result: Tensor, out: Tensor | None, op: str) -> Tensor:
 
 
 def real(input: Tensor) -> Tensor:
-    """A view of the real parts; a real tensor itself."""
+    """A view of the real parts; a real tensor itself.
+
+    >>> tt.real(tt.tensor([1 + 2j, 3 + 4j]))
+    tensor([1., 3.])
+    """
     return view_as_real(input).select(-1, 0) if _tensor(input, "real").is_complex() else input
 
 
 def imag(input: Tensor) -> Tensor:
-    """A view of the imaginary parts."""
+    """A view of the imaginary parts.
+
+    >>> tt.imag(tt.tensor([1 + 2j, 3 + 4j]))
+    tensor([2., 4.])
+    """
     if not _tensor(input, "imag").is_complex():
         raise RuntimeError(f"imag: expected a complex tensor, got {input.dtype}")
     return view_as_real(input).select(-1, 1)
 
 
 def conj(input: Tensor) -> Tensor:
-    """A copy with the imaginary parts negated; a real tensor itself."""
+    """A copy with the imaginary parts negated; a real tensor itself.
+
+    >>> tt.conj(tt.tensor([1 + 2j]))
+    tensor([1.-2.j])
+    """
     return pointwise.conjugate(input) if _tensor(input, "conj").is_complex() else input
 
 
@@ -55,7 +67,11 @@ def _check_parts(first: Tensor, second: Tensor, op: str) -> None:
 
 
 def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """Complex numbers from their real and imaginary parts."""
+    """Complex numbers from their real and imaginary parts.
+
+    >>> tt.complex(tt.tensor([1., 2.]), tt.tensor([3., 4.]))
+    tensor([1.+3.j, 2.+4.j])
+    """
     _check_parts(real, imag, "complex")
     result = real.add(imag).to(real.dtype.to_complex())  # for its shape and order of strides
     parts = view_as_real(result)
@@ -64,13 +80,22 @@ def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 
 def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """Complex numbers from their magnitudes and angles."""
+    """Complex numbers from their magnitudes and angles.
+
+    >>> tt.polar(tt.tensor([2.]), tt.tensor([tt.pi / 4]))
+    tensor([1.4142+1.4142j])
+    """
     _check_parts(abs, angle, "polar")
     return complex(abs * angle.cos(), abs * angle.sin(), out=out)
 
 
 def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The matrix of the products of each element of one vector with each of another."""
+    """The matrix of the products of each element of one vector with each of another.
+
+    >>> tt.outer(tt.tensor([1, 2]), tt.tensor([1, 2, 3]))
+    tensor([[1, 2, 3],
+            [2, 4, 6]])
+    """
     if _tensor(input, "outer").ndim != 1 or _tensor(vec2, "outer").ndim != 1:
         raise RuntimeError(f"outer: expected two vectors; got {input.ndim} and {vec2.ndim} dims")
     return pointwise.mul(input.unsqueeze(1), vec2, out=out)
@@ -86,7 +111,11 @@ def diff(
     out: Tensor | None = None,
     axis: int | None = None,
 ) -> Tensor:
-    """The differences between neighbours along `dim`, taken `n` times, after joining on `prepend` and `append`."""
+    """The differences between neighbours along `dim`, taken `n` times, after joining on `prepend` and `append`.
+
+    >>> tt.diff(tt.tensor([1, 4, 9, 16]))
+    tensor([3, 5, 7])
+    """
     dim = dim if axis is None else axis
     if _tensor(input, "diff").ndim == 0 or operator.index(n) < 0:
         raise RuntimeError(f"diff: expected at least one dim and an n of at least 0; got {input.ndim} and {n}")

@@ -29,12 +29,25 @@ cdef int check_target(TensorBase tensor, str op) except -1:
 
 
 def clone(TensorBase input not None, *, memory_format=None):
-    """A copy, by default with the same order of strides."""
+    """A copy, by default with the same order of strides.
+
+    >>> x = tt.zeros(2)
+    >>> tt.clone(x)[0] = 9
+    >>> x
+    tensor([0., 0.])
+    """
     return converted(input, input.code, True, memory_format)
 
 
 def contiguous(TensorBase self not None, *, memory_format=None):
-    """This tensor if it is row-major, or else a row-major copy."""
+    """This tensor if it is row-major, or else a row-major copy.
+
+    >>> x = tt.zeros(2, 3)
+    >>> x.contiguous() is x
+    True
+    >>> x.T.stride(), x.T.contiguous().stride()
+    ((1, 3), (2, 1))
+    """
     if memory_format is not None and not wants_row_major(memory_format, True) and not self.row_major:
         raise RuntimeError("contiguous: preserve_format cannot make a tensor contiguous")
     return row_major_as(self, self.code)
@@ -46,6 +59,12 @@ def to(TensorBase self not None, tuple args not None, *, device=None, dtype=None
     """This tensor if it already is as asked, or else a copy that keeps the order of strides.
 
     Takes `to(dtype)`, `to(device, dtype)` or `to(other)`, each followed by `non_blocking` and `copy`.
+
+    >>> x = tt.tensor([1.9, -1.9])
+    >>> x.to(tt.int64)
+    tensor([ 1, -1])
+    >>> x.to("cpu", tt.float32) is x
+    True
     """
     cdef Py_ssize_t used = 1
     if args and (type(args[0]) is dtype_class or type(args[0]) is type) and dtype is None:
@@ -70,7 +89,11 @@ def to(TensorBase self not None, tuple args not None, *, device=None, dtype=None
 
 
 def type_as(TensorBase self not None, TensorBase other not None):
-    """This tensor in the dtype of `other`."""
+    """This tensor in the dtype of `other`.
+
+    >>> tt.tensor([1, 2]).type_as(tt.zeros(1))
+    tensor([1., 2.])
+    """
     return converted(self, other.code, False, None)
 
 
@@ -82,22 +105,41 @@ def cast_method(str name, target):
         return converted(self, code, False, memory_format)
 
     method.__name__, method.__qualname__ = name, f"Tensor.{name}"
-    method.__doc__ = f"This tensor as `{target}`: itself if it has that dtype, or else a copy."
+    method.__doc__ = f"""This tensor as `{target}`: itself if it has that dtype, or else a copy.
+
+    >>> tt.ones(2).{name}().dtype
+    {target}
+    """
     return method
 
 
 def cpu(TensorBase self not None, *, memory_format=None):
-    """This tensor, which is on the CPU already."""
+    """This tensor, which is on the CPU already.
+
+    >>> x = tt.ones(2)
+    >>> x.cpu() is x
+    True
+    """
     return converted(self, self.code, False, memory_format)
 
 
 def pin_memory(TensorBase self not None):
-    """A copy. Without a GPU, no memory is page-locked."""
+    """A copy. Without a GPU, no memory is page-locked.
+
+    >>> x = tt.ones(2)
+    >>> x.pin_memory().data_ptr() == x.data_ptr()
+    False
+    """
     return converted(self, self.code, True, None)
 
 
 def copy_(TensorBase self not None, other=None, non_blocking=False, *, src=None):
-    """Overwrite this tensor with `other`, which is broadcast and cast, and read first if the two overlap."""
+    """Overwrite this tensor with `other`, which is broadcast and cast, and read first if the two overlap.
+
+    >>> tt.zeros(2, 2).copy_(tt.tensor([1, 2]))
+    tensor([[1., 2.],
+            [1., 2.]])
+    """
     cdef Scalar scalar
     cdef Element element
     if src is not None and other is not None:
@@ -113,7 +155,13 @@ def copy_(TensorBase self not None, other=None, non_blocking=False, *, src=None)
 
 
 def fill_(TensorBase self not None, value):
-    """Set every element to `value`, a number or a 0-d tensor."""
+    """Set every element to `value`, a number or a 0-d tensor.
+
+    >>> x = tt.zeros(3)
+    >>> _ = x[1:].fill_(7)
+    >>> x
+    tensor([0., 7., 7.])
+    """
     cdef Scalar scalar
     cdef Element element
     cdef TensorBase given
@@ -132,7 +180,13 @@ def fill_(TensorBase self not None, value):
 
 
 def zero_(TensorBase self not None):
-    """Set every element to zero."""
+    """Set every element to zero.
+
+    >>> x = tt.ones(3)
+    >>> _ = x[1:].zero_()
+    >>> x
+    tensor([1., 0., 0.])
+    """
     cdef cdouble zero = cdouble(0, 0)
     check_writable(self, "zero_")
     fill_tensor(self, &zero)

@@ -90,7 +90,11 @@ cdef inline TensorBase spread_filled(tuple sizes, object size, object value, obj
 @variadic
 def empty(tuple sizes not None, *, size=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
           pin_memory=False, memory_format=None):
-    """An uninitialised tensor of the given shape."""
+    """An uninitialised tensor of the given shape.
+
+    >>> tt.empty(2, 3).shape
+    tinytensor.Size([2, 3])
+    """
     check_placement(layout, device, requires_grad)
     if not wants_row_major(memory_format, True):
         raise RuntimeError("empty: preserve_format needs a tensor to follow; use empty_like")
@@ -100,7 +104,11 @@ def empty(tuple sizes not None, *, size=None, out=None, dtype=None, layout=None,
 @variadic
 def zeros(tuple sizes not None, *, size=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
           pin_memory=False):
-    """A tensor of the given shape, full of zeros."""
+    """A tensor of the given shape, full of zeros.
+
+    >>> tt.zeros(3, dtype=tt.int8)
+    tensor([0, 0, 0], dtype=tinytensor.int8)
+    """
     check_placement(layout, device, requires_grad)
     return spread_filled(sizes, size, ZERO, dtype, dtypes.default_float, out, "zeros")
 
@@ -108,14 +116,22 @@ def zeros(tuple sizes not None, *, size=None, out=None, dtype=None, layout=None,
 @variadic
 def ones(tuple sizes not None, *, size=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
          pin_memory=False):
-    """A tensor of the given shape, full of ones."""
+    """A tensor of the given shape, full of ones.
+
+    >>> tt.ones(1, 3)
+    tensor([[1., 1., 1.]])
+    """
     check_placement(layout, device, requires_grad)
     return spread_filled(sizes, size, 1, dtype, dtypes.default_float, out, "ones")
 
 
 def full(size, fill_value, *, out=None, dtype=None, layout=None, device=None, requires_grad=False,
          pin_memory=False):
-    """A tensor of shape `size`, full of `fill_value`, whose kind picks the dtype."""
+    """A tensor of shape `size`, full of `fill_value`, whose kind picks the dtype.
+
+    >>> tt.full((2,), 7), tt.full((2,), 7.0)
+    (tensor([7, 7]), tensor([7., 7.]))
+    """
     cdef Py_ssize_t sizes[MAX_DIMS]
     check_placement(layout, device, requires_grad)
     return filled(read_ints(size, sizes, "full", "size"), sizes, fill_value, dtype, NO_CODE, out, "full")
@@ -124,7 +140,12 @@ def full(size, fill_value, *, out=None, dtype=None, layout=None, device=None, re
 @variadic
 def new_empty(TensorBase self not None, tuple sizes not None, *, size=None, dtype=None, layout=None, device=None,
               requires_grad=False, pin_memory=False):
-    """An uninitialised tensor of the given shape, by default of this tensor's dtype."""
+    """An uninitialised tensor of the given shape, by default of this tensor's dtype.
+
+    >>> x = tt.tensor([1]).new_empty(2, 3)
+    >>> x.shape, x.dtype
+    (tinytensor.Size([2, 3]), tinytensor.int64)
+    """
     check_placement(layout, device, requires_grad)
     return spread_filled(sizes, size, NOTHING, dtype, self.code, None, "new_empty")
 
@@ -132,7 +153,11 @@ def new_empty(TensorBase self not None, tuple sizes not None, *, size=None, dtyp
 @variadic
 def new_zeros(TensorBase self not None, tuple sizes not None, *, size=None, dtype=None, layout=None, device=None,
               requires_grad=False, pin_memory=False):
-    """Zeros of the given shape, by default of this tensor's dtype."""
+    """Zeros of the given shape, by default of this tensor's dtype.
+
+    >>> tt.tensor([7]).new_zeros(3)
+    tensor([0, 0, 0])
+    """
     check_placement(layout, device, requires_grad)
     return spread_filled(sizes, size, ZERO, dtype, self.code, None, "new_zeros")
 
@@ -140,14 +165,22 @@ def new_zeros(TensorBase self not None, tuple sizes not None, *, size=None, dtyp
 @variadic
 def new_ones(TensorBase self not None, tuple sizes not None, *, size=None, dtype=None, layout=None, device=None,
              requires_grad=False, pin_memory=False):
-    """Ones of the given shape, by default of this tensor's dtype."""
+    """Ones of the given shape, by default of this tensor's dtype.
+
+    >>> tt.tensor([False]).new_ones(2)
+    tensor([True, True])
+    """
     check_placement(layout, device, requires_grad)
     return spread_filled(sizes, size, 1, dtype, self.code, None, "new_ones")
 
 
 def new_full(TensorBase self not None, size, fill_value, *, dtype=None, layout=None, device=None,
              requires_grad=False, pin_memory=False):
-    """A tensor of shape `size`, full of `fill_value`, by default of this tensor's dtype."""
+    """A tensor of shape `size`, full of `fill_value`, by default of this tensor's dtype.
+
+    >>> tt.tensor([1.5]).new_full((3,), 7)
+    tensor([7., 7., 7.])
+    """
     cdef Py_ssize_t sizes[MAX_DIMS]
     check_placement(layout, device, requires_grad)
     return filled(read_ints(size, sizes, "new_full", "size"), sizes, fill_value, dtype, self.code, None, "new_full")
@@ -155,34 +188,54 @@ def new_full(TensorBase self not None, size, fill_value, *, dtype=None, layout=N
 
 def empty_like(TensorBase input not None, *, dtype=None, layout=None, device=None, requires_grad=False,
                pin_memory=False, memory_format=None):
-    """An uninitialised tensor with the shape, dtype and stride order of `input`."""
+    """An uninitialised tensor with the shape, dtype and stride order of `input`.
+
+    >>> tt.empty_like(tt.zeros(2, 3).T).stride()
+    (1, 3)
+    """
     check_placement(layout, device, requires_grad)
     return filled_like(input, NOTHING, dtype, memory_format, "empty_like")
 
 
 def zeros_like(TensorBase input not None, *, dtype=None, layout=None, device=None, requires_grad=False,
                pin_memory=False, memory_format=None):
-    """Zeros with the shape, dtype and stride order of `input`."""
+    """Zeros with the shape, dtype and stride order of `input`.
+
+    >>> tt.zeros_like(tt.tensor([4, 5]))
+    tensor([0, 0])
+    """
     check_placement(layout, device, requires_grad)
     return filled_like(input, ZERO, dtype, memory_format, "zeros_like")
 
 
 def ones_like(TensorBase input not None, *, dtype=None, layout=None, device=None, requires_grad=False,
               pin_memory=False, memory_format=None):
-    """Ones with the shape, dtype and stride order of `input`."""
+    """Ones with the shape, dtype and stride order of `input`.
+
+    >>> tt.ones_like(tt.tensor([4, 5]))
+    tensor([1, 1])
+    """
     check_placement(layout, device, requires_grad)
     return filled_like(input, 1, dtype, memory_format, "ones_like")
 
 
 def full_like(TensorBase input not None, fill_value, *, dtype=None, layout=None, device=None,
               requires_grad=False, pin_memory=False, memory_format=None):
-    """A tensor full of `fill_value`, with the shape, dtype and stride order of `input`."""
+    """A tensor full of `fill_value`, with the shape, dtype and stride order of `input`.
+
+    >>> tt.full_like(tt.zeros(2), 7)
+    tensor([7., 7.])
+    """
     check_placement(layout, device, requires_grad)
     return filled_like(input, fill_value, dtype, memory_format, "full_like")
 
 
 def empty_strided(size, stride, *, dtype=None, layout=None, device=None, requires_grad=False, pin_memory=False):
-    """An uninitialised tensor with exactly these sizes and strides."""
+    """An uninitialised tensor with exactly these sizes and strides.
+
+    >>> tt.empty_strided((2, 3), (1, 2)).stride()
+    (1, 2)
+    """
     cdef Layout given
     cdef int dim, code = read_dtype(dtype, dtypes.default_float)
     check_placement(layout, device, requires_grad)
@@ -196,7 +249,12 @@ def empty_strided(size, stride, *, dtype=None, layout=None, device=None, require
 
 
 def eye(n, m=None, *, out=None, dtype=None, layout=None, device=None, requires_grad=False, pin_memory=False):
-    """An `n` by `m` matrix with ones on its diagonal and zeros elsewhere. It is square without `m`."""
+    """An `n` by `m` matrix with ones on its diagonal and zeros elsewhere. It is square without `m`.
+
+    >>> tt.eye(2, 3)
+    tensor([[1., 0., 0.],
+            [0., 1., 0.]])
+    """
     cdef Py_ssize_t[2] sizes = [read_int(n, "eye", "n"), read_int(n if m is None else m, "eye", "m")]
     cdef Py_ssize_t length = min(sizes[0], sizes[1]), stride = sizes[1] + 1
     cdef Scalar one

@@ -28,7 +28,11 @@ def hann_window(
     window_length: Int, periodic: bool = True, *, dtype: DType | None = None, layout: Layout | None = None,
     device: Device | None = None, requires_grad: bool = False, pin_memory: bool = False,
 ) -> Tensor:
-    """The Hann window. A `periodic` one is the symmetric window of one more point, without its last."""
+    """The Hann window. A `periodic` one is the symmetric window of one more point, without its last.
+
+    >>> tt.hann_window(4)
+    tensor([0.0000, 0.5000, 1.0000, 0.5000])
+    """
     length = read_int(window_length, "hann_window", "window_length")
     window = ones(length, dtype=dtype, layout=layout, device=device, requires_grad=requires_grad)
     return _fill_window(window, periodic, 0.5, 0.5, "hann_window")
@@ -38,7 +42,11 @@ def hamming_window(
     window_length: Int, periodic: bool = True, alpha: float = 0.54, beta: float = 0.46, *, dtype: DType | None = None,
     layout: Layout | None = None, device: Device | None = None, requires_grad: bool = False, pin_memory: bool = False,
 ) -> Tensor:
-    """The Hamming window, `alpha - beta * cos(angle)`. `periodic` is as for `hann_window`."""
+    """The Hamming window, `alpha - beta * cos(angle)`. `periodic` is as for `hann_window`.
+
+    >>> tt.hamming_window(3, periodic=False)
+    tensor([0.0800, 1.0000, 0.0800])
+    """
     length = read_int(window_length, "hamming_window", "window_length")
     window = ones(length, dtype=dtype, layout=layout, device=device, requires_grad=requires_grad)
     return _fill_window(window, periodic, alpha, beta, "hamming_window")
@@ -49,7 +57,11 @@ def logspace(
     dtype: DType | None = None, layout: Layout | None = None, device: Device | None = None,
     requires_grad: bool = False, pin_memory: bool = False,
 ) -> Tensor:
-    """`base` to the power of `steps` evenly spaced values from `start` to `end`, both included."""
+    """`base` to the power of `steps` evenly spaced values from `start` to `end`, both included.
+
+    >>> tt.logspace(0, 3, 4, base=2)
+    tensor([1., 2., 4., 8.])
+    """
     if dtype is None and is_tensor(out):
         dtype = out.dtype
     result = linspace(start, end, steps, dtype=dtype, layout=layout, device=device, requires_grad=requires_grad)

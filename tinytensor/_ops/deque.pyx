@@ -26,6 +26,11 @@ cdef class TensorDeque:
 
     Slices along `dim`, added at the end in amortised constant time: the cure for `x = cat([x, new])`
     in a loop. With `maxlen`, the oldest slices make room. A view taken earlier keeps its values.
+
+    >>> recent = tt.TensorDeque(maxlen=3)
+    >>> recent.extend(tt.arange(5))
+    >>> recent.view()
+    tensor([2, 3, 4])
     """
 
     # The contents are `buffer[start:stop]` along `at`. A slot is written only once: when the buffer is
@@ -61,26 +66,52 @@ cdef class TensorDeque:
 
     @property
     def dim(self):
-        """The dim along which it grows."""
+        """The dim along which it grows.
+
+        >>> tt.TensorDeque(dim=1).dim
+        1
+        """
         return self.given_dim
 
     @property
     def maxlen(self):
-        """The most slices that it keeps, or None."""
+        """The most slices that it keeps, or None.
+
+        >>> tt.TensorDeque(maxlen=3).maxlen
+        3
+        """
         return None if self.limit == UNLIMITED else self.limit
 
     def view(self):
-        """The contents as one writable tensor, without a copy. Before anything is added, its shape is (0,)."""
+        """The contents as one writable tensor, without a copy. Before anything is added, its shape is (0,).
+
+        >>> deque = tt.TensorDeque(dim=1)
+        >>> deque.extend(tt.ones(2, 3))
+        >>> deque.view().shape
+        tinytensor.Size([2, 3])
+        """
         return narrowed(self.buffer, self.at, self.start, self.stop - self.start)
 
     def append(self, x):
-        """Add `x` as one slice, as `stack` would."""
+        """Add `x` as one slice, as `stack` would.
+
+        >>> deque = tt.TensorDeque()
+        >>> deque.append(tt.tensor([1, 2]))
+        >>> deque.view()
+        tensor([[1, 2]])
+        """
         cdef TensorBase tensor = unsqueezed(as_operand(x, "append", "x"), self.given_dim)
         with self.changing:
             add(self, tensor, "append")
 
     def extend(self, x):
-        """Add the slices of `x` along `dim`, as `cat` would."""
+        """Add the slices of `x` along `dim`, as `cat` would.
+
+        >>> deque = tt.TensorDeque()
+        >>> deque.extend(tt.tensor([1, 2]))
+        >>> deque.view()
+        tensor([1, 2])
+        """
         cdef TensorBase tensor = twin(as_operand(x, "extend", "x"))
         if tensor.rank == 0:
             raise RuntimeError("extend: a 0-d tensor has no slices; use append")
@@ -89,7 +120,13 @@ cdef class TensorDeque:
                 add(self, tensor, "extend")
 
     def popleft(self, n=1):
-        """Remove the oldest `n` slices, and return them as a view."""
+        """Remove the oldest `n` slices, and return them as a view.
+
+        >>> deque = tt.TensorDeque()
+        >>> deque.extend(tt.arange(5))
+        >>> deque.popleft(2), deque.view()
+        (tensor([0, 1]), tensor([2, 3, 4]))
+        """
         cdef Py_ssize_t count = read_int(n, "popleft", "n")
         if count < 0:
             raise ValueError(f"popleft: n cannot be negative; got {count}")
@@ -101,7 +138,13 @@ cdef class TensorDeque:
         return oldest
 
     def clear(self):
-        """Remove everything and free the memory. What is added next may have any shape and dtype."""
+        """Remove everything and free the memory. What is added next may have any shape and dtype.
+
+        >>> deque = tt.TensorDeque()
+        >>> deque.extend(tt.arange(5))
+        >>> deque.clear(); len(deque)
+        0
+        """
         cdef Layout shape
         with self.changing:
             read_layout(self.buffer, &shape)

@@ -110,47 +110,85 @@ cdef inline TensorBase in_place(TensorBase tensor, TensorBase view):
 
 
 def transpose(TensorBase input not None, dim0, dim1):
-    """A view with two dims swapped."""
+    """A view with two dims swapped.
+
+    >>> x = tt.transpose(tt.zeros(2, 3), 0, 1)
+    >>> x.shape, x.stride()
+    (tinytensor.Size([3, 2]), (1, 3))
+    """
     return transposed(input, read_int(dim0, "transpose", "dim0"), read_int(dim1, "transpose", "dim1"), "transpose")
 
 
 def transpose_(TensorBase self not None, dim0, dim1):
-    """Swap two dims in place."""
+    """Swap two dims in place.
+
+    >>> x = tt.zeros(2, 3, 4)
+    >>> _ = x.transpose_(0, 2)
+    >>> x.shape
+    tinytensor.Size([4, 3, 2])
+    """
     return in_place(self, transpose(self, dim0, dim1))
 
 
 def swapaxes(TensorBase input not None, axis0, axis1):
-    """`transpose` by its NumPy name."""
+    """`transpose` by its NumPy name.
+
+    >>> tt.swapaxes(tt.zeros(2, 3, 4), 0, 2).shape
+    tinytensor.Size([4, 3, 2])
+    """
     return transposed(input, read_int(axis0, "swapaxes", "axis0"), read_int(axis1, "swapaxes", "axis1"), "swapaxes")
 
 
 def t(TensorBase input not None):
-    """The transpose of a tensor of at most two dims, as a view."""
+    """The transpose of a tensor of at most two dims, as a view.
+
+    >>> tt.t(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[1, 3],
+            [2, 4]])
+    """
     if input.rank > 2:
         raise RuntimeError(f"t: expected at most 2 dims, got {input.rank}; use transpose or permute")
     return with_dims_reversed(input)
 
 
 def t_(TensorBase self not None):
-    """Transpose a tensor of at most two dims in place."""
+    """Transpose a tensor of at most two dims in place.
+
+    >>> x = tt.zeros(2, 3)
+    >>> _ = x.t_()
+    >>> x.shape
+    tinytensor.Size([3, 2])
+    """
     return in_place(self, t(self))
 
 
 def permute(TensorBase input not None, dims):
-    """A view with the dims in the given order."""
+    """A view with the dims in the given order.
+
+    >>> tt.permute(tt.zeros(2, 3, 4), (2, 0, 1)).shape
+    tinytensor.Size([4, 2, 3])
+    """
     cdef Py_ssize_t order[MAX_DIMS]
     return permuted(input, order, read_ints(dims, order, "permute", "dims"))
 
 
 @variadic
 def permute_method(TensorBase self not None, tuple order not None, *, dims=None):
-    """A view with the dims in the given order."""
+    """A view with the dims in the given order.
+
+    >>> tt.zeros(2, 3, 4).permute(2, 0, 1).shape
+    tinytensor.Size([4, 2, 3])
+    """
     cdef Py_ssize_t values[MAX_DIMS]
     return permuted(self, values, read_spread_ints(order, dims, values, "permute", "dims"))
 
 
 def movedim(TensorBase input not None, source, destination):
-    """A view with the dims `source` moved to `destination`, and the others in their old order."""
+    """A view with the dims `source` moved to `destination`, and the others in their old order.
+
+    >>> tt.movedim(tt.zeros(2, 3, 4), 0, -1).shape
+    tinytensor.Size([3, 4, 2])
+    """
     cdef Py_ssize_t sources[MAX_DIMS]
     cdef Py_ssize_t places[MAX_DIMS]
     cdef Py_ssize_t order[MAX_DIMS]
@@ -177,53 +215,97 @@ def movedim(TensorBase input not None, source, destination):
 
 
 def unsqueeze(TensorBase input not None, dim=None, *, axis=None):
-    """A view with a new dim of size 1 at `dim`."""
+    """A view with a new dim of size 1 at `dim`.
+
+    >>> tt.unsqueeze(tt.zeros(2, 3), -1).shape
+    tinytensor.Size([2, 3, 1])
+    """
     return unsqueezed(input, read_dim(dim, axis, None, "unsqueeze"))
 
 
 def unsqueeze_(TensorBase self not None, dim=None, *, axis=None):
-    """Add a dim of size 1 at `dim`, in place."""
+    """Add a dim of size 1 at `dim`, in place.
+
+    >>> x = tt.zeros(3)
+    >>> _ = x.unsqueeze_(0)
+    >>> x.shape
+    tinytensor.Size([1, 3])
+    """
     return in_place(self, unsqueezed(self, read_dim(dim, axis, None, "unsqueeze_")))
 
 
 @variadic
 def squeeze(TensorBase input not None, tuple dims not None, *, dim=None, axis=None):
-    """A view without the dims of size 1: all of them, or those among `dim`."""
+    """A view without the dims of size 1: all of them, or those among `dim`.
+
+    >>> x = tt.zeros(1, 3, 1)
+    >>> tt.squeeze(x).shape, tt.squeeze(x, 0).shape
+    (tinytensor.Size([3]), tinytensor.Size([3, 1]))
+    """
     return squeezed(input, dims, dim_or_axis(dim, axis, None, "squeeze"))
 
 
 @variadic
 def squeeze_(TensorBase self not None, tuple dims not None, *, dim=None, axis=None):
-    """Drop the dims of size 1 in place: all of them, or those among `dim`."""
+    """Drop the dims of size 1 in place: all of them, or those among `dim`.
+
+    >>> x = tt.zeros(1, 3, 1)
+    >>> _ = x.squeeze_()
+    >>> x.shape
+    tinytensor.Size([3])
+    """
     return in_place(self, squeezed(self, dims, dim_or_axis(dim, axis, None, "squeeze_")))
 
 
 @variadic
 def expand(TensorBase self not None, tuple sizes not None, *, size=None, implicit=False):
-    """A view with dims of size 1 stretched, and new leading dims. -1 keeps a size."""
+    """A view with dims of size 1 stretched, and new leading dims. -1 keeps a size.
+
+    >>> x = tt.zeros(3, 1).expand(-1, 4)
+    >>> x.shape, x.stride()
+    (tinytensor.Size([3, 4]), (1, 0))
+    """
     cdef Py_ssize_t values[MAX_DIMS]
     return expanded(self, values, read_spread_ints(sizes, size, values, "expand", "size"), "expand")
 
 
 def expand_as(TensorBase self not None, TensorBase other not None):
-    """`expand` to the shape of `other`."""
+    """`expand` to the shape of `other`.
+
+    >>> tt.tensor([7]).expand_as(tt.zeros(3))
+    tensor([7, 7, 7])
+    """
     return expanded(self, other.sizes, other.rank, "expand_as")
 
 
 def broadcast_to(TensorBase input not None, size):
-    """`expand` by its NumPy name."""
+    """`expand` by its NumPy name.
+
+    >>> tt.broadcast_to(tt.tensor([1, 2]), (2, 2))
+    tensor([[1, 2],
+            [1, 2]])
+    """
     cdef Py_ssize_t values[MAX_DIMS]
     return expanded(input, values, read_ints(size, values, "broadcast_to", "size"), "broadcast_to")
 
 
 @variadic
 def broadcast_to_method(TensorBase self not None, tuple sizes not None, *, size=None):
-    """`expand` by its NumPy name."""
+    """`expand` by its NumPy name.
+
+    >>> tt.tensor([1, 2]).broadcast_to(2, 2)
+    tensor([[1, 2],
+            [1, 2]])
+    """
     return expand(self, *sizes, size=size)
 
 
 def broadcast_shapes(*shapes):
-    """The shape to which all of the given ones broadcast."""
+    """The shape to which all of the given ones broadcast.
+
+    >>> tt.broadcast_shapes((2, 1), (3,))
+    tinytensor.Size([2, 3])
+    """
     cdef Py_ssize_t sizes[MAX_DIMS]
     cdef Layout common
     cdef int dim, rank
@@ -238,7 +320,11 @@ def broadcast_shapes(*shapes):
 
 
 def broadcast_tensors(*tensors):
-    """The tensors in their common shape: expanded views, or themselves where they have it already."""
+    """The tensors in their common shape: expanded views, or themselves where they have it already.
+
+    >>> [x.shape for x in tt.broadcast_tensors(tt.ones(2, 1), tt.ones(3))]
+    [tinytensor.Size([2, 3]), tinytensor.Size([2, 3])]
+    """
     cdef TensorBase tensor
     cdef Layout common
     common.rank = 0
@@ -253,5 +339,11 @@ def broadcast_tensors(*tensors):
 
 
 def detach(TensorBase input not None):
-    """A view of the whole tensor. There is no autograd graph to leave."""
+    """A view of the whole tensor. There is no autograd graph to leave.
+
+    >>> x = tt.zeros(2)
+    >>> tt.detach(x)[0] = 9
+    >>> x
+    tensor([9., 0.])
+    """
     return twin(input)

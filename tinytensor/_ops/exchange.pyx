@@ -16,7 +16,13 @@ from tinytensor._kernels.elements cimport BFLOAT16, INT16, NO_CODE, Array, item_
 
 
 def from_numpy(ndarray, /):
-    """A tensor on the memory of an ndarray. It is read-only if the array is."""
+    """A tensor on the memory of an ndarray. It is read-only if the array is.
+
+    >>> array = np.array([1, 2])
+    >>> tt.from_numpy(array)[0] = 9
+    >>> array
+    array([9, 2])
+    """
     cdef Array array
     if not is_ndarray(ndarray):
         raise TypeError(f"from_numpy: expected an ndarray, not {type(ndarray).__name__}")
@@ -25,7 +31,13 @@ def from_numpy(ndarray, /):
 
 
 def numpy(TensorBase self not None, *, force=False):
-    """An ndarray on this tensor's memory. While it lives, the storage cannot grow."""
+    """An ndarray on this tensor's memory. While it lives, the storage cannot grow.
+
+    >>> x = tt.zeros(2)
+    >>> x.numpy()[0] = 9
+    >>> x
+    tensor([9., 0.])
+    """
     cdef Array array
     if arrays.numpy_table == NULL:
         load_numpy_table()
@@ -52,7 +64,13 @@ def as_ndarray(TensorBase self not None, dtype=None, copy=None):
 
 
 def from_dlpack(ext_tensor, *, device=None, copy=None):
-    """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one."""
+    """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.
+
+    >>> array = np.array([1, 2])
+    >>> tt.from_dlpack(array)[0] = 9
+    >>> array
+    array([9, 2])
+    """
     check_placement(None, device, False)
     if not is_dlpack_source(ext_tensor):
         raise RuntimeError(f"from_dlpack: expected a DLPack producer or capsule, not {type(ext_tensor).__name__}")
@@ -84,7 +102,11 @@ cdef TensorBase tensor_on_bytes(object buffer, int code, Py_ssize_t count, Py_ss
 
 
 def frombuffer(buffer, *, dtype not None, count=-1, offset=0, requires_grad=False):
-    """A 1-D tensor on the bytes of a buffer: `count` elements, from byte `offset` on."""
+    """A 1-D tensor on the bytes of a buffer: `count` elements, from byte `offset` on.
+
+    >>> tt.frombuffer(bytearray(b"abc"), dtype=tt.uint8, offset=1)
+    tensor([98, 99], dtype=tinytensor.uint8)
+    """
     check_placement(None, None, requires_grad)
     return tensor_on_bytes(buffer, read_dtype(dtype, NO_CODE), read_int(count, "frombuffer", "count"),
                            read_int(offset, "frombuffer", "offset"), "frombuffer")

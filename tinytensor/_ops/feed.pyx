@@ -96,6 +96,9 @@ def feed(data, dtype=None, *, out=None):
     `data` is an ndarray of any layout, byte order or alignment, a tensor, a buffer, a DLPack producer, a
     number, nested sequences, or a list of arrays. The dtype is inferred as `tensor` infers it, and `out`
     is resized and cast to as it is by `cat`.
+
+    >>> tt.feed(np.arange(3)[::-1], tt.float32)
+    tensor([2., 1., 0.])
     """
     if out is not None and not is_tensor(out):
         raise TypeError(f"feed: out must be a Tensor, not {type(out).__name__}")
@@ -103,20 +106,35 @@ def feed(data, dtype=None, *, out=None):
 
 
 def tensor(data, *, dtype=None, device=None, requires_grad=False, pin_memory=False):
-    """Copy `data` into a new tensor. Arrays keep their dtype, and Python floats get the default one."""
+    """Copy `data` into a new tensor. Arrays keep their dtype, and Python floats get the default one.
+
+    >>> tt.tensor([[1, 2], [3, 4.5]])
+    tensor([[1.0000, 2.0000],
+            [3.0000, 4.5000]])
+    """
     check_placement(None, device, requires_grad)
     return fed(data, read_dtype(dtype, NO_CODE), None, LIKE_PYTORCH, "tensor")
 
 
 def new_tensor(TensorBase self not None, data, *, dtype=None, device=None, requires_grad=False, layout=None,
                pin_memory=False):
-    """Copy `data` into a new tensor, by default of this tensor's dtype."""
+    """Copy `data` into a new tensor, by default of this tensor's dtype.
+
+    >>> tt.ones(1, dtype=tt.int8).new_tensor([1, 2])
+    tensor([1, 2], dtype=tinytensor.int8)
+    """
     check_placement(layout, device, requires_grad)
     return fed(data, read_dtype(dtype, self.code), None, LIKE_PYTORCH, "new_tensor")
 
 
 def as_tensor(data, dtype=None, device=None):
-    """A tensor or ndarray of the right dtype without a copy; anything else as `tensor` copies it."""
+    """A tensor or ndarray of the right dtype without a copy; anything else as `tensor` copies it.
+
+    >>> array = np.array([1, 2])
+    >>> tt.as_tensor(array)[0] = 9
+    >>> array
+    array([9, 2])
+    """
     check_placement(None, device, False)
     return shared_or_fed(data, read_dtype(dtype, NO_CODE), "as_tensor")
 
@@ -132,6 +150,10 @@ def asarray(obj, *, dtype=None, device=None, copy=None, requires_grad=False):
     """`obj` as a tensor, on the same memory if that can be. `copy` demands a copy, or forbids one.
 
     As in PyTorch, a buffer of plain bytes is reread as `dtype`, by default the default dtype.
+
+    >>> x = tt.ones(2)
+    >>> tt.asarray(x).data_ptr() == x.data_ptr(), tt.asarray(x, copy=True).data_ptr() == x.data_ptr()
+    (True, False)
     """
     cdef int asked = read_dtype(dtype, NO_CODE)
     check_placement(None, device, requires_grad)

@@ -301,10 +301,18 @@ def cat(tensors, dim=0, *, out=None, dtype=None, axis=None):
 
     An item may also be an ndarray, or anything with a buffer or DLPack. The dtypes promote, unless
     `dtype` is given: then each item is cast to it during the one copy.
+
+    >>> tt.cat([tt.tensor([1, 2]), tt.tensor([3.5])])
+    tensor([1.0000, 2.0000, 3.5000])
     """
     return join(tensors, read_dim(dim, axis, 0, "cat"), read_dtype(dtype, NO_CODE), out, 0, "cat")
 
 
 def stack(tensors, dim=0, *, out=None, dtype=None, axis=None):
-    """Join tensors of one shape along a new dim. Items, `out` and `dtype` are as for `cat`."""
+    """Join tensors of one shape along a new dim. Items, `out` and `dtype` are as for `cat`.
+
+    >>> tt.stack([tt.tensor([1, 2]), tt.tensor([3, 4])], dim=1)
+    tensor([[1, 3],
+            [2, 4]])
+    """
     return join(tensors, read_dim(dim, axis, 0, "stack"), read_dtype(dtype, NO_CODE), out, STACKS, "stack")

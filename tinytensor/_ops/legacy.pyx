@@ -45,7 +45,11 @@ def initialise(TensorBase tensor not None, tuple args not None, size, device):
 
 
 def new(TensorBase self not None, *args, size=None, device=None):
-    """A tensor of this tensor's dtype: uninitialised from sizes, or else from data."""
+    """A tensor of this tensor's dtype: uninitialised from sizes, or else from data.
+
+    >>> tt.tensor([1.5]).new([1, 2])
+    tensor([1., 2.])
+    """
     return construct(args, size, device, self.code, "new")
 
 
@@ -61,12 +65,23 @@ class TypedTensor(type):
 
 cdef object typed_tensor(str kind):
     cdef int code = KINDS.index(kind)
-    doc = f"Makes tensors of dtype {code_name(code)}, and recognises them in `isinstance`."
+    doc = f"""Makes tensors of dtype {code_name(code)}, and recognises them in `isinstance`.
+
+    >>> x = tt.{kind}Tensor([1, 0])
+    >>> x.dtype, isinstance(x, tt.{kind}Tensor)
+    ({dtype_of(code)}, True)
+    """
     return TypedTensor(f"{kind}Tensor", (), {"dtype": dtype_of(code), "__module__": "tinytensor", "__doc__": doc})
 
 
 def type_method(TensorBase self not None, dtype=None, non_blocking=False, *, memory_format=None):
-    """This tensor in a dtype, which may be given as `FloatTensor` or "torch.FloatTensor". Without one, that name."""
+    """This tensor in a dtype, which may be given as `FloatTensor` or "torch.FloatTensor". Without one, that name.
+
+    >>> tt.tensor([1, 2]).type()
+    'torch.LongTensor'
+    >>> tt.tensor([1, 2]).type(tt.FloatTensor)
+    tensor([1., 2.])
+    """
     if dtype is None:
         return f"torch.{KINDS[self.code]}Tensor"
     if isinstance(dtype, TypedTensor):

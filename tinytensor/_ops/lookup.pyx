@@ -76,7 +76,11 @@ cdef TensorBase select_elements(TensorBase tensor, int dim, TensorBase index, Se
 
 
 def index_select(TensorBase input not None, dim=None, TensorBase index=None, *, out=None, axis=None):
-    """A copy of the slices along `dim` that a 1-D `index` names."""
+    """A copy of the slices along `dim` that a 1-D `index` names.
+
+    >>> tt.index_select(tt.tensor([10, 20, 30]), 0, tt.tensor([2, 0, 2]))
+    tensor([30, 10, 30])
+    """
     cdef Py_ssize_t given = read_dim(dim, axis, None, "index_select")
     cdef TensorBase tensor = twin(input), positions = read_tensor(index, "index_select", "index")
     cdef int at = wrap_dim_or_scalar(given, tensor.rank, "index_select")
@@ -99,7 +103,12 @@ def embedding_rows(TensorBase indices not None, TensorBase weight not None):
 
 
 def gather(TensorBase input not None, dim=None, TensorBase index=None, *, sparse_grad=False, out=None, axis=None):
-    """For each element of `index`, the element of `input` at the same position but for `dim`, where it says."""
+    """For each element of `index`, the element of `input` at the same position but for `dim`, where it says.
+
+    >>> tt.gather(tt.tensor([[1, 2, 3], [4, 5, 6]]), 1, tt.tensor([[2, 0], [1, 1]]))
+    tensor([[3, 1],
+            [5, 5]])
+    """
     cdef Py_ssize_t given = read_dim(dim, axis, None, "gather")
     cdef TensorBase tensor = twin(input), positions = twin(read_tensor(index, "gather", "index"))
     cdef int at = wrap_dim_or_scalar(given, tensor.rank, "gather")
@@ -120,12 +129,21 @@ cdef TensorBase taken(TensorBase input, TensorBase index, bint wraps, object out
 
 
 def take(TensorBase input not None, TensorBase index not None, *, out=None):
-    """The elements at row-major positions, in the shape of `index`."""
+    """The elements at row-major positions, in the shape of `index`.
+
+    >>> tt.take(tt.tensor([[10, 20], [30, 40]]), tt.tensor([3, 0]))
+    tensor([40, 10])
+    """
     return taken(input, index, True, out, "take")
 
 
 def take_along_dim(TensorBase input not None, TensorBase indices not None, dim=None, *, out=None, axis=None):
-    """`gather`, with the other dims broadcast and negative indices allowed. Without `dim`, both are flattened."""
+    """`gather`, with the other dims broadcast and negative indices allowed. Without `dim`, both are flattened.
+
+    >>> x = tt.tensor([[30, 10, 20]])
+    >>> tt.take_along_dim(x, x.argsort(), dim=1)
+    tensor([[10, 20, 30]])
+    """
     cdef Selection selection
     cdef Layout shape
     cdef Py_ssize_t length
@@ -151,7 +169,12 @@ def take_along_dim(TensorBase input not None, TensorBase indices not None, dim=N
 
 
 def masked_select(TensorBase input not None, TensorBase mask not None, *, out=None):
-    """The elements under a mask, in one dim. The two broadcast."""
+    """The elements under a mask, in one dim. The two broadcast.
+
+    >>> x = tt.tensor([[1, -2], [-3, 4]])
+    >>> tt.masked_select(x, x > 0)
+    tensor([1, 4])
+    """
     cdef Selection selection
     cdef Layout shape
     check_mask_dtype(mask, "masked_select")
@@ -187,7 +210,14 @@ cdef TensorBase coordinates(TensorBase source):
 
 
 def nonzero(TensorBase input not None, *, out=None, as_tuple=False):
-    """The coordinates of the non-zero elements: a row for each, or with `as_tuple` a tensor for each dim."""
+    """The coordinates of the non-zero elements: a row for each, or with `as_tuple` a tensor for each dim.
+
+    >>> tt.nonzero(tt.tensor([0, 7, 8]))
+    tensor([[1],
+            [2]])
+    >>> tt.nonzero(tt.tensor([0, 7, 8]), as_tuple=True)
+    (tensor([1, 2]),)
+    """
     if as_tuple:
         if out is not None:
             raise TypeError("nonzero: as_tuple and out exclude each other")
@@ -201,5 +231,10 @@ def nonzero(TensorBase input not None, *, out=None, as_tuple=False):
 
 
 def argwhere(TensorBase input not None):
-    """The coordinates of the non-zero elements, a row for each."""
+    """The coordinates of the non-zero elements, a row for each.
+
+    >>> tt.argwhere(tt.tensor([[0, 7], [8, 0]]))
+    tensor([[0, 1],
+            [1, 0]])
+    """
     return transposed(coordinates(input), 0, 1, "argwhere")

@@ -78,6 +78,9 @@ def einsum(*args: Any) -> Tensor:
     """Sum products of elements as an equation such as "bij,bjk->bik" says. One that only moves dims gives a view.
 
     The operands follow the equation, or come in one list. They may also alternate with lists of int subscripts.
+
+    >>> tt.einsum("ij,j->i", tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+    tensor([21, 43])
     """
     if len(args) < 2:
         raise ValueError("einsum: expected an equation and at least one operand")
@@ -126,7 +129,11 @@ def _paired_dims(dims: Any, left_rank: int, right_rank: int) -> tuple[list[int],
 def tensordot(
     a: ArrayLike, b: ArrayLike, dims: int | Sequence[Sequence[int]] | Tensor = 2, out: Tensor | None = None
 ) -> Tensor:
-    """Sum products over the last `dims` dims of `a` and the first of `b`, or over two lists of dims."""
+    """Sum products over the last `dims` dims of `a` and the first of `b`, or over two lists of dims.
+
+    >>> tt.tensordot(tt.ones(2, 3, 4), tt.ones(3, 4, 5), dims=2).shape
+    tinytensor.Size([2, 5])
+    """
     left, right = operand(a, "tensordot"), operand(b, "tensordot")
     of_left, of_right = _paired_dims(dims, left.ndim, right.ndim)
     check_same_dtype(left, right, "tensordot")
@@ -149,7 +156,11 @@ def _refuse_bool(tensor: Tensor, op: str) -> None:
 def cross(
     input: ArrayLike, other: ArrayLike, dim: Int | None = None, *, out: Tensor | None = None, axis: Int | None = None
 ) -> Tensor:
-    """The cross product of the vectors along `dim`, by default the first dim of size 3. The others broadcast."""
+    """The cross product of the vectors along `dim`, by default the first dim of size 3. The others broadcast.
+
+    >>> tt.cross(tt.tensor([1, 0, 0]), tt.tensor([0, 1, 0]), dim=0)
+    tensor([0, 0, 1])
+    """
     left, right = operand(input, "cross"), operand(other, "cross")
     dim = dim_or_axis(dim, axis, None, "cross")
     if dim is None and 3 not in left.shape:
@@ -166,7 +177,11 @@ def cross(
 
 
 def trace(input: ArrayLike) -> Tensor:
-    """The sum of a matrix's diagonal."""
+    """The sum of a matrix's diagonal.
+
+    >>> tt.trace(tt.tensor([[1, 2], [3, 4]]))
+    tensor(5)
+    """
     matrix = operand(input, "trace")
     _refuse_bool(matrix, "trace")
     if matrix.ndim != 2:
@@ -186,6 +201,9 @@ def cdist(
     """The `p`-norm distance between each row of `x1` and each row of `x2`. Batch dims broadcast.
 
     For `p=2` and more than 25 rows it uses a matrix product, which is faster and less exact, as `compute_mode` allows.
+
+    >>> tt.cdist(tt.tensor([[0., 0.]]), tt.tensor([[3., 4.], [0., 1.]]))
+    tensor([[5., 1.]])
     """
     if compute_mode not in _PRODUCT_ROWS:
         raise ValueError(f"cdist: compute_mode must be one of {list(_PRODUCT_ROWS)}; got {compute_mode!r}")
@@ -220,12 +238,21 @@ def read_matrices(given: object, op: str, *, square: bool) -> Tensor:
 
 
 def inverse(input: ArrayLike, *, out: Tensor | None = None) -> Tensor:
-    """The inverse of each square matrix. A singular one raises `linalg.LinAlgError`."""
+    """The inverse of each square matrix. A singular one raises `linalg.LinAlgError`.
+
+    >>> tt.inverse(tt.tensor([[1., 2.], [0., 1.]]))
+    tensor([[ 1., -2.],
+            [ 0.,  1.]])
+    """
     matrices = read_matrices(input, "inv", square=True)
     return deliver(in_numpy("inv", lambda np, a: np.linalg.inv(a), matrices), out, "inv")
 
 
 def det(input: ArrayLike) -> Tensor:
-    """The determinant of each square matrix."""
+    """The determinant of each square matrix.
+
+    >>> tt.det(tt.tensor([[2., 1.], [0., 3.]]))
+    tensor(6.)
+    """
     result: Tensor = in_numpy("det", lambda np, a: np.linalg.det(a), read_matrices(input, "det", square=True))
     return result

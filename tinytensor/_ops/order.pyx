@@ -99,17 +99,31 @@ cdef object sorted_along(TensorBase input, Py_ssize_t given, object descending, 
 
 
 def sort(TensorBase input not None, dim=-1, descending=False, *, stable=None, out=None, axis=None):
-    """The `(values, indices)` in order along `dim`. NaN is the greatest value, and the sort is always stable."""
+    """The `(values, indices)` in order along `dim`. NaN is the greatest value, and the sort is always stable.
+
+    >>> values, indices = tt.sort(tt.tensor([30, 10, 20]))
+    >>> values, indices
+    (tensor([10, 20, 30]), tensor([1, 2, 0]))
+    """
     return sorted_along(input, read_dim(dim, axis, -1, "sort"), descending, stable, out, True, "sort")
 
 
 def argsort(TensorBase input not None, dim=-1, descending=False, *, stable=None, out=None, axis=None):
-    """The indices that `sort` gives."""
+    """The indices that `sort` gives.
+
+    >>> tt.argsort(tt.tensor([30, 10, 20, 10]), stable=True)
+    tensor([1, 3, 2, 0])
+    """
     return sorted_along(input, read_dim(dim, axis, -1, "argsort"), descending, stable, out, False, "argsort")
 
 
 def topk(TensorBase input not None, k, dim=-1, largest=True, sorted=True, *, out=None, axis=None):
-    """The `(values, indices)` of the `k` largest, or smallest, elements along `dim`: the start of their `sort`."""
+    """The `(values, indices)` of the `k` largest, or smallest, elements along `dim`: the start of their `sort`.
+
+    >>> values, indices = tt.topk(tt.tensor([30, 10, 40, 20]), 2)
+    >>> values, indices
+    (tensor([40, 30]), tensor([2, 0]))
+    """
     cdef Py_ssize_t count = read_int(k, "topk", "k"), given = read_dim(dim, axis, -1, "topk")
     cdef bint descending = read_flag(largest, "topk", "largest")
     cdef Layout shape
@@ -151,13 +165,21 @@ cdef object selected_along(TensorBase input, Py_ssize_t given, int pick, Py_ssiz
 
 
 def kthvalue(TensorBase input not None, k, dim=-1, keepdim=False, *, out=None, axis=None, keepdims=None):
-    """The `(values, indices)` of the `k`-th smallest element along `dim`, counting from 1."""
+    """The `(values, indices)` of the `k`-th smallest element along `dim`, counting from 1.
+
+    >>> tuple(tt.kthvalue(tt.tensor([30, 10, 20]), 2))
+    (tensor(20), tensor(2))
+    """
     cdef Py_ssize_t rank = read_int(k, "kthvalue", "k"), given = read_dim(dim, axis, -1, "kthvalue")
     return selected_along(input, given, KTH, rank, read_keepdim(keepdim, keepdims, "kthvalue"), out, "kthvalue")
 
 
 def median(TensorBase input not None, dim=NOT_GIVEN, keepdim=False, *, out=None, axis=None, keepdims=None):
-    """The middle element, or with `dim` the `(values, indices)` of each. Of two it is the lower; any NaN wins."""
+    """The middle element, or with `dim` the `(values, indices)` of each. Of two it is the lower; any NaN wins.
+
+    >>> tt.median(tt.tensor([4, 1, 3, 2]))
+    tensor(2)
+    """
     cdef double nothing = NAN
     cdef Py_ssize_t given
     if dim is not NOT_GIVEN or axis is not None:
@@ -206,6 +228,9 @@ def quantile(TensorBase input not None, q, dim=None, keepdim=False, *, str inter
     """The `q`-th quantiles along `dim`, or of all elements. A 1-D `q` gives the result a new first dim.
 
     Between two elements, `interpolation` is "linear", "lower", "higher", "midpoint" or "nearest". Any NaN wins.
+
+    >>> tt.quantile(tt.tensor([4., 1., 3., 2.]), 0.5)
+    tensor(2.5000)
     """
     cdef bint keeps = read_keepdim(keepdim, keepdims, "quantile")
     cdef TensorBase fractions = read_operand(q, "quantile", "q")
@@ -382,6 +407,10 @@ def searchsorted(TensorBase sorted_sequence not None, input=None, *, out_int32=F
     """Where each of `input` would go into the last dim of `sorted_sequence`: before its equals, or to their `right`.
 
     `sorter` holds the indices that sort the sequence, if it is not sorted. `self` is PyTorch's name for a number.
+
+    >>> x = tt.tensor([1, 3, 3, 5])
+    >>> tt.searchsorted(x, 3), tt.searchsorted(x, 3, right=True)
+    (tensor(1), tensor(3))
     """
     cdef bint after = read_flag(right, "searchsorted", "right")
     if self is not None and input is not None:
@@ -395,7 +424,11 @@ def searchsorted(TensorBase sorted_sequence not None, input=None, *, out_int32=F
 
 
 def bucketize(input, TensorBase boundaries not None, *, out_int32=False, right=False, out=None):
-    """The bucket of each of `input` among the sorted, 1-D `boundaries`: `searchsorted(boundaries, input)`."""
+    """The bucket of each of `input` among the sorted, 1-D `boundaries`: `searchsorted(boundaries, input)`.
+
+    >>> tt.bucketize(tt.tensor([5, 10, 25]), tt.tensor([10, 20]))
+    tensor([0, 0, 2])
+    """
     cdef bint after = read_flag(right, "bucketize", "right")
     if boundaries.rank != 1:
         raise RuntimeError(f"bucketize: boundaries must be 1-D; got {boundaries.rank} dims")
@@ -404,7 +437,11 @@ def bucketize(input, TensorBase boundaries not None, *, out_int32=False, right=F
 
 def isin(elements=None, test_elements=None, *, assume_unique=False, invert=False, out=None, element=None,
          test_element=None):
-    """Whether each of `elements` is among `test_elements`. One of the two may be a number. NaN equals nothing."""
+    """Whether each of `elements` is among `test_elements`. One of the two may be a number. NaN equals nothing.
+
+    >>> tt.isin(tt.tensor([1, 2, 3]), tt.tensor([3, 1]))
+    tensor([ True, False,  True])
+    """
     cdef int answer = ABSENT if read_flag(invert, "isin", "invert") else PRESENT
     read_flag(assume_unique, "isin", "assume_unique")
     if (element is not None and elements is not None) or (test_element is not None and test_elements is not None):

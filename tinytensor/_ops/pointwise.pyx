@@ -1,4 +1,4 @@
-"""Elementwise functions. The regular ones are a line of a table; the others follow it."""
+"""Elementwise functions. The regular ones are made from `pointwise_tables`; the others follow them."""
 
 from libc.math cimport fabs, pow as float_power
 
@@ -9,89 +9,16 @@ from tinytensor._engine.arguments cimport read_int
 from tinytensor._engine.elementwise cimport (
     IN_PLACE, NO_BOOLS, NUMBERS_MUST_FIT, PLAIN, ROW_MAJOR, SAME_OUT, WIDE_NUMBERS, common_code, compute, new_rule,
 )
-from tinytensor._engine.scalars cimport Element, Scalar, as_number, largest_finite, read_number, read_scalar, store_scalar
+from tinytensor._engine.scalars cimport (
+    Element, Scalar, as_number, largest_finite, read_number, read_scalar, store_scalar,
+)
 from tinytensor._interop.arrays cimport as_operand, is_ndarray
 from tinytensor._kernels cimport formulas as f
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, COMPLEX128, FLOAT16, FLOAT32, INT64, UINT8, is_complex_code, real_code,
 )
 
-# The letters say what happens to bool, integer, float and complex operands:
-#   =  computed as they are        f  computed in the default float dtype    r  the result is real
-#   l  computed in int64           d  computed in float64                    u  the result is a copy
-#   b  computed as bool            R  RuntimeError                           N  NotImplementedError
-cdef tuple UNARY = (
-    ("neg", f.NEGATE, "R===", SAME_OUT, "The negative of each element."),
-    ("abs", f.ABSOLUTE, "N==r", 0, "The absolute value of each element."),
-    ("sign", f.SIGN, "===N", SAME_OUT, "-1, 0 or 1 for each element, and 0 for NaN."),
-    ("square", f.SQUARE, "l===", 0, "The square of each element."),
-    ("reciprocal", f.RECIPROCAL, "ff==", 0, "One over each element."),
-    ("sqrt", f.SQRT, "ff==", 0, "The square root of each element."),
-    ("rsqrt", f.RSQRT, "ff==", 0, "One over the square root of each element."),
-    ("exp", f.EXP, "ff==", 0, "e to the power of each element."),
-    ("exp2", f.EXP2, "ff==", 0, "2 to the power of each element."),
-    ("expm1", f.EXPM1, "ff==", 0, "exp(x) - 1, accurate for small x."),
-    ("log", f.LOG, "ff==", 0, "The natural logarithm of each element."),
-    ("log2", f.LOG2, "ff==", 0, "The logarithm to base 2 of each element."),
-    ("log10", f.LOG10, "ff==", 0, "The logarithm to base 10 of each element."),
-    ("log1p", f.LOG1P, "ff==", 0, "log(1 + x), accurate for small x."),
-    ("sin", f.SIN, "ff==", 0, "The sine of each element."),
-    ("cos", f.COS, "ff==", 0, "The cosine of each element."),
-    ("tan", f.TAN, "ff==", 0, "The tangent of each element."),
-    ("asin", f.ASIN, "ff==", 0, "The inverse sine of each element."),
-    ("acos", f.ACOS, "ff==", 0, "The inverse cosine of each element."),
-    ("atan", f.ATAN, "ff==", 0, "The inverse tangent of each element."),
-    ("sinh", f.SINH, "ff==", 0, "The hyperbolic sine of each element."),
-    ("cosh", f.COSH, "ff==", 0, "The hyperbolic cosine of each element."),
-    ("tanh", f.TANH, "ff==", 0, "The hyperbolic tangent of each element."),
-    ("asinh", f.ASINH, "ff==", 0, "The inverse hyperbolic sine of each element."),
-    ("acosh", f.ACOSH, "ff==", 0, "The inverse hyperbolic cosine of each element."),
-    ("atanh", f.ATANH, "ff==", 0, "The inverse hyperbolic tangent of each element."),
-    ("erf", f.ERF, "ff=N", 0, "The error function of each element."),
-    ("sigmoid", f.SIGMOID, "ff==", 0, "1 / (1 + exp(-x)) for each element."),
-    ("relu", f.RECTIFY, "R==N", 0, "Each element, or 0 if it is negative."),
-    ("silu", f.SILU, "NN==", 0, "Each element times its sigmoid."),
-    ("gelu", f.GELU, "NN=N", 0, "Each element times the normal distribution function at it."),
-    ("gelu_by_tanh", f.GELU_TANH, "NN=N", 0, "The approximation of `gelu` by tanh."),
-    ("floor", f.FLOOR, "Nu=N", SAME_OUT, "Each element rounded down."),
-    ("ceil", f.CEIL, "Nu=N", SAME_OUT, "Each element rounded up."),
-    ("trunc", f.TRUNCATE, "Nu=N", SAME_OUT, "Each element rounded towards zero."),
-    ("frac", f.FRACTION, "NN=N", SAME_OUT, "The fractional part of each element, with its sign."),
-    ("conjugate", f.CONJUGATE, "uuu=", 0, "The complex conjugate of each element, always as a copy."),
-    ("angle", f.ANGLE, "ff=r", 0, "The argument of each element in radians: pi for a negative real one."),
-    ("isnan", f.IS_NAN, "ff==", 0, "Whether each element is NaN."),
-    ("isinf", f.IS_INFINITE, "dd==", 0, "Whether each element is infinite."),
-    ("isfinite", f.IS_FINITE, "dd==", 0, "Whether each element is neither infinite nor NaN."),
-    ("logical_not", f.NOT, "bbbb", 0, "Whether each element is zero."),
-    ("bitwise_not", f.NOT, "==NN", SAME_OUT, "Each element with its bits inverted."),
-)
-cdef tuple BINARY = (
-    ("mul", f.TIMES, "====", WIDE_NUMBERS, "The product of each pair of elements."),
-    ("true_divide", f.OVER, "ff==", WIDE_NUMBERS, "The quotient of each pair of elements, as a float."),
-    ("floor_divide", f.FLOOR_DIVIDE, "N==N", WIDE_NUMBERS, "The quotient of each pair of elements, rounded down."),
-    ("remainder", f.REMAINDER, "N==N", 0, "The remainder with the sign of `other`, as Python's % gives."),
-    ("fmod", f.FMOD, "N==N", 0, "The remainder with the sign of `input`, as C's fmod gives."),
-    ("maximum", f.LARGER, "===R", 0, "The larger of each pair of elements. NaN wins."),
-    ("minimum", f.SMALLER, "===R", 0, "The smaller of each pair of elements. NaN wins."),
-    ("copysign", f.COPYSIGN, "ff=N", 0, "The magnitude of `input` with the sign of `other`."),
-    ("atan2", f.ATAN2, "ff=N", 0, "The angle of the point with x = `other` and y = `input`."),
-    ("hypot", f.HYPOT, "NN=N", 0, "The square root of the sum of both squares."),
-    ("logaddexp", f.LOGADDEXP, "NN==", 0, "log(exp(input) + exp(other)), without overflow."),
-    ("eq", f.EQUAL, "====", 0, "Whether each pair of elements is equal."),
-    ("ne", f.UNEQUAL, "====", 0, "Whether each pair of elements differs."),
-    ("lt", f.LESS, "===N", 0, "Whether each element is less than `other`."),
-    ("le", f.AT_MOST, "===N", 0, "Whether each element is at most `other`."),
-    ("gt", f.GREATER, "===N", 0, "Whether each element is greater than `other`."),
-    ("ge", f.AT_LEAST, "===N", 0, "Whether each element is at least `other`."),
-    ("logical_and", f.AND, "bbbb", 0, "Whether both elements are non-zero."),
-    ("logical_or", f.OR, "bbbb", 0, "Whether either element is non-zero."),
-    ("logical_xor", f.XOR, "bbbb", 0, "Whether exactly one of the two elements is non-zero."),
-    ("bitwise_and", f.AND, "==NN", 0, "The bits that both elements have."),
-    ("bitwise_or", f.OR, "==NN", 0, "The bits that either element has."),
-    ("bitwise_xor", f.XOR, "==NN", 0, "The bits that exactly one of the two elements has."),
-    ("bitwise_left_shift", f.SHIFT_LEFT, "N=NN", 0, "Each element shifted left by `other` bits."),
-    ("bitwise_right_shift", f.SHIFT_RIGHT, "N=NN", 0, "Each element shifted right by `other` bits, keeping its sign."),
-)
+from tinytensor._ops.pointwise_tables import BINARY, UNARY
 
 cdef dict RULES = {}
 
@@ -155,14 +82,29 @@ cdef tuple binary_functions(Rule rule):
     return function, in_place
 
 
+cdef tuple docstrings(str name, str summary, tuple example):
+    """Those of a function in a table and of its in-place form."""
+    cdef str in_place = f"`{name}`, in place."
+    if example is None:
+        return summary, in_place
+    cdef str tensor = f"tt.tensor({example[0]})", other = example[1] if len(example) == 3 else ""
+    cdef str result = example[len(example) - 1]
+    cdef str as_ints = result.replace(" True", "1").replace("False", "0")  # in place, the input's dtype stays
+    return (
+        f"{summary}\n\n>>> tt.{name}({tensor}{', ' if other else ''}{other})\ntensor({result})\n",
+        f"{in_place}\n\n>>> x = {tensor}\n>>> x.{name}_({other})\ntensor({as_ints})\n",
+    )
+
+
 cdef void publish_table(tuple table, int arity):
     cdef Rule rule
-    for name, formula, kinds, flags, doc in table:
+    for name, formula, kinds, flags, summary, example in table:
         rule = listed(name, formula, arity, kinds, flags)
         function, in_place = unary_functions(rule) if arity == 1 else binary_functions(rule)
+        doc, in_place_doc = docstrings(name, summary, example)
         publish(function, name, doc)
         if name not in WITHOUT_IN_PLACE:
-            publish(in_place, f"{name}_", f"`{name}`, in place.")
+            publish(in_place, f"{name}_", in_place_doc)
 
 
 cdef tuple WITHOUT_IN_PLACE = (
@@ -221,22 +163,40 @@ cdef object added(Rule rule, object input, object other, object alpha, object ou
 
 
 def add(input, other, *, alpha=1, out=None):
-    """`input + alpha * other`."""
+    """`input + alpha * other`.
+
+    >>> tt.add(tt.tensor([1, 2]), tt.tensor([3, 4]), alpha=10)
+    tensor([31, 42])
+    """
     return added(ADD, input, other, alpha, out, PLAIN)
 
 
 def add_(TensorBase self not None, other, *, alpha=1):
-    """`add`, in place."""
+    """`add`, in place.
+
+    >>> x = tt.tensor([1, 2])
+    >>> x.add_(1, alpha=10)
+    tensor([11, 12])
+    """
     return added(ADD, self, other, alpha, self, IN_PLACE)
 
 
 def sub(input, other, *, alpha=1, out=None):
-    """`input - alpha * other`."""
+    """`input - alpha * other`.
+
+    >>> tt.sub(tt.tensor([10, 20]), tt.tensor([1, 2]), alpha=2)
+    tensor([ 8, 16])
+    """
     return added(SUB, input, other, alpha, out, PLAIN)
 
 
 def sub_(TensorBase self not None, other, *, alpha=1):
-    """`sub`, in place."""
+    """`sub`, in place.
+
+    >>> x = tt.tensor([10, 20])
+    >>> x.sub_(1, alpha=2)
+    tensor([ 8, 18])
+    """
     return added(SUB, self, other, alpha, self, IN_PLACE)
 
 
@@ -250,12 +210,23 @@ cdef Rule division(object rounding_mode):
 
 
 def div(input, other, *, rounding_mode=None, out=None):
-    """The quotient of each pair of elements: as a float, or rounded by "trunc" or "floor"."""
+    """The quotient of each pair of elements: as a float, or rounded by "trunc" or "floor".
+
+    >>> tt.div(tt.tensor([7, -7]), 2)
+    tensor([ 3.5000, -3.5000])
+    >>> tt.div(tt.tensor([7, -7]), 2, rounding_mode="trunc")
+    tensor([ 3, -3])
+    """
     return evaluate(division(rounding_mode), input, other, None, out, PLAIN, NULL)
 
 
 def div_(TensorBase self not None, other, *, rounding_mode=None):
-    """`div`, in place."""
+    """`div`, in place.
+
+    >>> x = tt.tensor([7, -7])
+    >>> x.div_(2, rounding_mode="floor")
+    tensor([ 3, -4])
+    """
     return evaluate(division(rounding_mode), self, other, None, self, IN_PLACE, NULL)
 
 
@@ -280,12 +251,23 @@ cdef object checked_power(object base, object exponent, object out, int form):
 
 
 def pow(input, exponent, *, out=None):
-    """Each element to a power. Either operand may be a number."""
+    """Each element to a power. Either operand may be a number.
+
+    >>> tt.pow(tt.tensor([1, 2, 3]), 2)
+    tensor([1, 4, 9])
+    >>> tt.pow(2, tt.tensor([1, 2, 3]))
+    tensor([2, 4, 8])
+    """
     return checked_power(input, exponent, out, PLAIN)
 
 
 def pow_(TensorBase self not None, exponent):
-    """`pow`, in place."""
+    """`pow`, in place.
+
+    >>> x = tt.tensor([1, 2, 3])
+    >>> x.pow_(2)
+    tensor([1, 4, 9])
+    """
     return checked_power(self, exponent, self, IN_PLACE)
 
 
@@ -296,12 +278,21 @@ cdef object rounded(TensorBase input, object decimals, object out, int form):
 
 
 def round(TensorBase input not None, *, decimals=0, out=None):
-    """Each element rounded to the nearest integer, or to `decimals` places. Halves go to the even one."""
+    """Each element rounded to the nearest integer, or to `decimals` places. Halves go to the even one.
+
+    >>> tt.round(tt.tensor([0.5, 1.5, 2.5]))
+    tensor([0., 2., 2.])
+    """
     return rounded(input, decimals, out, PLAIN)
 
 
 def round_(TensorBase self not None, *, decimals=0):
-    """`round`, in place."""
+    """`round`, in place.
+
+    >>> x = tt.tensor([14., 26.])
+    >>> x.round_(decimals=-1)
+    tensor([10., 30.])
+    """
     return rounded(self, decimals, self, IN_PLACE)
 
 
@@ -315,32 +306,59 @@ cdef object clamped(TensorBase input, object low, object high, object out, int f
 
 
 def clamp(TensorBase input not None, min=None, max=None, *, out=None):
-    """Each element brought into the range from `min` to `max`, which are numbers or tensors."""
+    """Each element brought into the range from `min` to `max`, which are numbers or tensors.
+
+    >>> tt.clamp(tt.tensor([-5, 1, 9]), 0, 3)
+    tensor([0, 1, 3])
+    """
     return clamped(input, min, max, out, PLAIN)
 
 
 def clamp_(TensorBase self not None, min=None, max=None):
-    """`clamp`, in place."""
+    """`clamp`, in place.
+
+    >>> x = tt.tensor([-5, 1, 9])
+    >>> x.clamp_(0, 3)
+    tensor([0, 1, 3])
+    """
     return clamped(self, min, max, self, IN_PLACE)
 
 
 def clamp_min(TensorBase input not None, min not None, *, out=None):
-    """Each element, or `min` if that is larger."""
+    """Each element, or `min` if that is larger.
+
+    >>> tt.clamp_min(tt.tensor([-5, 1, 9]), 0)
+    tensor([0, 1, 9])
+    """
     return clamped(input, min, None, out, PLAIN)
 
 
 def clamp_min_(TensorBase self not None, min not None):
-    """`clamp_min`, in place."""
+    """`clamp_min`, in place.
+
+    >>> x = tt.tensor([-5, 1, 9])
+    >>> x.clamp_min_(0)
+    tensor([0, 1, 9])
+    """
     return clamped(self, min, None, self, IN_PLACE)
 
 
 def clamp_max(TensorBase input not None, max not None, *, out=None):
-    """Each element, or `max` if that is smaller."""
+    """Each element, or `max` if that is smaller.
+
+    >>> tt.clamp_max(tt.tensor([-5, 1, 9]), 3)
+    tensor([-5,  1,  3])
+    """
     return clamped(input, None, max, out, PLAIN)
 
 
 def clamp_max_(TensorBase self not None, max not None):
-    """`clamp_max`, in place."""
+    """`clamp_max`, in place.
+
+    >>> x = tt.tensor([-5, 1, 9])
+    >>> x.clamp_max_(3)
+    tensor([-5,  1,  3])
+    """
     return clamped(self, None, max, self, IN_PLACE)
 
 
@@ -352,12 +370,21 @@ cdef object interpolated(TensorBase start, TensorBase end, object weight, object
 
 
 def lerp(TensorBase input not None, TensorBase end not None, weight, *, out=None):
-    """`input + weight * (end - input)`."""
+    """`input + weight * (end - input)`.
+
+    >>> tt.lerp(tt.tensor([0., 10.]), tt.tensor([4., 30.]), 0.25)
+    tensor([ 1., 15.])
+    """
     return interpolated(input, end, weight, out, PLAIN)
 
 
 def lerp_(TensorBase self not None, TensorBase end not None, weight):
-    """`lerp`, in place."""
+    """`lerp`, in place.
+
+    >>> x = tt.tensor([0., 10.])
+    >>> x.lerp_(tt.tensor([4., 30.]), 0.25)
+    tensor([ 1., 15.])
+    """
     return interpolated(self, end, weight, self, IN_PLACE)
 
 
@@ -375,12 +402,21 @@ cdef object product_added(TensorBase input, TensorBase first, TensorBase second,
 
 
 def addcmul(TensorBase input not None, TensorBase tensor1 not None, TensorBase tensor2 not None, *, value=1, out=None):
-    """`input + value * tensor1 * tensor2`."""
+    """`input + value * tensor1 * tensor2`.
+
+    >>> tt.addcmul(tt.ones(2), tt.tensor([1., 2.]), tt.tensor([3., 4.]), value=10)
+    tensor([31., 81.])
+    """
     return product_added(input, tensor1, tensor2, value, out, PLAIN)
 
 
 def addcmul_(TensorBase self not None, TensorBase tensor1 not None, TensorBase tensor2 not None, *, value=1):
-    """`addcmul`, in place."""
+    """`addcmul`, in place.
+
+    >>> x = tt.ones(2)
+    >>> x.addcmul_(tt.tensor([1., 2.]), tt.tensor([3., 4.]))
+    tensor([4., 9.])
+    """
     return product_added(self, tensor1, tensor2, value, self, IN_PLACE)
 
 
@@ -395,18 +431,31 @@ cdef object made_finite(TensorBase input, object nan, object posinf, object negi
 
 
 def nan_to_num(TensorBase input not None, nan=0.0, posinf=None, neginf=None, *, out=None):
-    """A copy with NaN and the infinities replaced: by default with 0 and the dtype's largest values."""
+    """A copy with NaN and the infinities replaced: by default with 0 and the dtype's largest values.
+
+    >>> tt.nan_to_num(tt.tensor([tt.nan, tt.inf, 1.]), posinf=9)
+    tensor([0., 9., 1.])
+    """
     return made_finite(input, nan, posinf, neginf, out, PLAIN)
 
 
 def nan_to_num_(TensorBase self not None, nan=0.0, posinf=None, neginf=None):
-    """`nan_to_num`, in place."""
+    """`nan_to_num`, in place.
+
+    >>> x = tt.tensor([tt.nan, 1.])
+    >>> x.nan_to_num_(nan=-1)
+    tensor([-1.,  1.])
+    """
     return made_finite(self, nan, posinf, neginf, self, IN_PLACE)
 
 
 def isclose(TensorBase input not None, TensorBase other not None, double rtol=1e-05, double atol=1e-08,
             bint equal_nan=False):
-    """Whether `abs(input - other) <= atol + rtol * abs(other)`, for each pair of elements."""
+    """Whether `abs(input - other) <= atol + rtol * abs(other)`, for each pair of elements.
+
+    >>> tt.isclose(tt.tensor([1., 1., tt.nan]), tt.tensor([1.000001, 1.1, tt.nan]))
+    tensor([ True, False, False])
+    """
     cdef double[3] parameters = [rtol, atol, equal_nan]
     if input.code != other.code:
         raise RuntimeError(f"isclose: the dtypes must match; got {code_name(input.code)} and {code_name(other.code)}")
@@ -416,12 +465,23 @@ def isclose(TensorBase input not None, TensorBase other not None, double rtol=1e
 
 
 def allclose(TensorBase input not None, TensorBase other not None, rtol=1e-05, atol=1e-08, equal_nan=False):
-    """Whether `isclose` holds everywhere."""
+    """Whether `isclose` holds everywhere.
+
+    >>> tt.allclose(tt.tensor([1., 2.]), tt.tensor([1., 2.001]), atol=0.01)
+    True
+    """
     return bool(isclose(input, other, rtol, atol, equal_nan).all())
 
 
 def where(condition, input=None, other=None, *, out=None):
-    """`input` where `condition` holds and `other` elsewhere. Given only a condition, `nonzero` as a tuple."""
+    """`input` where `condition` holds and `other` elsewhere. Given only a condition, `nonzero` as a tuple.
+
+    >>> x = tt.tensor([3, -1, 2])
+    >>> tt.where(x > 0, x, 0)
+    tensor([3, 0, 2])
+    >>> tt.where(x > 0)
+    (tensor([0, 2]),)
+    """
     cdef TensorBase mask = as_operand(condition, "where", "the condition")
     cdef Scalar number
     cdef Element fitted
@@ -437,7 +497,12 @@ def where(condition, input=None, other=None, *, out=None):
 
 
 def where_method(TensorBase self not None, condition, other):
-    """This tensor where `condition` holds, and `other` elsewhere."""
+    """This tensor where `condition` holds, and `other` elsewhere.
+
+    >>> x = tt.tensor([3, -1, 2])
+    >>> x.where(x > 0, 0)
+    tensor([3, 0, 2])
+    """
     return where(condition, self, other)
 
 
@@ -459,10 +524,19 @@ def copy_into(TensorBase result not None, out):
 
 
 def masked_fill(TensorBase input not None, TensorBase mask not None, value):
-    """A copy with `value` wherever `mask` holds. The two broadcast."""
+    """A copy with `value` wherever `mask` holds. The two broadcast.
+
+    >>> tt.masked_fill(tt.tensor([1, 2, 3]), tt.tensor([True, False, True]), 0)
+    tensor([0, 2, 0])
+    """
     return filled_under(input, mask, value, None, PLAIN)
 
 
 def masked_fill_(TensorBase self not None, TensorBase mask not None, value):
-    """Set the elements to `value` wherever `mask` holds."""
+    """Set the elements to `value` wherever `mask` holds.
+
+    >>> x = tt.tensor([3, -1, 2])
+    >>> x.masked_fill_(x < 0, 0)
+    tensor([3, 0, 2])
+    """
     return filled_under(self, mask, value, self, IN_PLACE)

@@ -40,6 +40,11 @@ def set_printoptions(
 
     A tensor of more than `threshold` elements shows only `edgeitems` from each end of each dim.
     `profile` is "default", "short" or "full", and the other arguments override it.
+
+    >>> tt.set_printoptions(precision=2)
+    >>> tt.tensor([tt.pi])
+    tensor([3.14])
+    >>> tt.set_printoptions(profile="default")
     """
     if profile is not None and profile not in _PROFILES:
         raise ValueError(f"set_printoptions: profile must be one of {list(_PROFILES)}; got {profile!r}")

@@ -249,52 +249,95 @@ def matmul(input, other, *, out=None):
     """The matrix product over the last two dims; the others broadcast.
 
     A 1-D `input` acts as a row and a 1-D `other` as a column, and that dim is left out of the result.
+
+    >>> tt.matmul(tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+    tensor([21, 43])
+    >>> tt.matmul(tt.ones(5, 2, 3), tt.ones(3, 4)).shape
+    tinytensor.Size([5, 2, 4])
     """
     return multiply(input, other, 0, 0, out, "matmul")
 
 
 def mm(input, mat2, *, out=None):
-    """The product of two matrices."""
+    """The product of two matrices.
+
+    >>> tt.mm(tt.tensor([[1, 2]]), tt.tensor([[1, 0], [10, 1]]))
+    tensor([[21,  2]])
+    """
     return multiply(input, mat2, 2, 2, out, "mm")
 
 
 def bmm(input, mat2, *, out=None):
-    """The products of two equally long batches of matrices."""
+    """The products of two equally long batches of matrices.
+
+    >>> tt.bmm(tt.ones(5, 2, 3), tt.ones(5, 3, 4)).shape
+    tinytensor.Size([5, 2, 4])
+    """
     return multiply(input, mat2, 3, 3, out, "bmm")
 
 
 def mv(input, vec, *, out=None):
-    """The product of a matrix and a vector."""
+    """The product of a matrix and a vector.
+
+    >>> tt.mv(tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+    tensor([21, 43])
+    """
     return multiply(input, vec, 2, 1, out, "mv")
 
 
 def dot(input, tensor, *, out=None):
-    """The sum of the products of two vectors' elements. Neither is conjugated."""
+    """The sum of the products of two vectors' elements. Neither is conjugated.
+
+    >>> tt.dot(tt.tensor([1, 2]), tt.tensor([3, 4]))
+    tensor(11)
+    """
     return multiply(input, tensor, 1, 1, out, "dot")
 
 
 def addmm(input, mat1, mat2, *, beta=1, alpha=1, out=None):
-    """`beta * input + alpha * mm(mat1, mat2)`. With `beta=0`, NaN in `input` does not spread."""
+    """`beta * input + alpha * mm(mat1, mat2)`. With `beta=0`, NaN in `input` does not spread.
+
+    >>> tt.addmm(tt.tensor([[100]]), tt.tensor([[1, 2]]), tt.tensor([[3], [4]]), alpha=2)
+    tensor([[122]])
+    """
     return add_product(input, mat1, mat2, beta, alpha, 2, out, False, "addmm")
 
 
 def addmm_(TensorBase self not None, mat1, mat2, *, beta=1, alpha=1):
-    """`addmm`, in place."""
+    """`addmm`, in place.
+
+    >>> x = tt.tensor([[100]])
+    >>> x.addmm_(tt.tensor([[1, 2]]), tt.tensor([[3], [4]]))
+    tensor([[111]])
+    """
     return add_product(self, mat1, mat2, beta, alpha, 2, self, True, "addmm_")
 
 
 def baddbmm(input, batch1, batch2, *, beta=1, alpha=1, out=None):
-    """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, NaN in `input` does not spread."""
+    """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, NaN in `input` does not spread.
+
+    >>> tt.baddbmm(tt.ones(1), tt.ones(2, 1, 3), tt.ones(2, 3, 1), beta=10).flatten()
+    tensor([13., 13.])
+    """
     return add_product(input, batch1, batch2, beta, alpha, 3, out, False, "baddbmm")
 
 
 def baddbmm_(TensorBase self not None, batch1, batch2, *, beta=1, alpha=1):
-    """`baddbmm`, in place."""
+    """`baddbmm`, in place.
+
+    >>> x = tt.ones(1, 1, 2)
+    >>> x.baddbmm_(tt.ones(1, 1, 3), tt.ones(1, 3, 2))
+    tensor([[[4., 4.]]])
+    """
     return add_product(self, batch1, batch2, beta, alpha, 3, self, True, "baddbmm_")
 
 
 def linear(input, weight, bias=None):
-    """`input @ weight.T + bias`, for a `weight` of shape (outputs, inputs) or (inputs,)."""
+    """`input @ weight.T + bias`, for a `weight` of shape (outputs, inputs) or (inputs,).
+
+    >>> tt.nn.functional.linear(tt.tensor([1., 2.]), tt.tensor([[1., 0.], [1., 1.]]), tt.tensor([10., 20.]))
+    tensor([11., 23.])
+    """
     cdef TensorBase matrix = with_dims_reversed(as_operand(weight, "linear", "weight"))
     if matrix.rank > 2:
         raise RuntimeError(f"linear: weight must have 1 or 2 dims; got {matrix.rank}")

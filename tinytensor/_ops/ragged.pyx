@@ -98,6 +98,10 @@ def pad_stack(tensors, *, value=0, side="right", multiple_of=1):
 
     Returns `(values, mask)`, where the mask is True on real data. An int `multiple_of` rounds up the
     dims in which the sizes differ, or the first dim if there is none; a tuple gives one for each dim.
+
+    >>> values, mask = tt.pad_stack([tt.tensor([7, 8]), tt.tensor([9])])
+    >>> values.tolist(), mask.tolist()
+    ([[7, 8], [9, 0]], [[True, True], [True, False]])
     """
     cdef Py_ssize_t multiples[MAX_DIMS]
     cdef Py_ssize_t strides[MAX_DIMS]
@@ -141,6 +145,10 @@ def pad_sequence(sequences, batch_first=False, padding_value=0.0, padding_side="
     """Stack tensors that differ in their first size, padded, along dim 1 or with `batch_first` dim 0.
 
     The result has the first tensor's dtype and other sizes.
+
+    >>> tt.nn.utils.rnn.pad_sequence([tt.tensor([1, 2, 3]), tt.tensor([4])], batch_first=True)
+    tensor([[1, 2, 3],
+            [4, 0, 0]])
     """
     cdef Py_ssize_t strides[MAX_DIMS]
     cdef bint pads_first = read_side(padding_side, "pad_sequence")
@@ -178,6 +186,9 @@ def pack(tensors, dim=0):
     """Join tensors along `dim` as `cat` does, and return `(values, offsets)`.
 
     Tensor i lies from `offsets[i]` to `offsets[i + 1]`.
+
+    >>> tt.pack([tt.tensor([7, 8]), tt.tensor([9])])
+    tinytensor.return_types.pack(values=tensor([7, 8, 9]), offsets=tensor([0, 2, 3]))
     """
     cdef Py_ssize_t i, at = read_int(dim, "pack", "dim")
     cdef list items = private_items(tensors, "pack")
@@ -191,7 +202,11 @@ def pack(tensors, dim=0):
 
 
 def unpack(values, offsets, dim=0):
-    """The reverse of `pack`: a tuple of views of `values`, between each offset and the next."""
+    """The reverse of `pack`: a tuple of views of `values`, between each offset and the next.
+
+    >>> tt.unpack(tt.tensor([7, 8, 9]), [0, 2, 3])
+    (tensor([7, 8]), tensor([9]))
+    """
     cdef Py_ssize_t i, given = read_int(dim, "unpack", "dim")
     cdef TensorBase tensor = twin(as_operand(values, "unpack", "values"))
     cdef TensorBase cuts = shared_or_fed(offsets, NO_CODE, "unpack")

@@ -53,7 +53,12 @@ cdef object single_precision = None, double_precision = None  # NumPy's dtypes, 
 
 @cython.final
 cdef class Generator:
-    """A stream of random numbers, for the `generator=` of the random functions."""
+    """A stream of random numbers, for the `generator=` of the random functions.
+
+    >>> g = tt.Generator()
+    >>> tt.rand(2, 3, generator=g).shape
+    tinytensor.Size([2, 3])
+    """
 
     cdef uint64_t initial
     cdef object stream  # a numpy.random.Generator, made at the first draw
@@ -66,11 +71,20 @@ cdef class Generator:
 
     @property
     def device(self):
-        """Always the CPU."""
+        """Always the CPU.
+
+        >>> tt.Generator().device
+        device(type='cpu')
+        """
         return CPU
 
     def manual_seed(self, seed):
-        """Start the stream anew from a 64-bit `seed`, and return the generator."""
+        """Start the stream anew from a 64-bit `seed`, and return the generator.
+
+        >>> g = tt.Generator()
+        >>> tt.rand(3, generator=g.manual_seed(7)).equal(tt.rand(3, generator=g.manual_seed(7)))
+        True
+        """
         if not isinstance(seed, int) or isinstance(seed, bool):
             raise RuntimeError(f"manual_seed: seed must be an int, not {type(seed).__name__}")
         if not -0x8000_0000_0000_0000 <= seed <= 0xFFFF_FFFF_FFFF_FFFF:
@@ -79,15 +93,28 @@ cdef class Generator:
         return self
 
     def seed(self):
-        """Start the stream anew from the system's randomness, and return the new seed."""
+        """Start the stream anew from the system's randomness, and return the new seed.
+
+        >>> g = tt.Generator()
+        >>> g.seed() == g.initial_seed()
+        True
+        """
         return self.manual_seed(int.from_bytes(os.urandom(8))).initial_seed()
 
     def initial_seed(self):
-        """The seed that the stream started from."""
+        """The seed that the stream started from.
+
+        >>> tt.Generator().manual_seed(7).initial_seed()
+        7
+        """
         return self.initial
 
     def get_state(self):
-        """The position in the stream as a uint8 tensor, for `set_state`."""
+        """The position in the stream as a uint8 tensor, for `set_state`.
+
+        >>> tt.Generator().get_state().dtype
+        tinytensor.uint8
+        """
         cdef Py_ssize_t nbytes = 8 * STATE_WORDS
         state = stream_of(self, "get_state").bit_generator.state
         cdef TensorBase result = new_empty(UINT8, 1, &nbytes)
@@ -96,7 +123,13 @@ cdef class Generator:
         return result
 
     def set_state(self, new_state):
-        """Go to a position that `get_state` gave, and return the generator."""
+        """Go to a position that `get_state` gave, and return the generator.
+
+        >>> g = tt.Generator().manual_seed(7)
+        >>> copy = tt.Generator().set_state(g.get_state())
+        >>> tt.rand(3, generator=copy).equal(tt.rand(3, generator=g))
+        True
+        """
         cdef TensorBase given = twin(read_tensor(new_state, "set_state", "new_state"))
         if given.code != UINT8:
             raise TypeError(f"set_state: expected a uint8 tensor, got {code_name(given.code)}")
@@ -151,7 +184,13 @@ cdef inline TensorBase draw_words(object bits, Py_ssize_t count):
 
 
 def manual_seed(seed):
-    """Seed the generator that is used without `generator=`, and return it."""
+    """Seed the generator that is used without `generator=`, and return it.
+
+    >>> first = tt.rand(3, generator=tt.manual_seed(7))
+    >>> _ = tt.manual_seed(7)
+    >>> tt.rand(3).equal(first)
+    True
+    """
     return default_generator.manual_seed(int(seed))
 
 
@@ -302,7 +341,12 @@ cdef int check_within(TensorBase doubles, double highest, str rule, str op) exce
 @variadic
 def rand(tuple sizes not None, *, size=None, generator=None, out=None, dtype=None, layout=None, device=None,
          requires_grad=False, pin_memory=False):
-    """A tensor of the given shape, uniform from 0 up to, but without, 1."""
+    """A tensor of the given shape, uniform from 0 up to, but without, 1.
+
+    >>> x = tt.rand(2, 3)
+    >>> x.shape, bool(0 <= x.min() <= x.max() < 1)
+    (tinytensor.Size([2, 3]), True)
+    """
     cdef Py_ssize_t shape[MAX_DIMS]
     check_placement(layout, device, requires_grad)
     fresh = new_target(read_spread_ints(sizes, size, shape, "rand", "size"), shape, dtype, dtypes.default_float, out,
@@ -313,7 +357,11 @@ def rand(tuple sizes not None, *, size=None, generator=None, out=None, dtype=Non
 @variadic
 def randn(tuple sizes not None, *, size=None, generator=None, out=None, dtype=None, layout=None, device=None,
           requires_grad=False, pin_memory=False):
-    """A tensor of the given shape, normal with mean 0 and variance 1."""
+    """A tensor of the given shape, normal with mean 0 and variance 1.
+
+    >>> tt.randn(2, 3).shape
+    tinytensor.Size([2, 3])
+    """
     cdef Py_ssize_t shape[MAX_DIMS]
     check_placement(layout, device, requires_grad)
     fresh = new_target(read_spread_ints(sizes, size, shape, "randn", "size"), shape, dtype, dtypes.default_float, out,
@@ -323,20 +371,33 @@ def randn(tuple sizes not None, *, size=None, generator=None, out=None, dtype=No
 
 def rand_like(TensorBase input not None, *, generator=None, dtype=None, layout=None, device=None,
               requires_grad=False, pin_memory=False, memory_format=None):
-    """`rand` with the shape, dtype and stride order of `input`."""
+    """`rand` with the shape, dtype and stride order of `input`.
+
+    >>> tt.rand_like(tt.zeros(2, 3)).shape
+    tinytensor.Size([2, 3])
+    """
     check_placement(layout, device, requires_grad)
     return uniform(new_target_like(input, dtype, memory_format), 0, 1, generator, "rand_like")
 
 
 def randn_like(TensorBase input not None, *, generator=None, dtype=None, layout=None, device=None,
                requires_grad=False, pin_memory=False, memory_format=None):
-    """`randn` with the shape, dtype and stride order of `input`."""
+    """`randn` with the shape, dtype and stride order of `input`.
+
+    >>> tt.randn_like(tt.zeros(2, dtype=tt.float64)).dtype
+    tinytensor.float64
+    """
     check_placement(layout, device, requires_grad)
     return gaussian(new_target_like(input, dtype, memory_format), 0, 1, generator, "randn_like")
 
 
 def uniform_(TensorBase self not None, from_=0, to=1, *, generator=None, **named):
-    """Fill with numbers uniform from `from_`, which may be spelled `from`, up to, but without, `to`."""
+    """Fill with numbers uniform from `from_`, which may be spelled `from`, up to, but without, `to`.
+
+    >>> x = tt.empty(100).uniform_(2, 3)
+    >>> bool(2 <= x.min() <= x.max() < 3)
+    True
+    """
     if named:
         from_ = named.pop("from", from_)
     cdef double low = read_real(from_, "uniform_", "from"), high = read_real(to, "uniform_", "to")
@@ -348,7 +409,11 @@ def uniform_(TensorBase self not None, from_=0, to=1, *, generator=None, **named
 
 
 def normal_(TensorBase self not None, mean=0, std=1, *, generator=None):
-    """Fill with numbers from a normal distribution."""
+    """Fill with numbers from a normal distribution.
+
+    >>> tt.empty(3).normal_(mean=5, std=0)
+    tensor([5., 5., 5.])
+    """
     cdef double centre = read_real(mean, "normal_", "mean"), spread = read_real(std, "normal_", "std")
     fresh = new_stand_in(self, FLOAT16, "normal_")
     assign_tensor(self, gaussian(fresh, centre, spread, generator, "normal_"), "normal_")
@@ -360,6 +425,9 @@ def normal(mean, std=1, size=None, *, generator=None, out=None, dtype=None, layo
     """Numbers from normal distributions.
 
     Either `mean` and `std` are numbers and `size` is the shape, or one or both are tensors, which broadcast.
+
+    >>> tt.normal(mean=10, std=2, size=(2, 3)).shape
+    tinytensor.Size([2, 3])
     """
     cdef Layout shape
     cdef double spread = 1
@@ -447,7 +515,11 @@ cdef inline int64_t floor_to_digits(int64_t value, int digits) noexcept:
 
 def randint(low=None, high=None, size=None, *, generator=None, out=None, dtype=None, layout=None, device=None,
             requires_grad=False, pin_memory=False):
-    """Integers uniform from `low` up to, but without, `high`: `randint(high, size)` or `randint(low, high, size)`."""
+    """Integers uniform from `low` up to, but without, `high`: `randint(high, size)` or `randint(low, high, size)`.
+
+    >>> set(tt.randint(3, 5, (100,)).tolist()) <= {3, 4}
+    True
+    """
     cdef Py_ssize_t shape[MAX_DIMS]
     check_placement(layout, device, requires_grad)
     if size is None:
@@ -460,7 +532,11 @@ def randint(low=None, high=None, size=None, *, generator=None, out=None, dtype=N
 
 def randint_like(TensorBase input not None, low=None, high=None, *, generator=None, dtype=None, layout=None,
                  device=None, requires_grad=False, pin_memory=False, memory_format=None):
-    """`randint` with the shape, dtype and stride order of `input`. A single bound is `high`."""
+    """`randint` with the shape, dtype and stride order of `input`. A single bound is `high`.
+
+    >>> tt.randint_like(tt.zeros(3), 4, 5)
+    tensor([4., 4., 4.])
+    """
     check_placement(layout, device, requires_grad)
     if high is None:
         low, high = None, low
@@ -470,7 +546,11 @@ def randint_like(TensorBase input not None, low=None, high=None, *, generator=No
 
 def randperm(n, *, generator=None, out=None, dtype=None, layout=None, device=None, requires_grad=False,
              pin_memory=False):
-    """The integers from 0 up to, but without, `n`, in random order."""
+    """The integers from 0 up to, but without, `n`, in random order.
+
+    >>> sorted(tt.randperm(4).tolist())
+    [0, 1, 2, 3]
+    """
     cdef Py_ssize_t i, other, count = read_int(n, "randperm", "n")
     check_placement(layout, device, requires_grad)
     bits = stream_of(generator, "randperm").bit_generator
@@ -523,14 +603,22 @@ cdef TensorBase coin_flips(TensorBase fresh, object p, object generator, str op)
 
 
 def bernoulli(TensorBase input not None, p=None, *, generator=None, out=None):
-    """Ones with the probabilities in `input`, or everywhere with the probability `p`, and otherwise zeros."""
+    """Ones with the probabilities in `input`, or everywhere with the probability `p`, and otherwise zeros.
+
+    >>> tt.bernoulli(tt.tensor([0., 1., 0.]))
+    tensor([0., 1., 0.])
+    """
     input = twin(input)
     fresh = new_target(input.rank, input.sizes, None, input.code, out, "bernoulli")
     return deliver(coin_flips(fresh, input if p is None else p, generator, "bernoulli"), out, "bernoulli")
 
 
 def bernoulli_(TensorBase self not None, p=0.5, *, generator=None):
-    """Fill with ones with probability `p`, a number or a tensor, and otherwise with zeros."""
+    """Fill with ones with probability `p`, a number or a tensor, and otherwise with zeros.
+
+    >>> tt.zeros(3).bernoulli_(p=1.0)
+    tensor([1., 1., 1.])
+    """
     assign_tensor(self, coin_flips(new_stand_in(self, BOOL, "bernoulli_"), p, generator, "bernoulli_"), "bernoulli_")
     return self
 
@@ -574,7 +662,11 @@ cdef bint any_positive(const double* values, Py_ssize_t count) noexcept:
 
 
 def multinomial(TensorBase input not None, num_samples, replacement=False, *, generator=None, out=None):
-    """Indices drawn in proportion to the weights in a vector, or in each row of a matrix."""
+    """Indices drawn in proportion to the weights in a vector, or in each row of a matrix.
+
+    >>> tt.multinomial(tt.tensor([0., 5., 0.]), 3, replacement=True)
+    tensor([1, 1, 1])
+    """
     cdef Py_ssize_t row, count = read_int(num_samples, "multinomial", "num_samples")
     if not isinstance(replacement, bool):
         raise TypeError(f"multinomial: replacement must be a bool, not {type(replacement).__name__}")

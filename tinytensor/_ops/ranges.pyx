@@ -65,7 +65,11 @@ cdef int check_direction(bint rises, bint falls, double step) except -1:
 
 def arange(start=None, end=None, step=1, *, out=None, dtype=None, layout=None, device=None,
            requires_grad=False, pin_memory=False):
-    """The values from `start` up to, but without, `end`, `step` apart. `arange(n)` starts at 0."""
+    """The values from `start` up to, but without, `end`, `step` apart. `arange(n)` starts at 0.
+
+    >>> tt.arange(1, 10, 3)
+    tensor([1, 4, 7])
+    """
     cdef Scalar[3] given
     cdef int64_t[3] integers
     cdef double[3] reals
@@ -113,7 +117,11 @@ cdef TensorBase spaced(double first, double last, Py_ssize_t count, int code):
 
 def linspace(start, end, steps, *, out=None, dtype=None, layout=None, device=None, requires_grad=False,
              pin_memory=False):
-    """`steps` evenly spaced values from `start` to `end`, both included."""
+    """`steps` evenly spaced values from `start` to `end`, both included.
+
+    >>> tt.linspace(0, 1, 3)
+    tensor([0.0000, 0.5000, 1.0000])
+    """
     cdef Scalar first, last
     cdef cdouble a, b
     cdef Py_ssize_t stride = 2, count = read_int(steps, "linspace", "steps")

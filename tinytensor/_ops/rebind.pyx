@@ -25,13 +25,24 @@ cdef TensorBase resized(TensorBase tensor, int rank, const Py_ssize_t* sizes, ob
 
 @variadic
 def resize_(TensorBase self not None, tuple sizes not None, *, size=None, memory_format=None):
-    """Reread the storage row-major in a new shape, growing it if need be. New elements are uninitialised."""
+    """Reread the storage row-major in a new shape, growing it if need be. New elements are uninitialised.
+
+    >>> x = tt.arange(6)
+    >>> x.resize_(2, 2)
+    tensor([[0, 1],
+            [2, 3]])
+    """
     cdef Py_ssize_t values[MAX_DIMS]
     return resized(self, read_spread_ints(sizes, size, values, "resize_", "size"), values, memory_format, "resize_")
 
 
 def resize_as_(TensorBase self not None, TensorBase the_template not None, *, memory_format=None):
-    """`resize_` to the shape of another tensor."""
+    """`resize_` to the shape of another tensor.
+
+    >>> x = tt.arange(6)
+    >>> x.resize_as_(tt.zeros(1, 3, dtype=tt.int64))
+    tensor([[0, 1, 2]])
+    """
     return resized(self, the_template.rank, the_template.sizes, memory_format, "resize_as_")
 
 
@@ -39,6 +50,10 @@ def set_(TensorBase self not None, source=None, storage_offset=None, size=None, 
     """Make this tensor a view of `source`, a tensor or a storage, which grows if the view needs it to.
 
     Without a source, the tensor becomes empty.
+
+    >>> storage = tt.arange(6).untyped_storage()
+    >>> tt.tensor([0]).set_(storage, storage_offset=1, size=(3,), stride=(2,))
+    tensor([1, 3, 5])
     """
     cdef Py_ssize_t nothing = 0
     cdef UntypedStorage storage

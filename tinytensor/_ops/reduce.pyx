@@ -60,7 +60,8 @@ cdef TensorBase totalled(TensorBase tensor, Request* request, int how, int code)
             return complex_product(tensor, request)
         result = new_reduced(tensor, request, code)
         for which in range(2):
-            assign_tensor(part_of(result, which), totalled(part_of(tensor, which), request, how, real_code(code)), "sum")
+            assign_tensor(part_of(result, which), totalled(part_of(tensor, which), request, how, real_code(code)),
+                          "sum")
         return result
     if code == BOOL or (tensor.code == BOOL and code <= INT64):
         request.how, request.item_code = COUNT, UINT8
@@ -88,14 +89,24 @@ cdef inline int total_code_for(TensorBase tensor, int asked) noexcept:
 
 
 def sum(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
-    """The sum over `dim`, which may be several dims or, by default, all. Integers and bools add up in int64."""
+    """The sum over `dim`, which may be several dims or, by default, all. Integers and bools add up in int64.
+
+    >>> tt.sum(tt.tensor([[1, 2], [3, 4]]), dim=0)
+    tensor([4, 6])
+    >>> tt.sum(tt.tensor([True, False, True]))
+    tensor(2)
+    """
     cdef Request request
     cdef TensorBase tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, "sum")
     return deliver(totalled(tensor, &request, SUM, total_code_for(tensor, asked_code(dtype, out, "sum"))), out, "sum")
 
 
 def prod(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
-    """The product over `dim`, or over everything."""
+    """The product over `dim`, or over everything.
+
+    >>> tt.prod(tt.tensor([[1, 2], [3, 4]]), dim=1)
+    tensor([ 2, 12])
+    """
     cdef Request request
     cdef TensorBase tensor = begin_request(&request, input, one_dim(dim, axis, "prod"), None, keepdim, keepdims, "prod")
     cdef int code = total_code_for(tensor, asked_code(dtype, out, "prod"))
@@ -113,7 +124,11 @@ cdef TensorBase averaged(TensorBase tensor, Request* request, int code):
 
 
 def mean(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
-    """The mean over `dim`, which may be several dims or, by default, all."""
+    """The mean over `dim`, which may be several dims or, by default, all.
+
+    >>> tt.mean(tt.tensor([[1., 3.], [5., 9.]]), dim=1)
+    tensor([2., 7.])
+    """
     cdef Request request
     cdef TensorBase tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, "mean")
     cdef int code = asked_code(dtype, out, "mean")
@@ -123,7 +138,11 @@ def mean(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=
 
 
 def nansum(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
-    """`sum`, with NaN counted as zero."""
+    """`sum`, with NaN counted as zero.
+
+    >>> tt.nansum(tt.tensor([1., tt.nan, 3.]))
+    tensor(4.)
+    """
     if is_complex_code(input.code):
         refuse_dtype(RuntimeError, input.code, "nansum")
     numbers = input.nan_to_num(0, INFINITY, -INFINITY) if is_float_code(input.code) else input
@@ -131,7 +150,11 @@ def nansum(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, ou
 
 
 def nanmean(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):
-    """`mean` of the elements that are not NaN."""
+    """`mean` of the elements that are not NaN.
+
+    >>> tt.nanmean(tt.tensor([1., tt.nan, 3.]))
+    tensor(2.)
+    """
     if not is_float_code(input.code):
         refuse_dtype(RuntimeError, input.code, "nanmean")
     cdef int code = asked_code(dtype, out, "nanmean")
@@ -161,17 +184,29 @@ cdef TensorBase deliver_truth(TensorBase result, object out, str op):
 
 
 def all(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
-    """Whether every element over `dim`, or at all, is non-zero."""
+    """Whether every element over `dim`, or at all, is non-zero.
+
+    >>> tt.all(tt.tensor([[1, 2], [0, 3]]), dim=1)
+    tensor([ True, False])
+    """
     return deliver_truth(counted(input, dim, axis, keepdim, keepdims, ALL_COUNTED, "all"), out, "all")
 
 
 def any(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
-    """Whether some element over `dim`, or at all, is non-zero."""
+    """Whether some element over `dim`, or at all, is non-zero.
+
+    >>> tt.any(tt.tensor([[0, 0], [0, 3]]), dim=1)
+    tensor([False,  True])
+    """
     return deliver_truth(counted(input, dim, axis, keepdim, keepdims, ANY_COUNTED, "any"), out, "any")
 
 
 def count_nonzero(TensorBase input not None, dim=None, *, axis=None):
-    """How many elements over `dim`, or in all, are non-zero."""
+    """How many elements over `dim`, or in all, are non-zero.
+
+    >>> tt.count_nonzero(tt.tensor([[0, 5], [2, 3]]), dim=1)
+    tensor([1, 2])
+    """
     return counted(input, dim, axis, False, None, AS_IS, "count_nonzero")
 
 
@@ -224,39 +259,73 @@ cdef object max_or_min(TensorBase input, object dim, object keepdim, object keep
 
 
 def max(TensorBase input not None, dim=None, keepdim=False, *, other=None, out=None, axis=None, keepdims=None):
-    """The largest element; with `dim`, the `(values, indices)` along it; with a second tensor, `maximum`."""
+    """The largest element; with `dim`, the `(values, indices)` along it; with a second tensor, `maximum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.max(x)
+    tensor(7)
+    >>> tuple(tt.max(x, dim=1))
+    (tensor([5, 7]), tensor([1, 0]))
+    """
     return max_or_min(input, dim_or_axis(dim, axis, None, "max"), keepdim, keepdims, other, HIGHEST, out, "max")
 
 
 def min(TensorBase input not None, dim=None, keepdim=False, *, other=None, out=None, axis=None, keepdims=None):
-    """The smallest element; with `dim`, the `(values, indices)` along it; with a second tensor, `minimum`."""
+    """The smallest element; with `dim`, the `(values, indices)` along it; with a second tensor, `minimum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.min(x)
+    tensor(1)
+    >>> tuple(tt.min(x, dim=1))
+    (tensor([1, 2]), tensor([0, 1]))
+    """
     return max_or_min(input, dim_or_axis(dim, axis, None, "min"), keepdim, keepdims, other, LOWEST, out, "min")
 
 
 def amax(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
-    """The largest values over `dim`, which may be several dims or, by default, all. NaN wins."""
+    """The largest values over `dim`, which may be several dims or, by default, all. NaN wins.
+
+    >>> tt.amax(tt.arange(8).view(2, 2, 2), dim=(1, 2))
+    tensor([3, 7])
+    """
     return extreme(input, dim, axis, keepdim, keepdims, HIGHEST, out, "amax")
 
 
 def amin(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
-    """The smallest values over `dim`, which may be several dims or, by default, all. NaN wins."""
+    """The smallest values over `dim`, which may be several dims or, by default, all. NaN wins.
+
+    >>> tt.amin(tt.arange(8).view(2, 2, 2), dim=(1, 2))
+    tensor([0, 4])
+    """
     return extreme(input, dim, axis, keepdim, keepdims, LOWEST, out, "amin")
 
 
 def aminmax(TensorBase input not None, *, dim=None, keepdim=False, out=None, axis=None, keepdims=None):
-    """The `(min, max)` along `dim`, or of everything."""
+    """The `(min, max)` along `dim`, or of everything.
+
+    >>> tuple(tt.aminmax(tt.tensor([3, 1, 2])))
+    (tensor(1), tensor(3))
+    """
     dim = one_dim(dim, axis, "aminmax")
     return deliver_pair(Range, extreme(input, dim, None, keepdim, keepdims, LOWEST, None, "aminmax"),
                         extreme(input, dim, None, keepdim, keepdims, HIGHEST, None, "aminmax"), out, "aminmax")
 
 
 def argmax(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
-    """The position of the first largest element along `dim`, or in the flattened tensor."""
+    """The position of the first largest element along `dim`, or in the flattened tensor.
+
+    >>> tt.argmax(tt.tensor([1, 7, 7]))
+    tensor(1)
+    """
     return place_of_extreme(input, one_dim(dim, axis, "argmax"), keepdim, keepdims, HIGHEST, out, "argmax")
 
 
 def argmin(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
-    """The position of the first smallest element along `dim`, or in the flattened tensor."""
+    """The position of the first smallest element along `dim`, or in the flattened tensor.
+
+    >>> tt.argmin(tt.tensor([[4, 3], [1, 1]]))
+    tensor(2)
+    """
     return place_of_extreme(input, one_dim(dim, axis, "argmin"), keepdim, keepdims, LOWEST, out, "argmin")
 
 
@@ -305,25 +374,41 @@ cdef object spread(TensorBase input, object dim, object axis, object unbiased, o
 
 def var(TensorBase input not None, dim=None, unbiased=None, keepdim=False, *, correction=None, out=None, axis=None,
         keepdims=None):
-    """The variance over `dim`, or of everything, divided by the count less `correction`, which defaults to 1."""
+    """The variance over `dim`, or of everything, divided by the count less `correction`, which defaults to 1.
+
+    >>> tt.var(tt.tensor([1., 3.])), tt.var(tt.tensor([1., 3.]), correction=0)
+    (tensor(2.), tensor(1.))
+    """
     return spread(input, dim, axis, unbiased, correction, keepdim, keepdims, False, False, out, "var")
 
 
 def std(TensorBase input not None, dim=None, unbiased=None, keepdim=False, *, correction=None, out=None, axis=None,
         keepdims=None):
-    """The square root of `var`."""
+    """The square root of `var`.
+
+    >>> tt.std(tt.tensor([1., 3., 5.]))
+    tensor(2.)
+    """
     return spread(input, dim, axis, unbiased, correction, keepdim, keepdims, True, False, out, "std")
 
 
 def var_mean(TensorBase input not None, dim=None, unbiased=None, keepdim=False, *, correction=None, axis=None,
              keepdims=None):
-    """`var` and `mean`, as a pair."""
+    """`var` and `mean`, as a pair.
+
+    >>> tt.var_mean(tt.tensor([1., 3., 5.]))
+    (tensor(4.), tensor(3.))
+    """
     return spread(input, dim, axis, unbiased, correction, keepdim, keepdims, False, True, None, "var_mean")
 
 
 def std_mean(TensorBase input not None, dim=None, unbiased=None, keepdim=False, *, correction=None, axis=None,
              keepdims=None):
-    """`std` and `mean`, as a pair."""
+    """`std` and `mean`, as a pair.
+
+    >>> tt.std_mean(tt.tensor([1., 3., 5.]))
+    (tensor(2.), tensor(3.))
+    """
     return spread(input, dim, axis, unbiased, correction, keepdim, keepdims, True, True, None, "std_mean")
 
 
@@ -341,7 +426,11 @@ cdef TensorBase nuclear_norm(TensorBase tensor, object dim, object keepdim):
 
 
 def norm(TensorBase input not None, p="fro", dim=None, keepdim=False, out=None, dtype=None):
-    """The p-norm over `dim`, or of everything. "fro" is 2, and "nuc" is a matrix's nuclear norm."""
+    """The p-norm over `dim`, or of everything. "fro" is 2, and "nuc" is a matrix's nuclear norm.
+
+    >>> tt.norm(tt.tensor([3., -4.])), tt.norm(tt.tensor([3., -4.]), p=1)
+    (tensor(5.), tensor(7.))
+    """
     cdef Request request
     if isinstance(p, str) and (p != "fro" or (isinstance(dim, (tuple, list)) and len(dim) > 2)):
         if p != "nuc":
@@ -372,7 +461,11 @@ def norm(TensorBase input not None, p="fro", dim=None, keepdim=False, out=None, 
 
 
 def logsumexp(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
-    """`log(sum(exp(input)))` over `dim`, without overflow."""
+    """`log(sum(exp(input)))` over `dim`, without overflow.
+
+    >>> tt.logsumexp(tt.tensor([1000., 1000.]), dim=0)
+    tensor(1000.6932)
+    """
     cdef Request request
     if dim is None and axis is None:
         raise TypeError("logsumexp: missing the argument dim")
@@ -418,10 +511,18 @@ cdef TensorBase normalised(TensorBase input, Py_ssize_t dim, object dtype, bint 
 
 
 def softmax(TensorBase input not None, dim=None, dtype=None, *, out=None, axis=None):
-    """The exponentials of the elements, scaled to add up to 1 along `dim`."""
+    """The exponentials of the elements, scaled to add up to 1 along `dim`.
+
+    >>> tt.softmax(tt.tensor([1., 1., -tt.inf]), dim=0)
+    tensor([0.5000, 0.5000, 0.0000])
+    """
     return normalised(input, read_dim(dim, axis, None, "softmax"), dtype, False, out, "softmax")
 
 
 def log_softmax(TensorBase input not None, dim=None, dtype=None, *, out=None, axis=None):
-    """The logarithm of `softmax`, computed without its rounding."""
+    """The logarithm of `softmax`, computed without its rounding.
+
+    >>> tt.log_softmax(tt.tensor([1000., 1000.]), dim=0)
+    tensor([-0.6931, -0.6931])
+    """
     return normalised(input, read_dim(dim, axis, None, "log_softmax"), dtype, True, out, "log_softmax")

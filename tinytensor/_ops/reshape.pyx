@@ -149,6 +149,11 @@ def view(TensorBase self not None, tuple shape not None, *, size=None, dtype=Non
     """The same data in another shape, or its bytes as another dtype. Never copies.
 
     One size may be -1. If the strides do not allow the shape, this raises; `reshape` copies instead.
+
+    >>> x = tt.zeros(4)
+    >>> x.view(2, 2)[1, 0] = 9
+    >>> x
+    tensor([0., 0., 9., 0.])
     """
     cdef Layout layout
     cdef bint by_position = len(shape) == 1 and (type(shape[0]) is dtype_class or type(shape[0]) is type)
@@ -163,14 +168,24 @@ def view(TensorBase self not None, tuple shape not None, *, size=None, dtype=Non
 
 
 def view_as(TensorBase self not None, TensorBase other not None):
-    """A view in the shape of `other`."""
+    """A view in the shape of `other`.
+
+    >>> tt.arange(4).view_as(tt.zeros(2, 2))
+    tensor([[0, 1],
+            [2, 3]])
+    """
     cdef Layout layout
     read_layout(other, &layout)
     return viewed(self, &layout, "view_as")
 
 
 def reshape(TensorBase input not None, shape):
-    """The same elements in another shape: a view where the strides allow it, or else a copy."""
+    """The same elements in another shape: a view where the strides allow it, or else a copy.
+
+    >>> tt.reshape(tt.arange(6), (2, -1))
+    tensor([[0, 1, 2],
+            [3, 4, 5]])
+    """
     cdef Layout layout
     layout.rank = read_ints(shape, layout.sizes, "reshape", "shape")
     return reshaped(input, &layout, "reshape")
@@ -178,21 +193,34 @@ def reshape(TensorBase input not None, shape):
 
 @variadic
 def reshape_method(TensorBase self not None, tuple sizes not None, *, shape=None):
-    """The same elements in another shape: a view where the strides allow it, or else a copy."""
+    """The same elements in another shape: a view where the strides allow it, or else a copy.
+
+    >>> tt.tensor([[1, 2], [3, 4]]).T.reshape(-1)
+    tensor([1, 3, 2, 4])
+    """
     cdef Layout layout
     layout.rank = read_spread_ints(sizes, shape, layout.sizes, "reshape", "shape")
     return reshaped(self, &layout, "reshape")
 
 
 def reshape_as(TensorBase self not None, TensorBase other not None):
-    """`reshape` to the shape of `other`."""
+    """`reshape` to the shape of `other`.
+
+    >>> tt.arange(4).reshape_as(tt.zeros(2, 2))
+    tensor([[0, 1],
+            [2, 3]])
+    """
     cdef Layout layout
     read_layout(other, &layout)
     return reshaped(self, &layout, "reshape_as")
 
 
 def flatten(TensorBase input not None, start_dim=0, end_dim=-1):
-    """Merge the dims from `start_dim` to `end_dim` into one, as `reshape` would."""
+    """Merge the dims from `start_dim` to `end_dim` into one, as `reshape` would.
+
+    >>> tt.flatten(tt.zeros(2, 3, 4), start_dim=1).shape
+    tinytensor.Size([2, 12])
+    """
     cdef Py_ssize_t start = read_int(start_dim, "flatten", "start_dim"), end = read_int(end_dim, "flatten", "end_dim")
     cdef Layout layout
     start, end = wrap_dim_or_scalar(start, input.rank, "flatten"), wrap_dim_or_scalar(end, input.rank, "flatten")
@@ -210,12 +238,20 @@ def flatten(TensorBase input not None, start_dim=0, end_dim=-1):
 
 
 def ravel(TensorBase input not None):
-    """The elements in one contiguous dim: a view of a contiguous tensor, a copy of any other."""
+    """The elements in one contiguous dim: a view of a contiguous tensor, a copy of any other.
+
+    >>> tt.ravel(tt.tensor([[1, 2], [3, 4]]).T)
+    tensor([1, 3, 2, 4])
+    """
     return flattened(row_major_as(input, input.code))
 
 
 def unflatten(TensorBase input not None, dim=None, sizes=None, *, axis=None):
-    """A view with `dim` split into several of the given sizes, one of which may be -1."""
+    """A view with `dim` split into several of the given sizes, one of which may be -1.
+
+    >>> tt.unflatten(tt.zeros(2, 12), 1, (3, -1)).shape
+    tinytensor.Size([2, 3, 4])
+    """
     cdef Py_ssize_t parts[MAX_DIMS]
     cdef Py_ssize_t at = read_dim(dim, axis, None, "unflatten")
     cdef int i, count = read_ints(sizes, parts, "unflatten", "sizes")
@@ -232,7 +268,11 @@ def unflatten(TensorBase input not None, dim=None, sizes=None, *, axis=None):
 
 
 def view_as_real(TensorBase input not None):
-    """A complex tensor as a real one, with a last dim of the real and imaginary parts."""
+    """A complex tensor as a real one, with a last dim of the real and imaginary parts.
+
+    >>> tt.view_as_real(tt.tensor([1 + 2j]))
+    tensor([[1., 2.]])
+    """
     cdef Layout layout
     if not is_complex_code(input.code):
         raise RuntimeError(f"view_as_real: expected a complex tensor, got {code_name(input.code)}")
@@ -242,7 +282,11 @@ def view_as_real(TensorBase input not None):
 
 
 def view_as_complex(TensorBase input not None):
-    """A real tensor whose last dim is the real and imaginary parts, as a complex one."""
+    """A real tensor whose last dim is the real and imaginary parts, as a complex one.
+
+    >>> tt.view_as_complex(tt.tensor([[1., 2.], [3., 4.]]))
+    tensor([1.+2.j, 3.+4.j])
+    """
     cdef Layout layout
     cdef int dim
     if input.code != FLOAT32 and input.code != FLOAT64:

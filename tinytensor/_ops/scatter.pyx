@@ -82,17 +82,31 @@ cdef TensorBase put_slices(TensorBase self, Py_ssize_t dim, object index, object
 
 
 def index_copy_(TensorBase self not None, dim=None, index=None, source=None, *, axis=None):
-    """Overwrite the slices along `dim` that `index` names with those of `source`."""
+    """Overwrite the slices along `dim` that `index` names with those of `source`.
+
+    >>> x = tt.zeros(3)
+    >>> x.index_copy_(0, tt.tensor([2, 0]), tt.tensor([1., 2.]))
+    tensor([2., 0., 1.])
+    """
     return put_slices(self, read_dim(dim, axis, None, "index_copy_"), index, source, WRITE, "index_copy_")
 
 
 def index_copy(TensorBase input not None, dim=None, index=None, source=None, *, out=None, axis=None):
-    """`index_copy_` on a copy."""
+    """`index_copy_` on a copy.
+
+    >>> tt.index_copy(tt.zeros(3), 0, tt.tensor([2, 0]), tt.tensor([1., 2.]))
+    tensor([2., 0., 1.])
+    """
     return deliver(index_copy_(copy_for(input, out, "index_copy"), dim, index, source, axis=axis), out, "index_copy")
 
 
 def index_add_(TensorBase self not None, dim=None, index=None, source=None, *, alpha=1, axis=None):
-    """Add `alpha` times the slices of `source` to the slices along `dim` that `index` names."""
+    """Add `alpha` times the slices of `source` to the slices along `dim` that `index` names.
+
+    >>> x = tt.zeros(3)
+    >>> x.index_add_(0, tt.tensor([2, 0, 2]), tt.tensor([1., 2., 3.]))
+    tensor([2., 0., 4.])
+    """
     if not (type(alpha) is int and alpha == 1):
         check_same_dtype(self, read_tensor(source, "index_add_", "source"), "index_add_", "source")
         source = source.mul(number_tensor(alpha, self.code, "index_add_"))
@@ -100,13 +114,22 @@ def index_add_(TensorBase self not None, dim=None, index=None, source=None, *, a
 
 
 def index_add(TensorBase input not None, dim=None, index=None, source=None, *, alpha=1, out=None, axis=None):
-    """`index_add_` on a copy."""
+    """`index_add_` on a copy.
+
+    >>> tt.index_add(tt.zeros(3), 0, tt.tensor([2, 0, 2]), tt.tensor([1., 2., 3.]))
+    tensor([2., 0., 4.])
+    """
     result = index_add_(copy_for(input, out, "index_add"), dim, index, source, alpha=alpha, axis=axis)
     return deliver(result, out, "index_add")
 
 
 def index_fill_(TensorBase self not None, dim=None, index=None, value=None, *, axis=None):
-    """Set the slices along `dim` that `index` names to `value`."""
+    """Set the slices along `dim` that `index` names to `value`.
+
+    >>> x = tt.zeros(3)
+    >>> x.index_fill_(0, tt.tensor([0, 2]), 7)
+    tensor([7., 0., 7.])
+    """
     cdef Py_ssize_t given = read_dim(dim, axis, None, "index_fill_")
     cdef Selection selection
     cdef Scalar scalar
@@ -126,12 +149,22 @@ def index_fill_(TensorBase self not None, dim=None, index=None, value=None, *, a
 
 
 def index_fill(TensorBase input not None, dim=None, index=None, value=None, *, axis=None):
-    """`index_fill_` on a copy."""
+    """`index_fill_` on a copy.
+
+    >>> tt.index_fill(tt.zeros(2, 3), 1, tt.tensor([0, 2]), 7)
+    tensor([[7., 0., 7.],
+            [7., 0., 7.]])
+    """
     return index_fill_(copy_tensor(input, input.code, False), dim, index, value, axis=axis)
 
 
 def index_put_(TensorBase input not None, indices, TensorBase values not None, accumulate=False):
-    """`input[indices] = values` for a tuple of index tensors; or, with `accumulate`, add at every occurrence."""
+    """`input[indices] = values` for a tuple of index tensors; or, with `accumulate`, add at every occurrence.
+
+    >>> x = tt.zeros(3)
+    >>> x.index_put_((tt.tensor([2, 2]),), tt.tensor([1., 2.]), accumulate=True)
+    tensor([0., 0., 3.])
+    """
     if not isinstance(indices, (tuple, list)):
         raise TypeError(f"index_put_: indices must be a tuple of tensors, not {type(indices).__name__}")
     put_values(input, tuple(indices), values, ADD if accumulate else WRITE, "index_put_")
@@ -139,7 +172,12 @@ def index_put_(TensorBase input not None, indices, TensorBase values not None, a
 
 
 def index_put(TensorBase input not None, indices, TensorBase values not None, accumulate=False):
-    """`index_put_` on a copy."""
+    """`index_put_` on a copy.
+
+    >>> tt.index_put(tt.zeros(2, 2), (tt.tensor([0, 1]), tt.tensor([1, 0])), tt.tensor([7., 8.]))
+    tensor([[0., 7.],
+            [8., 0.]])
+    """
     return index_put_(copy_tensor(input, input.code, False), indices, values, accumulate)
 
 
@@ -187,6 +225,11 @@ def scatter_(TensorBase self not None, dim=None, index=None, src=None, *, value=
     """The reverse of `gather`: write each element of `src`, or a number, where `index` says along `dim`.
 
     With `reduce`, "add" or "multiply", combine it with what is there.
+
+    >>> x = tt.zeros(2, 3)
+    >>> x.scatter_(1, tt.tensor([[2], [0]]), 1)
+    tensor([[0., 0., 1.],
+            [1., 0., 0.]])
     """
     if (src is None) == (value is None):
         raise TypeError("scatter_: expected either src or value")
@@ -198,19 +241,33 @@ def scatter_(TensorBase self not None, dim=None, index=None, src=None, *, value=
 
 def scatter(TensorBase input not None, dim=None, index=None, src=None, *, value=None, reduce=None, out=None,
             axis=None):
-    """`scatter_` on a copy."""
+    """`scatter_` on a copy.
+
+    >>> tt.scatter(tt.zeros(2, 3), 1, tt.tensor([[2], [0]]), tt.tensor([[7.], [8.]]))
+    tensor([[0., 0., 7.],
+            [8., 0., 0.]])
+    """
     result = scatter_(copy_for(input, out, "scatter"), dim, index, src, value=value, reduce=reduce, axis=axis)
     return deliver(result, out, "scatter")
 
 
 def scatter_add_(TensorBase self not None, dim=None, index=None, src=None, *, axis=None):
-    """Add each element of `src` where `index` says along `dim`."""
+    """Add each element of `src` where `index` says along `dim`.
+
+    >>> x = tt.zeros(3)
+    >>> x.scatter_add_(0, tt.tensor([2, 0, 2]), tt.tensor([1., 2., 3.]))
+    tensor([2., 0., 4.])
+    """
     return scattered(self, read_dim(dim, axis, None, "scatter_add_"), index, read_tensor(src, "scatter_add_", "src"),
                      ADD, True, "scatter_add_")
 
 
 def scatter_add(TensorBase input not None, dim=None, index=None, src=None, *, out=None, axis=None):
-    """`scatter_add_` on a copy."""
+    """`scatter_add_` on a copy.
+
+    >>> tt.scatter_add(tt.zeros(3), 0, tt.tensor([2, 0, 2]), tt.tensor([1., 2., 3.]))
+    tensor([2., 0., 4.])
+    """
     return deliver(scatter_add_(copy_for(input, out, "scatter_add"), dim, index, src, axis=axis), out, "scatter_add")
 
 
@@ -219,6 +276,10 @@ def scatter_reduce_(TensorBase self not None, dim=None, index=None, src=None, re
     """Reduce the elements of `src` where `index` says along `dim`, by "sum", "prod", "mean", "amax" or "amin".
 
     Without `include_self`, the old value of a place that the index names takes no part.
+
+    >>> x = tt.tensor([2, 9])
+    >>> x.scatter_reduce_(0, tt.tensor([0, 0, 1]), tt.tensor([1, 3, 5]), "amax")
+    tensor([3, 9])
     """
     cdef Py_ssize_t at = read_dim(dim, axis, None, "scatter_reduce_")
     cdef bint with_self = include_self
@@ -239,14 +300,24 @@ def scatter_reduce_(TensorBase self not None, dim=None, index=None, src=None, re
 
 def scatter_reduce(TensorBase input not None, dim=None, index=None, src=None, reduce=None, *, include_self=True,
                    out=None, axis=None):
-    """`scatter_reduce_` on a copy."""
+    """`scatter_reduce_` on a copy.
+
+    >>> index, src = tt.tensor([0, 0, 1]), tt.tensor([1., 3., 5.])
+    >>> tt.scatter_reduce(tt.zeros(2), 0, index, src, "mean", include_self=False)
+    tensor([2., 5.])
+    """
     result = copy_for(input, out, "scatter_reduce")
     scatter_reduce_(result, dim, index, src, reduce, include_self=include_self, axis=axis)
     return deliver(result, out, "scatter_reduce")
 
 
 def masked_scatter_(TensorBase self not None, TensorBase mask not None, TensorBase source not None):
-    """Write the elements of `source`, in row-major order, to the places under a mask."""
+    """Write the elements of `source`, in row-major order, to the places under a mask.
+
+    >>> x = tt.tensor([1, -1, -1])
+    >>> x.masked_scatter_(x < 0, tt.tensor([7, 8, 9]))
+    tensor([1, 7, 8])
+    """
     cdef TensorBase tensor = private_target(self, "masked_scatter_"), values = twin(source)
     cdef Selection selection
     check_mask_dtype(mask, "masked_scatter_")
@@ -262,7 +333,11 @@ def masked_scatter_(TensorBase self not None, TensorBase mask not None, TensorBa
 
 
 def masked_scatter(TensorBase input not None, TensorBase mask not None, TensorBase source not None):
-    """`masked_scatter_` on a copy, which is broadcast against the mask."""
+    """`masked_scatter_` on a copy, which is broadcast against the mask.
+
+    >>> tt.masked_scatter(tt.zeros(3), tt.tensor([True, False, True]), tt.tensor([7., 8., 9.]))
+    tensor([7., 0., 8.])
+    """
     cdef Layout shape
     read_layout(input, &shape)
     broadcast_into(&shape, mask.sizes, mask.rank, "masked_scatter")

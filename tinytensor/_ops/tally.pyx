@@ -83,22 +83,40 @@ cdef TensorBase accumulated(TensorBase input, Py_ssize_t given, object dtype, ob
 
 
 def cumsum(TensorBase input not None, dim=None, *, dtype=None, out=None, axis=None):
-    """The running sum along `dim`. Integers give int64 unless `dtype` is given; floats add up in float64."""
+    """The running sum along `dim`. Integers give int64 unless `dtype` is given; floats add up in float64.
+
+    >>> tt.cumsum(tt.tensor([1, 2, 3, 4]), 0)
+    tensor([ 1,  3,  6, 10])
+    """
     return accumulated(input, read_dim(dim, axis, None, "cumsum"), dtype, out, SUM, "cumsum")
 
 
 def cumprod(TensorBase input not None, dim=None, *, dtype=None, out=None, axis=None):
-    """The running product along `dim`. The dtypes are as for `cumsum`."""
+    """The running product along `dim`. The dtypes are as for `cumsum`.
+
+    >>> tt.cumprod(tt.tensor([1, 2, 3, 4]), 0)
+    tensor([ 1,  2,  6, 24])
+    """
     return accumulated(input, read_dim(dim, axis, None, "cumprod"), dtype, out, PRODUCT, "cumprod")
 
 
 def cumsum_(TensorBase self not None, dim=None, *, dtype=None, axis=None):
-    """`cumsum` in place, in the tensor's own dtype."""
+    """`cumsum` in place, in the tensor's own dtype.
+
+    >>> x = tt.tensor([1, 2, 3, 4])
+    >>> x.cumsum_(0)
+    tensor([ 1,  3,  6, 10])
+    """
     return accumulated(self, read_dim(dim, axis, None, "cumsum_"), dtype, self, SUM, "cumsum_")
 
 
 def cumprod_(TensorBase self not None, dim=None, *, dtype=None, axis=None):
-    """`cumprod` in place, in the tensor's own dtype."""
+    """`cumprod` in place, in the tensor's own dtype.
+
+    >>> x = tt.tensor([1, 2, 3, 4])
+    >>> x.cumprod_(0)
+    tensor([ 1,  2,  6, 24])
+    """
     return accumulated(self, read_dim(dim, axis, None, "cumprod_"), dtype, self, PRODUCT, "cumprod_")
 
 
@@ -118,12 +136,20 @@ cdef object running_extremes(TensorBase input, Py_ssize_t given, object out, int
 
 
 def cummax(TensorBase input not None, dim=None, *, out=None, axis=None):
-    """The `(values, indices)` of the running maximum along `dim`. NaN wins, and so does the latest of equals."""
+    """The `(values, indices)` of the running maximum along `dim`. NaN wins, and so does the latest of equals.
+
+    >>> tuple(tt.cummax(tt.tensor([1, 3, 2, 5]), 0))
+    (tensor([1, 3, 3, 5]), tensor([0, 1, 1, 3]))
+    """
     return running_extremes(input, read_dim(dim, axis, None, "cummax"), out, MAXIMUM, "cummax")
 
 
 def cummin(TensorBase input not None, dim=None, *, out=None, axis=None):
-    """The `(values, indices)` of the running minimum along `dim`. NaN wins, and so does the latest of equals."""
+    """The `(values, indices)` of the running minimum along `dim`. NaN wins, and so does the latest of equals.
+
+    >>> tuple(tt.cummin(tt.tensor([4, 2, 3, 1]), 0))
+    (tensor([4, 2, 2, 1]), tensor([0, 1, 1, 3]))
+    """
     return running_extremes(input, read_dim(dim, axis, None, "cummin"), out, MINIMUM, "cummin")
 
 
@@ -205,12 +231,19 @@ def unique(TensorBase input not None, sorted=True, return_inverse=False, return_
     """The distinct elements, or slices along `dim`, always in order. Each NaN counts as distinct.
 
     `return_inverse` adds where each of the input is in the result, and `return_counts` how often each occurs.
+
+    >>> tt.unique(tt.tensor([3, 1, 3, 3]), return_counts=True)
+    (tensor([1, 3]), tensor([1, 3]))
     """
     return distinct(input, True, return_inverse, return_counts, dim, "unique")
 
 
 def unique_consecutive(TensorBase input not None, return_inverse=False, return_counts=False, dim=None):
-    """The first of each run of equal elements, or slices along `dim`. The options are as for `unique`."""
+    """The first of each run of equal elements, or slices along `dim`. The options are as for `unique`.
+
+    >>> tt.unique_consecutive(tt.tensor([3, 3, 1, 3]))
+    tensor([3, 1, 3])
+    """
     return distinct(input, False, return_inverse, return_counts, dim, "unique_consecutive")
 
 
@@ -225,7 +258,11 @@ cdef TensorBase binned(TensorBase flat, TensorBase weights, Py_ssize_t count, do
 
 
 def bincount(TensorBase input not None, TensorBase weights=None, minlength=0):
-    """How often each of 0, 1, 2 and so on occurs in a 1-D integer tensor, or the sum of its `weights`."""
+    """How often each of 0, 1, 2 and so on occurs in a 1-D integer tensor, or the sum of its `weights`.
+
+    >>> tt.bincount(tt.tensor([0, 3, 3, 1]))
+    tensor([1, 1, 0, 2])
+    """
     cdef Py_ssize_t least = read_int(minlength, "bincount", "minlength")
     cdef Bounds bounds = Bounds(0, -1, 0, 0)
     if not is_integer_code(input.code):
@@ -267,7 +304,11 @@ cdef inline double next_after(double value, double towards, int code) noexcept:
 
 
 def histc(TensorBase input not None, bins=100, min=0, max=0, *, out=None):
-    """Counts in `bins` equal bins from `min` to `max`, or over the range of the data if those are equal."""
+    """Counts in `bins` equal bins from `min` to `max`, or over the range of the data if those are equal.
+
+    >>> tt.histc(tt.tensor([0., 1., 2., 4., 9.]), bins=2, min=0, max=4)
+    tensor([2., 2.])
+    """
     cdef Py_ssize_t count = read_int(bins, "histc", "bins")
     cdef double low = read_edge(min, "min"), high = read_edge(max, "max")
     cdef Bounds bounds = Bounds(0, 0, INFINITY, -INFINITY)

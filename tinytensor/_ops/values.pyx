@@ -41,7 +41,11 @@ cdef object real_number(TensorBase tensor):
 
 
 def item(TensorBase self not None):
-    """The one element of this tensor, as a Python number."""
+    """The one element of this tensor, as a Python number.
+
+    >>> tt.tensor([[2.5]]).item()
+    2.5
+    """
     return only_number(self, RuntimeError)
 
 
@@ -68,7 +72,11 @@ cdef list as_lists(const char* data, int code, const Layout* layout, int dim):
 
 
 def tolist(TensorBase self not None):
-    """The elements as nested lists of Python numbers; a single number for a 0-d tensor."""
+    """The elements as nested lists of Python numbers; a single number for a 0-d tensor.
+
+    >>> tt.arange(4).view(2, 2).tolist()
+    [[0, 1], [2, 3]]
+    """
     cdef Layout layout
     if self.rank == 0:
         return load_number(data_of(self), self.code)
@@ -91,7 +99,11 @@ def to_bytes(TensorBase self not None):
 
 
 def equal(TensorBase input not None, TensorBase other not None):
-    """Whether two tensors have the same shape and the same values, in whatever dtypes."""
+    """Whether two tensors have the same shape and the same values, in whatever dtypes.
+
+    >>> tt.equal(tt.ones(2), tt.ones(2)), tt.equal(tt.ones(2), tt.ones(1, 2))
+    (True, False)
+    """
     if not same_sizes(input.sizes, input.rank, other.sizes, other.rank):
         return False
     cdef int code = promote(input.code, other.code)

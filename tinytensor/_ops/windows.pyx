@@ -55,7 +55,11 @@ cdef object iterate(TensorBase tensor):
 
 
 def select(TensorBase input not None, dim=None, index=None, *, axis=None):
-    """The slice at `index` along `dim`, as a view without that dim."""
+    """The slice at `index` along `dim`, as a view without that dim.
+
+    >>> tt.select(tt.tensor([[1, 2], [3, 4]]), dim=1, index=0)
+    tensor([1, 3])
+    """
     cdef Py_ssize_t at = read_dim(dim, axis, None, "select"), position = read_int(index, "select", "index")
     at = wrap_dim(at, input.rank, "select")
     cdef Py_ssize_t size = input.sizes[at]
@@ -65,7 +69,11 @@ def select(TensorBase input not None, dim=None, index=None, *, axis=None):
 
 
 def narrow(TensorBase input not None, dim=None, start=None, length=None, *, axis=None):
-    """A view of `length` slices along `dim`, from `start` on."""
+    """A view of `length` slices along `dim`, from `start` on.
+
+    >>> tt.narrow(tt.arange(6), 0, start=2, length=3)
+    tensor([2, 3, 4])
+    """
     cdef Py_ssize_t at = read_dim(dim, axis, None, "narrow")
     cdef Py_ssize_t first = read_int(start, "narrow", "start"), count = read_int(length, "narrow", "length")
     at = dim_to_cut(input, at, "narrow")
@@ -79,7 +87,12 @@ def narrow(TensorBase input not None, dim=None, start=None, length=None, *, axis
 
 
 def diagonal(TensorBase input not None, offset=0, dim1=0, dim2=1):
-    """A view of the diagonal of `dim1` and `dim2`, as a last dim. A positive `offset` lies above the main one."""
+    """A view of the diagonal of `dim1` and `dim2`, as a last dim. A positive `offset` lies above the main one.
+
+    >>> x = tt.arange(9).view(3, 3)
+    >>> tt.diagonal(x), tt.diagonal(x, offset=1)
+    (tensor([0, 4, 8]), tensor([1, 5]))
+    """
     cdef Py_ssize_t shift = read_int(offset, "diagonal", "offset")
     cdef Py_ssize_t a = read_int(dim1, "diagonal", "dim1"), b = read_int(dim2, "diagonal", "dim2")
     cdef Layout layout
@@ -97,7 +110,12 @@ def diagonal(TensorBase input not None, offset=0, dim1=0, dim2=1):
 
 
 def unfold(TensorBase self not None, dimension, size, step):
-    """A view of the windows of `size` slices along `dimension`, `step` apart. Each window is a last dim."""
+    """A view of the windows of `size` slices along `dimension`, `step` apart. Each window is a last dim.
+
+    >>> tt.arange(5).unfold(0, size=3, step=2)
+    tensor([[0, 1, 2],
+            [2, 3, 4]])
+    """
     cdef Py_ssize_t at = read_int(dimension, "unfold", "dimension")
     cdef Py_ssize_t width = read_int(size, "unfold", "size"), hop = read_int(step, "unfold", "step")
     cdef Layout layout
@@ -116,7 +134,12 @@ def unfold(TensorBase self not None, dimension, size, step):
 
 
 def as_strided(TensorBase input not None, size, stride, storage_offset=None):
-    """Any view that stays inside the storage. The offset counts from the storage's start."""
+    """Any view that stays inside the storage. The offset counts from the storage's start.
+
+    >>> tt.as_strided(tt.arange(4), (2, 3), (1, 1))
+    tensor([[0, 1, 2],
+            [1, 2, 3]])
+    """
     cdef Layout layout
     read_strided_layout(&layout, size, stride, "as_strided")
     layout.offset = input.offset if storage_offset is None else read_int(storage_offset, "as_strided", "the offset")
@@ -181,22 +204,40 @@ cdef tuple split_along(TensorBase tensor, object size_or_sizes, Py_ssize_t dim):
 
 
 def split(TensorBase tensor not None, split_size_or_sections, dim=0, *, axis=None):
-    """Views along `dim`, all of one size (the last may be shorter) or of the sizes in a list."""
+    """Views along `dim`, all of one size (the last may be shorter) or of the sizes in a list.
+
+    >>> tt.split(tt.arange(5), 2)
+    (tensor([0, 1]), tensor([2, 3]), tensor([4]))
+    """
     return split_along(tensor, split_size_or_sections, read_dim(dim, axis, 0, "split"))
 
 
 def split_method(TensorBase self not None, split_size, dim=0, *, axis=None):
-    """Views along `dim`, all of one size (the last may be shorter) or of the sizes in a list."""
+    """Views along `dim`, all of one size (the last may be shorter) or of the sizes in a list.
+
+    >>> tt.arange(5).split(2)
+    (tensor([0, 1]), tensor([2, 3]), tensor([4]))
+    >>> tt.arange(5).split([1, 4])
+    (tensor([0]), tensor([1, 2, 3, 4]))
+    """
     return split_along(self, split_size, read_dim(dim, axis, 0, "split"))
 
 
 def split_with_sizes(TensorBase input not None, split_sizes, dim=0, *, axis=None):
-    """Views along `dim` of the given sizes."""
+    """Views along `dim` of the given sizes.
+
+    >>> tt.split_with_sizes(tt.arange(4), [1, 3])
+    (tensor([0]), tensor([1, 2, 3]))
+    """
     return pieces_of_sizes(input, split_sizes, read_dim(dim, axis, 0, "split_with_sizes"), "split_with_sizes")
 
 
 def chunk(TensorBase input not None, chunks, dim=0, *, axis=None):
-    """At most `chunks` views along `dim`, of one size but for the last."""
+    """At most `chunks` views along `dim`, of one size but for the last.
+
+    >>> tt.chunk(tt.arange(5), 2)
+    (tensor([0, 1, 2]), tensor([3, 4]))
+    """
     cdef Py_ssize_t count = read_int(chunks, "chunk", "chunks")
     cdef int at = dim_to_cut(input, read_dim(dim, axis, 0, "chunk"), "chunk")
     if count <= 0:
@@ -207,7 +248,13 @@ def chunk(TensorBase input not None, chunks, dim=0, *, axis=None):
 
 def tensor_split(TensorBase input not None, indices_or_sections=None, dim=0, *, sections=None, indices=None,
                  tensor_indices_or_sections=None, axis=None):
-    """Views along `dim`: a number of nearly equal ones, or those between the given indices."""
+    """Views along `dim`: a number of nearly equal ones, or those between the given indices.
+
+    >>> tt.tensor_split(tt.arange(4), 3)
+    (tensor([0, 1]), tensor([2]), tensor([3]))
+    >>> tt.tensor_split(tt.arange(4), [1])
+    (tensor([0]), tensor([1, 2, 3]))
+    """
     given = [
         value for value in (indices_or_sections, sections, indices, tensor_indices_or_sections) if value is not None
     ]
@@ -239,7 +286,11 @@ def tensor_split(TensorBase input not None, indices_or_sections=None, dim=0, *, 
 
 
 def unbind(TensorBase input not None, dim=0, *, axis=None):
-    """Every slice along `dim`, as views without that dim."""
+    """Every slice along `dim`, as views without that dim.
+
+    >>> tt.unbind(tt.tensor([[1, 2], [3, 4]]), dim=1)
+    (tensor([1, 3]), tensor([2, 4]))
+    """
     cdef TensorBase tensor = twin(input)
     cdef int at = wrap_dim(read_dim(dim, axis, 0, "unbind"), tensor.rank, "unbind")
     cdef Py_ssize_t i

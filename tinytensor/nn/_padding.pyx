@@ -107,6 +107,11 @@ def pad(input, pad, mode="constant", value=None):
 
     `pad` is (before, after) for the last dim, then for the one before it, and so on. `mode` is
     "constant", "reflect", "replicate" or "circular".
+
+    >>> tt.nn.functional.pad(tt.tensor([1, 2, 3]), (1, 2))
+    tensor([0, 1, 2, 3, 0, 0])
+    >>> tt.nn.functional.pad(tt.tensor([[1., 2., 3.]]), (2, 0), mode="reflect")
+    tensor([[3., 2., 1., 2., 3.]])
     """
     cdef Widths widths
     cdef Scalar scalar
