@@ -12,6 +12,13 @@ from tinytensor._kernels.elements cimport bits_float, float_bits
 from tinytensor._kernels.simd cimport mul_add, mul_add_wide
 
 
+cdef extern from *:
+    """
+    __attribute__((used)) static float tt_opaque_one = 1;
+    """
+    float opaque_one "tt_opaque_one"
+
+
 cdef enum:
     # Beyond this, `sine` and `cosine` lose their accuracy, and the C library must be asked.
     LARGEST_ANGLE = 1_000_000
@@ -24,7 +31,8 @@ ctypedef struct Parts:
 
 
 cdef inline float clamped(float x, float low, float high) noexcept nogil:
-    """NaN stays."""
+    """NaN stays. The bounds are hidden from the compiler, which would otherwise branch off a case for each."""
+    low, high = low * opaque_one, high * opaque_one
     x = low if low > x else x
     return high if high < x else x
 

@@ -36,6 +36,7 @@ ctypedef fused total:
 cdef enum:
     LANES = 32
     STRETCH = 64 * LANES
+    SEARCH_SPAN = 128
 
 
 cdef void start_fold(const Fold* fold, Py_ssize_t outputs) noexcept nogil:
@@ -106,11 +107,11 @@ cdef void add_floats(double* totals, bint each_row, const floating* data, Py_ssi
         for row in range(rows):
             totals[row] += sum_of(data + row * step, n)
         return
-    while row + 4 <= rows:
+    while row + 8 <= rows:
         a = data + row * step
         for i in range(n):
-            totals[i] += (a[i] + a[i + step]) + (a[i + 2 * step] + a[i + 3 * step])
-        row += 4
+            totals[i] += sum_of_eight(a + i, step)
+        row += 8
     for row in range(row, rows):
         for i in range(n):
             totals[i] += data[row * step + i]
@@ -129,18 +130,19 @@ cdef inline double sum_of(const floating* a, Py_ssize_t n) noexcept nogil:
                 lanes[lane] += a[i * LANES + lane]
         for lane in range(8):
             lanes[lane] = (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 16] + lanes[lane + 24])
-        total += sum_of_eight(lanes)
+        total += sum_of_eight(lanes, 1)
         a += rounds * LANES
         n -= rounds * LANES
     for i in range(n // 8):
-        total += sum_of_eight(a + 8 * i)
+        total += sum_of_eight(a + 8 * i, 1)
     for i in range(n - n % 8, n):
         total += a[i]
     return total
 
 
-cdef inline floating sum_of_eight(const floating* a) noexcept nogil:
-    return ((a[0] + a[4]) + (a[2] + a[6])) + ((a[1] + a[5]) + (a[3] + a[7]))
+cdef inline floating sum_of_eight(const floating* a, Py_ssize_t step) noexcept nogil:
+    return (((a[0] + a[4 * step]) + (a[2 * step] + a[6 * step]))
+            + ((a[step] + a[5 * step]) + (a[3 * step] + a[7 * step])))
 
 
 cdef void add_squares(double* totals, const double* centres, bint each_row, const floating* data, Py_ssize_t step,
@@ -230,39 +232,58 @@ cdef inline bint beats(item a, item best, bint highest) noexcept nogil:
 
 
 cdef inline item extreme_of(const item* a, Py_ssize_t n, bint highest) noexcept nogil:
-    cdef item lanes[LANES]
     cdef item best = a[0]
-    cdef Py_ssize_t i, lane
-    if item is float or item is double:  # compilers will not reorder these comparisons by themselves
-        if n >= LANES:
-            for lane in range(LANES):
-                lanes[lane] = a[n - LANES + lane]
-            for i in range(n // LANES):
-                for lane in range(LANES):
-                    lanes[lane] = extreme(lanes[lane], a[i * LANES + lane], highest)
-            for lane in range(LANES // 2):
-                lanes[lane] = extreme(lanes[lane], lanes[lane + LANES // 2], highest)
-            for lane in range(LANES // 4):
-                lanes[lane] = extreme(lanes[lane], lanes[lane + LANES // 4], highest)
-            a, n = lanes, LANES // 4
+    cdef Py_ssize_t i
+    if item is float or item is double:
+        if n >= LANES and extreme_in_lanes(a, n, highest, &best):
+            return best
     for i in range(n):
         best = extreme(best, a[i], highest)
     return best
 
 
+cdef inline floating better(floating a, floating b, bint highest) noexcept nogil:
+    return (a if a > b else b) if highest else (a if a < b else b)
+
+
+cdef inline bint extreme_in_lanes(const floating* a, Py_ssize_t n, bint highest, floating* best) noexcept nogil:
+    """Compilers will not reorder float comparisons by themselves. False if there may be a NaN, which a sum reveals."""
+    cdef floating lanes[LANES]
+    cdef floating sums[LANES]
+    cdef Py_ssize_t i, lane
+    cdef int suspect = 0
+    for lane in range(LANES):
+        lanes[lane] = sums[lane] = a[n - LANES + lane]
+    for i in range(n // LANES):
+        for lane in range(LANES):
+            lanes[lane] = better(a[i * LANES + lane], lanes[lane], highest)
+            sums[lane] += a[i * LANES + lane]
+    for lane in range(LANES):
+        suspect |= sums[lane] != sums[lane]
+    for lane in range(8):
+        lanes[lane] = better(better(lanes[lane], lanes[lane + 8], highest),
+                             better(lanes[lane + 16], lanes[lane + 24], highest), highest)
+    for lane in range(4):
+        lanes[lane] = better(lanes[lane], lanes[lane + 4], highest)
+    best[0] = better(better(lanes[0], lanes[1], highest), better(lanes[2], lanes[3], highest), highest)
+    return not suspect
+
+
 cdef inline Py_ssize_t position_of(item wanted, const item* a, Py_ssize_t n) noexcept nogil:
-    """The first that equals `wanted` or is NaN; the last, should another thread have changed them all."""
-    cdef Py_ssize_t lane, i = 0
-    cdef int found = 0
-    while i + 2 * LANES < n:
-        for lane in range(2 * LANES):
-            found |= (a[i + lane] == wanted) | is_nan(a[i + lane])
-        if found:
-            break
-        i += 2 * LANES
-    while i < n - 1 and a[i] != wanted and not is_nan(a[i]):
-        i += 1
-    return i
+    """The first that is `wanted`; the last, should another thread have changed them all."""
+    cdef Py_ssize_t i = 0
+    cdef int lane, first, span = <int>min(n, <Py_ssize_t>SEARCH_SPAN)
+    if is_nan(wanted):
+        while i < n - 1 and not is_nan(a[i]):
+            i += 1
+        return i
+    while True:
+        first = SEARCH_SPAN
+        for lane in range(span):
+            first = min(first, lane if a[i + lane] == wanted else <int>SEARCH_SPAN)
+        if first < span or i + span == n:
+            return i + min(first, span - 1)
+        i = min(i + span, n - span)
 
 
 cdef inline void find_extremes(const Fold* fold, bint each_row, const item* data, Py_ssize_t step, Py_ssize_t rows,

@@ -18,6 +18,7 @@ cdef enum:
     LARGEST_BLOCK = 1024
     TASK_ITEMS = 16 * 1024
     ENOUGH_TASKS = 32
+    SHORTEST_PART = 128  # so that folding the parts again is little work beside them
     STAGE_WORDS = 2048
     LONG_RUN = 32  # a shorter run is not worth vectorising along
     FEW_ITEMS = 256  # not worth staging
@@ -44,7 +45,7 @@ cdef Py_ssize_t plan_reduce(Reduce* job) noexcept nogil:
     job.blocks = divide_up(kept.size, job.block)
     tasks = job.blocks * positions(&job.kept, 1)
     if tasks < ENOUGH_TASKS // 4:
-        job.parts = max(1, min(ENOUGH_TASKS // tasks, job.block * job.length // TASK_ITEMS, job.length // LONG_RUN))
+        job.parts = max(1, min(ENOUGH_TASKS // tasks, job.block * job.length // TASK_ITEMS, job.length // SHORTEST_PART))
     return 0 if job.parts == 1 else 16 * tasks * job.parts * job.block
 
 

@@ -65,9 +65,11 @@ typedef uint64x2_t tt_lanes64;
 
 /* a * b + c, rounded once where the CPU can do that quickly. */
 #if defined(__FMA__) || defined(__aarch64__)
-#define tt_mul_add(a, b, c) _Generic((a) * (b), float: __builtin_fmaf, default: __builtin_fma)(a, b, c)
+#define tt_mul_add __builtin_fmaf
+#define tt_mul_add_wide __builtin_fma
 #else
-#define tt_mul_add(a, b, c) ((a) * (b) + (c))
+#define tt_mul_add(a, b, c) ((float)(a) * (float)(b) + (float)(c))
+#define tt_mul_add_wide(a, b, c) ((double)(a) * (double)(b) + (double)(c))
 #endif
 
 #define TT_VECTOR_BYTES ((int)sizeof(tt_vector))

@@ -24,7 +24,7 @@ cdef extern from "tinytensor/_kernels/simd.h" nogil:
     void widen_8_halves "tt_widen_8_halves"(float* target, const void* source)
     void narrow_8_floats "tt_narrow_8_floats"(void* target, const float* source)
     float mul_add "tt_mul_add"(float a, float b, float c)
-    double mul_add_wide "tt_mul_add"(double a, double b, double c)
+    double mul_add_wide "tt_mul_add_wide"(double a, double b, double c)
     void prefetch "__builtin_prefetch"(const void* at)
 
 
