@@ -34,6 +34,7 @@ cdef class Rule:
     cdef int arity
     cdef int flags
     cdef int by_kind[4]
+    cdef int plain_codes  # a bit for each dtype on which the formula runs as it is, and cannot fail
 
 
 cdef Rule new_rule(str name, int formula, int arity, str kinds, int flags)

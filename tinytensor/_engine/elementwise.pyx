@@ -22,8 +22,8 @@ from tinytensor._kernels cimport formulas as f
 from tinytensor._kernels.arithmetic cimport apply
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_CODE, UINT64, Array, is_integer_code, item_size,
-    real_code,
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_CODE, UINT8, UINT64, Array, is_integer_code, item_size,
+    magnitude, real_code,
 )
 from tinytensor._kernels.formulas cimport Formula
 from tinytensor._kernels.map cimport STAGE_BYTES, STAGE_ITEMS, Map, run_map
@@ -56,14 +56,45 @@ cdef class Rule:
 cdef Rule new_rule(str name, int formula, int arity, str kinds, int flags):
     """`kinds` has a letter each for bool, integer, float and complex; they stand for SAME and the others, in order."""
     cdef Rule rule = Rule.__new__(Rule)
+    cdef int code
     rule.name, rule.formula, rule.arity, rule.flags = name, formula, arity, flags
     for kind, letter in enumerate(kinds):
         rule.by_kind[kind] = "=flbdruRN".index(letter)
+    if arity == 2 and formula < f.FIRST_FUNCTION and not f.FLOOR_DIVIDE <= formula <= f.FMOD and formula != f.CLOSE:
+        for code in range(UINT8, FLOAT64 + 1):
+            rule.plain_codes |= (rule.by_kind[kind_of(code)] == SAME and code != FLOAT16 and code != BFLOAT16) << code
     return rule
 
 
 cdef object compute(Rule rule, object a, object b, object c, object out, int form, const double* parameters):
     """Each operand is a tensor or a number. For anything else, the result is NotImplemented."""
+    if is_tensor(a) and is_tensor(b) and (out is None or out is a) and are_alike(rule, <TensorBase>a, <TensorBase>b):
+        result = run_alike(rule, <TensorBase>a, <TensorBase>b, out is a)
+        if result is not None:
+            return result
+    return compute_any(rule, a, b, c, out, form, parameters)
+
+
+cdef inline bint are_alike(Rule rule, TensorBase a, TensorBase b) noexcept:
+    return (a.code == b.code and rule.plain_codes >> a.code & 1 and a.row_major and b.row_major
+            and a.count * item_size(a.code) < LARGE_BYTES and same_sizes(a.sizes, a.rank, b.sizes, b.rank))
+
+
+cdef inline TensorBase run_alike(Rule rule, TensorBase a, TensorBase b, bint in_place):
+    """The commonest call of all has nothing to promote, broadcast or stage. None if it cannot be done in place."""
+    cdef bint predicate = rule.formula >= f.FIRST_PREDICATE
+    cdef char* runs[MOST_INPUTS + 1]
+    cdef Formula formula
+    runs[1], runs[2], runs[3] = data_of(a), data_of(b), NULL
+    if in_place and (predicate or a.storage.readonly or 0 < magnitude(runs[1] - runs[2]) < a.count * item_size(a.code)):
+        return None
+    cdef TensorBase result = a if in_place else new_empty(BOOL if predicate else a.code, a.rank, a.sizes)
+    formula.number, formula.code, runs[0] = rule.formula, a.code, data_of(result)
+    apply(&formula, runs, a.count)
+    return result
+
+
+cdef object compute_any(Rule rule, object a, object b, object c, object out, int form, const double* parameters):
     cdef Call call
     call.arity = rule.arity
     if not (read_operand(&call, 0, a) and (rule.arity < 2 or read_operand(&call, 1, b))
@@ -211,7 +242,7 @@ cdef inline Py_ssize_t cost_in_bytes(const Call* call, Py_ssize_t count) noexcep
 
 
 cdef inline TensorBase run_dense(Call* call, object out):
-    """The usual small call goes straight to its loop: row-major tensors of one shape, and numbers.
+    """The usual small call goes straight to its loop: row-major tensors of one shape or its last dims, and numbers.
 
     Returns None for any other call.
     """
@@ -219,7 +250,7 @@ cdef inline TensorBase run_dense(Call* call, object out):
     cdef char* runs[MOST_INPUTS + 1]
     cdef PyObject* model = NULL
     cdef TensorBase tensor, result
-    cdef Py_ssize_t width, count
+    cdef Py_ssize_t width, count, own
     cdef int i
     for i in range(call.arity):
         if call.tensors[i] == NULL:
@@ -227,11 +258,10 @@ cdef inline TensorBase run_dense(Call* call, object out):
         tensor = <TensorBase>call.tensors[i]
         if tensor.code != call.loop_codes[i + 1] or not tensor.row_major:
             return None
-        if model == NULL or (<TensorBase>model).rank == 0:
-            model = call.tensors[i]
-        elif tensor.rank and not same_sizes(tensor.sizes, tensor.rank, (<TensorBase>model).sizes,
-                                            (<TensorBase>model).rank):
+        if model != NULL and not end_alike(tensor, <TensorBase>model):
             return None
+        if model == NULL or tensor.rank > (<TensorBase>model).rank:
+            model = call.tensors[i]
     if model == NULL or call.result != call.loop_codes[0]:
         return None
     tensor = <TensorBase>model
@@ -247,8 +277,11 @@ cdef inline TensorBase run_dense(Call* call, object out):
         if count * width > STAGE_BYTES:
             return None
         runs[i + 1] = <char*>repeated[i]
-        copy_rows(runs[i + 1], width, <char*>&call.elements[i] if call.tensors[i] == NULL
-                  else <char*><void*>data_of(<TensorBase>call.tensors[i]), 0, width, count)
+        if call.tensors[i] == NULL:
+            copy_rows(runs[i + 1], width, <char*>&call.elements[i], 0, width, count)
+        elif count:
+            own = (<TensorBase>call.tensors[i]).count
+            copy_rows(runs[i + 1], own * width, data_of(<TensorBase>call.tensors[i]), 0, own * width, count // own)
     if out is None:
         result = new_empty(call.result, tensor.rank, tensor.sizes)
     else:
@@ -259,6 +292,11 @@ cdef inline TensorBase run_dense(Call* call, object out):
     runs[0] = data_of(result)
     apply(&call.formula, runs, count)
     return result
+
+
+cdef inline bint end_alike(TensorBase a, TensorBase b) noexcept:
+    cdef int rank = min(a.rank, b.rank)
+    return same_sizes(a.sizes + a.rank - rank, rank, b.sizes + b.rank - rank, rank)
 
 
 cdef inline bint is_apart(const Call* call, TensorBase result, char** runs) noexcept:

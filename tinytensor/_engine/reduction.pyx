@@ -8,7 +8,9 @@ from tinytensor._engine.transfer cimport hold, let_go
 from tinytensor._kernels.elements cimport MAX_DIMS, UINT8, item_size
 from tinytensor._kernels.nest cimport Axis
 from tinytensor._kernels.pool cimport LARGE_BYTES
-from tinytensor._kernels.reduce cimport AS_IS, CENTRES, PLACES, RESULT, SOURCE, Reduce, plan_reduce, run_reduce
+from tinytensor._kernels.reduce cimport (
+    AS_IS, CENTRES, PLACES, RESULT, SOURCE, TASK_ITEMS, Reduce, plan_reduce, reduce_run, run_reduce,
+)
 
 
 cdef TensorBase begin_request(Request* request, TensorBase input, object dim, object axis, object keepdim,
@@ -80,6 +82,9 @@ cdef int reduce_into(TensorBase tensor, const Request* request, TensorBase resul
         job.kept.data[CENTRES] = data_of(centres)
     job.how, job.finish, job.divisor = request.how, request.finish, request.divisor
     job.source_code, job.item_code = tensor.code, request.item_code
+    if outputs == 1 and tensor.row_major and tensor.code == job.item_code and 0 < tensor.count <= TASK_ITEMS:
+        reduce_run(&job, tensor.count)
+        return 0
     nbytes = plan_reduce(&job)
     if nbytes:
         partials = new_empty(UINT8, 1, &nbytes)

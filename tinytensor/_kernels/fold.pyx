@@ -46,6 +46,8 @@ cdef void start_fold(const Fold* fold, Py_ssize_t outputs) noexcept nogil:
     if fold.how == PRODUCT or fold.how >= HIGHEST:
         cast(&element, code, &identity, FLOAT64, 1)  # an infinity saturates to an integer type's end
         copy_rows(fold.totals, item_size(code), <const char*>&element, 0, item_size(code), outputs)
+    elif outputs == 1:
+        (<int64_t*>fold.totals)[0] = 0
     else:
         memset(fold.totals, 0, 8 * outputs)
     if fold.places != NULL:
@@ -124,8 +126,8 @@ cdef inline double sum_of(const floating* a, Py_ssize_t n) noexcept nogil:
     while n >= LANES:
         rounds = min(n, <Py_ssize_t>STRETCH) // LANES
         for lane in range(LANES):
-            lanes[lane] = 0
-        for i in range(rounds):
+            lanes[lane] = a[lane] + 0  # as a plain copy, this would go through memory in narrower pieces
+        for i in range(1, rounds):
             for lane in range(LANES):
                 lanes[lane] += a[i * LANES + lane]
         for lane in range(8):

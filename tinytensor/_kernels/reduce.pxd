@@ -1,5 +1,9 @@
 from tinytensor._kernels.nest cimport Nest
 
+
+cdef enum:
+    TASK_ITEMS = 16 * 1024
+
 # The operands of the kept nest. The last three are present or absent, each by itself.
 cdef enum:
     SOURCE = 0
@@ -36,4 +40,5 @@ ctypedef struct Reduce:
 
 # Returns how many bytes the caller must provide as `partials`. There must be an output.
 cdef Py_ssize_t plan_reduce(Reduce* job) noexcept nogil
+cdef void reduce_run(Reduce* job, Py_ssize_t length) noexcept nogil
 cdef void run_reduce(Reduce* job, bint threaded) noexcept nogil

@@ -7,6 +7,7 @@ are cut into parts, which are folded again in order. The cuts depend on the shap
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
+from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport BOOL, INT64, divide_up, item_size, magnitude
 from tinytensor._kernels.fold cimport COUNT, HIGHEST, PRODUCT, SUM, Fold, fold_items, start_fold, total_code
 from tinytensor._kernels.map cimport copy_plane
@@ -16,7 +17,6 @@ from tinytensor._kernels.pool cimport parallel_for
 
 cdef enum:
     LARGEST_BLOCK = 1024
-    TASK_ITEMS = 16 * 1024
     ENOUGH_TASKS = 32
     SHORTEST_PART = 128  # so that folding the parts again is little work beside them
     STAGE_WORDS = 2048
@@ -57,6 +57,19 @@ cdef void run_reduce(Reduce* job, bint threaded) noexcept nogil:
         fold_tasks(job, 0, tasks * job.parts)
     if job.parts > 1:
         merge_parts(job, tasks)
+
+
+cdef void reduce_run(Reduce* job, Py_ssize_t length) noexcept nogil:
+    """One output from a dense run of at most TASK_ITEMS of the item type. It needs no plan and no axes."""
+    cdef int64_t total, place
+    cdef Cursor block
+    cdef Fold fold
+    fold.how, fold.code, fold.centres = job.how, job.item_code, <const double*>job.kept.data[CENTRES]
+    fold.totals, fold.places = <char*>&total, &place if job.has_places else NULL
+    block.data[RESULT], block.data[PLACES], job.length = job.kept.data[RESULT], job.kept.data[PLACES], length
+    start_fold(&fold, 1)
+    fold_items(&fold, True, job.kept.data[SOURCE], 0, 1, length, 0)
+    finish(job, &fold, &block, 1)
 
 
 cdef inline Py_ssize_t find_block(const Reduce* job, Py_ssize_t task, Cursor* cursor) noexcept nogil:
@@ -210,5 +223,7 @@ cdef void finish(const Reduce* job, const Fold* fold, const Cursor* block, Py_ss
 
 cdef inline void store_block(char* target, int code, Py_ssize_t step, const char* source, int source_code,
                              Py_ssize_t count) noexcept nogil:
-    copy_plane(target, code, step if count > 1 else item_size(code), 0, source, source_code, item_size(source_code), 0,
-               count, 1)
+    if count == 1 or step == item_size(code):
+        cast(target, code, source, source_code, count)
+    else:
+        copy_plane(target, code, step, 0, source, source_code, item_size(source_code), 0, count, 1)
