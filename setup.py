@@ -1,22 +1,28 @@
-"""Compile the extension modules; the kernels once for each instruction set."""
+"""Compile every Cython module, the kernels once for each instruction set, and link them into one library."""
 
 import compileall
 import os
 import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.modified import newer_group
 
 GENERATED = Path("build", "cython")
 HEADERS = sorted(map(str, Path("tinytensor").rglob("*.h")))
 JOBS = os.cpu_count() or 1
 
+# The one real extension module. It holds all the others, and imports them.
+LIBRARY = "tinytensor._native"
 # Cython's own support code (functions, memoryviews), built once instead of into every module.
 RUNTIME = "tinytensor._cython_runtime"
 
-# These hold state or choose the instruction set; every other kernel module is built per set.
+# These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
 KERNELS_BUILT_ONCE = {"cpu", "nest", "pool", "tiles"}
 INSTRUCTION_SETS: dict[str, list[str]] = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64"):
@@ -33,9 +39,9 @@ FLAGS = [
     "-fno-plt",
     "-pthread",
 ]
-
+KERNEL_FLAGS = ["-O3"]
 # The helpers in .pxd files look long to the compiler because of their error handling.
-INLINE_EAGERLY = ["--param=max-inline-insns-single=500"]
+OTHER_FLAGS = ["-O2", "--param=max-inline-insns-single=500"]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -47,52 +53,92 @@ DIRECTIVES = {
 }
 
 
-def extension(name: str, sources: list[str], flags: list[str]) -> Extension:
-    return Extension(
-        name,
-        sources,
-        depends=HEADERS,
-        include_dirs=[".", numpy.get_include()],
-        define_macros=[("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")],
-        extra_compile_args=FLAGS + flags,
-        extra_link_args=["-pthread"],
-    )
+@dataclass
+class Unit:
+    """One build of one module."""
+
+    name: str
+    source: str
+    instruction_set: str  # empty if the module is built once
+
+    @property
+    def entry_point(self) -> str:
+        return f"init_{self.name.replace('.', '_')}_{self.instruction_set}"
+
+    @property
+    def flags(self) -> list[str]:
+        tuning = KERNEL_FLAGS + INSTRUCTION_SETS[self.instruction_set] if self.instruction_set else OTHER_FLAGS
+        # These two symbols are not static, and would clash in one library.
+        renames = [
+            f"-DPyInit_{self.name.rpartition('.')[2]}={self.entry_point}",
+            f"-D__pyx_module_is_main_{self.name.replace('.', '__')}=is_main_{self.entry_point}",
+        ]
+        return FLAGS + tuning + renames
 
 
-def per_instruction_set(module: Extension) -> list[Extension]:
-    """The builds of one translated module: `_kernels.cast` gives `_kernels.avx2.cast` and so on."""
-    package, _, stem = module.name.rpartition(".")
-    if package != "tinytensor._kernels" or stem in KERNELS_BUILT_ONCE:
-        return [module]
-    builds = []
-    for name, flags in INSTRUCTION_SETS.items():
-        # Object files are named after their source, so each build needs a source of its own.
-        source = GENERATED / name / f"{stem}.c"
-        if not source.exists():
-            source.parent.mkdir(exist_ok=True)
-            source.write_text(f'#include "{module.sources[0]}"\n')
-        Path("tinytensor", "_kernels", name).mkdir(exist_ok=True)  # for a build in place
-        build = extension(f"{package}.{name}.{stem}", [str(source)], ["-O3", *flags])
-        build.depends = [*HEADERS, *module.sources]
-        builds.append(build)
-    return builds
-
-
-def extensions() -> list[Extension]:
-    modules = [
-        extension(".".join(source.with_suffix("").parts), [str(source)], ["-O2", *INLINE_EAGERLY])
-        for source in sorted(Path("tinytensor").rglob("*.pyx"))
-    ]
-    translated = cythonize(
-        [*modules, extension(RUNTIME, [], ["-O2"])],
+def translate(sources: dict[str, list[str]], runtime: str | None) -> list[Extension]:
+    return cythonize(
+        [Extension(name, files) for name, files in sources.items()],
         build_dir=str(GENERATED),
         compiler_directives=DIRECTIVES,
         nthreads=JOBS,
-        shared_utility_qualified_name=RUNTIME,
+        shared_utility_qualified_name=runtime,
     )
-    return [build for module in translated for build in per_instruction_set(module)]
+
+
+def list_units() -> list[Unit]:
+    sources = {".".join(file.with_suffix("").parts): [str(file)] for file in sorted(Path("tinytensor").rglob("*.pyx"))}
+    del sources[LIBRARY]
+    units = []
+    for module in translate(sources | {RUNTIME: []}, RUNTIME):
+        package, _, stem = module.name.rpartition(".")
+        per_set = package == "tinytensor._kernels" and stem not in KERNELS_BUILT_ONCE
+        units += [Unit(module.name, module.sources[0], name) for name in (INSTRUCTION_SETS if per_set else [""])]
+    return units
+
+
+def write_table(units: list[Unit]) -> None:
+    """What `_native.pyx` includes as its list of contents."""
+    lines = [f"PyObject *{unit.entry_point}(void);" for unit in units]
+    lines += ["static const struct tt_unit { const char *name, *instruction_set; PyObject *(*init)(void); }"]
+    lines += ["tt_units[] = {"]
+    lines += [f'    {{"{unit.name}", "{unit.instruction_set}", {unit.entry_point}}},' for unit in units]
+    lines += ["};", f"enum {{ TT_UNIT_COUNT = {len(units)} }};"]
+    (GENERATED / "units.h").write_text("\n".join(lines) + "\n")
+
+
+class BuildLibrary(build_ext):
+    def build_extension(self, library: Extension) -> None:
+        units = list_units()
+        write_table(units)
+        with ThreadPoolExecutor(JOBS) as pool:
+            library.extra_objects = list(pool.map(self.compile_unit, units))
+        library.depends = library.extra_objects
+        super().build_extension(library)
+        compileall.compile_dir("tinytensor", quiet=2)  # pip leaves this out of an editable install
+
+    def compile_unit(self, unit: Unit) -> str:
+        folder = os.path.join(self.build_temp, unit.instruction_set or "once")
+        (target,) = self.compiler.object_filenames([unit.source], output_dir=folder)
+        if self.force or newer_group([unit.source, __file__, *HEADERS], target):
+            self.compiler.compile(
+                [unit.source],
+                output_dir=folder,
+                macros=[("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")],
+                include_dirs=[".", numpy.get_include()],
+                extra_postargs=unit.flags,
+            )
+        return target
+
+
+def library() -> Extension:
+    (extension,) = translate({LIBRARY: ["tinytensor/_native.pyx"]}, None)
+    extension.include_dirs = [str(GENERATED)]
+    extension.extra_compile_args = FLAGS
+    extension.extra_link_args = ["-pthread"]
+    extension.libraries = ["m"]
+    return extension
 
 
 if __name__ == "__main__":
-    compileall.compile_dir("tinytensor", quiet=2)  # pip leaves this out of an editable install
-    setup(ext_modules=extensions(), options={"build_ext": {"parallel": JOBS}})
+    setup(ext_modules=[library()], cmdclass={"build_ext": BuildLibrary})

@@ -3,9 +3,9 @@
 from math import e, inf, nan, pi
 
 try:
-    from tinytensor._tensor import Tensor
+    __import__("tinytensor._native")
 except ModuleNotFoundError as _error:
-    if _error.name != "tinytensor._tensor":
+    if _error.name != "tinytensor._native":
         raise
     raise ImportError(
         f"{__path__[0]} is a source tree that has not been built for this Python. Run `pip install -e .` in "
@@ -81,6 +81,7 @@ from tinytensor._ops.windows import (
 )
 from tinytensor._saving import load, save
 from tinytensor._stacking import atleast_1d, atleast_2d, atleast_3d, column_stack, dstack, hstack, vstack
+from tinytensor._tensor import Tensor
 
 __version__ = "0.1.0"
 
