@@ -39,6 +39,7 @@ FLAGS = [
     "-fno-plt",
     "-pthread",
 ]
+MACROS = [("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION"), ("CYTHON_COMPRESS_STRINGS", "0")]
 KERNEL_FLAGS = ["-O3"]
 # The helpers in .pxd files look long to the compiler because of their error handling.
 OTHER_FLAGS = ["-O2", "--param=max-inline-insns-single=500"]
@@ -124,7 +125,7 @@ class BuildLibrary(build_ext):
             self.compiler.compile(
                 [unit.source],
                 output_dir=folder,
-                macros=[("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")],
+                macros=MACROS,
                 include_dirs=[".", numpy.get_include()],
                 extra_postargs=unit.flags,
             )

@@ -3,7 +3,7 @@
 from math import e, inf, nan, pi
 
 try:
-    __import__("tinytensor._native")
+    from tinytensor._native import Deferred as _Deferred  # it also installs the importer of the compiled modules
 except ModuleNotFoundError as _error:
     if _error.name != "tinytensor._native":
         raise
@@ -12,7 +12,6 @@ except ModuleNotFoundError as _error:
         "the folder above it; or, if tinytensor is installed already, start Python somewhere else."
     ) from None
 
-from tinytensor import cuda, fft, linalg, nn, testing, utils
 from tinytensor._assembling import block_diag, meshgrid
 from tinytensor._core.allocator import empty_cache, memory_stats, set_cache_limit
 from tinytensor._core.device import contiguous_format, device, layout, memory_format, preserve_format, strided
@@ -82,6 +81,14 @@ from tinytensor._ops.windows import (
 from tinytensor._saving import load, save
 from tinytensor._stacking import atleast_1d, atleast_2d, atleast_3d, column_stack, dstack, hstack, vstack
 from tinytensor._tensor import Tensor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinytensor import array_api, cuda, fft, linalg, nn, return_types, testing, utils
+else:
+    for _name in ("array_api", "cuda", "fft", "linalg", "nn", "return_types", "testing", "utils"):
+        globals().setdefault(_name, _Deferred(f"{__name__}.{_name}"))
+del TYPE_CHECKING
 
 __version__ = "0.1.0"
 

@@ -1,1 +1,3 @@
-"""Importing this installs the importer of the compiled modules. It has no names to offer."""
+from types import ModuleType
+
+class Deferred(ModuleType): ...

@@ -5,7 +5,6 @@ Most kernel modules are here once for each instruction set, and an import gets t
 """
 
 import sys
-from importlib.machinery import ModuleSpec
 
 cimport cython
 
@@ -28,6 +27,7 @@ cdef extern from "units.h":  # written by setup.py
     const Unit units "tt_units"[]
     enum: UNIT_COUNT "TT_UNIT_COUNT"
 
+cdef object ModuleSpec = type(sys.__spec__)  # importing it by name would load `importlib` and `warnings`
 cdef dict builds = {}  # by module name and then instruction set, a position in `units`
 
 
@@ -50,6 +50,16 @@ cdef class Importer:
 
     def exec_module(self, module):
         PyModule_ExecDef(module, PyModule_GetDef(module))
+
+
+class Deferred(type(sys)):
+    """Stands for a submodule until it is first looked at. The import then puts the real one in its place."""
+
+    def __getattribute__(self, name):
+        contents = object.__getattribute__(self, "__dict__")
+        contents.update(vars(__import__(contents["__name__"], fromlist=["__name__"])))
+        self.__class__ = type(sys)
+        return getattr(self, name)
 
 
 cdef void list_builds():

@@ -5,16 +5,16 @@ from support import output_of, python
 
 from tinytensor._kernels import cpu
 
-REPORT = "from tinytensor._kernels import cast; print(cast.__file__)"
+REPORT = "from tinytensor._kernels import cast; print(cast.__spec__.loader_state)"
 
 
 @pytest.mark.parametrize("name", cpu.available)
 def test_the_variable_picks_the_build(name):
-    assert Path(output_of(REPORT, TINYTENSOR_ISA=name)).parent.name == name
+    assert output_of(REPORT, TINYTENSOR_ISA=name) == name
 
 
 def test_the_best_build_is_the_default():
-    assert Path(output_of(REPORT, TINYTENSOR_ISA="")).parent.name == cpu.available[-1]
+    assert output_of(REPORT, TINYTENSOR_ISA="") == cpu.available[-1]
 
 
 def test_an_unknown_instruction_set_is_refused():
