@@ -11,10 +11,11 @@ import numpy as np
 import torch
 from compare import as_duration, describe_machine
 from torch.utils.data import DataLoader, default_collate
+from torch.utils.dlpack import from_dlpack
 
 import tinytensor
 
-COLLATE_FUNCTIONS = default_collate, partial(tinytensor.collate, convert=torch.from_dlpack)
+COLLATE_FUNCTIONS = default_collate, partial(tinytensor.collate, convert=from_dlpack)
 Leaf = Callable[[Any], Any]
 
 

@@ -29,7 +29,6 @@ def test_everything_public_has_a_signature_and_a_docstring():
     assert [name for name, member in public_callables() if not (has_real_signature(member) and member.__doc__)] == []
 
 
-@pytest.mark.xfail(strict=True, reason="their docstrings do not begin with a text signature")
 @pytest.mark.parametrize("cls", CLASSES)
 def test_a_class_has_a_signature(cls):
     assert has_real_signature(cls)

@@ -31,7 +31,9 @@ cdef tuple API_VERSIONS = (None, "2021.12", "2022.12", "2023.12", "2024.12", "20
 @cython.final
 @cython.no_gc
 cdef class Tensor(Operators):
-    """A strided view of a storage, with a dtype.
+    """Tensor(*args, size=None, device=None)\n--
+
+    A strided view of a storage, with a dtype.
 
     Make one with `tensor`, `feed`, `from_numpy` or a factory such as `zeros`. As in PyTorch,
     `Tensor(2, 3)` is uninitialised and `Tensor([1, 2])` has the default dtype.

@@ -111,6 +111,6 @@ contiguous_format = memory_format("contiguous_format")
 preserve_format = memory_format("preserve_format")
 
 
-def check_device(given: str | device | None) -> None:
-    if given is not None and device(given).type != "cpu":
+def check_device(given: object) -> None:
+    if given is not None and device(given).type != "cpu":  # type: ignore[arg-type]  # device() checks the type
         raise RuntimeError(f"device '{given}' is not available: tinytensor runs on the CPU only")

@@ -27,7 +27,7 @@ cdef list postponed_owners = []
 @cython.final
 @cython.no_gc
 cdef class UntypedStorage:
-    """UntypedStorage(size=0, *, device=None)
+    """UntypedStorage(size=0, *, device=None)\n--
 
     A run of bytes, shared by a tensor and its views. Make one from a size or a sequence of byte values.
 

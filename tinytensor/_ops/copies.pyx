@@ -71,6 +71,8 @@ def to(TensorBase self not None, tuple args not None, *, device=None, dtype=None
         dtype = args[0]
     elif args and is_tensor(args[0]) and tensor is None:
         tensor = args[0]
+    elif args and isinstance(args[0], (int, float, complex)) and type(args[0]) is not int and dtype is None:
+        dtype = type(args[0])  # a number stands for its type, but an int would name a GPU
     elif args and device is None:
         device = args[0]
         if len(args) > 1 and dtype is None:

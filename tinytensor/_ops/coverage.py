@@ -1,8 +1,12 @@
 """Which elements of its storage a tensor covers, worked out from its strides in a time that ignores its size."""
 
-from itertools import pairwise
+from __future__ import annotations
 
-from tinytensor._tensor import Tensor
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tinytensor._tensor import Tensor
 
 Run = tuple[int, int]  # a positive stride, and a size
 

@@ -22,7 +22,7 @@ cdef enum:
 @cython.final
 @cython.no_gc
 cdef class TensorDeque:
-    """TensorDeque(dim=0, maxlen=None)
+    """TensorDeque(dim=0, maxlen=None)\n--
 
     Slices along `dim`, added at the end in amortised constant time: the cure for `x = cat([x, new])`
     in a loop. With `maxlen`, the oldest slices make room. A view taken earlier keeps its values.

@@ -4,15 +4,19 @@ Styles are inline, because notebook viewers strip style sheets. Text keeps the p
 translucent, so one rendering suits light and dark themes.
 """
 
+from __future__ import annotations
+
 import cmath
 import math
 from collections.abc import Callable, Iterable
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tinytensor._ops import coverage
 from tinytensor._ops.printing import style_of
-from tinytensor._tensor import Tensor
+
+if TYPE_CHECKING:
+    from tinytensor._tensor import Tensor
 
 MOST_ROWS, MOST_COLUMNS, MOST_PLANES = 12, 10, 4
 NUMBERED_PLACES = 96

@@ -66,7 +66,7 @@ def call_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords: 
         if ufunc in _OPERATORS and isinstance(first, np.generic):
             return _OPERATORS[ufunc](first, inputs[1])
         if ufunc in _COMPARISONS and isinstance(first, np.generic | np.ndarray) and first.ndim == 0:
-            return _COMPARISONS[ufunc](first[()], inputs[1])  # NumPy wraps the scalar of a comparison
+            return _COMPARISONS[ufunc](np.asarray(first)[()], inputs[1])  # NumPy wraps the scalar of a comparison
     results = getattr(ufunc, method)(*_as_views(inputs), **_as_views(keywords))
     if method == "at":
         return None

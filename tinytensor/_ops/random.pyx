@@ -53,7 +53,9 @@ cdef object single_precision = None, double_precision = None  # NumPy's dtypes, 
 
 @cython.final
 cdef class Generator:
-    """A stream of random numbers, for the `generator=` of the random functions.
+    """Generator(device="cpu")\n--
+
+    A stream of random numbers, for the `generator=` of the random functions.
 
     >>> g = tt.Generator()
     >>> tt.rand(2, 3, generator=g).shape
