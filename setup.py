@@ -19,8 +19,10 @@ JOBS = os.cpu_count() or 1
 
 # The one real extension module. It holds all the others, and imports them.
 LIBRARY = "tinytensor._native"
-# Cython's own support code (functions, memoryviews), built once instead of into every module.
+# Cython's own support code, built once instead of into every module.
 RUNTIME = "tinytensor._cython_runtime"
+# The support for memoryviews is slow to import, so it is left out of that, and this module has a copy of its own.
+SELF_CONTAINED = "tinytensor._interop.typed_views"
 
 # These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
 KERNELS_BUILT_ONCE = {"cpu", "nest", "pool", "tiles"}
@@ -39,7 +41,7 @@ FLAGS = [
     "-fno-plt",
     "-pthread",
 ]
-MACROS = [("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION"), ("CYTHON_COMPRESS_STRINGS", "0")]
+MACROS = [("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")]
 KERNEL_FLAGS = ["-O3"]
 # The helpers in .pxd files look long to the compiler because of their error handling.
 OTHER_FLAGS = ["-O2", "--param=max-inline-insns-single=500"]
@@ -84,14 +86,16 @@ def translate(sources: dict[str, list[str]], runtime: str | None) -> list[Extens
         compiler_directives=DIRECTIVES,
         nthreads=JOBS,
         shared_utility_qualified_name=runtime,
+        shared_utility_features_disabled=["MemoryView"] if runtime else None,
     )
 
 
 def list_units() -> list[Unit]:
     sources = {".".join(file.with_suffix("").parts): [str(file)] for file in sorted(Path("tinytensor").rglob("*.pyx"))}
     del sources[LIBRARY]
+    modules = translate({SELF_CONTAINED: sources.pop(SELF_CONTAINED)}, None)
     units = []
-    for module in translate(sources | {RUNTIME: []}, RUNTIME):
+    for module in modules + translate(sources | {RUNTIME: []}, RUNTIME):
         package, _, stem = module.name.rpartition(".")
         per_set = package == "tinytensor._kernels" and stem not in KERNELS_BUILT_ONCE
         units += [Unit(module.name, module.sources[0], name) for name in (INSTRUCTION_SETS if per_set else [""])]

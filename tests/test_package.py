@@ -37,7 +37,7 @@ def test_import_and_plain_use_load_nothing_slow():
         before = set(sys.modules)
         import tinytensor as tt
         repr(tt.cat([tt.feed([1.5, 2]), tt.zeros(2).view(-1)]))
-        print(sorted({"numpy", "typing", "functools", "re", "enum", "dataclasses"} & set(sys.modules) - before))
+        print(sorted({"numpy", "typing", "functools", "re", "enum", "dataclasses", "collections"} & set(sys.modules) - before))
     """) == "[]"
 
 

@@ -403,6 +403,7 @@ class Tensor(Operators):
     __dlpack__ = dlpack.export_dlpack
     __dlpack_device__ = dlpack.dlpack_device
     __reduce_ex__ = pickling.reduce_ex
+    __sizeof__ = pickling.size_in_memory
     numpy = exchange.numpy
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType: ...

@@ -1,6 +1,5 @@
 """The buffer protocol, in both directions."""
 
-cimport cython
 from cpython.buffer cimport (
     PyBUF_ANY_CONTIGUOUS, PyBUF_C_CONTIGUOUS, PyBUF_F_CONTIGUOUS, PyBUF_FORMAT, PyBUF_ND, PyBUF_STRIDES,
     PyBUF_WRITABLE, PyBuffer_IsContiguous,
@@ -10,7 +9,6 @@ from cpython.memoryview cimport PyMemoryView_FromObject, PyMemoryView_GET_BUFFER
 from cpython.object cimport PyObject
 
 from tinytensor._core.base cimport data_of
-from tinytensor._core.storage cimport borrow_storage
 from tinytensor._engine.transfer cimport hold, let_go
 from tinytensor._interop.foreign cimport new_foreign
 from tinytensor._kernels.elements cimport (
@@ -27,19 +25,12 @@ cdef dict CODES = {(letters, item_size(code)): code for code, letters in FORMATS
     (b"c", 1): UINT8, (b"l", 4): INT32, (b"L", 4): UINT32, (b"q", 8): INT64, (b"Q", 8): UINT64,
     (b"n", 8): INT64, (b"N", 8): UINT64,
 }
+cdef object typed_views_module = None
 cdef cdouble no_data  # consumers take a null pointer for an error
 
 # Followed by the sizes and the byte strides, which must outlive any change to the tensor.
 ctypedef struct Export:
     PyObject* storage
-
-
-@cython.final
-@cython.no_gc
-cdef class BorrowedBytes:
-    """Keeps a byte buffer exported, so that its owner can neither free nor move it."""
-
-    cdef const unsigned char[::1] view
 
 
 cdef Foreign import_buffer(object exporter):
@@ -56,14 +47,15 @@ cdef Foreign import_buffer(object exporter):
     return new_foreign(&array, held)
 
 
+cdef object typed_views():
+    global typed_views_module
+    if typed_views_module is None:
+        from tinytensor._interop import typed_views as typed_views_module
+    return typed_views_module
+
+
 cdef UntypedStorage borrow_bytes(object exporter):
-    """A storage on the bytes of a contiguous buffer of any format."""
-    cdef BorrowedBytes borrowed = BorrowedBytes.__new__(BorrowedBytes)
-    held = PyMemoryView_FromObject(exporter)
-    if not held.c_contiguous:
-        raise ValueError("cannot borrow the bytes of a buffer that is not contiguous; feed() copies it")
-    borrowed.view = held.cast("B") if held.nbytes else b""
-    return borrow_storage(<char*>&borrowed.view[0], borrowed.view.shape[0], borrowed, held.readonly)
+    return typed_views().borrow_bytes(exporter)
 
 
 cdef int export_buffer(TensorBase tensor, Py_buffer* view, int flags) except -1:

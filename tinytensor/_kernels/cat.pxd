@@ -25,4 +25,4 @@ ctypedef struct Join:
 
 # For both, the output has at least one element and shares no memory with a piece.
 cdef void join_small(char* output, const Join* join) noexcept nogil
-cdef void join_large(unsigned char[::1] storage, Py_ssize_t first_byte, const Join* join) noexcept nogil
+cdef void join_large(char* output, const Join* join) noexcept nogil

@@ -54,11 +54,11 @@ cdef void join_small(char* output, const Join* join) noexcept nogil:
                           piece.length * unit, rows)
 
 
-cdef void join_large(unsigned char[::1] storage, Py_ssize_t first_byte, const Join* join) noexcept nogil:
+cdef void join_large(char* output, const Join* join) noexcept nogil:
     cdef Fill fill
     cdef Py_ssize_t i, other_length = 0
     cdef bint any_shared = False
-    begin_fill(&fill, <char*>&storage[first_byte], join)
+    begin_fill(&fill, output, join)
     fill.streaming = join.rows * fill.row_bytes >= cpu.streaming_bytes
     for i in range(join.count):
         if not is_plain(join, &join.pieces[i]):

@@ -5,6 +5,7 @@ The items are borrowed. References are taken only when the GIL is about to be re
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject, PyObject_TypeCheck
+from cpython.pycapsule cimport PyCapsule_New
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 
@@ -18,7 +19,8 @@ from tinytensor._engine.overlap cimport overlaps
 from tinytensor._engine.transfer cimport hold, let_go
 from tinytensor._interop.arrays cimport as_array, describe, numpy_table
 from tinytensor._interop.numpy_table cimport Likeness
-from tinytensor._kernels.cat cimport Join, Piece, join_large, join_small
+from tinytensor._interop.buffer cimport typed_views
+from tinytensor._kernels.cat cimport Join, Piece, join_small
 from tinytensor._kernels.elements cimport MAX_DIMS, NO_CODE, UINT8, Array, add_overflows, item_size
 from tinytensor._kernels.pool cimport LARGE_BYTES
 
@@ -279,16 +281,13 @@ cdef inline TensorBase run(Join* join, TensorBase target):
 
 
 cdef int run_without_gil(const Join* join, TensorBase target) except -1:
-    cdef unsigned char[::1] output
     cdef Py_ssize_t i, first_byte = target.offset * item_size(join.code)
     cdef PyObject* storage = <PyObject*>target.storage
     hold(storage)
     for i in range(join.count):
         hold(<PyObject*>join.pieces[i].owner)
     try:
-        output = <object>storage
-        with nogil:
-            join_large(output, first_byte, join)
+        typed_views().join_into(<object>storage, first_byte, PyCapsule_New(<void*>join, "tinytensor.join", NULL))
     finally:
         for i in range(join.count):
             let_go(<PyObject*>join.pieces[i].owner)

@@ -7,6 +7,7 @@ from tinytensor._core.shape cimport (
 )
 from tinytensor._engine.arguments cimport read_dim, read_int, read_ints, read_spread_ints
 from tinytensor._engine.transfer cimport copy_tensor, row_major_as
+from tinytensor._interop.buffer cimport typed_views
 from tinytensor._kernels.elements cimport (
     COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, MAX_DIMS, NO_CODE, is_complex_code, item_size, multiply_overflows,
     real_code,
@@ -95,18 +96,8 @@ cdef inline TensorBase viewed(TensorBase tensor, Layout* layout, str op):
 
 
 cdef int refuse_view(TensorBase tensor, const Layout* wanted, int inner, str op) except -1:
-    cdef Layout given
-    read_layout(tensor, &given)
-    cdef const Py_ssize_t[::1] sizes = <Py_ssize_t[:given.rank]>given.sizes
-    cdef const Py_ssize_t[::1] strides = <Py_ssize_t[:given.rank]>given.strides
-    cdef int outer = inner - 1
-    while sizes[inner] == 1 and inner < given.rank - 1:
-        inner += 1
-    raise RuntimeError(
-        f"{op}: cannot view shape {tuple(sizes)} with strides {tuple(strides)} as "
-        f"{as_tuple(wanted.sizes, wanted.rank)}, because dims {outer} and {inner} cannot merge; "
-        "use reshape, which copies when it must"
-    )
+    explanation = typed_views().explain_refused_view(tensor, as_tuple(wanted.sizes, wanted.rank), inner)
+    raise RuntimeError(f"{op}: {explanation}")
 
 
 cdef TensorBase reshaped(TensorBase tensor, Layout* layout, str op):
