@@ -37,7 +37,8 @@ def test_import_and_plain_use_load_nothing_slow():
         before = set(sys.modules)
         import tinytensor as tt
         repr(tt.cat([tt.feed([1.5, 2]), tt.zeros(2).view(-1)]))
-        print(sorted({"numpy", "typing", "functools", "re", "enum", "dataclasses", "collections"} & set(sys.modules) - before))
+        slow = {"numpy", "typing", "functools", "re", "enum", "dataclasses", "collections"}
+        print(sorted(slow & set(sys.modules) - before))
     """) == "[]"
 
 

@@ -32,7 +32,7 @@ cdef dict builds = {}  # by module name and then instruction set, a position in 
 
 
 @cython.final
-cdef class Importer:
+cdef class _Importer:
     def find_spec(self, name, path=None, target=None):
         if name not in builds:
             return None
@@ -69,4 +69,4 @@ cdef void list_builds():
 
 
 list_builds()
-sys.meta_path.insert(0, Importer())
+sys.meta_path.insert(0, _Importer())

@@ -32,7 +32,6 @@ DIFFERENCES = {
     "more dtypes": "a few calls work on dtypes for which PyTorch has no kernel",
     "expanded target": "writing to an expanded tensor is always refused, where PyTorch lets a few operations through",
     "close integers": "isclose compares integers as float64, so those beyond 2**53 may be close with no tolerance",
-    "half root": "x ** -0.5 is rsqrt at -0 and -inf in float16 too, as PyTorch has it for the other floats",
     "conj copies": "conj of a complex tensor is a copy, where PyTorch gives a lazy view",
 }
 

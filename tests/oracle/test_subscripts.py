@@ -43,7 +43,10 @@ def rarely(draw):
 
 @st.composite
 def spelled(draw, array):
-    form = draw(st.sampled_from(["tensor", "tensor", "strided", "narrow", "ndarray", "list"]))
+    forms = ["tensor", "tensor", "strided", "narrow"]
+    if array.dtype != bool or array.ndim < 2:  # PyTorch miscounts the dims of other masks; see the test of them below
+        forms += ["ndarray", "list"]
+    form = draw(st.sampled_from(forms))
     if form == "list":
         return array.tolist()
     if form == "strided":
@@ -113,6 +116,14 @@ def compare(action, target, *arguments):
 @given(subscripts(broadcast=True))
 def test_reads(subscript):
     compare(lambda x, key: x[key], *subscript)
+
+
+def test_a_mask_of_several_dims_acts_alike_however_it_is_spelled():
+    values, mask = np.arange(24).reshape(2, 3, 4), np.array([[False, True, True], [True, False, True]])
+    for rest in [(), (..., None), (..., 0), (slice(1, 3),), (None, -1)]:
+        expected = torch.from_numpy(values)[(torch.from_numpy(mask), *rest)].tolist()
+        for spelling in (mask, mask.tolist()):
+            assert tt.from_numpy(values)[(spelling, *rest)].tolist() == expected
 
 
 @settings(max_examples=1000)

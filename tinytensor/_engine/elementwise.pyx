@@ -22,8 +22,8 @@ from tinytensor._kernels cimport formulas as f
 from tinytensor._kernels.arithmetic cimport apply
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_CODE, UINT8, UINT64, Array, is_integer_code, item_size,
-    magnitude, real_code,
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_CODE, UINT8, UINT64, Array, is_integer_code,
+    item_size, magnitude, real_code,
 )
 from tinytensor._kernels.formulas cimport Formula
 from tinytensor._kernels.map cimport STAGE_BYTES, STAGE_ITEMS, Map, run_map

@@ -2,7 +2,7 @@
 
 from cpython.object cimport PyObject
 
-from tinytensor._core.base cimport data_of, new_empty, twin
+from tinytensor._core.base cimport data_of, new_empty
 from tinytensor._engine.arguments cimport dim_or_axis, read_int_or_ints, read_keepdim, wrap_distinct_dims
 from tinytensor._engine.transfer cimport hold, let_go
 from tinytensor._kernels.elements cimport MAX_DIMS, UINT8, item_size
@@ -13,9 +13,9 @@ from tinytensor._kernels.reduce cimport (
 )
 
 
-cdef TensorBase begin_request(Request* request, TensorBase input, object dim, object axis, object keepdim,
-                              object keepdims, str op):
-    """Read the dims, of which None and () mean all. Returns a private twin of the input, to which they apply."""
+cdef int read_request(Request* request, TensorBase input, object dim, object axis, object keepdim, object keepdims,
+                      str op) except -1:
+    """Read the dims, of which None and () mean all."""
     cdef Py_ssize_t dims[MAX_DIMS]
     cdef int i, count = 0
     dim = dim_or_axis(dim, axis, None, op)
@@ -27,7 +27,7 @@ cdef TensorBase begin_request(Request* request, TensorBase input, object dim, ob
         wrap_distinct_dims(dims, count, input.rank, op)
     for i in range(count):
         request.dims |= <uint64_t>1 << dims[i]
-    return twin(input)
+    return 0
 
 
 cdef Py_ssize_t folded_length(TensorBase tensor, const Request* request) noexcept:
@@ -51,7 +51,7 @@ cdef TensorBase new_reduced(TensorBase tensor, const Request* request, int code)
 
 cdef int reduce_into(TensorBase tensor, const Request* request, TensorBase result, TensorBase places,
                      TensorBase centres) except -1:
-    """All the tensors are private, and the last three are from `new_reduced`, or None."""
+    """The last three are private and from `new_reduced` on the tensor as it is now, or None."""
     cdef Py_ssize_t nbytes, width = item_size(tensor.code), outputs = 1
     cdef Py_ssize_t result_width = 0 if result is None else item_size(result.code)
     cdef Axis* axis

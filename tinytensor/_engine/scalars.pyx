@@ -152,7 +152,9 @@ cdef bint float_fits(double value, int code) noexcept:
 
 
 cdef double largest_finite(int code) noexcept:
-    return 65504 if code == FLOAT16 else ldexp(255, 120) if code == BFLOAT16 else FLT_MAX if code == FLOAT32 else DBL_MAX
+    if code == FLOAT16 or code == BFLOAT16:
+        return 65504 if code == FLOAT16 else ldexp(255, 120)
+    return FLT_MAX if code == FLOAT32 else DBL_MAX
 
 
 cdef bint holds_exactly(int code, const Scalar* integer) noexcept:

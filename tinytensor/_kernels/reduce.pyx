@@ -45,7 +45,7 @@ cdef Py_ssize_t plan_reduce(Reduce* job) noexcept nogil:
     job.blocks = divide_up(kept.size, job.block)
     tasks = job.blocks * positions(&job.kept, 1)
     if tasks < ENOUGH_TASKS // 4:
-        job.parts = max(1, min(ENOUGH_TASKS // tasks, job.block * job.length // TASK_ITEMS, job.length // SHORTEST_PART))
+        job.parts = min(ENOUGH_TASKS // tasks, job.block * job.length // TASK_ITEMS, job.length // SHORTEST_PART) or 1
     return 0 if job.parts == 1 else 16 * tasks * job.parts * job.block
 
 

@@ -379,9 +379,11 @@ def diag_embed(TensorBase input not None, offset=0, dim1=-2, dim2=-1):
     cdef TensorBase tensor = twin(input)
     cdef Layout shape
     a, b = wrap_dim(a, tensor.rank + 1, "diag_embed"), wrap_dim(b, tensor.rank + 1, "diag_embed")
+    if a == b:
+        raise RuntimeError(f"diag_embed: dim1 and dim2 must differ; both are {a}")
     cdef Py_ssize_t length = tensor.sizes[wrap_dim(-1, tensor.rank, "diag_embed")]
-    if a == b or magnitude(shift) < 0 or add_overflows(length, magnitude(shift), &side):
-        raise RuntimeError(f"diag_embed: expected two different dims and a modest offset; got {a}, {b} and {shift}")
+    if magnitude(shift) < 0 or add_overflows(length, magnitude(shift), &side):
+        raise RuntimeError(f"diag_embed: the size for an offset of {shift} overflows")
     read_layout(tensor, &shape)
     shape.rank -= 1
     insert_dim(&shape, min(a, b), side, 0, "diag_embed")

@@ -135,7 +135,7 @@ cdef dict DIVISIONS = {
     "floor": RULES["floor_divide"],
     "trunc": new_rule("div", f.TRUNC_DIVIDE, 2, "N==N", WIDE_NUMBERS),
 }
-# A float or complex tensor to these powers has a formula of its own, as in PyTorch.
+# These powers have formulas of their own for floats and complex numbers; as in PyTorch, not for float16.
 cdef dict SIMPLE_POWERS = {
     1: new_rule("pow", f.IDENTITY, 1, "====", 0), 2: RULES["square"], 3: new_rule("pow", f.CUBE, 1, "====", 0),
     0.5: RULES["sqrt"], -0.5: RULES["rsqrt"], -1: RULES["reciprocal"],
@@ -238,7 +238,7 @@ cdef object power(object base, object exponent, object out, int form):
     cdef int code = (<TensorBase>base).code
     if code <= INT64 and number.code == INT64 and number.value.integer < 0:
         raise RuntimeError(f"pow: an integer cannot be raised to the negative power {exponent}")
-    if code > INT64 and number.code != COMPLEX128:
+    if code > INT64 and code != FLOAT16 and number.code != COMPLEX128:
         rule = SIMPLE_POWERS.get(exponent)
         if rule is not None:
             return compute(rule, base, None, None, out, form, NULL)

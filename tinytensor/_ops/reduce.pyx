@@ -13,7 +13,9 @@ from tinytensor._engine.elementwise cimport PLAIN
 from tinytensor._engine.lanes cimport deliver_pair, deliver_same_dtype, refuse_dtype
 from tinytensor._engine.named cimport named_type
 from tinytensor._engine.outputs cimport deliver, read_out_code
-from tinytensor._engine.reduction cimport Request, begin_request, folded_length, new_reduced, reduce_into, reduced
+from tinytensor._engine.reduction cimport (
+    Request, begin_request, folded_length, new_reduced, read_request, reduce_into, reduced,
+)
 from tinytensor._engine.transfer cimport assign_tensor, fill_tensor, hold, let_go, row_major_as
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, NO_CODE, UINT8, UINT64, is_complex_code,
@@ -55,7 +57,7 @@ cdef TensorBase totalled(TensorBase tensor, Request* request, int how, int code)
     cdef TensorBase result
     request.how, request.result_code, request.item_code = how, code, loop_code(code)
     if is_complex_code(code):
-        tensor = tensor if tensor.code == code else row_major_as(tensor, code)
+        tensor = twin(tensor) if tensor.code == code else row_major_as(tensor, code)
         if how == PRODUCT:
             return complex_product(tensor, request)
         result = new_reduced(tensor, request, code)
@@ -97,8 +99,8 @@ def sum(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=N
     tensor(2)
     """
     cdef Request request
-    cdef TensorBase tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, "sum")
-    return deliver(totalled(tensor, &request, SUM, total_code_for(tensor, asked_code(dtype, out, "sum"))), out, "sum")
+    read_request(&request, input, dim, axis, keepdim, keepdims, "sum")
+    return deliver(totalled(input, &request, SUM, total_code_for(input, asked_code(dtype, out, "sum"))), out, "sum")
 
 
 def prod(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, out=None, axis=None, keepdims=None):

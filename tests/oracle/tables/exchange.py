@@ -1,7 +1,9 @@
+from operands import ALL
 from oracle import Cases, Op
 
 TABLE = [
-    Op("numpy", "x", "x, force=True", tolerance=0),
+    # bfloat16 depends on whether ml_dtypes is installed, and has tests of its own.
+    Op("numpy", "x", "x, force=True", tolerance=0, dtypes=tuple(name for name in ALL if name != "bfloat16")),
     Op("from_dlpack", "x", "x.__dlpack__()", "x, copy=True", "x, device='cpu', copy=False", tolerance=0),
     Op("frombuffer", "bytearray(range(32)), dtype=dtype", "bytearray(range(64)), dtype=dtype, count=2, offset=16",
        tolerance=0),

@@ -32,7 +32,7 @@ TABLE = [
     Op("div", "x, y, rounding_mode='floor'", "x, y, rounding_mode='trunc'", "x, s, rounding_mode='trunc'"),
     Op("pow", "x, 3", "x, 0.5", "x, -1", "x, 1", "x, 1.0", "x, 2.0"),
     Op("pow", "x, -2", differs={"complex infinities": "dtype.is_complex and layout == 'special'"}),
-    Op("pow", "x, -0.5", differs={"half root": "dtype == torch.float16 and layout == 'special'"}),
+    Op("pow", "x, -0.5"),
     Op("pow", "s, x", differs={"result strides": "layout == 'transposed'"}),
     Op("add sub mul div floor_divide remainder bitwise_and bitwise_left_shift", "s, x"),
     Op("maximum minimum max min atan2 hypot logaddexp", "x, w"),
