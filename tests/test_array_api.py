@@ -47,6 +47,7 @@ def test_to_device():
         x.to_device("cpu", stream=1)
 
 
+NEEDS_RECENT_NUMPY = pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.3.0", reason="it is the reference")
 INPUTS = {
     "f": noise((2, 3, 4), "float32"),
     "u": noise((2, 3, 4), "uint8"),
@@ -61,23 +62,26 @@ INPUTS = {
 @pytest.mark.parametrize("call", [
     "xp.add(f, wide)", "xp.subtract(1, u)", "xp.maximum(f, 60)", "xp.where(f > 60, f, wide)", "xp.multiply(f, 2j)",
     "xp.matmul(f, z.mT)", "xp.sign(special)", "xp.sign(z)", "xp.signbit(special)", "xp.round(z / 3)",
-    "xp.add(f, 2**70)", "xp.nextafter(f, 0)", "xp.clip(u, -1, 60)", "xp.clip(u, max=300)", "xp.clip(special, 0, 1)",
+    "xp.add(f, 2**70)", "xp.nextafter(f, 0)", "xp.clip(special, 0, 1)",
     "xp.sum(u)", "xp.sum(f, axis=())", "xp.sum(wide, keepdims=True)", "xp.prod(u, axis=(0, -1), keepdims=True)",
     "xp.any(u, axis=1)", "xp.all(u, axis=())", "xp.max(f, axis=(0, 2))", "xp.var(f, axis=0)",
     "xp.std(f, correction=1)", "xp.count_nonzero(u, axis=1, keepdims=True)", "xp.argmax(f, keepdims=True)",
-    "xp.cumulative_sum(u, axis=1, include_initial=True)", "xp.cumulative_prod(index, include_initial=True)",
     "xp.arange(3, 0)", "xp.arange(3, 0, -1)", "xp.eye(2, 4, k=-1, dtype=xp.int8)", "xp.eye(2, k=5, dtype=xp.bool)",
     "xp.arange(2**63 - 1, 2**63 + 2, dtype=xp.uint64)", "xp.eye(2, k=2**63, dtype=xp.int8)",
     "xp.linspace(0, 1, 5, endpoint=False, dtype=xp.float64)", "xp.full((), 2**64 - 1, dtype=xp.uint64)",
     "xp.asarray([f, f])", "xp.concat([f, wide], axis=None)", "xp.expand_dims(z, (0, -1))", "xp.flip(f)",
     "xp.flip(f, axis=())", "xp.roll(f, 1, axis=(0, 2))", "xp.squeeze(f[:1, :1], ())", "xp.repeat(z, index + 1, axis=0)",
-    "xp.take(f, index, axis=1)", "xp.take_along_axis(z, index[:, None])", "xp.searchsorted(special[1:], 1)",
+    "xp.take(f, index, axis=1)", "xp.searchsorted(special[1:], 1)",
     "xp.unique_all(z).indices", "xp.unique_inverse(u).inverse_indices", "xp.unique_counts(special).counts",
     "xp.vecdot(z, z, axis=-2)", "xp.vecdot(u, u)", "xp.linalg.cross(m, z[:, :3], axis=-2)", "xp.linalg.solve(m, m[0])",
     "xp.linalg.trace(u, offset=1)", "xp.linalg.matrix_rank(m, rtol=0.9)", "xp.linalg.matrix_power(m, -2)",
     "xp.linalg.vector_norm(f, axis=(0, 2), ord=1)", "xp.linalg.matrix_norm(m, ord='nuc', keepdims=True)",
     "xp.fft.rfft(f, n=6, axis=1)", "xp.fft.irfftn(z, s=(2, 5), axes=(1, 0), norm='ortho')", "xp.fft.hfft(z)",
     "xp.fft.fft(z[:, :0], n=2)", "xp.fft.fftshift(f)", "xp.fft.ifftshift(f, axes=1)",
+    *(pytest.param(call, marks=NEEDS_RECENT_NUMPY) for call in (
+        "xp.clip(u, -1, 60)", "xp.clip(u, max=300)", "xp.take_along_axis(z, index[:, None])",
+        "xp.cumulative_sum(u, axis=1, include_initial=True)", "xp.cumulative_prod(index, include_initial=True)",
+    )),
 ])
 def test_it_agrees_with_numpy(call):
     tensors = {name: tt.feed(value) for name, value in INPUTS.items()}

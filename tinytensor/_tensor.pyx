@@ -531,7 +531,7 @@ cdef class Tensor(Operators):
     def __repr__(self):
         return printing.as_text(self)
 
-    def __format__(self, spec):
+    def __format__(self, str spec not None):
         return format(only_number(self, TypeError), spec) if self.rank == 0 else object.__format__(self, spec)
 
     def _repr_html_(self):
