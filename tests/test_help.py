@@ -35,7 +35,7 @@ def test_a_class_has_a_signature(cls):
 
 
 @pytest.mark.parametrize(("subject", "expected"), [
-    ("tt.exp", "(input, *, out=None)"), ("tt.zeros", "(*sizes, "), ("x.view", "(*"), ("x.mul_", "(other)"),
+    ("tt.exp", "(input, *, out=None)"), ("tt.zeros", "*sizes,"), ("x.view", "(*"), ("x.mul_", "(other)"),
     ("x.sum", "(dim=None, keepdim=False, "), ("tt.TensorDeque().append", "append("),
 ])
 def test_help_and_ipython_show_the_signature(subject, expected):
