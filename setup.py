@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import subprocess
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.modified import newer_group
 
-GENERATED = Path("build", "cython")
+SANITIZE = os.environ.get("TINYTENSOR_SANITIZE") == "1"  # the debug build, which .ci/sanitize makes
+GENERATED = Path("build", "sanitized" if SANITIZE else "", "cython")
 HEADERS = sorted(map(str, Path("tinytensor").rglob("*.h")))
 JOBS = os.cpu_count() or 1
 
@@ -32,7 +34,6 @@ if sysconfig.get_platform().endswith("x86_64"):
 
 # Without errno and traps the compiler can vectorise; without contraction every CPU rounds alike.
 FLAGS = [
-    "-g0",
     "-fwrapv",
     "-fno-strict-aliasing",
     "-fno-math-errno",
@@ -42,16 +43,22 @@ FLAGS = [
     "-pthread",
 ]
 MACROS = [("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")]
-KERNEL_FLAGS = ["-O3"]
-# The helpers in .pxd files look long to the compiler because of their error handling.
-OTHER_FLAGS = ["-O2", "--param=max-inline-insns-single=500"]
+if SANITIZE:
+    FLAGS += ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+    # Checks as calls, not inline, halve the time of the build.
+    KERNEL_FLAGS = OTHER_FLAGS = ["-O1", "-g1", "-UNDEBUG", "--param=asan-instrumentation-with-call-threshold=0"]
+else:
+    KERNEL_FLAGS, OTHER_FLAGS = ["-O3", "-g0"], ["-O2", "-g0"]
+    if "clang" not in subprocess.getoutput(f"{os.environ.get('CC') or sysconfig.get_config_var('CC')} --version"):
+        # The helpers in .pxd files look long to gcc because of their error handling.
+        OTHER_FLAGS += ["--param=max-inline-insns-single=500"]
 
 DIRECTIVES = {
     "language_level": 3,
     "auto_pickle": False,
-    "boundscheck": False,
+    "boundscheck": SANITIZE,
     "cdivision": True,
-    "initializedcheck": False,
+    "initializedcheck": SANITIZE,
     "wraparound": False,
 }
 
@@ -139,8 +146,8 @@ class BuildLibrary(build_ext):
 def library() -> Extension:
     (extension,) = translate({LIBRARY: ["tinytensor/_native.pyx"]}, None)
     extension.include_dirs = [str(GENERATED)]
-    extension.extra_compile_args = FLAGS
-    extension.extra_link_args = ["-pthread"]
+    extension.extra_compile_args = FLAGS + OTHER_FLAGS
+    extension.extra_link_args = FLAGS
     extension.libraries = ["m"]
     return extension
 
