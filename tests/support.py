@@ -24,6 +24,8 @@ STREAMED_BYTES = 16 * 1024 * 1024  # from here on, at the latest, stores bypass 
 # Early NumPy 2 makes every DLPack import read-only, and 2.0 exports no read-only array.
 NUMPY_HAS_FULL_DLPACK = np.from_dlpack(np.ones(1)).flags.writeable
 PACKAGE = Path(tt.__file__).parent
+THOROUGH = os.environ.get("TINYTENSOR_THOROUGH") == "1"  # the long forms of the safety tests
+SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
 
 
 def noise(shape, dtype="float32", seed=0):
