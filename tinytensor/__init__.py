@@ -12,7 +12,6 @@ except ModuleNotFoundError as _error:
         "the folder above it; or, if tinytensor is installed already, start Python somewhere else."
     ) from None
 
-from tinytensor._assembling import block_diag, meshgrid
 from tinytensor._core.allocator import empty_cache, memory_stats, set_cache_limit
 from tinytensor._core.device import contiguous_format, device, layout, memory_format, preserve_format, strided
 from tinytensor._core.dtype import BY_NAME as _DTYPES
@@ -25,6 +24,9 @@ from tinytensor._modes import inference_mode, no_grad
 from tinytensor._ops.arrange import (
     diag, diag_embed, flip, fliplr, flipud, hsplit, repeat_interleave, roll, rot90, tile, tril, tril_indices, triu,
     triu_indices, vsplit,
+)
+from tinytensor._ops.assembling import (
+    atleast_1d, atleast_2d, atleast_3d, block_diag, column_stack, dstack, hstack, meshgrid, vstack,
 )
 from tinytensor._ops.collate import collate, uncollate
 from tinytensor._ops.composite import complex, conj, diff, imag, outer, polar, real
@@ -43,10 +45,11 @@ from tinytensor._ops.facts import (
     get_num_threads, is_complex, is_floating_point, is_tensor, numel, result_type, set_num_threads,
 )
 from tinytensor._ops.feed import as_tensor, asarray, feed, tensor
+from tinytensor._ops.generator import Generator, manual_seed
 from tinytensor._ops.join import cat, stack
 from tinytensor._ops.legacy import BoolTensor, ByteTensor, DoubleTensor, FloatTensor, IntTensor, LongTensor
 from tinytensor._ops.lookup import argwhere, gather, index_select, masked_select, nonzero, take, take_along_dim
-from tinytensor._ops.order import argsort, bucketize, isin, kthvalue, median, quantile, searchsorted, sort, topk
+from tinytensor._ops.order import argsort, kthvalue, median, quantile, sort, topk
 from tinytensor._ops.matrices import cdist, cross, det, einsum, inverse, tensordot, trace
 from tinytensor._ops.pickling import _rebuild_tensor as _rebuild_tensor  # every stored pickle names this
 from tinytensor._ops.pointwise import (
@@ -61,25 +64,26 @@ from tinytensor._ops.printing import set_printoptions
 from tinytensor._ops.products import addmm, baddbmm, bmm, dot, matmul, mm, mv
 from tinytensor._ops.ragged import pack, pad_stack, unpack
 from tinytensor._ops.random import (
-    Generator, bernoulli, manual_seed, multinomial, normal, rand, rand_like, randint, randint_like, randn, randn_like,
-    randperm,
+    bernoulli, multinomial, normal, rand, rand_like, randint, randint_like, randn, randn_like, randperm,
 )
 from tinytensor._ops.ranges import arange, linspace
 from tinytensor._ops.reduce import (
-    all, amax, amin, aminmax, any, argmax, argmin, count_nonzero, log_softmax, logsumexp, max, mean, min, nanmean,
-    nansum, norm, prod, softmax, std, std_mean, sum, var, var_mean,
+    all, amax, amin, aminmax, any, argmax, argmin, count_nonzero, logsumexp, max, mean, min, nanmean, nansum, norm,
+    prod, std, std_mean, sum, var, var_mean,
 )
 from tinytensor._ops.reshape import flatten, ravel, reshape, unflatten, view_as_complex, view_as_real
+from tinytensor._ops.scan import cummax, cummin, cumprod, cumsum
 from tinytensor._ops.scatter import (
     index_add, index_copy, index_fill, index_put, index_put_, masked_scatter, scatter, scatter_add, scatter_reduce,
 )
-from tinytensor._ops.tally import bincount, cummax, cummin, cumprod, cumsum, histc, unique, unique_consecutive
+from tinytensor._ops.search import bucketize, isin, searchsorted
+from tinytensor._ops.softmax import log_softmax, softmax
+from tinytensor._ops.tally import bincount, histc, unique, unique_consecutive
 from tinytensor._ops.values import equal
 from tinytensor._ops.windows import (
     as_strided, chunk, diagonal, narrow, select, split, split_with_sizes, tensor_split, unbind,
 )
 from tinytensor._saving import load, save
-from tinytensor._stacking import atleast_1d, atleast_2d, atleast_3d, column_stack, dstack, hstack, vstack
 from tinytensor._tensor import Tensor
 
 TYPE_CHECKING = False

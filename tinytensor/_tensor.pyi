@@ -31,12 +31,14 @@ from tinytensor._ops import (
     random,
     rebind,
     reduce,
+    scan,
     tally,
     values,
     windows,
 )
 from tinytensor._ops import reshape as reshaping
 from tinytensor._ops import scatter as scattering
+from tinytensor._ops import softmax as softmaxes
 from tinytensor._ops.operators import Operators
 from tinytensor._types import ArrayLike, Data, Device, Ints, Key, MemoryFormat, Number, Operand
 
@@ -324,7 +326,7 @@ class Tensor(Operators):
     argmax = reduce.argmax
     argmin = reduce.argmin
     count_nonzero = reduce.count_nonzero
-    log_softmax = reduce.log_softmax
+    log_softmax = softmaxes.log_softmax
     logsumexp = reduce.logsumexp
     max = reduce.max
     mean = reduce.mean
@@ -333,7 +335,7 @@ class Tensor(Operators):
     nansum = reduce.nansum
     norm = reduce.norm
     prod = reduce.prod
-    softmax = reduce.softmax
+    softmax = softmaxes.softmax
     std = reduce.std
     sum = reduce.sum
     var = reduce.var
@@ -380,12 +382,12 @@ class Tensor(Operators):
 
     argsort = order.argsort
     bincount = tally.bincount
-    cummax = tally.cummax
-    cummin = tally.cummin
-    cumprod = tally.cumprod
-    cumprod_ = tally.cumprod_
-    cumsum = tally.cumsum
-    cumsum_ = tally.cumsum_
+    cummax = scan.cummax
+    cummin = scan.cummin
+    cumprod = scan.cumprod
+    cumprod_ = scan.cumprod_
+    cumsum = scan.cumsum
+    cumsum_ = scan.cumsum_
     histc = tally.histc
     kthvalue = order.kthvalue
     median = order.median

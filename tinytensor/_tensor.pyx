@@ -21,8 +21,8 @@ from tinytensor._core.dtype import BY_NAME as DTYPES
 from tinytensor._interop import dlpack
 from tinytensor._ops import (
     arrange, composite, copies, create, dims, exchange, facts, feed, legacy, lookup, matrices, order, pickling,
-    pointwise, printing, products, random, rebind, reduce, reshape as reshaping, scatter as scattering, tally, values,
-    windows,
+    pointwise, printing, products, random, rebind, reduce, reshape as reshaping, scan, scatter as scattering,
+    softmax as softmaxes, tally, values, windows,
 )
 
 cdef tuple API_VERSIONS = (None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
@@ -461,7 +461,7 @@ cdef class Tensor(Operators):
     argmax = reduce.argmax
     argmin = reduce.argmin
     count_nonzero = reduce.count_nonzero
-    log_softmax = reduce.log_softmax
+    log_softmax = softmaxes.log_softmax
     logsumexp = reduce.logsumexp
     max = reduce.max
     mean = reduce.mean
@@ -470,7 +470,7 @@ cdef class Tensor(Operators):
     nansum = reduce.nansum
     norm = reduce.norm
     prod = reduce.prod
-    softmax = reduce.softmax
+    softmax = softmaxes.softmax
     std = reduce.std
     sum = reduce.sum
     var = reduce.var
@@ -541,12 +541,12 @@ cdef class Tensor(Operators):
 
     argsort = order.argsort
     bincount = tally.bincount
-    cummax = tally.cummax
-    cummin = tally.cummin
-    cumprod = tally.cumprod
-    cumprod_ = tally.cumprod_
-    cumsum = tally.cumsum
-    cumsum_ = tally.cumsum_
+    cummax = scan.cummax
+    cummin = scan.cummin
+    cumprod = scan.cumprod
+    cumprod_ = scan.cumprod_
+    cumsum = scan.cumsum
+    cumsum_ = scan.cumsum_
     histc = tally.histc
     kthvalue = order.kthvalue
     median = order.median

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from tinytensor._core.dtype import get_default_dtype
-from tinytensor._ops.bridge import deliver, dim_or_axis, in_numpy, read_dim, read_int
+from tinytensor._ops.bridge import deliver, dim_or_axis, in_numpy, operand, read_dim, read_int
 from tinytensor._ops.facts import is_tensor
-from tinytensor._ops.feed import operand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,19 +5,19 @@ from __future__ import annotations
 from math import inf
 
 from tinytensor._core.promotion import promote_types
-from tinytensor._ops import matrices, products
+from tinytensor._ops import matrices
 from tinytensor._ops.bridge import (
     LinAlgError,
-    check_out,
     check_same_dtype,
     deliver,
     dim_or_axis,
     in_numpy,
-    read_bool,
+    operand,
     read_dim,
+    read_flag,
 )
 from tinytensor._ops.dims import broadcast_shapes
-from tinytensor._ops.feed import operand
+from tinytensor._ops.linalg_results import Eigh, Lstsq, Qr, Svd
 from tinytensor._ops.matrices import read_matrices
 
 TYPE_CHECKING = False
@@ -43,7 +43,7 @@ def _deliver_all(
     if not isinstance(out, (tuple, list)) or len(out) != len(results):
         raise TypeError(f"{op}: out must be a tuple of {len(results)} tensors")
     for result, target in zip(results, out, strict=True):
-        check_out(result, target, op)
+        check_same_dtype(result, target, op, "out")
     return named([deliver(result, target, op) for result, target in zip(results, out, strict=True)])
 
 
@@ -85,7 +85,7 @@ def _holds_vectors(matrix: Tensor, sides: Tensor) -> bool:
 
 def _read_sides(matrix: Tensor, sides: Tensor, op: str) -> Tensor:
     """The right-hand sides of a system, as matrices."""
-    check_same_dtype(matrix, sides, op)
+    check_same_dtype(matrix, sides, op, "the right side")
     columns = sides.unsqueeze(-1) if _holds_vectors(matrix, sides) else sides
     if columns.ndim < 2 or columns.size(-2) != matrix.size(-2):
         raise RuntimeError(f"{op}: a right side of shape {tuple(sides.shape)} does not fit {tuple(matrix.shape)}")
@@ -101,7 +101,7 @@ def solve(A: ArrayLike, B: ArrayLike, *, left: bool = True, out: Tensor | None =
     """
     matrix, sides = read_matrices(A, "solve", square=True), operand(B, "solve")
     vectors = _holds_vectors(matrix, sides)
-    if not read_bool(left, "solve", "left"):
+    if not read_flag(left, "solve", "left"):
         if vectors:
             raise RuntimeError("solve: with left=False, B must hold matrices; unsqueeze it")
         return deliver(solve(matrix.mT, sides.mT).mT, out, "solve")
@@ -124,10 +124,10 @@ def cholesky(input: ArrayLike, *, upper: bool = False, out: Tensor | None = None
             [1., 3.]])
     """
     matrix = read_matrices(input, "cholesky", square=True)
-    return deliver(in_numpy("cholesky", _cholesky, matrix, read_bool(upper, "cholesky", "upper")), out, "cholesky")
+    return deliver(in_numpy("cholesky", _cholesky, matrix, read_flag(upper, "cholesky", "upper")), out, "cholesky")
 
 
-def qr(A: ArrayLike, mode: str = "reduced", *, out: Sequence[Tensor] | None = None) -> products.Qr:
+def qr(A: ArrayLike, mode: str = "reduced", *, out: Sequence[Tensor] | None = None) -> Qr:
     """`(Q, R)` with `Q @ R == A`. `mode` is "reduced", "complete", or "r" for an empty `Q`.
 
     >>> q, r = tt.linalg.qr(tt.ones(3, 2))
@@ -137,25 +137,25 @@ def qr(A: ArrayLike, mode: str = "reduced", *, out: Sequence[Tensor] | None = No
     matrix = read_matrices(A, "qr", square=False)
     _check_choice(mode, ("reduced", "complete", "r"), "qr", "mode")
     result = in_numpy("qr", lambda np, a: np.linalg.qr(a, mode), matrix)
-    return _deliver_all(products.Qr, (matrix.new_empty(0), result) if mode == "r" else result, out, "qr")
+    return _deliver_all(Qr, (matrix.new_empty(0), result) if mode == "r" else result, out, "qr")
 
 
 def svd(
     A: ArrayLike, full_matrices: bool = True, *, driver: None = None, out: Sequence[Tensor] | None = None
-) -> products.Svd:
+) -> Svd:
     """`(U, S, Vh)`: the singular values `S` in descending order, and their left and right vectors.
 
     >>> tt.linalg.svd(tt.tensor([[2., 0.], [0., -3.]])).S
     tensor([3., 2.])
     """
-    matrix, full = read_matrices(A, "svd", square=False), read_bool(full_matrices, "svd", "full_matrices")
+    matrix, full = read_matrices(A, "svd", square=False), read_flag(full_matrices, "svd", "full_matrices")
     if driver is not None:
         raise RuntimeError("svd: a driver can be chosen only on a GPU")
     results = in_numpy("svd", lambda np, a: np.linalg.svd(_finite(np, a), full), matrix)
-    return _deliver_all(products.Svd, results, out, "svd")
+    return _deliver_all(Svd, results, out, "svd")
 
 
-def eigh(input: ArrayLike, UPLO: str = "L", *, out: Sequence[Tensor] | None = None) -> products.Eigh:
+def eigh(input: ArrayLike, UPLO: str = "L", *, out: Sequence[Tensor] | None = None) -> Eigh:
     """`(eigenvalues, eigenvectors)` of each Hermitian matrix, ascending. Only the triangle `UPLO` is read.
 
     >>> tt.linalg.eigh(tt.tensor([[2., 1.], [1., 2.]])).eigenvalues
@@ -163,7 +163,7 @@ def eigh(input: ArrayLike, UPLO: str = "L", *, out: Sequence[Tensor] | None = No
     """
     matrix = read_matrices(input, "eigh", square=True)
     _check_choice(UPLO, ("L", "U", "l", "u"), "eigh", "UPLO")
-    return _deliver_all(products.Eigh, in_numpy("eigh", lambda np, a: np.linalg.eigh(a, UPLO), matrix), out, "eigh")
+    return _deliver_all(Eigh, in_numpy("eigh", lambda np, a: np.linalg.eigh(a, UPLO), matrix), out, "eigh")
 
 
 def _pseudoinverse(np: Any, a: Any, atol: Any, rtol: Any, hermitian: bool) -> tuple[Any, Any, Any]:
@@ -185,7 +185,7 @@ def pinv(
     >>> tt.linalg.pinv(tt.tensor([[1.], [2.]]))
     tensor([[0.2000, 0.4000]])
     """
-    matrix = read_matrices(input, "pinv", square=read_bool(hermitian, "pinv", "hermitian"))
+    matrix = read_matrices(input, "pinv", square=read_flag(hermitian, "pinv", "hermitian"))
     if rcond is not None and (atol is not None or rtol is not None):
         raise TypeError("pinv: rcond is another name for rtol, and goes with neither rtol nor atol")
     tolerances = 0 if atol is None else atol, rtol if rcond is None else rcond
@@ -212,7 +212,7 @@ def _least_squares(np: Any, a: Any, b: Any, rcond: float | None, driver: str) ->
 def lstsq(
     input: ArrayLike, b: ArrayLike, rcond: float | None = None, *, driver: str | None = None,
     out: Sequence[Tensor] | None = None,
-) -> products.Lstsq:
+) -> Lstsq:
     """`(solution, residuals, rank, singular_values)` for the shortest X that brings `input @ X` nearest to `b`.
 
     Every `driver` uses the singular values. As in PyTorch, it says which of the last three are left empty.
@@ -227,7 +227,7 @@ def lstsq(
         raise RuntimeError(f"lstsq: b must have {matrix.ndim} dims, or one fewer; got {sides.ndim}")
     solution, *others = in_numpy("lstsq", _least_squares, matrix, _read_sides(matrix, sides, "lstsq"), rcond, driver)
     solution = solution.squeeze(-1) if _holds_vectors(matrix, sides) else solution
-    return _deliver_all(products.Lstsq, (solution, *others), out, "lstsq")
+    return _deliver_all(Lstsq, (solution, *others), out, "lstsq")
 
 
 def _read_normed(given: object, dtype: DType | None, op: str) -> Tensor:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import output_of
 
 import tinytensor as tt
-from tinytensor._ops import coverage, display
+from tinytensor._ops import display, footprint
 
 
 def parsed(tensor):
@@ -83,13 +83,13 @@ def test_coverage_matches_a_walk_over_every_element(dims, count):
     tensor = tt.arange(400).as_strided(sizes, strides, 200)
     places = tensor.flatten().tolist()
     low = min(places)
-    assert coverage.extent(tensor) == range(low, max(places) + 1)
-    assert coverage.first_positions(tensor, count) == {at: places.index(at) for at in places if at < low + count}
-    if (runs := coverage.nested_runs(tensor)) is not None:
+    assert footprint.extent(tensor) == range(low, max(places) + 1)
+    assert footprint.first_positions(tensor, count) == {at: places.index(at) for at in places if at < low + count}
+    if (runs := footprint.nested_runs(tensor)) is not None:
         for limit in -1, 0, count, 400:
-            assert coverage.count_below(runs, limit) == sum(at < low + limit for at in set(places))
+            assert footprint.count_below(runs, limit) == sum(at < low + limit for at in set(places))
     evenly_spaced = len({after - at for at, after in itertools.pairwise(places)}) <= 1
-    assert evenly_spaced == (not coverage.unmergeable_dims(tensor))
+    assert evenly_spaced == (not footprint.unmergeable_dims(tensor))
 
 
 def test_the_display_loads_on_first_use():

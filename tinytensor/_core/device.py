@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import operator
-
 # A program may name any of these. Putting data there is what gets refused.
 _DEVICE_TYPES = ("cpu", "cuda", "hip", "hpu", "meta", "mps", "mtia", "xla", "xpu")
 
@@ -27,8 +25,11 @@ class device:
         name, colon, number = str(type).partition(":")
         if name not in _DEVICE_TYPES or (colon and (index is not None or not number.isdecimal())):
             raise RuntimeError(f"expected a device such as 'cpu', got {type!r}")
-        if index is not None and operator.index(index) < 0:
-            raise RuntimeError(f"a device index cannot be negative; got {index}")
+        if index is not None:
+            import operator
+
+            if operator.index(index) < 0:
+                raise RuntimeError(f"a device index cannot be negative; got {index}")
         self._type = name
         self._index = int(number) if colon else index
 

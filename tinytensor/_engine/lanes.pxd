@@ -7,10 +7,6 @@ cdef void begin_lanes(Lanes* lanes, TensorBase source, int dim, void* task) noex
 cdef void attach(Lanes* lanes, TensorBase tensor, int dim) noexcept
 cdef int run_lanes(Lanes* lanes, LaneKernel kernel, Py_ssize_t effort) except -1
 
-cdef int refuse_dtype(object error, int code, str op) except -1
-cdef TensorBase deliver_same_dtype(TensorBase result, object out, str op)
-cdef object deliver_pair(type cls, TensorBase values, TensorBase indices, object out, str op)
-
 
 cdef inline Py_ssize_t lane_length(TensorBase tensor, int dim) noexcept:
     return tensor.sizes[dim] if tensor.rank else 1

@@ -1,4 +1,4 @@
-"""Drive a kernel over the 1-D lanes along a dim, and hand over its results.
+"""Drive a kernel over the 1-D lanes along a dim.
 
 Each lane is done whole by one thread, so no result depends on how many there are.
 """
@@ -7,15 +7,9 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
 from tinytensor._core.allocator cimport Block, allocate, release
-from tinytensor._core.base cimport check_writable, data_of
-from tinytensor._core.dtype cimport code_name
-from tinytensor._core.shape cimport same_sizes
-from tinytensor._core.storage cimport grow_storage
-from tinytensor._engine.arguments cimport read_tensor
-from tinytensor._engine.named cimport named_pair
-from tinytensor._engine.outputs cimport fit_out, resize_and_fill
+from tinytensor._core.base cimport data_of
 from tinytensor._engine.transfer cimport hold, let_go
-from tinytensor._kernels.elements cimport add_overflows, divide_up, item_size, multiply_overflows
+from tinytensor._kernels.elements cimport divide_up, item_size, multiply_overflows
 from tinytensor._kernels.nest cimport MAX_OPERANDS, Axis, Cursor, Nest, advance, merge_axes, pad_axes, positions, seek
 from tinytensor._kernels.pool cimport LARGE_BYTES, parallel_for, thread_count
 from tinytensor._kernels.system cimport atomic_add
@@ -124,43 +118,3 @@ cdef void walk_lanes(const Walk* walk, Py_ssize_t first, Py_ssize_t count, char*
         walk.kernel(walk.lanes, data, part, scratch)
         advance(&cursor, nest)
         count, skipped = count - part, 0
-
-
-cdef int refuse_dtype(object error, int code, str op) except -1:
-    raise error(f"{op} is not defined for {code_name(code)}; cast the tensor first")
-
-
-cdef TensorBase checked_out(object out, TensorBase result, str op):
-    cdef TensorBase target = read_tensor(out, op, "out")
-    if target.code != result.code:
-        raise RuntimeError(f"{op}: expected an out of dtype {code_name(result.code)}, got {code_name(target.code)}")
-    check_writable(target, op)
-    if same_sizes(target.sizes, target.rank, result.sizes, result.rank):
-        fit_out(target, result.rank, result.sizes, op)
-    return target
-
-
-cdef int make_room(TensorBase out, TensorBase result, str op) except -1:
-    cdef Py_ssize_t nbytes = 0
-    if result.count == 0 or same_sizes(out.sizes, out.rank, result.sizes, result.rank):
-        return 0
-    if add_overflows(out.offset, result.count, &nbytes) or multiply_overflows(nbytes, item_size(out.code), &nbytes):
-        raise RuntimeError(f"{op}: the storage offset of out is too large")
-    return grow_storage(out.storage, nbytes, op)
-
-
-cdef TensorBase deliver_same_dtype(TensorBase result, object out, str op):
-    return result if out is None else resize_and_fill(checked_out(out, result, op), result, op)
-
-
-cdef object deliver_pair(type cls, TensorBase values, TensorBase indices, object out, str op):
-    """Both tensors of `out` are checked, and given room, before either is written."""
-    if out is None:
-        return named_pair(cls, values, indices)
-    if not isinstance(out, (tuple, list)) or len(out) != 2:
-        raise TypeError(f"{op}: out must be a pair of tensors, for the values and the indices")
-    first, second = out
-    values_out, indices_out = checked_out(first, values, op), checked_out(second, indices, op)
-    make_room(values_out, values, op)
-    make_room(indices_out, indices, op)
-    return named_pair(cls, resize_and_fill(values_out, values, op), resize_and_fill(indices_out, indices, op))

@@ -6,6 +6,8 @@ cdef int read_out_code(object out, int asked, str op) except -2
 cdef int check_out_cast(int natural, int code, str op) except -1
 cdef bint fit_out(TensorBase out, int rank, const Py_ssize_t* sizes, str op) except -1
 cdef TensorBase resize_and_fill(object out, TensorBase result, str op)
+cdef TensorBase deliver_same_dtype(TensorBase result, object out, str op)
+cdef object deliver_pair(type cls, TensorBase values, TensorBase indices, object out, str op)
 
 
 cdef inline TensorBase result_or_out(object out, int code, int rank, const Py_ssize_t* sizes, str op):

@@ -8,9 +8,11 @@ from tinytensor._core.promotion cimport can_cast_code
 from tinytensor._core.shape cimport Layout, as_tuple, row_major_strides, same_sizes
 from tinytensor._core.storage cimport grow_storage
 from tinytensor._engine.arguments cimport read_tensor
+from tinytensor._engine.checks cimport check_same_dtype
+from tinytensor._engine.named cimport named_pair
 from tinytensor._engine.overlap cimport check_distinct_elements
 from tinytensor._engine.transfer cimport assign_tensor
-from tinytensor._kernels.elements cimport NO_CODE, Array
+from tinytensor._kernels.elements cimport NO_CODE, Array, add_overflows, item_size, multiply_overflows
 
 
 cdef int resize(TensorBase tensor, int rank, const Py_ssize_t* sizes, str op) except -1:
@@ -77,3 +79,38 @@ cdef TensorBase resize_and_fill(object out, TensorBase result, str op):
         resize(target, result.rank, result.sizes, op)
     assign_tensor(target, result, op)
     return target
+
+
+cdef TensorBase checked_out(object out, TensorBase result, str op):
+    cdef TensorBase target = read_tensor(out, op, "out")
+    check_same_dtype(result, target, op, "out")
+    check_writable(target, op)
+    if same_sizes(target.sizes, target.rank, result.sizes, result.rank):
+        fit_out(target, result.rank, result.sizes, op)
+    return target
+
+
+cdef int make_room(TensorBase out, TensorBase result, str op) except -1:
+    cdef Py_ssize_t nbytes = 0
+    if result.count == 0 or same_sizes(out.sizes, out.rank, result.sizes, result.rank):
+        return 0
+    if add_overflows(out.offset, result.count, &nbytes) or multiply_overflows(nbytes, item_size(out.code), &nbytes):
+        raise RuntimeError(f"{op}: the storage offset of out is too large")
+    return grow_storage(out.storage, nbytes, op)
+
+
+cdef TensorBase deliver_same_dtype(TensorBase result, object out, str op):
+    return result if out is None else resize_and_fill(checked_out(out, result, op), result, op)
+
+
+cdef object deliver_pair(type cls, TensorBase values, TensorBase indices, object out, str op):
+    """Both tensors of `out` are checked, and given room, before either is written."""
+    if out is None:
+        return named_pair(cls, values, indices)
+    if not isinstance(out, (tuple, list)) or len(out) != 2:
+        raise TypeError(f"{op}: out must be a pair of tensors, for the values and the indices")
+    first, second = out
+    values_out, indices_out = checked_out(first, values, op), checked_out(second, indices, op)
+    make_room(values_out, values, op)
+    make_room(indices_out, indices, op)
+    return named_pair(cls, resize_and_fill(values_out, values, op), resize_and_fill(indices_out, indices, op))

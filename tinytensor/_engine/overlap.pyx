@@ -19,6 +19,12 @@ ctypedef struct Search:
     Term terms[2 * MAX_DIMS]
 
 
+# Addresses from `start` up to, but without, `stop`.
+ctypedef struct Extent:
+    const char* start
+    const char* stop
+
+
 cdef Extent extent_of(const Array* array) noexcept nogil:
     cdef Extent extent = Extent(array.data, array.data + item_size(array.code))
     cdef Py_ssize_t span
@@ -42,7 +48,7 @@ cdef bint overlaps(const Array* a, const Array* b) noexcept nogil:
     cdef Search search
     cdef Py_ssize_t distance, rest = 0
     cdef int i
-    if not extents_meet(a_extent, b_extent):
+    if not (a_extent.start < b_extent.stop and b_extent.start < a_extent.stop):
         return False
     search.count, search.steps_left = 0, MOST_SEARCH_STEPS
     add_terms(&search, a)

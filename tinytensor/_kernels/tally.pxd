@@ -2,16 +2,6 @@ from libc.stdint cimport int64_t
 
 from tinytensor._kernels.lanes cimport Lanes
 
-
-cdef enum:
-    SUM
-    PRODUCT
-    MAXIMUM  # this and the next also write INDICES
-    MINIMUM
-
-cdef enum:
-    SCANNED_AT_ONCE = 512  # neighbouring lanes
-
 # Runs of equal rows in a row-major matrix. NaN equals nothing.
 ctypedef struct Runs:
     Py_ssize_t columns
@@ -35,12 +25,7 @@ ctypedef struct Bins:
     double low  # floats are binned evenly over this range; integers are their own bins
     double high
 
-# The dtype in which `scan_lanes` does this scan of this dtype.
-cdef int scan_code(int scan, int code) noexcept nogil
-# The task is an int. VALUES may be the very elements of SOURCE.
-cdef void scan_lanes(const Lanes* lanes, char** data, Py_ssize_t count, char* scratch) noexcept nogil
-
-# The rest take one dense lane of a plain dtype. For these two the task is Runs.
+# All take one dense lane of a plain dtype. For these two the task is Runs.
 cdef void find_runs(const Lanes* lanes, char** data, Py_ssize_t count, char* scratch) noexcept nogil
 cdef void describe_runs(const Lanes* lanes, char** data, Py_ssize_t count, char* scratch) noexcept nogil
 # The task is Bounds, which are widened to hold the lane. NaN makes `low` NaN.

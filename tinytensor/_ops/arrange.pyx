@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t
 
 from tinytensor._core.base cimport (
-    TensorBase, check_writable, data_of, describe_tensor, is_tensor, new_empty, read_layout, twin, view_with,
+    TensorBase, data_of, describe_tensor, is_tensor, new_empty, read_layout, twin, view_with,
 )
 from tinytensor._core.dtype cimport code_name, read_dtype
 from tinytensor._core.shape cimport (
@@ -13,8 +13,8 @@ from tinytensor._engine.arguments cimport (
     check_placement, dim_or_axis, read_int, read_int_or_ints, read_ints, read_spread_ints, read_tensor,
     wrap_distinct_dims,
 )
+from tinytensor._engine.checks cimport check_same_dtype, check_target
 from tinytensor._engine.outputs cimport deliver
-from tinytensor._engine.overlap cimport check_distinct_elements
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, fill, new_like, row_major_as
 from tinytensor._kernels.elements cimport (
     INT32, INT64, MAX_DIMS, NO_CODE, Array, add_overflows, cdouble, item_size, magnitude, multiply_overflows,
@@ -22,7 +22,7 @@ from tinytensor._kernels.elements cimport (
 from tinytensor._ops.create cimport new_zeroed
 from tinytensor._ops.dims cimport transposed
 from tinytensor._ops.join cimport join
-from tinytensor._ops.lookup cimport check_same_dtype, slices_at
+from tinytensor._ops.lookup cimport slices_at
 from tinytensor._ops.reshape cimport flattened, reshaped
 from tinytensor._ops.windows cimport narrowed
 
@@ -256,9 +256,8 @@ cdef TensorBase blank_triangle(TensorBase self, Py_ssize_t diagonal, bint keeps_
     cdef Layout rest
     if tensor.rank < 2:
         raise RuntimeError(f"{op}: expected at least 2 dims, got {tensor.rank}")
-    check_writable(tensor, op)
+    check_target(tensor, op)
     describe_tensor(tensor, &array)
-    check_distinct_elements(&array, op)
     cdef int last = tensor.rank - 1
     cdef Py_ssize_t row, edge, rows = tensor.sizes[last - 1], columns = tensor.sizes[last]
     cdef Py_ssize_t matrices = tensor.count // (rows * columns) if tensor.count else 0

@@ -15,11 +15,14 @@ from tinytensor._kernels.elements cimport FLOAT64, INT64
 
 cdef extern from *:
     """
-    /* The value of a dict's entry at a position, if that has this very key; or else NULL. A call for each
-       value is a third of a small collate, so 3.11, whose layout is final, has the entry read in place. */
-    #if PY_VERSION_HEX < 0x030C0000
+    /* The value of a dict's entry at a position, if that has this very key; or else NULL, and the caller
+       looks the key up. A call for each value is a third of a small collate, so on CPython 3.11 alone, which
+       gets only security fixes now, the entry is read in place. The private layout comes from the interpreter's
+       own header, and only a dict of str keys that holds its own values is read. The rest use the public API. */
+    #if PY_VERSION_HEX >> 16 == 0x030B && !defined(PYPY_VERSION) && __has_include("internal/pycore_dict.h")
     #define Py_BUILD_CORE 1
     #include "internal/pycore_dict.h"
+    #undef Py_BUILD_CORE
     static inline PyObject *tt_peek(PyObject *dict, Py_ssize_t position, PyObject *key) {
         PyDictKeysObject *keys = ((PyDictObject *)dict)->ma_keys;
         if (keys->dk_kind != DICT_KEYS_UNICODE || position >= keys->dk_nentries) return NULL;

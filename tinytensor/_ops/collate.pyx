@@ -10,12 +10,13 @@ from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.tuple cimport PyTuple_New
 
-from tinytensor._core.base cimport TensorBase, check_writable, describe_tensor, is_tensor, twin
+from tinytensor._core.base cimport TensorBase, describe_tensor, is_tensor, twin
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.promotion cimport can_cast_code, promote
 from tinytensor._core.shape cimport as_tuple, same_sizes
+from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.outputs cimport resize
-from tinytensor._engine.overlap cimport check_distinct_elements, overlaps
+from tinytensor._engine.overlap cimport overlaps
 from tinytensor._engine.scalars cimport numpy_scalar_code
 from tinytensor._engine.transfer cimport assign_tensor
 from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarray
@@ -70,7 +71,7 @@ cdef class Batching:
     cdef list sources  # what to write to each: a tensor, or arrays to stack
 
 
-cdef int kind_of(object value) except -1:
+cdef int node_kind(object value) except -1:
     if type(value) is dict:
         return MAPPING
     if isinstance(value, (float, int)):
@@ -123,7 +124,7 @@ cdef list keys_of(object container, int kind):
 cdef list children_of(object container, int kind, list keys, bint lenient, object whose, const Path* path):
     """The children of a container that must be like the first sample's."""
     cdef Path child
-    if kind_of(container) != kind:
+    if node_kind(container) != kind:
         raise TypeError(f"{place(whose, path)}: got {type(container).__name__} where sample 0 has {KIND_NAMES[kind]}")
     if kind == SEQUENCE:
         if len(container) != len(keys):
@@ -206,7 +207,7 @@ cdef object batched(Batching job, tuple samples, object out, bint as_list, const
     """`as_list` is for strings, which PyTorch gathers in a list, but in a tuple when they are in a sequence."""
     cdef Path child
     cdef Py_ssize_t i
-    cdef int kind = kind_of(samples[0])
+    cdef int kind = node_kind(samples[0])
     if kind == ARRAY or kind == NUMBER:
         return batched_leaves(job, samples, kind, out, path)
     if kind == TEXT:
@@ -280,7 +281,7 @@ cdef inline TensorBase from_numbers(tuple samples):
 
 cdef int check_kinds(tuple samples, int kind, const Path* path) except -1:
     for i, sample in enumerate(samples):
-        if kind_of(sample) != kind:
+        if node_kind(sample) != kind:
             raise TypeError(
                 f"{place(i, path)}: got {type(sample).__name__} where sample 0 has {KIND_NAMES[kind]}"
             ) from None
@@ -305,12 +306,13 @@ cdef tuple checked_arrays(tuple samples, const Path* path):
         describe(arrays[0], &first)
         if not same_sizes(array.sizes, array.rank, first.sizes, first.rank):
             raise RuntimeError(
-                f"{place(len(arrays) - 1, path)}: got shape {shape_of(held)} where sample 0 has {shape_of(arrays[0])}"
+                f"{place(len(arrays) - 1, path)}: got shape {array_shape(held)} "
+                f"where sample 0 has {array_shape(arrays[0])}"
             ) from None
     return arrays, code
 
 
-cdef tuple shape_of(object held):
+cdef tuple array_shape(object held):
     cdef Array array
     describe(held, &array)
     return as_tuple(array.sizes, array.rank)
@@ -321,7 +323,7 @@ cdef TensorBase leaf_of_out(object out, const Path* path):
     cdef Array array
     if is_tensor(out):
         return <TensorBase>out
-    if kind_of(out) != ARRAY:
+    if node_kind(out) != ARRAY:
         raise TypeError(f"{place('out', path)}: expected a tensor, got {type(out).__name__}")
     held = as_array(out)
     describe(held, &array)
@@ -350,24 +352,21 @@ cdef object refill_leaf(Batching job, object out):
 
 cdef object rehearse_leaf(Batching job, tuple samples, int kind, object out, const Path* path):
     cdef TensorBase target = leaf_of_out(out, path)
-    cdef Array array
     if kind == NUMBER:
         source = stacked(samples, kind, path)
         shape, code = (), (<TensorBase>source).code
     else:
         source, code = checked_arrays(samples, path)
-        shape = shape_of(source[0])
+        shape = array_shape(source[0])
         if any_overlap(source, job.targets):  # those are written first, so read the samples now
             source = stacked(tuple(source), kind, path)
     where = place("out", path)
-    found = shape_of(target)
+    found = array_shape(target)
     if not found or found[1:] != shape:
         raise RuntimeError(f"{where}: has shape {found}, but the batch has {(len(samples), *shape)}")
     if not can_cast_code(code, target.code):
         raise TypeError(f"{where}: is {code_name(target.code)}, which cannot take {code_name(code)} values")
-    check_writable(target, where)
-    describe_tensor(target, &array)
-    check_distinct_elements(&array, where)
+    check_target(target, where)
     if len(samples) != found[0] and not can_hold(target, target is out, len(samples), shape):
         raise RuntimeError(f"{where}: holds {found[0]} samples, and cannot be resized to hold {len(samples)}")
     job.targets.append(target)
@@ -443,7 +442,7 @@ cdef list unbatched(object batch, const Path* path):
     cdef Path child
     cdef TensorBase tensor
     cdef Py_ssize_t i, count = -1
-    cdef int kind = kind_of(batch)
+    cdef int kind = node_kind(batch)
     if kind == ARRAY:
         tensor = twin(as_operand(batch, "uncollate", "each leaf"))
         if tensor.rank == 0:
@@ -452,7 +451,7 @@ cdef list unbatched(object batch, const Path* path):
     if kind < MAPPING:
         raise TypeError(f"uncollate: batch{spelled(path)} is a {type(batch).__name__}, not a tensor or a container")
     cdef list keys = keys_of(batch, kind), columns = children_of(batch, kind, keys, False, "the batch", path)
-    if kind == SEQUENCE and columns and all([kind_of(item) == TEXT for item in columns]):
+    if kind == SEQUENCE and columns and all([node_kind(item) == TEXT for item in columns]):
         return columns
     cdef list parts = list(columns)
     for i, key in enumerate(keys):

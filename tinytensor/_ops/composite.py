@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import operator
-
 from tinytensor._core.dtype import BY_NAME
 from tinytensor._ops import pointwise
-from tinytensor._ops.facts import is_tensor
-from tinytensor._ops.feed import operand
+from tinytensor._ops.bridge import check_same_dtype, dim_or_axis, read_int, read_tensor
 from tinytensor._ops.join import cat
 from tinytensor._ops.reshape import view_as_real
 
@@ -16,25 +13,13 @@ if TYPE_CHECKING:
     from tinytensor._tensor import Tensor
 
 
-def _tensor(value: object, op: str) -> Tensor:
-    if not is_tensor(value):
-        raise TypeError(f"{op}: expected a Tensor, not {type(value).__name__}")
-    return operand(value, op)
-
-
-def _deliver(result: Tensor, out: Tensor | None, op: str) -> Tensor:
-    if out is not None and _tensor(out, op).dtype is not result.dtype:
-        raise RuntimeError(f"{op}: out must be {result.dtype}; got {out.dtype}")
-    return result if out is None else pointwise.copy_into(result, out)
-
-
 def real(input: Tensor) -> Tensor:
     """A view of the real parts; a real tensor itself.
 
     >>> tt.real(tt.tensor([1 + 2j, 3 + 4j]))
     tensor([1., 3.])
     """
-    return view_as_real(input).select(-1, 0) if _tensor(input, "real").is_complex() else input
+    return view_as_real(input).select(-1, 0) if read_tensor(input, "real", "input").is_complex() else input
 
 
 def imag(input: Tensor) -> Tensor:
@@ -43,7 +28,7 @@ def imag(input: Tensor) -> Tensor:
     >>> tt.imag(tt.tensor([1 + 2j, 3 + 4j]))
     tensor([2., 4.])
     """
-    if not _tensor(input, "imag").is_complex():
+    if not read_tensor(input, "imag", "input").is_complex():
         raise RuntimeError(f"imag: expected a complex tensor, got {input.dtype}")
     return view_as_real(input).select(-1, 1)
 
@@ -54,14 +39,12 @@ def conj(input: Tensor) -> Tensor:
     >>> tt.conj(tt.tensor([1 + 2j]))
     tensor([1.-2.j])
     """
-    return pointwise.conjugate(input) if _tensor(input, "conj").is_complex() else input
+    return pointwise.conjugate(input) if read_tensor(input, "conj", "input").is_complex() else input
 
 
 def _check_parts(first: Tensor, second: Tensor, op: str) -> None:
-    if _tensor(first, op).dtype is not _tensor(second, op).dtype or first.dtype not in (
-        BY_NAME["float32"],
-        BY_NAME["float64"],
-    ):
+    dtype = read_tensor(first, op, "each part").dtype
+    if dtype is not read_tensor(second, op, "each part").dtype or dtype not in (BY_NAME["float32"], BY_NAME["float64"]):
         error = NotImplementedError if first.dtype is second.dtype is BY_NAME["float16"] else RuntimeError
         raise error(f"{op}: expected two float32 or two float64 tensors; got {first.dtype} and {second.dtype}")
 
@@ -76,7 +59,10 @@ def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
     result = real.add(imag).to(real.dtype.to_complex())  # for its shape and order of strides
     parts = view_as_real(result)
     parts[..., 0], parts[..., 1] = real, imag
-    return _deliver(result, out, "complex")
+    if out is None:
+        return result
+    check_same_dtype(result, out, "complex", "out")
+    return pointwise.copy_into(result, out)
 
 
 def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -96,7 +82,7 @@ def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     tensor([[1, 2, 3],
             [2, 4, 6]])
     """
-    if _tensor(input, "outer").ndim != 1 or _tensor(vec2, "outer").ndim != 1:
+    if read_tensor(input, "outer", "input").ndim != 1 or read_tensor(vec2, "outer", "vec2").ndim != 1:
         raise RuntimeError(f"outer: expected two vectors; got {input.ndim} and {vec2.ndim} dims")
     return pointwise.mul(input.unsqueeze(1), vec2, out=out)
 
@@ -116,12 +102,13 @@ def diff(
     >>> tt.diff(tt.tensor([1, 4, 9, 16]))
     tensor([3, 5, 7])
     """
-    dim = dim if axis is None else axis
-    if _tensor(input, "diff").ndim == 0 or operator.index(n) < 0:
+    n, dim = read_int(n, "diff", "n"), dim_or_axis(dim, axis, -1, "diff")
+    if read_tensor(input, "diff", "input").ndim == 0 or n < 0:
         raise RuntimeError(f"diff: expected at least one dim and an n of at least 0; got {input.ndim} and {n}")
     result = input
     if prepend is not None or append is not None:
-        joined = cat([_tensor(part, "diff") for part in (prepend, input, append) if part is not None], dim)
+        parts = [read_tensor(part, "diff", "each end") for part in (prepend, input, append) if part is not None]
+        joined = cat(parts, dim)
         result = joined if n else input
     rounds = min(n, result.size(dim))
     for length in range(result.size(dim) - 1, result.size(dim) - 1 - rounds, -1):

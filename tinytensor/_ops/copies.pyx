@@ -1,15 +1,15 @@
 """Copies and casts of one tensor, and writes over the whole of one."""
 
-from tinytensor._core.base cimport TensorBase, check_writable, data_of, describe_tensor, is_tensor
+from tinytensor._core.base cimport TensorBase, check_writable, data_of, is_tensor
 from tinytensor._core.dtype cimport dtype as dtype_class, read_dtype
 from tinytensor._core.shape cimport as_tuple
 from tinytensor._engine.arguments cimport check_placement, wants_row_major
-from tinytensor._engine.overlap cimport check_distinct_elements
+from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.scalars cimport Element, Scalar, read_number, read_scalar, store_scalar
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, fill_tensor, row_major_as
 from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.cast cimport cast
-from tinytensor._kernels.elements cimport BOOL, INT64, NO_CODE, Array, cdouble
+from tinytensor._kernels.elements cimport BOOL, INT64, NO_CODE, cdouble
 
 from tinytensor._engine.variadic import variadic
 
@@ -19,13 +19,6 @@ cdef inline TensorBase converted(TensorBase tensor, int code, bint copy, object 
     if code == tensor.code and not copy and (tensor.row_major or not row_major):
         return tensor
     return copy_tensor(tensor, code, row_major)
-
-
-cdef int check_target(TensorBase tensor, str op) except -1:
-    cdef Array array
-    check_writable(tensor, op)
-    describe_tensor(tensor, &array)
-    return check_distinct_elements(&array, op)
 
 
 def clone(TensorBase input not None, *, memory_format=None):

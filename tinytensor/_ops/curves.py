@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tinytensor._core.dtype import BY_NAME as DTYPES
-from tinytensor._ops.bridge import deliver, in_numpy, read_bool, read_int
+from tinytensor._ops.bridge import deliver, in_numpy, read_flag, read_int
 from tinytensor._ops.create import ones
 from tinytensor._ops.facts import is_tensor
 from tinytensor._ops.ranges import linspace
@@ -18,7 +18,7 @@ def _fill_window(window: Tensor, periodic: bool, alpha: float, beta: float, op: 
     if not window.is_floating_point():
         raise NotImplementedError(f"{op}: expected a float dtype, got {window.dtype}")
     length = len(window)
-    period = length if read_bool(periodic, op, "periodic") else length - 1
+    period = length if read_flag(periodic, op, "periodic") else length - 1
     if length > 1:
         window.copy_(in_numpy(op, lambda np: alpha - beta * np.cos(np.arange(length) * (2 * np.pi / period))))
     return window

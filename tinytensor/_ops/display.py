@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from tinytensor._ops import coverage
+from tinytensor._ops import footprint
 from tinytensor._ops.printing import style_of
 
 if TYPE_CHECKING:
@@ -130,36 +130,36 @@ def _heat_map(tensor: Tensor) -> str:
 
 
 def _storage(tensor: Tensor) -> str:
-    capacity, extent = tensor.untyped_storage().nbytes() // tensor.itemsize, coverage.extent(tensor)
-    runs = coverage.nested_runs(tensor)
+    capacity, extent = tensor.untyped_storage().nbytes() // tensor.itemsize, footprint.extent(tensor)
+    runs = footprint.nested_runs(tensor)
     if runs is None:
         summary = f"Storage: lies within {len(extent):,} of {capacity:,} elements"
     else:
-        summary = f"Storage: covers {coverage.count_below(runs, capacity):,} of {capacity:,} elements"
+        summary = f"Storage: covers {footprint.count_below(runs, capacity):,} of {capacity:,} elements"
     if capacity <= NUMBERED_PLACES:
         picture = _numbered(tensor, range(capacity))
     else:
         picture = _bar(runs, extent, capacity) + _numbered(tensor, range(extent.start, capacity)[:NUMBERED_PLACES])
-    if pairs := coverage.unmergeable_dims(tensor):
+    if pairs := footprint.unmergeable_dims(tensor):
         listed = ", or ".join(f"{outer} and {inner}" for outer, inner in pairs)
         picture += _note(f"No single stride steps through dims {listed}, so view cannot merge them; reshape copies.")
     heading = _tag("summary", "cursor:pointer;display:list-item", f"{summary}, offset {tensor.storage_offset():,}")
     return _tag("details", "max-width:760px", heading + picture)
 
 
-def _bar(runs: list[coverage.Run] | None, extent: range, capacity: int) -> str:
+def _bar(runs: list[footprint.Run] | None, extent: range, capacity: int) -> str:
     pieces, segments = min(BAR_SEGMENTS, capacity), []
     counted = [(1, len(extent))] if runs is None else runs
     for piece in range(pieces):
         start, stop = (capacity * edge // pieces - extent.start for edge in (piece, piece + 1))
-        share = (coverage.count_below(counted, stop) - coverage.count_below(counted, start)) / (stop - start)
+        share = (footprint.count_below(counted, stop) - footprint.count_below(counted, start)) / (stop - start)
         segments.append(_tag("div", "flex:1;" + (_tint(GREEN, 0.5 + share) if share else _tint(GREY, 0.1))))
     meaning = "from the tensor's lowest element to its highest" if runs is None else "by how much of it is covered"
     return _note(f"The whole storage, shaded {meaning}:") + _tag("div", "display:flex;height:14px", "".join(segments))
 
 
 def _numbered(tensor: Tensor, places: range) -> str:
-    positions = coverage.first_positions(tensor, len(places))
+    positions = footprint.first_positions(tensor, len(places))
     last = max(positions.values())
     box = f"width:{max(2, len(str(last))) + 1}ch;text-align:center;"
     cells = [

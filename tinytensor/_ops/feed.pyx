@@ -12,7 +12,7 @@ from tinytensor._engine.arguments cimport check_placement
 from tinytensor._engine.outputs cimport check_out_cast, deliver, fit_out, read_out_code
 from tinytensor._engine.scalars cimport numpy_scalar_code
 from tinytensor._engine.transfer cimport assign, copy_of
-from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarray
+from tinytensor._interop.arrays cimport as_array, describe, is_ndarray
 from tinytensor._interop.dlpack cimport is_dlpack_source
 from tinytensor._interop.foreign cimport can_share, share
 from tinytensor._kernels.elements cimport MAX_DIMS, NO_CODE, Array
@@ -166,8 +166,3 @@ def asarray(obj, *, dtype=None, device=None, copy=None, requires_grad=False):
         wanted = "" if asked == NO_CODE else f" as {code_name(asked)}"
         raise ValueError(f"asarray: cannot share this {type(obj).__name__}{wanted}, and copy=False forbids a copy")
     return fed(obj if array is None else array, asked, None, LIKE_PYTORCH, "asarray") if result is None else result
-
-
-def operand(item, str op):
-    """An item of a join as a tensor, for the functions that are written in Python."""
-    return as_operand(item, op, "each item")

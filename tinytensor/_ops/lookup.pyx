@@ -6,34 +6,16 @@ from tinytensor._core.base cimport data_of, new_empty, read_layout, twin
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.shape cimport Layout, broadcast_into, insert_dim, remove_dim, wrap_dim, wrap_dim_or_scalar
 from tinytensor._engine.arguments cimport dim_or_axis, read_dim, read_int, read_tensor
+from tinytensor._engine.checks cimport check_index_dtype, check_mask_dtype, check_same_dtype
 from tinytensor._engine.outputs cimport deliver
 from tinytensor._engine.selection cimport (
     masked_offsets, offsets_along, quickly_read_rows, read_selection, select_listed, true_positions,
 )
 from tinytensor._kernels.cast cimport cast
-from tinytensor._kernels.elements cimport BOOL, INT32, INT64, item_size
+from tinytensor._kernels.elements cimport INT64, item_size
 from tinytensor._ops.dims cimport expanded, transposed, unsqueezed
 from tinytensor._ops.reshape cimport flattened
 from tinytensor._ops.windows cimport selected
-
-
-cdef int check_index_dtype(TensorBase index, bint int32_too, object error, str op) except -1:
-    if index.code != INT64 and not (int32_too and index.code == INT32):
-        raise error(f"{op}: the index must be int64{' or int32' if int32_too else ''}; got {code_name(index.code)}")
-    return 0
-
-
-cdef int check_mask_dtype(TensorBase mask, str op) except -1:
-    if mask.code != BOOL:
-        raise RuntimeError(f"{op}: the mask must be bool; got {code_name(mask.code)}")
-    return 0
-
-
-cdef int check_same_dtype(TensorBase tensor, object other, str op, str name) except -1:
-    """`other` may be None."""
-    if other is not None and read_tensor(other, op, name).code != tensor.code:
-        raise RuntimeError(f"{op}: {name} must be {code_name(tensor.code)}; got {code_name((<TensorBase>other).code)}")
-    return 0
 
 
 cdef TensorBase select_slices(TensorBase tensor, int dim, TensorBase index, Selection* selection, bint wraps, str op):

@@ -5,10 +5,9 @@ from __future__ import annotations
 from math import prod
 
 from tinytensor._core.dtype import BY_NAME as DTYPES
-from tinytensor._ops.bridge import check_same_dtype, deliver, dim_or_axis, in_numpy, read_dim
+from tinytensor._ops.bridge import check_same_dtype, deliver, dim_or_axis, in_numpy, operand, read_dim
 from tinytensor._ops.dims import broadcast_shapes
 from tinytensor._ops.facts import is_tensor
-from tinytensor._ops.feed import operand
 from tinytensor._ops.join import cat, stack
 from tinytensor._ops.products import matmul
 
@@ -136,7 +135,7 @@ def tensordot(
     """
     left, right = operand(a, "tensordot"), operand(b, "tensordot")
     of_left, of_right = _paired_dims(dims, left.ndim, right.ndim)
-    check_same_dtype(left, right, "tensordot")
+    check_same_dtype(left, right, "tensordot", "the second operand")
     for dim, other in zip(of_left, of_right, strict=True):  # a size of 1 broadcasts
         if left.size(dim) != right.size(other) == 1:
             left = left.sum(dim, keepdim=True, dtype=left.dtype)
@@ -169,7 +168,7 @@ def cross(
     if left.ndim != right.ndim or not left.size(dim) == right.size(dim) == 3:
         shapes = f"{tuple(left.shape)} and {tuple(right.shape)}"
         raise RuntimeError(f"cross: expected as many dims on each side, and size 3 at dim {dim}; got {shapes}")
-    check_same_dtype(left, right, "cross")
+    check_same_dtype(left, right, "cross", "the second operand")
     _refuse_bool(left, "cross")
     (a, b, c), (x, y, z) = left.unbind(dim), right.unbind(dim)
     parts = b.mul(z).sub_(c.mul(y)), c.mul(x).sub_(a.mul(z)), a.mul(y).sub_(b.mul(x))
@@ -216,7 +215,7 @@ def cdist(
     shape = (*broadcast_shapes(left.shape[:-2], right.shape[:-2]), left.size(-2), right.size(-2))
     if not (left.numel() and right.numel()):
         return left.new_zeros(shape)
-    check_same_dtype(left, right, "cdist")
+    check_same_dtype(left, right, "cdist", "the second operand")
     product_rows = _PRODUCT_ROWS[compute_mode]
     if p == 2 and product_rows is not None and max(shape[-2:]) >= product_rows:
         return _distances_by_product(left, right)

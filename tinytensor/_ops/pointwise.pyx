@@ -6,6 +6,7 @@ from tinytensor._core.base cimport TensorBase, data_of, is_tensor, new_empty
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.promotion cimport INTEGER_KIND, kind_of, promote
 from tinytensor._engine.arguments cimport read_int
+from tinytensor._engine.checks cimport check_mask_dtype
 from tinytensor._engine.elementwise cimport (
     IN_PLACE, NO_BOOLS, NUMBERS_MUST_FIT, PLAIN, ROW_MAJOR, SAME_OUT, WIDE_NUMBERS, common_code, compute, new_rule,
 )
@@ -54,7 +55,7 @@ cdef object operate(Rule rule, object a, object b, object target):
     return with_arrays(rule, a, b, None, target, IN_PLACE, NULL)
 
 
-cdef void publish(object function, str name, str doc):
+cdef void define(object function, str name, str doc):
     function.__name__ = function.__qualname__ = name
     function.__doc__ = doc
     globals()[name] = function
@@ -96,22 +97,22 @@ cdef tuple docstrings(str name, str summary, tuple example):
     )
 
 
-cdef void publish_table(tuple table, int arity):
+cdef void define_table(tuple table, int arity):
     cdef Rule rule
     for name, formula, kinds, flags, summary, example in table:
         rule = listed(name, formula, arity, kinds, flags)
         function, in_place = unary_functions(rule) if arity == 1 else binary_functions(rule)
         doc, in_place_doc = docstrings(name, summary, example)
-        publish(function, name, doc)
+        define(function, name, doc)
         if name not in WITHOUT_IN_PLACE:
-            publish(in_place, f"{name}_", in_place_doc)
+            define(in_place, f"{name}_", in_place_doc)
 
 
 cdef tuple WITHOUT_IN_PLACE = (
     "angle", "conjugate", "gelu", "gelu_by_tanh", "isfinite", "isinf", "isnan", "logaddexp", "maximum", "minimum",
 )
-publish_table(UNARY, 1)
-publish_table(BINARY, 2)
+define_table(UNARY, 1)
+define_table(BINARY, 2)
 
 cdef Rule ADD = listed("add", f.PLUS, 2, "====", 0)
 cdef Rule SUB = listed("sub", f.MINUS, 2, "====", NO_BOOLS)
@@ -508,8 +509,7 @@ def where_method(TensorBase self not None, condition, other):
 
 cdef object filled_under(TensorBase input, TensorBase mask, object value, object out, int form):
     cdef Scalar number
-    if mask.code != BOOL:
-        raise RuntimeError(f"masked_fill: the mask must be bool; got {code_name(mask.code)}")
+    check_mask_dtype(mask, "masked_fill")
     if is_tensor(value) and (<TensorBase>value).rank:
         raise RuntimeError("masked_fill: the value must be a number or a 0-d tensor")
     read_scalar(value, &number, "masked_fill", "value")

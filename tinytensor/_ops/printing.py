@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-import operator
 
 from tinytensor._core.dtype import get_default_dtype
+from tinytensor._ops.bridge import read_int
 
 TYPE_CHECKING = False  # importing `typing` would take longer than all the rest of the package
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def set_printoptions(
         raise ValueError(f"set_printoptions: profile must be one of {list(_PROFILES)}; got {profile!r}")
     counts = {"precision": precision, "edgeitems": edgeitems, "linewidth": linewidth}
     for name, count in counts.items():
-        if count is not None and operator.index(count) < 0:
+        if count is not None and read_int(count, "set_printoptions", name) < 0:
             raise ValueError(f"set_printoptions: {name} cannot be negative; got {count}")
     if threshold is not None and math.isnan(threshold):
         raise ValueError("set_printoptions: threshold cannot be NaN")

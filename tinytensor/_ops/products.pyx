@@ -3,10 +3,8 @@
 from cpython.object cimport PyObject
 
 from tinytensor._core.base cimport TensorBase, alias, check_writable, data_of, is_tensor, new_empty, twin
-from tinytensor._core.dtype cimport code_name
 from tinytensor._core.shape cimport as_tuple, broadcasts_to, same_sizes
-from tinytensor._engine.arguments cimport read_tensor
-from tinytensor._engine.named cimport named_type
+from tinytensor._engine.checks cimport check_same_dtype
 from tinytensor._engine.outputs cimport deliver
 from tinytensor._engine.scalars cimport Element, Scalar, load_number, read_scalar, store_scalar
 from tinytensor._engine.transfer cimport copy_tensor, hold, let_go, row_major_as
@@ -27,12 +25,6 @@ cdef enum:
     WORK_PER_MATRIX = 128
     BLAS_DEPTH = 1 << 14  # our threads do not share one sum
 
-# For `tinytensor.linalg`.
-Eigh = named_type("linalg_eigh", ("eigenvalues", "eigenvectors"))
-Lstsq = named_type("linalg_lstsq", ("solution", "residuals", "rank", "singular_values"))
-Qr = named_type("linalg_qr", ("Q", "R"))
-Svd = named_type("linalg_svd", ("U", "S", "Vh"))
-
 
 cdef inline int working_code(int code) noexcept:
     return code if item_size(code) >= 4 else FLOAT32 if is_float_code(code) else INT32
@@ -44,12 +36,6 @@ cdef int refuse_shapes(TensorBase left, TensorBase right, str problem, str op) e
         f"{op}: cannot multiply shapes {as_tuple(left.sizes, left.rank)} and {as_tuple(right.sizes, right.rank)}: "
         f"{problem}"
     )
-
-
-cdef inline int check_same_dtype(int code, int other, str name, str op) except -1:
-    if other != code:
-        raise RuntimeError(f"{op}: expected {name} of dtype {code_name(code)}, got {code_name(other)}; cast it first")
-    return 0
 
 
 cdef inline int find_shape(TensorBase left, TensorBase right, Py_ssize_t* sizes, str op) except -1:
@@ -72,7 +58,8 @@ cdef inline int find_shape(TensorBase left, TensorBase right, Py_ssize_t* sizes,
     if right.rank > 1:
         sizes[rank] = right.sizes[right.rank - 1]
         rank += 1
-    check_same_dtype(left.code, right.code, "a second factor", op)
+    if right.code != left.code:
+        check_same_dtype(left, right, op, "the second factor")
     return rank
 
 
@@ -187,7 +174,7 @@ cdef inline TensorBase multiply(object input, object other, int left_rank, int r
     if left_rank:
         check_ranks(left, right, left_rank, right_rank, op)
     if out is not None:
-        check_same_dtype(left.code, read_tensor(out, op, "out").code, "an out", op)
+        check_same_dtype(left, out, op, "out")
     return deliver(product_of(left, right, op), out, op)
 
 
@@ -219,9 +206,9 @@ cdef TensorBase add_product(object input, object first, object second, object be
     if factor_rank:
         check_ranks(left, right, factor_rank, factor_rank, op)
     cdef int code = left.code, rank = find_shape(left, right, sizes, op)
-    check_same_dtype(code, addend.code, "an addend", op)
+    check_same_dtype(left, addend, op, "the addend")
     if out is not None:
-        check_same_dtype(code, read_tensor(out, op, "out").code, "an out", op)
+        check_same_dtype(left, out, op, "out")
         check_writable(<TensorBase>out, op)
     if not (same_sizes if in_place else broadcasts_to)(addend.sizes, addend.rank, sizes, rank):
         raise RuntimeError(

@@ -1,35 +1,31 @@
-"""Random tensors: PyTorch's distributions and seeding calls, on a stream of NumPy's.
+"""Random tensors: PyTorch's distributions.
 
 Every function checks its arguments, fills a private gapless tensor, and only then writes to a user's.
 """
 
-import os
-
-cimport cython
-from libc.float cimport DBL_MAX, FLT_MAX
+from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, M_SQRT1_2, fabs, ldexp, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.base cimport TensorBase, alias, data_of, describe_tensor, is_tensor, new_empty, twin
 from tinytensor._core.dtype cimport code_name, read_dtype
-from tinytensor._core.naming cimport publish
 from tinytensor._core.shape cimport Layout, broadcast_into
 from tinytensor._engine.arguments cimport (
-    check_placement, read_int, read_ints, read_spread_ints, read_tensor, wants_row_major,
+    check_placement, read_flag, read_int, read_ints, read_spread_ints, wants_row_major,
 )
 from tinytensor._engine.outputs cimport deliver, fit_out, read_out_code
-from tinytensor._engine.scalars cimport Scalar, read_scalar, store_scalar
+from tinytensor._engine.scalars cimport Scalar, largest_finite, read_scalar, store_scalar
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, new_like
 from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_CODE, UINT8, UINT64, Array, divide_up,
-    is_complex_code, is_float_code, is_unsigned_code, item_size, real_code,
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_CODE, UINT64, Array, divide_up, is_complex_code,
+    is_float_code, is_unsigned_code, item_size, real_code,
 )
 from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_bfloat, widen_half
+from tinytensor._ops.generator cimport fill_floats, stream_of
 
-from tinytensor._core.device import CPU
 from tinytensor._engine.variadic import variadic
 
 
@@ -44,156 +40,11 @@ ctypedef fused floating:
     double
 
 cdef enum:
-    STATE_WORDS = 7  # the seed, the stream's four, and a half-used word with its flag
     BLOCK = 8192  # values whose bits are drawn at a time, so that they stay in the cache
-
-cdef uint64_t FIRST_SEED = 67280421310721  # of a new Generator, as in PyTorch
-cdef object single_precision = None, double_precision = None  # NumPy's dtypes, once there is a stream
-
-
-@cython.final
-cdef class Generator:
-    """Generator(device="cpu")\n--
-
-    A stream of random numbers, for the `generator=` of the random functions.
-
-    >>> g = tt.Generator()
-    >>> tt.rand(2, 3, generator=g).shape
-    tinytensor.Size([2, 3])
-    """
-
-    cdef uint64_t initial
-    cdef object stream  # a numpy.random.Generator, made at the first draw
-
-    def __cinit__(self):
-        self.initial = FIRST_SEED
-
-    def __init__(self, device="cpu"):
-        check_placement(None, device, False)
-
-    @property
-    def device(self):
-        """Always the CPU.
-
-        >>> tt.Generator().device
-        device(type='cpu')
-        """
-        return CPU
-
-    def manual_seed(self, seed):
-        """Start the stream anew from a 64-bit `seed`, and return the generator.
-
-        >>> g = tt.Generator()
-        >>> tt.rand(3, generator=g.manual_seed(7)).equal(tt.rand(3, generator=g.manual_seed(7)))
-        True
-        """
-        if not isinstance(seed, int) or isinstance(seed, bool):
-            raise RuntimeError(f"manual_seed: seed must be an int, not {type(seed).__name__}")
-        if not -0x8000_0000_0000_0000 <= seed <= 0xFFFF_FFFF_FFFF_FFFF:
-            raise ValueError("manual_seed: seed does not fit in 64 bits")
-        self.initial, self.stream = seed & 0xFFFF_FFFF_FFFF_FFFF, None
-        return self
-
-    def seed(self):
-        """Start the stream anew from the system's randomness, and return the new seed.
-
-        >>> g = tt.Generator()
-        >>> g.seed() == g.initial_seed()
-        True
-        """
-        return self.manual_seed(int.from_bytes(os.urandom(8))).initial_seed()
-
-    def initial_seed(self):
-        """The seed that the stream started from.
-
-        >>> tt.Generator().manual_seed(7).initial_seed()
-        7
-        """
-        return self.initial
-
-    def get_state(self):
-        """The position in the stream as a uint8 tensor, for `set_state`.
-
-        >>> tt.Generator().get_state().dtype
-        tinytensor.uint8
-        """
-        cdef Py_ssize_t nbytes = 8 * STATE_WORDS
-        state = stream_of(self, "get_state").bit_generator.state
-        cdef TensorBase result = new_empty(UINT8, 1, &nbytes)
-        for i, word in enumerate([self.initial, *state["state"]["state"], state["has_uint32"], state["uinteger"]]):
-            (<uint64_t*>data_of(result))[i] = word
-        return result
-
-    def set_state(self, new_state):
-        """Go to a position that `get_state` gave, and return the generator.
-
-        >>> g = tt.Generator().manual_seed(7)
-        >>> copy = tt.Generator().set_state(g.get_state())
-        >>> tt.rand(3, generator=copy).equal(tt.rand(3, generator=g))
-        True
-        """
-        cdef TensorBase given = twin(read_tensor(new_state, "set_state", "new_state"))
-        if given.code != UINT8:
-            raise TypeError(f"set_state: expected a uint8 tensor, got {code_name(given.code)}")
-        if given.count != 8 * STATE_WORDS:
-            raise RuntimeError(f"set_state: expected the {8 * STATE_WORDS} bytes of get_state(), got {given.count}")
-        given = copy_tensor(given, UINT8, True)
-        cdef uint64_t* words = <uint64_t*>data_of(given)
-        if words[5] > 1 or words[6] >> 32:
-            raise RuntimeError("set_state: these bytes did not come from get_state()")
-        stream = new_stream(0)
-        stream.bit_generator.state = {
-            "bit_generator": "SFC64", "state": {"state": [words[1], words[2], words[3], words[4]]},
-            "has_uint32": words[5], "uinteger": words[6],
-        }
-        self.initial, self.stream = words[0], stream
-        return self
-
-    def __reduce__(self):
-        return Generator, (), self.get_state()
-
-    def __setstate__(self, state):
-        self.set_state(state)
-
-
-publish(Generator, "tinytensor.Generator")
-cdef Generator default_generator = Generator()
-default_generator.seed()
-
-
-cdef object new_stream(uint64_t seed):
-    global single_precision, double_precision
-    import numpy
-    single_precision, double_precision = numpy.dtype("float32"), numpy.dtype("float64")
-    return numpy.random.Generator(numpy.random.SFC64(seed))
-
-
-cdef object stream_of(object generator, str op):
-    if generator is None:
-        generator = default_generator
-    elif type(generator) is not Generator:
-        raise TypeError(f"{op}: generator must be a tinytensor.Generator, not {type(generator).__name__}")
-    cdef Generator chosen = <Generator>generator
-    if chosen.stream is None:
-        stream = new_stream(chosen.initial)
-        if chosen.stream is None:  # another thread may have been quicker
-            chosen.stream = stream
-    return chosen.stream
 
 
 cdef inline TensorBase draw_words(object bits, Py_ssize_t count):
     return as_operand(bits.random_raw(count), "random", "the bits")
-
-
-def manual_seed(seed):
-    """Seed the generator that is used without `generator=`, and return it.
-
-    >>> first = tt.rand(3, generator=tt.manual_seed(7))
-    >>> _ = tt.manual_seed(7)
-    >>> tt.rand(3).equal(first)
-    True
-    """
-    return default_generator.manual_seed(int(seed))
 
 
 # Where the numbers go
@@ -244,7 +95,7 @@ cdef double read_real(object given, str op, str name) except? -1:
     return value
 
 
-cdef int refuse_dtype(int code, str expected, str op) except -1:
+cdef int refuse_kind(int code, str expected, str op) except -1:
     raise NotImplementedError(f"{op}: expected {expected} dtype, got {code_name(code)}")
 
 
@@ -252,19 +103,6 @@ cdef int refuse_dtype(int code, str expected, str op) except -1:
 
 cdef inline int digits_of(int code) noexcept:
     return 11 if code == FLOAT16 else 8 if code == BFLOAT16 else 24 if code == FLOAT32 else 53
-
-
-cdef inline double highest_of(int code) noexcept:
-    return 65504 if code == FLOAT16 else ldexp(255, 120) if code == BFLOAT16 else (
-        FLT_MAX if code == FLOAT32 else DBL_MAX
-    )
-
-
-cdef TensorBase draw_floats(object method, TensorBase parts):
-    """Call a method of the stream to fill `parts`, or float32 room for them if they are halves."""
-    cdef TensorBase values = room_as(parts, max(parts.code, FLOAT32))
-    method(None, single_precision if values.code == FLOAT32 else double_precision, values.numpy())
-    return values
 
 
 cdef inline floating rounded(floating value, int code) noexcept:
@@ -297,11 +135,11 @@ cdef int spread_evenly(floating* values, Py_ssize_t count, double low, double hi
 cdef TensorBase uniform(TensorBase fresh, double low, double high, object generator, str op):
     stream = stream_of(generator, op)
     if fresh.code < FLOAT16:
-        refuse_dtype(fresh.code, "a float or complex", op)
+        refuse_kind(fresh.code, "a float or complex", op)
     cdef TensorBase parts = flat_parts(fresh)
     if not low <= high:
         raise RuntimeError(f"{op}: the range must not be reversed; got {low} to {high}")
-    if not max(fabs(low), fabs(high), high - low) <= highest_of(parts.code):
+    if not max(fabs(low), fabs(high), high - low) <= largest_finite(parts.code):
         raise RuntimeError(f"{op}: the range from {low} to {high} is too wide for {code_name(fresh.code)}")
     cdef TensorBase values = room_as(parts, max(parts.code, FLOAT32))
     if values.code == FLOAT32:
@@ -319,10 +157,11 @@ cdef TensorBase gaussian(TensorBase fresh, double mean, double std, object gener
     if fresh.count == 0:
         return fresh
     if fresh.code < FLOAT16:
-        refuse_dtype(fresh.code, "a float or complex", op)
+        refuse_kind(fresh.code, "a float or complex", op)
     if is_complex_code(fresh.code):
         std *= M_SQRT1_2  # each part has half of the variance
-    cdef TensorBase parts = flat_parts(fresh), values = draw_floats(stream.standard_normal, parts)
+    cdef TensorBase parts = flat_parts(fresh), values = room_as(parts, max(parts.code, FLOAT32))
+    fill_floats(stream.standard_normal, values)
     if std != 1:
         values.mul_(std)
     if mean != 0:
@@ -472,7 +311,7 @@ cdef inline uint64_t below(uint64_t span, uint64_t word, object bits) except? 0x
 cdef bint holds_integer(int code, int64_t value) noexcept:
     cdef int digits = 1 if code == BOOL else 8 * item_size(code) - (not is_unsigned_code(code))
     if is_float_code(code):
-        return fabs(<double>value) <= highest_of(code)
+        return fabs(<double>value) <= largest_finite(code)
     if value < 0:
         return code > UINT64 and value >> digits == -1
     return code == UINT64 or value >> digits == 0
@@ -558,7 +397,7 @@ def randperm(n, *, generator=None, out=None, dtype=None, layout=None, device=Non
     bits = stream_of(generator, "randperm").bit_generator
     cdef TensorBase fresh = new_target(1, &count, dtype, INT64, out, "randperm")
     if fresh.code == BOOL or is_complex_code(fresh.code):
-        refuse_dtype(fresh.code, "an integer or float", "randperm")
+        refuse_kind(fresh.code, "an integer or float", "randperm")
     if count and not (count - 1 <= ldexp(1, digits_of(fresh.code)) and holds_integer(fresh.code, count - 1)):
         raise RuntimeError(f"randperm: {code_name(fresh.code)} does not hold every integer up to {count - 1}")
     cdef TensorBase words = draw_words(bits, count), values = room_as(fresh, INT64)
@@ -575,7 +414,9 @@ def randperm(n, *, generator=None, out=None, dtype=None, layout=None, device=Non
 # Draws by given probabilities
 
 cdef TensorBase draw_doubles(object stream, Py_ssize_t count):
-    return draw_floats(stream.random, new_empty(FLOAT64, 1, &count))
+    cdef TensorBase draws = new_empty(FLOAT64, 1, &count)
+    fill_floats(stream.random, draws)
+    return draws
 
 
 cdef TensorBase coin_flips(TensorBase fresh, object p, object generator, str op):
@@ -583,10 +424,10 @@ cdef TensorBase coin_flips(TensorBase fresh, object p, object generator, str op)
     stream = stream_of(generator, op)
     cdef TensorBase chances
     if is_complex_code(fresh.code) and fresh.count:
-        refuse_dtype(fresh.code, "a real", op)
+        refuse_kind(fresh.code, "a real", op)
     if is_tensor(p):
         if not is_float_code((<TensorBase>p).code) and fresh.count:
-            refuse_dtype((<TensorBase>p).code, "probabilities of a float", op)
+            refuse_kind((<TensorBase>p).code, "probabilities of a float", op)
         chances = new_empty(FLOAT64, fresh.rank, fresh.sizes)
         assign_tensor(chances, <TensorBase>p, op)
     else:
@@ -670,8 +511,7 @@ def multinomial(TensorBase input not None, num_samples, replacement=False, *, ge
     tensor([1, 1, 1])
     """
     cdef Py_ssize_t row, count = read_int(num_samples, "multinomial", "num_samples")
-    if not isinstance(replacement, bool):
-        raise TypeError(f"multinomial: replacement must be a bool, not {type(replacement).__name__}")
+    read_flag(replacement, "multinomial", "replacement")
     stream = stream_of(generator, "multinomial")
     read_out_code(out, INT64, "multinomial")
     if not 1 <= input.rank <= 2 or not is_float_code(input.code):

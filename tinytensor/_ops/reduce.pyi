@@ -123,11 +123,3 @@ def norm(
     input: Tensor, p: float | str | None = "fro", dim: _Dims = None, keepdim: bool = False,
     out: Tensor | None = None, dtype: DType | None = None,
 ) -> Tensor: ...
-def softmax(
-    input: Tensor, dim: Int | None = None, dtype: DType | None = None, *, out: Tensor | None = None,
-    axis: Int | None = None,
-) -> Tensor: ...
-def log_softmax(
-    input: Tensor, dim: Int | None = None, dtype: DType | None = None, *, out: Tensor | None = None,
-    axis: Int | None = None,
-) -> Tensor: ...

@@ -1,31 +1,26 @@
 """Sums, extremes and statistics over some dims or all of them."""
 
-from cpython.object cimport PyObject
 from libc.math cimport INFINITY, NAN
 
 from tinytensor._core cimport dtype as dtypes
-from tinytensor._core.base cimport TensorBase, data_of, is_tensor, new_empty, twin
+from tinytensor._core.base cimport TensorBase, is_tensor, twin
 from tinytensor._core.dtype cimport code_name, dtype_of, read_dtype
 from tinytensor._core.promotion cimport kind_of, promote
-from tinytensor._core.shape cimport wrap_dim_or_scalar
-from tinytensor._engine.arguments cimport dim_or_axis, read_dim, read_flag, read_int, read_tensor
+from tinytensor._engine.arguments cimport dim_or_axis, read_flag, read_int, read_tensor
+from tinytensor._engine.checks cimport refuse_dtype
 from tinytensor._engine.elementwise cimport PLAIN
-from tinytensor._engine.lanes cimport deliver_pair, deliver_same_dtype, refuse_dtype
 from tinytensor._engine.named cimport named_type
-from tinytensor._engine.outputs cimport deliver, read_out_code
+from tinytensor._engine.outputs cimport deliver, deliver_pair, deliver_same_dtype, read_out_code
 from tinytensor._engine.reduction cimport (
     Request, begin_request, folded_length, new_reduced, read_request, reduce_into, reduced,
 )
-from tinytensor._engine.transfer cimport assign_tensor, fill_tensor, hold, let_go, row_major_as
+from tinytensor._engine.transfer cimport assign_tensor, fill_tensor, row_major_as
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, NO_CODE, UINT8, UINT64, is_complex_code,
-    is_float_code, item_size, real_code,
+    BOOL, FLOAT64, INT64, NO_CODE, UINT8, UINT64, is_complex_code, is_float_code, real_code,
 )
 from tinytensor._kernels.fold cimport COUNT, HIGHEST, LOWEST, PRODUCT, SQUARES, SUM
-from tinytensor._kernels.pool cimport LARGE_BYTES
+from tinytensor._kernels.lanes cimport plain_code
 from tinytensor._kernels.reduce cimport ALL_COUNTED, ANY_COUNTED, AS_IS, DIVIDED, ROOT_OF_DIVIDED
-from tinytensor._kernels.softmax cimport Softmax, run_softmax
-from tinytensor._ops.dims cimport transposed
 from tinytensor._ops.pointwise cimport evaluate, rule_named
 from tinytensor._ops.windows cimport selected
 
@@ -34,11 +29,6 @@ from tinytensor._ops.reshape import view_as_real
 cdef type Max = named_type("max", ("values", "indices"))
 cdef type Min = named_type("min", ("values", "indices"))
 cdef type Range = named_type("aminmax", ("min", "max"))
-
-
-cdef inline int loop_code(int code) noexcept:
-    """The nearest dtype for which there are loops."""
-    return FLOAT32 if code == FLOAT16 or code == BFLOAT16 else UINT8 if code == BOOL else code
 
 
 cdef inline int asked_code(object dtype, object out, str op) except -2:
@@ -55,7 +45,7 @@ cdef TensorBase part_of(TensorBase complex, int which):
 cdef TensorBase totalled(TensorBase tensor, Request* request, int how, int code):
     """The sum or product as `code`, to which the elements are cast first."""
     cdef TensorBase result
-    request.how, request.result_code, request.item_code = how, code, loop_code(code)
+    request.how, request.result_code, request.item_code = how, code, plain_code(code)
     if is_complex_code(code):
         tensor = twin(tensor) if tensor.code == code else row_major_as(tensor, code)
         if how == PRODUCT:
@@ -163,7 +153,7 @@ def nanmean(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, o
     code = input.code if code == NO_CODE else code
     if code <= INT64:
         refuse_dtype(RuntimeError, code, "nanmean")
-    total = nansum(input, dim, keepdim, dtype=dtype_of(loop_code(code)), axis=axis, keepdims=keepdims)
+    total = nansum(input, dim, keepdim, dtype=dtype_of(plain_code(code)), axis=axis, keepdims=keepdims)
     count = sum(input.eq(input), dim, keepdim, axis=axis, keepdims=keepdims)
     return deliver(row_major_as(total.div_(count), code), out, "nanmean")
 
@@ -220,7 +210,7 @@ cdef int check_extreme(TensorBase tensor, Request* request, int how, object if_c
         refuse_dtype(if_complex, tensor.code, op)
     if folded_length(tensor, request) == 0:
         raise (if_empty if ~request.dims == 0 else IndexError)(f"{op}: there are no elements to choose from")
-    request.how, request.item_code, request.result_code = how, loop_code(tensor.code), tensor.code
+    request.how, request.item_code, request.result_code = how, plain_code(tensor.code), tensor.code
     return 0
 
 
@@ -341,13 +331,13 @@ cdef TensorBase squares_about(TensorBase tensor, Request* request, bint centred,
         result = squares_about(part_of(tensor, 0), request, centred, divisor, False)
         result.add_(squares_about(part_of(tensor, 1), request, centred, divisor, False))
         return result.sqrt_() if root else result
-    request.item_code = FLOAT64 if centred else loop_code(tensor.code)  # the mean must be exact to far more digits
+    request.item_code = FLOAT64 if centred else plain_code(tensor.code)  # the mean must be exact to far more digits
     if centred:
         request.how, request.finish, request.divisor = SUM, DIVIDED, folded_length(tensor, request)
         reduce_into(tensor, request, centres, None, None)
     else:
         fill_tensor(centres, &zero)
-    request.how, request.item_code = SQUARES, loop_code(tensor.code)
+    request.how, request.item_code = SQUARES, plain_code(tensor.code)
     request.finish, request.divisor = ROOT_OF_DIVIDED if root else DIVIDED, divisor
     result = new_reduced(tensor, request, tensor.code)
     reduce_into(tensor, request, result, None, centres)
@@ -416,7 +406,7 @@ def std_mean(TensorBase input not None, dim=None, unbiased=None, keepdim=False, 
 
 cdef TensorBase nuclear_norm(TensorBase tensor, object dim, object keepdim):
     import numpy
-    if tensor.code <= INT64 or tensor.code != loop_code(tensor.code):
+    if tensor.code <= INT64 or tensor.code != plain_code(tensor.code):
         refuse_dtype(RuntimeError, tensor.code, "norm")
     dims = tuple(range(tensor.rank)) if dim is None else dim
     if not isinstance(dims, (tuple, list)) or len(dims) != 2 or tensor.rank < 2:
@@ -457,7 +447,7 @@ def norm(TensorBase input not None, p="fro", dim=None, keepdim=False, out=None, 
         check_extreme(tensor, &request, HIGHEST if order > 0 else LOWEST, None, RuntimeError, "norm")
         result = reduced(tensor, &request)
     else:
-        tensor = tensor.to(dtype_of(loop_code(code))).abs().pow_(order)
+        tensor = tensor.to(dtype_of(plain_code(code))).abs().pow_(order)
         result = totalled(tensor, &request, SUM, tensor.code).pow_(1 / order)
     return deliver_same_dtype(row_major_as(result, real_code(code)), out, "norm")
 
@@ -476,55 +466,10 @@ def logsumexp(TensorBase input not None, dim=None, keepdim=False, *, out=None, a
     cdef bint keeps = request.keepdim
     if out is not None and kind_of(read_tensor(out, "logsumexp", "out").code) < kind_of(code):
         refuse_dtype(RuntimeError, (<TensorBase>out).code, "logsumexp")
-    tensor = tensor if tensor.code == loop_code(code) else row_major_as(tensor, loop_code(code))
+    tensor = tensor if tensor.code == plain_code(code) else row_major_as(tensor, plain_code(code))
     request.keepdim, request.how = True, HIGHEST
     request.item_code = request.result_code = real_code(tensor.code)
     peaks = reduced(part_of(tensor, 0) if is_complex_code(code) else tensor, &request).nan_to_num_(NAN, 0, 0)
     request.keepdim = keeps
     cdef TensorBase result = totalled(tensor.sub(peaks).exp_(), &request, SUM, tensor.code).log_()
     return deliver(row_major_as(result.add_(peaks.view_as(result)), code), out, "logsumexp")
-
-
-# Softmax
-
-cdef TensorBase normalised(TensorBase input, Py_ssize_t dim, object dtype, bint logarithm, object out, str op):
-    cdef TensorBase tensor = twin(input)
-    cdef int code = read_dtype(dtype, tensor.code), at = wrap_dim_or_scalar(dim, tensor.rank, op)
-    cdef int last = tensor.rank - 1 if tensor.rank else 0
-    cdef Softmax job
-    if not is_float_code(code):
-        refuse_dtype(NotImplementedError, code, op)
-    if code != tensor.code and code != loop_code(code):
-        tensor = row_major_as(tensor, code)
-    tensor = row_major_as(tensor if at == last else transposed(tensor, at, last, op), loop_code(code))
-    cdef TensorBase result = new_empty(tensor.code, tensor.rank, tensor.sizes)
-    if tensor.count:
-        job.target, job.source, job.code, job.logarithm = data_of(result), data_of(tensor), tensor.code, logarithm
-        job.length = tensor.sizes[last] if tensor.rank else 1
-        job.rows = tensor.count // job.length
-        if tensor.count * item_size(tensor.code) < LARGE_BYTES // 4:
-            run_softmax(&job, False)
-        else:
-            hold(<PyObject*>tensor.storage)
-            with nogil:
-                run_softmax(&job, True)
-            let_go(<PyObject*>tensor.storage)
-    return deliver_same_dtype(row_major_as(result if at == last else transposed(result, at, last, op), code), out, op)
-
-
-def softmax(TensorBase input not None, dim=None, dtype=None, *, out=None, axis=None):
-    """The exponentials of the elements, scaled to add up to 1 along `dim`.
-
-    >>> tt.softmax(tt.tensor([1., 1., -tt.inf]), dim=0)
-    tensor([0.5000, 0.5000, 0.0000])
-    """
-    return normalised(input, read_dim(dim, axis, None, "softmax"), dtype, False, out, "softmax")
-
-
-def log_softmax(TensorBase input not None, dim=None, dtype=None, *, out=None, axis=None):
-    """The logarithm of `softmax`, computed without its rounding.
-
-    >>> tt.log_softmax(tt.tensor([1000., 1000.]), dim=0)
-    tensor([-0.6931, -0.6931])
-    """
-    return normalised(input, read_dim(dim, axis, None, "log_softmax"), dtype, True, out, "log_softmax")

@@ -5,25 +5,21 @@ Each has an in-place driver. The form that returns a new tensor runs the same dr
 
 from libc.math cimport INFINITY
 
-from tinytensor._core.base cimport (
-    TensorBase, check_writable, data_of, describe_tensor, is_tensor, new_empty, read_layout, twin, view_with,
-)
+from tinytensor._core.base cimport TensorBase, data_of, is_tensor, new_empty, read_layout, twin, view_with
 from tinytensor._core.shape cimport Layout, as_tuple, broadcast_into, same_sizes, wrap_dim_or_scalar
 from tinytensor._engine.arguments cimport read_dim, read_tensor
+from tinytensor._engine.checks cimport check_index_dtype, check_mask_dtype, check_same_dtype, check_target
 from tinytensor._engine.outputs cimport deliver
-from tinytensor._engine.overlap cimport check_distinct_elements
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
 from tinytensor._engine.selection cimport (
     Selection, apart_from, fill_selection, masked_offsets, select_listed, write_selection,
 )
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor
 from tinytensor._kernels.cast cimport cast
-from tinytensor._kernels.elements cimport BOOL, FLOAT64, INT64, Array, is_complex_code, item_size
+from tinytensor._kernels.elements cimport BOOL, FLOAT64, INT64, is_complex_code, item_size
 from tinytensor._kernels.gather cimport ADD, MAXIMISE, MINIMISE, MULTIPLY, WRITE
 from tinytensor._ops.dims cimport expanded
-from tinytensor._ops.lookup cimport (
-    check_index_dtype, check_mask_dtype, check_same_dtype, select_elements, select_slices,
-)
+from tinytensor._ops.lookup cimport select_elements, select_slices
 from tinytensor._ops.reshape cimport flattened
 from tinytensor._ops.subscript cimport put_values
 from tinytensor._ops.windows cimport narrowed, selected
@@ -41,10 +37,7 @@ cdef inline TensorBase copy_for(TensorBase input, object out, str op):
 
 
 cdef TensorBase private_target(TensorBase tensor, str op):
-    cdef Array array
-    check_writable(tensor, op)
-    describe_tensor(tensor, &array)
-    check_distinct_elements(&array, op)
+    check_target(tensor, op)
     return twin(tensor)
 
 

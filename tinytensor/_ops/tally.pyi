@@ -1,31 +1,10 @@
-from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, overload
 
-from tinytensor._ops.order import ValuesAndIndices
 from tinytensor._tensor import Tensor
-from tinytensor._types import DType, Int, Scalar
+from tinytensor._types import Int, Scalar
 
 _Yes: TypeAlias = Literal[True]
 _No: TypeAlias = Literal[False]
-
-def cumsum(
-    input: Tensor, dim: Int | None = None, *, dtype: DType | None = None, out: Tensor | None = None,
-    axis: Int | None = None,
-) -> Tensor: ...
-def cumprod(
-    input: Tensor, dim: Int | None = None, *, dtype: DType | None = None, out: Tensor | None = None,
-    axis: Int | None = None,
-) -> Tensor: ...
-def cumsum_(self: Tensor, dim: Int | None = None, *, dtype: DType | None = None, axis: Int | None = None) -> Tensor: ...
-def cumprod_(
-    self: Tensor, dim: Int | None = None, *, dtype: DType | None = None, axis: Int | None = None,
-) -> Tensor: ...
-def cummax(
-    input: Tensor, dim: Int | None = None, *, out: Sequence[Tensor] | None = None, axis: Int | None = None,
-) -> ValuesAndIndices: ...
-def cummin(
-    input: Tensor, dim: Int | None = None, *, out: Sequence[Tensor] | None = None, axis: Int | None = None,
-) -> ValuesAndIndices: ...
 
 # These two give a tensor, and one more for each flag that is set.
 @overload

@@ -1,29 +1,21 @@
-"""Operations that keep a tally: running totals and extremes, distinct values, and histograms."""
+"""Counting how often values occur: distinct values, and histograms."""
 
 from libc.math cimport INFINITY, isfinite, nextafter, nextafterf
 
-from tinytensor._core.base cimport (
-    TensorBase, data_of, describe_tensor, new_empty, read_layout, twin, view_with,
-)
-from tinytensor._core.dtype cimport read_dtype
-from tinytensor._core.shape cimport Layout, insert_dim, remove_dim, same_sizes, wrap_dim, wrap_dim_or_scalar
-from tinytensor._engine.arguments cimport read_dim, read_int
-from tinytensor._engine.lanes cimport attach, begin_lanes, deliver_pair, deliver_same_dtype, refuse_dtype, run_lanes
-from tinytensor._engine.named cimport named_type
-from tinytensor._engine.outputs cimport read_out_code, resize_and_fill
-from tinytensor._engine.overlap cimport overlaps, same_elements
+from tinytensor._core.base cimport TensorBase, data_of, new_empty, read_layout, twin, view_with
+from tinytensor._core.shape cimport Layout, insert_dim, remove_dim, wrap_dim
+from tinytensor._engine.arguments cimport read_int
+from tinytensor._engine.checks cimport refuse_dtype
+from tinytensor._engine.lanes cimport attach, begin_lanes, run_lanes
+from tinytensor._engine.outputs cimport deliver_same_dtype
 from tinytensor._engine.scalars cimport Scalar, read_scalar, store_scalar
 from tinytensor._engine.transfer cimport copy_tensor, row_major_as
 from tinytensor._kernels.elements cimport (
-    BOOL, FLOAT32, FLOAT64, INT64, NO_CODE, Array, is_complex_code, is_float_code, is_integer_code,
-    magnitude,
+    FLOAT32, FLOAT64, INT64, NO_CODE, is_complex_code, is_float_code, is_integer_code,
 )
-from tinytensor._kernels.lanes cimport SOURCE, LaneKernel, Lanes, plain_code
+from tinytensor._kernels.lanes cimport LaneKernel, Lanes, plain_code
 from tinytensor._kernels.order cimport FIRST_K, ROWS
-from tinytensor._kernels.tally cimport (
-    MAXIMUM, MINIMUM, PRODUCT, SCANNED_AT_ONCE, SUM, Bins, Bounds, Runs, describe_runs, fill_bins, find_bounds,
-    find_runs, scan_code, scan_lanes,
-)
+from tinytensor._kernels.tally cimport Bins, Bounds, Runs, describe_runs, fill_bins, find_bounds, find_runs
 from tinytensor._ops.create cimport new_zeroed
 from tinytensor._ops.order cimport flat_as, write_order
 
@@ -31,129 +23,6 @@ from tinytensor._ops.order cimport flat_as, write_order
 cdef enum:
     EFFORT = 8  # for one element, as `run_lanes` counts it
 
-cdef type RUNNING_MAXIMUM = named_type("cummax", ("values", "indices"))
-cdef type RUNNING_MINIMUM = named_type("cummin", ("values", "indices"))
-
-
-cdef inline TensorBase as_code(TensorBase tensor, int code):
-    return tensor if tensor.code == code else copy_tensor(tensor, code, True)
-
-
-# Scans
-
-cdef int write_scan(TensorBase values, TensorBase indices, TensorBase source, int dim, int scan) except -1:
-    cdef Lanes lanes
-    if source.count == 0:
-        return 0
-    begin_lanes(&lanes, source, dim, &scan)
-    attach(&lanes, values, dim)
-    attach(&lanes, indices, dim)
-    if magnitude(lanes.along[SOURCE]) > 1:
-        lanes.grain = SCANNED_AT_ONCE
-    return run_lanes(&lanes, scan_lanes, EFFORT * lanes.length)
-
-
-cdef bint can_scan_into(TensorBase out, TensorBase source) noexcept:
-    cdef Array written, read
-    if out.code != source.code or not out.row_major or not same_sizes(out.sizes, out.rank, source.sizes, source.rank):
-        return False
-    describe_tensor(out, &written)
-    describe_tensor(source, &read)
-    return not written.readonly and (not overlaps(&written, &read) or same_elements(&written, &read))
-
-
-cdef TensorBase accumulated(TensorBase input, Py_ssize_t given, object dtype, object out, int scan, str op):
-    cdef int code = read_dtype(dtype, NO_CODE), dim = wrap_dim_or_scalar(given, input.rank, op)
-    cdef TensorBase result
-    if out is not None:
-        code = read_out_code(out, code, op)
-    elif code == NO_CODE:
-        code = max(<int>input.code, <int>INT64)
-    if input.rank == 0 or input.count == 0:
-        return deliver_same_dtype(copy_tensor(input, code, True), out, op)
-    if code == BOOL:
-        refuse_dtype(NotImplementedError, code, op)
-    cdef TensorBase source = as_code(as_code(input, code), scan_code(scan, code))
-    if out is not None and can_scan_into(<TensorBase>out, source):
-        write_scan(<TensorBase>out, None, source, dim, scan)
-        return <TensorBase>out
-    result = new_empty(source.code, source.rank, source.sizes) if source is input else source
-    write_scan(result, None, source, dim, scan)
-    return as_code(result, code) if out is None else resize_and_fill(out, result, op)
-
-
-def cumsum(TensorBase input not None, dim=None, *, dtype=None, out=None, axis=None):
-    """The running sum along `dim`. Integers give int64 unless `dtype` is given; floats add up in float64.
-
-    >>> tt.cumsum(tt.tensor([1, 2, 3, 4]), 0)
-    tensor([ 1,  3,  6, 10])
-    """
-    return accumulated(input, read_dim(dim, axis, None, "cumsum"), dtype, out, SUM, "cumsum")
-
-
-def cumprod(TensorBase input not None, dim=None, *, dtype=None, out=None, axis=None):
-    """The running product along `dim`. The dtypes are as for `cumsum`.
-
-    >>> tt.cumprod(tt.tensor([1, 2, 3, 4]), 0)
-    tensor([ 1,  2,  6, 24])
-    """
-    return accumulated(input, read_dim(dim, axis, None, "cumprod"), dtype, out, PRODUCT, "cumprod")
-
-
-def cumsum_(TensorBase self not None, dim=None, *, dtype=None, axis=None):
-    """`cumsum` in place, in the tensor's own dtype.
-
-    >>> x = tt.tensor([1, 2, 3, 4])
-    >>> x.cumsum_(0)
-    tensor([ 1,  3,  6, 10])
-    """
-    return accumulated(self, read_dim(dim, axis, None, "cumsum_"), dtype, self, SUM, "cumsum_")
-
-
-def cumprod_(TensorBase self not None, dim=None, *, dtype=None, axis=None):
-    """`cumprod` in place, in the tensor's own dtype.
-
-    >>> x = tt.tensor([1, 2, 3, 4])
-    >>> x.cumprod_(0)
-    tensor([ 1,  2,  6, 24])
-    """
-    return accumulated(self, read_dim(dim, axis, None, "cumprod_"), dtype, self, PRODUCT, "cumprod_")
-
-
-cdef object running_extremes(TensorBase input, Py_ssize_t given, object out, int scan, str op):
-    cdef int code = input.code, dim = wrap_dim_or_scalar(given, input.rank, op) if input.count else 0
-    cdef TensorBase source, values, indices
-    if input.rank == 0:
-        values, indices = copy_tensor(input, code, True), new_zeroed(INT64, 0, NULL)
-    elif is_complex_code(code) and input.count:
-        refuse_dtype(NotImplementedError, code, op)
-    else:
-        source = as_code(input, scan_code(scan, code))
-        values, indices = new_empty(source.code, source.rank, source.sizes), new_empty(INT64, source.rank, source.sizes)
-        write_scan(values, indices, source, dim, scan)
-        values = as_code(values, code)
-    return deliver_pair(RUNNING_MAXIMUM if scan == MAXIMUM else RUNNING_MINIMUM, values, indices, out, op)
-
-
-def cummax(TensorBase input not None, dim=None, *, out=None, axis=None):
-    """The `(values, indices)` of the running maximum along `dim`. NaN wins, and so does the latest of equals.
-
-    >>> tuple(tt.cummax(tt.tensor([1, 3, 2, 5]), 0))
-    (tensor([1, 3, 3, 5]), tensor([0, 1, 1, 3]))
-    """
-    return running_extremes(input, read_dim(dim, axis, None, "cummax"), out, MAXIMUM, "cummax")
-
-
-def cummin(TensorBase input not None, dim=None, *, out=None, axis=None):
-    """The `(values, indices)` of the running minimum along `dim`. NaN wins, and so does the latest of equals.
-
-    >>> tuple(tt.cummin(tt.tensor([4, 2, 3, 1]), 0))
-    (tensor([4, 2, 2, 1]), tensor([0, 1, 1, 3]))
-    """
-    return running_extremes(input, read_dim(dim, axis, None, "cummin"), out, MINIMUM, "cummin")
-
-
-# Distinct values
 
 cdef int run_once(LaneKernel kernel, void* task, TensorBase source, TensorBase values) except -1:
     """Run a kernel that takes the whole of a row-major tensor as one lane, along its first dim."""
@@ -165,6 +34,8 @@ cdef int run_once(LaneKernel kernel, void* task, TensorBase source, TensorBase v
     lanes.nest.rank = 0
     return run_lanes(&lanes, kernel, EFFORT * source.count)
 
+
+# Distinct values
 
 cdef TensorBase with_dim_moved(TensorBase tensor, int origin, int target):
     cdef Layout layout
@@ -219,7 +90,7 @@ cdef object distinct(TensorBase input, bint sorts, bint with_inverse, bint with_
         counts = new_empty(INT64, 1, &runs.count)
     runs.origins, runs.inverse, runs.lengths = integers_of(origins), integers_of(inverse), integers_of(counts)
     run_once(describe_runs, &runs, rows, values)
-    values = as_code(values, input.code)
+    values = row_major_as(values, input.code)
     if dim:
         values = with_dim_moved(values, 0, dim)
     if with_inverse:

@@ -1,5 +1,6 @@
 """New tensors."""
 
+import operator
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal, Protocol
@@ -125,7 +126,7 @@ def eye(
     tensor([[0., 1., 0.]])
     """
     result = tt.zeros(n_rows, n_rows if n_cols is None else n_cols, dtype=dtype, device=device)
-    if -result.size(0) < read_int(k, "eye", "k") < result.size(1):
+    if -result.size(0) < operator.index(k) < result.size(1):
         result.diagonal(k).fill_(1)
     return result
 

@@ -1,0 +1,8 @@
+from tinytensor._core.base cimport TensorBase
+
+
+cdef int refuse_dtype(object error, int code, str op) except -1
+cdef int check_index_dtype(TensorBase index, bint int32_too, object error, str op) except -1
+cdef int check_mask_dtype(TensorBase mask, str op) except -1
+cdef int check_same_dtype(TensorBase tensor, object other, str op, str name) except -1
+cdef int check_target(TensorBase tensor, str op) except -1

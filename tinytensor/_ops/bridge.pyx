@@ -1,0 +1,68 @@
+"""For the functions that are written in Python: the engine's own checks, and calls of NumPy."""
+
+from tinytensor._core.base cimport TensorBase, is_tensor
+from tinytensor._core.shape cimport wrap_dim
+from tinytensor._engine cimport arguments, checks
+from tinytensor._engine.outputs cimport deliver_same_dtype
+from tinytensor._interop.arrays cimport as_operand
+
+from tinytensor._ops.feed import feed
+
+
+class LinAlgError(RuntimeError):
+    """A matrix is singular or not positive definite, or a method did not converge on it.
+
+    >>> issubclass(tt.linalg.LinAlgError, RuntimeError)
+    True
+    """
+
+    __module__ = "tinytensor.linalg"
+
+
+def in_numpy(str op, function, *operands):
+    """Call `function(numpy, *operands)` on views of the tensors, without warnings, and copy what it returns.
+
+    The copy owns its storage, so it can be resized as any other result can.
+    """
+    import numpy
+
+    views = [item.numpy() if is_tensor(item) else item for item in operands]
+    try:
+        with numpy.errstate(all="ignore"):
+            result = function(numpy, *views)
+    except numpy.linalg.LinAlgError as error:
+        raise LinAlgError(f"{op}: {str(error).lower()}") from None
+    return tuple(map(feed, result)) if isinstance(result, tuple) else feed(result)
+
+
+def operand(item, str op):
+    """A tensor, or any other array as one."""
+    return as_operand(item, op, "each item")
+
+
+def read_tensor(value, str op, str name):
+    return arguments.read_tensor(value, op, name)
+
+
+def read_int(value, str op, str name):
+    return arguments.read_int(value, op, name)
+
+
+def read_flag(value, str op, str name):
+    return arguments.read_flag(value, op, name)
+
+
+def read_dim(value, int rank, str op):
+    return wrap_dim(arguments.read_int(value, op, "dim"), rank, op)
+
+
+def dim_or_axis(dim, axis, default, str op):
+    return arguments.dim_or_axis(dim, axis, default, op)
+
+
+def check_same_dtype(TensorBase tensor not None, other, str op, str name):
+    checks.check_same_dtype(tensor, arguments.read_tensor(other, op, name), op, name)
+
+
+def deliver(TensorBase result not None, out, str op):
+    return deliver_same_dtype(result, out, op)
