@@ -10,6 +10,7 @@ from libc.string cimport memcpy, memmove, memset
 
 from tinytensor._core cimport allocator
 from tinytensor._core.allocator cimport Block, allocate, capacity_for, release
+from tinytensor._core.gil cimport Released, release_gil_for, retake_gil
 from tinytensor._core.naming cimport publish
 from tinytensor._core.spares cimport Spares, begin_reset, keep_or_destroy, keep_spares, take_spare
 
@@ -152,8 +153,7 @@ cdef class UntypedStorage:
         check_writable(self)
         if src.length != self.length:
             raise RuntimeError(f"copy_: expected a storage of {self.length} bytes, got {src.length}")
-        if self.length:
-            memmove(self.bytes, src.bytes, self.length)
+        move_bytes(self, src)
         return self
 
     def fill_(self, value):
@@ -164,8 +164,12 @@ cdef class UntypedStorage:
         """
         cdef unsigned char byte = PyNumber_Index(value) & 0xFF
         check_writable(self)
+        cdef Released released
         if self.length:
+            _held = pin(self)
+            released = release_gil_for(self.length)
             memset(self.bytes, byte, self.length)
+            retake_gil(released)
         return self
 
     def resize_(self, size):
@@ -249,9 +253,19 @@ cdef UntypedStorage borrow_storage(char* data, Py_ssize_t nbytes, object owner, 
 
 cdef UntypedStorage copy_storage(UntypedStorage source):
     cdef UntypedStorage storage = new_storage(source.length)
-    if source.length:
-        memcpy(storage.bytes, source.bytes, source.length)
+    move_bytes(storage, source)
     return storage
+
+
+cdef int move_bytes(UntypedStorage target, UntypedStorage source) except -1:
+    """The two are equally long."""
+    if source.length == 0:
+        return 0
+    _held_target, _held_source = pin(target), pin(source)
+    cdef Released released = release_gil_for(source.length)
+    memmove(target.bytes, source.bytes, source.length)
+    retake_gil(released)
+    return 0
 
 
 cdef int grow_storage(UntypedStorage storage, Py_ssize_t nbytes, str op) except -1:

@@ -92,8 +92,9 @@ cdef int reduce_into(TensorBase tensor, const Request* request, TensorBase resul
     if max(tensor.count, outputs) * width < LARGE_BYTES:
         run_reduce(&job, False)
         return 0
-    hold(<PyObject*>tensor.storage)
+    cdef PyObject* storage = <PyObject*>tensor.storage  # meanwhile, another thread may give the tensor another
+    hold(storage)
     with nogil:
         run_reduce(&job, True)
-    let_go(<PyObject*>tensor.storage)
+    let_go(storage)
     return 0

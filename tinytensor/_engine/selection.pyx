@@ -11,6 +11,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint64_t
 
 from tinytensor._core.base cimport alias, check_writable, data_of, describe_tensor, new_dense, new_empty, read_layout
+from tinytensor._core.gil cimport Released, release_gil_for, retake_gil
 from tinytensor._core.shape cimport count_elements, same_sizes, strides_in_same_order
 from tinytensor._engine.outputs cimport deliver, result_or_out
 from tinytensor._engine.overlap cimport overlaps
@@ -19,7 +20,8 @@ from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, MAX_DIMS, Array, item_size, magnitude, multiply_overflows,
 )
 from tinytensor._kernels.gather cimport (
-    OFFSETS, PLACES, READ, WRITE, Bounds, find_offsets, list_set_bits, move_indexed, move_marked, pack_mask, take_rows,
+    OFFSETS, PLACES, READ, UNBOUNDED, WRITE, Bounds, find_offsets, list_set_bits, move_indexed, move_marked, pack_mask,
+    take_rows,
 )
 from tinytensor._kernels.nest cimport Axis, Nest, add_operand, begin_nest, merge_axes
 from tinytensor._kernels.pool cimport LARGE_BYTES
@@ -53,25 +55,33 @@ cdef int add_offsets(TensorBase offsets, bint adds, TensorBase index, Py_ssize_t
                      int dim, str op) except -1:
     """Check an integer index that broadcasts to `offsets`, and set them to, or add, `step` times it."""
     cdef Bounds bounds = Bounds(size, step, wraps, adds, False, 0)
-    cdef Array array
-    cdef Nest nest
+    cdef Array target, source
     if offsets.count == 0:
         return 0
     if index.code != INT64:
         index = copy_tensor(index, INT64, True)
-    if index.row_major and index.count == offsets.count:
-        find_offsets(<int64_t*>data_of(offsets), 1, <const int64_t*>data_of(index), 1, offsets.count, &bounds)
-    else:
-        begin_nest(&nest, offsets.rank, offsets.sizes)
-        describe_tensor(offsets, &array)
-        add_operand(&nest, &array)
-        describe_tensor(index, &array)
-        add_operand(&nest, &array)
-        merge_axes(&nest)
-        walk_tiles(&nest, offsets.count, False, False, offsets_of_tile, &bounds)
+    describe_tensor(offsets, &target)
+    describe_tensor(index, &source)
+    hold(<PyObject*>index.storage)
+    cdef Released released = release_gil_for(8 * offsets.count)
+    offsets_of_array(&target, &source, &bounds)
+    retake_gil(released)
+    let_go(<PyObject*>index.storage)
     if bounds.broken:
         raise IndexRangeError(f"{op}: index {bounds.culprit} is out of range for dim {dim} of size {size}")
     return 0
+
+
+cdef inline void offsets_of_array(const Array* offsets, const Array* index, Bounds* bounds) noexcept nogil:
+    cdef Nest nest
+    if index.row_major and index.count == offsets.count:
+        find_offsets(<int64_t*>offsets.data, 1, <const int64_t*>index.data, 1, offsets.count, bounds)
+        return
+    begin_nest(&nest, offsets.rank, offsets.sizes)
+    add_operand(&nest, offsets)
+    add_operand(&nest, index)
+    merge_axes(&nest)
+    walk_tiles(&nest, offsets.count, False, False, offsets_of_tile, bounds)
 
 
 cdef void offsets_of_tile(void* bounds, char** data, const Axis* across, const Axis* down) noexcept nogil:
@@ -92,15 +102,23 @@ cdef TensorBase true_positions(TensorBase mask, Py_ssize_t step):
     if words > INLINE_MASK_WORDS:
         spilled = new_empty(INT64, 1, &words)
         bits = <uint64_t*>data_of(spilled)
-    cdef Py_ssize_t found = pack_mask(bits, data_of(mask), mask.count)
+    cdef const char* flags = data_of(mask)
+    hold(<PyObject*>mask.storage)
+    cdef Released released = release_gil_for(mask.count)
+    cdef Py_ssize_t found = pack_mask(bits, flags, mask.count)
+    retake_gil(released)
+    let_go(<PyObject*>mask.storage)
     cdef TensorBase offsets = new_empty(INT64, 1, &found)
-    list_set_bits(<int64_t*>data_of(offsets), bits, mask.count, step)
+    cdef int64_t* listed = <int64_t*>data_of(offsets)
+    released = release_gil_for(8 * (words + found))
+    list_set_bits(listed, bits, mask.count, step)
+    retake_gil(released)
     return offsets
 
 
 cdef TensorBase masked_offsets(TensorBase mask, const Py_ssize_t* strides, Py_ssize_t width):
     """The offsets of the elements under a mask, in a tensor whose masked dims have these strides."""
-    cdef Py_ssize_t i, position, offset, step = 0, covered = 1
+    cdef Py_ssize_t step = 0, covered = 1
     cdef bint evenly_spaced = True
     cdef int dim
     for dim in range(mask.rank - 1, -1, -1):
@@ -109,14 +127,25 @@ cdef TensorBase masked_offsets(TensorBase mask, const Py_ssize_t* strides, Py_ss
             evenly_spaced &= strides[dim] == step * covered
             covered *= mask.sizes[dim]
     cdef TensorBase offsets = true_positions(mask, step * width if evenly_spaced else 1)
+    if evenly_spaced:
+        return offsets
     cdef int64_t* listed = <int64_t*>data_of(offsets)
-    for i in range(0 if evenly_spaced else offsets.count):
-        position, offset = listed[i], 0
-        for dim in range(mask.rank - 1, 0, -1):
-            offset += position % mask.sizes[dim] * strides[dim]
-            position //= mask.sizes[dim]
-        listed[i] = (offset + position * strides[0]) * width
+    cdef Released released = release_gil_for(8 * offsets.count)
+    positions_to_offsets(listed, offsets.count, mask.sizes, strides, mask.rank, width)
+    retake_gil(released)
     return offsets
+
+
+cdef void positions_to_offsets(int64_t* listed, Py_ssize_t count, const Py_ssize_t* sizes, const Py_ssize_t* strides,
+                               int rank, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t i, position, offset
+    cdef int dim
+    for i in range(count):
+        position, offset = listed[i], 0
+        for dim in range(rank - 1, 0, -1):
+            offset += position % sizes[dim] * strides[dim]
+            position //= sizes[dim]
+        listed[i] = (offset + position * strides[0]) * width
 
 
 cdef int move(TensorBase tensor, const Selection* selection, TensorBase offsets, const Array* values,
@@ -196,7 +225,7 @@ cdef int combine_as_float(TensorBase tensor, const Selection* selection, TensorB
                           int action, str op) except -1:
     """Work on a float32 tensor with the same strides, so that the same selection applies to it."""
     cdef Selection shifted = selection[0]
-    cdef Py_ssize_t i, lowest = 0, span = 1
+    cdef Py_ssize_t lowest = 0, span = 1
     cdef int dim
     if tensor.count == 0:
         return 0
@@ -206,10 +235,9 @@ cdef int combine_as_float(TensorBase tensor, const Selection* selection, TensorB
     wide = alias(new_empty(FLOAT32, 1, &span).storage, FLOAT32, tensor.rank, tensor.sizes, tensor.strides, -lowest)
     assign_tensor(wide, tensor, op)
     shifted.layout.offset += -lowest - tensor.offset
-    offsets = copy_tensor(offsets, INT64, True)
-    for i in range(offsets.count):
-        (<int64_t*>data_of(offsets))[i] *= 2
-    write_selection(wide, &shifted, offsets, copy_tensor(values, FLOAT32, True), action, op)
+    doubled = new_empty(INT64, offsets.rank, offsets.sizes)
+    add_offsets(doubled, False, offsets, UNBOUNDED, 2, False, 0, op)
+    write_selection(wide, &shifted, doubled, copy_tensor(values, FLOAT32, True), action, op)
     return assign_tensor(tensor, wide, op)
 
 

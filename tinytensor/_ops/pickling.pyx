@@ -58,8 +58,9 @@ def deepcopy(TensorBase self not None, memo, /):
     """Copy the whole storage, once for all the tensors in one `copy.deepcopy`, so that views stay views."""
     from copy import deepcopy as copy_once
     cdef TensorBase tensor = twin(self)
+    cdef Py_ssize_t length = tensor.storage.length  # another thread may add to it later
     cdef UntypedStorage storage = copy_once(tensor.storage, memo)
-    if storage is None or storage.length < tensor.storage.length or <size_t>storage.bytes % alignment(tensor.code):
+    if storage is None or storage.length < length or <size_t>storage.bytes % alignment(tensor.code):
         raise RuntimeError("deepcopy: the memo holds no copy of this tensor's storage")
     return alias(storage, tensor.code, tensor.rank, tensor.sizes, tensor.strides, tensor.offset)
 
