@@ -107,12 +107,12 @@ class Meddler:
         return self.value
 
 
-def python(*arguments, folder=PACKAGE.parent, **environment):
+def python(*arguments, folder=PACKAGE.parent, timeout=300, **environment):
     """Run an interpreter that finds the package in `folder`: by default, the very one under test."""
     paths = os.pathsep.join([str(folder), str(Path(__file__).parent)])
     return subprocess.run(
         [sys.executable, "-P", "-W", "error", *arguments],
-        env=os.environ | {"PYTHONPATH": paths} | environment, capture_output=True, text=True, timeout=300,
+        env=os.environ | {"PYTHONPATH": paths} | environment, capture_output=True, text=True, timeout=timeout,
     )
 
 
