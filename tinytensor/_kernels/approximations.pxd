@@ -2,26 +2,17 @@
 
 Each is within 2 ULP for every input, with or without fused multiply-add. The polynomials are minimax
 fits on the reduced ranges. Where rounding in float32 would cost too much, the last step is in float64.
+Those from `sine_from` on may decline an input, as in `approximations64`.
 """
 
-from libc.math cimport INFINITY, NAN, copysignf, fabsf
-from libc.stdint cimport int32_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.math cimport INFINITY, M_LN2, M_LOG2E, M_PI_2, NAN, copysign, copysignf, fabs, fabsf, sqrt, sqrtf
+from libc.stdint cimport int32_t, uint32_t
 
+from tinytensor._kernels cimport approximations64 as wide
+from tinytensor._kernels.approximations64 cimport only_if, opaque_one, polynomial
+from tinytensor._kernels.compensated cimport double_bits
 from tinytensor._kernels.elements cimport bits_float, float_bits
 from tinytensor._kernels.simd cimport mul_add, mul_add_wide
-
-
-cdef extern from *:
-    """
-    __attribute__((used)) static float tt_opaque_one = 1;
-    """
-    float opaque_one "tt_opaque_one"
-
-
-cdef enum:
-    # Beyond this, `sine` and `cosine` lose their accuracy, and the C library must be asked.
-    LARGEST_ANGLE = 1_000_000
 
 # exp(x) is 2**twos * (1 + head + tail), and log(x) is twos * log(2) + head + tail.
 ctypedef struct Parts:
@@ -148,19 +139,22 @@ cdef inline float logarithm_of_one_more(float x) noexcept nogil:
     return copysignf(or_edge_of_log(total, <float>(wide_log(log_parts(total)) + <double>lost)), x)
 
 
+cdef inline double less_half_turns(float x, double turns) noexcept nogil:
+    return mul_add_wide(turns, -1.2154201013012384e-10, mul_add_wide(turns, -3.1415926534682512, x))
+
+
+cdef inline float unless_huge(float angle, float value) noexcept nogil:
+    return value if fabsf(angle) <= <float>1e6 else <float>NAN
+
+
 cdef inline float sine_from(float x, double phase) noexcept nogil:
     """The sine of x + phase * pi."""
-    cdef double wide_rounder = 6755399441055744.0
-    cdef double rounded = mul_add_wide(x, 0.3183098861837907, phase) + wide_rounder
-    cdef double turns = (rounded - wide_rounder) - phase
-    cdef double r = mul_add_wide(turns, -1.2154201013012384e-10, mul_add_wide(turns, -3.1415926534682512, x))
-    cdef double square = r * r
+    cdef double rounded = mul_add_wide(x, 0.3183098861837907, phase) + wide.rounder()
+    cdef double r = less_half_turns(x, (rounded - wide.rounder()) - phase), square = r * r
     cdef double p = mul_add_wide(mul_add_wide(2.6057602760829e-06, square, -0.00019809594221774), square,
                                  0.0083330661357345)
-    cdef uint64_t half_turns = 0
-    memcpy(&half_turns, &rounded, 8)
     p = r * mul_add_wide(mul_add_wide(p, square, -0.16666659546497), square, 1)
-    return bits_float(float_bits(<float>p) ^ (<uint32_t>half_turns << 31))
+    return unless_huge(x, bits_float(float_bits(<float>p) ^ (<uint32_t>double_bits(rounded) << 31)))
 
 
 cdef inline float sine(float x) noexcept nogil:
@@ -169,3 +163,109 @@ cdef inline float sine(float x) noexcept nogil:
 
 cdef inline float cosine(float x) noexcept nogil:
     return sine_from(x, 0.5)
+
+
+cdef inline float tangent(float x) noexcept nogil:
+    cdef double rounded = mul_add_wide(x, 0.6366197723675814, wide.rounder())
+    cdef double r = less_half_turns(x, (rounded - wide.rounder()) * 0.5), square = r * r
+    # Five steps of the tangent's continued fraction.
+    cdef double above = r * mul_add_wide(square - 105, square, 945)
+    cdef double below = mul_add_wide(mul_add_wide(square, 15, -420), square, 945)
+    return unless_huge(x, <float>(wide.by_parity(double_bits(rounded), above, -below)
+                                  / wide.by_parity(double_bits(rounded), below, above)))
+
+
+cdef inline float arc_from(float size, float quarters, float sense) noexcept nogil:
+    """Quarter turns, plus `sense` times asin(size) up to a half and acos(size) beyond."""
+    cdef bint near = size <= <float>0.5
+    cdef float square = size * size if near else mul_add(size, -0.5, 0.5), chord = sqrtf(<float>4 * square)
+    cdef float head = sense * (size if near else chord)
+    cdef float p = mul_add(mul_add(0.042158615, square, 0.02418466), square, 0.04546916)
+    p = mul_add(mul_add(p, square, 0.074953094), square, 0.16666752)
+    cdef float turn = quarters * <float>1.57079637, most = turn + head
+    return most + mul_add(head * square, p, mul_add(quarters, -4.37113883e-08, (turn - most) + head))
+
+
+cdef inline float arc_sine(float x) noexcept nogil:
+    cdef float far = opaque_one if fabsf(x) > <float>0.5 else <float>0
+    return copysignf(arc_from(fabsf(x), far, mul_add(far, -2, 1)), x)
+
+
+cdef inline float arc_cosine(float x) noexcept nogil:
+    cdef float side = copysignf(1, x)
+    cdef bint near = fabsf(x) <= <float>0.5
+    return arc_from(fabsf(x), opaque_one if near else <float>1 - side, -side if near else side)
+
+
+# The rest work in float64 throughout, with polynomials just long enough for float32.
+
+cdef inline float arc_tangent(double y, double x) noexcept nogil:
+    cdef bint steep = fabs(y) > fabs(x)
+    cdef double t = (fabs(x) if steep else fabs(y)) / (fabs(y) if steep else fabs(x)), side = copysign(1, x)
+    cdef double p = polynomial(t * t, 9, [
+        -0.333332990849, 0.199985481233, -0.142642396575, 0.109521737822, -0.0840341158949, 0.0579568720353,
+        -0.0311770723169, 0.0109141625563, -0.00179351662756,
+    ])
+    cdef double angle = side * mul_add_wide(t * t * t, p, t)
+    return <float>copysign(M_PI_2 - angle if steep else mul_add_wide(1 - side, M_PI_2, angle), y)
+
+
+cdef inline float hypotenuse(double a, double b) noexcept nogil:
+    return <float>sqrt(a * a + b * b)
+
+
+cdef inline double rough_exp(double x) noexcept nogil:
+    """For x within 700 of zero."""
+    cdef double rounded = mul_add_wide(x, M_LOG2E, wide.rounder())
+    cdef double r = mul_add_wide(rounded - wide.rounder(), -M_LN2, x)
+    cdef double p = polynomial(r, 6, [
+        0.500000004425, 0.1666666637, 0.0416663605182, 0.00833338943762, 0.00139406604484, 0.000198458766178,
+    ])
+    return mul_add_wide(r * r, p, 1 + r) * wide.two_to(double_bits(rounded))
+
+
+cdef inline double rough_log(double x) noexcept nogil:
+    """x must have a plain log."""
+    cdef double f = wide.factors(x).f, s = f / (2 + f)
+    cdef double p = polynomial(s * s, 5, [2, 0.66666665644, 0.400003355503, 0.285372838841, 0.235826508482])
+    return mul_add_wide(s, p, wide.factors(x).twos * M_LN2)
+
+
+cdef inline float or_tiny(float x, double size) noexcept nogil:
+    return x if fabsf(x) < <float>1e-4 else copysignf(<float>size, x)
+
+
+cdef inline double mean_of_exps(float x, double sign) noexcept nogil:
+    cdef double up = rough_exp(clamped(fabsf(x), 0, 90))
+    return mul_add_wide(up, 0.5, sign * 0.5 / up)
+
+
+cdef inline float hyperbolic_sine(float x) noexcept nogil:
+    return or_tiny(x, mean_of_exps(x, -1))
+
+
+cdef inline double checked_log(double x) noexcept nogil:
+    return only_if(wide.has_plain_log(x), rough_log(x))
+
+
+cdef inline float area_sine(float x) noexcept nogil:
+    return or_tiny(x, checked_log(fabs(x) + sqrt(mul_add_wide(x, x, 1))))
+
+
+cdef inline float area_cosine(double x) noexcept nogil:
+    return <float>only_if((x >= 1) & (x < INFINITY), rough_log(x + sqrt(mul_add_wide(x, x, -1))))
+
+
+cdef inline float area_tangent(float x) noexcept nogil:
+    return or_tiny(x, checked_log((1 + fabs(x)) / (1 - fabs(x))) * 0.5)
+
+
+cdef inline float log_of_exp_sum(float a, float b) noexcept nogil:
+    cdef double small = rough_exp(wide.at_least(-fabs(<double>a - <double>b), -200)), s = small / (2 + small)
+    cdef double p = polynomial(s * s, 5, [2, 0.666664126676, 0.400217295596, 0.279985886334, 0.280274162081])
+    return <float>mul_add_wide(s, p, a if a > b else b)
+
+
+cdef inline float power(double x, double y) noexcept nogil:
+    cdef double exponent = y * rough_log(fabs(x))
+    return <float>wide.signed_power(x, y, wide.has_plain_log(fabs(x)) & (fabs(exponent) < 700), rough_exp(exponent))

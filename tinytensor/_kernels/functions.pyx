@@ -1,18 +1,26 @@
 """The dense loops of the transcendental functions, and of most formulas on complex numbers.
 
-The common float32 functions are our own, and vectorised. The rest is the C library's, in double precision.
+The real functions are our own, and vectorised. The C library, in double precision, has the rare inputs that they
+decline, and the complex functions.
 """
 
 from libc cimport math
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from tinytensor._kernels cimport approximations as quick, formulas as f
+from tinytensor._kernels cimport approximations as quick, approximations64 as wide, formulas as f
+from tinytensor._kernels.compensated cimport Sum, double_bits
 from tinytensor._kernels.elements cimport COMPLEX64, FLOAT32, FLOAT64, cdouble, cfloat
-from tinytensor._kernels.generic cimport power, rint
+from tinytensor._kernels.generic cimport rint
+from tinytensor._kernels.simd cimport word8
 
 
 cdef extern from "<complex.h>" nogil:
     """
+    /* A loop vectorises only if all that it calls is inlined. */
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE inline __attribute__((always_inline))
+
     #define tt_complex(real, imag) __builtin_complex((double)(real), (double)(imag))
     """
     ctypedef struct Complex "double _Complex":
@@ -53,6 +61,7 @@ ctypedef fused pair:
 
 cdef enum:
     FORMULA_COUNT = f.LOGADDEXP + 1
+    BLOCK = 256
 
 # The functions of one operand, by formula.
 cdef RealFunction real_functions[FORMULA_COUNT]
@@ -61,17 +70,18 @@ cdef ComplexFunction complex_functions[FORMULA_COUNT]
 
 cdef void apply_function(const Formula* formula, char** data, Py_ssize_t count) noexcept nogil:
     if formula.code == FLOAT32:
-        if not own_loops(formula.number, <float*>data[0], <const float*>data[1], count):
-            library_loops(formula, <float*>data[0], <const float*>data[1], <const float*>data[2], count)
+        if not common_float32_loops(formula.number, <float*>data[0], <const float*>data[1], count):
+            real_loops(formula, <float*>data[0], <const float*>data[1], <const float*>data[2], count)
     elif formula.code == FLOAT64:
-        library_loops(formula, <double*>data[0], <const double*>data[1], <const double*>data[2], count)
+        real_loops(formula, <double*>data[0], <const double*>data[1], <const double*>data[2], count)
     elif formula.code == COMPLEX64:
         complex_loop(formula, <cfloat*>data[0], data, count)
     else:
         complex_loop(formula, <cdouble*>data[0], data, count)
 
 
-cdef bint own_loops(int number, float* out, const float* a, Py_ssize_t n) noexcept nogil:
+cdef bint common_float32_loops(int number, float* out, const float* a, Py_ssize_t n) noexcept nogil:
+    """These decline nothing."""
     cdef float half = 0.5, one = 1
     cdef Py_ssize_t i
     if number == f.EXP:
@@ -110,58 +120,202 @@ cdef bint own_loops(int number, float* out, const float* a, Py_ssize_t n) noexce
     elif number == f.GELU_TANH:
         for i in range(n):
             out[i] = a[i] * half * (one + quick.hyperbolic_tangent(gelu_argument(a[i])))
-    elif (number == f.SIN or number == f.COS) and has_huge_angle(a, n):
-        for i in range(n):
-            if math.fabsf(a[i]) <= quick.LARGEST_ANGLE:
-                out[i] = quick.sine(a[i]) if number == f.SIN else quick.cosine(a[i])
-            else:
-                out[i] = <float>real_functions[number](a[i])
-    elif number == f.SIN:
-        for i in range(n):
-            out[i] = quick.sine(a[i])
-    elif number == f.COS:
-        for i in range(n):
-            out[i] = quick.cosine(a[i])
     else:
         return False
     return True
-
-
-cdef inline bint has_huge_angle(const float* a, Py_ssize_t n) noexcept nogil:
-    cdef Py_ssize_t i
-    cdef int found = 0
-    for i in range(n):
-        found |= math.fabsf(a[i]) > <float>quick.LARGEST_ANGLE
-    return found
 
 
 cdef inline floating gelu_argument(floating x) noexcept nogil:
     return <floating>0.7978845608028654 * (x + <floating>0.044715 * x * x * x)  # the first is sqrt(2 / pi)
 
 
-cdef void library_loops(const Formula* formula, floating* out, const floating* a, const floating* b,
-                        Py_ssize_t n) noexcept nogil:
-    cdef RealFunction function = real_functions[formula.number]
+cdef void real_loops(const Formula* formula, floating* out, const floating* a, const floating* b,
+                     Py_ssize_t n) noexcept nogil:
     cdef floating scale = <floating>formula.p[0]
-    cdef Py_ssize_t i
-    if function != NULL:
-        for i in range(n):
-            out[i] = <floating>function(a[i])
-    elif formula.number == f.POWER:
-        for i in range(n):
-            out[i] = power(a[i], b[i])
-    elif formula.number == f.ROUND_DECIMALS:
+    cdef Py_ssize_t i = 0
+    if formula.number == f.ROUND_DECIMALS:
         for i in range(n):
             out[i] = rint(a[i] / scale) * scale if formula.p[1] else rint(a[i] * scale) / scale
-    elif formula.number == f.ATAN2:
+    elif formula.number == f.ANGLE:
         for i in range(n):
-            out[i] = <floating>math.atan2(a[i], b[i])
-    elif formula.number == f.HYPOT:
+            out[i] = a[i] if a[i] != a[i] else <floating>math.M_PI if a[i] < 0 else 0
+    else:
+        while i < n:
+            run_block(formula.number, out + i, a + i, (b if b else a) + i, min(n - i, <Py_ssize_t>BLOCK))
+            i += BLOCK
+
+
+cdef inline void run_block(int number, floating* out, const floating* a, const floating* b,
+                           Py_ssize_t n) noexcept nogil:
+    """Our own loop, and then the C library for each element that it declined."""
+    cdef floating stage[BLOCK]
+    cdef floating* results = &stage[0] if out == a or out == b else out
+    cdef uint32_t declined = 0
+    cdef uint64_t wide_declined = 0
+    cdef Py_ssize_t i
+    if floating is float:
+        float32_loops(number, results, a, b, n)
         for i in range(n):
-            out[i] = <floating>math.hypot(a[i], b[i])
-    elif formula.number == f.LOGADDEXP:
+            declined |= results[i] != results[i]
+    else:
+        float64_loops(number, results, a, b, n)
         for i in range(n):
-            out[i] = <floating>log_of_exp_sum(a[i], b[i])
+            wide_declined |= top_bit_if_nan(results[i])
+    for i in range(n if declined or wide_declined >> 63 else 0):
+        if results[i] != results[i]:
+            results[i] = <floating>library_value(number, a[i], b[i])
+    if results != out:
+        memcpy(out, results, n * sizeof(floating))
+
+
+cdef inline uint64_t top_bit_if_nan(double x) noexcept nogil:
+    """SSE2 can gather these over a loop, which it cannot do with comparisons of float64."""
+    return double_bits(math.INFINITY) - double_bits(math.fabs(x))
+
+
+cdef void float32_loops(int number, float* out, const float* a, const float* b, Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t i
+    if number == f.SIN:
+        for i in range(n):
+            out[i] = quick.sine(a[i])
+    elif number == f.COS:
+        for i in range(n):
+            out[i] = quick.cosine(a[i])
+    elif number == f.TAN:
+        for i in range(n):
+            out[i] = quick.tangent(a[i])
+    elif number == f.ASIN:
+        for i in range(n):
+            out[i] = quick.arc_sine(a[i])
+    elif number == f.ACOS:
+        for i in range(n):
+            out[i] = quick.arc_cosine(a[i])
+    elif number == f.ATAN:
+        for i in range(n):
+            out[i] = quick.arc_tangent(a[i], wide.opaque_one)
+    elif number == f.SINH:
+        for i in range(n):
+            out[i] = quick.hyperbolic_sine(a[i])
+    elif number == f.COSH:
+        for i in range(n):
+            out[i] = <float>quick.mean_of_exps(a[i], 1)
+    elif number == f.ASINH:
+        for i in range(n):
+            out[i] = quick.area_sine(a[i])
+    elif number == f.ACOSH:
+        for i in range(n):
+            out[i] = quick.area_cosine(a[i])
+    elif number == f.ATANH:
+        for i in range(n):
+            out[i] = quick.area_tangent(a[i])
+    elif number == f.POWER:
+        for i in range(n):
+            out[i] = quick.power(a[i], b[i])
+    elif number == f.ATAN2:
+        for i in range(n):
+            out[i] = quick.arc_tangent(a[i], b[i])
+    elif number == f.HYPOT:
+        for i in range(n):
+            out[i] = quick.hypotenuse(a[i], b[i])
+    elif number == f.LOGADDEXP:
+        for i in range(n):
+            out[i] = quick.log_of_exp_sum(a[i], b[i])
+
+
+cdef void float64_loops(int number, double* out, const double* a, const double* b, Py_ssize_t n) noexcept nogil:
+    cdef Sum scale = Sum(math.M_LOG2E, 2.0355273740931033e-17)
+    cdef Py_ssize_t i
+    if number == f.LOG10:
+        scale = Sum(math.M_LOG10E, 1.098319650216765e-17)
+    if number == f.EXP:
+        for i in range(n):
+            out[i] = wide.exponential(a[i])
+    elif number == f.EXP2:
+        for i in range(n):
+            out[i] = wide.exponential2(a[i])
+    elif number == f.EXPM1:
+        for i in range(n):
+            out[i] = wide.exponential_less_one(a[i])
+    elif number == f.LOG:
+        for i in range(n):
+            out[i] = wide.logarithm(a[i])
+    elif number == f.LOG2 or number == f.LOG10:
+        for i in range(n):
+            out[i] = wide.scaled_logarithm(a[i], scale)
+    elif number == f.LOG1P:
+        for i in range(n):
+            out[i] = wide.logarithm_of_one_more(a[i])
+    elif number == f.SIN:
+        for i in range(n):
+            out[i] = wide.sine(a[i])
+    elif number == f.COS:
+        for i in range(n):
+            out[i] = wide.cosine(a[i])
+    elif number == f.TAN:
+        for i in range(n):
+            out[i] = wide.tangent(a[i])
+    elif number == f.ASIN:
+        for i in range(n):
+            out[i] = wide.arc_sine(a[i])
+    elif number == f.ACOS:
+        for i in range(n):
+            out[i] = wide.arc_cosine(a[i])
+    elif number == f.ATAN:
+        for i in range(n):
+            out[i] = wide.arc_tangent(a[i], wide.opaque_one)
+    elif number == f.SINH:
+        for i in range(n):
+            out[i] = wide.hyperbolic_sine(a[i])
+    elif number == f.COSH:
+        for i in range(n):
+            out[i] = wide.mean_of_exps(a[i], 1)
+    elif number == f.TANH:
+        for i in range(n):
+            out[i] = wide.hyperbolic_tangent(a[i])
+    elif number == f.ASINH:
+        for i in range(n):
+            out[i] = wide.area_sine(a[i])
+    elif number == f.ACOSH:
+        for i in range(n):
+            out[i] = wide.area_cosine(a[i])
+    elif number == f.ATANH:
+        for i in range(n):
+            out[i] = wide.area_tangent(a[i])
+    elif number == f.ERF:
+        for i in range(n):
+            out[i] = wide.error_function(a[i])
+    elif number == f.SIGMOID:
+        for i in range(n):
+            out[i] = wide.times_logistic(1, a[i])
+    elif number == f.SILU:
+        for i in range(n):
+            out[i] = wide.times_logistic(a[i], a[i])
+    elif number == f.GELU:
+        for i in range(n):
+            out[i] = a[i] * 0.5 * (1 + wide.error_function(a[i] * math.M_SQRT1_2))
+    elif number == f.GELU_TANH:
+        for i in range(n):
+            out[i] = a[i] * 0.5 * (1 + wide.hyperbolic_tangent(gelu_argument(a[i])))
+    elif number == f.POWER:
+        for i in range(n):
+            out[i] = wide.power(a[i], b[i])
+    elif number == f.ATAN2:
+        for i in range(n):
+            out[i] = wide.arc_tangent(a[i], b[i])
+    elif number == f.HYPOT:
+        for i in range(n):
+            out[i] = wide.hypotenuse(a[i], b[i])
+    elif number == f.LOGADDEXP:
+        for i in range(n):
+            out[i] = wide.log_of_exp_sum(a[i], b[i])
+
+
+cdef inline double library_value(int number, double a, double b) noexcept nogil:
+    if real_functions[number] != NULL:
+        return real_functions[number](a)
+    if number == f.LOGADDEXP:
+        return log_of_exp_sum(a, b)
+    return math.pow(a, b) if number == f.POWER else math.atan2(a, b) if number == f.ATAN2 else math.hypot(a, b)
 
 
 cdef inline double log_of_exp_sum(double a, double b) noexcept nogil:
@@ -185,10 +339,6 @@ cdef double gelu_by_tanh(double x) noexcept nogil:
     return x * 0.5 * (1 + math.tanh(gelu_argument(x)))
 
 
-cdef double angle(double x) noexcept nogil:
-    return x if x != x else math.M_PI if x < 0 else 0
-
-
 cdef inline Complex plus(Complex a, Complex b) noexcept nogil:
     return make(creal(a) + creal(b), cimag(a) + cimag(b))
 
@@ -205,16 +355,20 @@ cdef inline Complex scaled(Complex a, double scale) noexcept nogil:
     return make(creal(a) * scale, cimag(a) * scale)
 
 
+cdef inline cdouble divided(double real, double imag, double x, double y) noexcept nogil:
+    """By x + y * 1j. Divide through by its larger part first, so that the square cannot overflow."""
+    cdef bint flat = math.fabs(x) >= math.fabs(y)
+    cdef double large = x if flat else y, small = y if flat else x, ratio = small / large
+    cdef double by_x = wide.opaque_one if flat else ratio, by_y = ratio if flat else wide.opaque_one
+    cdef double scale = 1 / (large + small * ratio)
+    cdef bint zero = (x == 0) & (y == 0)
+    return cdouble(real * math.INFINITY if zero else (real * by_x + imag * by_y) * scale,
+                   imag * math.INFINITY if zero else (imag * by_x - real * by_y) * scale)
+
+
 cdef Complex over(Complex a, Complex b) noexcept nogil:
-    """Divide through by the larger part of b first, so that its square cannot overflow."""
-    cdef double ratio, x = creal(b), y = cimag(b)
-    if x == 0 and y == 0:
-        return make(creal(a) / math.fabs(x), cimag(a) / math.fabs(y))
-    if math.fabs(x) >= math.fabs(y):
-        ratio = y / x
-        return scaled(make(creal(a) + cimag(a) * ratio, cimag(a) - creal(a) * ratio), 1 / (x + y * ratio))
-    ratio = x / y
-    return scaled(make(creal(a) * ratio + cimag(a), cimag(a) * ratio - creal(a)), 1 / (y + x * ratio))
+    cdef cdouble value = divided(creal(a), cimag(a), creal(b), cimag(b))
+    return make(value.real, value.imag)
 
 
 cdef Complex complex_log1p(Complex a) noexcept nogil:
@@ -237,18 +391,14 @@ cdef Complex complex_value(int number, Complex a, Complex b, Complex c, const do
     cdef Complex one = make(1, 0)
     if complex_functions[number] != NULL:
         return complex_functions[number](a)
-    if number == f.NEGATE or number == f.CONJUGATE:
-        return make(-creal(a) if number == f.NEGATE else creal(a), -cimag(a))
-    if number == f.ABSOLUTE or number == f.ANGLE:
-        return make(cabs(a) if number == f.ABSOLUTE else carg(a), 0)
+    if number == f.ANGLE:
+        return make(carg(a), 0)
     if number == f.CUBE:
         return times(times(a, a), a)
-    if number == f.RECIPROCAL or number == f.RSQRT:
-        return over(one, a if number == f.RECIPROCAL else csqrt(a))
+    if number == f.RSQRT:
+        return over(one, csqrt(a))
     if number == f.FINITE:
         return make(finite(creal(a), p), finite(cimag(a), p))
-    if number == f.OVER:
-        return over(a, b)
     if number == f.PLUS_PRODUCT:
         return plus(a, times(b, c))
     if number == f.LERP:
@@ -279,8 +429,6 @@ cdef bint complex_truth(int number, Complex a, Complex b, const double* p) noexc
         error = cabs(minus(a, b))
         return (same or (error <= p[1] + p[0] * cabs(b) and math.isfinite(error))
                 or (p[2] != 0 and nan and (math.isnan(creal(b)) or math.isnan(cimag(b)))))
-    if number == f.EQUAL or number == f.UNEQUAL:
-        return same == (number == f.EQUAL)
     return nan if number == f.IS_NAN else infinite if number == f.IS_INFINITE else not (nan or infinite)
 
 
@@ -290,6 +438,8 @@ cdef void complex_loop(const Formula* formula, pair* out, char** data, Py_ssize_
     cdef const pair* c = <const pair*>data[3] if data[3] else a
     cdef Complex x, y, value
     cdef Py_ssize_t i
+    if vectorised_complex_loops(formula.number, out, a, b, n):
+        return
     for i in range(n):
         x, y = make(a[i].real, a[i].imag), make(b[i].real, b[i].imag)
         if f.FIRST_PREDICATE <= formula.number < f.FIRST_FUNCTION:
@@ -299,12 +449,52 @@ cdef void complex_loop(const Formula* formula, pair* out, char** data, Py_ssize_
             out[i].real, out[i].imag = creal(value), cimag(value)
 
 
+cdef inline bint vectorised_complex_loops(int number, pair* out, const pair* a, const pair* b,
+                                          Py_ssize_t n) noexcept nogil:
+    cdef uint8_t* truth = <uint8_t*>out
+    cdef word8* to = <word8*>out
+    cdef const word8* source = <const word8*>a
+    cdef uint64_t declined = 0, sign = 1ULL << 63, real_sign = sign if number == f.NEGATE else 0
+    cdef cdouble value
+    cdef Py_ssize_t i
+    if number == f.NEGATE or number == f.CONJUGATE:
+        for i in range(n):
+            if pair is cfloat:
+                to[i] = source[i] ^ (sign | real_sign >> 32)
+            else:
+                to[2 * i], to[2 * i + 1] = source[2 * i] ^ real_sign, source[2 * i + 1] ^ sign
+    elif number == f.RECIPROCAL:
+        for i in range(n):
+            value = divided(1, 0, a[i].real, a[i].imag)
+            out[i].real, out[i].imag = value.real, value.imag
+    elif number == f.OVER:
+        for i in range(n):
+            value = divided(a[i].real, a[i].imag, b[i].real, b[i].imag)
+            out[i].real, out[i].imag = value.real, value.imag
+    elif number == f.EQUAL or number == f.UNEQUAL:
+        for i in range(n):
+            truth[i] = ((a[i].real == b[i].real) & (a[i].imag == b[i].imag)) ^ (number == f.UNEQUAL)
+    elif number == f.ABSOLUTE:  # its result is real, so `out` is a stage and never `a`
+        for i in range(n):
+            if pair is cfloat:
+                value.real = quick.hypotenuse(a[i].real, a[i].imag)
+            else:
+                value.real = wide.hypotenuse(a[i].real, a[i].imag)
+            out[i].real, out[i].imag = value.real, 0
+            declined |= top_bit_if_nan(value.real)
+        for i in range(n if declined >> 63 else 0):
+            if out[i].real != out[i].real:
+                out[i].real = math.hypot(a[i].real, a[i].imag)
+    else:
+        return False
+    return True
+
+
 cdef void list_function(int number, RealFunction real, ComplexFunction complex) noexcept nogil:
     real_functions[number], complex_functions[number] = real, complex
 
 
 list_function(f.SQRT, NULL, csqrt)
-list_function(f.ANGLE, angle, NULL)
 list_function(f.EXP, math.exp, cexp)
 list_function(f.EXP2, math.exp2, NULL)
 list_function(f.EXPM1, math.expm1, complex_expm1)
