@@ -167,3 +167,8 @@ def test_the_most_dims_is_true():
 def test_bad_input_names_its_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         eval(call, {"xp": xp, "x": xp.ones((2, 3))})
+
+
+def test_tanh_at_an_infinite_real_part_keeps_the_sign_of_the_imaginary_one():
+    given = [complex(xp.inf, 2), complex(-xp.inf, 2), complex(xp.inf, -2), 0j]
+    assert repr(xp.tanh(xp.asarray(given)).tolist()) == "[(1+0j), (-1+0j), (1-0j), 0j]"

@@ -62,8 +62,7 @@ def test_numpy_results_own_their_storage_and_pickle():
 
 @pytest.mark.parametrize("shape", [(5,), (2, 5), (4, 2, 5)])
 def test_linear(shape):
-    from tinytensor._ops.products import linear
-
+    linear = tt.nn.functional.linear
     x, weight, bias = np.arange(np.prod(shape)).reshape(shape), np.arange(15).reshape(3, 5), np.arange(3)
     assert linear(x, weight).tolist() == (x @ weight.T).tolist()
     assert linear(x, weight, bias).tolist() == (x @ weight.T + bias).tolist()

@@ -1,4 +1,4 @@
-"""Checks of a tensor that several families of operations make."""
+"""Checks of arguments that several families of operations make."""
 
 from tinytensor._core.base cimport check_writable, describe_tensor
 from tinytensor._core.dtype cimport code_name

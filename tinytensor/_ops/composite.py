@@ -62,7 +62,7 @@ def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
     if out is None:
         return result
     check_same_dtype(result, out, "complex", "out")
-    return pointwise.copy_into(result, out)
+    return pointwise.copy_into(result, out, "complex")
 
 
 def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -110,9 +110,13 @@ def diff(
         parts = [read_tensor(part, "diff", "each end") for part in (prepend, input, append) if part is not None]
         joined = cat(parts, dim)
         result = joined if n else input
+    if out is not None and n == 0:
+        check_same_dtype(input, out, "diff", "out")
+    elif out is not None and result.size(dim) == 0:  # as in PyTorch, which allows it without `out`
+        raise IndexError(f"diff: dim {dim} is empty, so there is nothing to write to out")
     rounds = min(n, result.size(dim))
     for length in range(result.size(dim) - 1, result.size(dim) - 1 - rounds, -1):
         later, earlier = result.narrow(dim, 1, length), result.narrow(dim, 0, length)
         result = later ^ earlier if result.dtype is BY_NAME["bool"] else later - earlier
     result = result if rounds else result.clone()
-    return result if out is None else pointwise.copy_into(result, out)
+    return result if out is None else pointwise.copy_into(result, out, "diff")

@@ -3,10 +3,10 @@
 from libc.math cimport fabs, pow as float_power
 
 from tinytensor._core.base cimport TensorBase, data_of, is_tensor, new_empty
-from tinytensor._core.dtype cimport code_name
+from tinytensor._core.dtype cimport code_name, dtype_of
 from tinytensor._core.promotion cimport INTEGER_KIND, kind_of, promote
 from tinytensor._engine.arguments cimport read_int
-from tinytensor._engine.checks cimport check_mask_dtype
+from tinytensor._engine.checks cimport check_mask_dtype, input_or_self
 from tinytensor._engine.elementwise cimport (
     IN_PLACE, NO_BOOLS, NUMBERS_MUST_FIT, PLAIN, ROW_MAJOR, SAME_OUT, WIDE_NUMBERS, common_code, compute, new_rule,
 )
@@ -77,10 +77,13 @@ cdef tuple binary_functions(Rule rule):
     def function(input, other, *, out=None):
         return evaluate(rule, input, other, None, out, PLAIN, NULL)
 
+    def taking_self(input=None, other=None, *, out=None, self=None):
+        return evaluate(rule, input_or_self(input, self, rule.name), other, None, out, PLAIN, NULL)
+
     def in_place(TensorBase self not None, other):
         return evaluate(rule, self, other, None, self, IN_PLACE, NULL)
 
-    return function, in_place
+    return taking_self if rule.name in TAKING_SELF else function, in_place
 
 
 cdef tuple docstrings(str name, str summary, tuple example):
@@ -111,6 +114,9 @@ cdef void define_table(tuple table, int arity):
 cdef tuple WITHOUT_IN_PLACE = (
     "angle", "conjugate", "gelu", "gelu_by_tanh", "isfinite", "isinf", "isnan", "logaddexp", "maximum", "minimum",
 )
+cdef tuple TAKING_SELF = (
+    "bitwise_and", "bitwise_left_shift", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "remainder",
+)
 define_table(UNARY, 1)
 define_table(BINARY, 2)
 
@@ -119,6 +125,7 @@ cdef Rule SUB = listed("sub", f.MINUS, 2, "====", NO_BOOLS)
 cdef Rule ADD_PRODUCT = new_rule("add", f.PLUS_PRODUCT, 3, "====", WIDE_NUMBERS)
 cdef Rule SUB_PRODUCT = new_rule("sub", f.PLUS_PRODUCT, 3, "====", WIDE_NUMBERS | NO_BOOLS)
 cdef Rule ADDCMUL = new_rule("addcmul", f.PLUS_PRODUCT, 3, "N===", 0)
+cdef Rule ADDCMUL_RESULT = new_rule("addcmul", f.IDENTITY, 1, "====", 0)
 cdef Rule POWER = new_rule("pow", f.POWER, 2, "N===", 0)
 cdef Rule POWER_OF_NUMBER = new_rule("pow", f.POWER, 2, "====", NUMBERS_MUST_FIT)
 cdef Rule ROUND = new_rule("round", f.ROUND, 1, "Nu=N", SAME_OUT)
@@ -251,7 +258,7 @@ cdef object checked_power(object base, object exponent, object out, int form):
     return evaluate(POWER, base, exponent, None, out, form, NULL) if result is NotImplemented else result
 
 
-def pow(input, exponent, *, out=None):
+def pow(input=None, exponent=None, *, out=None, self=None):
     """Each element to a power. Either operand may be a number.
 
     >>> tt.pow(tt.tensor([1, 2, 3]), 2)
@@ -259,7 +266,7 @@ def pow(input, exponent, *, out=None):
     >>> tt.pow(2, tt.tensor([1, 2, 3]))
     tensor([2, 4, 8])
     """
-    return checked_power(input, exponent, out, PLAIN)
+    return checked_power(input_or_self(input, self, "pow"), exponent, out, PLAIN)
 
 
 def pow_(TensorBase self not None, exponent):
@@ -392,14 +399,18 @@ def lerp_(TensorBase self not None, TensorBase end not None, weight):
 cdef object product_added(TensorBase input, TensorBase first, TensorBase second, object value, object out, int form):
     cdef Py_ssize_t one = 1
     cdef Scalar scale
-    cdef TensorBase factor
-    if not is_one(value):
-        read_scalar(value, &scale, "addcmul", "value")
-        factor = new_empty(promote(common_code(input, first, "addcmul"), common_code(input, second, "addcmul")),
-                           first.rank > 0, &one)
-        store_scalar(data_of(factor), factor.code, &scale)
-        first = evaluate(RULES["mul"], first, factor, None, None, PLAIN, NULL)
-    return compute(ADDCMUL, input, first, second, out, form, NULL)
+    if is_one(value):
+        return compute(ADDCMUL, input, first, second, out, form, NULL)
+    read_scalar(value, &scale, "addcmul", "value")
+    cdef int code = promote(common_code(input, first, "addcmul"), common_code(input, second, "addcmul"))
+    if code == FLOAT16 or code == BFLOAT16:  # the value and the products stay in float32
+        input, first, second = [operand.to(dtype_of(code)).float() for operand in (input, first, second)]
+        result = product_added(input, first, second, as_number(&scale), None, PLAIN).to(dtype_of(code))
+        return result if out is None else compute(ADDCMUL_RESULT, result, None, None, out, form, NULL)
+    cdef TensorBase factor = new_empty(code, first.rank > 0, &one)
+    store_scalar(data_of(factor), code, &scale)
+    return compute(ADDCMUL, input, evaluate(RULES["mul"], first, factor, None, None, PLAIN, NULL), second, out, form,
+                   NULL)
 
 
 def addcmul(TensorBase input not None, TensorBase tensor1 not None, TensorBase tensor2 not None, *, value=1, out=None):
@@ -474,7 +485,7 @@ def allclose(TensorBase input not None, TensorBase other not None, rtol=1e-05, a
     return bool(isclose(input, other, rtol, atol, equal_nan).all())
 
 
-def where(condition, input=None, other=None, *, out=None):
+def where(condition, input=None, other=None, *, out=None, self=None):
     """`input` where `condition` holds and `other` elsewhere. Given only a condition, `nonzero` as a tuple.
 
     >>> x = tt.tensor([3, -1, 2])
@@ -487,6 +498,7 @@ def where(condition, input=None, other=None, *, out=None):
     cdef Scalar number
     cdef Element fitted
     cdef int code
+    input = input_or_self(input, self, "where")
     if input is None and other is None and out is None:
         return mask.nonzero(as_tuple=True)
     if mask.code != BOOL and mask.code != UINT8:
@@ -518,11 +530,6 @@ cdef object filled_under(TensorBase input, TensorBase mask, object value, object
     return compute(MASKED_FILL, mask, element, input, out, form, NULL)
 
 
-def copy_into(TensorBase result not None, out):
-    """Deliver a result to `out`, for the functions that are written in Python."""
-    return compute(SIMPLE_POWERS[1], result, None, None, out, PLAIN, NULL)
-
-
 def masked_fill(TensorBase input not None, TensorBase mask not None, value):
     """A copy with `value` wherever `mask` holds. The two broadcast.
 
@@ -540,3 +547,8 @@ def masked_fill_(TensorBase self not None, TensorBase mask not None, value):
     tensor([3, 0, 2])
     """
     return filled_under(self, mask, value, self, IN_PLACE)
+
+
+def copy_into(TensorBase result not None, out, str op):
+    """Deliver a result to `out` as an elementwise operation would, for the functions that are written in Python."""
+    return compute(new_rule(op, f.IDENTITY, 1, "====", 0), result, None, None, out, PLAIN, NULL)

@@ -319,7 +319,7 @@ def baddbmm_(TensorBase self not None, batch1, batch2, *, beta=1, alpha=1):
     return add_product(self, batch1, batch2, beta, alpha, 3, self, True, "baddbmm_")
 
 
-def linear(input, weight, bias=None):
+def linear(input, weight, bias=None, *, out=None):
     """`input @ weight.T + bias`, for a `weight` of shape (outputs, inputs) or (inputs,).
 
     >>> tt.nn.functional.linear(tt.tensor([1., 2.]), tt.tensor([[1., 0.], [1., 1.]]), tt.tensor([10., 20.]))
@@ -329,5 +329,5 @@ def linear(input, weight, bias=None):
     if matrix.rank > 2:
         raise RuntimeError(f"linear: weight must have 1 or 2 dims; got {matrix.rank}")
     if bias is None:
-        return multiply(input, matrix, 0, 0, None, "linear")
-    return add_product(bias, input, matrix, 1, 1, 0, None, False, "linear")
+        return multiply(input, matrix, 0, 0, out, "linear")
+    return add_product(bias, input, matrix, 1, 1, 0, out, False, "linear")

@@ -359,6 +359,9 @@ cdef object spread(TensorBase input, object dim, object axis, object unbiased, o
         refuse_dtype(RuntimeError, tensor.code, op)
     if out is not None and read_tensor(out, op, "out").code <= INT64:
         refuse_dtype(RuntimeError, (<TensorBase>out).code, op)
+    cdef int code = tensor.code if out is None else promote(tensor.code, real_code((<TensorBase>out).code))
+    if code != tensor.code:  # a wider `out` sets the precision
+        tensor = row_major_as(tensor, code)
     cdef double freedom = folded_length(tensor, &request) - lost
     result = squares_about(tensor, &request, True, freedom if freedom > 0 else 0, root)
     return (result, averaged(tensor, &request, tensor.code)) if with_mean else deliver(result, out, op)

@@ -9,8 +9,8 @@ def searchsorted(
     self: Number | None = None,
 ) -> Tensor: ...
 def bucketize(
-    input: Number | ArrayLike, boundaries: Tensor, *, out_int32: bool = False, right: bool = False,
-    out: Tensor | None = None,
+    input: Number | ArrayLike | None = None, boundaries: Tensor | None = None, *, out_int32: bool = False,
+    right: bool = False, out: Tensor | None = None, self: Number | None = None,
 ) -> Tensor: ...
 def isin(
     elements: Number | ArrayLike | None = None, test_elements: Number | ArrayLike | None = None, *,

@@ -6,6 +6,7 @@ from tinytensor._core.base cimport TensorBase, data_of, is_tensor, new_empty, tw
 from tinytensor._core.promotion cimport PYTHON_NUMBER, WITH_DIMS, ZERO_DIM, number_code, promote, promote_ranked
 from tinytensor._core.shape cimport as_tuple, same_sizes
 from tinytensor._engine.arguments cimport read_flag, read_tensor
+from tinytensor._engine.checks cimport input_or_self
 from tinytensor._engine.lanes cimport attach, begin_lanes, run_lanes
 from tinytensor._engine.outputs cimport deliver_same_dtype
 from tinytensor._engine.scalars cimport Element, Scalar, load_scalar
@@ -137,26 +138,25 @@ def searchsorted(TensorBase sorted_sequence not None, input=None, *, out_int32=F
     (tensor(1), tensor(3))
     """
     cdef bint after = read_flag(right, "searchsorted", "right")
-    if self is not None and input is not None:
-        raise TypeError("searchsorted: got both input and self, which are the same argument")
+    input = input_or_self(input, self, "searchsorted")
     if side is not None:
         if side != "right" and (side != "left" or after):
             raise RuntimeError(f"searchsorted: side must be 'left' or 'right', and agree with right; got {side!r}")
         after = side == "right"
-    return insertion_points(twin(sorted_sequence), input if self is None else self, sorter, after, out_int32, out,
-                            "searchsorted")
+    return insertion_points(twin(sorted_sequence), input, sorter, after, out_int32, out, "searchsorted")
 
 
-def bucketize(input, TensorBase boundaries not None, *, out_int32=False, right=False, out=None):
+def bucketize(input=None, boundaries=None, *, out_int32=False, right=False, out=None, self=None):
     """The bucket of each of `input` among the sorted, 1-D `boundaries`: `searchsorted(boundaries, input)`.
 
     >>> tt.bucketize(tt.tensor([5, 10, 25]), tt.tensor([10, 20]))
     tensor([0, 0, 2])
     """
     cdef bint after = read_flag(right, "bucketize", "right")
-    if boundaries.rank != 1:
-        raise RuntimeError(f"bucketize: boundaries must be 1-D; got {boundaries.rank} dims")
-    return insertion_points(twin(boundaries), input, None, after, out_int32, out, "bucketize")
+    cdef TensorBase edges = twin(read_tensor(boundaries, "bucketize", "boundaries"))
+    if edges.rank != 1:
+        raise RuntimeError(f"bucketize: boundaries must be 1-D; got {edges.rank} dims")
+    return insertion_points(edges, input_or_self(input, self, "bucketize"), None, after, out_int32, out, "bucketize")
 
 
 def isin(elements=None, test_elements=None, *, assume_unique=False, invert=False, out=None, element=None,

@@ -48,6 +48,14 @@ def _sign(x: Tensor) -> Tensor:
     return tt.where(tt.isnan(x), x, tt.sign(x)) if x.is_floating_point() else tt.sign(x)
 
 
+def _tanh(x: Tensor) -> Tensor:
+    """At an infinite real part, PyTorch's imaginary zero has the sign of sin(2y), and the standard's that of y."""
+    result = tt.tanh(x)
+    if x.is_complex():
+        result.imag = tt.where(tt.isinf(x.real), tt.copysign(result.imag, x.imag), result.imag)
+    return result
+
+
 def _signbit(x: Tensor) -> Tensor:
     return tt.lt(tt.copysign(tt.ones((), dtype=x.dtype), x), 0)
 
@@ -123,7 +131,7 @@ sinh = _unary("sinh", tt.sinh, "The hyperbolic sine of each element.", "1.0", "1
 sqrt = _unary("sqrt", tt.sqrt, "The square root of each element.", "9.0", "3.")
 square = _unary("square", tt.square, "Each element times itself.", "3", "9")
 tan = _unary("tan", tt.tan, "The tangent of each element.", "1.0", "1.5574")
-tanh = _unary("tanh", tt.tanh, "The hyperbolic tangent of each element.", "1.0", "0.7616")
+tanh = _unary("tanh", _tanh, "The hyperbolic tangent of each element.", "1.0", "0.7616")
 trunc = _unary("trunc", tt.trunc, "Each element rounded towards zero.", "-1.5", "-1.")
 
 add = _binary("add", tt.add, "The sum of each pair.", "1", "2", "3")

@@ -96,6 +96,8 @@ TABLE = [
         torch.searchsorted(x, y, sorter=torch.full((3, 4), -1))
         torch.searchsorted(x, y, out=z)
         torch.bucketize(x, y)
+        torch.bucketize(x)
+        torch.bucketize(self=2, boundaries=torch.arange(4))
         torch.isin(1, 2)
         torch.isin(x, [1])
         torch.isin(x, y, out=z)
