@@ -19,6 +19,8 @@ from tinytensor._core.dtype import dtype, get_default_dtype, set_default_dtype
 from tinytensor._core.promotion import can_cast, promote_types
 from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage
+from tinytensor._engine.homes import publish_all as _publish_all
+from tinytensor._engine.selection import IndexRangeError as _IndexRangeError  # noqa: F401 (pickles name it)
 from tinytensor._limits import finfo, iinfo
 from tinytensor._modes import inference_mode, no_grad
 from tinytensor._ops.arrange import (
@@ -92,6 +94,7 @@ if TYPE_CHECKING:
 else:
     for _name in ("array_api", "cuda", "fft", "linalg", "nn", "return_types", "testing", "utils"):
         globals().setdefault(_name, _Deferred(f"{__name__}.{_name}"))
+del TYPE_CHECKING
 
 __version__ = "0.1.0"
 
@@ -156,3 +159,4 @@ __all__ = [
     "unflatten", "unique", "unique_consecutive", "unpack", "unsqueeze", "utils", "var", "var_mean",
     "view_as_complex", "view_as_real", "vsplit", "vstack", "where", "zeros", "zeros_like",
 ]
+_publish_all(globals())

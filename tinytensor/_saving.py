@@ -45,6 +45,3 @@ def load(
     from tinytensor._files import formats
 
     return formats.load(path, map_location, mmap)
-
-
-save.__module__ = load.__module__ = "tinytensor"

@@ -35,6 +35,8 @@ cdef enum:
 class IndexRangeError(IndexError, RuntimeError):
     """PyTorch raises one or the other, according to which of its kernels meets the index."""
 
+    __module__, __qualname__ = "tinytensor", "_IndexRangeError"
+
 
 cdef TensorBase offsets_along(TensorBase tensor, int dim, TensorBase index, bint wraps, str op):
     """The offsets for one index into one dim. Where the index is expanded, they have size 1."""

@@ -1,10 +1,10 @@
 """The Python array API standard over `Tensor`: `import tinytensor.array_api as xp`."""
 
-# ruff: noqa: I001 (one name to a line would triple its length)
 from tinytensor import (
     bool, complex128, complex64, e, float32, float64, inf, int16, int32, int64, int8, nan, newaxis, pi, uint16, uint32,
     uint64, uint8,
 )
+from tinytensor._engine.homes import publish_all as _publish_all
 from tinytensor.array_api import fft, linalg
 from tinytensor.array_api._creation import (
     arange, asarray, empty, empty_like, eye, from_dlpack, full, full_like, linspace, meshgrid, ones, ones_like, tril,
@@ -53,3 +53,4 @@ __all__ = [
     "triu", "trunc", "uint16", "uint32", "uint64", "uint8", "unique_all", "unique_counts", "unique_inverse",
     "unique_values", "unstack", "var", "vecdot", "where", "zeros", "zeros_like",
 ]
+_publish_all(globals())

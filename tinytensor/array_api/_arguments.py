@@ -1,5 +1,6 @@
 """What the families share: the standard's promotion, its axes, and the docstrings of functions made from a table."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import TypeAlias, TypeVar
@@ -14,6 +15,7 @@ Operand: TypeAlias = Tensor | complex
 Shape: TypeAlias = int | tuple[int, ...]
 Axes: TypeAlias = int | Sequence[int] | None
 Function = TypeVar("Function", bound=Callable[..., object])
+Class = TypeVar("Class", bound=type)
 
 
 def described(function: Function, name: str, summary: str, arguments: str, result: str, prefix: str = "xp") -> Function:
@@ -21,6 +23,13 @@ def described(function: Function, name: str, summary: str, arguments: str, resul
     function.__name__ = function.__qualname__ = name
     function.__doc__ = f"{summary}\n\n>>> {prefix}.{name}({arguments})\n{result}\n"
     return function
+
+
+def picklable(cls: Class) -> Class:
+    """Pickles find the class of a result as `tinytensor.array_api._Name`, for good, wherever it is written."""
+    cls.__module__, cls.__qualname__ = "tinytensor.array_api", f"_{cls.__name__}"
+    setattr(sys.modules[cls.__module__], cls.__qualname__, cls)
+    return cls
 
 
 def read_array(x: object, op: str) -> Tensor:

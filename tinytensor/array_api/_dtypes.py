@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor.array_api._arguments import Device, DType, Operand, check_device, common_dtype, read_array
+from tinytensor.array_api._arguments import Device, DType, Operand, check_device, common_dtype, picklable, read_array
 
 _SIGNED = (tt.int8, tt.int16, tt.int32, tt.int64)
 _UNSIGNED = (tt.uint8, tt.uint16, tt.uint32, tt.uint64)
@@ -22,6 +22,7 @@ _KINDS = {
 _FAMILIES = (_KINDS["bool"], _KINDS["integral"], _REAL + _COMPLEX)  # the standard promotes only within each
 
 
+@picklable
 @dataclass(frozen=True)
 class FloatLimits:
     bits: int
@@ -32,6 +33,7 @@ class FloatLimits:
     dtype: DType
 
 
+@picklable
 @dataclass(frozen=True)
 class IntegerLimits:
     bits: int

@@ -3,12 +3,13 @@
 import tinytensor as tt
 from tinytensor._core.device import CPU
 from tinytensor._core.dtype import BY_NAME
-from tinytensor.array_api._arguments import Device, DType, check_device
+from tinytensor.array_api._arguments import Device, DType, check_device, picklable
 from tinytensor.array_api._dtypes import isdtype
 
 _STANDARD_DTYPES = {name: dtype for name, dtype in BY_NAME.items() if name not in ("float16", "bfloat16")}
 
 
+@picklable
 class Info:
     """What this namespace supports."""
 

@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._ops.bridge import in_numpy
-from tinytensor.array_api._arguments import Operand, promoted, read_array
+from tinytensor.array_api._arguments import Operand, picklable, promoted, read_array
 
 
+@picklable
 class UniqueAll(NamedTuple):
     values: Tensor
     indices: Tensor
@@ -15,11 +16,13 @@ class UniqueAll(NamedTuple):
     counts: Tensor
 
 
+@picklable
 class UniqueCounts(NamedTuple):
     values: Tensor
     counts: Tensor
 
 
+@picklable
 class UniqueInverse(NamedTuple):
     values: Tensor
     inverse_indices: Tensor

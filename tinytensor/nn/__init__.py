@@ -3,6 +3,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor.nn import functional, utils
+del TYPE_CHECKING
 
 __all__ = ["functional", "utils"]
 

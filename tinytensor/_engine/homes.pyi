@@ -1,0 +1,3 @@
+from typing import Any
+
+def publish_all(namespace: dict[str, Any]) -> None: ...
