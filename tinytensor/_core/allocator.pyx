@@ -119,7 +119,11 @@ cdef bint take_from_system(Block* block, Py_ssize_t capacity) noexcept:
     cdef char* start
     cdef Py_ssize_t lead
     if capacity < HUGE_PAGE:
-        start = <char*>PyMem_Malloc(capacity + ALIGNMENT - PYTHON_ALIGNMENT)
+        # Python's pools put requests of 64 bytes just short of a boundary, so a tiny block seldom needs more.
+        start = <char*>PyMem_Malloc(ALIGNMENT) if capacity < ALIGNMENT else NULL
+        if start == NULL or <Py_ssize_t>(-<uintptr_t>start % ALIGNMENT) + capacity > ALIGNMENT:
+            PyMem_Free(start)
+            start = <char*>PyMem_Malloc(capacity + ALIGNMENT - PYTHON_ALIGNMENT)
         if start == NULL:
             return False
         block.shift = -<uintptr_t>start % ALIGNMENT

@@ -1,6 +1,6 @@
 """For a loop that is the same at any size, and should keep the GIL only while it is short.
 
-Cython does not check what comes between the two calls, so let it be one call of a `nogil` function.
+Cython does not check what comes between the two calls, which must be plain C: no new reference, and no exception.
 """
 
 from cpython.pystate cimport PyThreadState

@@ -236,6 +236,11 @@ cdef inline bint can_fail(const Call* call) noexcept:
     return f.FLOOR_DIVIDE <= call.formula.number <= f.FMOD and call.common <= INT64
 
 
+cdef inline bint rounds_first(const Call* call, TensorBase out) noexcept:
+    """Whether the result must be rounded to its own dtype on its way from the loop to `out`."""
+    return call.result != call.loop_codes[0] and out.code != call.result
+
+
 cdef inline Py_ssize_t cost_in_bytes(const Call* call, Py_ssize_t count) noexcept:
     cdef bint costly = call.formula.number >= f.FIRST_FUNCTION or f.FLOOR_DIVIDE <= call.formula.number <= f.FMOD
     return min(count, <Py_ssize_t>LARGE_BYTES) * item_size(call.formula.code) * (FUNCTION_COST if costly else 1)
@@ -326,8 +331,10 @@ cdef TensorBase run_strided(Call* call, Rule rule, object out, int form):
         else:
             describe_tensor(<TensorBase>call.tensors[i], &inputs[i])
             broadcast_into(&shape, inputs[i].sizes, inputs[i].rank, rule.name)
+    # A result that `out` cannot take directly is made first, so that a failure leaves even an empty `out` as it was.
+    cdef bint staged = out is not None and (can_fail(call) or rounds_first(call, <TensorBase>out))
     if out is not None:
-        if not (form & IN_PLACE or can_fail(call)):
+        if not (form & IN_PLACE or staged):
             shape_if_empty(<TensorBase>out, &shape, choose_strides(call, &shape, inputs, rule), rule.name)
         result = usable_out(call, <TensorBase>out, &shape, inputs, form, rule.name)
     if result is None and choose_strides(call, &shape, inputs, rule):
@@ -337,7 +344,7 @@ cdef TensorBase run_strided(Call* call, Rule rule, object out, int form):
     if result.count:
         describe_tensor(result, &target)
         run_kernel(call, &target, <PyObject*>result.storage, inputs)
-    if out is not None and can_fail(call) and not (form & IN_PLACE or call.formula.divided_by_zero):
+    if staged and not (form & IN_PLACE or call.formula.divided_by_zero):
         shape_if_empty(<TensorBase>out, &shape, not result.row_major, rule.name)
     return result
 
@@ -362,10 +369,8 @@ cdef TensorBase usable_out(const Call* call, TensorBase out, const Layout* shape
     if not fits and form & IN_PLACE:
         full = as_tuple(shape.sizes, shape.rank)
         raise RuntimeError(f"{op}: the result has shape {full}, and the target only {as_tuple(out.sizes, out.rank)}")
-    if not fits or not fit_out(out, shape.rank, shape.sizes, op) or can_fail(call):
+    if not fits or not fit_out(out, shape.rank, shape.sizes, op) or can_fail(call) or rounds_first(call, out):
         return None
-    if call.result != call.loop_codes[0] and out.code != call.result:
-        return None  # the result is rounded to its own dtype first
     describe_tensor(out, &target)
     for i in range(call.arity):
         if call.tensors[i] != NULL and not same_elements(&target, &inputs[i]) and overlaps(&target, &inputs[i]):

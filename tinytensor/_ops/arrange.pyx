@@ -1,14 +1,17 @@
 """Copies that repeat, mirror, rotate or blank a tensor's elements."""
 
 from libc.stdint cimport int64_t
+from libc.string cimport memset
 
 from tinytensor._core.base cimport (
     TensorBase, data_of, describe_tensor, is_tensor, new_empty, read_layout, twin, view_with,
 )
 from tinytensor._core.dtype cimport code_name, read_dtype
+from tinytensor._core.gil cimport Released, release_gil_for, retake_gil
 from tinytensor._core.shape cimport (
     Layout, append_dim, count_elements, insert_dim, remove_dim, row_major_strides, wrap_dim,
 )
+from tinytensor._core.storage cimport pin
 from tinytensor._engine.arguments cimport (
     check_placement, dim_or_axis, read_int, read_int_or_ints, read_ints, read_spread_ints, read_tensor,
     wrap_distinct_dims,
@@ -31,6 +34,7 @@ from tinytensor._engine.variadic import variadic
 
 cdef enum:
     MOST_TRIANGLE_ROWS = 0x7FFFFFFF
+    WIDE_ROW_BYTES = 64
 
 
 cdef TensorBase repeated(TensorBase tensor, const Py_ssize_t* times, int rank, bint each_slice, str op):
@@ -99,10 +103,12 @@ cdef TensorBase each_position(TensorBase repeats):
             raise RuntimeError(f"repeat_interleave: cannot repeat {counts[i]} times")
     cdef TensorBase result = new_empty(INT64, 1, &total)
     cdef int64_t* written = <int64_t*>data_of(result)
+    cdef Released released = release_gil_for(result.storage.length)
     for i in range(private.count):
         for j in range(counts[i]):
             written[j] = i
         written += counts[i]
+    retake_gil(released)
     return result
 
 
@@ -249,6 +255,21 @@ def roll(TensorBase input not None, shifts, dims=()):
     return tensor
 
 
+cdef int blank_dense_rows(TensorBase tensor, Py_ssize_t matrices, Py_ssize_t first_edge, bint keeps_lower) except -1:
+    cdef Py_ssize_t rows = tensor.sizes[tensor.rank - 2], columns = tensor.sizes[tensor.rank - 1]
+    cdef Py_ssize_t _matrix, row, edge, width = item_size(tensor.code)
+    _held = pin(tensor.storage)
+    cdef char* data = data_of(tensor)
+    cdef Released released = release_gil_for(tensor.count * width)
+    for _matrix in range(matrices):
+        for row in range(rows):
+            edge = max(0, min(row + first_edge, columns))
+            memset(data + edge * keeps_lower * width, 0, (columns - edge if keeps_lower else edge) * width)
+            data += columns * width
+    retake_gil(released)
+    return 0
+
+
 cdef TensorBase blank_triangle(TensorBase self, Py_ssize_t diagonal, bint keeps_lower, str op):
     cdef TensorBase tensor = twin(self)
     cdef cdouble zero = cdouble(0, 0)
@@ -262,6 +283,9 @@ cdef TensorBase blank_triangle(TensorBase self, Py_ssize_t diagonal, bint keeps_
     cdef Py_ssize_t row, edge, rows = tensor.sizes[last - 1], columns = tensor.sizes[last]
     cdef Py_ssize_t matrices = tensor.count // (rows * columns) if tensor.count else 0
     diagonal = max(-rows, min(diagonal, columns))
+    if matrices and tensor.row_major and (matrices == 1 or columns * item_size(tensor.code) >= WIDE_ROW_BYTES):
+        blank_dense_rows(tensor, matrices, diagonal + keeps_lower, keeps_lower)
+        return self
     read_layout(tensor, &rest)
     remove_dim(&rest, last - 1)  # one row of every matrix is blanked at a time
     array.rank, array.sizes, array.strides = last, rest.sizes, rest.strides
@@ -337,11 +361,13 @@ cdef TensorBase triangle_indices(object row, object col, object offset, object d
         sizes[1] += edge if lower else columns - edge
     cdef TensorBase result = new_empty(INT64, 2, sizes)
     cdef int64_t* written = <int64_t*>data_of(result)
+    cdef Released released = release_gil_for(result.storage.length)
     for i in range(first, last):
         edge = max(0, min(i + diagonal, columns))
         for j in range(0 if lower else edge, edge if lower else columns):
             written[0], written[sizes[1]] = i, j
             written += 1
+    retake_gil(released)
     return row_major_as(result, code)
 
 

@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t
 
 from tinytensor._core.base cimport data_of, new_empty, read_layout, twin
 from tinytensor._core.dtype cimport code_name
+from tinytensor._core.gil cimport Released, release_gil_for, retake_gil
 from tinytensor._core.shape cimport Layout, broadcast_into, insert_dim, remove_dim, wrap_dim, wrap_dim_or_scalar
 from tinytensor._engine.arguments cimport dim_or_axis, read_dim, read_int, read_tensor
 from tinytensor._engine.checks cimport check_index_dtype, check_mask_dtype, check_same_dtype
@@ -179,15 +180,18 @@ cdef TensorBase coordinates(TensorBase source):
         return unsqueezed(positions, 0)
     cdef TensorBase result = new_empty(INT64, 2, sizes)
     cdef int64_t* rest = <int64_t*>data_of(positions)
+    cdef int64_t* rows = <int64_t*>data_of(result)
     cdef int64_t* row
     cdef int dim
+    cdef Released released = release_gil_for(result.storage.length)
     for dim in range(tensor.rank - 1, -1, -1):
-        row, size = <int64_t*>data_of(result) + dim * count, tensor.sizes[dim]
+        row, size = rows + dim * count, tensor.sizes[dim]
         if dim == 0:
             cast(row, INT64, rest, INT64, count)
             break
         for i in range(count):
             row[i], rest[i] = rest[i] % size, rest[i] // size
+    retake_gil(released)
     return result
 
 

@@ -46,7 +46,7 @@ cdef TensorBase flat_as(TensorBase tensor, int code):
 cdef int run_ordering(Lanes* lanes, const Ordering* task) except -1:
     cdef Py_ssize_t effort = SELECT_EFFORT
     if task.pick == ROWS or (task.pick == FIRST_K and task.k > lanes.length // 8):
-        effort = SORT_EFFORT
+        effort = SORT_EFFORT + (task.k if task.pick == ROWS else 0)  # whole rows move
     lanes.scratch_bytes = ordering_scratch(lanes.length)
     return run_lanes(lanes, order_lanes, effort * lanes.length)
 

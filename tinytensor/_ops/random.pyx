@@ -10,6 +10,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.base cimport TensorBase, alias, data_of, describe_tensor, is_tensor, new_empty, twin
 from tinytensor._core.dtype cimport code_name, read_dtype
+from tinytensor._core.gil cimport Released, release_gil_for, retake_gil
 from tinytensor._core.shape cimport Layout, broadcast_into
 from tinytensor._engine.arguments cimport (
     check_placement, read_flag, read_int, read_ints, read_spread_ints, wants_row_major,
@@ -81,8 +82,13 @@ cdef TensorBase room_as(TensorBase fresh, int code):
 
 
 cdef inline void settle(TensorBase fresh, TensorBase values) noexcept:
-    if values is not fresh:
-        cast(data_of(fresh), fresh.code, data_of(values), values.code, fresh.count)
+    if values is fresh:
+        return
+    cdef char* target = data_of(fresh)
+    cdef const char* source = data_of(values)
+    cdef Released released = release_gil_for(values.storage.length)
+    cast(target, fresh.code, source, values.code, fresh.count)
+    retake_gil(released)
 
 
 cdef double read_real(object given, str op, str name) except? -1:
@@ -404,9 +410,13 @@ def randperm(n, *, generator=None, out=None, dtype=None, layout=None, device=Non
     cdef const uint64_t* word = <uint64_t*>data_of(words)
     cdef int64_t* value = <int64_t*>data_of(values)
     for i in range(count):
-        other = below(i + 1, word[i], bits)
-        value[i] = i
-        value[i], value[other] = value[other], i
+        value[i] = below(i + 1, word[i], bits)
+    cdef Released released = release_gil_for(values.storage.length)
+    for i in range(count):  # each number in turn takes the place that was drawn for it
+        other = value[i]
+        value[i] = value[other]
+        value[other] = i
+    retake_gil(released)
     settle(fresh, values)
     return deliver(fresh, out, "randperm")
 
@@ -439,8 +449,10 @@ cdef TensorBase coin_flips(TensorBase fresh, object p, object generator, str op)
     cdef const double* chance = <double*>data_of(chances)
     cdef uint8_t* value = <uint8_t*>data_of(values)
     cdef Py_ssize_t i, step = chances.rank > 0
+    cdef Released released = release_gil_for(draws.storage.length)
     for i in range(fresh.count):
         value[i] = draw[i] < chance[i * step]
+    retake_gil(released)
     settle(fresh, values)
     return fresh
 
@@ -467,7 +479,7 @@ def bernoulli_(TensorBase self not None, p=0.5, *, generator=None):
 
 
 cdef void pick(int64_t* picks, const double* draws, Py_ssize_t count, const double* weights, double* tree,
-               Py_ssize_t choices, bint replacement) noexcept:
+               Py_ssize_t choices, bint replacement) noexcept nogil:
     """Node i of the tree is the sum of nodes 2i and 2i + 1, and the weights are its leaves. A spent one is -0."""
     cdef Py_ssize_t i, node, unspent = choices
     cdef double rest, scale = 1
@@ -511,7 +523,7 @@ def multinomial(TensorBase input not None, num_samples, replacement=False, *, ge
     tensor([1, 1, 1])
     """
     cdef Py_ssize_t row, count = read_int(num_samples, "multinomial", "num_samples")
-    read_flag(replacement, "multinomial", "replacement")
+    cdef bint replaces = read_flag(replacement, "multinomial", "replacement")
     stream = stream_of(generator, "multinomial")
     read_out_code(out, INT64, "multinomial")
     if not 1 <= input.rank <= 2 or not is_float_code(input.code):
@@ -519,7 +531,7 @@ def multinomial(TensorBase input not None, num_samples, replacement=False, *, ge
     cdef TensorBase weights = copy_tensor(input, FLOAT64, True)
     cdef Py_ssize_t choices = weights.sizes[weights.rank - 1], nodes = 2 * choices
     cdef Py_ssize_t[2] sizes = [weights.sizes[0] if weights.rank == 2 else 1, count]
-    if count <= 0 or choices == 0 or (count > choices and not replacement):
+    if count <= 0 or choices == 0 or (count > choices and not replaces):
         raise RuntimeError(f"multinomial: cannot draw {count} samples from {choices} with replacement={replacement}")
     check_within(weights, DBL_MAX, "a weight must be finite and not negative", "multinomial")
     for row in range(sizes[0]):
@@ -527,7 +539,12 @@ def multinomial(TensorBase input not None, num_samples, replacement=False, *, ge
             raise RuntimeError(f"multinomial: every weight in row {row} is zero")
     cdef TensorBase result = new_empty(INT64, weights.rank, &sizes[2 - weights.rank])
     cdef TensorBase tree = new_empty(FLOAT64, 1, &nodes), draws = draw_doubles(stream, result.count)
+    cdef int64_t* picks = <int64_t*>data_of(result)
+    cdef const double* draw = <double*>data_of(draws)
+    cdef const double* weight = <double*>data_of(weights)
+    cdef double* sums = <double*>data_of(tree)
+    cdef Released released = release_gil_for(weights.storage.length + draws.storage.length)
     for row in range(sizes[0]):
-        pick(<int64_t*>data_of(result) + row * count, <double*>data_of(draws) + row * count, count,
-             <double*>data_of(weights) + row * choices, <double*>data_of(tree), choices, replacement)
+        pick(picks + row * count, draw + row * count, count, weight + row * choices, sums, choices, replaces)
+    retake_gil(released)
     return deliver(result, out, "multinomial")

@@ -16,7 +16,7 @@ from tinytensor._engine.selection cimport (
 )
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor
 from tinytensor._kernels.cast cimport cast
-from tinytensor._kernels.elements cimport BOOL, FLOAT64, INT64, is_complex_code, item_size
+from tinytensor._kernels.elements cimport BFLOAT16, BOOL, FLOAT16, FLOAT64, INT64, is_complex_code, item_size
 from tinytensor._kernels.gather cimport ADD, MAXIMISE, MINIMISE, MULTIPLY, WRITE
 from tinytensor._ops.dims cimport expanded
 from tinytensor._ops.lookup cimport select_elements, select_slices
@@ -280,14 +280,20 @@ def scatter_reduce_(TensorBase self not None, dim=None, index=None, src=None, re
     if not isinstance(reduce, str) or reduce not in REDUCTIONS:
         error = RuntimeError if isinstance(reduce, str) else TypeError
         raise error(f"scatter_reduce_: reduce must be 'sum', 'prod', 'mean', 'amax' or 'amin'; got {reduce!r}")
+    cdef TensorBase tensor = self
+    if reduce == "mean" and self.code == BOOL:
+        raise NotImplementedError("scatter_reduce_: there is no mean of bool")
+    if reduce == "mean" or (not with_self and self.code in (FLOAT16, BFLOAT16)):
+        # These need memory after their first write, so they work on a copy.
+        tensor = copy_tensor(private_target(self, "scatter_reduce_"), self.code, False)
     if reduce == "mean":
-        if self.code == BOOL:
-            raise NotImplementedError("scatter_reduce_: there is no mean of bool")
-        counts = scattered(self.new_ones(self.shape, dtype=int), at, index, 1, ADD, with_self, "scatter_reduce_")
-    scattered(self, at, index, read_tensor(src, "scatter_reduce_", "src"), REDUCTIONS[reduce], with_self,
+        counts = scattered(tensor.new_ones(tensor.shape, dtype=int), at, index, 1, ADD, with_self, "scatter_reduce_")
+    scattered(tensor, at, index, read_tensor(src, "scatter_reduce_", "src"), REDUCTIONS[reduce], with_self,
               "scatter_reduce_")
     if reduce == "mean":
-        assign_tensor(self, self.div(counts, rounding_mode="floor" if self.code <= INT64 else None), "scatter_reduce_")
+        tensor = tensor.div(counts, rounding_mode="floor" if tensor.code <= INT64 else None)
+    if tensor is not self:
+        assign_tensor(self, tensor, "scatter_reduce_")
     return self
 
 
