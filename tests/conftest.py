@@ -6,7 +6,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest.register_assert_rewrite("file_checks", "support")
+pytest.register_assert_rewrite("file_checks", "spoiling", "support")
 
 
 @pytest.fixture(params=[1, 3], ids=["serial", "threaded"])

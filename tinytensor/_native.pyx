@@ -32,6 +32,7 @@ cdef dict builds = {}  # by module name and then instruction set, a position in 
 
 
 @cython.final
+@cython.binding(False)
 cdef class _Importer:
     def find_spec(self, name, path=None, target=None):
         if name not in builds:

@@ -30,6 +30,9 @@ cdef tuple API_VERSIONS = (None, "2021.12", "2022.12", "2023.12", "2024.12", "20
 
 @cython.final
 @cython.no_gc
+@cython.binding(False)
+@cython.embedsignature(True)
+@cython.embedsignature.format("clinic")
 cdef class Tensor(Operators):
     """Tensor(*args, size=None, device=None)\n--
 

@@ -23,8 +23,10 @@ cdef class TensorBase:
         self.storage = NO_BYTES
         self.sizes, self.strides = self.inline_dims, self.inline_dims + INLINE_DIMS
         self.rank, self.code, self.row_major = 1, FLOAT32, True
+        if type(self) is not tensor_type:  # operations take any TensorBase for a Tensor
+            raise TypeError("the base classes of Tensor have no instances of their own")
 
-    def __dealloc__(self):  # `recycle` has done this for a Tensor, but not for a bare TensorBase
+    def __dealloc__(self):  # `recycle` has done this already, unless `__cinit__` refused the object
         self.storage.tensors -= 1
         forget_dims(self)
 

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Self
+
 # A program may name any of these. Putting data there is what gets refused.
 _DEVICE_TYPES = ("cpu", "cuda", "hip", "hpu", "meta", "mps", "mtia", "xla", "xpu")
 
@@ -18,7 +22,7 @@ class device:
     _index: int | None
     _type: str
 
-    def __init__(self, type: str | device, index: int | None = None) -> None:
+    def __new__(cls, type: str | device, index: int | None = None) -> device:  # `__init__` could be called again
         if not isinstance(type, str | device):
             error = RuntimeError if isinstance(type, int) else TypeError
             raise error(f"expected a device such as 'cpu', got {type!r}; tinytensor runs on the CPU only")
@@ -28,10 +32,12 @@ class device:
         if index is not None:
             import operator
 
-            if operator.index(index) < 0:
+            if (index := operator.index(index)) < 0:
                 raise RuntimeError(f"a device index cannot be negative; got {index}")
+        self = super().__new__(cls)
         self._type = name
         self._index = int(number) if colon else index
+        return self
 
     @property
     def type(self) -> str:
@@ -73,8 +79,16 @@ class _Constant:
 
     __slots__ = ("_name",)
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    _name: str
+
+    def __new__(cls, *args: object, **keywords: object) -> Self:
+        raise TypeError(f"a {cls.__name__} cannot be created; use one of the package's")
+
+    @classmethod
+    def _create(cls, name: str) -> Self:
+        constant = object.__new__(cls)
+        constant._name = name
+        return constant
 
     def __repr__(self) -> str:
         return f"tinytensor.{self._name}"
@@ -107,9 +121,9 @@ class memory_format(_Constant):
 
 
 CPU = device("cpu")
-strided = layout("strided")
-contiguous_format = memory_format("contiguous_format")
-preserve_format = memory_format("preserve_format")
+strided = layout._create("strided")
+contiguous_format = memory_format._create("contiguous_format")
+preserve_format = memory_format._create("preserve_format")
 
 
 def check_device(given: object) -> None:

@@ -16,6 +16,9 @@ cdef dict PYTHON_TYPES = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPL
 
 
 @cython.final
+@cython.binding(False)
+@cython.embedsignature(True)
+@cython.embedsignature.format("clinic")
 cdef class dtype:
     """The type of a tensor's elements, such as `tinytensor.float32`.
 

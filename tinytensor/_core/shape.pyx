@@ -29,7 +29,7 @@ class Size(tuple):
     __slots__ = ()
 
     def __new__(cls, sizes=(), /):
-        return tuple.__new__(cls, [PyNumber_Index(size) for size in sizes])
+        return tuple.__new__(cls, [PyNumber_Index(size) for size in tuple(sizes)])
 
     def __repr__(self):
         return f"tinytensor.Size({list(self)})"

@@ -27,6 +27,9 @@ cdef list postponed_owners = []
 
 @cython.final
 @cython.no_gc
+@cython.binding(False)
+@cython.embedsignature(True)
+@cython.embedsignature.format("clinic")
 cdef class UntypedStorage:
     """UntypedStorage(size=0, *, device=None)\n--
 
@@ -42,11 +45,11 @@ cdef class UntypedStorage:
         if isinstance(size, bytes):
             values = bytes(size)
         elif hasattr(size, "__len__"):
-            values = bytes([PyNumber_Index(value) & 0xFF for value in size])
+            values = bytes([PyNumber_Index(value) & 0xFF for value in tuple(size)])
         check_writable(self)
         self.resize_(size if values is None else len(values))
-        if values:
-            memcpy(self.bytes, <const char*>values, len(values))
+        if values and self.length:  # letting go of borrowed bytes can run code that resizes it again
+            memcpy(self.bytes, <const char*>values, min(len(values), self.length))
 
     def __getbuffer__(self, Py_buffer* view, int flags):
         PyBuffer_FillInfo(view, self, self.bytes, self.length, self.readonly, flags)

@@ -66,19 +66,28 @@ cdef bint fit_out(TensorBase out, int rank, const Py_ssize_t* sizes, str op) exc
     return True
 
 
+cdef int warn_of_resizing(TensorBase out, TensorBase result, str op) except -1:
+    if out.count and not same_sizes(out.sizes, out.rank, result.sizes, result.rank):
+        message = (
+            f"{op}: out was resized from {as_tuple(out.sizes, out.rank)} to "
+            f"{as_tuple(result.sizes, result.rank)}; pass it with that shape, or empty, to avoid this warning"
+        )
+        PyErr_WarnEx(UserWarning, message.encode(), 1)
+    return 0
+
+
+cdef TensorBase refill(TensorBase out, TensorBase result, str op):
+    if not fit_out(out, result.rank, result.sizes, op):
+        resize(out, result.rank, result.sizes, op)
+    assign_tensor(out, result, op)
+    return out
+
+
 cdef TensorBase resize_and_fill(object out, TensorBase result, str op):
     cdef TensorBase target = read_tensor(out, op, "out")
-    if not fit_out(target, result.rank, result.sizes, op):
-        if target.count:
-            message = (
-                f"{op}: out was resized from {as_tuple(target.sizes, target.rank)} to "
-                f"{as_tuple(result.sizes, result.rank)}; pass it with that shape, or empty, to avoid this warning"
-            )
-            PyErr_WarnEx(UserWarning, message.encode(), 1)
-        check_writable(target, op)
-        resize(target, result.rank, result.sizes, op)
-    assign_tensor(target, result, op)
-    return target
+    check_writable(target, op)
+    warn_of_resizing(target, result, op)
+    return refill(target, result, op)
 
 
 cdef TensorBase checked_out(object out, TensorBase result, str op):
@@ -90,27 +99,36 @@ cdef TensorBase checked_out(object out, TensorBase result, str op):
     return target
 
 
-cdef int make_room(TensorBase out, TensorBase result, str op) except -1:
+cdef Py_ssize_t room_needed(TensorBase out, TensorBase result, str op) except -1:
     cdef Py_ssize_t nbytes = 0
     if result.count == 0 or same_sizes(out.sizes, out.rank, result.sizes, result.rank):
         return 0
     if add_overflows(out.offset, result.count, &nbytes) or multiply_overflows(nbytes, item_size(out.code), &nbytes):
         raise RuntimeError(f"{op}: the storage offset of out is too large")
-    return grow_storage(out.storage, nbytes, op)
+    return nbytes
 
 
 cdef TensorBase deliver_same_dtype(TensorBase result, object out, str op):
     return result if out is None else resize_and_fill(checked_out(out, result, op), result, op)
 
 
+def deliver_all(results, out, str op):
+    """Each tensor of `out` is checked, warned about and given room, before any is written."""
+    cdef TensorBase target, result
+    given = tuple(out) if isinstance(out, (tuple, list)) else ()
+    if len(given) != len(results):
+        raise TypeError(f"{op}: out must be a tuple of {len(results)} tensors")
+    pairs = [(checked_out(each, result, op), result) for each, result in zip(given, results)]
+    rooms = [(room_needed(target, result, op), i, target.storage) for i, (target, result) in enumerate(pairs)]
+    for nbytes, _, storage in rooms:
+        if not storage.resizable():
+            grow_storage(storage, nbytes, op)  # it raises if there is too little
+    for target, result in pairs:
+        warn_of_resizing(target, result, op)
+    for nbytes, _, storage in sorted(rooms, reverse=True):  # the largest is the likeliest to fail
+        grow_storage(storage, nbytes, op)
+    return [refill(target, result, op) for target, result in pairs]
+
+
 cdef object deliver_pair(type cls, TensorBase values, TensorBase indices, object out, str op):
-    """Both tensors of `out` are checked, and given room, before either is written."""
-    if out is None:
-        return named_pair(cls, values, indices)
-    if not isinstance(out, (tuple, list)) or len(out) != 2:
-        raise TypeError(f"{op}: out must be a pair of tensors, for the values and the indices")
-    first, second = out
-    values_out, indices_out = checked_out(first, values, op), checked_out(second, indices, op)
-    make_room(values_out, values, op)
-    make_room(indices_out, indices, op)
-    return named_pair(cls, resize_and_fill(values_out, values, op), resize_and_fill(indices_out, indices, op))
+    return named_pair(cls, values, indices) if out is None else cls(deliver_all((values, indices), out, op))

@@ -40,6 +40,7 @@ cdef PyObject* spare_tuples[LONGEST_SPARE + 1]
 
 
 @cython.final
+@cython.binding(False)
 cdef class variadic:
     cdef void* entry
     cdef Vectorcall call_function

@@ -1,12 +1,13 @@
 """`.npy` and `.npz`. NumPy writes the arrays and parses their headers."""
 
+import io
 import struct
 import zipfile
-from typing import IO
+from typing import IO, Any
 
 from numpy.lib import format as npy
 
-from tinytensor._files.reading import Contents, Source
+from tinytensor._files.reading import CHUNK_BYTES, Contents, Source
 from tinytensor._tensor import Tensor
 
 # The comment of the member that was saved from a tensor, not a dict. Stored files depend on it for good.
@@ -22,17 +23,33 @@ EXTRA_FIELD = struct.Struct("<HH")  # an id and a length
 ZIP64_FIELD_BYTES = 20
 PADDING_ID = 0x7474  # readers skip a field that they do not know
 LONGEST_NAME = 0xFFFF
+END_RECORD = struct.Struct("<4s6xH10x")  # an archive's: a signature, and how many members there are
+LONGEST_HEADER = 10_000  # NumPy's own limit, which it applies only after reading
+PLAUSIBLE_RATIO = 100  # a member that claims to be more times as long as its whole archive is measured first
+
+
+def read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, Any]:
+    version = npy.read_magic(stream)
+    if version not in HEADER_READERS:
+        raise ValueError(f"its .npy version, {version}, is unknown")
+    prefix = stream.read(2 if version == (1, 0) else 4)
+    length = int.from_bytes(prefix, "little")
+    if length > LONGEST_HEADER:
+        raise ValueError(f"its header claims to be {length} bytes long")
+    return HEADER_READERS[version](io.BytesIO(prefix + stream.read(length)))
 
 
 def read_array(source: Source, stream: IO[bytes], length: int, start: int | None) -> Tensor:
     """The `.npy` data in a stream of `length` bytes, which lies at `start` in the file unless it is compressed."""
-    version = npy.read_magic(stream)
-    if version not in HEADER_READERS:
-        raise ValueError(f"its .npy version, {version}, is unknown")
-    shape, fortran_order, dtype = HEADER_READERS[version](stream)
+    shape, fortran_order, dtype = read_header(stream)
     header_bytes = stream.tell()
     offset = None if start is None else start + header_bytes
     tensor = source.tensor(stream, dtype, shape[::-1] if fortran_order else shape, length - header_bytes, offset)
+    if surplus := length - header_bytes - tensor.nbytes:
+        if stream is source.file:  # `numpy.save` may have put further arrays in one open file
+            stream.seek(header_bytes + tensor.nbytes)
+        if stream is not source.file or stream.read(len(npy.MAGIC_PREFIX)) != npy.MAGIC_PREFIX:
+            raise ValueError(f"it is truncated or damaged: its header does not account for its last {surplus} bytes")
     return tensor.permute(tuple(reversed(range(len(shape))))) if fortran_order else tensor
 
 
@@ -46,12 +63,30 @@ def read_npz(source: Source) -> Contents:
     except zipfile.BadZipFile as error:
         raise ValueError(f"it is truncated, damaged or no zip archive ({error})") from None
     with archive:
+        check_member_count(source, archive)
         members = [member for member in archive.infolist() if not member.is_dir()]
         tensors = {member.filename.removesuffix(".npy"): read_member(source, archive, member) for member in members}
     return tensors.popitem()[1] if [member.comment for member in members] == [LONE_TENSOR] else tensors
 
 
+def check_member_count(source: Source, archive: zipfile.ZipFile) -> None:
+    """A damaged length in the directory can hide the later members, and zipfile does not notice."""
+    source.file.seek(source.size - len(archive.comment) - END_RECORD.size)
+    signature, count = END_RECORD.unpack(source.file.read(END_RECORD.size))
+    if signature == b"PK\5\6" and count not in (len(archive.infolist()) & 0xFFFF, 0xFFFF):
+        raise ValueError(f"it is damaged: {len(archive.infolist())} of its {count} members can be found")
+
+
+def credible_length(source: Source, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
+    """A length that is safe to allocate."""
+    if member.file_size <= PLAUSIBLE_RATIO * source.size:
+        return member.file_size
+    with archive.open(member) as stream:
+        return sum(map(len, iter(lambda: stream.read(CHUNK_BYTES), b"")))
+
+
 def read_member(source: Source, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Tensor:
+    length = credible_length(source, archive, member)
     with archive.open(member) as stream:
         start = None
         if member.compress_type == zipfile.ZIP_STORED:
@@ -59,7 +94,7 @@ def read_member(source: Source, archive: zipfile.ZipFile, member: zipfile.ZipInf
             name_and_extra_bytes = sum(LOCAL_HEADER.unpack(source.file.read(LOCAL_HEADER.size)))
             start = source.file.tell() + name_and_extra_bytes
         try:
-            return read_array(source, stream, member.file_size, start)
+            return read_array(source, stream, length, start)
         except ValueError as error:
             raise ValueError(f"member {member.filename!r}: {error}") from None
 

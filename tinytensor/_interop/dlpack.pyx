@@ -184,7 +184,8 @@ cdef bint runs_backwards(TensorBase tensor) noexcept:
 
 def export_dlpack(TensorBase self not None, *, stream=None, max_version=None, dl_device=None, copy=None):
     """Export the tensor as a DLPack capsule. One with a negative stride is exported as a copy."""
-    cdef bint versioned = max_version is not None and max_version[0] >= 1
+    major, _minor = (0, 0) if max_version is None else max_version
+    cdef bint versioned = major >= 1
     cdef bint copies = copy is not None and copy, may_copy = copy is None
     cdef int dim
     if stream is not None and stream != -1:

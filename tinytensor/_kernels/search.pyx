@@ -39,7 +39,7 @@ cdef inline void bisect(Py_ssize_t* places, const Lanes* lanes, const char* firs
     for i in range(count):
         at[i] = 0
     while left:
-        half = (left + 1) >> 1
+        half = left - (left >> 1)
         for i in range(count):
             probe = (<const number*>(first + i * step))[(at[i] + half - 1) * stride]
             at[i] += half & -<Py_ssize_t>(probe <= sought[i] if right else probe < sought[i])

@@ -1,5 +1,7 @@
 """For the functions that are written in Python: the engine's own checks, and calls of NumPy."""
 
+from libc.limits cimport INT_MAX
+
 from tinytensor._core.base cimport TensorBase, is_tensor
 from tinytensor._core.shape cimport wrap_dim
 from tinytensor._engine cimport arguments, checks
@@ -19,6 +21,17 @@ class LinAlgError(RuntimeError):
     __module__ = "tinytensor.linalg"
 
 
+cdef object numpy_view(TensorBase tensor, str op):
+    """NumPy walks every row or matrix of an empty array, which takes for ever if its other sizes are vast."""
+    cdef double rows = 1
+    cdef int dim
+    for dim in range(tensor.rank):
+        rows *= max(tensor.sizes[dim], 1)
+    if tensor.count == 0 and rows > INT_MAX:
+        raise RuntimeError(f"{op}: shape {tuple(tensor.shape)} is too large, although it has no elements")
+    return tensor.numpy()
+
+
 def in_numpy(str op, function, *operands):
     """Call `function(numpy, *operands)` on views of the tensors, without warnings, and copy what it returns.
 
@@ -26,7 +39,7 @@ def in_numpy(str op, function, *operands):
     """
     import numpy
 
-    views = [item.numpy() if is_tensor(item) else item for item in operands]
+    views = [numpy_view(item, op) if is_tensor(item) else item for item in operands]
     try:
         with numpy.errstate(all="ignore"):
             result = function(numpy, *views)

@@ -325,9 +325,10 @@ cdef TensorBase leaf_of_out(object out, const Path* path):
         return <TensorBase>out
     if node_kind(out) != ARRAY:
         raise TypeError(f"{place('out', path)}: expected a tensor, got {type(out).__name__}")
-    held = as_array(out)
-    describe(held, &array)
-    return share(&array, held, place("out", path))
+    where, held = place("out", path), as_array(out)  # spelling a key can run user code, so it comes first
+    if describe(held, &array) == NULL:
+        raise TypeError(f"{where}: {type(out).__name__} is no array")
+    return share(&array, held, where)
 
 
 cdef object refill_leaf(Batching job, object out):

@@ -1,6 +1,7 @@
 """A tensor that grows at one end and shrinks at the other."""
 
 cimport cython
+from cpython.pythread cimport PyThread_get_thread_ident
 
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.base cimport TensorBase, new_empty, read_layout, twin
@@ -21,6 +22,9 @@ cdef enum:
 
 @cython.final
 @cython.no_gc
+@cython.binding(False)
+@cython.embedsignature(True)
+@cython.embedsignature.format("clinic")
 cdef class TensorDeque:
     """TensorDeque(dim=0, maxlen=None)\n--
 
@@ -41,6 +45,7 @@ cdef class TensorDeque:
     cdef Py_ssize_t given_dim, limit
     cdef bint shaped  # whether what is added must fit the buffer's other dims
     cdef cython.pymutex changing  # a large copy releases the GIL halfway through a change
+    cdef long changer  # the thread that holds that lock, or 0
 
     def __cinit__(self, dim=0, maxlen=None):
         cdef Py_ssize_t nothing = 0
@@ -60,9 +65,11 @@ cdef class TensorDeque:
         return TensorDeque, (self.dim, self.maxlen), (self.view(),) if self.shaped else None
 
     def __setstate__(self, state):
-        contents, = state
-        self.clear()
-        self.extend(contents)
+        cdef TensorDeque fresh = TensorDeque(self.dim, self.maxlen)
+        if type(state) is not tuple or len(state) != 1:
+            raise TypeError("unpickling: the state of a TensorDeque must be a tuple of one tensor")
+        fresh.extend(state[0])
+        replace_contents(self, fresh)
 
     @property
     def dim(self):
@@ -101,8 +108,7 @@ cdef class TensorDeque:
         tensor([[1, 2]])
         """
         cdef TensorBase tensor = unsqueezed(as_operand(x, "append", "x"), self.given_dim)
-        with self.changing:
-            add(self, tensor, "append")
+        add(self, tensor, "append")
 
     def extend(self, x):
         """Add the slices of `x` along `dim`, as `cat` would.
@@ -116,8 +122,7 @@ cdef class TensorDeque:
         if tensor.rank == 0:
             raise RuntimeError("extend: a 0-d tensor has no slices; use append")
         if tensor.rank > 1 or tensor.count:  # as in cat, shape (0,) stands for nothing
-            with self.changing:
-                add(self, tensor, "extend")
+            add(self, tensor, "extend")
 
     def popleft(self, n=1):
         """Remove the oldest `n` slices, and return them as a view.
@@ -130,11 +135,14 @@ cdef class TensorDeque:
         cdef Py_ssize_t count = read_int(n, "popleft", "n")
         if count < 0:
             raise ValueError(f"popleft: n cannot be negative; got {count}")
-        with self.changing:
+        begin_change(self)
+        try:
             if count > self.stop - self.start:
                 raise IndexError(f"popleft: asked for {count} slices of {self.stop - self.start}")
             oldest = narrowed(self.buffer, self.at, self.start, count)
             self.start += count
+        finally:
+            end_change(self)
         return oldest
 
     def clear(self):
@@ -146,14 +154,44 @@ cdef class TensorDeque:
         0
         """
         cdef Layout shape
-        with self.changing:
-            read_layout(self.buffer, &shape)
-            shape.sizes[self.at] = 0
-            empty = new_empty(self.buffer.code, shape.rank, shape.sizes)
-            self.start, self.stop, self.shaped, self.buffer = 0, 0, False, empty
+        cdef TensorDeque fresh = TensorDeque()
+        read_layout(self.buffer, &shape)
+        shape.sizes[self.at] = 0
+        fresh.at, fresh.buffer = self.at, new_empty(self.buffer.code, shape.rank, shape.sizes)
+        replace_contents(self, fresh)
 
 
-cdef int add(TensorDeque deque, TensorBase slices, str op) except -1:
+cdef inline int begin_change(TensorDeque deque) except -1:
+    cdef long thread = PyThread_get_thread_ident()
+    if deque.changer == thread:  # waiting for the lock would never end
+        raise RuntimeError("a finalizer cannot change a TensorDeque in the middle of another change")
+    deque.changing.acquire()
+    deque.changer = thread
+    return 0
+
+
+cdef inline void end_change(TensorDeque deque) noexcept:
+    deque.changer = 0
+    deque.changing.release()
+
+
+cdef int replace_contents(TensorDeque deque, TensorDeque fresh) except -1:
+    begin_change(deque)
+    deque.at, deque.start, deque.stop, deque.shaped = fresh.at, fresh.start, fresh.stop, fresh.shaped
+    deque.buffer, fresh.buffer = fresh.buffer, deque.buffer  # the old one is freed later, outside the lock
+    end_change(deque)
+    return 0
+
+
+cdef inline int add(TensorDeque deque, TensorBase slices, str op) except -1:
+    begin_change(deque)
+    try:
+        return add_slices(deque, slices, op)
+    finally:
+        end_change(deque)
+
+
+cdef int add_slices(TensorDeque deque, TensorBase slices, str op) except -1:
     """Works on copies of the fields and sets them all at the end, so a failure changes nothing."""
     cdef TensorBase buffer = deque.buffer
     cdef int at = wrap_dim(deque.given_dim, slices.rank, op), code = slices.code

@@ -23,6 +23,9 @@ cdef object single_precision = None, double_precision = None  # NumPy's dtypes, 
 
 
 @cython.final
+@cython.binding(False)
+@cython.embedsignature(True)
+@cython.embedsignature.format("clinic")
 cdef class Generator:
     """Generator(device="cpu")\n--
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from tinytensor._core.promotion import promote_types
+from tinytensor._engine.outputs import deliver_all
 from tinytensor._ops import matrices
 from tinytensor._ops.bridge import (
     check_same_dtype,
@@ -33,13 +34,7 @@ if TYPE_CHECKING:
 def _deliver_all(
     named: Callable[[Sequence[Tensor]], Named], results: Sequence[Tensor], out: Sequence[Tensor] | None, op: str
 ) -> Named:
-    if out is None:
-        return named(results)
-    if not isinstance(out, (tuple, list)) or len(out) != len(results):
-        raise TypeError(f"{op}: out must be a tuple of {len(results)} tensors")
-    for result, target in zip(results, out, strict=True):
-        check_same_dtype(result, target, op, "out")
-    return named([deliver(result, target, op) for result, target in zip(results, out, strict=True)])
+    return named(results if out is None else deliver_all(results, out, op))
 
 
 def _check_choice(value: object, choices: tuple[str, ...], op: str, name: str) -> None:

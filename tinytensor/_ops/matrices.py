@@ -89,7 +89,9 @@ def einsum(*args: Any) -> Tensor:
 
         equation, given = from_sublists(args)
     elif len(given) == 1 and isinstance(given[0], (list, tuple)):
-        return einsum(equation, *given[0])
+        given = tuple(given[0])
+        if not given:
+            raise ValueError("einsum: expected at least one operand, got an empty list")
     tensors = []
     key: tuple[Any, ...] = (equation,)
     for item in given:

@@ -34,7 +34,10 @@ def _rebuild_tensor(data, dtype_name, sizes, strides, /):
     if isinstance(data, bytes) or <size_t>storage.bytes % alignment(code):
         storage = copy_storage(storage)
     storage.can_grow = not storage.readonly
-    return alias(storage, code, layout.rank, layout.sizes, layout.strides, 0)
+    tensor = alias(storage, code, layout.rank, layout.sizes, layout.strides, 0)
+    if nbytes and not is_gapless(tensor):
+        raise ValueError(f"unpickling: strides {strides} do not lay out shape {sizes} without gaps")
+    return tensor
 
 
 _rebuild_tensor.__module__ = "tinytensor"

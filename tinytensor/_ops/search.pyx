@@ -2,14 +2,14 @@
 
 from libc.math cimport INFINITY
 
-from tinytensor._core.base cimport TensorBase, data_of, is_tensor, new_empty, twin
+from tinytensor._core.base cimport TensorBase, data_of, new_empty, twin
 from tinytensor._core.promotion cimport PYTHON_NUMBER, WITH_DIMS, ZERO_DIM, number_code, promote, promote_ranked
 from tinytensor._core.shape cimport as_tuple, same_sizes
 from tinytensor._engine.arguments cimport read_flag, read_tensor
 from tinytensor._engine.checks cimport input_or_self
 from tinytensor._engine.lanes cimport attach, begin_lanes, run_lanes
 from tinytensor._engine.outputs cimport deliver_same_dtype
-from tinytensor._engine.scalars cimport Element, Scalar, load_scalar
+from tinytensor._engine.scalars cimport Element, Scalar, load_scalar, read_number
 from tinytensor._engine.transfer cimport copy_tensor, row_major_as
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport BOOL, FLOAT64, INT32, INT64, is_integer_code, item_size
@@ -27,8 +27,10 @@ cdef enum:
     LARGEST_TABLE = 4 << 20  # in bytes, for `isin`
 
 
-cdef inline int standing_of(TensorBase operand, object given) noexcept:
-    return WITH_DIMS if operand.rank else ZERO_DIM if is_tensor(given) else PYTHON_NUMBER
+cdef inline int standing_of(TensorBase operand, object given) except -1:
+    """A 0-d ndarray is no number: its operand lies on the user's memory, which `became_infinite` must not write."""
+    cdef Scalar scalar
+    return WITH_DIMS if operand.rank else PYTHON_NUMBER if read_number(given, &scalar) else ZERO_DIM
 
 
 cdef int comparison_code(TensorBase a, int a_standing, TensorBase b, int b_standing) except -1:

@@ -55,8 +55,8 @@ def _as_tensors(actual: Any, expected: Any, allow_subclasses: bool) -> tuple[Ten
         first, second = (feed(number, type(number) if type(number) in (float, complex) else None) for number in numbers)
         return first, second
     related = isinstance(actual, type(expected)) or isinstance(expected, type(actual))
-    if not (related if allow_subclasses else type(actual) is type(expected)) or not (
-        is_tensor(actual) or isinstance(actual, numpy.ndarray)
+    if not (related if allow_subclasses else type(actual) is type(expected)) or not all(
+        is_tensor(side) or isinstance(side, numpy.ndarray) for side in both
     ):
         raise TypeError(f"assert_close: cannot compare {type(actual).__name__} with {type(expected).__name__}")
     return (actual, expected) if is_tensor(actual) else (feed(actual), feed(expected))

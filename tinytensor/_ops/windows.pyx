@@ -29,6 +29,7 @@ cdef TensorBase narrowed(TensorBase tensor, int dim, Py_ssize_t start, Py_ssize_
 
 @cython.final
 @cython.no_gc
+@cython.binding(False)
 cdef class RowIterator:
     cdef TensorBase tensor
     cdef Py_ssize_t index, length

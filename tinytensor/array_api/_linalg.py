@@ -9,7 +9,7 @@ from tinytensor._ops.linalg import finite
 from tinytensor._ops.linalg_results import Eigh, Qr, Svd
 from tinytensor._ops.matrices import read_matrices
 from tinytensor.array_api import _statistics
-from tinytensor.array_api._arguments import Axes, DType, picklable, promoted, reduce_over
+from tinytensor.array_api._arguments import Axes, DType, picklable, promoted, read_array, reduce_over
 from tinytensor.array_api._products import vectors_last
 
 
@@ -73,7 +73,8 @@ def eig(x: Tensor, /) -> Eig:
     >>> xp.linalg.eig(xp.asarray([[2.0]])).eigenvalues
     tensor([2.+0.j])
     """
-    return Eig(*(part.to(x.dtype.to_complex()) for part in _spectrum("eig", x)))
+    dtype = read_array(x, "eig").dtype
+    return Eig(*(part.to(dtype.to_complex()) for part in _spectrum("eig", x)))
 
 
 def eigh(x: Tensor, /) -> Eigh:
@@ -91,7 +92,7 @@ def eigvals(x: Tensor, /) -> Tensor:
     >>> xp.linalg.eigvals(xp.asarray([[2.0]]))
     tensor([2.+0.j])
     """
-    return tt.as_tensor(_spectrum("eigvals", x), dtype=x.dtype.to_complex())
+    return tt.as_tensor(_spectrum("eigvals", read_array(x, "eigvals")), dtype=x.dtype.to_complex())
 
 
 def eigvalsh(x: Tensor, /) -> Tensor:
@@ -137,7 +138,7 @@ def matrix_rank(x: Tensor, /, *, rtol: float | Tensor | None = None) -> Tensor:
     >>> xp.linalg.matrix_rank(xp.ones((2, 2)))
     tensor(1)
     """
-    values = svdvals(x)
+    values = svdvals(read_array(x, "matrix_rank"))
     tolerance = max(x.shape[-2:]) * tt.finfo(x.dtype).eps if rtol is None else rtol
     return tt.count_nonzero(values > tt.as_tensor(tolerance, dtype=values.dtype).unsqueeze(-1) * values[..., :1], -1)
 

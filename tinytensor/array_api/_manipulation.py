@@ -53,6 +53,8 @@ def expand_dims(x: Tensor, /, axis: int | tuple[int, ...] = 0) -> Tensor:
     tensor([[0, 1]])
     """
     rank = read_array(x, "expand_dims").ndim + (len(axis) if isinstance(axis, Sequence) else 1)
+    if rank > 64:
+        raise RuntimeError(f"expand_dims: a tensor has at most 64 dims; got {rank}")
     for dim in sorted(read_axes(axis, rank, "expand_dims")):
         x = x.unsqueeze(dim)
     return x
@@ -101,7 +103,8 @@ def reshape(x: Tensor, /, shape: Shape, *, copy: bool | None = None) -> Tensor:
     >>> xp.reshape(xp.arange(2), (1, -1))
     tensor([[0, 1]])
     """
-    source = read_array(x, "reshape").clone(memory_format=tt.contiguous_format) if copy else x
+    read_array(x, "reshape")
+    source = x.clone(memory_format=tt.contiguous_format) if copy else x
     result = source.reshape(shape)
     if copy is False and result.data_ptr() != x.data_ptr() and x.numel():
         raise ValueError(f"reshape: strides {x.stride()} have no view of shape {shape}, and copy=False forbids a copy")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from tinytensor import bfloat16, broadcast_tensors, float16, float32, int64, result_type
 from tinytensor._core.dtype import dtype as DType
 from tinytensor._ops import pointwise
+from tinytensor._ops.bridge import read_tensor
 from tinytensor._ops.lookup import embedding_rows
 from tinytensor._tensor import Tensor
 
@@ -18,7 +19,7 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     tensor([[0, 0, 1],
             [1, 0, 0]])
     """
-    if input.dtype is not int64:
+    if read_tensor(input, "one_hot", "input").dtype is not int64:
         raise RuntimeError(f"one_hot: the classes must be int64; got {input.dtype}")
     if num_classes == -1 and input.numel():
         num_classes = max(int(input.max()), 0) + 1
@@ -96,7 +97,7 @@ def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: 
     >>> tt.nn.functional.softmax(tt.tensor([1., 1., -tt.inf]), dim=0)
     tensor([0.5000, 0.5000, 0.0000])
     """
-    return input.softmax(_softmax_dim(input, dim), dtype)
+    return read_tensor(input, "softmax", "input").softmax(_softmax_dim(input, dim), dtype)
 
 
 def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
@@ -105,7 +106,7 @@ def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dty
     >>> tt.nn.functional.log_softmax(tt.tensor([0., 0.]), dim=0)
     tensor([-0.6931, -0.6931])
     """
-    return input.log_softmax(_softmax_dim(input, dim), dtype)
+    return read_tensor(input, "log_softmax", "input").log_softmax(_softmax_dim(input, dim), dtype)
 
 
 def layer_norm(
@@ -120,13 +121,13 @@ def layer_norm(
     >>> tt.nn.functional.layer_norm(tt.tensor([[10., 20., 30.]]), (3,))
     tensor([[-1.2247,  0.0000,  1.2247]])
     """
-    shape, is_half = tuple(normalized_shape), input.dtype in (float16, bfloat16)
+    shape, is_half = tuple(normalized_shape), read_tensor(input, "layer_norm", "input").dtype in (float16, bfloat16)
     if not shape or input.shape[-len(shape) :] != shape:
         raise RuntimeError(f"layer_norm: the input's shape {tuple(input.shape)} does not end in {shape}")
     if not input.is_floating_point():
         raise NotImplementedError(f"layer_norm: not defined for {input.dtype}")
-    for given in (weight, bias):
-        if given is not None and (given.shape != shape or given.dtype not in (input.dtype, is_half and float32)):
+    for given in (read_tensor(each, "layer_norm", "weight or bias") for each in (weight, bias) if each is not None):
+        if given.shape != shape or given.dtype not in (input.dtype, is_half and float32):
             raise RuntimeError(f"layer_norm: weight and bias must be {input.dtype} of shape {shape}")
     values = (input.float() if is_half else input).contiguous()
     dims = tuple(range(-len(shape), 0))
@@ -147,7 +148,8 @@ def normalize(
     >>> tt.nn.functional.normalize(tt.tensor([[3., 4.]]))
     tensor([[0.6000, 0.8000]])
     """
-    return pointwise.div(input, input.norm(p, dim, keepdim=True).clamp_min_(eps), out=out)
+    lengths = read_tensor(input, "normalize", "input").norm(p, dim, keepdim=True)
+    return pointwise.div(input, lengths.clamp_min_(eps), out=out)
 
 
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
@@ -156,7 +158,7 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -
     >>> tt.nn.functional.cosine_similarity(tt.tensor([[1., 0.]]), tt.tensor([[5., 0.], [0., 5.], [-5., 0.]]))
     tensor([ 1.,  0., -1.])
     """
-    dtype = result_type(x1, x2)
+    dtype = result_type(read_tensor(x1, "cosine_similarity", "x1"), read_tensor(x2, "cosine_similarity", "x2"))
     if not dtype.is_floating_point or eps < 0:
         raise RuntimeError(f"cosine_similarity: expected floats and an eps of at least 0; got {dtype} and {eps}")
     first, second = broadcast_tensors(x1.to(dtype), x2.to(dtype))

@@ -1,0 +1,268 @@
+"""Damaged files and pickles. Each is refused or gives sound tensors, and none costs much more memory than its size."""
+
+import io
+import json
+import pickle
+import struct
+import tracemalloc
+import warnings
+import zipfile
+from collections import Counter
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from spoiling import HUGE, WRONG_VALUES, check_inside_storage, contents
+from support import THOROUGH
+
+import tinytensor as tt
+
+MASKS = [1 << bit for bit in range(8)] + [0xFF] if THOROUGH else [0x81]
+STEP = 1 if THOROUGH else 3
+MOST_BYTES = 16 << 20
+ARRAYS = {"a": np.arange(6, dtype="int16").reshape(2, 3), "b": np.array([1.5, 2])}
+COUNTS = Counter()
+
+both_ways = pytest.mark.parametrize("mmap", [False, True], ids=["read", "mapped"])
+
+
+@pytest.fixture(scope="module", autouse=True)
+def counting():
+    yield
+    print(f"\n{COUNTS.total()} damaged inputs: {dict(COUNTS)}")
+
+
+@contextmanager
+def within_memory():
+    """Python's allocations are traced. A large block of the package's is still in its cache afterwards."""
+    tt.empty_cache()
+    limit = tt.memory_stats()["cache_limit"]
+    tt.set_cache_limit(HUGE)
+    tracemalloc.start()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+        assert tracemalloc.get_traced_memory()[1] + tt.memory_stats()["cached_bytes"] < MOST_BYTES
+    finally:
+        tracemalloc.stop()
+        tt.set_cache_limit(limit)
+
+
+def flipped(data):
+    for position in range(0, len(data), STEP):
+        for mask in MASKS:
+            yield position, data[:position] + bytes([data[position] ^ mask]) + data[position + 1 :]
+
+
+def summary(loaded):
+    tensors = loaded if isinstance(loaded, dict) else {"a": loaded}
+    for tensor in tensors.values():
+        check_inside_storage(tensor)
+    return {key: (tensor.dtype, tensor.shape, bytes(tensor)) for key, tensor in tensors.items()}
+
+
+def load(path, data, mmap):
+    """None if it is refused."""
+    path.write_bytes(data)
+    try:
+        loaded = summary(tt.load(path, mmap=mmap))
+    except ValueError as error:
+        assert path.name in str(error)
+        loaded = None
+    COUNTS["files refused" if loaded is None else "files read"] += 1
+    return loaded
+
+
+@pytest.fixture(params=["npy", "npz", "compressed.npz", "safetensors"])
+def path(request, tmp_path):
+    path = tmp_path / f"data.{request.param}"
+    if request.param == "safetensors":
+        pytest.importorskip("safetensors")
+    if request.param == "compressed.npz":
+        np.savez_compressed(path, **ARRAYS)
+    else:
+        tensors = {key: tt.tensor(array) for key, array in ARRAYS.items()}
+        tt.save(tensors["a"] if request.param == "npy" else tensors, path)
+    tt.load(path)  # so that its imports are not traced
+    return path
+
+
+@both_ways
+def test_truncations_are_refused(path, mmap):
+    data = path.read_bytes()
+    with within_memory():
+        assert [cut for cut in range(0, len(data), STEP) if load(path, data[:cut], mmap) is not None] == []
+
+
+@both_ways
+def test_a_flipped_byte_is_refused_or_changes_no_more_than_the_format_allows(path, mmap):
+    data, whole = path.read_bytes(), summary(tt.load(path))
+    with within_memory():
+        results = [(position, load(path, damaged, mmap)) for position, damaged in flipped(data)]
+    for position, loaded in results:
+        if loaded is not None and path.suffix == ".npz":  # it has checksums, and says how many members there are
+            assert loaded == whole, position
+        elif loaded is not None:  # all of the data must be accounted for
+            assert [len(raw) for *_, raw in loaded.values()] == [len(raw) for *_, raw in whole.values()], position
+    assert sum(loaded is None for _, loaded in results) > len(results) // 3
+
+
+def npy(shape="(2,)", descr="'<f4'", order="False", data=bytes(8), length=None):
+    header = f"{{'descr': {descr}, 'fortran_order': {order}, 'shape': {shape}}}\n".encode()
+    return b"\x93NUMPY\x02\x00" + struct.pack("<I", length or len(header)) + header + data
+
+
+def archive(member, compression=zipfile.ZIP_STORED, **lies):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", compression) as opened:
+        opened.writestr("a.npy", member)
+        for field, value in lies.items():
+            setattr(opened.filelist[0], field, value)
+    return stream.getvalue()
+
+
+LYING_NPY = [
+    *(npy(shape=shape) for shape in (
+        (1,), (3,), (2**28,), (2**62,), (2**32, 2**32), (-2,), (-1, -2), (0, 2**63), (2**40, 0, 2**40), (2.0,),
+        (1,) * 65, ("2",), [2], None, "(" * 300, "(2,) * 10**9",
+    )),
+    *(npy(descr=descr) for descr in ("'<f16'", "'O'", "'S4'", "'(2,)f4'", "'V2000000000'", "''", 4, [])),
+    npy(order=2), npy(length=2**32 - 1), npy(length=2**28), npy(length=9),
+]
+
+
+@both_ways
+def test_lying_numpy_headers_are_refused(tmp_path, mmap):
+    assert load(tmp_path / "a.npy", npy(), mmap) and load(tmp_path / "a.npz", archive(npy()), mmap)
+    with within_memory():
+        for data in LYING_NPY:
+            assert load(tmp_path / "a.npy", data, mmap) is None, data
+            for compression in zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED:
+                assert load(tmp_path / "a.npz", archive(data, compression), mmap) is None, data
+
+
+@both_ways
+@pytest.mark.parametrize("compression", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_an_archive_that_backs_a_lying_header_is_refused(tmp_path, compression, mmap):
+    with within_memory():
+        for count in 100, 2**26, 2**50:
+            for lies in {"file_size": 5 * count}, {"file_size": 5 * count, "compress_size": 5 * count}:
+                assert load(tmp_path / "a.npz", archive(npy((count,)), compression, **lies), mmap) is None
+
+
+@both_ways
+def test_what_only_looks_like_damage_is_read(tmp_path, mmap):
+    assert load(tmp_path / "a.npy", npy() + npy((1,), data=bytes(4)), mmap) == load(tmp_path / "a.npy", npy(), mmap)
+    np.savez_compressed(tmp_path / "a.npz", a=np.zeros(10**6))
+    assert tt.equal(tt.load(tmp_path / "a.npz", mmap=mmap)["a"], tt.zeros(10**6, dtype=tt.float64))
+
+
+def safetensors_file(length=None, **changes):
+    header = json.dumps({"a": {"dtype": "F32", "shape": [2], "data_offsets": [0, 8]} | changes}).encode()
+    return struct.pack("<Q", length or len(header)) + header + bytes(8)
+
+
+@both_ways
+def test_lying_safetensors_headers_are_refused(tmp_path, mmap):
+    pytest.importorskip("safetensors")
+    path = tmp_path / "a.safetensors"
+    assert load(path, safetensors_file(), mmap) is not None
+    lies = {
+        "length": [1, 2**26, 2**63, 2**64 - 1], "dtype": ["F64", "F8_E4M3", "", 4, None],
+        "shape": [[1], [3], [2**28], [2**63, 2], [-2], [2.0], [1] * 64 + [2], 2, None],
+        "data_offsets": [[0, 4], [4, 12], [8, 0], [0, 2**62], [-8, 0], [0], None],
+    }
+    with within_memory():
+        for field, values in lies.items():
+            for value in values:
+                assert load(path, safetensors_file(**{field: value}), mmap) is None, (field, value)
+
+
+def filled_deque():
+    deque = tt.TensorDeque(1, 5)
+    deque.extend(tt.ones(2, 3))
+    return deque
+
+
+PICKLABLE = {
+    "Tensor": lambda: tt.arange(6, dtype=tt.int16).view(2, 3).t(), "UntypedStorage": lambda: tt.UntypedStorage([1, 2]),
+    "Size": lambda: tt.Size([2, 3]), "device": lambda: tt.device("cpu:0"), "Generator": tt.Generator,
+    "TensorDeque": filled_deque, "dtype": lambda: tt.int8, "layout": lambda: tt.strided,
+    "memory_format": lambda: tt.preserve_format, "finfo": tt.finfo, "iinfo": lambda: tt.iinfo(tt.int8),
+    "max": lambda: tt.ones(2).max(0),
+}
+
+
+def use(value):
+    for each in contents(value):
+        repr(each)
+        if type(each) is tt.Generator:
+            tt.rand(2, generator=each)
+        if type(each) is tt.TensorDeque:
+            each.extend(each.view())
+            each = each.view()
+        if type(each) is tt.Tensor:
+            check_inside_storage(each)
+            each.clone()
+
+
+class Unpickler(pickle._Unpickler):
+    """The one in C allocates whatever a damaged length asks for. No damaged name may leave the package."""
+
+    def find_class(self, module, name):
+        if module.partition(".")[0] != "tinytensor":
+            raise pickle.UnpicklingError(module)
+        return super().find_class(module, name)
+
+
+@pytest.mark.parametrize("name", PICKLABLE)
+def test_damaged_pickles(name):
+    data = pickle.dumps(PICKLABLE[name](), 4)
+    use(Unpickler(io.BytesIO(data)).load())
+    with within_memory():
+        for position, damaged in [*((None, data[:length]) for length in range(len(data))), *flipped(data)]:
+            try:
+                loaded = Unpickler(io.BytesIO(damaged)).load()
+            except Exception as error:
+                assert not isinstance(error, SystemError), damaged
+                COUNTS["pickles refused"] += 1
+            else:
+                assert position is not None, "a truncated pickle was read"
+                COUNTS["pickles read"] += 1
+                use(loaded)
+
+
+def rebuilt(function, args, state=None):
+    value = function(*args)
+    if state is not None:
+        value.__setstate__(state)
+    return value
+
+
+def with_one_part_replaced(parts, make):
+    yield make()
+    for at, part in enumerate(parts if type(parts) in (tuple, list) else ()):
+        for damaged in with_one_part_replaced(part, make):
+            yield type(parts)([*parts[:at], damaged, *parts[at + 1 :]])
+
+
+@pytest.mark.parametrize("name", ["Tensor", "UntypedStorage", "Size", "device", "Generator", "TensorDeque"])
+def test_damaged_states(name):
+    function, *parts = PICKLABLE[name]().__reduce_ex__(4)[:3]
+    use(rebuilt(function, *parts))
+    for how, make in WRONG_VALUES.items():
+        for damaged in list(with_one_part_replaced(parts, make))[1:]:
+            try:
+                value = rebuilt(function, *damaged)
+            except (TypeError, ValueError, RuntimeError, IndexError, ArithmeticError, MemoryError):
+                COUNTS["states refused"] += 1
+            else:
+                assert how != "object()", damaged
+                COUNTS["states read"] += 1
+                use(value)
+
+
+@pytest.mark.parametrize("strides", [(3, 0), (0, 3), (1, 1), (2, 2), (-2, 1)])
+def test_strides_that_are_not_gapless_are_refused(strides):
+    with pytest.raises((ValueError, RuntimeError), match="unpickling"):
+        tt._rebuild_tensor(bytes(4), "uint8", (2, 2), strides)
