@@ -151,6 +151,14 @@ def test_samples_that_are_views_of_out_are_read_first():
     assert plain(tt.collate(tt.uncollate(out)[:0:-1], out=out))["next"] == [[4, 5], [2, 3]]
 
 
+@pytest.mark.parametrize("count", [2, 3])
+def test_samples_may_lie_in_any_of_many_leaves(count):
+    out = [tt.arange(6).view(2, 3) + 10 * leaf for leaf in range(23)]
+    given = [[out[7 * leaf % 23][i % 2, ::-1] for leaf in range(23)] for i in range(count)]
+    expected = plain(tt.collate(given))
+    assert plain(tt.collate(given, out=out)) == expected
+
+
 @pytest.mark.skipif(not NUMPY_HAS_FULL_DLPACK, reason="this NumPy's from_dlpack gives read-only arrays")
 def test_convert_is_applied_to_each_tensor_and_its_results_can_be_refilled():
     batch = tt.collate(samples(3), convert=np.from_dlpack)

@@ -6,17 +6,17 @@ tensor in one call. With `out=`, a first pass checks everything and a second one
 
 cimport cython
 from cpython.dict cimport PyDict_Keys
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.tuple cimport PyTuple_New
 
-from tinytensor._core.base cimport TensorBase, describe_tensor, is_tensor, twin
+from tinytensor._core.base cimport TensorBase, is_tensor, twin
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.promotion cimport can_cast_code, promote
 from tinytensor._core.shape cimport as_tuple, same_sizes
 from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.outputs cimport resize
-from tinytensor._engine.overlap cimport overlaps
 from tinytensor._engine.scalars cimport numpy_scalar_code
 from tinytensor._engine.transfer cimport assign_tensor
 from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarray
@@ -26,6 +26,7 @@ from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, NO_CODE, Array, ite
 from tinytensor._ops.cells cimport plain_numbers, take_cells
 from tinytensor._ops.join cimport STACKS, STAGES_OVERLAP, join
 from tinytensor._ops.nested cimport LIKE_PYTORCH, from_nested
+from tinytensor._ops.refills cimport prepare_refills
 from tinytensor._ops.windows cimport narrowed
 
 
@@ -36,6 +37,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     DEEPEST = 64
+    USUAL_DEPTH = 3
 
 cdef enum:
     OTHER
@@ -109,6 +111,8 @@ cdef inline int descend(Path* child, const Path* parent, int kind, object key) e
     child.parent, child.kind, child.key, child.depth = parent, kind, <PyObject*>key, parent.depth + 1 if parent else 1
     if child.depth > DEEPEST:
         raise ValueError(f"the data is nested more than {<int>DEEPEST} deep, or contains itself")
+    if child.depth > USUAL_DEPTH:  # containers that share their children can make the walk all but endless
+        PyErr_CheckSignals()
     return 0
 
 
@@ -359,8 +363,6 @@ cdef object rehearse_leaf(Batching job, tuple samples, int kind, object out, con
     else:
         source, code = checked_arrays(samples, path)
         shape = array_shape(source[0])
-        if any_overlap(source, job.targets):  # those are written first, so read the samples now
-            source = stacked(tuple(source), kind, path)
     where = place("out", path)
     found = array_shape(target)
     if not found or found[1:] != shape:
@@ -373,17 +375,6 @@ cdef object rehearse_leaf(Batching job, tuple samples, int kind, object out, con
     job.targets.append(target)
     job.sources.append(source)
     return out
-
-
-cdef bint any_overlap(list arrays, list targets) except -1:
-    cdef Array array, written
-    for target in targets:
-        describe_tensor(<TensorBase>target, &written)
-        for held in arrays:
-            describe(held, &array)
-            if overlaps(&written, &array):
-                return True
-    return False
 
 
 cdef bint can_hold(TensorBase target, bint is_ours, Py_ssize_t count, tuple shape) except -1:
@@ -411,6 +402,7 @@ cdef object run(object samples, object out, object convert, bint lenient):
         job.rehearsal, job.targets, job.sources = True, [], []
         batched(job, column, out, True, NULL)
         job.rehearsal = False
+        prepare_refills(job.targets, job.sources)
         job.targets.reverse()
         job.sources.reverse()
     return batched(job, column, out, not isinstance(samples, tuple), NULL)
