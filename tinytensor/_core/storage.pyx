@@ -5,6 +5,7 @@ from cpython.buffer cimport PyBuffer_FillInfo
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.number cimport PyNumber_AsSsize_t, PyNumber_Index
 from cpython.object cimport PyObject, destructor
+from cpython.ref cimport Py_DECREF
 from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy, memmove, memset
 
@@ -53,6 +54,7 @@ cdef class UntypedStorage:
 
     def __getbuffer__(self, Py_buffer* view, int flags):
         PyBuffer_FillInfo(view, self, self.bytes, self.length, self.readonly, flags)
+        Py_DECREF(None)  # Cython had put it in `view.obj`, which that call overwrites
         self.pins += 1
 
     def __releasebuffer__(self, Py_buffer* view):
