@@ -1,0 +1,168 @@
+"""What happens to a whole process: forks, interrupts, its end, and threads that Python does not know."""
+
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from support import PACKAGE, output_of
+
+
+def test_a_fork_may_come_while_other_threads_compute():
+    """With so long a switch interval, the forking thread runs only while the others are inside calls."""
+    assert output_of("""
+        import os, signal, sys, threading, time, warnings
+        import tinytensor as tt
+
+        warnings.simplefilter("ignore", DeprecationWarning)  # Python warns of any fork beside threads
+        x, own, finished = tt.ones(500, 500), tt.Generator(), False
+        calls = [
+            lambda: tt.cat([x, x]).sum().item() == 5e5, lambda: x.sort().values.equal(x),
+            lambda: tt.randn(1 << 18).std() > 0.9, lambda: tt.randn(1 << 18, generator=own).std() > 0.9,
+        ]
+
+        def repeat(call):
+            while not finished:
+                assert call()
+
+        assert all([call() for call in calls])
+        sys.setswitchinterval(1000)
+        threads = [threading.Thread(target=repeat, args=[call]) for call in calls]
+        for thread in threads:
+            thread.start()
+        statuses = set()
+        for _ in range(4):
+            time.sleep(0.005)
+            if os.fork() == 0:
+                signal.alarm(60)  # so that a deadlock ends
+                os._exit(not all([call() for call in calls]))
+            statuses.add(os.wait()[1])
+            if statuses != {0}:
+                break
+        finished = True
+        print(statuses)
+    """, OMP_NUM_THREADS="3") == "{0}"
+
+
+ENDLESS = {
+    "kernels": "while True: tt.cat([x, x.t()]).sort()",
+    "products": "while True: x[:200] @ x[:, :200]",
+    "random": "while True: tt.randint(9, x.shape)",
+    "deque": "while True: deque.append(x)",
+    # One call each, which would take hours.
+    "feed": "tt.feed([[[[]] * 10**4] * 10**4] * 10**4)",
+    "collate": "tt.collate([nest('text')])",
+    "uncollate": "tt.uncollate(nest([]))",
+}
+
+
+def test_ctrl_c_interrupts_and_leaves_the_package_working():
+    program = textwrap.dedent(f"""
+        import signal, sys
+        import tinytensor as tt
+
+        def nest(leaf):
+            for _ in range(40):
+                leaf = [leaf, leaf]
+            return leaf
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background inherits SIG_IGN
+        x, deque = tt.ones(1000, 1000), tt.TensorDeque(maxlen=1)
+        tt.rand(1), tt.cat([x]), x[:200] @ x[:, :200]  # whatever they import
+        for name, source in {ENDLESS!r}.items():
+            signal.alarm(60)  # in case the interrupt is ignored
+            before, code = tt.memory_stats()["active_bytes"], compile(source, name, "exec")
+            try:
+                print("begun", flush=True)
+                exec(code)
+            except KeyboardInterrupt:
+                deque.append(x)
+                deque.clear()
+            sound = x.untyped_storage().resizable() and tt.cat([x, x]).sum().item() == 2e6
+            print(name, sound, tt.memory_stats()["active_bytes"] - before, flush=True)
+    """)
+    environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "OMP_NUM_THREADS": "3"}
+    command = [sys.executable, "-Pc", program]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as child:
+        for name in ENDLESS:
+            assert child.stdout.readline() == "begun\n"
+            with pytest.raises(subprocess.TimeoutExpired):
+                child.wait(0.03)
+            child.send_signal(signal.SIGINT)
+            assert child.stdout.readline() == f"{name} True 0\n"
+    assert child.returncode == 0
+
+
+CONSUMER = """
+    import ctypes, weakref
+    import tinytensor as tt
+
+    libc, api = ctypes.CDLL(None), ctypes.pythonapi
+    api.PyCapsule_GetPointer.restype = ctypes.c_void_p
+    USED = b"used_dltensor_versioned"
+
+    def consume(tensor):
+        '''The deleter and its argument, as a consumer in C would keep them.'''
+        capsule = ctypes.py_object(tensor.__dlpack__(max_version=(1, 0)))
+        managed = api.PyCapsule_GetPointer(capsule, b"dltensor_versioned")
+        api.PyCapsule_SetName(capsule, USED)
+        return ctypes.c_void_p.from_address(managed + 16).value, managed
+"""
+
+
+def test_a_deleter_may_run_without_the_gil_and_on_a_foreign_thread():
+    assert output_of(CONSUMER + """
+    def without_the_gil(deleter, managed):
+        ctypes.CFUNCTYPE(None, ctypes.c_void_p)(deleter)(managed)
+
+    def on_a_foreign_thread(deleter, managed):
+        thread = ctypes.c_void_p()
+        assert libc.pthread_create(ctypes.byref(thread), None, ctypes.c_void_p(deleter), ctypes.c_void_p(managed)) == 0
+        tt.ones(1 << 20).sum()
+        assert libc.pthread_join(thread, None) == 0
+
+    deaths = []
+    for delete in [without_the_gil, on_a_foreign_thread] * 50:
+        tensor = tt.ones(1000)
+        reference, export = weakref.ref(tensor.untyped_storage(), deaths.append), consume(tensor)
+        del tensor
+        assert reference() is not None
+        delete(*export)
+    print(len(deaths), tt.memory_stats()["active_bytes"])
+    """) == "100 0"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="registers with glibc's list of exit handlers")
+def test_a_deleter_may_run_while_python_ends_and_afterwards():
+    assert output_of(CONSUMER + """
+    import atexit
+
+    class Holder:
+        def __del__(self, export=consume(tt.ones(9)), kind=ctypes.CFUNCTYPE(None, ctypes.c_void_p)):
+            kind(export[0])(export[1])
+
+    holder, (deleter, managed) = Holder(), consume(tt.ones(9))
+    atexit.register(ctypes.CFUNCTYPE(None, ctypes.c_void_p)(deleter), managed)
+    print(libc.__cxa_atexit(*map(ctypes.c_void_p, consume(tt.ones(9))), None))
+    """) == "0"
+
+
+def test_python_may_end_while_a_daemon_thread_computes():
+    assert output_of("""
+        import sys, threading, time
+        import tinytensor as tt
+
+        x, index = tt.ones(1000, 1000), tt.zeros(1 << 20, dtype=tt.long)
+
+        def work():
+            while True:
+                tt.cat([x, x]).sort(), x.take(index)
+
+        sys.setswitchinterval(1000)
+        for _ in range(2):
+            threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.02)
+        print("done")
+    """, OMP_NUM_THREADS="3") == "done"

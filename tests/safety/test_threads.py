@@ -1,0 +1,167 @@
+"""Another thread acts in the middle of each call. Python never switches here, so only the call can give it a turn."""
+
+import itertools
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+from calls import READING, WRITING, Operands, contents, listed
+from support import THOROUGH
+
+import tinytensor as tt
+
+SIDE = 448  # even a mask of this side is large enough to release the GIL
+TRIES = 30 if THOROUGH else 3
+REFUSALS = (RuntimeError, IndexError, ValueError, TypeError)
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*out was resized", "ignore::RuntimeWarning")
+
+
+class Rival:
+    def __init__(self):
+        self.action, self.turns_to_wait, self.finished = None, 0, False
+
+    def work(self):
+        while not self.finished:
+            time.sleep(0)
+            self.turns_to_wait -= 1
+            if self.action and self.turns_to_wait < 0:
+                action, self.action = self.action, None
+                action()
+
+    def during(self, call, action, turns_to_wait=0, allowed=()):
+        """Whether the action began before the call ended, and the call's result."""
+        self.action, self.turns_to_wait, result = action, turns_to_wait, None
+        try:
+            with suppress(*allowed):
+                result = call()
+            return self.action is None, result
+        finally:
+            self.action = None
+
+    def throughout(self, operands, prepare, allowed=()):
+        """The results of calls that were disturbed ever later, until they end too soon for it."""
+        turns, misses = 0, 0
+        while misses < TRIES:
+            operands.renew()
+            acted, result = self.during(operands.run, prepare(operands), turns, allowed)
+            turns, misses = (turns + 1 + turns // (TRIES // 3), misses) if acted else (turns, misses + 1)
+            yield result
+
+
+@pytest.fixture(scope="module")
+def rival():
+    interval, rival = sys.getswitchinterval(), Rival()
+    with ThreadPoolExecutor(1) as executor:
+        working = executor.submit(rival.work)
+        sys.setswitchinterval(1000)
+        yield rival
+        rival.finished = True
+        sys.setswitchinterval(interval)
+        working.result()
+
+
+def moving(operands):
+    """Every operand gets the same values at another address, and the old memory is reused if it is free."""
+    pairs = [(tensor, tensor.clone()) for tensor in operands.tensors()]
+
+    def move():
+        for tensor, replacement in pairs:
+            nbytes = tensor.untyped_storage().nbytes()
+            with suppress(RuntimeError):  # refused while a kernel uses it
+                tensor.untyped_storage().resize_(2 * nbytes)
+            tensor.set_(replacement)
+        for tensor, _ in pairs:
+            tt.empty_like(tensor).fill_(True)
+
+    return move
+
+
+SHAPES = itertools.cycle([(0,), (), (1, 1), (2,) * 7, (SIDE + 1, 1)])
+
+
+def reshaping(operands):
+    """Every operand becomes something small, and the list that is being joined becomes empty."""
+    pairs = [(tensor, tensor.new_zeros(next(SHAPES))) for tensor in operands.tensors()]
+    parts = operands.get("parts", [])
+
+    def reshape():
+        for tensor, replacement in pairs:
+            tensor.set_(replacement)
+        parts.clear()
+
+    return reshape
+
+
+WILD = itertools.cycle([(2**40, float("nan")), (-(2**40), float("inf")), (0, -1.0)])
+
+
+def overwriting(operands):
+    """Indices, masks and keys that a call has checked or counted take other values."""
+    tensors, (integer, real) = operands.tensors(), next(WILD)
+    integer = min(integer, 0) if "bincount" in operands.call or "repeat" in operands.call else integer  # it sizes them
+
+    def overwrite():
+        for tensor in tensors:
+            tensor.fill_(real if tensor.is_floating_point() else integer)
+
+    return overwrite
+
+
+# Each of these fails, or ends, before the step that moves elements, which would release the GIL on its behalf.
+FIRST_STEPS = ["a[beyond]", "a[beyond.t()]", "a.gather(1, beyond)", "a.masked_scatter_(m, small)"]
+
+
+@pytest.mark.parametrize("call", listed(READING, WRITING) + FIRST_STEPS)
+def test_a_large_call_releases_the_gil(call, rival):
+    operands, allowed = Operands(SIDE, call), REFUSALS if call in FIRST_STEPS else ()
+    for _ in range(20_000):  # the rival may be slow to wake, but without a release it never can
+        if rival.during(operands.run, tuple, allowed=allowed)[0]:
+            return
+        if call not in listed(READING):
+            operands.renew()
+    pytest.fail("the other thread never ran")
+
+
+def test_a_small_call_keeps_the_gil(rival):
+    run = Operands(8, "a[i, i][m].sum()").run
+    assert not any(rival.during(run, tuple)[0] for _ in range(200))
+
+
+@pytest.mark.parametrize("call", listed(READING))
+def test_operands_may_move_during_a_call(call, rival):
+    operands = Operands(SIDE, call)
+    expected = contents(operands.run())
+    for result in rival.throughout(operands, moving):
+        assert (contents(result) == expected) is True  # too long for pytest to explain
+
+
+@pytest.mark.parametrize("disturb", [reshaping, overwriting])
+@pytest.mark.parametrize("call", listed(READING, WRITING))
+def test_operands_may_change_during_a_call(call, disturb, rival):
+    """The result may be anything, but every tensor must stay inside its storage, and no pin may be left behind."""
+    operands = Operands(SIDE, call)
+    for _ in rival.throughout(operands, disturb, REFUSALS):
+        for tensor in operands.tensors():
+            tensor.as_strided(tensor.shape, tensor.stride())
+    operands.renew()
+    operands.run()
+    assert all(tensor.untyped_storage().resizable() for tensor in operands.tensors())
+
+
+def test_threads_may_fill_and_drain_one_deque():
+    deque, start, taken = tt.TensorDeque(), threading.Barrier(3), []
+
+    def work(number):
+        start.wait()
+        for serial in range(20):
+            deque.append(tt.full((SIDE, SIDE), 20 * number + serial, dtype=tt.int32))
+            taken.append(deque.popleft().aminmax())
+
+    with ThreadPoolExecutor(3) as executor:
+        list(executor.map(work, range(3)))
+    assert all(low == high for low, high in taken)
+    assert sorted(int(low) for low, _ in taken) == list(range(60))
