@@ -28,6 +28,8 @@ SELF_CONTAINED = "tinytensor._interop.typed_views"
 
 # These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
 KERNELS_BUILT_ONCE = {"cpu", "nest", "pool", "tiles"}
+# The loops of these are so short that the jump back is much of their time.
+KERNELS_UNROLLED = {"arithmetic", "cast", "fold", "map", "rows"}
 INSTRUCTION_SETS: dict[str, list[str]] = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64"):
     INSTRUCTION_SETS["avx2"] = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
@@ -43,15 +45,19 @@ FLAGS = [
     "-pthread",
 ]
 MACROS = [("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")]
+UNROLLING: list[str] = []  # clang unrolls by itself
 if SANITIZE:
     FLAGS += ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
-    # Checks as calls, not inline, halve the time of the build.
+    # Checks as calls, not inline, keep the build short.
     KERNEL_FLAGS = OTHER_FLAGS = ["-O1", "-g1", "-UNDEBUG", "--param=asan-instrumentation-with-call-threshold=0"]
 else:
-    KERNEL_FLAGS, OTHER_FLAGS = ["-O3", "-g0"], ["-O2", "-g0"]
+    KERNEL_FLAGS, OTHER_FLAGS = ["-O3", "-g0", "-falign-loops=32"], ["-O2", "-g0"]
     if "clang" not in subprocess.getoutput(f"{os.environ.get('CC') or sysconfig.get_config_var('CC')} --version"):
         # The helpers in .pxd files look long to gcc because of their error handling.
         OTHER_FLAGS += ["--param=max-inline-insns-single=500"]
+        # gcc would take the loops late in a long chain of formulas for cold, and neither vectorise nor align them.
+        KERNEL_FLAGS += ["--param=hot-bb-frequency-fraction=2000000000", "--param=align-threshold=65536"]
+        UNROLLING = ["-funroll-loops", "--param=max-unroll-times=4"]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -78,9 +84,12 @@ class Unit:
     @property
     def flags(self) -> list[str]:
         tuning = KERNEL_FLAGS + INSTRUCTION_SETS[self.instruction_set] if self.instruction_set else OTHER_FLAGS
+        stem = self.name.rpartition(".")[2]
+        if self.instruction_set == "avx2" and stem in KERNELS_UNROLLED:
+            tuning = tuning + UNROLLING
         # These two symbols are not static, and would clash in one library.
         renames = [
-            f"-DPyInit_{self.name.rpartition('.')[2]}={self.entry_point}",
+            f"-DPyInit_{stem}={self.entry_point}",
             f"-D__pyx_module_is_main_{self.name.replace('.', '__')}=is_main_{self.entry_point}",
         ]
         return FLAGS + tuning + renames

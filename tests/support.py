@@ -20,7 +20,7 @@ NUMPY_DTYPES = (
 DTYPES = (*NUMPY_DTYPES, "bfloat16")
 ONE_OF_EACH_WIDTH = ("uint8", "int16", "float32", "int64", "complex128")
 THREADED_BYTES = 192 * 1024  # from here on the GIL is released and the pool is used
-STREAMED_BYTES = 16 * 1024 * 1024  # from here on, at the latest, stores bypass the cache
+STREAMED_BYTES = 16 * 1024 * 1024  # from here on, at the latest, a copy's stores bypass the cache
 # Early NumPy 2 makes every DLPack import read-only, and 2.0 exports no read-only array.
 NUMPY_HAS_FULL_DLPACK = np.from_dlpack(np.ones(1)).flags.writeable
 PACKAGE = Path(tt.__file__).parent

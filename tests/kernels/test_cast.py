@@ -92,3 +92,12 @@ def test_any_nonzero_byte_is_true():
 
 def test_what_becomes_true():
     assert tt.tensor([0, -0.0, 1j, math.nan, 1e-40]).bool().tolist() == [False, False, True, True, True]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("bits", [10, 48, 49, 50, 51, 52, 53, 62])
+def test_int64_on_both_sides_of_the_vector_loops_limit(dtype, bits):
+    integers = np.random.default_rng(bits).integers(-2**bits, 2**bits, 101)
+    assert_same(tt.from_numpy(integers).to(getattr(tt, dtype)), integers.astype(dtype))
+    floats = (integers * 0.999).astype(dtype)
+    assert_same(tt.from_numpy(floats).long(), floats.astype("int64"))

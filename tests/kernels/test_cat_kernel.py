@@ -50,3 +50,9 @@ def test_a_large_strided_out(threads):
     arrays = [noise((300, 200), seed=seed) for seed in range(3)]
     out = tt.empty(600, 300).t()
     assert_same(tt.cat(arrays, 1, out=out), np.concatenate(arrays, 1))
+
+
+@pytest.mark.parametrize("widths", [(1, 1, 1), (1,) * 7, (3, 0, 1), (100, 155)])
+def test_narrow_pieces_that_are_streamed(widths):
+    rows = STREAMED_BYTES // 4 // sum(widths) + 3
+    check_cat([noise((rows, width), seed=seed) for seed, width in enumerate(widths)], 1)

@@ -99,3 +99,35 @@ def test_a_target_that_overlaps_itself_does_not_depend_on_threads(threads):
 def test_sixty_four_dims():
     array = noise((2,) * 12 + (1,) * 52).transpose(np.random.default_rng(0).permutation(64))
     assert bytes(tt.from_numpy(array).contiguous()) == array.squeeze().tobytes()
+
+
+@pytest.mark.parametrize("dtype", ONE_OF_EACH_WIDTH)
+def test_every_small_number_of_channels(dtype):
+    for channels in range(2, 36):
+        for count in 31, 32, 33, 35, 64, 101:
+            planes = noise((channels, count), dtype)
+            pixels = tt.from_numpy(planes).T.contiguous()
+            assert_same(pixels, planes.T)
+            assert_same(pixels.T.contiguous(), planes)
+            assert_same(tt.stack(tt.from_numpy(planes).unbind(), 1), planes.T)
+
+
+@pytest.mark.parametrize("dtype", ONE_OF_EACH_WIDTH)
+def test_fills_stay_within_their_rows(dtype):
+    column = noise((3, 1), dtype)
+    for start in range(5):
+        for length in range(1, 72):
+            array = noise((3, 80), dtype, 1)
+            x = tt.tensor(array)
+            x[:, start:start + length], array[:, start:start + length] = tt.from_numpy(column), column
+            assert_same(x, array)
+
+
+@pytest.mark.parametrize("width", [3, 100, 5001])
+def test_a_streamed_copy_of_a_strided_source(width):
+    source = noise((STREAMED_BYTES // 2 // width + 1, width))
+    target = tt.zeros(len(source), width + 2 * (width > 1000))
+    for view in source[:, ::-1], source[:, :1], source[0], source[:1, :1]:
+        target[:, :width] = tt.from_numpy(view)
+        assert_same(target[:, :width], np.broadcast_to(view, source.shape))
+        assert not target[:, width:].any()

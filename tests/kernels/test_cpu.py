@@ -23,6 +23,7 @@ def test_an_unknown_instruction_set_is_refused():
 
 @pytest.mark.parametrize("name", [name for name in cpu.available if name != cpu.instruction_set])
 def test_the_kernels_pass_in_the_other_builds(name):
-    files = [Path(__file__).with_name(f"test_{stem}.py") for stem in ("cast", "copy", "cat_kernel", "map", "reduce")]
+    stems = ("cast", "copy", "cat_kernel", "map", "basics", "division", "reduce", "fold")
+    files = [Path(__file__).with_name(f"test_{stem}.py") for stem in stems]
     finished = python("-m", "pytest", "-qx", "-p", "no:cacheprovider", "-k", "not serial", *files, TINYTENSOR_ISA=name)
     assert finished.returncode == 0, finished.stdout + finished.stderr

@@ -26,10 +26,11 @@ from tinytensor._kernels.elements cimport (
     item_size, magnitude, real_code,
 )
 from tinytensor._kernels.formulas cimport Formula
-from tinytensor._kernels.map cimport STAGE_BYTES, STAGE_ITEMS, Map, run_map
+from tinytensor._kernels.map cimport STAGE_BYTES, STAGE_LINES, Map, run_map
 from tinytensor._kernels.nest cimport add_operand, begin_nest
 from tinytensor._kernels.pool cimport LARGE_BYTES
 from tinytensor._kernels.rows cimport copy_rows
+from tinytensor._kernels.simd cimport Line
 
 
 cdef enum:
@@ -251,7 +252,7 @@ cdef inline TensorBase run_dense(Call* call, object out):
 
     Returns None for any other call.
     """
-    cdef Element repeated[MOST_INPUTS][STAGE_ITEMS]
+    cdef Line repeated[MOST_INPUTS][STAGE_LINES]
     cdef char* runs[MOST_INPUTS + 1]
     cdef PyObject* model = NULL
     cdef TensorBase tensor, result

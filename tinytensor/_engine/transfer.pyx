@@ -23,7 +23,7 @@ cdef int transfer(const Array* target, object target_owner, const Array* source,
         cast(target.data, target.code, source.data, source.code, target.count)
         return 0
     copy.target_code, copy.source_code, copy.quirks = target.code, source.code, source.quirks
-    copy.streaming = nbytes >= cpu.streaming_bytes
+    copy.streaming = nbytes >= cpu.streaming_bytes - distinct_bytes(source)
     begin_nest(&copy.nest, target.rank, target.sizes)
     add_operand(&copy.nest, target)
     add_operand(&copy.nest, source)
@@ -37,6 +37,14 @@ cdef int transfer(const Array* target, object target_owner, const Array* source,
     let_go(<PyObject*>source_owner)
     let_go(<PyObject*>target_owner)
     return 0
+
+
+cdef inline Py_ssize_t distinct_bytes(const Array* array) noexcept:
+    cdef Py_ssize_t nbytes = item_size(array.code)
+    cdef int dim
+    for dim in range(array.rank):
+        nbytes *= array.sizes[dim] if array.strides[dim] else 1
+    return nbytes
 
 
 cdef int assign(const Array* target, UntypedStorage storage, const Array* source, object source_owner,

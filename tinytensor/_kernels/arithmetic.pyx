@@ -4,42 +4,15 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from tinytensor._kernels cimport formulas as f
+from tinytensor._kernels.division cimport divide_floats, divide_integers
 from tinytensor._kernels.elements cimport (
     BOOL, COMPLEX64, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, cdouble, cfloat,
     item_size,
 )
 from tinytensor._kernels.functions cimport apply_function
-from tinytensor._kernels.generic cimport absolute, ceil, copysign, floor, fmod, rint, sqrt, trunc
-
-ctypedef fused integer:
-    uint8_t
-    uint16_t
-    uint32_t
-    uint64_t
-    int8_t
-    int16_t
-    int32_t
-    int64_t
-
-ctypedef fused floating:
-    float
-    double
-
-ctypedef fused real:
-    uint8_t
-    uint16_t
-    uint32_t
-    uint64_t
-    int8_t
-    int16_t
-    int32_t
-    int64_t
-    float
-    double
-
-ctypedef fused pair:
-    cfloat
-    cdouble
+from tinytensor._kernels.generic cimport (
+    absolute, ceil, copysign, floating, floor, integer, is_nan, is_negative, pair, real, rint, sqrt, trunc,
+)
 
 ctypedef fused item:
     uint8_t
@@ -81,20 +54,6 @@ cdef void apply(Formula* formula, char** data, Py_ssize_t count) noexcept nogil:
         complex_loops(formula, <cfloat*>data[0], data, count)
     else:
         complex_loops(formula, <cdouble*>data[0], data, count)
-
-
-cdef inline bint is_nan(real a) noexcept nogil:
-    if real is float or real is double:
-        return a != a
-    else:
-        return False
-
-
-cdef inline bint is_negative(real a) noexcept nogil:
-    if real is uint8_t or real is uint16_t or real is uint32_t or real is uint64_t:
-        return False
-    else:
-        return a < 0
 
 
 cdef inline real larger(real a, real b) noexcept nogil:
@@ -170,21 +129,6 @@ cdef void real_loops(Formula* formula, real* out, char** data, Py_ssize_t n) noe
         integer_loops(formula, out, a, b, n)
 
 
-cdef inline floating floored_remainder(floating a, floating b) noexcept nogil:
-    cdef floating rest = fmod(a, b)
-    return rest + b if rest != 0 and (rest < 0) != (b < 0) else rest
-
-
-cdef inline floating floored_quotient(floating a, floating b) noexcept nogil:
-    """As Python's `//`, which agrees with the remainder where `floor(a / b)` would not."""
-    cdef floating rest = fmod(a, b), quotient = (a - rest) / b
-    if b == 0:
-        return a / b
-    if rest != 0 and (rest < 0) != (b < 0):
-        quotient -= 1
-    return floor(quotient) + (quotient - floor(quotient) > 0.5) if quotient != 0 else copysign(<floating>0, a / b)
-
-
 cdef inline bint is_close(floating a, floating b, floating rtol, floating atol, bint equal_nan) noexcept nogil:
     cdef floating error = absolute(a - b)
     return (a == b) | ((error <= atol + rtol * absolute(b)) & (error < INFINITY)) | (equal_nan & (a != a) & (b != b))
@@ -233,18 +177,11 @@ cdef void float_loops(const Formula* formula, floating* out, const floating* a, 
     elif number == f.FINITE:
         for i in range(n):
             out[i] = p if a[i] != a[i] else q if a[i] == infinity else r if a[i] == -infinity else a[i]
-    elif number == f.FLOOR_DIVIDE:
-        for i in range(n):
-            out[i] = floored_quotient(a[i], b[i])
     elif number == f.TRUNC_DIVIDE:
         for i in range(n):
             out[i] = trunc(a[i] / b[i])
-    elif number == f.REMAINDER:
-        for i in range(n):
-            out[i] = floored_remainder(a[i], b[i])
-    elif number == f.FMOD:
-        for i in range(n):
-            out[i] = fmod(a[i], b[i])
+    elif f.FLOOR_DIVIDE <= number <= f.FMOD:
+        divide_floats(number, out, a, b, n)
     elif number == f.COPYSIGN:
         for i in range(n):
             out[i] = copysign(a[i], b[i])
@@ -265,19 +202,6 @@ cdef void float_loops(const Formula* formula, floating* out, const floating* a, 
             truth[i] = is_close(a[i], b[i], p, q, r != 0)
 
 
-cdef inline integer divided(int number, integer a, integer b) noexcept nogil:
-    """b is not 0. Dividing the lowest value by -1 would trap, so that wraps here."""
-    cdef integer quotient, rest
-    if is_negative(b) and b == <integer>-1:
-        quotient, rest = -a, 0
-    else:
-        quotient, rest = a // b, a % b
-    if number == f.TRUNC_DIVIDE or number == f.FMOD:
-        return quotient if number == f.TRUNC_DIVIDE else rest
-    cdef bint overshot = (rest != 0) & (is_negative(rest) != is_negative(b))
-    return quotient - overshot if number == f.FLOOR_DIVIDE else rest + (b if overshot else 0)
-
-
 cdef inline integer integer_power(integer base, integer exponent) noexcept nogil:
     cdef uint64_t result = 1, factor = base, rest = exponent
     if is_negative(exponent):
@@ -292,7 +216,6 @@ cdef inline integer integer_power(integer base, integer exponent) noexcept nogil
 cdef void integer_loops(Formula* formula, integer* out, const integer* a, const integer* b,
                         Py_ssize_t n) noexcept nogil:
     cdef uint64_t bits = 8 * sizeof(integer)
-    cdef integer divisor
     cdef int number = formula.number
     cdef Py_ssize_t i
     if number == f.ABSOLUTE:
@@ -320,11 +243,8 @@ cdef void integer_loops(Formula* formula, integer* out, const integer* a, const 
         for i in range(n):
             out[i] = integer_power(a[i], b[i])
     elif f.FLOOR_DIVIDE <= number <= f.FMOD:
-        for i in range(n):
-            divisor = b[i]
-            if divisor == 0:
-                formula.divided_by_zero, divisor = True, 1
-            out[i] = divided(number, a[i], divisor)
+        if divide_integers(number, out, a, b, n):
+            formula.divided_by_zero = True
 
 
 cdef void bool_loops(int number, uint8_t* out, char** data, Py_ssize_t n) noexcept nogil:

@@ -6,31 +6,17 @@ the nearer end of the range. A complex number gives its real part, except to boo
 
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
+from tinytensor._kernels.approximations cimport opaque_one
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64,
     UINT8, UINT16, UINT32, UINT64, boolean, cdouble, cfloat, item_size,
 )
+from tinytensor._kernels.generic cimport (
+    absolute, excess_bits, floating, integer, pair, small_to_double, small_to_integer, trunc,
+)
 from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_bfloat, widen_half
 from tinytensor._kernels.rows cimport copy_bytes
-from tinytensor._kernels.simd cimport HAS_F16C, narrow_8_floats, widen_8_halves
-
-ctypedef fused integer:
-    uint8_t
-    uint16_t
-    uint32_t
-    uint64_t
-    int8_t
-    int16_t
-    int32_t
-    int64_t
-
-ctypedef fused floating:
-    float
-    double
-
-ctypedef fused pair:
-    cfloat
-    cdouble
+from tinytensor._kernels.simd cimport HAS_HALF_VECTORS, VECTOR_BYTES, Line, load, load_halves, store, store_halves
 
 ctypedef fused origin:
     boolean
@@ -50,7 +36,8 @@ ctypedef fused origin:
 ctypedef void (*Loop)(void* target, const void* source, Py_ssize_t count) noexcept nogil
 
 cdef enum:
-    STAGED_FLOATS = 512
+    STAGED_LINES = 32
+    STAGED_FLOATS = STAGED_LINES * 16
 
 # By source and target. Empty for the half types, which go through float32 as they do in PyTorch.
 cdef Loop loops[CODE_COUNT][CODE_COUNT]
@@ -68,7 +55,7 @@ cdef void cast(void* target, int target_code, const void* source, int source_cod
 
 cdef void cast_through_float(char* target, int target_code, const char* source, int source_code,
                              Py_ssize_t count) noexcept nogil:
-    cdef float staged[STAGED_FLOATS]
+    cdef Line staged[STAGED_LINES]
     cdef Py_ssize_t part, done = 0
     while done < count:
         part = min(<Py_ssize_t>STAGED_FLOATS, count - done)
@@ -87,6 +74,38 @@ cdef inline void saturate(integer* target, floating value) noexcept nogil:
     target[0] = highest if value >= past_highest else <integer>inside
 
 
+cdef inline void saturate_narrow(integer* target, const floating* source, Py_ssize_t count) noexcept nogil:
+    """Below 32 bits both ends are exact, so clamping will do. Were they constants, the compiler would branch."""
+    cdef floating span = (1 << 8 * (sizeof(integer) % 4)) * opaque_one
+    cdef floating value, lowest = -span / 2 if <integer>-1 < <integer>1 else span - span, highest = lowest + span - 1
+    cdef Py_ssize_t i
+    for i in range(count):
+        value = source[i]
+        if <integer>-1 < <integer>1:
+            value = value if value == value else span - span
+        value = value if value > lowest else lowest
+        target[i] = <integer><int32_t>(value if value < highest else highest)
+
+
+cdef inline bint small_floats_to_int64(int64_t* target, const floating* source, Py_ssize_t count) noexcept nogil:
+    """In vectors. False if some value was too large for that, and the run must be done again."""
+    cdef int64_t all_small = -1
+    cdef Py_ssize_t i
+    for i in range(count):
+        all_small &= -1 if absolute(<double>source[i]) < 2.0 ** 50 else 0
+        target[i] = small_to_integer(trunc(<double>source[i]))
+    return all_small != 0
+
+
+cdef inline bint small_int64_to_floats(floating* target, const int64_t* source, Py_ssize_t count) noexcept nogil:
+    cdef uint64_t excess = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        excess |= excess_bits(source[i])
+        target[i] = <floating>small_to_double(source[i])
+    return excess == 0
+
+
 cdef void to_boolean(uint8_t* target, const origin* source, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(count):
@@ -100,6 +119,13 @@ cdef void to_boolean(uint8_t* target, const origin* source, Py_ssize_t count) no
 
 cdef void to_integer(integer* target, const origin* source, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t i
+    if origin is float or origin is double:
+        if sizeof(integer) < 4:
+            saturate_narrow[integer, origin](target, source, count)
+            return
+        if integer is int64_t:
+            if VECTOR_BYTES == 32 and small_floats_to_int64[origin](target, source, count):
+                return
     for i in range(count):
         if origin is boolean:
             target[i] = source[i].bits != 0
@@ -115,6 +141,9 @@ cdef void to_integer(integer* target, const origin* source, Py_ssize_t count) no
 
 cdef void to_floating(floating* target, const origin* source, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t i
+    if origin is int64_t:
+        if VECTOR_BYTES == 32 and small_int64_to_floats(target, source, count):
+            return
     for i in range(count):
         if origin is boolean:
             target[i] = source[i].bits != 0
@@ -136,17 +165,17 @@ cdef void to_pair(pair* target, const origin* source, Py_ssize_t count) noexcept
 
 
 cdef void from_half(float* target, const uint16_t* source, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t i, groups = count // 8 if HAS_F16C else 0
+    cdef Py_ssize_t i, groups = count // 8 if HAS_HALF_VECTORS else 0
     for i in range(groups):
-        widen_8_halves(target + 8 * i, source + 8 * i)
+        store(target + 8 * i, load_halves(source + 8 * i))
     for i in range(8 * groups, count):
         target[i] = widen_half(source[i])
 
 
 cdef void to_half(uint16_t* target, const float* source, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t i, groups = count // 8 if HAS_F16C else 0
+    cdef Py_ssize_t i, groups = count // 8 if HAS_HALF_VECTORS else 0
     for i in range(groups):
-        narrow_8_floats(target + 8 * i, source + 8 * i)
+        store_halves(target + 8 * i, load(source + 8 * i))
     for i in range(8 * groups, count):
         target[i] = narrow_to_half(source[i])
 

@@ -9,13 +9,15 @@ from tinytensor._kernels.copy cimport Copy, run_copy
 from tinytensor._kernels.elements cimport divide_up, item_size
 from tinytensor._kernels.nest cimport Axis
 from tinytensor._kernels.pool cimport parallel_for, thread_count
-from tinytensor._kernels.rows cimport copy_rows, stream_rows
+from tinytensor._kernels.rows cimport NARROWEST_STREAMED_ROW, copy_rows, stream_rows
 from tinytensor._kernels.runs cimport copy_run
+from tinytensor._kernels.simd cimport CACHE_LINE, Line
 from tinytensor._kernels.transpose cimport MAX_CHANNELS, interleave, is_word
 
 
 cdef enum:
-    TILE_BYTES = 16 * 1024
+    TILE_LINES = 256
+    TILE_BYTES = TILE_LINES * CACHE_LINE
     NARROW_PIECE_BYTES = 256
     ROWS_OF_NARROW_PIECES = 16
 
@@ -30,6 +32,7 @@ ctypedef struct Fill:
     Py_ssize_t longest_shared  # a longer piece is split over threads; shorter ones are dealt out whole
     bint interleaves
     bint streaming
+    bint stages  # narrow pieces are put together in the cache, and streamed out from there
 
 
 cdef void join_small(char* output, const Join* join) noexcept nogil:
@@ -41,7 +44,7 @@ cdef void join_small(char* output, const Join* join) noexcept nogil:
         fill_tiles(&fill, 0, cut_tiles(&fill))
         copy_other_pieces(&fill, 0, join.count)
     elif fill.interleaves:
-        interleave_rows(&fill, 0, join.rows)
+        interleave_rows(&fill, output, 0, join.rows)
     else:
         unit, rows = fill.unit, join.rows
         for piece in join.pieces[:join.count]:
@@ -59,10 +62,12 @@ cdef void join_large(char* output, const Join* join) noexcept nogil:
     cdef Py_ssize_t i, other_length = 0
     cdef bint any_shared = False
     begin_fill(&fill, output, join)
-    fill.streaming = join.rows * fill.row_bytes >= cpu.streaming_bytes
+    fill.streaming = join.rows * fill.row_bytes >= cpu.streaming_bytes // 2
     for i in range(join.count):
         if not is_plain(join, &join.pieces[i]):
             other_length += join.pieces[i].length
+    fill.stages = (fill.streaming and other_length == 0 and fill.row_bytes // join.count < NARROWEST_STREAMED_ROW
+                   and fill.row_bytes * ROWS_OF_NARROW_PIECES <= TILE_BYTES)
     if other_length < join.sizes[join.dim]:
         parallel_for(fill_tiles, &fill, cut_tiles(&fill))
 
@@ -89,7 +94,7 @@ cdef inline void begin_fill(Fill* fill, char* output, const Join* join) noexcept
     fill.row_bytes = join.sizes[join.dim] * fill.unit
     fill.longest_shared = join.sizes[join.dim]
     fill.interleaves = join.rows > 1 and are_equal_narrow_columns(join, fill.unit)
-    fill.streaming = False
+    fill.streaming = fill.stages = False
 
 
 cdef bint are_equal_narrow_columns(const Join* join, Py_ssize_t unit) noexcept nogil:
@@ -104,12 +109,12 @@ cdef bint are_equal_narrow_columns(const Join* join, Py_ssize_t unit) noexcept n
     return True
 
 
-cdef void interleave_rows(const Fill* fill, Py_ssize_t row, Py_ssize_t rows) noexcept nogil:
+cdef void interleave_rows(const Fill* fill, char* target, Py_ssize_t row, Py_ssize_t rows) noexcept nogil:
     cdef const char* planes[MAX_CHANNELS]
     cdef Py_ssize_t i, width = fill.join.pieces[0].row_step
     for i in range(fill.join.count):
         planes[i] = fill.join.pieces[i].data + row * width
-    interleave(fill.output + row * fill.row_bytes, planes, fill.join.count, width, rows)
+    interleave(target, planes, fill.join.count, width, rows)
 
 
 cdef Py_ssize_t cut_tiles(Fill* fill) noexcept nogil:
@@ -120,38 +125,42 @@ cdef Py_ssize_t cut_tiles(Fill* fill) noexcept nogil:
     fill.tile_bytes = min(fill.row_bytes, TILE_BYTES // least_rows)
     fill.tile_rows = TILE_BYTES // fill.tile_bytes
     if fill.interleaves:
-        fill.tile_rows -= fill.tile_rows % 64  # whole vectors
+        fill.tile_bytes, fill.tile_rows = fill.row_bytes, TILE_BYTES // fill.row_bytes // 32 * 32  # whole vectors
     fill.tiles_per_row = divide_up(fill.row_bytes, fill.tile_bytes)
     return fill.tiles_per_row * divide_up(fill.join.rows, fill.tile_rows)
 
 
 cdef void fill_tiles(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
     cdef const Fill* fill = <const Fill*>context
+    cdef Line stage[TILE_LINES]
     cdef Py_ssize_t row, rows, column, tiles
+    cdef char* target
     while begin < end:
         row, column = begin // fill.tiles_per_row * fill.tile_rows, begin % fill.tiles_per_row
         rows = min(fill.tile_rows, fill.join.rows - row)
         tiles = min(end - begin, fill.tiles_per_row - column)  # neighbours in a row are filled as one
+        target = <char*>stage if fill.stages else fill.output + row * fill.row_bytes
         if fill.interleaves:
-            interleave_rows(fill, row, rows)
+            interleave_rows(fill, target, row, rows)
         else:
-            fill_rectangle(fill, row, rows, column * fill.tile_bytes,
+            fill_rectangle(fill, target, row, rows, column * fill.tile_bytes,
                            min((column + tiles) * fill.tile_bytes, fill.row_bytes))
+        if fill.stages:
+            stream_rows(fill.output + row * fill.row_bytes, 0, target, 0, rows * fill.row_bytes, 1)
         begin += tiles
 
 
-cdef void fill_rectangle(const Fill* fill, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t left,
+cdef void fill_rectangle(const Fill* fill, char* target, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t left,
                          Py_ssize_t right) noexcept nogil:
     """Write the bytes from `left` to `right` of some output rows, as far as plain pieces supply them."""
     cdef const Piece* piece = piece_at(fill, left)
-    cdef char* target = fill.output + row * fill.row_bytes
     cdef const char* source
     cdef Py_ssize_t width
     while left < right:
         width = min((piece.start + piece.length) * fill.unit, right) - left
         if width and is_plain(fill.join, piece):
             source = piece.data + row * piece.row_step + left - piece.start * fill.unit
-            if fill.streaming:
+            if fill.streaming and not fill.stages:
                 stream_rows(target + left, fill.row_bytes, source, piece.row_step, width, rows)
             else:
                 copy_rows(target + left, fill.row_bytes, source, piece.row_step, width, rows)

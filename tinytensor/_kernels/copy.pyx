@@ -5,10 +5,11 @@ unit of work for a thread, and is small enough to be staged in the cache when it
 """
 
 from tinytensor._kernels.cast cimport cast
-from tinytensor._kernels.elements cimport MAX_ITEMSIZE, SWAPPED, alignment, cdouble, item_size
+from tinytensor._kernels.elements cimport SWAPPED, alignment, item_size
 from tinytensor._kernels.nest cimport Axis, positions, simplify, writes_collide
 from tinytensor._kernels.pool cimport LARGE_BYTES
-from tinytensor._kernels.rows cimport copy_rows, stream_rows, swap_bytes
+from tinytensor._kernels.rows cimport NARROWEST_STREAMED_ROW, copy_rows, fill_rows, stream_rows, swap_bytes
+from tinytensor._kernels.simd cimport CACHE_LINE, Line
 from tinytensor._kernels.tiles cimport lift_densest, walk_tiles
 from tinytensor._kernels.transpose cimport is_word, transpose
 
@@ -19,8 +20,8 @@ cdef enum:
 
 cdef enum:
     TILE_BYTES = 32 * 1024
-    STAGE_ITEMS = 1024  # of the widest dtype
-    STAGE_BYTES = STAGE_ITEMS * MAX_ITEMSIZE
+    STAGE_LINES = 256
+    STAGE_BYTES = STAGE_LINES * CACHE_LINE
     WIDEST_ITEM = 256  # a dense run up to this long is moved as a single item
     SHORT_RUN = 16  # a run of fewer items does not repay a call of its own
 
@@ -34,7 +35,7 @@ cdef void run_copy(Copy* copy) noexcept nogil:
     cdef bint threaded = positions(nest, 0) * copy.width >= LARGE_BYTES and not writes_collide(nest, copy.width)
     if not copy.converts:
         widen_items(copy)
-    cdef Py_ssize_t tile_bytes = STAGE_BYTES if copy.converts else TILE_BYTES
+    cdef Py_ssize_t tile_bytes = STAGE_BYTES if copy.converts or copy.streaming else TILE_BYTES
     cdef Py_ssize_t tile_items = <unsigned>tile_bytes // <unsigned>max(copy.width, item_size(copy.source_code))
     walk_tiles(nest, tile_items, lift_densest(nest, SOURCE), threaded, copy_tile, copy)
 
@@ -65,8 +66,24 @@ cdef inline void write_tile(const Copy* copy, char* target, const char* source, 
                             const Axis* down) noexcept nogil:
     if copy.streaming and is_dense(across, copy.width):
         stream_rows(target, down.step[TARGET], source, down.step[SOURCE], across.size * copy.width, down.size)
+    elif copy.streaming and has_long_runs(across, down, copy.width):
+        stream_through_stage(target, source, copy.width, across[0], down[0])
     else:
         move_tile(target, source, copy.width, across, down)
+
+
+cdef inline bint has_long_runs(const Axis* across, const Axis* down, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t row_bytes = across.size * width
+    return across.step[TARGET] == width and (row_bytes >= NARROWEST_STREAMED_ROW or down.step[TARGET] == row_bytes)
+
+
+cdef void stream_through_stage(char* target, const char* source, Py_ssize_t width, Axis across,
+                               Axis down) noexcept nogil:
+    cdef Line stage[STAGE_LINES]
+    cdef Py_ssize_t target_step = down.step[TARGET], row_bytes = across.size * width
+    down.step[TARGET] = row_bytes
+    move_tile(<char*>stage, source, width, &across, &down)
+    stream_rows(target, target_step, <const char*>stage, row_bytes, row_bytes, down.size)
 
 
 cdef void move_tile(char* target, const char* source, Py_ssize_t width, const Axis* across,
@@ -74,6 +91,8 @@ cdef void move_tile(char* target, const char* source, Py_ssize_t width, const Ax
     cdef Py_ssize_t i
     if is_dense(across, width):
         copy_rows(target, down.step[TARGET], source, down.step[SOURCE], across.size * width, down.size)
+    elif across.step[TARGET] == width and across.step[SOURCE] == 0 and across.size >= SHORT_RUN and is_word(width):
+        fill_rows(target, down.step[TARGET], source, down.step[SOURCE], width, across.size, down.size)
     elif across.step[TARGET] == width and down.step[SOURCE] == width and is_word(width):
         transpose(target, down.step[TARGET], source, across.step[SOURCE], width, across.size, down.size)
     else:
@@ -95,8 +114,8 @@ cdef inline bint castable_in_place(const Axis* across, const Axis* down, int sid
 cdef void convert_tile(const Copy* copy, char* target, const char* source, const Axis* across,
                        const Axis* down) noexcept nogil:
     """The cast loops need dense, aligned, native rows; a side that has none, or streams, goes through a stage."""
-    cdef cdouble source_stage[STAGE_ITEMS]
-    cdef cdouble target_stage[STAGE_ITEMS]
+    cdef Line source_stage[STAGE_LINES]
+    cdef Line target_stage[STAGE_LINES]
     cdef Py_ssize_t source_width = item_size(copy.source_code), target_width = copy.width
     cdef Py_ssize_t source_step = down.step[SOURCE], target_step = down.step[TARGET]
     cdef Py_ssize_t row, part, count = across.size * down.size

@@ -9,5 +9,6 @@ instruction_set = os.environ.get("TINYTENSOR_ISA") or available[len(available) -
 if instruction_set not in available:
     raise ImportError(f"TINYTENSOR_ISA is {instruction_set!r}; this CPU runs {' or '.join(available)}")
 
-# Half of the last cache is left for the inputs. On a large server one process gets only a share of it.
-streaming_bytes = (min(last_cache_bytes(), 32 << 20) if last_cache_bytes() > 0 else 32 << 20) // 2
+# A copy that reads and writes this much in all uses streaming stores. On a large server one process gets only a
+# share of the last cache.
+streaming_bytes = min(last_cache_bytes(), 32 << 20) if last_cache_bytes() > 0 else 32 << 20

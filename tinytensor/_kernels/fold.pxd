@@ -7,7 +7,9 @@ cdef enum:
     SUM
     PRODUCT
     SQUARES  # of the distances from the centres; for floats
-    COUNT  # of the non-zero bytes; for uint8
+    COUNT  # of the non-zero bytes; this and the next two are for uint8
+    FIND_TRUE  # the total is not 0 if there is a non-zero byte
+    FIND_FALSE
     HIGHEST  # NaN wins, and so does the first of equals
     LOWEST
 
@@ -24,6 +26,18 @@ cdef void start_fold(const Fold* fold, Py_ssize_t outputs) noexcept nogil
 # `first` is the position, among all that an output folds, of its first item here.
 cdef void fold_items(const Fold* fold, bint each_row, const char* data, Py_ssize_t step, Py_ssize_t rows,
                      Py_ssize_t columns, Py_ssize_t first) noexcept nogil
+# Rows of a half type, each with one output, folded as float32 without a stage. False if there is no loop for that.
+cdef bint fold_halves(const Fold* fold, int code, const char* data, Py_ssize_t step, Py_ssize_t rows,
+                      Py_ssize_t columns) noexcept nogil
+
+
+cdef inline bint takes_truths(int how) noexcept nogil:
+    return COUNT <= how <= FIND_FALSE
+
+
+cdef inline int merging(int how) noexcept nogil:
+    """How totals are folded into one."""
+    return how if how == PRODUCT or how >= HIGHEST else SUM
 
 
 cdef inline int total_code(int how, int code) noexcept nogil:

@@ -9,24 +9,14 @@ from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t, 
 from libc.string cimport memset
 
 from tinytensor._kernels.cast cimport cast
-from tinytensor._kernels.elements cimport FLOAT32, INT8, INT16, INT32, UINT8, UINT16, UINT32, UINT64, item_size
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, FLOAT16, FLOAT32, INT8, INT16, INT32, UINT8, UINT16, UINT32, UINT64, item_size,
+)
+from tinytensor._kernels.extremes cimport extreme, extreme_of, extreme_of_halves, find_extremes
+from tinytensor._kernels.generic cimport floating, real
 from tinytensor._kernels.rows cimport copy_rows
-
-ctypedef fused item:
-    uint8_t
-    uint16_t
-    uint32_t
-    uint64_t
-    int8_t
-    int16_t
-    int32_t
-    int64_t
-    float
-    double
-
-ctypedef fused floating:
-    float
-    double
+from tinytensor._kernels.simd cimport HAS_HALF_VECTORS
+from tinytensor._kernels.vectors cimport add, clear, floats, read_as, short_sum, write
 
 ctypedef fused total:
     int64_t
@@ -36,7 +26,8 @@ ctypedef fused total:
 cdef enum:
     LANES = 32
     STRETCH = 64 * LANES
-    SEARCH_SPAN = 128
+    SHORT_ROW = 160
+    SEARCH_BYTES = 4096
 
 
 cdef void start_fold(const Fold* fold, Py_ssize_t outputs) noexcept nogil:
@@ -79,14 +70,14 @@ cdef void fold_items(const Fold* fold, bint each_row, const char* data, Py_ssize
         fold_typed(fold, each_row, <const int64_t*>data, step, rows, columns, first)
 
 
-cdef void fold_typed(const Fold* fold, bint each_row, const item* data, Py_ssize_t step, Py_ssize_t rows,
+cdef void fold_typed(const Fold* fold, bint each_row, const real* data, Py_ssize_t step, Py_ssize_t rows,
                      Py_ssize_t columns, Py_ssize_t first) noexcept nogil:
-    step //= <Py_ssize_t>sizeof(item)
+    step //= <Py_ssize_t>sizeof(real)
     if fold.how == HIGHEST:
-        find_extremes(fold, each_row, data, step, rows, columns, first, True)
+        find_extremes(<real*>fold.totals, fold.places, each_row, data, step, rows, columns, first, True)
     elif fold.how == LOWEST:
-        find_extremes(fold, each_row, data, step, rows, columns, first, False)
-    elif item is float or item is double:
+        find_extremes(<real*>fold.totals, fold.places, each_row, data, step, rows, columns, first, False)
+    elif real is float or real is double:
         if fold.how == PRODUCT:
             multiply(<double*>fold.totals, each_row, data, step, rows, columns)
         elif fold.how == SQUARES:
@@ -97,14 +88,69 @@ cdef void fold_typed(const Fold* fold, bint each_row, const item* data, Py_ssize
         multiply(<int64_t*>fold.totals, each_row, data, step, rows, columns)
     elif fold.how == COUNT:
         count_bytes(<int64_t*>fold.totals, each_row, <const uint8_t*>data, step, rows, columns)
+    elif takes_truths(fold.how):
+        find_bytes(<int64_t*>fold.totals, each_row, <const uint8_t*>data, step, rows, columns, fold.how == FIND_TRUE)
     else:
         add_integers(<int64_t*>fold.totals, each_row, data, step, rows, columns)
+
+
+cdef bint fold_halves(const Fold* fold, int code, const char* data, Py_ssize_t step, Py_ssize_t rows,
+                      Py_ssize_t columns) noexcept nogil:
+    cdef Py_ssize_t row
+    if not HAS_HALF_VECTORS or columns <= SHORT_ROW or fold.places != NULL or fold.how not in (SUM, HIGHEST, LOWEST):
+        return False
+    for row in range(rows):
+        if code == FLOAT16:
+            fold_half_row(fold, row, <const uint16_t*>(data + row * step), FLOAT16, columns)
+        else:
+            fold_half_row(fold, row, <const uint16_t*>(data + row * step), BFLOAT16, columns)
+    return True
+
+
+cdef inline void fold_half_row(const Fold* fold, Py_ssize_t row, const uint16_t* a, int code,
+                               Py_ssize_t n) noexcept nogil:
+    cdef float* best = <float*>fold.totals + row
+    if fold.how == SUM:
+        (<double*>fold.totals)[row] += sum_of_halves(a, code, n)
+    elif fold.how == HIGHEST:
+        best[0] = extreme(best[0], extreme_of_halves(a, code, n, True), True)
+    else:
+        best[0] = extreme(best[0], extreme_of_halves(a, code, n, False), False)
+
+
+cdef inline double sum_of_halves(const uint16_t* a, int code, Py_ssize_t n) noexcept nogil:
+    """In the order of `sum_of`."""
+    cdef floats sums[4]
+    cdef floats some
+    cdef float lanes[LANES]
+    cdef double total = 0
+    cdef Py_ssize_t i, rounds
+    while n >= LANES:
+        rounds = min(n, <Py_ssize_t>STRETCH) // LANES
+        for i in range(4):
+            clear(&sums[i])
+        for _ in range(rounds):
+            for i in range(4):
+                read_as(&some, <const char*>(a + 8 * i), code)
+                add(&sums[i], &some)
+            a += LANES
+        for i in range(4):
+            write(lanes + 8 * i, &sums[i])
+        total += sum_of(lanes, LANES)
+        n -= rounds * LANES
+    cast(lanes, FLOAT32, a, code, n)
+    return total + sum_of(lanes, n)
 
 
 cdef void add_floats(double* totals, bint each_row, const floating* data, Py_ssize_t step, Py_ssize_t rows,
                      Py_ssize_t n) noexcept nogil:
     cdef Py_ssize_t i, row = 0
     cdef const floating* a
+    if floating is float:
+        if each_row and 8 <= n <= SHORT_ROW:
+            for row in range(rows):
+                totals[row] += short_sum(data + row * step, n)
+            return
     if each_row:
         for row in range(rows):
             totals[row] += sum_of(data + row * step, n)
@@ -172,7 +218,7 @@ cdef void add_squares(double* totals, const double* centres, bint each_row, cons
         totals[row] += total
 
 
-cdef void add_integers(int64_t* totals, bint each_row, const item* data, Py_ssize_t step, Py_ssize_t rows,
+cdef void add_integers(int64_t* totals, bint each_row, const real* data, Py_ssize_t step, Py_ssize_t rows,
                        Py_ssize_t n) noexcept nogil:
     cdef Py_ssize_t i, row
     cdef int64_t total
@@ -203,14 +249,34 @@ cdef void count_bytes(int64_t* totals, bint each_row, const uint8_t* data, Py_ss
                 totals[i] += data[row * step + i] != 0
 
 
-cdef void multiply(total* totals, bint each_row, const item* data, Py_ssize_t step, Py_ssize_t rows,
+cdef void find_bytes(int64_t* totals, bint each_row, const uint8_t* data, Py_ssize_t step, Py_ssize_t rows,
+                     Py_ssize_t n, bint wanted) noexcept nogil:
+    cdef Py_ssize_t i, row, start, count
+    cdef uint8_t byte
+    cdef const uint8_t* a
+    for row in range(rows):
+        a, start = data + row * step, 0
+        if not each_row:
+            for i in range(n):
+                totals[i] |= (a[i] != 0) == wanted
+        while each_row and start < n and not totals[row]:
+            count = min(<Py_ssize_t>SEARCH_BYTES, n - start)
+            byte = extreme_of(a + start, count, True) if wanted else extreme_of(a + start, count, False)
+            totals[row] = (byte != 0) == wanted
+            start += count
+
+
+cdef void multiply(total* totals, bint each_row, const real* data, Py_ssize_t step, Py_ssize_t rows,
                    Py_ssize_t n) noexcept nogil:
-    cdef Py_ssize_t i, row
+    cdef Py_ssize_t i, row, done
     cdef total product
     for row in range(rows):
         if each_row:
-            product = totals[row]
-            for i in range(n):
+            product, done = totals[row], 0
+            if total is double and (real is float or real is double):
+                if n >= LANES and multiply_in_lanes(data + row * step, n // LANES, &product):
+                    done = n - n % LANES
+            for i in range(done, n):
                 product *= <total>data[row * step + i]
             totals[row] = product
         else:
@@ -218,97 +284,19 @@ cdef void multiply(total* totals, bint each_row, const item* data, Py_ssize_t st
                 totals[i] *= <total>data[row * step + i]
 
 
-cdef inline bint is_nan(item a) noexcept nogil:
-    if item is float or item is double:
-        return a != a
-    else:
-        return False
-
-
-cdef inline item extreme(item best, item a, bint highest) noexcept nogil:
-    return a if (a > best if highest else a < best) | is_nan(a) else best
-
-
-cdef inline bint beats(item a, item best, bint highest) noexcept nogil:
-    return (a > best if highest else a < best) | (is_nan(a) & (not is_nan(best)))
-
-
-cdef inline item extreme_of(const item* a, Py_ssize_t n, bint highest) noexcept nogil:
-    cdef item best = a[0]
-    cdef Py_ssize_t i
-    if item is float or item is double:
-        if n >= LANES and extreme_in_lanes(a, n, highest, &best):
-            return best
-    for i in range(n):
-        best = extreme(best, a[i], highest)
-    return best
-
-
-cdef inline floating better(floating a, floating b, bint highest) noexcept nogil:
-    return (a if a > b else b) if highest else (a if a < b else b)
-
-
-cdef inline bint extreme_in_lanes(const floating* a, Py_ssize_t n, bint highest, floating* best) noexcept nogil:
-    """Compilers will not reorder float comparisons by themselves. False if there may be a NaN, which a sum reveals."""
-    cdef floating lanes[LANES]
-    cdef floating sums[LANES]
+cdef inline bint multiply_in_lanes(const floating* a, Py_ssize_t rounds, double* product) noexcept nogil:
+    """False, with the product as it was, if the result is not finite: a lane may have overflowed by itself."""
+    cdef double lanes[LANES]
+    cdef double result = product[0]
     cdef Py_ssize_t i, lane
-    cdef int suspect = 0
     for lane in range(LANES):
-        lanes[lane] = sums[lane] = a[n - LANES + lane]
-    for i in range(n // LANES):
+        lanes[lane] = 1
+    for i in range(rounds):
         for lane in range(LANES):
-            lanes[lane] = better(a[i * LANES + lane], lanes[lane], highest)
-            sums[lane] += a[i * LANES + lane]
+            lanes[lane] *= a[i * LANES + lane]
     for lane in range(LANES):
-        suspect |= sums[lane] != sums[lane]
-    for lane in range(8):
-        lanes[lane] = better(better(lanes[lane], lanes[lane + 8], highest),
-                             better(lanes[lane + 16], lanes[lane + 24], highest), highest)
-    for lane in range(4):
-        lanes[lane] = better(lanes[lane], lanes[lane + 4], highest)
-    best[0] = better(better(lanes[0], lanes[1], highest), better(lanes[2], lanes[3], highest), highest)
-    return not suspect
-
-
-cdef inline Py_ssize_t position_of(item wanted, const item* a, Py_ssize_t n) noexcept nogil:
-    """The first that is `wanted`; the last, should another thread have changed them all."""
-    cdef Py_ssize_t i = 0
-    cdef int lane, first, span = <int>min(n, <Py_ssize_t>SEARCH_SPAN)
-    if is_nan(wanted):
-        while i < n - 1 and not is_nan(a[i]):
-            i += 1
-        return i
-    while True:
-        first = SEARCH_SPAN
-        for lane in range(span):
-            first = min(first, lane if a[i + lane] == wanted else <int>SEARCH_SPAN)
-        if first < span or i + span == n:
-            return i + min(first, span - 1)
-        i = min(i + span, n - span)
-
-
-cdef inline void find_extremes(const Fold* fold, bint each_row, const item* data, Py_ssize_t step, Py_ssize_t rows,
-                               Py_ssize_t n, Py_ssize_t first, bint highest) noexcept nogil:
-    cdef item* totals = <item*>fold.totals
-    cdef int64_t* places = fold.places
-    cdef const item* a
-    cdef item best, value
-    cdef Py_ssize_t i, row
-    cdef int64_t place
-    for row in range(rows):
-        a = data + row * step
-        if each_row:
-            best = extreme_of(a, n, highest)
-            if beats(best, totals[row], highest):
-                totals[row] = best
-                if places != NULL:
-                    places[row] = first + position_of(best, a, n)
-        elif places == NULL:
-            for i in range(n):
-                totals[i] = extreme(totals[i], a[i], highest)
-        else:
-            for i in range(n):
-                best, value, place = totals[i], a[i], places[i]
-                places[i] = first + row if beats(value, best, highest) else place
-                totals[i] = value if beats(value, best, highest) else best
+        result *= lanes[lane]
+    if result - result != 0:
+        return False
+    product[0] = result
+    return True

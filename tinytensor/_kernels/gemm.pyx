@@ -11,33 +11,9 @@ from tinytensor._kernels.nest cimport Axis, Cursor, advance, merge_axes, positio
 from tinytensor._kernels.pool cimport parallel_for
 from tinytensor._kernels.simd cimport VECTOR_BYTES
 from tinytensor._kernels.transpose cimport transpose
-
-
-cdef extern from "tinytensor/_kernels/lanes.h" nogil:
-    """
-    /* A tile stays in registers only if it is inlined where its size is a constant. */
-    #undef CYTHON_INLINE
-    #define CYTHON_INLINE inline __attribute__((always_inline))
-    """
-    ctypedef struct floats "tt_floats":
-        pass
-    ctypedef struct doubles "tt_doubles":
-        pass
-    ctypedef struct ints "tt_ints":
-        pass
-    ctypedef struct longs "tt_longs":
-        pass
-
-    # Macros that take pointers to any of the four.
-    int lane_bytes "tt_lane_bytes"(...)
-    void clear "tt_clear"(...)
-    void splat "tt_splat"(...)  # (vector, address of one element)
-    void read "tt_read"(...)  # (vector, address)
-    void read_first "tt_read_first"(...)  # (vector, address, fewer bytes than a vector has); the rest is zero
-    void write "tt_write"(...)  # (address, vector)
-    void add "tt_add"(...)  # (sum, term)
-    void multiply_add "tt_multiply_add"(...)  # (sum, factor, factor)
-    void sum_each "tt_sum_each"(...)  # (address of four totals, four vectors)
+from tinytensor._kernels.vectors cimport (
+    add, clear, doubles, floats, ints, lane_bytes, longs, multiply_add, read, read_first, splat, sum_each, write,
+)
 
 ctypedef fused lanes:
     floats

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint16_t, uint32_t
 
-from tinytensor._kernels.elements cimport bits_float, float_bits
+from tinytensor._kernels.elements cimport FLOAT16, bits_float, float_bits
 
 
 cdef inline float widen_bfloat(uint16_t bits) noexcept nogil:
@@ -21,6 +21,10 @@ cdef inline float widen_half(uint16_t bits) noexcept nogil:
     cdef uint32_t subnormal = float_bits(<float><int>rest * bits_float(103U << 23))  # units of 2**-24
     cdef uint32_t not_finite = (rest << 13) | 0x7F800000U
     return bits_float(sign | (subnormal if rest < 0x400U else normal if rest < 0x7C00U else not_finite))
+
+
+cdef inline float widen(uint16_t bits, int code) noexcept nogil:
+    return widen_half(bits) if code == FLOAT16 else widen_bfloat(bits)
 
 
 cdef inline uint16_t narrow_to_half(float value) noexcept nogil:

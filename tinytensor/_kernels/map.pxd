@@ -3,8 +3,8 @@ from tinytensor._kernels.nest cimport MAX_OPERANDS, Nest
 
 
 cdef enum:
-    STAGE_ITEMS = 512  # of the widest dtype
-    STAGE_BYTES = 16 * STAGE_ITEMS
+    STAGE_LINES = 128
+    STAGE_BYTES = 64 * STAGE_LINES
 
 # Operand 0 is the result. It shares no memory with another operand, unless it is the very same elements.
 ctypedef struct Map:

@@ -5,11 +5,13 @@ dtype, or in rows too short to be worth a call) is copied to a stage in the cach
 """
 
 from tinytensor._kernels.arithmetic cimport apply
+from tinytensor._kernels.basics cimport NARROWEST_BASIC_ROW, apply_basic, is_basic
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.copy cimport Copy, run_copy
-from tinytensor._kernels.elements cimport cdouble, item_size
+from tinytensor._kernels.elements cimport item_size
 from tinytensor._kernels.nest cimport Axis, pad_axes, positions, simplify, writes_collide
 from tinytensor._kernels.rows cimport copy_rows
+from tinytensor._kernels.simd cimport Line
 from tinytensor._kernels.tiles cimport lift_densest, walk_tiles
 
 
@@ -20,7 +22,7 @@ cdef enum:
 
 cdef void run_map(Map* job, bint threaded) noexcept nogil:
     """The nest must have an element."""
-    cdef cdouble constants[MAX_OPERANDS][STAGE_ITEMS]
+    cdef Line constants[MAX_OPERANDS][STAGE_LINES]
     cdef Nest* nest = &job.nest
     cdef Py_ssize_t width, widest = 1
     cdef bint transposed = False
@@ -28,6 +30,11 @@ cdef void run_map(Map* job, bint threaded) noexcept nogil:
     simplify(nest)
     threaded = threaded and not writes_collide(nest, item_size(job.codes[0]))
     pad_axes(nest, 2)
+    if suits_basics(job):
+        for operand in range(nest.operands):
+            job.constant[operand] = False
+        walk_tiles(nest, UNSTAGED_TILE_BYTES // item_size(job.codes[0]), False, threaded, basic_tile, job)
+        return
     job.stages = False
     for operand in range(nest.operands):
         widest = max(widest, item_size(job.loop_codes[operand]))
@@ -45,6 +52,27 @@ cdef void run_map(Map* job, bint threaded) noexcept nogil:
     walk_tiles(nest, most_items, transposed, threaded, map_tile, job)
 
 
+cdef inline bint suits_basics(const Map* job) noexcept nogil:
+    cdef const Axis* across = &job.nest.axes[0]
+    cdef int operand, code = job.codes[0], dense = 0
+    if across.size < NARROWEST_BASIC_ROW or not is_basic(job.formula.number, code, job.formula.code):
+        return False
+    for operand in range(job.nest.operands):
+        if job.codes[operand] == code and across.step[operand] == item_size(code):
+            dense += 1
+        elif operand == 0 or across.step[operand] or job.codes[operand] not in (code, job.formula.code):
+            return False
+    return dense > 1
+
+
+cdef void basic_tile(void* context, char** data, const Axis* across, const Axis* down) noexcept nogil:
+    cdef const Map* job = <const Map*>context
+    if across.size < NARROWEST_BASIC_ROW:  # the end of a long row
+        map_tile(context, data, across, down)
+    else:
+        apply_basic(job.formula.number, job.codes, data, across, down)
+
+
 cdef inline bint is_constant(const Nest* nest, int operand) noexcept nogil:
     cdef int i
     for i in range(nest.rank):
@@ -55,7 +83,7 @@ cdef inline bint is_constant(const Nest* nest, int operand) noexcept nogil:
 
 cdef void map_tile(void* context, char** data, const Axis* across, const Axis* down) noexcept nogil:
     cdef Map* job = <Map*>context
-    cdef cdouble stages[MAX_OPERANDS][STAGE_ITEMS]
+    cdef Line stages[MAX_OPERANDS][STAGE_LINES]
     cdef char* runs[MAX_OPERANDS]
     cdef Py_ssize_t row_steps[MAX_OPERANDS]
     cdef Py_ssize_t row_bytes, width, columns = across.size, rows = down.size

@@ -16,8 +16,8 @@ cdef enum:
     AS_IS
     DIVIDED
     ROOT_OF_DIVIDED
-    ANY_COUNTED
-    ALL_COUNTED
+    IS_NOT_ZERO
+    IS_ZERO
 
 ctypedef struct Reduce:
     int how

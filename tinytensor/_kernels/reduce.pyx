@@ -8,18 +8,24 @@ from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
 from tinytensor._kernels.cast cimport cast
-from tinytensor._kernels.elements cimport BOOL, INT64, divide_up, item_size, magnitude
-from tinytensor._kernels.fold cimport COUNT, HIGHEST, PRODUCT, SUM, Fold, fold_items, start_fold, total_code
+from tinytensor._kernels.elements cimport BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, divide_up, item_size, magnitude
+from tinytensor._kernels.fold cimport (
+    FIND_FALSE, FIND_TRUE, SQUARES, SUM, Fold, fold_halves, fold_items, merging, start_fold, takes_truths, total_code,
+)
 from tinytensor._kernels.map cimport copy_plane
 from tinytensor._kernels.nest cimport Axis, Cursor, advance, merge_axes, pad_axes, positions, seek, simplify
 from tinytensor._kernels.pool cimport parallel_for
+from tinytensor._kernels.simd cimport CACHE_LINE, Line
 
 
 cdef enum:
     LARGEST_BLOCK = 1024
     ENOUGH_TASKS = 32
     SHORTEST_PART = 128  # so that folding the parts again is little work beside them
-    STAGE_WORDS = 2048
+    STAGE_LINES = 256
+    WIDENED_OUTPUTS = 256
+    BRIEF_BYTES = 384 * 1024
+    PROBED_ITEMS = 4096
     LONG_RUN = 32  # a shorter run is not worth vectorising along
     FEW_ITEMS = 256  # not worth staging
 
@@ -51,12 +57,36 @@ cdef Py_ssize_t plan_reduce(Reduce* job) noexcept nogil:
 
 cdef void run_reduce(Reduce* job, bint threaded) noexcept nogil:
     cdef Py_ssize_t tasks = job.blocks * positions(&job.kept, 1)
-    if threaded:
+    if (job.how == FIND_TRUE or job.how == FIND_FALSE) and job.parts > 1 and is_found_early(job):
+        return
+    if threaded and not is_brief(job):
         parallel_for(fold_tasks, job, tasks * job.parts)
     else:
         fold_tasks(job, 0, tasks * job.parts)
     if job.parts > 1:
         merge_parts(job, tasks)
+
+
+cdef inline bint is_brief(const Reduce* job) noexcept nogil:
+    """One dense run that fits a core's own cache is done before a second thread could help."""
+    cdef Py_ssize_t width = item_size(job.source_code)
+    return (job.length * width < BRIEF_BYTES and job.folded.axes[0].step[SOURCE] == width and job.folded.rank == 1
+            and positions(&job.kept, 0) == 1 and width == item_size(job.item_code) and job.how != SQUARES)
+
+
+cdef bint is_found_early(const Reduce* job) noexcept nogil:
+    """A search with one output looks at the first items before it troubles the threads."""
+    cdef int64_t total = 0
+    cdef Fold fold = Fold(job.how, job.item_code, <char*>&total, NULL, NULL)
+    cdef Cursor block
+    if positions(&job.kept, 0) > 1:
+        return False
+    find_block(job, 0, &block)
+    fold_range(job, &fold, block.data[SOURCE], 1, 0, min(job.length, <Py_ssize_t>PROBED_ITEMS))
+    if not total:
+        return False
+    finish(job, &fold, &block, 1)
+    return True
 
 
 cdef void reduce_run(Reduce* job, Py_ssize_t length) noexcept nogil:
@@ -66,7 +96,7 @@ cdef void reduce_run(Reduce* job, Py_ssize_t length) noexcept nogil:
     cdef Fold fold
     fold.how, fold.code, fold.centres = job.how, job.item_code, <const double*>job.kept.data[CENTRES]
     fold.totals, fold.places = <char*>&total, &place if job.has_places else NULL
-    block.data[RESULT], block.data[PLACES], job.length = job.kept.data[RESULT], job.kept.data[PLACES], length
+    block.data[RESULT], block.data[PLACES] = job.kept.data[RESULT], job.kept.data[PLACES]
     start_fold(&fold, 1)
     fold_items(&fold, True, job.kept.data[SOURCE], 0, 1, length, 0)
     finish(job, &fold, &block, 1)
@@ -121,7 +151,7 @@ cdef void merge_parts(const Reduce* job, Py_ssize_t tasks) noexcept nogil:
     cdef const int64_t* partials
     cdef Cursor block
     cdef Fold fold
-    fold.how = job.how if job.how == PRODUCT or job.how >= HIGHEST else SUM
+    fold.how = merging(job.how)
     fold.code, fold.totals, fold.places = total_code(job.how, job.item_code), <char*>totals, NULL
     if job.has_places:
         fold.places = places
@@ -161,26 +191,47 @@ cdef void fold_tile(const Reduce* job, const Fold* fold, const char* source, Py_
     cdef Py_ssize_t output_step = job.kept.axes[0].step[SOURCE], item_step = job.folded.axes[0].step[SOURCE]
     cdef Py_ssize_t width = item_size(job.item_code)
     cdef bint few = outputs * count <= FEW_ITEMS
-    if job.source_code == job.item_code or (job.how == COUNT and item_size(job.source_code) == 1):
-        if (item_step == width or count == 1) and (count >= LONG_RUN or (few and output_step != width)):
+    cdef bint is_long = (count * width if job.how == SUM else count) >= LONG_RUN
+    if job.source_code == job.item_code or (takes_truths(job.how) and item_size(job.source_code) == 1):
+        if (item_step == width or count == 1) and (is_long or (few and output_step != width)):
             fold_items(fold, True, source, output_step, outputs, count, position)
+            return
+        if (output_step == width and item_step == outputs * width and outputs < LONG_RUN and count >= FEW_ITEMS
+                and fold.places == NULL and job.how != SQUARES):
+            fold_narrow_columns(fold, source, item_step, count, outputs)
             return
         if output_step == width and (outputs >= LONG_RUN // 2 or few):
             fold_items(fold, False, source, item_step, count, outputs, position)
             return
+    elif job.item_code == FLOAT32 and job.source_code in (FLOAT16, BFLOAT16) and item_step == 2:
+        if fold_halves(fold, job.source_code, source, output_step, outputs, count):
+            return
     fold_staged(job, fold, source, outputs, count, position)
+
+
+cdef void fold_narrow_columns(const Fold* fold, const char* source, Py_ssize_t step, Py_ssize_t rows,
+                              Py_ssize_t columns) noexcept nogil:
+    """Several rows that follow each other count as one wide row, whose totals are folded again at the end."""
+    cdef int64_t totals[WIDENED_OUTPUTS]
+    cdef Py_ssize_t group = 8 * max(1, 8 // columns), groups = rows // group
+    cdef Fold wide = Fold(fold.how, fold.code, <char*>totals, NULL, NULL)
+    cdef Fold merged = Fold(merging(fold.how), total_code(fold.how, fold.code), fold.totals, NULL, NULL)
+    start_fold(&wide, group * columns)
+    fold_items(&wide, False, source, group * step, groups, group * columns, 0)
+    fold_items(&merged, False, wide.totals, columns * item_size(merged.code), group, columns, 0)
+    fold_items(fold, False, source + groups * group * step, step, rows - groups * group, columns, 0)
 
 
 cdef void fold_staged(const Reduce* job, const Fold* whole, const char* source, Py_ssize_t outputs, Py_ssize_t count,
                       Py_ssize_t position) noexcept nogil:
-    cdef int64_t stage[STAGE_WORDS]
+    cdef Line stage[STAGE_LINES]
     cdef Py_ssize_t output_step = job.kept.axes[0].step[SOURCE], item_step = job.folded.axes[0].step[SOURCE]
-    cdef Py_ssize_t width = item_size(job.item_code), room = 8 * STAGE_WORDS // width
+    cdef Py_ssize_t width = item_size(job.item_code), room = STAGE_LINES * CACHE_LINE // width
     cdef bint few_outputs = outputs < LONG_RUN // 2
     cdef bint each_row = count > outputs if few_outputs else count >= LONG_RUN and magnitude(item_step) <= output_step
     cdef Py_ssize_t most_items = min(count, room) if each_row and not few_outputs else min(count, room // outputs)
     cdef Py_ssize_t most_outputs = room // most_items, output = 0, item, m, n
-    cdef int code = BOOL if job.how == COUNT else job.item_code
+    cdef int code = BOOL if takes_truths(job.how) else job.item_code
     cdef Fold fold = whole[0]
     while output < outputs:
         m, item = min(most_outputs, outputs - output), 0
@@ -206,7 +257,7 @@ cdef void finish(const Reduce* job, const Fold* fold, const Cursor* block, Py_ss
     cdef double* reals = <double*>fold.totals
     cdef int64_t* counts = <int64_t*>fold.totals
     cdef double divisor = job.divisor
-    cdef Py_ssize_t i, length = job.length
+    cdef Py_ssize_t i
     if job.finish == DIVIDED or job.finish == ROOT_OF_DIVIDED:
         for i in range(outputs):
             reals[i] /= divisor
@@ -214,7 +265,7 @@ cdef void finish(const Reduce* job, const Fold* fold, const Cursor* block, Py_ss
             reals[i] = sqrt(reals[i])
     elif job.finish != AS_IS:
         for i in range(outputs):
-            counts[i] = counts[i] != 0 if job.finish == ANY_COUNTED else counts[i] == length
+            counts[i] = (counts[i] != 0) == (job.finish == IS_NOT_ZERO)
     if job.has_result:
         store_block(block.data[RESULT], job.result_code, kept.step[RESULT], fold.totals, code, outputs)
     if job.has_places:

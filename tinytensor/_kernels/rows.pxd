@@ -1,10 +1,16 @@
 from libc.string cimport memcpy
 
 
+cdef enum:
+    NARROWEST_STREAMED_ROW = 1024
+
 cdef void copy_rows(char* target, Py_ssize_t target_step, const char* source, Py_ssize_t source_step,
                     Py_ssize_t width, Py_ssize_t count) noexcept nogil
 cdef void stream_rows(char* target, Py_ssize_t target_step, const char* source, Py_ssize_t source_step,
                       Py_ssize_t width, Py_ssize_t count) noexcept nogil
+# Each row is `count` times one item, whose width is a power of two up to 16.
+cdef void fill_rows(char* target, Py_ssize_t target_step, const char* source, Py_ssize_t source_step,
+                    Py_ssize_t width, Py_ssize_t count, Py_ssize_t rows) noexcept nogil
 cdef void swap_bytes(char* data, Py_ssize_t width, Py_ssize_t count) noexcept nogil
 
 

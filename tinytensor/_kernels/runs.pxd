@@ -3,11 +3,7 @@
 from libc.stdint cimport uintptr_t
 
 from tinytensor._kernels.rows cimport copy_bytes
-from tinytensor._kernels.simd cimport VECTOR_BYTES, load, store, vector
-
-
-cdef enum:
-    CACHE_LINE = 64
+from tinytensor._kernels.simd cimport CACHE_LINE, VECTOR_BYTES, load, store, vector
 
 
 cdef inline void copy_run(char* target, const char* source, Py_ssize_t width) noexcept nogil:

@@ -11,6 +11,9 @@ typedef uint16_t __attribute__((aligned(1), may_alias)) tt_word2;
 typedef uint32_t __attribute__((aligned(1), may_alias)) tt_word4;
 typedef uint64_t __attribute__((aligned(1), may_alias)) tt_word8;
 
+/* Stages are arrays of these, so that no vector straddles two lines of the cache. */
+typedef struct __attribute__((aligned(64))) { char bytes[64]; } tt_line;
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 #define tt_stream_fence() _mm_sfence()
@@ -24,11 +27,25 @@ typedef __m256i tt_vector;
 #define tt_stream(at, value) _mm256_stream_si256((__m256i *)(at), value)
 #define TT_ZIP_LOW(bits, a, b) _mm256_unpacklo_epi##bits(a, b)
 #define TT_ZIP_HIGH(bits, a, b) _mm256_unpackhi_epi##bits(a, b)
-#define TT_HAS_F16C 1
-#define tt_widen_8_halves(to, from) \
-    _mm256_storeu_ps(to, _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(from))))
-#define tt_narrow_8_floats(to, from) \
-    _mm_storeu_si128((__m128i *)(to), _mm256_cvtps_ph(_mm256_loadu_ps(from), _MM_FROUND_TO_NEAREST_INT))
+#define tt_low_lane _mm256_castsi256_si128
+#define tt_store_lane(at, value, lane) \
+    _mm_storeu_si128((__m128i *)(at), (lane) ? _mm256_extracti128_si256(value, 1) : tt_low_lane(value))
+#define tt_repeat_pair(low, high) _mm256_set_epi64x(high, low, high, low)
+
+/* Between a vector of floats and as many halves in memory. */
+#define TT_HAS_HALF_VECTORS 1
+#define tt_load_halves(at) ((tt_vector)_mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(at))))
+#define tt_store_halves(at, value) \
+    _mm_storeu_si128((__m128i *)(at), _mm256_cvtps_ph((__m256)(value), _MM_FROUND_TO_NEAREST_INT))
+#define tt_load_bfloats(at) _mm256_slli_epi32(_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)(at))), 16)
+
+static inline void tt_store_bfloats(void *at, tt_vector value) {
+    __v8su bits = (__v8su)value;
+    __m256 rounded = (__m256)((bits + 0x7FFF + (bits >> 16 & 1)) >> 16);
+    __m256 is_nan = _mm256_cmp_ps((__m256)value, (__m256)value, _CMP_UNORD_Q);
+    __m256i wide = (__m256i)_mm256_blendv_ps(rounded, (__m256)_mm256_set1_epi32(0x7FC0), is_nan);
+    _mm_storeu_si128((__m128i *)at, _mm_packus_epi32(tt_low_lane(wide), _mm256_extracti128_si256(wide, 1)));
+}
 
 #elif defined(__x86_64__)
 typedef __m128i tt_vector;
@@ -58,16 +75,23 @@ typedef uint64x2_t tt_lanes64;
 
 #if !defined(__AVX2__)
 #define tt_load_lanes(low, high) tt_load(low)
-#define TT_HAS_F16C 0
-#define tt_widen_8_halves(to, from) ((void)0)
-#define tt_narrow_8_floats(to, from) ((void)0)
+#define tt_store_lane(at, value, lane) tt_store(at, value)
+typedef uint64_t tt_pair __attribute__((vector_size(16)));
+#define tt_repeat_pair(low, high) ((tt_vector)(tt_pair){low, high})
+#define TT_HAS_HALF_VECTORS 0 /* so these four are never reached */
+#define tt_load_halves tt_load
+#define tt_load_bfloats tt_load
+#define tt_store_halves tt_store
+#define tt_store_bfloats tt_store
 #endif
 
 /* a * b + c, rounded once where the CPU can do that quickly. */
 #if defined(__FMA__) || defined(__aarch64__)
+#define TT_HAS_FMA 1
 #define tt_mul_add __builtin_fmaf
 #define tt_mul_add_wide __builtin_fma
 #else
+#define TT_HAS_FMA 0
 #define tt_mul_add(a, b, c) ((float)(a) * (float)(b) + (float)(c))
 #define tt_mul_add_wide(a, b, c) ((double)(a) * (double)(b) + (double)(c))
 #endif

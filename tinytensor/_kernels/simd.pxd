@@ -9,24 +9,35 @@ cdef extern from "tinytensor/_kernels/simd.h" nogil:
 
     ctypedef struct vector "tt_vector":
         pass
+    ctypedef struct Line "tt_line":
+        pass
 
     enum:
         VECTOR_BYTES "TT_VECTOR_BYTES"
-        HAS_F16C "TT_HAS_F16C"
+        HAS_FMA "TT_HAS_FMA"
+        HAS_HALF_VECTORS "TT_HAS_HALF_VECTORS"
 
     vector load "tt_load"(const void* at)
     vector load_lanes "tt_load_lanes"(const void* low, const void* high)  # one lane reads only `low`
     void store "tt_store"(void* at, vector value)
+    void store_lane "tt_store_lane"(void* at, vector value, int lane)
+    vector repeat_pair "tt_repeat_pair"(uint64_t low, uint64_t high)
     void stream "tt_stream"(void* aligned, vector value)
     void stream_fence "tt_stream_fence"()
     vector zip_low "tt_zip_low"(int width, vector a, vector b)
     vector zip_high "tt_zip_high"(int width, vector a, vector b)
-    void widen_8_halves "tt_widen_8_halves"(float* target, const void* source)
-    void narrow_8_floats "tt_narrow_8_floats"(void* target, const float* source)
+    vector load_halves "tt_load_halves"(const void* at)  # as floats, and likewise the next three
+    vector load_bfloats "tt_load_bfloats"(const void* at)
+    void store_halves "tt_store_halves"(void* at, vector value)
+    void store_bfloats "tt_store_bfloats"(void* at, vector value)
     float mul_add "tt_mul_add"(float a, float b, float c)
     double mul_add_wide "tt_mul_add_wide"(double a, double b, double c)
     void prefetch "__builtin_prefetch"(const void* at)
 
+
+cdef enum:
+    CACHE_LINE = 64
+    LANE_BYTES = 16
 
 # Data is moved by width, whatever its dtype.
 ctypedef fused word:

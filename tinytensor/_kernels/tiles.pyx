@@ -7,6 +7,8 @@ from tinytensor._kernels.pool cimport parallel_for
 
 cdef enum:
     SQUARISH_SIDE = 64
+    FEW_TILES = 32
+    ENOUGH_BANDS = 4
     ROUND_WIDTH = 64  # items, so that a tile is whole vectors and cache lines
 
 ctypedef struct Tiling:
@@ -34,6 +36,8 @@ cdef void walk_tiles(Nest* nest, Py_ssize_t most_items, bint squarish, bint thre
     cdef Tiling tiling
     pad_axes(nest, 2)
     cdef Py_ssize_t width, across = nest.axes[0].size, down = nest.axes[1].size
+    # With few tiles, lower ones are shared out more evenly.
+    cdef Py_ssize_t side = SQUARISH_SIDE // 2 if across * down < FEW_TILES * most_items else SQUARISH_SIDE
     if across * down <= most_items:
         if nest.rank == 2:
             work(context, nest.data, &nest.axes[0], &nest.axes[1])
@@ -41,17 +45,25 @@ cdef void walk_tiles(Nest* nest, Py_ssize_t most_items, bint squarish, bint thre
         tiling.tile[0], tiling.tile[1] = across, down
         tiling.tiles[0] = tiling.tiles[1] = 1
     else:
-        width = min(across, max(1, most_items // min(down, <Py_ssize_t>SQUARISH_SIDE)) if squarish else most_items)
+        width = min(across, max(1, most_items // min(down, side)) if squarish else most_items)
         if ROUND_WIDTH < width < across:
             width -= width % ROUND_WIDTH
         tiling.tile[0], tiling.tile[1] = width, min(down, most_items // width)
         tiling.tiles[0], tiling.tiles[1] = divide_up(across, width), divide_up(down, tiling.tile[1])
     tiling.nest, tiling.work, tiling.context = nest, work, context
     cdef Py_ssize_t tiles = tiling.tiles[0] * tiling.tiles[1] * positions(nest, 2)
-    if threaded:
+    if threaded and squarish and tiles >= ENOUGH_BANDS * tiling.tiles[0]:
+        parallel_for(visit_bands, &tiling, tiles // tiling.tiles[0])
+    elif threaded:
         parallel_for(visit, &tiling, tiles)
     else:
         visit(&tiling, 0, tiles)
+
+
+cdef void visit_bands(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
+    """Tiles side by side write to the same cache lines, so one thread takes them all."""
+    cdef Py_ssize_t per_band = (<Tiling*>context).tiles[0]
+    visit(context, begin * per_band, end * per_band)
 
 
 cdef void visit(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:

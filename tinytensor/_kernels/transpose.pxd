@@ -1,5 +1,5 @@
 cdef enum:
-    MAX_CHANNELS = 4
+    MAX_CHANNELS = 64
 
 # `width` is an item's size in bytes, and must pass `is_word`. Steps are in bytes.
 cdef void transpose(char* target, Py_ssize_t target_step, const char* source, Py_ssize_t source_step,

@@ -14,13 +14,13 @@ from tinytensor._engine.outputs cimport deliver, deliver_pair, deliver_same_dtyp
 from tinytensor._engine.reduction cimport (
     Request, begin_request, folded_length, new_reduced, read_request, reduce_into, reduced,
 )
-from tinytensor._engine.transfer cimport assign_tensor, fill_tensor, row_major_as
+from tinytensor._engine.transfer cimport fill_tensor, row_major_as
 from tinytensor._kernels.elements cimport (
     BOOL, FLOAT64, INT64, NO_CODE, UINT8, UINT64, is_complex_code, is_float_code, real_code,
 )
-from tinytensor._kernels.fold cimport COUNT, HIGHEST, LOWEST, PRODUCT, SQUARES, SUM
+from tinytensor._kernels.fold cimport COUNT, FIND_FALSE, FIND_TRUE, HIGHEST, LOWEST, PRODUCT, SQUARES, SUM
 from tinytensor._kernels.lanes cimport plain_code
-from tinytensor._kernels.reduce cimport ALL_COUNTED, ANY_COUNTED, AS_IS, DIVIDED, ROOT_OF_DIVIDED
+from tinytensor._kernels.reduce cimport AS_IS, DIVIDED, IS_NOT_ZERO, IS_ZERO, ROOT_OF_DIVIDED
 from tinytensor._ops.pointwise cimport evaluate, rule_named
 from tinytensor._ops.windows cimport selected
 
@@ -51,18 +51,23 @@ cdef TensorBase totalled(TensorBase tensor, Request* request, int how, int code)
         if how == PRODUCT:
             return complex_product(tensor, request)
         result = new_reduced(tensor, request, code)
-        for which in range(2):
-            assign_tensor(part_of(result, which), totalled(part_of(tensor, which), request, how, real_code(code)),
-                          "sum")
+        request.item_code = real_code(code)
+        parts = view_as_real(tensor)  # one more dim, which stays
+        request.dims &= (1ULL << tensor.rank) - 1
+        reduce_into(parts, request, view_as_real(result), None, None)
         return result
     if code == BOOL or (tensor.code == BOOL and code <= INT64):
-        request.how, request.item_code = COUNT, UINT8
-        request.finish = ALL_COUNTED if how == PRODUCT else AS_IS
+        ask_for_truths(request, FIND_FALSE if how == PRODUCT else COUNT)
     elif code <= INT64 and tensor.code <= INT64:
         request.item_code = tensor.code  # wrapping first or last comes to the same
     elif request.item_code != code and tensor.code != code:
         tensor = row_major_as(tensor, code)
     return reduced(tensor, request)
+
+
+cdef inline void ask_for_truths(Request* request, int how) noexcept:
+    request.how, request.item_code = how, UINT8
+    request.finish = AS_IS if how == COUNT else IS_ZERO if how == FIND_FALSE else IS_NOT_ZERO
 
 
 cdef TensorBase complex_product(TensorBase tensor, const Request* request):
@@ -158,14 +163,14 @@ def nanmean(TensorBase input not None, dim=None, keepdim=False, *, dtype=None, o
     return deliver(row_major_as(total.div_(count), code), out, "nanmean")
 
 
-cdef TensorBase counted(TensorBase input, object dim, object axis, object keepdim, object keepdims, int finish, str op):
+cdef TensorBase counted(TensorBase input, object dim, object axis, object keepdim, object keepdims, int how, str op):
     cdef Request request
     cdef TensorBase tensor = begin_request(&request, input, dim, axis, keepdim, keepdims, op)
     dim = dim if axis is None else axis
-    if finish != AS_IS and isinstance(dim, (tuple, list)) and not dim:
+    if how != COUNT and isinstance(dim, (tuple, list)) and not dim:
         request.dims = 0  # for any and all alone, no dims means none
-    request.how, request.finish, request.item_code = COUNT, finish, UINT8
-    request.result_code = INT64 if finish == AS_IS else UINT8 if tensor.code == UINT8 else BOOL
+    ask_for_truths(&request, how)
+    request.result_code = INT64 if how == COUNT else UINT8 if tensor.code == UINT8 else BOOL
     return reduced(tensor, &request)
 
 
@@ -181,7 +186,7 @@ def all(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=No
     >>> tt.all(tt.tensor([[1, 2], [0, 3]]), dim=1)
     tensor([ True, False])
     """
-    return deliver_truth(counted(input, dim, axis, keepdim, keepdims, ALL_COUNTED, "all"), out, "all")
+    return deliver_truth(counted(input, dim, axis, keepdim, keepdims, FIND_FALSE, "all"), out, "all")
 
 
 def any(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=None, keepdims=None):
@@ -190,7 +195,7 @@ def any(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis=No
     >>> tt.any(tt.tensor([[0, 0], [0, 3]]), dim=1)
     tensor([False,  True])
     """
-    return deliver_truth(counted(input, dim, axis, keepdim, keepdims, ANY_COUNTED, "any"), out, "any")
+    return deliver_truth(counted(input, dim, axis, keepdim, keepdims, FIND_TRUE, "any"), out, "any")
 
 
 def count_nonzero(TensorBase input not None, dim=None, *, axis=None):
@@ -199,7 +204,7 @@ def count_nonzero(TensorBase input not None, dim=None, *, axis=None):
     >>> tt.count_nonzero(tt.tensor([[0, 5], [2, 3]]), dim=1)
     tensor([1, 2])
     """
-    return counted(input, dim, axis, False, None, AS_IS, "count_nonzero")
+    return counted(input, dim, axis, False, None, COUNT, "count_nonzero")
 
 
 # Extremes
