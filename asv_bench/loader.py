@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 import torch
-from compare import as_duration, describe_machine
+from compare import as_duration
+from page import describe_machine
 from torch.utils.data import DataLoader, default_collate
 from torch.utils.dlpack import from_dlpack
 

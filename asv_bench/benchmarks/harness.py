@@ -19,19 +19,25 @@ from typing import Any
 
 import numpy as np
 
+MOST_DRAWN = 1_000_003  # longer arrays repeat these values, which is quicker than drawing more
+
 
 def random_array(
     lib: ModuleType, rng: np.random.Generator, *shape: int, dtype: str = "float32", high: int = 100
 ) -> Any:
+    if dtype == "bfloat16":
+        return random_array(lib, rng, *shape).to(lib.bfloat16)
     # The library's own allocation, filled in place, so that no temporary hides the call's peak memory.
     result = lib.empty(shape, dtype=getattr(lib, dtype))
-    values = np.asarray(result)
-    if dtype in ("float32", "float64"):
-        rng.random(dtype=values.dtype, out=values)
-    elif values.dtype.kind == "f":
-        values[...] = rng.random(shape)
+    values = np.asarray(result).reshape(-1)
+    values = values.view(values.real.dtype)
+    drawn = values[:MOST_DRAWN]
+    if values.dtype.kind == "f":
+        drawn[...] = rng.random(drawn.size, np.float64 if values.itemsize == 8 else np.float32)
     else:
-        values[...] = rng.integers(2 if dtype == "bool" else high, size=shape, dtype=values.dtype)
+        drawn[...] = rng.integers(2 if dtype == "bool" else high, size=drawn.size, dtype=values.dtype)
+    for start in range(MOST_DRAWN, values.size, MOST_DRAWN):
+        values[start : start + MOST_DRAWN] = drawn[: values.size - start]
     return result
 
 

@@ -1,0 +1,34 @@
+"""The parts of docs/performance.md that the benchmarks write."""
+
+import os
+import platform
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+from racing import LIBRARIES, THREADS, TITLES
+
+import tinytensor
+from tinytensor._kernels.cpu import instruction_set
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
+
+
+def describe_machine() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    versions = ", ".join(f"{TITLES[library]} {version(library)}" for library in LIBRARIES[1:])
+    return (
+        f"{model[1] if model else platform.machine()}, {os.cpu_count()} CPUs, {platform.system()}. "
+        f"Python {platform.python_version()}, {versions}, "
+        f"tinytensor {tinytensor.__version__} with {instruction_set} kernels and {THREADS} threads."
+    )
+
+
+def write_block(name: str, text: str) -> None:
+    """Replace what lies between a pair of markers in the page, or add the pair at its end."""
+    page, opening, closing = PAGE.read_text(encoding="utf-8"), f"<!-- {name} -->", f"<!-- /{name} -->"
+    if opening not in page:
+        page += f"\n{opening}{closing}\n"
+    before, after = page[: page.index(opening)], page[page.index(closing) :]
+    PAGE.write_text(f"{before}{opening}\n{text}\n\n{after}", encoding="utf-8")
