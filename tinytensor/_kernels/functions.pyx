@@ -71,9 +71,9 @@ cdef ComplexFunction complex_functions[FORMULA_COUNT]
 cdef void apply_function(const Formula* formula, char** data, Py_ssize_t count) noexcept nogil:
     if formula.code == FLOAT32:
         if not common_float32_loops(formula.number, <float*>data[0], <const float*>data[1], count):
-            real_loops(formula, <float*>data[0], <const float*>data[1], <const float*>data[2], count)
+            real_function(formula, <float*>data[0], data, count)
     elif formula.code == FLOAT64:
-        real_loops(formula, <double*>data[0], <const double*>data[1], <const double*>data[2], count)
+        real_function(formula, <double*>data[0], data, count)
     elif formula.code == COMPLEX64:
         complex_loop(formula, <cfloat*>data[0], data, count)
     else:
@@ -129,48 +129,64 @@ cdef inline floating gelu_argument(floating x) noexcept nogil:
     return <floating>0.7978845608028654 * (x + <floating>0.044715 * x * x * x)  # the first is sqrt(2 / pi)
 
 
-cdef void real_loops(const Formula* formula, floating* out, const floating* a, const floating* b,
-                     Py_ssize_t n) noexcept nogil:
+cdef inline void real_function(const Formula* formula, floating* out, char** data, Py_ssize_t n) noexcept nogil:
+    cdef const floating* a = <const floating*>data[1]
+    cdef const floating* b = <const floating*>data[2] if data[2] else a
+    cdef floating only = 0
+    if formula.number == f.ROUND_DECIMALS or formula.number == f.ANGLE:
+        exact_loops(formula, out, a, n)
+    elif n == 1:
+        declining_loops(formula.number, &only, a, b, 1)
+        out[0] = only if only == only else <floating>library_value(formula.number, a[0], b[0])
+    else:
+        run_blocks(formula.number, out, a, b, n)
+
+
+cdef void exact_loops(const Formula* formula, floating* out, const floating* a, Py_ssize_t n) noexcept nogil:
     cdef floating scale = <floating>formula.p[0]
-    cdef Py_ssize_t i = 0
+    cdef Py_ssize_t i
     if formula.number == f.ROUND_DECIMALS:
         for i in range(n):
             out[i] = rint(a[i] / scale) * scale if formula.p[1] else rint(a[i] * scale) / scale
-    elif formula.number == f.ANGLE:
+    else:
         for i in range(n):
             out[i] = a[i] if a[i] != a[i] else <floating>math.M_PI if a[i] < 0 else 0
-    else:
-        while i < n:
-            run_block(formula.number, out + i, a + i, (b if b else a) + i, min(n - i, <Py_ssize_t>BLOCK))
-            i += BLOCK
 
 
-cdef inline void run_block(int number, floating* out, const floating* a, const floating* b,
-                           Py_ssize_t n) noexcept nogil:
-    """Our own loop, and then the C library for each element that it declined."""
+cdef void run_blocks(int number, floating* out, const floating* a, const floating* b, Py_ssize_t left) noexcept nogil:
+    """Our own loop, and then the C library for each element that it declined, whose operands must still be there."""
     cdef floating stage[BLOCK]
-    cdef floating* results = &stage[0] if out == a or out == b else out
-    cdef uint32_t declined = 0
-    cdef uint64_t wide_declined = 0
+    cdef floating* results
+    cdef Py_ssize_t i, n
+    while left:
+        n, results = min(left, <Py_ssize_t>BLOCK), &stage[0] if out == a or out == b else out
+        declining_loops(number, results, a, b, n)
+        for i in range(n if has_nan(results, n) else 0):
+            if results[i] != results[i]:
+                results[i] = <floating>library_value(number, a[i], b[i])
+        if results != out:
+            memcpy(out, results, n * sizeof(floating))
+        out, a, b, left = out + n, a + n, b + n, left - n
+
+
+cdef inline bint has_nan(const floating* values, Py_ssize_t n) noexcept nogil:
+    cdef uint32_t found = 0
+    cdef uint64_t wide_found = 0
     cdef Py_ssize_t i
+    for i in range(n):
+        if floating is float:
+            found |= values[i] != values[i]
+        else:  # SSE2 cannot gather comparisons of float64, so this difference is negative for NaN
+            wide_found |= double_bits(math.INFINITY) - double_bits(math.fabs(values[i]))
+    return found or wide_found >> 63
+
+
+cdef inline void declining_loops(int number, floating* out, const floating* a, const floating* b,
+                                 Py_ssize_t n) noexcept nogil:
     if floating is float:
-        float32_loops(number, results, a, b, n)
-        for i in range(n):
-            declined |= results[i] != results[i]
+        float32_loops(number, out, a, b, n)
     else:
-        float64_loops(number, results, a, b, n)
-        for i in range(n):
-            wide_declined |= top_bit_if_nan(results[i])
-    for i in range(n if declined or wide_declined >> 63 else 0):
-        if results[i] != results[i]:
-            results[i] = <floating>library_value(number, a[i], b[i])
-    if results != out:
-        memcpy(out, results, n * sizeof(floating))
-
-
-cdef inline uint64_t top_bit_if_nan(double x) noexcept nogil:
-    """SSE2 can gather these over a loop, which it cannot do with comparisons of float64."""
-    return double_bits(math.INFINITY) - double_bits(math.fabs(x))
+        float64_loops(number, out, a, b, n)
 
 
 cdef void float32_loops(int number, float* out, const float* a, const float* b, Py_ssize_t n) noexcept nogil:
@@ -454,7 +470,7 @@ cdef inline bint vectorised_complex_loops(int number, pair* out, const pair* a, 
     cdef uint8_t* truth = <uint8_t*>out
     cdef word8* to = <word8*>out
     cdef const word8* source = <const word8*>a
-    cdef uint64_t declined = 0, sign = 1ULL << 63, real_sign = sign if number == f.NEGATE else 0
+    cdef uint64_t sign = 1ULL << 63, real_sign = sign if number == f.NEGATE else 0
     cdef cdouble value
     cdef Py_ssize_t i
     if number == f.NEGATE or number == f.CONJUGATE:
@@ -477,12 +493,10 @@ cdef inline bint vectorised_complex_loops(int number, pair* out, const pair* a, 
     elif number == f.ABSOLUTE:  # its result is real, so `out` is a stage and never `a`
         for i in range(n):
             if pair is cfloat:
-                value.real = quick.hypotenuse(a[i].real, a[i].imag)
+                out[i].real, out[i].imag = quick.hypotenuse(a[i].real, a[i].imag), 0
             else:
-                value.real = wide.hypotenuse(a[i].real, a[i].imag)
-            out[i].real, out[i].imag = value.real, 0
-            declined |= top_bit_if_nan(value.real)
-        for i in range(n if declined >> 63 else 0):
+                out[i].real, out[i].imag = wide.hypotenuse(a[i].real, a[i].imag), 0
+        for i in range(n if has_nan(&out.real, 2 * n) else 0):
             if out[i].real != out[i].real:
                 out[i].real = math.hypot(a[i].real, a[i].imag)
     else:
