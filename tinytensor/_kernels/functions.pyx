@@ -19,7 +19,7 @@ cdef extern from "<complex.h>" nogil:
     """
     /* A loop vectorises only if all that it calls is inlined. */
     #undef CYTHON_INLINE
-    #define CYTHON_INLINE inline __attribute__((always_inline))
+    #define CYTHON_INLINE inline __attribute__((always_inline, unused))
 
     #define tt_complex(real, imag) __builtin_complex((double)(real), (double)(imag))
     """
