@@ -28,7 +28,8 @@ def place(ratio: float) -> float:
 
 
 def text(x: float, y: float, content: str, anchor: str, weight: str = "normal") -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}" font-weight="{weight}">{escape(content)}</text>'
+    style = "" if weight == "normal" else f' font-weight="{weight}"'
+    return f'<text x="{x}" y="{y}" text-anchor="{anchor}"{style}>{escape(content)}</text>'
 
 
 def draw(speed_ups: dict[str, list[float]]) -> str:

@@ -16,10 +16,12 @@ class Case:
     dtype: str  # of the largest tensor
     least: int  # the elements of its smallest form: one, or one row
 
-    def at(self, nbytes: int) -> Row | None:
+    def at(self, nbytes: int, check_values: bool = True) -> Row | None:
         """With 0 bytes, the smallest form. None if that is larger than `nbytes`."""
         count = nbytes // getattr(tinytensor, self.dtype).itemsize if nbytes else self.least
-        return replace(self.row, setup=f"n = {count}; {self.row.setup}") if count >= self.least else None
+        if count < self.least:
+            return None
+        return replace(self.row, setup=f"n = {count}; {self.row.setup}", check_values=check_values)
 
 
 def case(name: str, dtype: str, inputs: str, call: str, numpy: str | None = None, *, least: int = 1,
