@@ -44,7 +44,3 @@ cdef int common_code(object a, object b, str op) except -1
 
 cdef inline TensorBase unary(Rule rule, object a):
     return <TensorBase>compute(rule, a, None, None, None, PLAIN, NULL)
-
-
-cdef inline TensorBase binary(Rule rule, object a, object b):
-    return <TensorBase>compute(rule, a, b, None, None, PLAIN, NULL)

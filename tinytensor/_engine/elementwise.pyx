@@ -160,7 +160,7 @@ cdef inline int choose_dtypes(Call* call, Rule rule) except -1:
     loop_code = FLOAT32 if (common == FLOAT16 or common == BFLOAT16) and not chooses else common
     call.common, call.formula.code = common, loop_code
     call.result = BOOL if predicate else real_code(common) if treatment == TO_REAL else common
-    call.loop_codes[0] = BOOL if predicate else loop_code
+    call.loop_codes[0] = BOOL if predicate else real_code(loop_code) if treatment == TO_REAL else loop_code
     for i in range(call.arity):
         call.loop_codes[i + 1] = BOOL if chooses and i == 0 else loop_code
         if call.tensors[i] == NULL or loop_code != common:

@@ -77,8 +77,12 @@ cdef inline float exponential_less_one(float x) noexcept nogil:
 
 cdef inline float logistic(float x) noexcept nogil:
     cdef Parts parts = exp_parts(clamped(-x, -30, 110))
-    cdef double scale = wide_scale(parts)
-    return <float>(1 / mul_add_wide(scale, <double>(parts.head + parts.tail), scale + 1))
+    # 1 + exp(-x) is kept in two parts, and scaled down where it would overflow.
+    cdef int32_t beyond = max(parts.twos - 64, 0)
+    cdef float scale = two_to(parts.twos - beyond), one = opaque_one
+    cdef float large = scale if scale > one else one, small = scale if scale < one else one
+    cdef float rest = small + scale * (parts.head + parts.tail), whole = large + rest, inverse = one / whole
+    return mul_add(((whole - large) - rest) * inverse, inverse, inverse) * two_to(-beyond)
 
 
 cdef inline float hyperbolic_tangent(float x) noexcept nogil:

@@ -11,14 +11,8 @@ from tinytensor._kernels.compensated cimport (
     Sum, added, bits_double, double_bits, exact_sum, ordered_sum, product, quotient, residual, root, stretched,
     tightened, total,
 )
+from tinytensor._kernels.generic cimport opaque_one
 from tinytensor._kernels.simd cimport mul_add_wide as mul_add
-
-
-cdef extern from *:
-    """
-    __attribute__((used)) static float tt_opaque_one = 1;
-    """
-    float opaque_one "tt_opaque_one"
 
 # exp(x) is 2**twos * (1 + head + tail). An angle is head + tail and some quarter turns.
 ctypedef struct Reduced:

@@ -4,14 +4,14 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from tinytensor._kernels cimport formulas as f
+from tinytensor._kernels.complexes cimport apply_complex
 from tinytensor._kernels.division cimport divide_floats, divide_integers
 from tinytensor._kernels.elements cimport (
-    BOOL, COMPLEX64, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, cdouble, cfloat,
-    item_size,
+    BOOL, COMPLEX64, FLOAT32, FLOAT64, INT8, INT16, INT64, UINT8, UINT16, UINT32, UINT64, cdouble, item_size,
 )
 from tinytensor._kernels.functions cimport apply_function
 from tinytensor._kernels.generic cimport (
-    absolute, ceil, copysign, floating, floor, integer, is_nan, is_negative, pair, real, rint, sqrt, trunc,
+    absolute, ceil, copysign, floating, floor, integer, is_nan, is_negative, real, rint, sqrt, trunc,
 )
 
 ctypedef fused item:
@@ -26,6 +26,8 @@ cdef void apply(Formula* formula, char** data, Py_ssize_t count) noexcept nogil:
     cdef int code = formula.code
     if formula.number == f.CHOOSE:
         choose_by_width(item_size(code), data, count)
+    elif code >= COMPLEX64:
+        apply_complex(formula, data, count)
     elif code > INT64 and formula.number >= f.FIRST_FUNCTION:
         apply_function(formula, data, count)
     elif code == FLOAT32:
@@ -48,12 +50,8 @@ cdef void apply(Formula* formula, char** data, Py_ssize_t count) noexcept nogil:
         real_loops(formula, <int8_t*>data[0], data, count)
     elif code == INT16:
         real_loops(formula, <int16_t*>data[0], data, count)
-    elif code == INT32:
-        real_loops(formula, <int32_t*>data[0], data, count)
-    elif code == COMPLEX64:
-        complex_loops(formula, <cfloat*>data[0], data, count)
     else:
-        complex_loops(formula, <cdouble*>data[0], data, count)
+        real_loops(formula, <int32_t*>data[0], data, count)
 
 
 cdef inline real larger(real a, real b) noexcept nogil:
@@ -278,25 +276,6 @@ cdef void bool_loops(int number, uint8_t* out, char** data, Py_ssize_t n) noexce
 
 cdef inline uint8_t select_byte(uint8_t condition, uint8_t yes, uint8_t no) noexcept nogil:
     return yes if condition else no
-
-
-cdef void complex_loops(Formula* formula, pair* out, char** data, Py_ssize_t n) noexcept nogil:
-    cdef const pair* a = <const pair*>data[1]
-    cdef const pair* b = <const pair*>data[2]
-    cdef Py_ssize_t i
-    if formula.number == f.PLUS:
-        for i in range(n):
-            out[i].real, out[i].imag = a[i].real + b[i].real, a[i].imag + b[i].imag
-    elif formula.number == f.MINUS:
-        for i in range(n):
-            out[i].real, out[i].imag = a[i].real - b[i].real, a[i].imag - b[i].imag
-    elif formula.number == f.TIMES or formula.number == f.SQUARE:
-        b = a if formula.number == f.SQUARE else b
-        for i in range(n):
-            out[i].real, out[i].imag = (a[i].real * b[i].real - a[i].imag * b[i].imag,
-                                        a[i].real * b[i].imag + a[i].imag * b[i].real)
-    else:
-        apply_function(formula, data, n)
 
 
 cdef void choose_by_width(Py_ssize_t width, char** data, Py_ssize_t count) noexcept nogil:

@@ -6,13 +6,12 @@ the nearer end of the range. A complex number gives its real part, except to boo
 
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from tinytensor._kernels.approximations cimport opaque_one
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64,
     UINT8, UINT16, UINT32, UINT64, boolean, cdouble, cfloat, item_size,
 )
 from tinytensor._kernels.generic cimport (
-    absolute, excess_bits, floating, integer, pair, small_to_double, small_to_integer, trunc,
+    absolute, excess_bits, floating, integer, opaque_one, pair, small_to_double, small_to_integer, trunc,
 )
 from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_bfloat, widen_half
 from tinytensor._kernels.rows cimport copy_bytes

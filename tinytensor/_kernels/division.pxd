@@ -82,11 +82,12 @@ cdef inline void floor_divide_by(int number, integer* out, const integer* a, int
 
 cdef inline void divide_floats(int number, floating* out, const floating* a, const floating* b,
                                Py_ssize_t n) noexcept nogil:
-    cdef floating largest_quotient = 2.0 ** 23 if floating is float else 2.0 ** 52
+    cdef floating size, largest_quotient = 2.0 ** 23 if floating is float else 2.0 ** 52
     cdef int everyday = HAS_FMA
     cdef Py_ssize_t i
     for i in range(n if HAS_FMA else 0):
-        everyday &= (absolute(a[i]) < absolute(b[i]) * largest_quotient) & (absolute(b[i]) < <floating>INFINITY)
+        size = absolute(b[i])
+        everyday &= (absolute(a[i]) < size * largest_quotient) & (size < <floating>INFINITY)
     if not everyday:
         for i in range(n):
             out[i] = from_rest(number, a[i], b[i], fmod(a[i], b[i]))

@@ -1,10 +1,11 @@
 """The elementwise formulas by number. Operands are called a, b and c, and fixed parameters p."""
 
 cdef enum:
-    # In `arithmetic`. Unless noted, operands and result share one dtype.
+    # Complex numbers have all theirs in `complexes`. The others have these in `arithmetic`.
+    # Unless noted, operands and result share one dtype.
     IDENTITY
     NEGATE
-    ABSOLUTE  # of a complex number, it is the result's real part; so is ANGLE
+    ABSOLUTE  # of a complex number, the result is real; so is that of ANGLE
     SIGN
     SQUARE
     CUBE
@@ -84,6 +85,7 @@ cdef enum:
     ATAN2
     HYPOT
     LOGADDEXP
+    FORMULA_COUNT
 
 ctypedef struct Formula:
     int number

@@ -1,83 +1,37 @@
-"""The dense loops of the transcendental functions, and of most formulas on complex numbers.
+"""The dense loops of the transcendental functions on floats.
 
-The real functions are our own, and vectorised. The C library, in double precision, has the rare inputs that they
-decline, and the complex functions.
+They are our own, and vectorised. The C library, in double precision, has the rare inputs that they decline.
 """
 
 from libc cimport math
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from tinytensor._kernels cimport approximations as quick, approximations64 as wide, formulas as f
 from tinytensor._kernels.compensated cimport Sum, double_bits
-from tinytensor._kernels.elements cimport COMPLEX64, FLOAT32, FLOAT64, cdouble, cfloat
-from tinytensor._kernels.generic cimport rint
-from tinytensor._kernels.simd cimport word8
+from tinytensor._kernels.elements cimport FLOAT32
+from tinytensor._kernels.generic cimport floating, rint
 
 
-cdef extern from "<complex.h>" nogil:
-    """
-    /* A loop vectorises only if all that it calls is inlined. */
-    #undef CYTHON_INLINE
-    #define CYTHON_INLINE inline __attribute__((always_inline, unused))
-
-    #define tt_complex(real, imag) __builtin_complex((double)(real), (double)(imag))
-    """
-    ctypedef struct Complex "double _Complex":
-        pass
-    Complex make "tt_complex"(double real, double imag)
-    double creal(Complex)
-    double cimag(Complex)
-    double cabs(Complex)
-    double carg(Complex)
-    Complex cpow(Complex, Complex)
-    Complex csqrt(Complex)
-    Complex cexp(Complex)
-    Complex clog(Complex)
-    Complex csin(Complex)
-    Complex ccos(Complex)
-    Complex ctan(Complex)
-    Complex casin(Complex)
-    Complex cacos(Complex)
-    Complex catan(Complex)
-    Complex csinh(Complex)
-    Complex ccosh(Complex)
-    Complex ctanh(Complex)
-    Complex casinh(Complex)
-    Complex cacosh(Complex)
-    Complex catanh(Complex)
+cdef extern from "tinytensor/_kernels/inlining.h":
+    pass
 
 ctypedef double (*RealFunction)(double) noexcept nogil
-ctypedef Complex (*ComplexFunction)(Complex) noexcept nogil
-
-ctypedef fused floating:
-    float
-    double
-
-ctypedef fused pair:
-    cfloat
-    cdouble
 
 
 cdef enum:
-    FORMULA_COUNT = f.LOGADDEXP + 1
     BLOCK = 256
 
 # The functions of one operand, by formula.
-cdef RealFunction real_functions[FORMULA_COUNT]
-cdef ComplexFunction complex_functions[FORMULA_COUNT]
+cdef RealFunction real_functions[f.FORMULA_COUNT]
 
 
 cdef void apply_function(const Formula* formula, char** data, Py_ssize_t count) noexcept nogil:
     if formula.code == FLOAT32:
         if not common_float32_loops(formula.number, <float*>data[0], <const float*>data[1], count):
             real_function(formula, <float*>data[0], data, count)
-    elif formula.code == FLOAT64:
-        real_function(formula, <double*>data[0], data, count)
-    elif formula.code == COMPLEX64:
-        complex_loop(formula, <cfloat*>data[0], data, count)
     else:
-        complex_loop(formula, <cdouble*>data[0], data, count)
+        real_function(formula, <double*>data[0], data, count)
 
 
 cdef bint common_float32_loops(int number, float* out, const float* a, Py_ssize_t n) noexcept nogil:
@@ -355,181 +309,27 @@ cdef double gelu_by_tanh(double x) noexcept nogil:
     return x * 0.5 * (1 + math.tanh(gelu_argument(x)))
 
 
-cdef inline Complex plus(Complex a, Complex b) noexcept nogil:
-    return make(creal(a) + creal(b), cimag(a) + cimag(b))
-
-
-cdef inline Complex minus(Complex a, Complex b) noexcept nogil:
-    return make(creal(a) - creal(b), cimag(a) - cimag(b))
-
-
-cdef inline Complex times(Complex a, Complex b) noexcept nogil:
-    return make(creal(a) * creal(b) - cimag(a) * cimag(b), creal(a) * cimag(b) + cimag(a) * creal(b))
-
-
-cdef inline Complex scaled(Complex a, double scale) noexcept nogil:
-    return make(creal(a) * scale, cimag(a) * scale)
-
-
-cdef inline cdouble divided(double real, double imag, double x, double y) noexcept nogil:
-    """By x + y * 1j. Divide through by its larger part first, so that the square cannot overflow."""
-    cdef bint flat = math.fabs(x) >= math.fabs(y)
-    cdef double large = x if flat else y, small = y if flat else x, ratio = small / large
-    cdef double by_x = wide.opaque_one if flat else ratio, by_y = ratio if flat else wide.opaque_one
-    cdef double scale = 1 / (large + small * ratio)
-    cdef bint zero = (x == 0) & (y == 0)
-    return cdouble(real * math.INFINITY if zero else (real * by_x + imag * by_y) * scale,
-                   imag * math.INFINITY if zero else (imag * by_x - real * by_y) * scale)
-
-
-cdef Complex over(Complex a, Complex b) noexcept nogil:
-    cdef cdouble value = divided(creal(a), cimag(a), creal(b), cimag(b))
-    return make(value.real, value.imag)
-
-
-cdef Complex complex_log1p(Complex a) noexcept nogil:
-    cdef double x = creal(a), y = cimag(a)
-    if cabs(a) < 0.5:
-        return make(math.log1p(x * (2 + x) + y * y) / 2, math.atan2(y, 1 + x))
-    return clog(make(1 + x, y))
-
-
-cdef Complex complex_expm1(Complex a) noexcept nogil:
-    cdef double x = creal(a), y = cimag(a), half_sine = math.sin(y / 2)
-    return make(math.expm1(x) * math.cos(y) - 2 * half_sine * half_sine, math.exp(x) * math.sin(y))
-
-
-cdef inline double finite(double x, const double* p) noexcept nogil:
-    return p[0] if x != x else p[1] if x == math.INFINITY else p[2] if x == -math.INFINITY else x
-
-
-cdef Complex complex_value(int number, Complex a, Complex b, Complex c, const double* p) noexcept nogil:
-    cdef Complex one = make(1, 0)
-    if complex_functions[number] != NULL:
-        return complex_functions[number](a)
-    if number == f.ANGLE:
-        return make(carg(a), 0)
-    if number == f.CUBE:
-        return times(times(a, a), a)
-    if number == f.RSQRT:
-        return over(one, csqrt(a))
-    if number == f.FINITE:
-        return make(finite(creal(a), p), finite(cimag(a), p))
-    if number == f.PLUS_PRODUCT:
-        return plus(a, times(b, c))
-    if number == f.LERP:
-        return plus(a, times(c, minus(b, a))) if cabs(c) < 0.5 else minus(b, times(minus(b, a), minus(one, c)))
-    if number == f.POWER:
-        return one if creal(b) == 0 and cimag(b) == 0 else cpow(a, b)
-    if number == f.EXP2:
-        return cexp(scaled(a, math.M_LN2))
-    if number == f.LOG2 or number == f.LOG10:
-        return scaled(clog(a), math.M_LOG2E if number == f.LOG2 else math.M_LOG10E)
-    if number == f.SIGMOID:
-        return over(one, plus(one, cexp(scaled(a, -1))))
-    if number == f.SILU:
-        return over(a, plus(one, cexp(scaled(a, -1))))
-    if number == f.LOGADDEXP:
-        if creal(a) < creal(b):
-            a, b = b, a
-        return a if creal(b) == -math.INFINITY else plus(a, complex_log1p(cexp(minus(b, a))))
-    return a
-
-
-cdef bint complex_truth(int number, Complex a, Complex b, const double* p) noexcept nogil:
-    cdef bint same = creal(a) == creal(b) and cimag(a) == cimag(b)
-    cdef bint nan = math.isnan(creal(a)) or math.isnan(cimag(a))
-    cdef bint infinite = math.isinf(creal(a)) or math.isinf(cimag(a))
-    cdef double error
-    if number == f.CLOSE:
-        error = cabs(minus(a, b))
-        return (same or (error <= p[1] + p[0] * cabs(b) and math.isfinite(error))
-                or (p[2] != 0 and nan and (math.isnan(creal(b)) or math.isnan(cimag(b)))))
-    return nan if number == f.IS_NAN else infinite if number == f.IS_INFINITE else not (nan or infinite)
-
-
-cdef void complex_loop(const Formula* formula, pair* out, char** data, Py_ssize_t n) noexcept nogil:
-    cdef const pair* a = <const pair*>data[1]
-    cdef const pair* b = <const pair*>data[2] if data[2] else a
-    cdef const pair* c = <const pair*>data[3] if data[3] else a
-    cdef Complex x, y, value
-    cdef Py_ssize_t i
-    if vectorised_complex_loops(formula.number, out, a, b, n):
-        return
-    for i in range(n):
-        x, y = make(a[i].real, a[i].imag), make(b[i].real, b[i].imag)
-        if f.FIRST_PREDICATE <= formula.number < f.FIRST_FUNCTION:
-            (<uint8_t*>out)[i] = complex_truth(formula.number, x, y, formula.p) != 0
-        else:
-            value = complex_value(formula.number, x, y, make(c[i].real, c[i].imag), formula.p)
-            out[i].real, out[i].imag = creal(value), cimag(value)
-
-
-cdef inline bint vectorised_complex_loops(int number, pair* out, const pair* a, const pair* b,
-                                          Py_ssize_t n) noexcept nogil:
-    cdef uint8_t* truth = <uint8_t*>out
-    cdef word8* to = <word8*>out
-    cdef const word8* source = <const word8*>a
-    cdef uint64_t sign = 1ULL << 63, real_sign = sign if number == f.NEGATE else 0
-    cdef cdouble value
-    cdef Py_ssize_t i
-    if number == f.NEGATE or number == f.CONJUGATE:
-        for i in range(n):
-            if pair is cfloat:
-                to[i] = source[i] ^ (sign | real_sign >> 32)
-            else:
-                to[2 * i], to[2 * i + 1] = source[2 * i] ^ real_sign, source[2 * i + 1] ^ sign
-    elif number == f.RECIPROCAL:
-        for i in range(n):
-            value = divided(1, 0, a[i].real, a[i].imag)
-            out[i].real, out[i].imag = value.real, value.imag
-    elif number == f.OVER:
-        for i in range(n):
-            value = divided(a[i].real, a[i].imag, b[i].real, b[i].imag)
-            out[i].real, out[i].imag = value.real, value.imag
-    elif number == f.EQUAL or number == f.UNEQUAL:
-        for i in range(n):
-            truth[i] = ((a[i].real == b[i].real) & (a[i].imag == b[i].imag)) ^ (number == f.UNEQUAL)
-    elif number == f.ABSOLUTE:  # its result is real, so `out` is a stage and never `a`
-        for i in range(n):
-            if pair is cfloat:
-                out[i].real, out[i].imag = quick.hypotenuse(a[i].real, a[i].imag), 0
-            else:
-                out[i].real, out[i].imag = wide.hypotenuse(a[i].real, a[i].imag), 0
-        for i in range(n if has_nan(&out.real, 2 * n) else 0):
-            if out[i].real != out[i].real:
-                out[i].real = math.hypot(a[i].real, a[i].imag)
-    else:
-        return False
-    return True
-
-
-cdef void list_function(int number, RealFunction real, ComplexFunction complex) noexcept nogil:
-    real_functions[number], complex_functions[number] = real, complex
-
-
-list_function(f.SQRT, NULL, csqrt)
-list_function(f.EXP, math.exp, cexp)
-list_function(f.EXP2, math.exp2, NULL)
-list_function(f.EXPM1, math.expm1, complex_expm1)
-list_function(f.LOG, math.log, clog)
-list_function(f.LOG2, math.log2, NULL)
-list_function(f.LOG10, math.log10, NULL)
-list_function(f.LOG1P, math.log1p, complex_log1p)
-list_function(f.SIN, math.sin, csin)
-list_function(f.COS, math.cos, ccos)
-list_function(f.TAN, math.tan, ctan)
-list_function(f.ASIN, math.asin, casin)
-list_function(f.ACOS, math.acos, cacos)
-list_function(f.ATAN, math.atan, catan)
-list_function(f.SINH, math.sinh, csinh)
-list_function(f.COSH, math.cosh, ccosh)
-list_function(f.TANH, math.tanh, ctanh)
-list_function(f.ASINH, math.asinh, casinh)
-list_function(f.ACOSH, math.acosh, cacosh)
-list_function(f.ATANH, math.atanh, catanh)
-list_function(f.ERF, math.erf, NULL)
-list_function(f.SIGMOID, logistic, NULL)
-list_function(f.SILU, silu, NULL)
-list_function(f.GELU, gelu, NULL)
-list_function(f.GELU_TANH, gelu_by_tanh, NULL)
+real_functions[f.EXP] = math.exp
+real_functions[f.EXP2] = math.exp2
+real_functions[f.EXPM1] = math.expm1
+real_functions[f.LOG] = math.log
+real_functions[f.LOG2] = math.log2
+real_functions[f.LOG10] = math.log10
+real_functions[f.LOG1P] = math.log1p
+real_functions[f.SIN] = math.sin
+real_functions[f.COS] = math.cos
+real_functions[f.TAN] = math.tan
+real_functions[f.ASIN] = math.asin
+real_functions[f.ACOS] = math.acos
+real_functions[f.ATAN] = math.atan
+real_functions[f.SINH] = math.sinh
+real_functions[f.COSH] = math.cosh
+real_functions[f.TANH] = math.tanh
+real_functions[f.ASINH] = math.asinh
+real_functions[f.ACOSH] = math.acosh
+real_functions[f.ATANH] = math.atanh
+real_functions[f.ERF] = math.erf
+real_functions[f.SIGMOID] = logistic
+real_functions[f.SILU] = silu
+real_functions[f.GELU] = gelu
+real_functions[f.GELU_TANH] = gelu_by_tanh

@@ -6,6 +6,7 @@ from tinytensor._kernels.elements cimport (
     BOOL, COMPLEX64, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, boolean, cdouble,
     cfloat, item_size,
 )
+from tinytensor._kernels.generic cimport is_nan
 from tinytensor._kernels.nest cimport Axis, merge_axes, simplify
 from tinytensor._kernels.rows cimport copy_rows
 from tinytensor._kernels.runs cimport copy_run
@@ -123,13 +124,6 @@ cdef inline void move_items(char* values, char* places, const char* offsets, Axi
             for line in range(0, min(width, 256), 64):
                 prefetch(ahead + line)
         copy_run(values + i * axis.step[VALUES], place(places, offsets, &axis, i), width)
-
-
-cdef inline bint is_nan(number value) noexcept nogil:
-    if number is float or number is double:
-        return value != value
-    else:
-        return False
 
 
 cdef inline void combine_one(number* target, number value, int action) noexcept nogil:

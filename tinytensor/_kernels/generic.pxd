@@ -6,6 +6,13 @@ from libc.string cimport memcpy
 
 from tinytensor._kernels.elements cimport cdouble, cfloat
 
+
+cdef extern from *:
+    """
+    __attribute__((used)) static float tt_opaque_one = 1;
+    """
+    float opaque_one "tt_opaque_one"  # a constant made from it gives the compiler no case to branch off
+
 ctypedef fused integer:
     uint8_t
     uint16_t
@@ -76,7 +83,7 @@ cdef inline int64_t small_to_integer(double whole) noexcept nogil:
 
 
 cdef inline floating absolute(floating a) noexcept nogil:
-    return math.fabsf(a) if floating is float else math.fabs(a)
+    return math.fabsf(<float>a) if floating is float else math.fabs(a)
 
 
 cdef inline floating ceil(floating a) noexcept nogil:
@@ -105,7 +112,3 @@ cdef inline floating copysign(floating a, floating b) noexcept nogil:
 
 cdef inline floating fmod(floating a, floating b) noexcept nogil:
     return math.fmodf(a, b) if floating is float else math.fmod(a, b)
-
-
-cdef inline floating power(floating a, floating b) noexcept nogil:
-    return math.powf(a, b) if floating is float else math.pow(a, b)

@@ -9,15 +9,13 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from tinytensor._kernels.elements cimport divide_up, is_float_code, item_size
+from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.keys cimport (
     KEY_PADDING, bit_length, count_smaller, find_span, find_within, key, load_keys, nan_key,
 )
 from tinytensor._kernels.lanes cimport INDICES, SOURCE, VALUES, lane_at, take_items
 from tinytensor._kernels.simd cimport VECTOR_BYTES
 
-ctypedef fused floating:
-    float
-    double
 
 cdef enum:
     FEW_VECTORS = 16  # keys that fit in this many are ranked by counting

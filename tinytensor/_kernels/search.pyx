@@ -6,19 +6,9 @@ from libc.string cimport memset
 from tinytensor._kernels.elements cimport (
     CODE_COUNT, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, item_size,
 )
+from tinytensor._kernels.generic cimport is_nan, real
 from tinytensor._kernels.lanes cimport INDICES, SOURCE, VALUES, across, lane_at, take_items
 
-ctypedef fused number:
-    uint8_t
-    uint16_t
-    uint32_t
-    uint64_t
-    int8_t
-    int16_t
-    int32_t
-    int64_t
-    float
-    double
 
 cdef enum:
     SEARCHES_AT_ONCE = 8
@@ -30,29 +20,29 @@ ctypedef void (*Search)(const Lanes* lanes, char** data, const void* sought, Py_
 cdef Search searches[CODE_COUNT]
 
 
-cdef inline void bisect(Py_ssize_t* places, const Lanes* lanes, const char* first, const number* sought,
+cdef inline void bisect(Py_ssize_t* places, const Lanes* lanes, const char* first, const real* sought,
                         Py_ssize_t count, bint right) noexcept nogil:
     """Several searches in step and without branches, so that their loads overlap."""
     cdef Py_ssize_t i, half, left = lanes.length, stride = lanes.along[SOURCE], step = across(lanes, SOURCE)
     cdef Py_ssize_t at[SEARCHES_AT_ONCE]
-    cdef number probe
+    cdef real probe
     for i in range(count):
         at[i] = 0
     while left:
         half = left - (left >> 1)
         for i in range(count):
-            probe = (<const number*>(first + i * step))[(at[i] + half - 1) * stride]
+            probe = (<const real*>(first + i * step))[(at[i] + half - 1) * stride]
             at[i] += half & -<Py_ssize_t>(probe <= sought[i] if right else probe < sought[i])
         left -= half
     for i in range(count):
-        places[i] = at[i] if sought[i] == sought[i] else lanes.length
+        places[i] = lanes.length if is_nan(sought[i]) else at[i]
 
 
-cdef void compare_with_each(uint8_t* answers, const Lanes* lanes, const number* source, const number* sought,
+cdef void compare_with_each(uint8_t* answers, const Lanes* lanes, const real* source, const real* sought,
                             Py_ssize_t count, uint8_t invert) noexcept nogil:
     cdef uint8_t seen[COMPARED_AT_ONCE]
     cdef Py_ssize_t i, j, part
-    cdef number candidate
+    cdef real candidate
     while count:
         part = min(count, <Py_ssize_t>COMPARED_AT_ONCE)
         memset(seen, 0, part)
@@ -65,12 +55,12 @@ cdef void compare_with_each(uint8_t* answers, const Lanes* lanes, const number* 
         answers, sought, count = answers + part, sought + part, count - part
 
 
-cdef bint look_up(uint8_t* answers, const Lanes* lanes, const number* source, const number* sought, Py_ssize_t count,
+cdef bint look_up(uint8_t* answers, const Lanes* lanes, const real* source, const real* sought, Py_ssize_t count,
                   uint8_t invert, uint8_t* table) noexcept nogil:
     """Integers from a narrow range go by a table, if that fits in the scratch and pays."""
     cdef uint64_t low, span
     cdef Py_ssize_t i
-    if number is float or number is double:
+    if real is float or real is double:
         return False
     else:
         low = <uint64_t>source[0]
@@ -85,10 +75,10 @@ cdef bint look_up(uint8_t* answers, const Lanes* lanes, const number* source, co
         return True
 
 
-cdef void search(const Lanes* lanes, char** data, const number* sought, Py_ssize_t count,
+cdef void search(const Lanes* lanes, char** data, const real* sought, Py_ssize_t count,
                  uint8_t* scratch) noexcept nogil:
     cdef int answer = (<const int*>lanes.task)[0]
-    cdef const number* source = <const number*>data[SOURCE]
+    cdef const real* source = <const real*>data[SOURCE]
     cdef Py_ssize_t found[SEARCHES_AT_ONCE]
     cdef Py_ssize_t* places = found
     cdef Py_ssize_t i, part, at = 0

@@ -7,11 +7,8 @@ from tinytensor._kernels.elements cimport FLOAT32
 from tinytensor._kernels.fold cimport HIGHEST, SUM, Fold, fold_items, start_fold
 from tinytensor._kernels.formulas cimport Formula
 from tinytensor._kernels.functions cimport apply_function
+from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.pool cimport parallel_for
-
-ctypedef fused floating:
-    float
-    double
 
 
 cdef enum:

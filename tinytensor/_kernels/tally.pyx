@@ -5,6 +5,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64, NO_CODE, is_float_code, item_size
+from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.keys cimport find_span
 from tinytensor._kernels.lanes cimport SOURCE, VALUES, take_items
 
@@ -13,10 +14,6 @@ ctypedef fused compared:
     uint16_t
     uint32_t
     uint64_t
-    float
-    double
-
-ctypedef fused floating:
     float
     double
 

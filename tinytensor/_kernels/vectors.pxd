@@ -4,12 +4,10 @@ from tinytensor._kernels.elements cimport FLOAT16, FLOAT32
 from tinytensor._kernels.simd cimport load_bfloats, load_halves, store_bfloats, store_halves, vector
 
 
+cdef extern from "tinytensor/_kernels/inlining.h":
+    pass
+
 cdef extern from "tinytensor/_kernels/vectors.h" nogil:
-    """
-    /* Vectors stay in registers only if a helper is inlined where its arguments are constants. */
-    #undef CYTHON_INLINE
-    #define CYTHON_INLINE inline __attribute__((always_inline))
-    """
     ctypedef struct floats "tt_floats":
         pass
     ctypedef struct doubles "tt_doubles":

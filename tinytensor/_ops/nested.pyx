@@ -30,6 +30,7 @@ from tinytensor._kernels.elements cimport (
     BOOL, COMPLEX128, FLOAT32, FLOAT64, INT32, INT64, MAX_DIMS, NO_CODE, UINT64, Array, is_complex_code,
     is_integer_code, item_size,
 )
+from tinytensor._kernels.generic cimport floating
 
 
 cdef enum:
@@ -209,11 +210,6 @@ cdef inline Py_ssize_t read_plain_numbers(const Walk* walk, PyObject** items, Py
 cdef inline bint takes_floats(const Walk* walk) noexcept:
     """Whether a Python float leaves a float32 result as it is."""
     return not walk.infers or (dtypes.default_float != FLOAT64 and not walk.mode & KEEPS_PRECISION)
-
-
-ctypedef fused floating:
-    float
-    double
 
 
 cdef inline Py_ssize_t read_floats(floating* target, PyObject** items, Py_ssize_t i, Py_ssize_t length) noexcept:

@@ -281,7 +281,7 @@ def pow_(TensorBase self not None, exponent):
 
 cdef object rounded(TensorBase input, object decimals, object out, int form):
     cdef Py_ssize_t places = 0 if decimals is None else read_int(decimals, "round", "decimals")
-    cdef double[3] parameters = [float_power(10, fabs(places)), places < 0, 0]
+    cdef double[3] parameters = [float_power(10, fabs(<double>places)), places < 0, 0]
     return compute(ROUND_DECIMALS if places else ROUND, input, None, None, out, form, parameters)
 
 

@@ -24,6 +24,7 @@ from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_CODE, UINT64, Array, divide_up, is_complex_code,
     is_float_code, is_unsigned_code, item_size, real_code,
 )
+from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_bfloat, widen_half
 from tinytensor._ops.generator cimport fill_floats, stream_of
 
@@ -35,10 +36,6 @@ cdef extern from *:
     #define tt_high_product(a, b) ((uint64_t)((unsigned __int128)(a) * (b) >> 64))
     """
     uint64_t high_product "tt_high_product"(uint64_t a, uint64_t b)
-
-ctypedef fused floating:
-    float
-    double
 
 cdef enum:
     BLOCK = 8192  # values whose bits are drawn at a time, so that they stay in the cache
