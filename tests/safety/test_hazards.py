@@ -64,7 +64,7 @@ def test_vast_work_is_refused_before_it_starts(call, length):
         eval(call, {"tt": tt, "xp": xp, "x": x, "HUGE": HUGE})
 
 
-@pytest.mark.parametrize("function", [tt.linalg.pinv, tt.linalg.qr, xp.linalg.matrix_rank])
+@pytest.mark.parametrize("function", [tt.linalg.pinv, tt.linalg.qr, xp.linalg.matrix_rank, lambda x: x.norm("nuc")])
 def test_numpy_is_spared_a_vast_empty_matrix(function):
     with pytest.raises(RuntimeError, match="too large"):
         function(tt.zeros(0, 2**58))
@@ -81,6 +81,17 @@ def test_a_bad_second_out_leaves_the_first_alone(function, spoiled, error):
     with pytest.raises(error), warnings.catch_warnings(action="error"):
         function(tt.eye(2), out=(first, second))
     assert (first.shape, first.untyped_storage().nbytes()) == ((0,), 0)
+
+
+def test_no_address_overflows_in_an_empty_tensor():
+    far = tt.zeros(1).as_strided((2, 0), (HUGE // 3, 1), HUGE // 5)
+    beyond = tt.zeros(1).as_strided((1,), (HUGE // 3,))[1:]
+    assert (far.storage_offset(), far.stride(), far.tolist(), beyond.storage_offset()) == (0, (1, 1), [[], []], 0)
+
+
+def test_the_missing_sizes_of_a_0d_ndarray_are_not_copied():
+    with pytest.raises(RuntimeError, match=r"has shape \(\)"):
+        tt.stack([tt.ones(1), np.array(1.0)])
 
 
 def test_a_finalizer_cannot_deadlock_a_deque():

@@ -47,7 +47,7 @@ x.roll((1, 2), (0, 1)); x.unfold(1, 2, 1); x.view(3, 2).unflatten(0, (-1, 1))
 x.repeat_interleave(i, 0, output_size=1); tt.repeat_interleave(i); x.diag(1); x.diag_embed(1, 0, 2); x.movedim([0], [1])
 x + i[:, None]; x.half() * i[:, None]; i // 2; x.add(x, alpha=2); x.div(2, rounding_mode="floor"); x.clamp(x, x)
 x.addcmul(x, x, value=2); x.round(decimals=1); tt.where(m, x, 0); tt.where(m); x.lerp(x, x); x.masked_fill(m, x[0, 0])
-x.sum((0, 1), True, dtype=tt.half); x.max(1); x.min(x); x.var(1, correction=0); x.norm(3, 1)
+x.sum((0, 1), True, dtype=tt.half); x.max(1); x.min(x); x.var(1, correction=0); x.norm(3, 1); x.norm("nuc")
 m.sum(); m.any(1); m.cumsum(0); m.max(0); m.sort(); m.unique(); m.nonzero(as_tuple=True); m.float(); m == m; ~m; m & m
 x.softmax(0); x.to(tt.cfloat).prod(1); x.sort(0, True); x.topk(2, 1); x.median(1); x.quantile(x[0] / 9, 1, True)
 x.unique(True, True, True, 1); x.unique_consecutive(True, True, 0); i.bincount(x[:, 0], 4); x.histc(4, 0, 9)

@@ -3,12 +3,16 @@
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject, destructor
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from libc.math cimport fabs
 
 from tinytensor._core cimport allocator
 from tinytensor._core.shape cimport as_tuple, count_elements, find_reach, row_major_strides
 from tinytensor._core.spares cimport Spares, begin_reset, keep_or_destroy, keep_spares, take_spare
 from tinytensor._core.storage cimport borrow_storage, new_storage
 from tinytensor._kernels.elements cimport FLOAT32, MAX_DIMS, add_overflows, multiply_overflows
+
+cdef double FARTHEST_EMPTY_REACH = 2.0 ** 40  # in elements
 
 cdef NewTensor new_tensor
 cdef Spares spares
@@ -85,7 +89,21 @@ cdef TensorBase alias(UntypedStorage storage, int code, int rank, const Py_ssize
     tensor.offset = max(offset, 0)  # only an empty view of reversed data can start before its storage
     tensor.storage = storage
     storage.tensors += 1
+    if tensor.count == 0:
+        keep_addressable(tensor)
     return tensor
+
+
+cdef void keep_addressable(TensorBase empty) noexcept:
+    """No storage bounds an empty tensor's offset and strides, yet addresses are formed from them."""
+    cdef double reach = 0
+    cdef int dim
+    if empty.offset > PY_SSIZE_T_MAX // 2 // item_size(empty.code):
+        empty.offset = 0
+    for dim in range(empty.rank):
+        reach += fabs(<double>empty.strides[dim]) * max(empty.sizes[dim] - 1, 0)
+    if reach > FARTHEST_EMPTY_REACH:
+        row_major_strides(empty.sizes, empty.rank, empty.strides)
 
 
 cdef TensorBase new_empty(int code, int rank, const Py_ssize_t* sizes):

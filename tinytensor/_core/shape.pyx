@@ -95,7 +95,8 @@ cdef object subscript_size(object size, object key):
 cdef object new_int_tuple(type cls, const Py_ssize_t* values, int count):
     cdef Py_ssize_t kept[MAX_DIMS]
     cdef int i
-    memcpy(kept, values, count * sizeof(Py_ssize_t))  # allocating can run a finalizer that frees them
+    if count:  # a 0-d ndarray's are NULL
+        memcpy(kept, values, count * sizeof(Py_ssize_t))  # allocating can run a finalizer that frees them
     result = PyTuple_New(count) if cls is tuple else PyType_GenericAlloc(<PyTypeObject*>cls, count)
     for i in range(count):
         item = <object>kept[i]

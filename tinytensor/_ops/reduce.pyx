@@ -24,6 +24,7 @@ from tinytensor._kernels.reduce cimport AS_IS, DIVIDED, IS_NOT_ZERO, IS_ZERO, RO
 from tinytensor._ops.pointwise cimport evaluate, rule_named
 from tinytensor._ops.windows cimport selected
 
+from tinytensor._ops.bridge import in_numpy
 from tinytensor._ops.reshape import view_as_real
 
 cdef type Max = named_type("max", ("values", "indices"))
@@ -413,16 +414,13 @@ def std_mean(TensorBase input not None, dim=None, unbiased=None, keepdim=False, 
 
 
 cdef TensorBase nuclear_norm(TensorBase tensor, object dim, object keepdim):
-    import numpy
     if tensor.code <= INT64 or tensor.code != plain_code(tensor.code):
         refuse_dtype(RuntimeError, tensor.code, "norm")
     dims = tuple(range(tensor.rank)) if dim is None else dim
     if not isinstance(dims, (tuple, list)) or len(dims) != 2 or tensor.rank < 2:
         raise RuntimeError(f"norm: the nuclear norm is over two dims; got {dims}")
     cdef TensorBase result = sum(tensor.real, dims, keepdim)  # it checks the arguments and has the right shape
-    with numpy.errstate(all="ignore"):
-        result.numpy()[...] = numpy.linalg.norm(tensor.numpy(), "nuc", tuple(dims), keepdim)
-    return result
+    return result.copy_(in_numpy("norm", lambda np, a: np.linalg.norm(a, "nuc", tuple(dims), keepdim), tensor))
 
 
 def norm(TensorBase input not None, p="fro", dim=None, keepdim=False, out=None, dtype=None):
