@@ -213,7 +213,7 @@ cdef void fold_narrow_columns(const Fold* fold, const char* source, Py_ssize_t s
                               Py_ssize_t columns) noexcept nogil:
     """Several rows that follow each other count as one wide row, whose totals are folded again at the end."""
     cdef int64_t totals[WIDENED_OUTPUTS]
-    cdef Py_ssize_t group = 8 * max(1, 8 // columns), groups = rows // group
+    cdef Py_ssize_t group = 8 * max(1, min(WIDENED_OUTPUTS // 8, rows // 32) // columns), groups = rows // group
     cdef Fold wide = Fold(fold.how, fold.code, <char*>totals, NULL, NULL)
     cdef Fold merged = Fold(merging(fold.how), total_code(fold.how, fold.code), fold.totals, NULL, NULL)
     start_fold(&wide, group * columns)
