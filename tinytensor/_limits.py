@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
+from tinytensor._core.dtype import BY_NAME, get_default_dtype
 from tinytensor._core.dtype import dtype as DType
-from tinytensor._core.dtype import get_default_dtype
 from tinytensor._core.promotion import promote_types
 
 # Bits of fraction and the largest exponent.
@@ -29,6 +29,9 @@ class _Limits:
 
     def __hash__(self) -> int:
         return hash(self.dtype)
+
+    def __reduce__(self) -> tuple[object, tuple[DType]]:
+        return type(self), (BY_NAME[self.dtype],)
 
 
 class finfo(_Limits):
