@@ -346,7 +346,8 @@ class Aliasing(RuleBasedStateMachine):
             self.keep(self.step("import an ndarray", lambda: take(np.asarray(held)), loan.borrowed))
 
     def export(self):
-        (real, model), kind = self.pick(), self.below(5 if NUMPY_HAS_FULL_DLPACK else 4)
+        real, model = self.pick()
+        kind = self.below(5 if NUMPY_HAS_FULL_DLPACK and model.count else 4)  # NumPy makes an empty array its own
         call = [
             real.numpy, lambda: memoryview(real), lambda: memoryview(real.detach()),
             lambda: real.__dlpack__(max_version=(1, 0)), lambda: np.from_dlpack(real),
