@@ -429,3 +429,10 @@ def test_the_package_does_what_the_model_does(capsys):
     if THOROUGH:
         with capsys.disabled():
             print(f"\n{count:,} steps, {sum(n for (_, refusal), n in outcomes.items() if refusal):,} of them refused")
+
+
+def test_an_empty_storage_may_be_stepped_through_backwards():
+    """It takes the sanitized build to see a step from a null pointer."""
+    for empty in (tt.empty(0), tt.empty(0).set_(tt.UntypedStorage(0)), tt.from_numpy(np.empty(0))):
+        empty[::-1] = 1
+        assert empty.as_strided((2, 0), (-1, 1)).tolist() == [[], []] and empty.data_ptr() == 0

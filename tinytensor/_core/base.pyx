@@ -13,6 +13,7 @@ from tinytensor._core.storage cimport borrow_storage, new_storage
 from tinytensor._kernels.elements cimport FLOAT32, MAX_DIMS, add_overflows, multiply_overflows
 
 cdef double FARTHEST_EMPTY_REACH = 2.0 ** 40  # in elements
+cdef double nowhere  # what an empty storage points at, since C allows no step back from a null pointer
 
 cdef NewTensor new_tensor
 cdef Spares spares
@@ -98,6 +99,8 @@ cdef void keep_addressable(TensorBase empty) noexcept:
     """No storage bounds an empty tensor's offset and strides, yet addresses are formed from them."""
     cdef double reach = 0
     cdef int dim
+    if empty.storage.bytes == NULL:
+        empty.storage.bytes = <char*>&nowhere
     if empty.offset > PY_SSIZE_T_MAX // 2 // item_size(empty.code):
         empty.offset = 0
     for dim in range(empty.rank):
@@ -117,6 +120,8 @@ cdef TensorBase new_dense(int code, int rank, const Py_ssize_t* sizes, const Py_
     cdef TensorBase tensor = new_header(code, rank, sizes, strides)
     tensor.offset, tensor.storage = 0, new_storage(tensor.count * item_size(code))
     tensor.storage.tensors += 1
+    if tensor.count == 0:
+        keep_addressable(tensor)
     return tensor
 
 
