@@ -112,12 +112,14 @@ def growth(everything, times):
     return len(runs) * times, failures, faults
 
 
-def main(thorough):
+def main(thorough, families):
     warnings.simplefilter("ignore")
     gc.freeze()
-    for family in READING | WRITING | LIGHT:
+    for family in families or READING | WRITING | LIGHT:
         large = READING.get(family, []) + WRITING.get(family, [])
-        everything = [operands for call in large + LIGHT.get(family, []) for operands in variants(call)]
+        # A save waits for the disk, so the long form repeats it only with the large calls.
+        calls = [call for call in large + LIGHT.get(family, []) if not (thorough and "saved" in call)]
+        everything = [operands for call in calls for operands in variants(call)]
         times = -(-1_000_000 // len(everything)) if thorough else LEAST_REPEATS
         print(family, *growth(everything, times), sep=";", flush=True)
         if large:  # without the GIL, a call takes references of its own
@@ -125,4 +127,4 @@ def main(thorough):
 
 
 if __name__ == "__main__":
-    main(thorough="thorough" in sys.argv)
+    main("thorough" in sys.argv, [word for word in sys.argv[1:] if word != "thorough"])
