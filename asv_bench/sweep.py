@@ -5,7 +5,7 @@ import ctypes
 import multiprocessing
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -145,7 +145,7 @@ def cat_against_bandwidth() -> str:
         list(pool.map(partial(copy_share, threads), range(threads)))
 
     with ThreadPoolExecutor(THREADS) as pool:
-        calls = [partial(copy, 1), partial(copy, THREADS), partial(tt.cat, parts)]
+        calls: list[Callable[[], object]] = [partial(copy, 1), partial(copy, THREADS), partial(tt.cat, parts)]
         rounds = [[min(repeat(call, number=1, repeat=2)) for call in calls] for _ in range(9)]
     serial, threaded, cat = (nbytes / median(column) / 1e9 for column in zip(*rounds, strict=True))
     return (f"`cat` of 8 pieces into 256 MiB moves {cat:.1f} GB/s, which is {cat / max(serial, threaded):.0%} of this "

@@ -17,10 +17,11 @@ def test_a_fork_may_come_while_other_threads_compute():
         import tinytensor as tt
 
         warnings.simplefilter("ignore", DeprecationWarning)  # Python warns of any fork beside threads
-        x, own, finished = tt.ones(500, 500), tt.Generator(), False
+        x, own, deque, finished = tt.ones(500, 500), tt.Generator(), tt.TensorDeque(maxlen=1), False
         calls = [
             lambda: tt.cat([x, x]).sum().item() == 5e5, lambda: x.sort().values.equal(x),
             lambda: tt.randn(1 << 18).std() > 0.9, lambda: tt.randn(1 << 18, generator=own).std() > 0.9,
+            lambda: deque.append(x) or len(deque) == 1,
         ]
 
         def repeat(call):

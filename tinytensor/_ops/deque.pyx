@@ -3,7 +3,7 @@
 cimport cython
 from cpython.pythread cimport PyThread_get_thread_ident
 
-from tinytensor._core cimport dtype as dtypes
+from tinytensor._core cimport dtype as dtypes, forks
 from tinytensor._core.base cimport TensorBase, new_empty, read_layout, twin
 from tinytensor._core.naming cimport publish
 from tinytensor._core.promotion cimport promote
@@ -18,6 +18,17 @@ from tinytensor._ops.windows cimport narrowed
 
 cdef enum:
     UNLIMITED = -1
+
+
+@cython.final
+@cython.no_gc
+cdef class _Lock:
+    cdef cython.pymutex mutex
+    cdef long holder  # a thread, or 0
+    cdef Py_ssize_t forks_seen
+
+    def __cinit__(self):
+        self.forks_seen = forks.count
 
 
 @cython.final
@@ -44,11 +55,11 @@ cdef class TensorDeque:
     cdef int at
     cdef Py_ssize_t given_dim, limit
     cdef bint shaped  # whether what is added must fit the buffer's other dims
-    cdef cython.pymutex changing  # a large copy releases the GIL halfway through a change
-    cdef long changer  # the thread that holds that lock, or 0
+    cdef _Lock lock  # a large copy releases the GIL halfway through a change
 
     def __cinit__(self, dim=0, maxlen=None):
         cdef Py_ssize_t nothing = 0
+        self.lock = _Lock()
         self.buffer = new_empty(dtypes.default_float, 1, &nothing)
         self.given_dim = read_int(dim, "TensorDeque", "dim")
         self.limit = UNLIMITED if maxlen is None else read_int(maxlen, "TensorDeque", "maxlen")
@@ -135,14 +146,14 @@ cdef class TensorDeque:
         cdef Py_ssize_t count = read_int(n, "popleft", "n")
         if count < 0:
             raise ValueError(f"popleft: n cannot be negative; got {count}")
-        begin_change(self)
+        lock = begin_change(self)
         try:
             if count > self.stop - self.start:
                 raise IndexError(f"popleft: asked for {count} slices of {self.stop - self.start}")
             oldest = narrowed(self.buffer, self.at, self.start, count)
             self.start += count
         finally:
-            end_change(self)
+            end_change(lock)
         return oldest
 
     def clear(self):
@@ -161,34 +172,37 @@ cdef class TensorDeque:
         replace_contents(self, fresh)
 
 
-cdef inline int begin_change(TensorDeque deque) except -1:
+cdef inline _Lock begin_change(TensorDeque deque):
+    if deque.lock.forks_seen != forks.count:
+        deque.lock = _Lock()
+    cdef _Lock lock = deque.lock
     cdef long thread = PyThread_get_thread_ident()
-    if deque.changer == thread:  # waiting for the lock would never end
+    if lock.holder == thread:  # waiting for the lock would never end
         raise RuntimeError("a finalizer cannot change a TensorDeque in the middle of another change")
-    deque.changing.acquire()
-    deque.changer = thread
-    return 0
+    lock.mutex.acquire()
+    lock.holder = thread
+    return lock
 
 
-cdef inline void end_change(TensorDeque deque) noexcept:
-    deque.changer = 0
-    deque.changing.release()
+cdef inline void end_change(_Lock lock) noexcept:
+    lock.holder = 0
+    lock.mutex.release()
 
 
 cdef int replace_contents(TensorDeque deque, TensorDeque fresh) except -1:
-    begin_change(deque)
+    lock = begin_change(deque)
     deque.at, deque.start, deque.stop, deque.shaped = fresh.at, fresh.start, fresh.stop, fresh.shaped
     deque.buffer, fresh.buffer = fresh.buffer, deque.buffer  # the old one is freed later, outside the lock
-    end_change(deque)
+    end_change(lock)
     return 0
 
 
 cdef inline int add(TensorDeque deque, TensorBase slices, str op) except -1:
-    begin_change(deque)
+    lock = begin_change(deque)
     try:
         return add_slices(deque, slices, op)
     finally:
-        end_change(deque)
+        end_change(lock)
 
 
 cdef int add_slices(TensorDeque deque, TensorBase slices, str op) except -1:

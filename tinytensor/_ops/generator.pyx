@@ -5,6 +5,7 @@ import os
 cimport cython
 from libc.stdint cimport uint64_t
 
+from tinytensor._core cimport forks
 from tinytensor._core.base cimport data_of, new_empty, twin
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.naming cimport publish
@@ -20,7 +21,6 @@ cdef enum:
 
 cdef uint64_t FIRST_SEED = 67280421310721  # of a new Generator, as in PyTorch
 cdef object single_precision = None, double_precision = None  # NumPy's dtypes, once there is a stream
-cdef uint64_t forks = 0  # between the first process and this one
 
 
 @cython.final
@@ -39,7 +39,7 @@ cdef class Generator:
 
     cdef uint64_t initial
     cdef object stream  # a numpy.random.Generator, made at the first draw
-    cdef uint64_t forks_seen
+    cdef Py_ssize_t forks_seen
 
     def __cinit__(self):
         self.initial = FIRST_SEED
@@ -153,21 +153,13 @@ cdef object stream_of(object generator, str op):
     if chosen.stream is None:
         stream = new_stream(chosen.initial)
         if chosen.stream is None:  # another thread may have been quicker
-            chosen.stream, chosen.forks_seen = stream, forks
-    elif chosen.forks_seen != forks:  # a thread that the fork left behind may hold the old stream's lock for good
+            chosen.stream, chosen.forks_seen = stream, forks.count
+    elif chosen.forks_seen != forks.count:  # the stream has a lock
         old, stream = chosen.stream, new_stream(0)
         stream.bit_generator.state = old.bit_generator.state
         if chosen.stream is old:
-            chosen.stream, chosen.forks_seen = stream, forks
+            chosen.stream, chosen.forks_seen = stream, forks.count
     return chosen.stream
-
-
-def _count_fork():
-    global forks
-    forks += 1
-
-
-os.register_at_fork(after_in_child=_count_fork)
 
 
 cdef int fill_floats(object method, TensorBase values) except -1:
