@@ -10,6 +10,7 @@ INTEGERS = [name for name in NUMPY_DTYPES if "int" in name]
 EVERY_PATTERN = np.arange(1 << 16, dtype=np.uint16)
 
 
+@np.errstate(invalid="ignore")  # on ARM, NumPy warns of the signalling NaNs
 def as_floats(dtype, bits):
     return bits.view(np.float16).astype(np.float32) if dtype == "float16" else (bits.astype("u4") << 16).view("f4")
 

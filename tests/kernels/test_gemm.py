@@ -25,7 +25,8 @@ def small_integers(dtype, *shape):
 
 def check(left, right):
     found = (tt.from_numpy(left) @ tt.from_numpy(right)).numpy()
-    expected = left @ right
+    with np.errstate(all="ignore"):  # some of the ARM kernels of its BLAS set flags for no reason
+        expected = left @ right
     assert found.dtype == expected.dtype and np.array_equal(found, expected), (left.shape, right.shape)
 
 
