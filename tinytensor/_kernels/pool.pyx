@@ -4,10 +4,10 @@ import os
 
 from libc.stdint cimport int64_t
 from posix.signal cimport sigfillset, sigset_t
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, nanosleep, timespec
 
 from tinytensor._kernels.system cimport (
-    atomic_add, atomic_load, atomic_replace, atomic_store, spin_hint, usable_cpus,
+    atomic_add, atomic_load, atomic_replace, atomic_store, current_cpu, spin_hint, usable_cpus,
 )
 
 
@@ -39,6 +39,13 @@ cdef enum:
     SPIN_NANOSECONDS = 200_000
     SPINS_PER_CLOCK_READ = 64
 
+# In nanoseconds.
+cdef enum:
+    WATCH = 2_000_000  # how often a worker checks that it has had its core to itself
+    SOON = 15_000_000
+    SHORTEST_REST = 6_000_000
+    LONGEST_REST = 384_000_000
+
 # The gate is one word: the number of workers inside the job, whether more may enter, and the job's number.
 cdef enum:
     INSIDE_MASK = 0xFFFF
@@ -58,8 +65,16 @@ ctypedef struct Job:
     void* context
     Py_ssize_t count
     int threads
+    int callers_cpu
     char apart_from_shares[128]
     Share shares[MAX_THREADS]
+
+# What a worker knows of its own recent past.
+ctypedef struct Watch:
+    int64_t since
+    int64_t cpu_time  # at that moment
+    int64_t rest  # the length of the last one
+    int64_t rest_end
 
 cdef Job job
 cdef int64_t in_use, sleepers, wanted_threads
@@ -86,6 +101,7 @@ cdef void parallel_for(Task task, void* context, Py_ssize_t count) noexcept nogi
         return
     start_workers(threads - 1)
     job.task, job.context, job.count, job.threads = task, context, count, threads
+    job.callers_cpu = current_cpu()
     for i in range(threads):
         job.shares[i].taken = 0
 
@@ -126,13 +142,35 @@ cdef inline Py_ssize_t start_of(Py_ssize_t chunk, Py_ssize_t chunks) noexcept no
     return job.count // chunks * chunk + job.count % chunks * chunk // chunks
 
 
-cdef int64_t nanoseconds() noexcept nogil:
+cdef int64_t nanoseconds(bint on_cpu=False) noexcept nogil:
     cdef timespec now
-    clock_gettime(CLOCK_MONOTONIC, &now)
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID if on_cpu else CLOCK_MONOTONIC, &now)
     return now.tv_sec * 1_000_000_000 + now.tv_nsec
 
 
-cdef void await_job_after(int64_t last_job, bint spin) noexcept nogil:
+cdef inline void begin_watch(Watch* watch) noexcept nogil:
+    watch.since, watch.cpu_time = nanoseconds(), nanoseconds(on_cpu=True)
+
+
+cdef void rest_if_crowded(Watch* watch) noexcept nogil:
+    """A worker that shares its core only holds the caller up. So it rests, and for longer if that soon recurs."""
+    cdef int64_t since = watch.since, cpu_time = watch.cpu_time
+    cdef bint crowded = 0 <= current_cpu() == job.callers_cpu
+    cdef timespec length
+    if nanoseconds() - since > WATCH:
+        begin_watch(watch)
+        crowded |= 3 * (watch.cpu_time - cpu_time) < 2 * (watch.since - since)
+    if not crowded:
+        return
+    watch.rest = 0 if since > watch.rest_end + SOON else min(max(4 * watch.rest, <int64_t>SHORTEST_REST),
+                                                             <int64_t>LONGEST_REST)
+    length.tv_sec, length.tv_nsec = 0, watch.rest
+    nanosleep(&length, NULL)
+    begin_watch(watch)
+    watch.rest_end = watch.since
+
+
+cdef void await_job_after(int64_t last_job, bint spin, Watch* watch) noexcept nogil:
     cdef int64_t deadline = nanoseconds() + SPIN_NANOSECONDS
     while spin and nanoseconds() < deadline:
         for _ in range(SPINS_PER_CLOCK_READ):
@@ -145,13 +183,16 @@ cdef void await_job_after(int64_t last_job, bint spin) noexcept nogil:
         pthread_cond_wait(&wake_up, &sleep_lock)
     atomic_add(&sleepers, -1)
     pthread_mutex_unlock(&sleep_lock)
+    begin_watch(watch)
 
 
 cdef void* run_worker(void* number) noexcept nogil:
     cdef int thread = <int><Py_ssize_t>number
     cdef int64_t seen, last_job = -1
+    cdef Watch watch = Watch(0, 0, 0, 0)
+    begin_watch(&watch)
     while True:
-        await_job_after(last_job, spin=thread < thread_count())
+        await_job_after(last_job, thread < thread_count(), &watch)
         seen = atomic_load(&job.gate)
         while seen & OPEN and not atomic_replace(&job.gate, seen, seen + 1):
             seen = atomic_load(&job.gate)
@@ -160,6 +201,7 @@ cdef void* run_worker(void* number) noexcept nogil:
             if thread < job.threads:
                 work(thread)
             atomic_add(&job.gate, -1)
+        rest_if_crowded(&watch)
 
 
 cdef void start_workers(int needed) noexcept nogil:

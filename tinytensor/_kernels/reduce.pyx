@@ -23,7 +23,7 @@ cdef enum:
     ENOUGH_TASKS = 32
     SHORTEST_PART = 128  # so that folding the parts again is little work beside them
     STAGE_LINES = 256
-    WIDENED_OUTPUTS = 256
+    WIDENED_OUTPUTS = 1024  # rows a page apart suit the prefetcher
     BRIEF_BYTES = 384 * 1024
     PROBED_ITEMS = 4096
     LONG_RUN = 32  # a shorter run is not worth vectorising along
@@ -213,7 +213,7 @@ cdef void fold_narrow_columns(const Fold* fold, const char* source, Py_ssize_t s
                               Py_ssize_t columns) noexcept nogil:
     """Several rows that follow each other count as one wide row, whose totals are folded again at the end."""
     cdef int64_t totals[WIDENED_OUTPUTS]
-    cdef Py_ssize_t group = 8 * max(1, min(WIDENED_OUTPUTS // 8, rows // 32) // columns), groups = rows // group
+    cdef Py_ssize_t group = 8 * max(1, min(WIDENED_OUTPUTS // 8, rows // 128) // columns), groups = rows // group
     cdef Fold wide = Fold(fold.how, fold.code, <char*>totals, NULL, NULL)
     cdef Fold merged = Fold(merging(fold.how), total_code(fold.how, fold.code), fold.totals, NULL, NULL)
     start_fold(&wide, group * columns)

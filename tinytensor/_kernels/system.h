@@ -24,6 +24,15 @@ static inline int tt_usable_cpus(void) {
     return (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
+/* Negative when the system does not say. */
+static inline int tt_current_cpu(void) {
+#if defined(__linux__)
+    return sched_getcpu();
+#else
+    return -1;
+#endif
+}
+
 /* Zero or less when the system does not say. */
 static inline long tt_last_cache_bytes(void) {
 #if defined(_SC_LEVEL3_CACHE_SIZE)

@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t
 
 cdef extern from "tinytensor/_kernels/system.h" nogil:
     bint has_avx2 "tt_has_avx2"()
+    int current_cpu "tt_current_cpu"()
     int usable_cpus "tt_usable_cpus"()
     long last_cache_bytes "tt_last_cache_bytes"()
     void ask_huge_pages "tt_ask_huge_pages"(void* start, size_t length)
