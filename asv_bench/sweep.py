@@ -6,12 +6,12 @@ import multiprocessing
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from multiprocessing.connection import Connection
 from statistics import geometric_mean, median
+from threading import Thread
 from timeit import repeat
 
 import numpy as np
@@ -142,11 +142,14 @@ def cat_against_bandwidth() -> str:
         ctypes.memmove(target.ctypes.data + start, source.ctypes.data + start, nbytes // threads)
 
     def copy(threads: int) -> None:
-        list(pool.map(partial(copy_share, threads), range(threads)))
+        copiers = [Thread(target=copy_share, args=[threads, share]) for share in range(threads)]
+        for copier in copiers:
+            copier.start()
+        for copier in copiers:
+            copier.join()
 
-    with ThreadPoolExecutor(THREADS) as pool:
-        calls: list[Callable[[], object]] = [partial(copy, 1), partial(copy, THREADS), partial(tt.cat, parts)]
-        rounds = [[min(repeat(call, number=1, repeat=2)) for call in calls] for _ in range(9)]
+    calls: list[Callable[[], object]] = [partial(copy, 1), partial(copy, THREADS), partial(tt.cat, parts)]
+    rounds = [[min(repeat(call, number=1, repeat=2)) for call in calls] for _ in range(9)]
     serial, threaded, cat = (nbytes / median(column) / 1e9 for column in zip(*rounds, strict=True))
     return (f"`cat` of 8 pieces into 256 MiB moves {cat:.1f} GB/s, which is {cat / max(serial, threaded):.0%} of this "
             f"machine's copy bandwidth:\nthe C library's `memmove` between two such buffers moves {serial:.1f} GB/s on "
