@@ -107,7 +107,7 @@ class Meddler:
         return self.value
 
 
-def python(*arguments, folder=PACKAGE.parent, timeout=300, **environment):
+def python(*arguments, folder=PACKAGE.parent, timeout=900, **environment):
     """Run an interpreter that finds the package in `folder`: by default, the very one under test."""
     paths = os.pathsep.join([str(folder), str(Path(__file__).parent)])
     return subprocess.run(

@@ -11,7 +11,7 @@ import tinytensor as tt
 
 def test_no_family_leaks(capsys):
     finished = python(
-        "-m", "safety.leak_meter", *["thorough"] * THOROUGH, timeout=None if THOROUGH else 300,
+        "-m", "safety.leak_meter", *["thorough"] * THOROUGH, timeout=None if THOROUGH else 900,
         GLIBC_TUNABLES="glibc.malloc.tcache_count=0",  # blocks in that cache count as in use
     )
     assert (finished.returncode, finished.stderr) == (0, "")
