@@ -26,8 +26,8 @@ def borrow_bytes(exporter):
     held = PyMemoryView_FromObject(exporter)
     if not held.c_contiguous:
         raise ValueError("cannot borrow the bytes of a buffer that is not contiguous; feed() copies it")
-    borrowed.view = held.cast("B") if held.nbytes else b""
-    return borrow_storage(<char*>&borrowed.view[0], borrowed.view.shape[0], borrowed, held.readonly)
+    borrowed.view = held.cast("B") if held.nbytes else b"?"  # even an empty storage needs an address
+    return borrow_storage(<char*>&borrowed.view[0], held.nbytes, borrowed, held.readonly)
 
 
 def join_into(unsigned char[::1] storage not None, Py_ssize_t first_byte, capsule):
