@@ -3,6 +3,7 @@
 import argparse
 import ctypes
 import multiprocessing
+import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -139,6 +140,9 @@ def cat_against_bandwidth() -> str:
 
     def copy_share(threads: int, share: int) -> None:
         start = nbytes // threads * share
+        if sys.platform == "linux":  # new threads may otherwise start on one core
+            cpus = sorted(os.sched_getaffinity(0))
+            os.sched_setaffinity(0, [cpus[share % len(cpus)]])
         ctypes.memmove(target.ctypes.data + start, source.ctypes.data + start, nbytes // threads)
 
     def copy(threads: int) -> None:
