@@ -26,6 +26,23 @@ def test_a_layer_imports_only_those_beneath_it(layer):
     assert not {(name, part) for name, part in imports - UPWARD if part not in LAYERS[: LAYERS.index(layer) + 1]}
 
 
+def test_every_import_in_a_function_delays_forks():
+    """The importer is itself within an import."""
+    unguarded = []
+    for path in (path for path in SOURCE.rglob("*.py*") if path.suffix in (".py", ".pyx") and path.stem != "_native"):
+        blocks = []
+        for line in re.sub(r'(?s)""".*?"""', "", path.read_text()).splitlines():
+            if not line.strip():
+                continue
+            indent = len(line) - len(line.lstrip())
+            blocks = [block for block in blocks if block[0] < indent] + [(indent, line.strip())]
+            around = [text for _, text in blocks[:-1]]
+            is_lazy = any(re.match(r"c?def |\) ->", text) for text in around) and "with fork_guard:" not in around
+            if is_lazy and re.match(r"(from \S+ )?import ", line.strip()):
+                unguarded.append(f"{path.name}: {line.strip()}")
+    assert not unguarded
+
+
 def test_one_module_uses_the_numpy_c_api():
     users = [path for path in SOURCE.rglob("*.p[xy][dx]") if re.search(r"cimport numpy\b", path.read_text())]
     assert users == [SOURCE / "_interop" / "numpy.pyx"]

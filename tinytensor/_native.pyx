@@ -58,7 +58,8 @@ class Deferred(type(sys)):
 
     def __getattribute__(self, name):
         contents = object.__getattribute__(self, "__dict__")
-        contents.update(vars(__import__(contents["__name__"], fromlist=["__name__"])))
+        with fork_guard:
+            contents.update(vars(__import__(contents["__name__"], fromlist=["__name__"])))
         self.__class__ = type(sys)
         return getattr(self, name)
 
@@ -71,3 +72,4 @@ cdef void list_builds():
 
 list_builds()
 sys.meta_path.insert(0, _Importer())
+cdef object fork_guard = __import__("tinytensor._core.forks", fromlist=["fork_guard"]).fork_guard

@@ -18,6 +18,7 @@ from tinytensor._ops.windows cimport iterate
 
 from tinytensor._core.device import CPU, strided
 from tinytensor._core.dtype import BY_NAME as DTYPES
+from tinytensor._core.forks import fork_guard
 from tinytensor._interop import dlpack
 from tinytensor._ops import (
     arrange, composite, copies, create, dims, exchange, facts, feed, legacy, lookup, matrices, order, pickling,
@@ -578,7 +579,8 @@ cdef class Tensor(Operators):
         """
         if api_version not in API_VERSIONS:
             raise ValueError(f"__array_namespace__: api_version must be one of {API_VERSIONS}; got {api_version!r}")
-        import tinytensor.array_api
+        with fork_guard:
+            import tinytensor.array_api
         return tinytensor.array_api
 
     def to_device(self, device not None, /, *, stream=None):
@@ -593,11 +595,13 @@ cdef class Tensor(Operators):
         return self
 
     def __array_function__(self, function, types, args, kwargs):
-        from tinytensor._ops.numpy_calls import call_function
+        with fork_guard:
+            from tinytensor._ops.numpy_calls import call_function
         return call_function(function, args, kwargs)
 
     def __array_ufunc__(self, ufunc, method, *inputs, **kwargs):
-        from tinytensor._ops.numpy_calls import call_ufunc
+        with fork_guard:
+            from tinytensor._ops.numpy_calls import call_ufunc
         return call_ufunc(ufunc, method, inputs, kwargs)
 
     def __getbuffer__(self, Py_buffer* view, int flags):

@@ -122,3 +122,21 @@ def test_promotion_of_the_wide_unsigned_types_is_numpys():
                     tt.promote_types(getattr(tt, a), getattr(tt, b))
             else:
                 assert tt.promote_types(getattr(tt, a), getattr(tt, b)) is getattr(tt, np.promote_types(a, b).name)
+
+
+def test_a_size_hashes_as_its_tuple_does():
+    shape = tt.zeros(2, 3, 4).shape
+    for size in (shape, shape[1:], shape + (5,), shape * 2, tt.Size([7]), tt.tensor(1).shape):
+        assert hash(size) == hash(tuple(size))
+    pair = tt.ones(2).max(0)
+    assert hash(pair) == hash(tuple(pair))
+
+
+@pytest.mark.parametrize("read", [
+    tt.Size, tt.UntypedStorage, tt.collate, tt.uncollate, tt.feed, lambda items: tt.collate([items]),
+    lambda items: tt.ones(1)[items], lambda items: tt.nn.functional.layer_norm(tt.ones(1), items),
+])
+@pytest.mark.parametrize("length", [2**40, 2**62])
+def test_an_absurd_length_is_refused_before_it_is_read(read, length):
+    with pytest.raises(MemoryError, match=f"{length} items"):
+        read(range(length))

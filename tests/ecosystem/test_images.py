@@ -55,3 +55,8 @@ def test_matplotlib_draws_a_tensor_as_it_does_an_ndarray(draw):
         return file.getvalue()
 
     assert pixels(tt.from_numpy) == pixels(np.asarray)
+
+
+def test_pillow_takes_a_tensor_as_bytes():
+    pixels = tt.arange(480 * 640 * 3).byte().view(480, 640, 3)
+    assert tt.equal(tt.feed(pytest.importorskip("PIL.Image").frombytes("RGB", (640, 480), pixels)), pixels)

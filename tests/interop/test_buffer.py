@@ -1,11 +1,14 @@
 import array
 import ctypes
+import hashlib
 import io
 import mmap
+import socket
+import zlib
 
 import numpy as np
 import pytest
-from support import assert_same, noise
+from support import DTYPES, assert_same, noise
 
 import tinytensor as tt
 
@@ -31,14 +34,39 @@ def test_a_request_is_granted_only_if_the_layout_meets_it():
     assert grants(matrix, WRITABLE) and not grants(tt.frombuffer(b"a", dtype=tt.uint8), WRITABLE)
 
 
-def test_untyped_bytes_need_a_memoryview():
-    tensor, file = tt.arange(3, dtype=tt.uint8), io.BytesIO()
-    with pytest.raises(BufferError, match=r"memoryview\(tensor\)"):
-        file.write(tensor)
-    file.write(memoryview(tensor))
-    assert file.getvalue() == bytes([0, 1, 2])
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("shape", [(), (0, 2), (3,), (300, 400)])
+def test_a_contiguous_tensor_goes_wherever_bytes_do(dtype, shape, tmp_path):
+    tensor = tt.feed(noise(shape), getattr(tt, dtype))
+    raw = bytes(tensor)
+    assert hashlib.sha256(tensor).digest() == hashlib.sha256(raw).digest()
+    assert zlib.decompress(zlib.compress(tensor)) == raw
+    with open(tmp_path / "raw", "w+b") as file:
+        assert file.write(tensor) == len(raw)
+        file.seek(0)
+        assert file.readinto(tensor.zero_()) == len(raw) and bytes(tensor) == raw
+
+
+def test_a_socket_takes_a_tensor():
+    sender, receiver = socket.socketpair()
+    with sender, receiver:
+        sender.sendall(tt.arange(3, dtype=tt.int16))
+        assert receiver.recv(9) == bytes([0, 0, 1, 0, 2, 0])
+
+
+def test_what_plain_bytes_or_a_format_cannot_describe_is_refused():
+    with pytest.raises(BufferError, match=r"contiguous\(\)"):
+        io.BytesIO().write(tt.ones(2, 3).t())
     with pytest.raises(BufferError, match="bfloat16"):
-        memoryview(tensor.bfloat16())
+        memoryview(tt.ones(2).bfloat16())
+
+
+def test_the_buffer_of_a_0d_tensor_has_no_shape():
+    view = (ctypes.c_void_p * 16)()
+    ctypes.pythonapi.PyObject_GetBuffer(ctypes.py_object(tt.tensor(1.5)), view, STRIDES | FORMAT)
+    shape_and_strides = view[6:8]
+    ctypes.pythonapi.PyBuffer_Release(view)
+    assert shape_and_strides == [None, None]
 
 
 def test_a_memoryview_writes_through_and_outlives_changes():

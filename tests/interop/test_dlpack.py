@@ -2,6 +2,7 @@ import ctypes
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
+from functools import partial
 
 import numpy as np
 import pytest
@@ -130,3 +131,51 @@ def test_exports_may_live_until_shutdown():
         numpy.kept = [tt.ones(2).__dlpack__(), numpy.from_dlpack(tt.ones(2)), tt.from_dlpack(numpy.ones(2))]
         print(len(numpy.kept))
     """) == "3"
+
+
+class Elsewhere:
+    """On another device. Unless it is asked for the CPU, it refuses, or gives a capsule of that device."""
+
+    def __init__(self, refuses):
+        self.refuses, self.there, self.here = refuses, Producer(device=2), Producer()
+
+    def __dlpack_device__(self):
+        return 2, 0
+
+    def __dlpack__(self, *, max_version=None, dl_device=None, copy=None):
+        if dl_device == (1, 0) and copy is not False:
+            return self.here.capsule
+        if self.refuses:
+            raise BufferError("not without a copy")
+        return self.there.capsule
+
+
+@pytest.mark.parametrize("refuses", [False, True])
+def test_a_producer_on_another_device_is_asked_for_a_copy(refuses):
+    producers = [Elsewhere(refuses) for _ in range(5)]
+    reads = [tt.feed, tt.asarray, partial(tt.from_dlpack, device="cpu"), partial(tt.from_dlpack, copy=True)]
+    for read, producer in zip(reads, producers, strict=False):
+        assert read(producer).tolist() == [[0, 1], [2, 3]]
+    for share in (
+        tt.from_dlpack, partial(tt.from_dlpack, device="cpu", copy=False), partial(tt.asarray, copy=False),
+        lambda out: tt.collate([tt.ones(2).int()] * 2, out=out),
+    ):
+        with pytest.raises(BufferError):
+            share(producers[-1])
+
+
+@pytest.mark.parametrize("error", [BufferError, RuntimeError, TypeError, ValueError])
+def test_array_is_tried_when_dlpack_is_refused(error):
+    class Column:
+        def __init__(self, values):
+            self.values = values
+
+        def __dlpack__(self, **_):
+            raise error("stored in pieces")
+
+        def __array__(self, dtype=None, copy=None):
+            return np.array(self.values + [])
+
+    assert tt.feed(Column([1.5])).tolist() == tt.cat([Column([1.5])]).tolist() == [1.5]
+    with pytest.raises(error, match="stored in pieces"):
+        tt.feed(Column(None))

@@ -72,3 +72,32 @@ def test_bfloat16_asks_for_ml_dtypes(monkeypatch):
     monkeypatch.setitem(sys.modules, "ml_dtypes", None)
     with pytest.raises(TypeError, match="bfloat16: pip install ml_dtypes"):
         np.asarray(tt.ones(2).bfloat16())
+
+
+MASK_READERS = {
+    "feed": tt.feed, "tensor": tt.tensor, "as_tensor": tt.as_tensor, "asarray": tt.asarray, "from_numpy": tt.from_numpy,
+    "from_dlpack": tt.from_dlpack, "frombuffer": lambda a: tt.frombuffer(a, dtype=tt.int64).view(2, 3),
+    "Tensor": lambda a: tt.Tensor(a.astype("f4")).long(), "nested": lambda a: tt.feed([[a.data, a]])[0, 1],
+    "after plain ones": lambda a: tt.stack([a.data, a.data, a])[2],
+    "after whole ones": lambda a: tt.stack([np.ma.array(a.data), a])[1],
+    "operand": lambda a: tt.tensor(0) + a, "ufunc": lambda a: np.add(tt.tensor(0), a),
+    "index": lambda a: tt.arange(6)[a], "copy_": lambda a: tt.empty(2, 3).long().copy_(a),
+    "collate": lambda a: tt.collate([{"x": a.data}, {"x": a}])["x"][1], "pad_stack": lambda a: tt.pad_stack([a])[0][0],
+    "__array__": lambda a: tt.feed(type("Holder", (), {"__array__": lambda *_, **__: a})()),
+}
+
+
+@pytest.mark.parametrize("read", MASK_READERS.values(), ids=MASK_READERS)
+def test_a_masked_array_is_refused_if_it_hides_anything(read):
+    values = np.arange(6).reshape(2, 3)
+    for mask in (np.ma.nomask, values < 0):
+        assert_same(read(np.ma.array(values, mask=mask)), values)
+    with pytest.raises(ValueError, match="masked array.*filled"):
+        read(np.ma.array(values, mask=values == 5))
+
+
+def test_only_the_mask_of_the_view_counts():
+    whole = np.ma.masked_equal(np.arange(6), 1)
+    assert tt.feed(whole[::2]).tolist() == [0, 2, 4]
+    with pytest.raises(ValueError, match="masked array"):
+        tt.tensor([whole[0], whole[1]])

@@ -1,9 +1,12 @@
+import gzip
 import multiprocessing
+import pickle
+from functools import partial
 from multiprocessing import resource_tracker
 from multiprocessing.shared_memory import SharedMemory
 
 import pytest
-from support import THREADED_BYTES
+from support import THREADED_BYTES, output_of
 
 import tinytensor as tt
 
@@ -29,6 +32,40 @@ def test_tensors_go_to_a_worker_and_back(pool):
     parts = [tt.arange(THREADED_BYTES).view(-1, 2).t(), tt.ones(2, 3).bfloat16()]
     joined = pool.apply_async(tt.cat, (parts, 1)).get(60)
     assert joined.dtype is tt.bfloat16 and tt.equal(joined, tt.cat(parts, 1))
+
+
+@pytest.mark.parametrize("protocol", range(2, 6))
+@pytest.mark.parametrize("dump", [pickle.dump, pickle._dump], ids=["compiled", "pure"])
+def test_a_large_tensor_pickles_to_any_file(protocol, dump, tmp_path):
+    base = tt.arange(300_000)
+    tensors = [base, base.view(500, -1).t(), base[::2], base.bfloat16(), tt.frombuffer(bytes(base), dtype=tt.int64)]
+    for opener in (open, partial(open, buffering=0), partial(gzip.open, compresslevel=0)):
+        with opener(tmp_path / "pickle", "wb") as file:
+            dump(tensors, file, protocol)
+        with opener(tmp_path / "pickle", "rb") as file:
+            loaded = pickle.load(file)
+        assert all(tt.equal(*pair) for pair in zip(loaded, tensors, strict=True))
+
+
+@pytest.mark.parametrize(("start", "distinct"), [
+    ("", 3), ("tt.rand(1)", 3), ("tt.manual_seed(1).seed()", 3), ("tt.manual_seed(1)", 1),
+    ("tt.manual_seed(1); tt.rand(1)", 1), ("tt.manual_seed(1).set_state(tt.Generator().get_state())", 1),
+])
+def test_forked_children_draw_alike_only_after_a_seed(start, distinct):
+    draws = output_of(f"""
+        import os, warnings
+        import tinytensor as tt
+
+        warnings.simplefilter("ignore", DeprecationWarning)
+        {start}
+        for _ in range(2):
+            if os.fork() == 0:
+                print(tt.randint(2**60, ()).item(), flush=True)
+                os._exit(0)
+            os.wait()
+        print(tt.randint(2**60, ()).item())
+    """).split()
+    assert (len(draws), len(set(draws))) == (3, distinct)
 
 
 def test_a_worker_writes_to_shared_memory(pool):

@@ -102,3 +102,21 @@ def test_int64_on_both_sides_of_the_vector_loops_limit(dtype, bits):
     assert_same(tt.from_numpy(integers).to(getattr(tt, dtype)), integers.astype(dtype))
     floats = (integers * 0.999).astype(dtype)
     assert_same(tt.from_numpy(floats).long(), floats.astype("int64"))
+
+
+@pytest.mark.parametrize("source", ["float64", "complex128", "int32", "uint32", "int64", "uint64"])
+@pytest.mark.parametrize("target", ["float16", "bfloat16"])
+def test_a_wide_value_rounds_to_a_half_type_once(source, target):
+    """Just beside the midpoint of each pair of neighbours, which as a float32 would be a tie."""
+    halves = as_floats(target, EVERY_PATTERN[: 0x7C00 if target == "float16" else 0x7F80]).astype(np.float64)
+    if "int" in source:
+        halves = halves[(halves >= 4096) & (halves < np.iinfo(source).max)]
+    below, above = halves[:-1], halves[1:]
+    middle = (below + above) / 2
+    if "int" in source:
+        sides = middle.astype(source) - 1, middle.astype(source) + 1
+    else:
+        sides = np.nextafter(middle, 0).astype(source), np.nextafter(middle, np.inf).astype(source)
+    for sign in (1,) if "uint" in source else (1, -1):
+        for values, nearer in zip(sides, (below, above), strict=True):
+            assert_same(tt.from_numpy(sign * values).to(getattr(tt, target)).double(), sign * nearer)

@@ -14,6 +14,7 @@ DIFFERENCES = {
     "ties": "the lowest index comes first, where PyTorch leaves it open",
     "float to int": "the cast saturates and NaN gives 0, where PyTorch depends on the CPU",
     "buffers": "tensors export the buffer protocol, and a typed buffer is read in its own dtype",
+    "masked array": "one that hides an element is refused, where PyTorch passes the hidden values off as data",
     "numpy calls": "NumPy's functions run on views of tensors",
     "ndarray operand": "an ndarray is accepted wherever a tensor is read",
     "row-major join": "cat and stack never give channels-last",

@@ -1,10 +1,13 @@
 """What a table cannot hold: tensors that pass between the two libraries, and settings of a whole library."""
 
+import json
+
 import numpy as np
 import pytest
 import torch
 from operands import ALL, FLOATS, LAYOUTS, Sample
 from oracle import Cases
+from support import python
 
 import tinytensor as tt
 
@@ -37,7 +40,7 @@ def test_feed_and_cat_take_pytorch_tensors(dtype):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("convert", [torch.asarray, torch.as_tensor, torch.tensor])
+@pytest.mark.parametrize("convert", [torch.as_tensor, torch.tensor])
 @pytest.mark.parametrize("dtype", ALL)
 def test_pytorch_reads_a_tensor_rightly_or_raises(convert, dtype):
     for ours, theirs in pairs(dtype):
@@ -46,6 +49,48 @@ def test_pytorch_reads_a_tensor_rightly_or_raises(convert, dtype):
         except (BufferError, RuntimeError, TypeError, ValueError):
             continue
         assert (converted.dtype, converted.shape, raw(converted)) == (theirs.dtype, theirs.shape, raw(theirs))
+
+
+def test_pytorch_asarray_rereads_the_bytes_as_the_docs_warn():
+    assert torch.asarray(tt.ones(2).view(tt.int32)).tolist() == [1.0, 1.0]
+
+
+WORKERS = """
+import json, sys, warnings
+import torch, tinytensor as tt
+
+tt.manual_seed(5), tt.rand(1)  # a spawned worker runs this too, before it is a worker
+
+class Samples(torch.utils.data.Dataset):
+    def __len__(self):
+        return 4
+
+    def __getitem__(self, index):
+        return tt.randint(2**40, ()).item()
+
+def seed_alike(worker):
+    tt.manual_seed(9)
+
+def epoch(seed, start=None):
+    torch.manual_seed(seed)
+    return list(torch.utils.data.DataLoader(
+        Samples(), None, num_workers=2, multiprocessing_context=sys.argv[1], worker_init_fn=start
+    ))
+
+if __name__ == "__main__":
+    print(json.dumps([epoch(1), epoch(1), epoch(2), epoch(1, seed_alike)]))
+"""
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_dataloader_worker_follows_its_own_seed(method, tmp_path):
+    (tmp_path / "workers.py").write_text(WORKERS)
+    finished = python("-W", "ignore", tmp_path / "workers.py", method)
+    assert finished.returncode == 0, finished.stderr
+    first, repeated, other, overridden = json.loads(finished.stdout)
+    assert first == repeated and len({*first, *other}) == 8
+    generator = tt.Generator().manual_seed(9)
+    assert overridden[::2] == overridden[1::2] == [tt.randint(2**40, (), generator=generator).item() for _ in range(2)]
 
 
 def test_a_reversed_tensor_reaches_pytorch_as_a_copy():

@@ -79,6 +79,48 @@ def test_the_cache_gives_way_before_a_call_fails():
     """).split() == [str(1 << 26), str(1 << 25)]
 
 
+@pytest.mark.parametrize("call", ["x.tolist()", "bytes(x.expand(8, -1))", "tt.fft.fft(x)", "tt.randperm(1 << 22)"])
+def test_the_cache_gives_way_when_another_allocator_fails(call):
+    assert output_of(CAPPED + f"""
+    tt.set_num_threads(1)
+    x = tt.ones(4)
+    tt.fft.fft(x), tt.rand(1)
+    x = tt.ones(1 << 19)
+    tt.set_cache_limit(1 << 30)
+    tt.empty(1 << 28, dtype=tt.uint8)
+    with room_for(1 << 20):
+        print(len({call}) > 0)
+    """) == "True"
+
+
+def test_under_a_cap_the_cache_leaves_room_for_the_rest_of_the_program():
+    assert output_of(CAPPED + """
+    tt.set_cache_limit(1 << 30)
+    with room_for(300 << 20):
+        tt.empty(200 << 20, dtype=tt.uint8)
+        print(len(bytearray(200 << 20)) >> 20)
+        blocks = [tt.empty(1 << 20, dtype=tt.uint8) for _ in range(200)]
+        blocks.clear()
+        print(tt.memory_stats()["cached_bytes"] <= resource.getrlimit(resource.RLIMIT_AS)[0] / 16)
+    """).split() == ["200", "True"]
+
+
+def test_cached_blocks_do_not_keep_the_freed_heap_resident():
+    assert int(output_of("""
+        import resource
+        import tinytensor as tt
+
+        def resident():
+            with open("/proc/self/statm") as pages:
+                return int(pages.read().split()[1]) * resource.getpagesize()
+
+        before = resident()
+        tensors = [tt.ones(25_000) for _ in range(6000)]
+        del tensors
+        print(resident() - before - tt.memory_stats()["cached_bytes"] >> 20)
+    """)) < 48
+
+
 def test_work_goes_on_when_no_thread_can_start():
     assert output_of(CAPPED + """
     import os

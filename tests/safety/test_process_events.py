@@ -21,13 +21,15 @@ def test_a_fork_may_come_while_other_threads_compute():
         calls = [
             lambda: tt.cat([x, x]).sum().item() == 5e5, lambda: x.sort().values.equal(x),
             lambda: tt.randn(1 << 18).std() > 0.9, lambda: tt.randn(1 << 18, generator=own).std() > 0.9,
-            lambda: deque.append(x) or len(deque) == 1,
+            lambda: deque.append(x) or len(deque) == 1, lambda: tt.randint(9, (1 << 18,)).max() == 8,
+            lambda: (x @ x).min() == 500, lambda: tt.linalg.inv(x + tt.eye(500)).max() < 1,
         ]
 
         def repeat(call):
             while not finished:
                 assert call()
 
+        signal.alarm(600)
         assert all([call() for call in calls])
         sys.setswitchinterval(1000)
         threads = [threading.Thread(target=repeat, args=[call]) for call in calls]
@@ -45,6 +47,50 @@ def test_a_fork_may_come_while_other_threads_compute():
         finished = True
         print(statuses)
     """, OMP_NUM_THREADS="3") == "{0}"
+
+
+@pytest.mark.parametrize("call", ["tt.randn(3)", "tt.ones(1).numpy()", "tt.fft.fft(tt.ones(2))", "tt.array_api.pi"])
+def test_a_fork_waits_for_a_lazy_import(call):
+    assert output_of(f"""
+        import os, signal, sys, threading, time, warnings
+        import tinytensor as tt
+
+        class SlowFinder:
+            def find_spec(self, name, path, target=None):
+                if name == "numpy.version":
+                    importing.set()
+                    time.sleep(0.1)
+
+        warnings.simplefilter("ignore", DeprecationWarning)
+        importing = threading.Event()
+        sys.meta_path.insert(0, SlowFinder())
+        threading.Thread(target=lambda: {call}).start()
+        assert importing.wait(60)
+        if os.fork() == 0:
+            signal.alarm(20)
+            {call}
+            os._exit(0)
+        print(os.wait()[1])
+    """) == "0"
+
+
+def test_a_fork_may_come_from_inside_a_guarded_section_or_use_one():
+    assert output_of("""
+        import os, signal, warnings
+        os.register_at_fork(before=lambda: tt.rand(1), after_in_child=lambda: tt.rand(1))
+        import tinytensor as tt
+        from tinytensor._core.forks import fork_guard
+
+        warnings.simplefilter("ignore", DeprecationWarning)
+        signal.alarm(60)
+        for _ in range(2):
+            with fork_guard:
+                child = os.fork()
+            if child:
+                os._exit(os.waitstatus_to_exitcode(os.wait()[1]))
+            signal.alarm(60)
+        print(tt.rand(2).numel())
+    """) == "2"
 
 
 ENDLESS = {

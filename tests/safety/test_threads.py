@@ -6,10 +6,11 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from calls import READING, WRITING, Operands, contents, listed
-from support import THOROUGH
+from support import SANITIZED, THOROUGH, output_of
 
 import tinytensor as tt
 
@@ -165,3 +166,52 @@ def test_threads_may_fill_and_drain_one_deque():
         list(executor.map(work, range(3)))
     assert all(low == high for low, high in taken)
     assert sorted(int(low) for low, _ in taken) == list(range(60))
+
+
+ACCUMULATIONS = {
+    "index_add_": lambda table, index, rows: table.index_add_(0, index, rows),
+    "index_put_": lambda table, index, rows: table.index_put_((index,), rows, accumulate=True),
+    "scatter_add_": lambda table, index, rows: table.scatter_add_(0, index[:, None].expand_as(rows), rows),
+    **{
+        name: lambda table, index, rows, name=name: table.scatter_reduce_(
+            0, index[:, None].expand_as(rows), rows, name, include_self=False
+        )
+        for name in ("mean", "amax")
+    },
+}
+
+
+@pytest.mark.parametrize("accumulate", ACCUMULATIONS.values(), ids=ACCUMULATIONS)
+@pytest.mark.parametrize("dtype", [tt.float16, tt.bfloat16, tt.float32], ids=str)
+def test_accumulating_leaves_the_other_rows_to_other_threads(rival, accumulate, dtype):
+    index, rows = tt.arange(1, SIDE), tt.ones(SIDE - 1, SIDE, dtype=dtype)
+    for turns in range(8):
+        table = tt.zeros(SIDE, SIDE, dtype=dtype)
+        write = partial(table.__setitem__, (0, 0), 7)
+        began, _ = rival.during(partial(accumulate, table, index, rows), write, turns)
+        assert (table[0, 0].item() == 7 or not began) and table[1:].equal(rows)
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizers enlarge every frame")
+def test_every_family_runs_on_a_small_stack():
+    """128 KiB is what musl gives a thread. The calls leave a quarter of that to their caller."""
+    assert output_of("""
+        import threading, warnings
+        import tinytensor as tt
+        from safety.calls import READING, WRITING, Operands, listed
+
+        warnings.simplefilter("ignore")
+        threading.stack_size(96 * 1024)
+        layouts = ["h.t() + h", "tt.lerp(h.t(), h[:, :1], 0.5)", "tt.add(h.t(), a.double().t(), out=out.t())",
+                   "tt.where(m.t(), h.t(), z.t())", "h.t()[::2, ::2].var(1)", "tt.cat([array.astype('>f8').T, z])",
+                   "a @ b", "tt.linalg.inv(a)", "tt.linalg.svd(a)", "a[:64, :64].t() @ b[:64].t()[:64]"]
+        for n in (8, 448):
+            for call in listed(READING, WRITING) + layouts:
+                operands = Operands(n, call)
+                operands.run()  # imports, which are Python's own deep calls
+                operands.renew()
+                thread = threading.Thread(target=operands.run)
+                thread.start()
+                thread.join()
+        print("done")
+    """) == "done"

@@ -14,7 +14,9 @@ from libc.stdlib cimport free
 from posix.mman cimport MAP_ANONYMOUS, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 from posix.stdlib cimport posix_memalign
 
-from tinytensor._kernels.system cimport ask_huge_pages
+from tinytensor._kernels.system cimport ask_huge_pages, memory_rlimit, trim_heap
+
+from tinytensor._kernels.cgroups import MEMORY_LIMIT
 
 
 cdef extern from *:
@@ -27,6 +29,13 @@ cdef enum:
     HUGE_PAGE = 2 * 1024 * 1024
     CLASS_COUNT = 4 * 64
     MOST_FREE_BLOCKS = 1024  # of one class; any more are of better use to the rest of the process
+    CAP_PER_CACHE = 16  # a process whose memory is capped caches no more than this fraction of the cap
+    TRIM_BYTES = 32 * 1024 * 1024
+
+# A cap can be set at any time. It is looked up where that is cheap beside the page faults of the block itself.
+cdef enum:
+    LARGE_MISS = 64 * 1024
+    LARGE_RELEASE = 16 * 1024 * 1024
 
 cdef Py_ssize_t LARGEST_REQUEST = PY_SSIZE_T_MAX // 4
 
@@ -44,6 +53,9 @@ ctypedef struct SizeClass:
 cdef SizeClass classes[CLASS_COUNT]
 cdef uint64_t allocations
 cdef Py_ssize_t active_bytes, cached_bytes, cache_limit = 256 << 20
+cdef Py_ssize_t ceiling = cache_limit  # the limit, or less under a cap
+cdef Py_ssize_t untrimmed_bytes  # given back to the C library, and not asked for again
+cdef double container_memory = MEMORY_LIMIT
 # Without reuse every block is an exact allocation of its own, which is what a sanitizer can check.
 reuse = os.environ.get("TINYTENSOR_NO_REUSE", "") in ("", "0")
 
@@ -82,9 +94,11 @@ cdef int allocate(Block* block, Py_ssize_t nbytes) except -1:
             size_class.first = size_class.first.next
             size_class.free_blocks -= 1
             cached_bytes -= capacity
-        elif not take_from_system(block, capacity):
-            shrink_cache(0)
-            take_from_system(block, capacity)
+        else:
+            if capacity >= LARGE_MISS:
+                apply_limits()
+            if not take_from_system(block, capacity) and drop_cache():
+                take_from_system(block, capacity)
     if block.data == NULL:
         raise MemoryError(f"cannot allocate {nbytes} bytes")
     allocations += 1
@@ -103,11 +117,13 @@ cdef void release(char* data, int shift, Py_ssize_t nbytes) noexcept:
     cdef SizeClass* size_class = class_for(nbytes)
     cdef FreeBlock* block = <FreeBlock*>data
     active_bytes -= size_class.capacity
-    if size_class.capacity > cache_limit or size_class.free_blocks == MOST_FREE_BLOCKS:
+    if size_class.capacity >= LARGE_RELEASE:
+        apply_limits()
+    if size_class.capacity > ceiling or size_class.free_blocks == MOST_FREE_BLOCKS:
         return_to_system(data, shift, size_class.capacity)
         return
-    if cached_bytes > cache_limit - size_class.capacity:
-        shrink_cache(cache_limit - size_class.capacity)
+    if cached_bytes > ceiling - size_class.capacity:
+        shrink_cache(ceiling - size_class.capacity)
     block.next, block.shift = size_class.first, shift
     size_class.first = block
     size_class.free_blocks += 1
@@ -116,6 +132,7 @@ cdef void release(char* data, int shift, Py_ssize_t nbytes) noexcept:
 
 
 cdef bint take_from_system(Block* block, Py_ssize_t capacity) noexcept:
+    global untrimmed_bytes
     cdef char* start
     cdef Py_ssize_t lead
     if capacity < HUGE_PAGE:
@@ -128,6 +145,7 @@ cdef bint take_from_system(Block* block, Py_ssize_t capacity) noexcept:
             return False
         block.shift = -<uintptr_t>start % ALIGNMENT
         block.data = start + block.shift
+        untrimmed_bytes = max(untrimmed_bytes - capacity, 0)
         return True
     # Huge pages need an aligned range, so map too much and trim both ends.
     start = <char*>mmap(NULL, capacity + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
@@ -143,10 +161,29 @@ cdef bint take_from_system(Block* block, Py_ssize_t capacity) noexcept:
 
 
 cdef void return_to_system(char* data, int shift, Py_ssize_t capacity) noexcept:
-    if capacity < HUGE_PAGE:
-        PyMem_Free(data - shift)
-    else:
+    global untrimmed_bytes
+    if capacity >= HUGE_PAGE:
         munmap(data, capacity)
+        return
+    PyMem_Free(data - shift)
+    untrimmed_bytes += capacity
+    if untrimmed_bytes >= TRIM_BYTES:  # a cached block at the top of the heap would keep all this resident
+        untrimmed_bytes = 0
+        trim_heap()
+
+
+cdef void apply_limits() noexcept:
+    global ceiling
+    cdef double share = min(memory_rlimit(), container_memory) / CAP_PER_CACHE
+    ceiling = <Py_ssize_t>share if share < cache_limit else cache_limit
+    shrink_cache(ceiling)
+
+
+cdef bint drop_cache() noexcept:
+    """After a failed allocation, ours or another's: whether there was anything to give back."""
+    cdef bint had_blocks = cached_bytes > 0
+    shrink_cache(0)
+    return had_blocks
 
 
 cdef void shrink_cache(Py_ssize_t limit) noexcept:
@@ -175,10 +212,13 @@ def empty_cache():
     0
     """
     shrink_cache(0)
+    trim_heap()
 
 
 def set_cache_limit(nbytes):
     """Keep at most `nbytes` of freed blocks for reuse. The limit starts at 256 MiB.
+
+    A process whose memory is capped, by `ulimit` or by its container, keeps no more than a sixteenth of the cap.
 
     >>> before = tt.memory_stats()["cache_limit"]
     >>> tt.set_cache_limit(2**20); tt.memory_stats()["cache_limit"]
@@ -190,7 +230,7 @@ def set_cache_limit(nbytes):
     if limit < 0:
         raise ValueError(f"set_cache_limit: the limit cannot be negative; got {limit}")
     cache_limit = min(limit, PY_SSIZE_T_MAX)
-    shrink_cache(cache_limit)
+    apply_limits()
 
 
 def memory_stats():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from tinytensor._core.forks import fork_guard
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Self
@@ -30,8 +32,8 @@ class device:
         if name not in _DEVICE_TYPES or (colon and (index is not None or not number.isdecimal())):
             raise RuntimeError(f"expected a device such as 'cpu', got {type!r}")
         if index is not None:
-            import operator
-
+            with fork_guard:
+                import operator
             if (index := operator.index(index)) < 0:
                 raise RuntimeError(f"a device index cannot be negative; got {index}")
         self = super().__new__(cls)

@@ -1,7 +1,11 @@
-from typing import final
+from typing import Any, final
+
+import numpy as np
 
 @final
 class dtype:
+    @property
+    def __numpy_dtype__(self) -> np.dtype[Any]: ...
     @property
     def itemsize(self) -> int: ...
     @property

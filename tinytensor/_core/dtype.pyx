@@ -8,6 +8,8 @@ from tinytensor._kernels.elements cimport (
     real_code,
 )
 
+from tinytensor._core.forks import fork_guard
+
 cdef tuple NAMES = (  # in the order of the codes
     "bool", "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64",
     "float16", "bfloat16", "float32", "float64", "complex64", "complex128",
@@ -39,6 +41,13 @@ cdef class dtype:
     @property
     def __module__(self):
         return "tinytensor"  # where pickle looks the name up
+
+    @property
+    def __numpy_dtype__(self):
+        """pandas computes `series + tensor` on its ndarray, gets a tensor, and passes that one's dtype to NumPy."""
+        with fork_guard:
+            import numpy
+        return numpy.dtype(self.name)
 
     @property
     def itemsize(self):

@@ -1,1 +1,2 @@
-cdef Py_ssize_t count  # of the forks between the first process and this one
+cdef int delay_forks() except -1
+cdef void allow_forks() noexcept

@@ -1,11 +1,12 @@
 """`Size`, and arithmetic on sizes and strides that cannot overflow unnoticed."""
 
 from cpython.number cimport PyIndex_Check, PyNumber_Index
-from cpython.object cimport PyTypeObject
+from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.string cimport memcpy
 
+from tinytensor._core.tuples cimport forget_hash, read_items
 from tinytensor._kernels.elements cimport add_overflows, magnitude, multiply_overflows
 
 
@@ -29,7 +30,7 @@ class Size(tuple):
     __slots__ = ()
 
     def __new__(cls, sizes=(), /):
-        return tuple.__new__(cls, [PyNumber_Index(size) for size in tuple(sizes)])
+        return tuple.__new__(cls, [PyNumber_Index(size) for size in read_items(sizes, "Size")])
 
     def __repr__(self):
         return f"tinytensor.Size({list(self)})"
@@ -66,6 +67,14 @@ class Size(tuple):
 cdef type size_type = Size
 
 
+cdef inline object new_tuple(type cls, Py_ssize_t length):
+    if cls is tuple:
+        return PyTuple_New(length)
+    items = PyType_GenericAlloc(<PyTypeObject*>cls, length)
+    forget_hash(<PyObject*>items)
+    return items
+
+
 cdef object like_size(tuple items):
     """The items as a Size, unless some are not ints."""
     cdef Py_ssize_t i
@@ -74,7 +83,7 @@ cdef object like_size(tuple items):
             return items
         if type(item) is not int:
             return Size(items)
-    size = PyType_GenericAlloc(<PyTypeObject*>size_type, len(items))
+    size = new_tuple(size_type, len(items))
     for i, item in enumerate(items):
         Py_INCREF(item)
         PyTuple_SET_ITEM(size, i, item)
@@ -97,7 +106,7 @@ cdef object new_int_tuple(type cls, const Py_ssize_t* values, int count):
     cdef int i
     if count:  # a 0-d ndarray's are NULL
         memcpy(kept, values, count * sizeof(Py_ssize_t))  # allocating can run a finalizer that frees them
-    result = PyTuple_New(count) if cls is tuple else PyType_GenericAlloc(<PyTypeObject*>cls, count)
+    result = new_tuple(cls, count)
     for i in range(count):
         item = <object>kept[i]
         Py_INCREF(item)

@@ -14,6 +14,7 @@ from tinytensor._core.allocator cimport Block, allocate, capacity_for, release
 from tinytensor._core.gil cimport Released, release_gil_for, retake_gil
 from tinytensor._core.naming cimport publish
 from tinytensor._core.spares cimport Spares, begin_reset, keep_or_destroy, keep_spares, take_spare
+from tinytensor._core.tuples cimport read_items
 
 from tinytensor._core.device import CPU, check_device
 
@@ -46,7 +47,7 @@ cdef class UntypedStorage:
         if isinstance(size, bytes):
             values = bytes(size)
         elif hasattr(size, "__len__"):
-            values = bytes([PyNumber_Index(value) & 0xFF for value in tuple(size)])
+            values = bytes([PyNumber_Index(value) & 0xFF for value in read_items(size, "UntypedStorage")])
         check_writable(self)
         self.resize_(size if values is None else len(values))
         if values and self.length:  # letting go of borrowed bytes can run code that resizes it again

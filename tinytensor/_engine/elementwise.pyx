@@ -26,11 +26,11 @@ from tinytensor._kernels.elements cimport (
     item_size, magnitude, real_code,
 )
 from tinytensor._kernels.formulas cimport Formula
-from tinytensor._kernels.map cimport STAGE_BYTES, STAGE_LINES, Map, run_map
+from tinytensor._kernels.map cimport STAGE_BYTES, Map, run_map
 from tinytensor._kernels.nest cimport add_operand, begin_nest
 from tinytensor._kernels.pool cimport LARGE_BYTES
 from tinytensor._kernels.rows cimport copy_rows
-from tinytensor._kernels.simd cimport Line
+from tinytensor._kernels.simd cimport stack_buffer
 
 
 cdef enum:
@@ -252,7 +252,6 @@ cdef inline TensorBase run_dense(Call* call, object out):
 
     Returns None for any other call.
     """
-    cdef Line repeated[MOST_INPUTS][STAGE_LINES]
     cdef char* runs[MOST_INPUTS + 1]
     cdef PyObject* model = NULL
     cdef TensorBase tensor, result
@@ -282,7 +281,7 @@ cdef inline TensorBase run_dense(Call* call, object out):
         width = item_size(call.loop_codes[i + 1])
         if count * width > STAGE_BYTES:
             return None
-        runs[i + 1] = <char*>repeated[i]
+        runs[i + 1] = stack_buffer(count * width)
         if call.tensors[i] == NULL:
             copy_rows(runs[i + 1], width, <char*>&call.elements[i], 0, width, count)
         elif count:

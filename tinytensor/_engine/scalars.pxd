@@ -20,6 +20,7 @@ cdef int read_scalar(object given, Scalar* scalar, str op, str name) except -1
 cdef int numpy_scalar_code(object given) except -2
 cdef int store_scalar(void* target, int code, const Scalar* scalar) except -1
 cdef void load_scalar(Scalar* scalar, const void* source, int code) noexcept
+cdef bint fits(const Scalar* scalar, int code) noexcept
 cdef bint holds_exactly(int code, const Scalar* integer) noexcept
 cdef double largest_finite(int code) noexcept
 cdef object as_number(const Scalar* scalar)

@@ -12,16 +12,16 @@ from libc.stdint cimport int64_t, uint64_t
 
 from tinytensor._core.base cimport alias, check_writable, data_of, describe_tensor, new_dense, new_empty, read_layout
 from tinytensor._core.gil cimport Released, release_gil_for, retake_gil
-from tinytensor._core.shape cimport count_elements, same_sizes, strides_in_same_order
+from tinytensor._core.shape cimport count_elements, find_reach, same_sizes, strides_in_same_order
 from tinytensor._engine.outputs cimport deliver, result_or_out
 from tinytensor._engine.overlap cimport overlaps
-from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, hold, let_go, row_major_as
+from tinytensor._engine.transfer cimport copy_tensor, hold, let_go, row_major_as
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, MAX_DIMS, Array, item_size, magnitude, multiply_overflows,
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, MAX_DIMS, Array, item_size, multiply_overflows,
 )
 from tinytensor._kernels.gather cimport (
-    OFFSETS, PLACES, READ, UNBOUNDED, WRITE, Bounds, find_offsets, list_set_bits, move_indexed, move_marked, pack_mask,
-    take_rows,
+    OFFSETS, PLACES, READ, WRITE, Bounds, combine_halves, find_offsets, list_set_bits, move_indexed, move_marked,
+    pack_mask, take_rows,
 )
 from tinytensor._kernels.nest cimport Axis, Nest, add_operand, begin_nest, merge_axes
 from tinytensor._kernels.pool cimport LARGE_BYTES
@@ -166,15 +166,25 @@ cdef int move(TensorBase tensor, const Selection* selection, TensorBase offsets,
     for i in range(offsets.rank):
         if offsets.sizes[i] != 1:
             nest.axes[selection.trailing + offsets.rank - 1 - i].step[OFFSETS] = offsets.strides[i] * 8
-    if count * width < LARGE_BYTES:
-        if count:
-            move_indexed(&nest, action, tensor.code, False)
-        return 0
     cdef int code = tensor.code
+    cdef Py_ssize_t lowest = 0, span = 0
+    cdef const char* first = NULL
+    cdef float* totals = NULL
+    if count == 0:
+        return 0
+    if action > WRITE and (code == FLOAT16 or code == BFLOAT16):
+        find_reach(tensor.sizes, tensor.strides, tensor.rank, &lowest, &span)
+        span += 1 - lowest
+        room = new_empty(FLOAT32, 1, &span)
+        first, totals = data_of(tensor) + lowest * width, <float*>data_of(room)
     hold(<PyObject*>tensor.storage)
     hold(<PyObject*>values_owner)
-    with nogil:
-        move_indexed(&nest, action, code, True)
+    cdef Released released = release_gil_for(count * width)
+    if totals == NULL:
+        move_indexed(&nest, action, code, released != NULL)
+    else:
+        combine_halves(&nest, action, code, first, totals)
+    retake_gil(released)
     let_go(<PyObject*>values_owner)
     let_go(<PyObject*>tensor.storage)
     return 0
@@ -208,8 +218,6 @@ cdef int write_selection(TensorBase tensor, const Selection* selection, TensorBa
     cdef Array array
     check_writable(tensor, op)
     count_elements(selection.layout.sizes, selection.layout.rank, item_size(tensor.code))
-    if action != WRITE and (tensor.code == FLOAT16 or tensor.code == BFLOAT16):
-        return combine_as_float(tensor, selection, offsets, values, action, op)
     values = apart_from(values, tensor)
     describe_tensor(values, &array)
     return move(tensor, selection, offsets, &array, values.storage, action)
@@ -221,26 +229,6 @@ cdef TensorBase apart_from(TensorBase values, TensorBase target):
     describe_tensor(values, &a)
     describe_tensor(target, &b)
     return copy_tensor(values, values.code, True) if overlaps(&a, &b) else values
-
-
-cdef int combine_as_float(TensorBase tensor, const Selection* selection, TensorBase offsets, TensorBase values,
-                          int action, str op) except -1:
-    """Work on a float32 tensor with the same strides, so that the same selection applies to it."""
-    cdef Selection shifted = selection[0]
-    cdef Py_ssize_t lowest = 0, span = 1
-    cdef int dim
-    if tensor.count == 0:
-        return 0
-    for dim in range(tensor.rank):
-        lowest += min(0, (tensor.sizes[dim] - 1) * tensor.strides[dim])
-        span += magnitude((tensor.sizes[dim] - 1) * tensor.strides[dim])
-    wide = alias(new_empty(FLOAT32, 1, &span).storage, FLOAT32, tensor.rank, tensor.sizes, tensor.strides, -lowest)
-    assign_tensor(wide, tensor, op)
-    shifted.layout.offset += -lowest - tensor.offset
-    doubled = new_empty(INT64, offsets.rank, offsets.sizes)
-    add_offsets(doubled, False, offsets, UNBOUNDED, 2, False, 0, op)
-    write_selection(wide, &shifted, doubled, copy_tensor(values, FLOAT32, True), action, op)
-    return assign_tensor(tensor, wide, op)
 
 
 cdef int fill_selection(TensorBase tensor, const Selection* selection, TensorBase offsets, const void* element,

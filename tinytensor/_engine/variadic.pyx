@@ -9,6 +9,10 @@ cimport cython
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_DECREF, Py_INCREF
 
+from tinytensor._core.tuples cimport forget_hash
+
+from tinytensor._core.forks import fork_guard
+
 
 cdef extern from "Python.h":
     ctypedef PyObject* (*Vectorcall "vectorcallfunc")(PyObject*, PyObject**, size_t, PyObject*) noexcept
@@ -67,7 +71,8 @@ cdef class variadic:
 
     @property
     def __signature__(self):
-        from inspect import Parameter, signature
+        with fork_guard:
+            from inspect import Parameter, signature
         written = signature(self.function)
         parameters = list(written.parameters.values())
         parameters[self.leading] = parameters[self.leading].replace(kind=Parameter.VAR_POSITIONAL)
@@ -106,6 +111,7 @@ cdef inline PyObject* take_tuple(Py_ssize_t length) except NULL:
     cdef PyObject* spare
     if 0 < length <= LONGEST_SPARE and spare_tuples[length] != NULL:
         spare, spare_tuples[length] = spare_tuples[length], NULL
+        forget_hash(spare)
         return spare
     spare = PyTuple_New(length)
     if length:

@@ -10,7 +10,8 @@ cdef const NumpyTable* numpy_table  # NULL until NumPy is needed
 
 cdef int load_numpy_table() except -1
 cdef bint is_ndarray(object value) except -1
-cdef object as_array(object value)
+cdef object as_array(object value, bint may_copy=*)
+cdef int refuse_masked(object value) except -1
 cdef TensorBase as_operand(object value, str op, str name)
 
 

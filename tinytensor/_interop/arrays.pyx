@@ -10,11 +10,14 @@ from tinytensor._interop.buffer cimport import_buffer
 from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
 from tinytensor._interop.foreign cimport can_share, share
 
+from tinytensor._core.forks import fork_guard
+
 
 cdef int load_numpy_table() except -1:
     global numpy_table
     if numpy_table == NULL:
-        from tinytensor._interop.numpy import TABLE
+        with fork_guard:
+            from tinytensor._interop.numpy import TABLE
         numpy_table = <const NumpyTable*>PyCapsule_GetPointer(TABLE, "tinytensor.numpy_table")
     return 0
 
@@ -27,23 +30,44 @@ cdef bint is_ndarray(object value) except -1:
     return PyObject_TypeCheck(value, numpy_table.array_type)
 
 
-cdef object as_array(object value):
-    """Something that `describe` understands, on the memory of `value`; None if `value` is no array."""
+cdef int refuse_masked(object value) except -1:
+    """DLPack and the buffer protocol would pass over the mask of an ndarray."""
+    cdef Array array
+    if is_ndarray(value) and hasattr(type(value), "mask"):
+        describe(value, &array)
+    return 0
+
+
+cdef object as_array(object value, bint may_copy=True):
+    """Something that `describe` understands; None if `value` is no array.
+
+    It lies on the memory of `value`, unless that is out of reach and the owner has handed over a copy.
+    """
     if is_tensor(value) or is_ndarray(value):
         return value
     if isinstance(value, (str, list, tuple)):
         return None
-    if is_dlpack_source(value):
+    if not is_dlpack_source(value):
+        if hasattr(type(value), "__array__") or hasattr(value, "__array_interface__"):
+            return through_numpy(value)
+        return import_buffer(value) if PyObject_CheckBuffer(value) else None
+    try:
+        return import_dlpack(value, None, may_copy)
+    except (BufferError, RuntimeError, TypeError, ValueError) as refusal:
+        # Arrow, for one, keeps booleans and columns with nulls from DLPack, but gives them to NumPy.
+        if not (hasattr(type(value), "__array__") and (may_copy or isinstance(refusal, TypeError))):
+            raise
         try:
-            return import_dlpack(value, None)
-        except TypeError:  # Arrow keeps booleans and columns with nulls from DLPack, but gives them to NumPy
-            if not hasattr(type(value), "__array__"):
-                raise
-    if hasattr(type(value), "__array__") or hasattr(value, "__array_interface__"):
+            return through_numpy(value)
+        except (RuntimeError, TypeError) as error:
+            raise refusal from error
+
+
+cdef object through_numpy(object value):
+    with fork_guard:
         import numpy
-        load_numpy_table()
-        return numpy.asarray(value)
-    return import_buffer(value) if PyObject_CheckBuffer(value) else None
+    load_numpy_table()
+    return numpy.asanyarray(value)  # a masked array stays one
 
 
 cdef TensorBase as_operand(object value, str op, str name):

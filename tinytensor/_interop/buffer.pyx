@@ -16,6 +16,8 @@ from tinytensor._kernels.elements cimport (
     UINT8, UINT16, UINT32, UINT64, Array, cdouble, item_size,
 )
 
+from tinytensor._core.forks import fork_guard
+
 cdef dict FORMATS = {
     BOOL: b"?", UINT8: b"B", UINT16: b"H", UINT32: b"I", UINT64: b"L", INT8: b"b", INT16: b"h", INT32: b"i",
     INT64: b"l", FLOAT16: b"e", FLOAT32: b"f", FLOAT64: b"d", COMPLEX64: b"Zf", COMPLEX128: b"Zd",
@@ -50,7 +52,8 @@ cdef Foreign import_buffer(object exporter):
 cdef object typed_views():
     global typed_views_module
     if typed_views_module is None:
-        from tinytensor._interop import typed_views as typed_views_module
+        with fork_guard:
+            from tinytensor._interop import typed_views as typed_views_module
     return typed_views_module
 
 
@@ -61,11 +64,7 @@ cdef UntypedStorage borrow_bytes(object exporter):
 cdef int export_buffer(TensorBase tensor, Py_buffer* view, int flags) except -1:
     cdef Py_ssize_t width = item_size(tensor.code)
     cdef int dim
-    if not flags & PyBUF_FORMAT:
-        raise BufferError(
-            "a tensor gives no untyped bytes, which could be misread as another dtype; pass memoryview(tensor)"
-        )
-    if tensor.code == BFLOAT16:
+    if tensor.code == BFLOAT16 and flags & PyBUF_FORMAT:
         raise BufferError("the buffer protocol has no bfloat16; use float(), or view(int16) for the bits")
     if flags & PyBUF_WRITABLE and tensor.storage.readonly:
         raise BufferError("the tensor is read-only")
@@ -74,7 +73,9 @@ cdef int export_buffer(TensorBase tensor, Py_buffer* view, int flags) except -1:
         raise MemoryError()
     view.buf = <void*>data_of(tensor) if tensor.count else <void*>&no_data
     view.len, view.itemsize, view.readonly = tensor.count * width, width, tensor.storage.readonly
-    view.format = <bytes>FORMATS[tensor.code]
+    view.format = NULL
+    if flags & PyBUF_FORMAT:
+        view.format = <bytes>FORMATS[tensor.code]
     view.ndim, view.suboffsets, view.internal = tensor.rank, NULL, export
     view.shape = <Py_ssize_t*>(export + 1)
     view.strides = view.shape + tensor.rank
@@ -83,8 +84,10 @@ cdef int export_buffer(TensorBase tensor, Py_buffer* view, int flags) except -1:
     if not is_as_contiguous_as_asked(view, flags):
         PyMem_Free(export)
         raise BufferError("the tensor is not contiguous in the order asked for; call contiguous() first")
-    if not asks(flags, PyBUF_STRIDES):
+    if not asks(flags, PyBUF_STRIDES) or tensor.rank == 0:
         view.strides = NULL
+    if tensor.rank == 0:
+        view.shape = NULL
     if not asks(flags, PyBUF_ND):
         view.shape, view.ndim = NULL, 1
     export.storage = <PyObject*>tensor.storage

@@ -7,6 +7,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from tinytensor._core.base cimport TensorBase, data_of
+from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.transfer cimport copy_tensor, hold, let_go
 from tinytensor._interop.foreign cimport new_foreign
 from tinytensor._kernels.elements cimport (
@@ -125,9 +126,24 @@ cdef object request_capsule(object producer, object copy):
         return producer.__dlpack__()  # a producer from before the versioned protocol
 
 
-cdef Foreign import_dlpack(object source, object copy):
-    """Consume a capsule, or ask a producer for one. A capsule that is refused stays unconsumed."""
-    capsule = source if PyCapsule_CheckExact(source) else request_capsule(source, copy)
+cdef Foreign import_dlpack(object source, object copy, bint may_move):
+    """Consume a capsule, or ask a producer for one. With `may_move`, one on another device is asked for a copy."""
+    if PyCapsule_CheckExact(source):
+        return consume(source)
+    try:
+        return consume(request_capsule(source, copy))
+    except BufferError:
+        if not (may_move and hasattr(source, "__dlpack_device__")) or source.__dlpack_device__()[0] == CPU_DEVICE:
+            raise
+        try:
+            return consume(source.__dlpack__(max_version=(1, 0), dl_device=(CPU_DEVICE, 0), copy=copy))
+        except TypeError:  # a producer from before that keyword
+            pass
+        raise
+
+
+cdef Foreign consume(object capsule):
+    """A capsule that is refused stays unconsumed."""
     cdef Lease lease = Lease.__new__(Lease)
     cdef bint versioned = has_name(<PyObject*>capsule, VERSIONED_NAME)
     if not versioned and not has_name(<PyObject*>capsule, LEGACY_NAME):
@@ -137,7 +153,9 @@ cdef Foreign import_dlpack(object source, object copy):
         raise BufferError(f"expected DLPack version 1, got {managed.versioned.major}")
     cdef const Description* given = &managed.versioned.description if versioned else &managed.legacy.description
     if given.device_type != CPU_DEVICE:
-        raise BufferError(f"the data is on DLPack device type {given.device_type}; move it to the CPU first")
+        raise BufferError(
+            f"the data is on DLPack device type {given.device_type}; move it to the CPU first, or pass device='cpu'"
+        )
     if given.rank > 0 and given.sizes == NULL:
         raise BufferError("the DLPack tensor has no shape")
 
@@ -190,7 +208,7 @@ def export_dlpack(TensorBase self not None, *, stream=None, max_version=None, dl
     cdef int dim
     if stream is not None and stream != -1:
         raise BufferError(f"a CPU tensor has no streams; got stream={stream!r}")
-    if dl_device is not None and tuple(dl_device) != (CPU_DEVICE, 0):
+    if dl_device is not None and read_items(dl_device, "__dlpack__") != (CPU_DEVICE, 0):
         raise BufferError(f"tinytensor runs on the CPU only; got dl_device={dl_device!r}")
     if not copies and runs_backwards(self):  # legal in DLPack, but PyTorch aborts on it
         if not may_copy:

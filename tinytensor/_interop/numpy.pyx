@@ -1,7 +1,9 @@
 """The only module that uses NumPy's C API. It is loaded when an ndarray is first met or asked for."""
 
+from numpy import False_
+
 cimport numpy as cnp
-from cpython.object cimport PyObject, PyTypeObject
+from cpython.object cimport PyObject, PyObject_GenericGetAttr, PyTypeObject
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
 from libc.string cimport strcmp
@@ -20,7 +22,15 @@ cdef extern from "numpy/arrayobject.h":
     object new_array "PyArray_New"(PyTypeObject* cls, int rank, const Py_ssize_t* sizes, int number,
                                    const Py_ssize_t* strides, void* data, int itemsize, int flags, void* unused)
 
+
+cdef extern from "Python.h":
+    ctypedef struct TypeSlots "PyTypeObject":
+        PyObject* tp_mro
+        PyObject* tp_dict
+
 cnp.import_array()
+
+cdef object NO_MASK = False_
 
 cdef int numbers[CODE_COUNT]  # NumPy's type number by code
 cdef int codes[cnp.NPY_NTYPES_LEGACY]
@@ -40,9 +50,39 @@ cdef int unusual_code(cnp.ndarray ndarray) except -1:
     )
 
 
+cdef bint hides_elements(object ndarray) except -1:
+    """Whether it is a masked array with anything masked. This may neither run user code nor release the GIL."""
+    cdef bint is_masked = False, has_own_lookup = False
+    cdef PyObject* cls
+    cdef tuple classes = <tuple>(<TypeSlots*>(<PyObject*>ndarray).ob_type).tp_mro
+    cdef Py_ssize_t i
+    for i in range(len(classes)):
+        cls = <PyObject*>classes[i]
+        is_masked |= strcmp((<PyTypeObject*>cls).tp_name, "MaskedArray") == 0
+        has_own_lookup |= (<TypeSlots*>cls).tp_dict != NULL and "_mask" in <dict>(<TypeSlots*>cls).tp_dict
+    if not is_masked or has_own_lookup:
+        return is_masked
+    mask = PyObject_GenericGetAttr(ndarray, "_mask")
+    if not cnp.PyArray_Check(mask):
+        return mask is not NO_MASK
+    return any_set(<cnp.ndarray>mask, cnp.PyArray_BYTES(<cnp.ndarray>mask), 0)
+
+
+cdef bint any_set(cnp.ndarray mask, const char* data, int dim) noexcept:
+    cdef Py_ssize_t i
+    if dim == cnp.PyArray_NDIM(mask):
+        return cnp.PyArray_ITEMSIZE(mask) and data[0]
+    for i in range(cnp.PyArray_DIM(mask, dim)):
+        if any_set(mask, data + i * cnp.PyArray_STRIDE(mask, dim), dim + 1):
+            return True
+    return False
+
+
 cdef int describe(object given, Array* array) except -1:
     cdef cnp.ndarray ndarray = <cnp.ndarray>given
     cdef int dim, number = cnp.PyArray_TYPE(ndarray), flags = cnp.PyArray_FLAGS(ndarray)
+    if type(given) is not cnp.ndarray and hides_elements(given):
+        raise ValueError("a masked array hides some of its elements, and a tensor cannot; pass array.filled(value)")
     array.code = codes[number] if 0 <= number < <int>cnp.NPY_NTYPES_LEGACY else NO_CODE
     if array.code == NO_CODE:
         array.code = unusual_code(ndarray)
@@ -61,11 +101,11 @@ cdef int describe(object given, Array* array) except -1:
 
 
 cdef Likeness compare(PyObject* item, PyObject* model, int free_dim) noexcept:
-    """Whether an item is row-major and aligned, with an ndarray's class, dtype and, but for one dim, shape."""
+    """Whether an item is a plain ndarray, row-major and aligned, with the model's dtype and, but for one dim, shape."""
     cdef Likeness likeness
     cdef int dim, rank = cnp.PyArray_NDIM(<cnp.ndarray>model)
     likeness.data, likeness.length = NULL, 1
-    if (item.ob_type != model.ob_type or dtype_of(item) != dtype_of(model)
+    if (item.ob_type != table.array_type or dtype_of(item) != dtype_of(model)
             or cnp.PyArray_NDIM(<cnp.ndarray>item) != rank
             or not cnp.PyArray_CHKFLAGS(<cnp.ndarray>item, cnp.NPY_ARRAY_CARRAY_RO)):
         return likeness

@@ -8,7 +8,7 @@ from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, u
 
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64,
-    UINT8, UINT16, UINT32, UINT64, boolean, cdouble, cfloat, item_size,
+    UINT8, UINT16, UINT32, UINT64, bits_float, boolean, cdouble, cfloat, float_bits, item_size,
 )
 from tinytensor._kernels.generic cimport (
     absolute, excess_bits, floating, integer, opaque_one, pair, small_to_double, small_to_integer, trunc,
@@ -32,14 +32,24 @@ ctypedef fused origin:
     cfloat
     cdouble
 
+ctypedef fused wide:
+    uint32_t
+    uint64_t
+    int32_t
+    int64_t
+    double
+    cdouble
+
 ctypedef void (*Loop)(void* target, const void* source, Py_ssize_t count) noexcept nogil
 
 cdef enum:
     STAGED_LINES = 32
     STAGED_FLOATS = STAGED_LINES * 16
 
-# By source and target. Empty for the half types, which go through float32 as they do in PyTorch.
+# By source and target. Empty for the half types, which go through float32.
 cdef Loop loops[CODE_COUNT][CODE_COUNT]
+# By source, the first step to a half type where float32 cannot hold every value.
+cdef Loop to_odd[CODE_COUNT]
 
 
 cdef void cast(void* target, int target_code, const void* source, int source_code,
@@ -56,9 +66,10 @@ cdef void cast_through_float(char* target, int target_code, const char* source, 
                              Py_ssize_t count) noexcept nogil:
     cdef Line staged[STAGED_LINES]
     cdef Py_ssize_t part, done = 0
+    cdef Loop first = loops[source_code][FLOAT32] if to_odd[source_code] == NULL else to_odd[source_code]
     while done < count:
         part = min(<Py_ssize_t>STAGED_FLOATS, count - done)
-        loops[source_code][FLOAT32](staged, source + done * item_size(source_code), part)
+        first(staged, source + done * item_size(source_code), part)
         loops[FLOAT32][target_code](target + done * item_size(target_code), staged, part)
         done += part
 
@@ -152,6 +163,25 @@ cdef void to_floating(floating* target, const origin* source, Py_ssize_t count) 
             target[i] = <floating>source[i]
 
 
+cdef void to_odd_floats(float* target, const wide* source, Py_ssize_t count) noexcept nogil:
+    """Truncate, and set the last bit if anything was lost. A second rounding then gives what a single one would."""
+    cdef Py_ssize_t i
+    cdef double exact
+    cdef float nearest
+    for i in range(count):
+        if wide is cdouble:
+            exact = source[i].real
+        elif wide is int64_t or wide is uint64_t:  # the same trick, to fit a double
+            exact = <double>source[i]
+            if absolute(exact) >= 2.0 ** 53:
+                exact = <double><wide>((source[i] | ((source[i] & 0x7FF) + 0x7FF)) & ~0x7FFLL)
+        else:
+            exact = source[i]
+        nearest = <float>exact
+        target[i] = bits_float((float_bits(nearest) - (absolute(<double>nearest) > absolute(exact)))
+                               | (nearest != exact))
+
+
 cdef void to_pair(pair* target, const origin* source, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(count):
@@ -223,3 +253,6 @@ list_loops(COMPLEX64, <cfloat*>NULL)
 list_loops(COMPLEX128, <cdouble*>NULL)
 loops[FLOAT16][FLOAT32], loops[FLOAT32][FLOAT16] = <Loop>from_half, <Loop>to_half
 loops[BFLOAT16][FLOAT32], loops[FLOAT32][BFLOAT16] = <Loop>from_bfloat, <Loop>to_bfloat
+to_odd[UINT32], to_odd[UINT64] = <Loop>to_odd_floats[uint32_t], <Loop>to_odd_floats[uint64_t]
+to_odd[INT32], to_odd[INT64] = <Loop>to_odd_floats[int32_t], <Loop>to_odd_floats[int64_t]
+to_odd[FLOAT64], to_odd[COMPLEX128] = <Loop>to_odd_floats[double], <Loop>to_odd_floats[cdouble]

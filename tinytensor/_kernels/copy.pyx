@@ -9,7 +9,7 @@ from tinytensor._kernels.elements cimport SWAPPED, alignment, item_size
 from tinytensor._kernels.nest cimport Axis, positions, simplify, writes_collide
 from tinytensor._kernels.pool cimport LARGE_BYTES
 from tinytensor._kernels.rows cimport NARROWEST_STREAMED_ROW, copy_rows, fill_rows, stream_rows, swap_bytes
-from tinytensor._kernels.simd cimport CACHE_LINE, Line
+from tinytensor._kernels.simd cimport CACHE_LINE, stack_buffer
 from tinytensor._kernels.tiles cimport lift_densest, walk_tiles
 from tinytensor._kernels.transpose cimport is_word, transpose
 
@@ -20,8 +20,7 @@ cdef enum:
 
 cdef enum:
     TILE_BYTES = 32 * 1024
-    STAGE_LINES = 256
-    STAGE_BYTES = STAGE_LINES * CACHE_LINE
+    STAGE_BYTES = 256 * CACHE_LINE
     WIDEST_ITEM = 256  # a dense run up to this long is moved as a single item
     SHORT_RUN = 16  # a run of fewer items does not repay a call of its own
 
@@ -79,11 +78,11 @@ cdef inline bint has_long_runs(const Axis* across, const Axis* down, Py_ssize_t 
 
 cdef void stream_through_stage(char* target, const char* source, Py_ssize_t width, Axis across,
                                Axis down) noexcept nogil:
-    cdef Line stage[STAGE_LINES]
+    cdef char* stage = stack_buffer(STAGE_BYTES)
     cdef Py_ssize_t target_step = down.step[TARGET], row_bytes = across.size * width
     down.step[TARGET] = row_bytes
-    move_tile(<char*>stage, source, width, &across, &down)
-    stream_rows(target, target_step, <const char*>stage, row_bytes, row_bytes, down.size)
+    move_tile(stage, source, width, &across, &down)
+    stream_rows(target, target_step, stage, row_bytes, row_bytes, down.size)
 
 
 cdef void move_tile(char* target, const char* source, Py_ssize_t width, const Axis* across,
@@ -114,8 +113,7 @@ cdef inline bint castable_in_place(const Axis* across, const Axis* down, int sid
 cdef void convert_tile(const Copy* copy, char* target, const char* source, const Axis* across,
                        const Axis* down) noexcept nogil:
     """The cast loops need dense, aligned, native rows; a side that has none, or streams, goes through a stage."""
-    cdef Line source_stage[STAGE_LINES]
-    cdef Line target_stage[STAGE_LINES]
+    cdef char* source_stage
     cdef Py_ssize_t source_width = item_size(copy.source_code), target_width = copy.width
     cdef Py_ssize_t source_step = down.step[SOURCE], target_step = down.step[TARGET]
     cdef Py_ssize_t row, part, count = across.size * down.size
@@ -125,13 +123,14 @@ cdef void convert_tile(const Copy* copy, char* target, const char* source, const
     if copy.quirks or not castable_in_place(across, down, SOURCE, source_width):
         source_step = across.size * source_width
         staged_across.step[TARGET], staged_down.step[TARGET] = source_width, source_step
-        move_tile(<char*>source_stage, source, source_width, &staged_across, &staged_down)
-        source = <const char*>source_stage
+        source_stage = stack_buffer(STAGE_BYTES)
+        move_tile(source_stage, source, source_width, &staged_across, &staged_down)
+        source = source_stage
         if copy.quirks & SWAPPED:
             part = alignment(copy.source_code)
-            swap_bytes(<char*>source_stage, part, count * source_width // part)
+            swap_bytes(source_stage, part, count * source_width // part)
     if copy.streaming or not castable_in_place(across, down, TARGET, target_width):
-        converted, target_step = <char*>target_stage, across.size * target_width
+        converted, target_step = stack_buffer(STAGE_BYTES), across.size * target_width
 
     if source_step == across.size * source_width and target_step == across.size * target_width:
         cast(converted, copy.target_code, source, copy.source_code, count)

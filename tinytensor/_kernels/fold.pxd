@@ -6,7 +6,8 @@ from tinytensor._kernels.elements cimport FLOAT64, INT64
 cdef enum:
     SUM
     PRODUCT
-    SQUARES  # of the distances from the centres; for floats
+    DEVIATIONS  # the sum of the signed distances from the centres; this and the next are for floats
+    SQUARES  # of those distances
     COUNT  # of the non-zero bytes; this and the next two are for uint8
     FIND_TRUE  # the total is not 0 if there is a non-zero byte
     FIND_FALSE
@@ -33,6 +34,10 @@ cdef bint fold_halves(const Fold* fold, int code, const char* data, Py_ssize_t s
 
 cdef inline bint takes_truths(int how) noexcept nogil:
     return COUNT <= how <= FIND_FALSE
+
+
+cdef inline bint takes_centres(int how) noexcept nogil:
+    return how == DEVIATIONS or how == SQUARES
 
 
 cdef inline int merging(int how) noexcept nogil:

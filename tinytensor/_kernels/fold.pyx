@@ -81,7 +81,9 @@ cdef void fold_typed(const Fold* fold, bint each_row, const real* data, Py_ssize
         if fold.how == PRODUCT:
             multiply(<double*>fold.totals, each_row, data, step, rows, columns)
         elif fold.how == SQUARES:
-            add_squares(<double*>fold.totals, fold.centres, each_row, data, step, rows, columns)
+            add_deviations(<double*>fold.totals, fold.centres, each_row, data, step, rows, columns, True)
+        elif fold.how == DEVIATIONS:
+            add_deviations(<double*>fold.totals, fold.centres, each_row, data, step, rows, columns, False)
         else:
             add_floats(<double*>fold.totals, each_row, data, step, rows, columns)
     elif fold.how == PRODUCT:
@@ -193,8 +195,12 @@ cdef inline floating sum_of_eight(const floating* a, Py_ssize_t step) noexcept n
             + ((a[step] + a[5 * step]) + (a[3 * step] + a[7 * step])))
 
 
-cdef void add_squares(double* totals, const double* centres, bint each_row, const floating* data, Py_ssize_t step,
-                      Py_ssize_t rows, Py_ssize_t n) noexcept nogil:
+cdef inline double deviation(double value, double centre, bint squared) noexcept nogil:
+    return (value - centre) * (value - centre) if squared else value - centre
+
+
+cdef inline void add_deviations(double* totals, const double* centres, bint each_row, const floating* data,
+                                Py_ssize_t step, Py_ssize_t rows, Py_ssize_t n, bint squared) noexcept nogil:
     cdef double lanes[LANES]
     cdef double centre, total
     cdef Py_ssize_t i, lane, row
@@ -203,7 +209,7 @@ cdef void add_squares(double* totals, const double* centres, bint each_row, cons
         a = data + row * step
         if not each_row:
             for i in range(n):
-                totals[i] += (a[i] - centres[i]) * (a[i] - centres[i])
+                totals[i] += deviation(a[i], centres[i], squared)
             continue
         centre, total = centres[row], 0
         if n >= LANES:
@@ -211,10 +217,10 @@ cdef void add_squares(double* totals, const double* centres, bint each_row, cons
                 lanes[lane] = 0
             for i in range(n // LANES):
                 for lane in range(LANES):
-                    lanes[lane] += (a[i * LANES + lane] - centre) * (a[i * LANES + lane] - centre)
+                    lanes[lane] += deviation(a[i * LANES + lane], centre, squared)
             total = sum_of(lanes, LANES)
         for i in range(n - n % LANES, n):
-            total += (a[i] - centre) * (a[i] - centre)
+            total += deviation(a[i], centre, squared)
         totals[row] += total
 
 

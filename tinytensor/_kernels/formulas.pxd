@@ -56,7 +56,7 @@ cdef enum:
     # In `functions`, for floats; integer powers are in `arithmetic`.
     FIRST_FUNCTION
     POWER = FIRST_FUNCTION
-    ROUND_DECIMALS  # p is 10**abs(decimals), and whether they are negative
+    ROUND_DECIMALS  # p is two factors of 10**abs(decimals), and whether they are negative
     ANGLE
     EXP
     EXP2

@@ -97,11 +97,17 @@ cdef inline void real_function(const Formula* formula, floating* out, char** dat
 
 
 cdef void exact_loops(const Formula* formula, floating* out, const floating* a, Py_ssize_t n) noexcept nogil:
-    cdef floating scale = <floating>formula.p[0]
+    cdef floating scale = <floating>formula.p[0], extra = <floating>formula.p[1], scaled
+    cdef floating whole = 2.0 ** (24 if floating is float else 53)  # from here on there is no digit left to drop
     cdef Py_ssize_t i
-    if formula.number == f.ROUND_DECIMALS:
+    if formula.number == f.ROUND_DECIMALS and formula.p[2]:
         for i in range(n):
-            out[i] = rint(a[i] / scale) * scale if formula.p[1] else rint(a[i] * scale) / scale
+            scaled = a[i] / scale / extra
+            out[i] = rint(scaled) * extra * scale if -whole < scaled < whole else a[i]
+    elif formula.number == f.ROUND_DECIMALS:
+        for i in range(n):
+            scaled = a[i] * scale * extra
+            out[i] = rint(scaled) / extra / scale if -whole < scaled < whole else a[i]
     else:
         for i in range(n):
             out[i] = a[i] if a[i] != a[i] else <floating>math.M_PI if a[i] < 0 else 0

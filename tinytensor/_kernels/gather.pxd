@@ -16,6 +16,7 @@ cdef enum:
     MULTIPLY
     MAXIMISE
     MINIMISE
+    WIDEN  # for `combine_halves` alone
 
 cdef enum:
     UNBOUNDED = -1
@@ -29,6 +30,7 @@ ctypedef struct Bounds:
     int64_t culprit
 
 cdef void move_indexed(Nest* nest, int action, int code, bint threaded) noexcept nogil
+cdef void combine_halves(Nest* nest, int action, int code, const char* first, float* totals) noexcept nogil
 cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* indices, Py_ssize_t index_step,
                        Py_ssize_t count, Bounds* bounds) noexcept nogil
 cdef bint take_rows(char* values, const char* rows, Py_ssize_t size, Py_ssize_t width, const int64_t* indices,

@@ -2,11 +2,13 @@
 
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t
 
+from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    BOOL, COMPLEX64, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, boolean, cdouble,
-    cfloat, item_size,
+    BOOL, COMPLEX64, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, boolean,
+    cdouble, cfloat, item_size,
 )
 from tinytensor._kernels.generic cimport is_nan
+from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen
 from tinytensor._kernels.nest cimport Axis, merge_axes, simplify
 from tinytensor._kernels.rows cimport copy_rows
 from tinytensor._kernels.runs cimport copy_run
@@ -24,12 +26,19 @@ cdef enum:
     WIDEST_ITEM = 4096
     SHORT_RUN = 8
     GROUP = 4
+    WIDENED_AT_ONCE = 256
     ROWS_AHEAD = 8  # of the row being copied, for prefetching
 
 ctypedef struct Move:
     int action
     int code
     Py_ssize_t width
+
+ctypedef struct HalfMove:
+    int action
+    int code
+    const uint16_t* first  # the lowest place of the indexed tensor
+    float* totals  # one for each place from there on
 
 ctypedef fused number:
     boolean
@@ -198,6 +207,55 @@ cdef inline void combine_typed(const Move* move, const char* values, char* place
         combine(<const cfloat*>values, places, offsets, axis[0], action)
     else:
         combine(<const cdouble*>values, places, offsets, axis[0], action)
+
+
+cdef void combine_halves(Nest* nest, int action, int code, const char* first, float* totals) noexcept nogil:
+    """Arithmetic on a half type: the totals stay in float32, and only the selected places are read or written."""
+    cdef HalfMove move = HalfMove(WIDEN, code, <const uint16_t*>first, totals)
+    merge_axes(nest)
+    walk_tiles(nest, 1 << 30, False, False, half_tile, &move)
+    move.action = action
+    walk_tiles(nest, 1 << 30, False, False, half_tile, &move)
+
+
+cdef void half_tile(void* context, char** data, const Axis* across, const Axis* down) noexcept nogil:
+    cdef const HalfMove* move = <const HalfMove*>context
+    cdef bint dense = across.step[OFFSETS] == 0 and across.step[VALUES] == across.step[PLACES] == 2
+    cdef Py_ssize_t row, i
+    cdef const char* values
+    cdef uint16_t* target
+    cdef float* total
+    for row in range(down.size):
+        values = data[VALUES] + row * down.step[VALUES]
+        for i in range(1 if dense else across.size):
+            target = <uint16_t*>place(data[PLACES] + row * down.step[PLACES], data[OFFSETS] + row * down.step[OFFSETS],
+                                      across, i)
+            total = move.totals + (target - move.first)
+            if dense:
+                combine_half_row(move, target, total, <const uint16_t*>values, across.size)
+            elif move.action == WIDEN:
+                total[0] = widen(target[0], move.code)
+            else:
+                combine_one(total, widen((<const uint16_t*>(values + i * across.step[VALUES]))[0], move.code),
+                            move.action)
+                target[0] = narrow_to_half(total[0]) if move.code == FLOAT16 else narrow_to_bfloat(total[0])
+
+
+cdef void combine_half_row(const HalfMove* move, uint16_t* target, float* totals, const uint16_t* values,
+                           Py_ssize_t count) noexcept nogil:
+    cdef float wide[WIDENED_AT_ONCE]
+    cdef Py_ssize_t i, part, done = 0
+    cdef int action = move.action
+    if action == WIDEN:
+        cast(totals, FLOAT32, target, move.code, count)
+        return
+    while done < count:
+        part = min(count - done, <Py_ssize_t>WIDENED_AT_ONCE)
+        cast(wide, FLOAT32, values + done, move.code, part)
+        for i in range(part):
+            combine_one(totals + done + i, wide[i], action)
+        done += part
+    cast(target, move.code, totals, FLOAT32, count)
 
 
 cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* indices, Py_ssize_t index_step,

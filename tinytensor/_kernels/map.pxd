@@ -3,8 +3,7 @@ from tinytensor._kernels.nest cimport MAX_OPERANDS, Nest
 
 
 cdef enum:
-    STAGE_LINES = 128
-    STAGE_BYTES = 64 * STAGE_LINES
+    STAGE_BYTES = 8192
 
 # Operand 0 is the result. It shares no memory with another operand, unless it is the very same elements.
 ctypedef struct Map:

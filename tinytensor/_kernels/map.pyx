@@ -8,10 +8,10 @@ from tinytensor._kernels.arithmetic cimport apply
 from tinytensor._kernels.basics cimport NARROWEST_BASIC_ROW, apply_basic, is_basic
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.copy cimport Copy, run_copy
-from tinytensor._kernels.elements cimport item_size
+from tinytensor._kernels.elements cimport cdouble, item_size
 from tinytensor._kernels.nest cimport Axis, pad_axes, positions, simplify, writes_collide
 from tinytensor._kernels.rows cimport copy_rows
-from tinytensor._kernels.simd cimport Line
+from tinytensor._kernels.simd cimport stack_buffer
 from tinytensor._kernels.tiles cimport lift_densest, walk_tiles
 
 
@@ -22,7 +22,7 @@ cdef enum:
 
 cdef void run_map(Map* job, bint threaded) noexcept nogil:
     """The nest must have an element."""
-    cdef Line constants[MAX_OPERANDS][STAGE_LINES]
+    cdef cdouble element
     cdef Nest* nest = &job.nest
     cdef Py_ssize_t width, widest = 1
     cdef bint transposed = False
@@ -46,9 +46,9 @@ cdef void run_map(Map* job, bint threaded) noexcept nogil:
     for operand in range(1, nest.operands):
         if job.constant[operand]:  # staged once, for every tile and thread
             width = item_size(job.loop_codes[operand])
-            cast(constants[0], job.loop_codes[operand], nest.data[operand], job.codes[operand], 1)
-            nest.data[operand] = <char*>constants[operand]
-            copy_rows(nest.data[operand], width, <char*>constants[0], 0, width, min(most_items, positions(nest, 0)))
+            cast(&element, job.loop_codes[operand], nest.data[operand], job.codes[operand], 1)
+            nest.data[operand] = stack_buffer(STAGE_BYTES)
+            copy_rows(nest.data[operand], width, <char*>&element, 0, width, min(most_items, positions(nest, 0)))
     walk_tiles(nest, most_items, transposed, threaded, map_tile, job)
 
 
@@ -83,7 +83,6 @@ cdef inline bint is_constant(const Nest* nest, int operand) noexcept nogil:
 
 cdef void map_tile(void* context, char** data, const Axis* across, const Axis* down) noexcept nogil:
     cdef Map* job = <Map*>context
-    cdef Line stages[MAX_OPERANDS][STAGE_LINES]
     cdef char* runs[MAX_OPERANDS]
     cdef Py_ssize_t row_steps[MAX_OPERANDS]
     cdef Py_ssize_t row_bytes, width, columns = across.size, rows = down.size
@@ -98,7 +97,7 @@ cdef void map_tile(void* context, char** data, const Axis* across, const Axis* d
             continue
         if (job.codes[operand] != job.loop_codes[operand] or across.step[operand] != width
                 or not (by_rows or rows == 1 or row_steps[operand] == row_bytes)):
-            runs[operand] = <char*>stages[operand]
+            runs[operand] = stack_buffer(STAGE_BYTES)
             row_steps[operand] = 0 if by_rows and operand > 0 and down.step[operand] == 0 else row_bytes
             if operand > 0:
                 copy_plane(runs[operand], job.loop_codes[operand], width, row_bytes, data[operand], job.codes[operand],

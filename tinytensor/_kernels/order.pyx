@@ -300,22 +300,28 @@ cdef void sort_first(const key* keys, Py_ssize_t k, const Workspace* space) noex
     sort_positions(keys, space.order, found, space)
 
 
+cdef inline floating interpolate(floating below, floating above, double fraction) noexcept nogil:
+    cdef floating gap = above - below, weight = <floating>fraction
+    if gap - gap != 0:  # an end is infinite, or the gap overflows
+        return <floating>(below * (1 - fraction) + above * fraction)
+    return below + weight * gap if weight < 0.5 else above - gap * (1 - weight)
+
+
 cdef void write_quantiles(floating* target, const floating* source, const key* keys, const Lanes* lanes,
                           const Workspace* space) noexcept nogil:
     cdef const Ordering* task = <const Ordering*>lanes.task
     cdef bint has_nan = first_nan(keys, lanes.code, space) >= 0, sorts = task.k > MOST_SELECTED_QUANTILES
     cdef Py_ssize_t i, rank, stride = lanes.along[SOURCE]
-    cdef floating below, above, weight, result = NAN
+    cdef floating below, above, result = NAN
     if sorts and not has_nan:
         sort_all(keys, space)
     for i in range(task.k):
         if not has_nan:
             rank = <Py_ssize_t>task.positions[i]
-            weight = <floating>(task.positions[i] - rank)
             result = below = source[stride * (space.order[rank] if sorts else select_position(keys, rank, space))]
-            if weight:
+            if task.positions[i] > rank:
                 above = source[stride * (space.order[rank + 1] if sorts else select_position(keys, rank + 1, space))]
-                result = below + weight * (above - below) if weight < 0.5 else above - (above - below) * (1 - weight)
+                result = interpolate(below, above, task.positions[i] - rank)
         target[i * lanes.along[VALUES]] = result
 
 

@@ -2,6 +2,7 @@
 
 import os
 
+from libc.math cimport ceil
 from libc.stdint cimport int64_t
 from posix.signal cimport sigfillset, sigset_t
 from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, nanosleep, timespec
@@ -9,6 +10,8 @@ from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime,
 from tinytensor._kernels.system cimport (
     atomic_add, atomic_load, atomic_replace, atomic_store, current_cpu, spin_hint, usable_cpus,
 )
+
+from tinytensor._kernels.cgroups import CPU_QUOTA
 
 
 cdef extern from "<pthread.h>" nogil:
@@ -18,9 +21,13 @@ cdef extern from "<pthread.h>" nogil:
         pass
     ctypedef struct pthread_cond_t:
         pass
+    ctypedef struct pthread_attr_t:
+        pass
     enum: SIG_SETMASK
 
-    int pthread_create(pthread_t*, void*, void* (*)(void*) noexcept nogil, void*)
+    int pthread_attr_init(pthread_attr_t*)
+    int pthread_attr_setstacksize(pthread_attr_t*, size_t)
+    int pthread_create(pthread_t*, const pthread_attr_t*, void* (*)(void*) noexcept nogil, void*)
     int pthread_detach(pthread_t)
     int pthread_atfork(void*, void*, void (*)() noexcept nogil)
     int pthread_sigmask(int, const sigset_t*, sigset_t*)
@@ -35,6 +42,7 @@ cdef extern from "<pthread.h>" nogil:
 
 cdef enum:
     MAX_THREADS = 256
+    STACK_BYTES = 1 << 20  # the system's default may be as little as 128 KiB, or less with `ulimit -s`
     CHUNKS_PER_THREAD = 16
     SPIN_NANOSECONDS = 200_000
     SPINS_PER_CLOCK_READ = 64
@@ -79,6 +87,7 @@ ctypedef struct Watch:
 cdef Job job
 cdef int64_t in_use, sleepers, wanted_threads
 cdef int workers
+cdef pthread_attr_t worker_settings
 cdef pthread_mutex_t sleep_lock
 cdef pthread_cond_t wake_up
 
@@ -213,7 +222,9 @@ cdef void start_workers(int needed) noexcept nogil:
         return
     sigfillset(&every_signal)  # signals are for Python's threads
     pthread_sigmask(SIG_SETMASK, &every_signal, &before)
-    while workers < needed and pthread_create(&handle, NULL, run_worker, <void*><Py_ssize_t>(workers + 1)) == 0:
+    while workers < needed:
+        if pthread_create(&handle, &worker_settings, run_worker, <void*><Py_ssize_t>(workers + 1)) != 0:
+            break
         pthread_detach(handle)
         workers += 1
     pthread_sigmask(SIG_SETMASK, &before, NULL)
@@ -231,9 +242,11 @@ cdef Py_ssize_t initial_thread_count():
     setting = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     if setting.isdecimal() and int(setting) > 0:
         return min(int(setting), MAX_THREADS)
-    return usable_cpus()
+    return <Py_ssize_t>ceil(min(usable_cpus(), CPU_QUOTA))
 
 
+pthread_attr_init(&worker_settings)
+pthread_attr_setstacksize(&worker_settings, STACK_BYTES)
 start_afresh()
 pthread_atfork(NULL, NULL, start_afresh)
 set_thread_count(initial_thread_count())

@@ -10,7 +10,8 @@ from libc.stdint cimport int64_t
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, divide_up, item_size, magnitude
 from tinytensor._kernels.fold cimport (
-    FIND_FALSE, FIND_TRUE, SQUARES, SUM, Fold, fold_halves, fold_items, merging, start_fold, takes_truths, total_code,
+    FIND_FALSE, FIND_TRUE, SUM, Fold, fold_halves, fold_items, merging, start_fold, takes_centres, takes_truths,
+    total_code,
 )
 from tinytensor._kernels.map cimport copy_plane
 from tinytensor._kernels.nest cimport Axis, Cursor, advance, merge_axes, pad_axes, positions, seek, simplify
@@ -71,7 +72,7 @@ cdef inline bint is_brief(const Reduce* job) noexcept nogil:
     """One dense run that fits a core's own cache is done before a second thread could help."""
     cdef Py_ssize_t width = item_size(job.source_code)
     return (job.length * width < BRIEF_BYTES and job.folded.axes[0].step[SOURCE] == width and job.folded.rank == 1
-            and positions(&job.kept, 0) == 1 and width == item_size(job.item_code) and job.how != SQUARES)
+            and positions(&job.kept, 0) == 1 and width == item_size(job.item_code) and not takes_centres(job.how))
 
 
 cdef bint is_found_early(const Reduce* job) noexcept nogil:
@@ -197,7 +198,7 @@ cdef void fold_tile(const Reduce* job, const Fold* fold, const char* source, Py_
             fold_items(fold, True, source, output_step, outputs, count, position)
             return
         if (output_step == width and item_step == outputs * width and outputs < LONG_RUN and count >= FEW_ITEMS
-                and fold.places == NULL and job.how != SQUARES):
+                and fold.places == NULL and not takes_centres(job.how)):
             fold_narrow_columns(fold, source, item_step, count, outputs)
             return
         if output_step == width and (outputs >= LONG_RUN // 2 or few):

@@ -14,6 +14,9 @@ typedef uint64_t __attribute__((aligned(1), may_alias)) tt_word8;
 /* Stages are arrays of these, so that no vector straddles two lines of the cache. */
 typedef struct __attribute__((aligned(64))) { char bytes[64]; } tt_line;
 
+/* Such room until the function returns. Unlike an array, it takes no stack on the paths that do not need it. */
+#define tt_stack_buffer(nbytes) ((char *)(((uintptr_t)__builtin_alloca((nbytes) + 63) + 63) & ~(uintptr_t)63))
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 #define tt_stream_fence() _mm_sfence()

@@ -17,6 +17,7 @@ cdef extern from "tinytensor/_kernels/simd.h" nogil:
         HAS_FMA "TT_HAS_FMA"
         HAS_HALF_VECTORS "TT_HAS_HALF_VECTORS"
 
+    char* stack_buffer "tt_stack_buffer"(size_t nbytes)
     vector load "tt_load"(const void* at)
     vector load_lanes "tt_load_lanes"(const void* low, const void* high)  # one lane reads only `low`
     void store "tt_store"(void* at, vector value)

@@ -2,10 +2,18 @@
 #ifndef TINYTENSOR_SYSTEM_H
 #define TINYTENSOR_SYSTEM_H
 
+#include <pthread.h>
 #include <sched.h>
 #include <stddef.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
+#if defined(__linux__)
+#include <sys/syscall.h>
+#endif
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
 
 static inline int tt_has_avx2(void) {
 #if defined(__x86_64__)
@@ -40,6 +48,50 @@ static inline long tt_last_cache_bytes(void) {
 #else
     return 0;
 #endif
+}
+
+static inline double tt_physical_memory(void) { return (double)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+
+/* The lower of the limits on this process's address space and data, in bytes; huge if there is none. */
+static inline double tt_memory_rlimit(void) {
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY}, data = space;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    return (double)(space.rlim_cur < data.rlim_cur ? space.rlim_cur : data.rlim_cur);
+}
+
+/* glibc keeps freed pages that lie below any block in use, until it is told to look for them. */
+static inline void tt_trim_heap(void) {
+#if defined(__GLIBC__)
+    malloc_trim(0);
+#endif
+}
+
+/* The size of this thread's stack; huge if the system does not say. */
+static inline size_t tt_stack_bytes(void) {
+    size_t nbytes = (size_t)-1;
+#if defined(__linux__)
+    pthread_attr_t settings;
+    struct rlimit limit;
+    if (syscall(SYS_gettid) == getpid()) /* for the main thread, glibc would parse a file */
+        return getrlimit(RLIMIT_STACK, &limit) == 0 ? limit.rlim_cur : nbytes;
+    if (pthread_getattr_np(pthread_self(), &settings) == 0) {
+        pthread_attr_getstacksize(&settings, &nbytes);
+        pthread_attr_destroy(&settings);
+    }
+#endif
+    return nbytes;
+}
+
+/* Whether the function could be run. It has returned by then. */
+static inline int tt_run_on_new_stack(void *(*function)(void *), void *argument, size_t nbytes) {
+    pthread_attr_t settings;
+    pthread_t thread;
+    pthread_attr_init(&settings);
+    pthread_attr_setstacksize(&settings, nbytes);
+    int started = pthread_create(&thread, &settings, function, argument) == 0;
+    pthread_attr_destroy(&settings);
+    return started && pthread_join(thread, NULL) == 0;
 }
 
 static inline void tt_ask_huge_pages(void *start, size_t length) {

@@ -6,6 +6,11 @@ cdef extern from "tinytensor/_kernels/system.h" nogil:
     int current_cpu "tt_current_cpu"()
     int usable_cpus "tt_usable_cpus"()
     long last_cache_bytes "tt_last_cache_bytes"()
+    double physical_memory "tt_physical_memory"()
+    double memory_rlimit "tt_memory_rlimit"()
+    void trim_heap "tt_trim_heap"()
+    size_t stack_bytes "tt_stack_bytes"()
+    bint run_on_new_stack "tt_run_on_new_stack"(void* (*function)(void*) noexcept nogil, void* argument, size_t nbytes)
     void ask_huge_pages "tt_ask_huge_pages"(void* start, size_t length)
     void spin_hint "tt_spin_hint"()
 

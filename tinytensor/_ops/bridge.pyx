@@ -2,13 +2,20 @@
 
 from libc.limits cimport INT_MAX
 
+from tinytensor._core.allocator cimport drop_cache
 from tinytensor._core.base cimport TensorBase, is_tensor
 from tinytensor._core.shape cimport wrap_dim
+from tinytensor._core.stack cimport call_with_large_stack
 from tinytensor._engine cimport arguments, checks
 from tinytensor._engine.outputs cimport deliver_same_dtype
 from tinytensor._interop.arrays cimport as_operand
 
+from tinytensor._core.forks import fork_guard
 from tinytensor._ops.feed import feed
+
+
+cdef enum:
+    LARGE_OPERAND = 4096  # elements; OpenBLAS works on fewer in one thread, with little stack
 
 
 class LinAlgError(RuntimeError):
@@ -32,19 +39,30 @@ cdef object numpy_view(TensorBase tensor, str op):
     return tensor.numpy()
 
 
-def in_numpy(str op, function, *operands):
-    """Call `function(numpy, *operands)` on views of the tensors, without warnings, and copy what it returns.
-
-    The copy owns its storage, so it can be resized as any other result can.
-    """
-    import numpy
-
+def call_numpy(str op, function, *operands):
+    """`function(numpy, *operands)` on views of the tensors, without warnings. It must be safe to call twice."""
     views = [numpy_view(item, op) if is_tensor(item) else item for item in operands]
-    try:
+    cdef bint large = any([is_tensor(item) and (<TensorBase>item).count >= LARGE_OPERAND for item in operands])
+
+    def quietly():
         with numpy.errstate(all="ignore"):
-            result = function(numpy, *views)
-    except numpy.linalg.LinAlgError as error:
-        raise LinAlgError(f"{op}: {str(error).lower()}") from None
+            return function(numpy, *views)
+
+    with fork_guard:
+        import numpy
+        while True:
+            try:
+                return call_with_large_stack(quietly) if large else quietly()
+            except numpy.linalg.LinAlgError as error:
+                raise LinAlgError(f"{op}: {str(error).lower()}") from None
+            except MemoryError:
+                if not drop_cache():
+                    raise
+
+
+def in_numpy(str op, function, *operands):
+    """A copy of what `call_numpy` returns. It owns its storage, so it can be resized as any other result can."""
+    result = call_numpy(op, function, *operands)
     return tuple(map(feed, result)) if isinstance(result, tuple) else feed(result)
 
 

@@ -15,6 +15,7 @@ from tinytensor._core.base cimport TensorBase, is_tensor, twin
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.promotion cimport can_cast_code, promote
 from tinytensor._core.shape cimport as_tuple, same_sizes
+from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.outputs cimport resize
 from tinytensor._engine.scalars cimport numpy_scalar_code
@@ -28,6 +29,8 @@ from tinytensor._ops.join cimport STACKS, STAGES_OVERLAP, join
 from tinytensor._ops.nested cimport LIKE_PYTORCH, from_nested
 from tinytensor._ops.refills cimport prepare_refills
 from tinytensor._ops.windows cimport narrowed
+
+from tinytensor._core.forks import fork_guard
 
 
 cdef extern from "Python.h":
@@ -90,7 +93,8 @@ cdef int node_kind(object value) except -1:
         return ARRAY
     if hasattr(type(value), "__dataclass_fields__"):
         return RECORD
-    from collections.abc import Mapping, Sequence
+    with fork_guard:
+        from collections.abc import Mapping, Sequence
     return MAPPING if isinstance(value, Mapping) else SEQUENCE if isinstance(value, Sequence) else OTHER
 
 
@@ -120,9 +124,10 @@ cdef list keys_of(object container, int kind):
     if type(container) is dict:
         return PyDict_Keys(container)
     if kind == RECORD:
-        from dataclasses import fields
+        with fork_guard:
+            from dataclasses import fields
         return [field.name for field in fields(container)]
-    return list(container) if kind == MAPPING else list(range(len(container)))
+    return list(read_items(container if kind == MAPPING else range(len(container)), "collate"))
 
 
 cdef list children_of(object container, int kind, list keys, bint lenient, object whose, const Path* path):
@@ -189,7 +194,8 @@ cdef object rebuilt(object model, int kind, list keys, list children):
         return type(model)(children) if hasattr(model, "n_sequence_fields") else type(model)(*children)
     if type(model) is list:
         return children
-    from copy import copy
+    with fork_guard:
+        from copy import copy
     try:
         if kind == RECORD or hasattr(model, "__setitem__"):
             return refilled(copy(model), kind, keys, children)
@@ -329,7 +335,7 @@ cdef TensorBase leaf_of_out(object out, const Path* path):
         return <TensorBase>out
     if node_kind(out) != ARRAY:
         raise TypeError(f"{place('out', path)}: expected a tensor, got {type(out).__name__}")
-    where, held = place("out", path), as_array(out)  # spelling a key can run user code, so it comes first
+    where, held = place("out", path), as_array(out, may_copy=False)  # spelling a key can run user code, so it comes first
     if describe(held, &array) == NULL:
         raise TypeError(f"{where}: {type(out).__name__} is no array")
     return share(&array, held, where)
@@ -392,7 +398,7 @@ cdef object run(object samples, object out, object convert, bint lenient):
     cdef Batching job = Batching.__new__(Batching)
     if isinstance(samples, (dict, str, bytes)):
         raise TypeError(f"collate: expected a sequence of samples, not {type(samples).__name__}")
-    cdef tuple column = tuple(samples)
+    cdef tuple column = read_items(samples, "collate")
     if not column:
         raise (IndexError if lenient else ValueError)("collate: expected at least one sample, got none")
     if convert is not None and not callable(convert):

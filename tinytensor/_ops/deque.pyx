@@ -3,8 +3,9 @@
 cimport cython
 from cpython.pythread cimport PyThread_get_thread_ident
 
-from tinytensor._core cimport dtype as dtypes, forks
+from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.base cimport TensorBase, new_empty, read_layout, twin
+from tinytensor._core.forks cimport allow_forks, delay_forks
 from tinytensor._core.naming cimport publish
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, as_tuple, same_sizes, wrap_dim
@@ -18,17 +19,6 @@ from tinytensor._ops.windows cimport narrowed
 
 cdef enum:
     UNLIMITED = -1
-
-
-@cython.final
-@cython.no_gc
-cdef class _Lock:
-    cdef cython.pymutex mutex
-    cdef long holder  # a thread, or 0
-    cdef Py_ssize_t forks_seen
-
-    def __cinit__(self):
-        self.forks_seen = forks.count
 
 
 @cython.final
@@ -55,11 +45,11 @@ cdef class TensorDeque:
     cdef int at
     cdef Py_ssize_t given_dim, limit
     cdef bint shaped  # whether what is added must fit the buffer's other dims
-    cdef _Lock lock  # a large copy releases the GIL halfway through a change
+    cdef cython.pymutex lock  # a large copy releases the GIL halfway through a change
+    cdef long holder  # the thread that has the lock, or 0
 
     def __cinit__(self, dim=0, maxlen=None):
         cdef Py_ssize_t nothing = 0
-        self.lock = _Lock()
         self.buffer = new_empty(dtypes.default_float, 1, &nothing)
         self.given_dim = read_int(dim, "TensorDeque", "dim")
         self.limit = UNLIMITED if maxlen is None else read_int(maxlen, "TensorDeque", "maxlen")
@@ -146,14 +136,14 @@ cdef class TensorDeque:
         cdef Py_ssize_t count = read_int(n, "popleft", "n")
         if count < 0:
             raise ValueError(f"popleft: n cannot be negative; got {count}")
-        lock = begin_change(self)
+        begin_change(self)
         try:
             if count > self.stop - self.start:
                 raise IndexError(f"popleft: asked for {count} slices of {self.stop - self.start}")
             oldest = narrowed(self.buffer, self.at, self.start, count)
             self.start += count
         finally:
-            end_change(lock)
+            end_change(self)
         return oldest
 
     def clear(self):
@@ -172,37 +162,36 @@ cdef class TensorDeque:
         replace_contents(self, fresh)
 
 
-cdef inline _Lock begin_change(TensorDeque deque):
-    if deque.lock.forks_seen != forks.count:
-        deque.lock = _Lock()
-    cdef _Lock lock = deque.lock
+cdef inline int begin_change(TensorDeque deque) except -1:
     cdef long thread = PyThread_get_thread_ident()
-    if lock.holder == thread:  # waiting for the lock would never end
+    if deque.holder == thread:  # waiting for the lock would never end
         raise RuntimeError("a finalizer cannot change a TensorDeque in the middle of another change")
-    lock.mutex.acquire()
-    lock.holder = thread
-    return lock
+    delay_forks()
+    deque.lock.acquire()
+    deque.holder = thread
+    return 0
 
 
-cdef inline void end_change(_Lock lock) noexcept:
-    lock.holder = 0
-    lock.mutex.release()
+cdef inline void end_change(TensorDeque deque) noexcept:
+    deque.holder = 0
+    deque.lock.release()
+    allow_forks()
 
 
 cdef int replace_contents(TensorDeque deque, TensorDeque fresh) except -1:
-    lock = begin_change(deque)
+    begin_change(deque)
     deque.at, deque.start, deque.stop, deque.shaped = fresh.at, fresh.start, fresh.stop, fresh.shaped
     deque.buffer, fresh.buffer = fresh.buffer, deque.buffer  # the old one is freed later, outside the lock
-    end_change(lock)
+    end_change(deque)
     return 0
 
 
 cdef inline int add(TensorDeque deque, TensorBase slices, str op) except -1:
-    lock = begin_change(deque)
+    begin_change(deque)
     try:
         return add_slices(deque, slices, op)
     finally:
-        end_change(lock)
+        end_change(deque)
 
 
 cdef int add_slices(TensorDeque deque, TensorBase slices, str op) except -1:

@@ -8,11 +8,13 @@ from tinytensor._core.storage cimport UntypedStorage, pin
 from tinytensor._engine.arguments cimport check_placement, read_int
 from tinytensor._engine.transfer cimport copy_of
 from tinytensor._interop cimport arrays
-from tinytensor._interop.arrays cimport is_ndarray, load_numpy_table
+from tinytensor._interop.arrays cimport is_ndarray, load_numpy_table, refuse_masked
 from tinytensor._interop.buffer cimport borrow_bytes
 from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
 from tinytensor._interop.foreign cimport Foreign, can_share, share
 from tinytensor._kernels.elements cimport BFLOAT16, INT16, NO_CODE, Array, item_size
+
+from tinytensor._core.forks import fork_guard
 
 
 def from_numpy(ndarray, /):
@@ -50,7 +52,8 @@ def numpy(TensorBase self not None, *, force=False):
 
 cdef object bfloat16_ndarray(TensorBase tensor):
     try:
-        from ml_dtypes import bfloat16
+        with fork_guard:
+            from ml_dtypes import bfloat16
     except ImportError as error:
         raise TypeError("NumPy has no bfloat16: pip install ml_dtypes, or convert with float() first") from error
     bits = alias(tensor.storage, INT16, tensor.rank, tensor.sizes, tensor.strides, tensor.offset)
@@ -59,12 +62,15 @@ cdef object bfloat16_ndarray(TensorBase tensor):
 
 def as_ndarray(TensorBase self not None, dtype=None, copy=None):
     """The tensor as an ndarray, for `numpy.asarray`."""
-    from numpy import asarray
+    with fork_guard:
+        from numpy import asarray
     return asarray(numpy(self), dtype=dtype, copy=copy)
 
 
 def from_dlpack(ext_tensor, *, device=None, copy=None):
     """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.
+
+    With `device="cpu"` or `copy=True`, a producer on another device is asked for a copy on the CPU.
 
     >>> array = np.array([1, 2])
     >>> tt.from_dlpack(array)[0] = 9
@@ -74,7 +80,8 @@ def from_dlpack(ext_tensor, *, device=None, copy=None):
     check_placement(None, device, False)
     if not is_dlpack_source(ext_tensor):
         raise RuntimeError(f"from_dlpack: expected a DLPack producer or capsule, not {type(ext_tensor).__name__}")
-    cdef Foreign foreign = import_dlpack(ext_tensor, copy)
+    refuse_masked(ext_tensor)
+    cdef Foreign foreign = import_dlpack(ext_tensor, copy, device is not None or copy)
     if copy:
         return copy_of(&foreign.array, foreign, foreign.array.code, False)
     if not can_share(&foreign.array):
@@ -85,6 +92,7 @@ def from_dlpack(ext_tensor, *, device=None, copy=None):
 cdef TensorBase tensor_on_bytes(object buffer, int code, Py_ssize_t count, Py_ssize_t offset, str op):
     if not PyObject_CheckBuffer(buffer):
         raise ValueError(f"{op}: expected an object with the buffer protocol, not {type(buffer).__name__}")
+    refuse_masked(buffer)
     cdef UntypedStorage whole = borrow_bytes(buffer)
     cdef Py_ssize_t width = item_size(code), available = whole.length - offset
     if whole.length == 0 or count == 0:

@@ -160,7 +160,7 @@ def asarray(obj, *, dtype=None, device=None, copy=None, requires_grad=False):
     if is_raw_bytes(obj):
         array = tensor_on_bytes(obj, dtypes.default_float if asked == NO_CODE else asked, -1, 0, "asarray")
     else:
-        array = as_array(obj) if numpy_scalar_code(obj) == NO_CODE else None
+        array = as_array(obj, copy is None or copy) if numpy_scalar_code(obj) == NO_CODE else None
     result = None if copy else shared(array, asked, "asarray")
     if result is None and copy is not None and not copy:
         wanted = "" if asked == NO_CODE else f" as {code_name(asked)}"

@@ -1,19 +1,22 @@
 """`Generator`: PyTorch's seeding calls, on a stream of NumPy's."""
 
 import os
+import sys
 
 cimport cython
 from libc.stdint cimport uint64_t
 
-from tinytensor._core cimport forks
 from tinytensor._core.base cimport data_of, new_empty, twin
 from tinytensor._core.dtype cimport code_name
+from tinytensor._core.forks cimport allow_forks, delay_forks
 from tinytensor._core.naming cimport publish
 from tinytensor._engine.arguments cimport check_placement, read_tensor
 from tinytensor._engine.transfer cimport copy_tensor
+from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.elements cimport FLOAT32, UINT8
 
 from tinytensor._core.device import CPU
+from tinytensor._core.forks import fork_guard
 
 
 cdef enum:
@@ -21,6 +24,8 @@ cdef enum:
 
 cdef uint64_t FIRST_SEED = 67280421310721  # of a new Generator, as in PyTorch
 cdef object single_precision = None, double_precision = None  # NumPy's dtypes, once there is a stream
+cdef dict modules = sys.modules
+cdef object last_worker = None
 
 
 @cython.final
@@ -39,7 +44,7 @@ cdef class Generator:
 
     cdef uint64_t initial
     cdef object stream  # a numpy.random.Generator, made at the first draw
-    cdef Py_ssize_t forks_seen
+    cdef bint seeded  # by the user, and not from the system's randomness
 
     def __cinit__(self):
         self.initial = FIRST_SEED
@@ -67,7 +72,8 @@ cdef class Generator:
             raise RuntimeError(f"manual_seed: seed must be an int, not {type(seed).__name__}")
         if not -0x8000_0000_0000_0000 <= seed <= 0xFFFF_FFFF_FFFF_FFFF:
             raise ValueError("manual_seed: seed does not fit in 64 bits")
-        self.initial, self.stream = seed & 0xFFFF_FFFF_FFFF_FFFF, None
+        follow_worker(self)
+        self.initial, self.stream, self.seeded = seed & 0xFFFF_FFFF_FFFF_FFFF, None, True
         return self
 
     def seed(self):
@@ -77,7 +83,9 @@ cdef class Generator:
         >>> g.seed() == g.initial_seed()
         True
         """
-        return self.manual_seed(int.from_bytes(os.urandom(8))).initial_seed()
+        self.manual_seed(int.from_bytes(os.urandom(8)))
+        self.seeded = False
+        return self.initial
 
     def initial_seed(self):
         """The seed that the stream started from.
@@ -85,6 +93,7 @@ cdef class Generator:
         >>> tt.Generator().manual_seed(7).initial_seed()
         7
         """
+        follow_worker(self)
         return self.initial
 
     def get_state(self):
@@ -94,7 +103,8 @@ cdef class Generator:
         tinytensor.uint8
         """
         cdef Py_ssize_t nbytes = 8 * STATE_WORDS
-        state = stream_of(self, "get_state").bit_generator.state
+        with fork_guard:
+            state = stream_of(self, "get_state").bit_generator.state
         cdef TensorBase result = new_empty(UINT8, 1, &nbytes)
         for i, word in enumerate([self.initial, *state["state"]["state"], state["has_uint32"], state["uinteger"]]):
             (<uint64_t*>data_of(result))[i] = word
@@ -122,7 +132,8 @@ cdef class Generator:
             "bit_generator": "SFC64", "state": {"state": [words[1], words[2], words[3], words[4]]},
             "has_uint32": words[5], "uinteger": words[6],
         }
-        self.initial, self.stream = words[0], stream
+        follow_worker(self)
+        self.initial, self.stream, self.seeded = words[0], stream, True
         return self
 
     def __reduce__(self):
@@ -137,9 +148,31 @@ cdef Generator default_generator = Generator()
 default_generator.seed()
 
 
+def _reseed_child():
+    if not default_generator.seeded:
+        default_generator.seed()
+
+
+os.register_at_fork(after_in_child=_reseed_child)
+
+
+cdef int follow_worker(Generator generator) except -1:
+    """A worker of PyTorch's DataLoader seeds PyTorch and NumPy as it starts. We catch up on our first use there."""
+    global last_worker
+    if generator is not default_generator or "torch.utils.data" not in modules:
+        return 0
+    get_worker_info = getattr(modules["torch.utils.data"], "get_worker_info", None)  # it may be half imported
+    worker = None if get_worker_info is None else get_worker_info()
+    if worker is not None and worker is not last_worker:
+        last_worker = worker
+        generator.manual_seed(worker.seed)
+    return 0
+
+
 cdef object new_stream(uint64_t seed):
     global single_precision, double_precision
-    import numpy
+    with fork_guard:
+        import numpy.random
     single_precision, double_precision = numpy.dtype("float32"), numpy.dtype("float64")
     return numpy.random.Generator(numpy.random.SFC64(seed))
 
@@ -150,22 +183,31 @@ cdef object stream_of(object generator, str op):
     elif type(generator) is not Generator:
         raise TypeError(f"{op}: generator must be a tinytensor.Generator, not {type(generator).__name__}")
     cdef Generator chosen = <Generator>generator
+    follow_worker(chosen)
     if chosen.stream is None:
         stream = new_stream(chosen.initial)
         if chosen.stream is None:  # another thread may have been quicker
-            chosen.stream, chosen.forks_seen = stream, forks.count
-    elif chosen.forks_seen != forks.count:  # the stream has a lock
-        old, stream = chosen.stream, new_stream(0)
-        stream.bit_generator.state = old.bit_generator.state
-        if chosen.stream is old:
-            chosen.stream, chosen.forks_seen = stream, forks.count
+            chosen.stream = stream
     return chosen.stream
 
 
 cdef int fill_floats(object method, TensorBase values) except -1:
     """Call a method of a stream, such as `standard_normal`, on private float32 or float64 room."""
-    method(None, single_precision if values.code == FLOAT32 else double_precision, values.numpy())
+    delay_forks()  # a stream has a lock
+    try:
+        method(None, single_precision if values.code == FLOAT32 else double_precision, values.numpy())
+    finally:
+        allow_forks()
     return 0
+
+
+cdef TensorBase draw_words(object bits, Py_ssize_t count):
+    """The next words of a stream's bit generator."""
+    delay_forks()
+    try:
+        return as_operand(bits.random_raw(count), "random", "the bits")
+    finally:
+        allow_forks()
 
 
 def manual_seed(seed):

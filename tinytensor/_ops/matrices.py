@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import prod
 
 from tinytensor._core.dtype import BY_NAME as DTYPES
+from tinytensor._core.forks import fork_guard
 from tinytensor._ops.bridge import check_same_dtype, deliver, dim_or_axis, in_numpy, operand, read_dim
 from tinytensor._ops.dims import broadcast_shapes
 from tinytensor._ops.facts import is_tensor
@@ -24,6 +25,8 @@ _MOST_PLANS = 512
 _plans: dict[tuple[Any, ...], Plan] = {}  # by the equation and the operands' outlines
 
 _MOST_DIFFERENCES = 1 << 18  # that `cdist` holds at a time
+# Below these a squared distance from a product is not trusted: too many of its digits have cancelled, or underflowed.
+_LEAST_SQUARE_SHARE, _LEAST_SQUARE = 2.0**-9, 1e-30
 # From how many rows on `cdist` uses a product.
 _PRODUCT_ROWS = {
     "use_mm_for_euclid_dist_if_necessary": 26, "use_mm_for_euclid_dist": 0, "donot_use_mm_for_euclid_dist": None,
@@ -65,7 +68,8 @@ def _contract(left: Tensor, right: Tensor, groups: tuple[int, int, int], op: str
 
 
 def _new_plan(key: tuple[Any, ...]) -> Plan:
-    from tinytensor._ops.equations import make_plan
+    with fork_guard:
+        from tinytensor._ops.equations import make_plan
 
     if len(_plans) >= _MOST_PLANS:
         _plans.clear()
@@ -85,7 +89,8 @@ def einsum(*args: Any) -> Tensor:
         raise ValueError("einsum: expected an equation and at least one operand")
     equation, given = args[0], args[1:]
     if not isinstance(equation, str):
-        from tinytensor._ops.equations import from_sublists
+        with fork_guard:
+            from tinytensor._ops.equations import from_sublists
 
         equation, given = from_sublists(args)
     elif len(given) == 1 and isinstance(given[0], (list, tuple)):
@@ -191,9 +196,18 @@ def trace(input: ArrayLike) -> Tensor:
 
 
 def _distances_by_product(left: Tensor, right: Tensor) -> Tensor:
-    squares = matmul(left.mul(-2), right.mT)
-    squares.add_(left.mul(left).sum(-1, keepdim=True)).add_(right.mul(right).sum(-1).unsqueeze(-2))
-    return squares.clamp_min_(0).sqrt_()
+    """|a|² - 2ab + |b|², about the points' centre. Where those terms cancel or overflow, the difference itself."""
+    centre = right.mean(-2, keepdim=True).nan_to_num_(0, 0, 0)
+    a, b = left.sub(centre), right.sub(centre)
+    lengths = a.mul(a).sum(-1, keepdim=True).add(b.mul(b).sum(-1).unsqueeze(-2))
+    squares = matmul(a.mul_(-2), b.mT).add_(lengths)
+    doubtful = squares.gt(lengths.mul_(_LEAST_SQUARE_SHARE).add_(_LEAST_SQUARE)).logical_not_().nonzero()
+    distances = squares.sqrt_()
+    left, right = (side.expand(*distances.shape[:-2], -1, -1) for side in (left, right))
+    for pairs in doubtful.split(max(_MOST_DIFFERENCES // left.size(-1), 1)):
+        *batch, rows, columns = pairs.unbind(1)
+        distances[*batch, rows, columns] = left[*batch, rows].sub_(right[*batch, columns]).norm(2, -1)
+    return distances
 
 
 def cdist(
@@ -201,7 +215,8 @@ def cdist(
 ) -> Tensor:
     """The `p`-norm distance between each row of `x1` and each row of `x2`. Batch dims broadcast.
 
-    For `p=2` and more than 25 rows it uses a matrix product, which is faster and less exact, as `compute_mode` allows.
+    For `p=2` and more than 25 rows it uses a matrix product, as `compute_mode` allows. That is faster, and keeps
+    about four digits in float32.
 
     >>> tt.cdist(tt.tensor([[0., 0.]]), tt.tensor([[3., 4.], [0., 1.]]))
     tensor([[5., 1.]])
@@ -220,7 +235,8 @@ def cdist(
     check_same_dtype(left, right, "cdist", "the second operand")
     product_rows = _PRODUCT_ROWS[compute_mode]
     if p == 2 and product_rows is not None and max(shape[-2:]) >= product_rows:
-        return _distances_by_product(left, right)
+        wide = DTYPES["float32"] if left.itemsize == 2 else left.dtype
+        return _distances_by_product(left.to(wide), right.to(wide)).to(left.dtype)
     if left.itemsize == 2:
         raise NotImplementedError(f"cdist: expected float32 or float64, got {left.dtype}")
     rows = max(_MOST_DIFFERENCES // (prod(shape[:-2]) * shape[-1] * left.size(-1)), 1)

@@ -19,6 +19,7 @@ from tinytensor._core.base cimport data_of, is_tensor, new_empty
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.promotion cimport number_code, promote
 from tinytensor._core.shape cimport as_tuple, row_major_strides, same_sizes
+from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.arguments cimport is_short_int, short_int
 from tinytensor._engine.scalars cimport (
     Scalar, load_scalar, numpy_scalar_code, read_number, store_scalar,
@@ -79,7 +80,7 @@ cdef object classify(object value, int mode):
         return None
     array = as_array(value)
     if array is None and PySequence_Check(value) and hasattr(value, "__len__"):
-        return list(value)
+        return read_items(value, "feed")
     return array
 
 

@@ -51,6 +51,11 @@ def _shows_tensor(value: Any) -> bool:
     return is_tensor(value)
 
 
+def _overrides_ufuncs(value: Any) -> bool:
+    plain = np.ndarray.__array_ufunc__
+    return not is_tensor(value) and getattr(type(value), "__array_ufunc__", plain) is not plain
+
+
 def call_function(function: Callable[..., Any], args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     """The result is NumPy's own."""
     if not _shows_tensor((args, keywords)):
@@ -60,7 +65,7 @@ def call_function(function: Callable[..., Any], args: tuple[Any, ...], keywords:
 
 
 def call_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-    """The result is a tensor, unless it went into an `out`: then it is that."""
+    """The result is a tensor, unless it went into an `out`, or another kind of array had a say: then it is that."""
     if method == "__call__" and not keywords and len(inputs) == 2 and is_tensor(inputs[1]):
         first = inputs[0]
         if ufunc in _OPERATORS and isinstance(first, np.generic):
@@ -73,5 +78,10 @@ def call_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords: 
     several = isinstance(results, tuple)
     results = results if several else (results,)
     outs = keywords.get("out") or (None,) * len(results)
-    wrapped = tuple(as_tensor(result) if out is None else out for result, out in zip(results, outs, strict=True))
+    # Such types refuse operands that they do not know, so they were given ndarrays in place of NotImplemented.
+    defers = any(map(_overrides_ufuncs, (*inputs, *outs, keywords.get("where"))))
+    wrapped = tuple(
+        out if out is not None else result if defers else as_tensor(result)
+        for result, out in zip(results, outs, strict=True)
+    )
     return wrapped if several else wrapped[0]

@@ -14,6 +14,7 @@ from tinytensor._interop.buffer cimport borrow_bytes
 from tinytensor._kernels.elements cimport NO_CODE, UINT8, alignment, item_size
 
 from tinytensor._core.dtype import BY_NAME
+from tinytensor._core.forks import fork_guard
 
 
 def _rebuild_tensor(data, dtype_name, sizes, strides, /):
@@ -49,7 +50,8 @@ def reduce_ex(TensorBase self not None, protocol, /):
     cdef Py_ssize_t unit = 1, nbytes = dense.count * item_size(dense.code)
     raw = alias(dense.storage, UINT8, 1, &nbytes, &unit, dense.offset * item_size(dense.code) if nbytes else 0)
     if protocol >= 5:
-        from pickle import PickleBuffer
+        with fork_guard:
+            from pickle import PickleBuffer
         data = PickleBuffer(raw)
     else:
         data = bytes(raw)
@@ -59,7 +61,8 @@ def reduce_ex(TensorBase self not None, protocol, /):
 
 def deepcopy(TensorBase self not None, memo, /):
     """Copy the whole storage, once for all the tensors in one `copy.deepcopy`, so that views stay views."""
-    from copy import deepcopy as copy_once
+    with fork_guard:
+        from copy import deepcopy as copy_once
     cdef TensorBase tensor = twin(self)
     cdef Py_ssize_t length = tensor.storage.length  # another thread may add to it later
     cdef UntypedStorage storage = copy_once(tensor.storage, memo)

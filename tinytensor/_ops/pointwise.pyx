@@ -1,6 +1,6 @@
 """Elementwise functions. The regular ones are made from `pointwise_tables`; the others follow them."""
 
-from libc.math cimport fabs, pow as float_power
+from libc.math cimport fabs, fmax, fmin, pow as float_power
 
 from tinytensor._core.base cimport TensorBase, data_of, is_tensor, new_empty
 from tinytensor._core.dtype cimport code_name, dtype_of
@@ -15,8 +15,9 @@ from tinytensor._engine.scalars cimport (
 )
 from tinytensor._interop.arrays cimport as_operand, is_ndarray
 from tinytensor._kernels cimport formulas as f
+from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, COMPLEX128, FLOAT16, FLOAT32, INT64, UINT8, is_complex_code, real_code,
+    BFLOAT16, BOOL, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT64, UINT8, is_complex_code, real_code,
 )
 
 from tinytensor._ops.pointwise_tables import BINARY, UNARY
@@ -281,7 +282,10 @@ def pow_(TensorBase self not None, exponent):
 
 cdef object rounded(TensorBase input, object decimals, object out, int form):
     cdef Py_ssize_t places = 0 if decimals is None else read_int(decimals, "round", "decimals")
-    cdef double[3] parameters = [float_power(10, fabs(<double>places)), places < 0, 0]
+    cdef double digits = fabs(<double>places), most = 308 if input.code == FLOAT64 else 38  # that stay finite
+    cdef double[3] parameters = [
+        float_power(10, fmin(digits, most)), float_power(10, fmin(fmax(digits - most, 0), most)), places < 0,
+    ]
     return compute(ROUND_DECIMALS if places else ROUND, input, None, None, out, form, parameters)
 
 
@@ -439,6 +443,10 @@ cdef object made_finite(TensorBase input, object nan, object posinf, object negi
         largest if posinf is None else <double>posinf,
         -largest if neginf is None else <double>neginf,
     ]
+    cdef Element halves
+    if input.code == FLOAT16 or input.code == BFLOAT16:  # round once, not by way of the loop's float32
+        cast(&halves, input.code, parameters, FLOAT64, 3)
+        cast(parameters, FLOAT64, &halves, input.code, 3)
     return compute(FINITE, input, None, None, out, form, parameters)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from tinytensor._core.dtype import get_default_dtype
+from tinytensor._core.forks import fork_guard
 from tinytensor._ops.bridge import read_int
 
 TYPE_CHECKING = False  # importing `typing` would take longer than all the rest of the package
@@ -163,6 +164,6 @@ def as_text(tensor: Tensor) -> str:
 
 
 def as_html(tensor: Tensor) -> str:
-    from tinytensor._ops.display import render
-
+    with fork_guard:
+        from tinytensor._ops.display import render
     return render(tensor)

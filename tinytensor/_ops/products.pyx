@@ -18,6 +18,8 @@ from tinytensor._kernels.nest cimport Axis
 from tinytensor._ops.create cimport new_zeroed
 from tinytensor._ops.dims cimport with_dims_reversed
 
+from tinytensor._ops.bridge import call_numpy
+
 # Work is counted in multiplications.
 cdef enum:
     THREADED_WORK = 1 << 19
@@ -145,12 +147,11 @@ cdef TensorBase with_dense_matrices(TensorBase tensor):
 
 
 cdef TensorBase multiply_in_numpy(TensorBase target, TensorBase left, TensorBase right):
-    import numpy
     cdef TensorBase written = target
     if left.rank > 2 and right.rank == 2:
         left, written = as_one_matrix(left, right.sizes[0]), as_one_matrix(target, right.sizes[1])
-    with numpy.errstate(all="ignore"):
-        numpy.matmul(with_dense_matrices(left).numpy(), with_dense_matrices(right).numpy(), written.numpy())
+    call_numpy("matmul", lambda np, *arrays: np.matmul(*arrays), with_dense_matrices(left), with_dense_matrices(right),
+               written)
     return target
 
 

@@ -6,6 +6,7 @@ Every function checks its arguments, fills a private gapless tensor, and only th
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, M_SQRT1_2, fabs, ldexp, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.base cimport TensorBase, alias, data_of, describe_tensor, is_tensor, new_empty, twin
@@ -18,7 +19,6 @@ from tinytensor._engine.arguments cimport (
 from tinytensor._engine.outputs cimport deliver, fit_out, read_out_code
 from tinytensor._engine.scalars cimport Scalar, largest_finite, read_scalar, store_scalar
 from tinytensor._engine.transfer cimport assign_tensor, copy_tensor, new_like
-from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_CODE, UINT64, Array, divide_up, is_complex_code,
@@ -26,7 +26,7 @@ from tinytensor._kernels.elements cimport (
 )
 from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_bfloat, widen_half
-from tinytensor._ops.generator cimport fill_floats, stream_of
+from tinytensor._ops.generator cimport draw_words, fill_floats, stream_of
 
 from tinytensor._engine.variadic import variadic
 
@@ -39,10 +39,6 @@ cdef extern from *:
 
 cdef enum:
     BLOCK = 8192  # values whose bits are drawn at a time, so that they stay in the cache
-
-
-cdef inline TensorBase draw_words(object bits, Py_ssize_t count):
-    return as_operand(bits.random_raw(count), "random", "the bits")
 
 
 # Where the numbers go
@@ -307,7 +303,8 @@ def normal(mean, std=1, size=None, *, generator=None, out=None, dtype=None, layo
 cdef inline uint64_t below(uint64_t span, uint64_t word, object bits) except? 0xFFFFFFFFFFFFFFFF:
     """Uniform from 0 up to `span`. The few words that would favour some results are drawn again."""
     while word * span < span and word * span < -span % span:
-        word = bits.random_raw()
+        words = draw_words(bits, 1)
+        word = (<uint64_t*>data_of(words))[0]
     return high_product(word, span)
 
 
@@ -338,6 +335,8 @@ cdef TensorBase integers(TensorBase fresh, object given_low, object given_high, 
             value[block * BLOCK + i] = low + <int64_t>below(<uint64_t>high - <uint64_t>low, word[i], bits)
     if is_float_code(fresh.code):
         round_inwards(value, fresh.count, low, high, digits_of(fresh.code))
+    if fresh.code == BFLOAT16:  # a seed's numbers depend on rounding by way of float32
+        values = copy_tensor(values, FLOAT32, True)
     settle(fresh, values)
     return fresh
 
@@ -403,11 +402,13 @@ def randperm(n, *, generator=None, out=None, dtype=None, layout=None, device=Non
         refuse_kind(fresh.code, "an integer or float", "randperm")
     if count and not (count - 1 <= ldexp(1, digits_of(fresh.code)) and holds_integer(fresh.code, count - 1)):
         raise RuntimeError(f"randperm: {code_name(fresh.code)} does not hold every integer up to {count - 1}")
-    cdef TensorBase words = draw_words(bits, count), values = room_as(fresh, INT64)
-    cdef const uint64_t* word = <uint64_t*>data_of(words)
+    cdef TensorBase words, values = room_as(fresh, INT64)
     cdef int64_t* value = <int64_t*>data_of(values)
+    for i in range(divide_up(count, BLOCK)):
+        words = draw_words(bits, min(count - i * BLOCK, <Py_ssize_t>BLOCK))
+        memcpy(value + i * BLOCK, data_of(words), 8 * words.count)
     for i in range(count):
-        value[i] = below(i + 1, word[i], bits)
+        value[i] = below(i + 1, value[i], bits)
     cdef Released released = release_gil_for(values.storage.length)
     for i in range(count):  # each number in turn takes the place that was drawn for it
         other = value[i]

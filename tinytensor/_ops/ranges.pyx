@@ -1,7 +1,7 @@
 """Evenly spaced values."""
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
-from libc.math cimport ceil, isfinite, trunc
+from libc.math cimport ceil, fabs, isfinite, trunc
 from libc.stdint cimport int64_t, uint64_t
 
 from tinytensor._core cimport dtype as dtypes
@@ -9,13 +9,18 @@ from tinytensor._core.base cimport TensorBase, alias, data_of, new_empty
 from tinytensor._core.dtype cimport code_name, default_complex, read_dtype
 from tinytensor._engine.arguments cimport check_placement, read_int
 from tinytensor._engine.outputs cimport deliver, read_out_code
-from tinytensor._engine.scalars cimport Scalar, read_scalar, store_scalar
+from tinytensor._engine.scalars cimport Scalar, fits, read_scalar, store_scalar
 from tinytensor._engine.transfer cimport assign_tensor
 from tinytensor._kernels.elements cimport (
-    BOOL, COMPLEX128, FLOAT64, INT64, NO_CODE, cdouble, is_complex_code, is_integer_code, item_size, real_code,
+    BOOL, COMPLEX128, FLOAT64, INT64, NO_CODE, UINT64, cdouble, is_complex_code, is_integer_code, item_size,
+    real_code,
 )
 from tinytensor._kernels.pool cimport LARGE_BYTES
 from tinytensor._kernels.ramp cimport Ramp, write_ramp
+
+
+cdef extern from *:
+    ctypedef long long int128 "__int128"
 
 
 cdef TensorBase new_ramp(Ramp* ramp, int code):
@@ -112,7 +117,25 @@ cdef TensorBase spaced(double first, double last, Py_ssize_t count, int code):
         first, last = trunc(first), trunc(last)
     ramp.exact, ramp.count, ramp.turn = False, count, max(count // 2, 1)
     ramp.first, ramp.last, ramp.step = first, last, (last - first) / (count - 1) if count > 1 else 0
+    if isfinite(first) and isfinite(last) and not isfinite(ramp.step):
+        ramp.step = last / (count - 1) - first / (count - 1) if count > 2 else 0
     return new_ramp(&ramp, code)
+
+
+cdef TensorBase spaced_integers(int128 first, int128 last, Py_ssize_t count, int code):
+    """For 64-bit integers that a double cannot hold."""
+    cdef TensorBase result = new_empty(code, 1, &count)
+    cdef int64_t* values = <int64_t*>data_of(result)
+    cdef Py_ssize_t i, gaps = max(count - 1, 1)
+    for i in range(count):
+        values[i] = <int64_t>((first * (gaps - i) + last * i) // gaps)
+    return result
+
+
+cdef inline int128 whole_part(const Scalar* number) noexcept:
+    if number.code == FLOAT64:
+        return <int128>number.value.real
+    return <int128><uint64_t>number.value.integer if number.code == UINT64 else <int128>number.value.integer
 
 
 def linspace(start, end, steps, *, out=None, dtype=None, layout=None, device=None, requires_grad=False,
@@ -124,6 +147,7 @@ def linspace(start, end, steps, *, out=None, dtype=None, layout=None, device=Non
     """
     cdef Scalar first, last
     cdef cdouble a, b
+    cdef TensorBase result
     cdef Py_ssize_t stride = 2, count = read_int(steps, "linspace", "steps")
     check_placement(layout, device, requires_grad)
     read_scalar(start, &first, "linspace", "start")
@@ -141,8 +165,12 @@ def linspace(start, end, steps, *, out=None, dtype=None, layout=None, device=Non
     if not is_complex_code(code):
         if any_complex:
             raise RuntimeError(f"linspace: complex bounds need a complex dtype; got {code_name(code)}")
+        if (code == INT64 or code == UINT64) and fits(&first, code) and fits(&last, code):
+            if max(fabs(a.real), fabs(b.real)) >= 2.0 ** 53 and (code == INT64 or min(a.real, b.real) >= 0):
+                result = spaced_integers(whole_part(&first), whole_part(&last), count, code)
+                return deliver_range(result, out, "linspace")
         return deliver_range(spaced(a.real, b.real, count, code), out, "linspace")
-    cdef TensorBase result = new_empty(code, 1, &count)
+    result = new_empty(code, 1, &count)
     code = real_code(code)
     assign_tensor(alias(result.storage, code, 1, &count, &stride, 0), spaced(a.real, b.real, count, code), "linspace")
     assign_tensor(alias(result.storage, code, 1, &count, &stride, 1), spaced(a.imag, b.imag, count, code), "linspace")

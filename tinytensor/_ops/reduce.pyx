@@ -1,11 +1,12 @@
 """Sums, extremes and statistics over some dims or all of them."""
 
-from libc.math cimport INFINITY, NAN
+from libc.math cimport INFINITY, NAN, isfinite
 
 from tinytensor._core cimport dtype as dtypes
-from tinytensor._core.base cimport TensorBase, is_tensor, twin
+from tinytensor._core.base cimport TensorBase, data_of, is_tensor, read_layout, twin, view_with
 from tinytensor._core.dtype cimport code_name, dtype_of, read_dtype
 from tinytensor._core.promotion cimport kind_of, promote
+from tinytensor._core.shape cimport Layout, remove_dim
 from tinytensor._engine.arguments cimport dim_or_axis, read_flag, read_int, read_tensor
 from tinytensor._engine.checks cimport refuse_dtype
 from tinytensor._engine.elementwise cimport PLAIN
@@ -14,17 +15,17 @@ from tinytensor._engine.outputs cimport deliver, deliver_pair, deliver_same_dtyp
 from tinytensor._engine.reduction cimport (
     Request, begin_request, folded_length, new_reduced, read_request, reduce_into, reduced,
 )
-from tinytensor._engine.transfer cimport fill_tensor, row_major_as
+from tinytensor._engine.transfer cimport assign_tensor, fill_tensor, row_major_as
 from tinytensor._kernels.elements cimport (
     BOOL, FLOAT64, INT64, NO_CODE, UINT8, UINT64, is_complex_code, is_float_code, real_code,
 )
-from tinytensor._kernels.fold cimport COUNT, FIND_FALSE, FIND_TRUE, HIGHEST, LOWEST, PRODUCT, SQUARES, SUM
+from tinytensor._kernels.fold cimport COUNT, DEVIATIONS, FIND_FALSE, FIND_TRUE, HIGHEST, LOWEST, PRODUCT, SQUARES, SUM
 from tinytensor._kernels.lanes cimport plain_code
 from tinytensor._kernels.reduce cimport AS_IS, DIVIDED, IS_NOT_ZERO, IS_ZERO, ROOT_OF_DIVIDED
 from tinytensor._ops.pointwise cimport evaluate, rule_named
 from tinytensor._ops.windows cimport selected
 
-from tinytensor._ops.bridge import in_numpy
+from tinytensor._ops.bridge import call_numpy, in_numpy
 from tinytensor._ops.reshape import view_as_real
 
 cdef type Max = named_type("max", ("values", "indices"))
@@ -72,11 +73,11 @@ cdef inline void ask_for_truths(Request* request, int how) noexcept:
 
 
 cdef TensorBase complex_product(TensorBase tensor, const Request* request):
-    import numpy
     cdef TensorBase result = new_reduced(tensor, request, tensor.code)
-    with numpy.errstate(all="ignore"):
-        dims = tuple([dim for dim in range(tensor.rank) if request.dims >> dim & 1])
-        numpy.prod(tensor.numpy(), dims, out=result.numpy(), keepdims=request.keepdim)
+    dims = tuple([dim for dim in range(tensor.rank) if request.dims >> dim & 1])
+    if tensor.count == 0:
+        return result.fill_(1)
+    call_numpy("prod", lambda np, *given: np.prod(*given), tensor, dims, None, result, request.keepdim)
     return result
 
 
@@ -329,20 +330,53 @@ def argmin(TensorBase input not None, dim=None, keepdim=False, *, out=None, axis
 
 # Spread
 
-cdef TensorBase squares_about(TensorBase tensor, Request* request, bint centred, double divisor, bint root):
-    """The sum of the squared distances from the mean, or from zero, divided and perhaps rooted. Two passes."""
-    cdef TensorBase centres = new_reduced(tensor, request, FLOAT64), result
+cdef TensorBase precise_means(TensorBase tensor, Request* request):
+    """As float64. They are taken from one of the elements, so the mean of equal values is that very value."""
+    cdef TensorBase starts = new_reduced(tensor, request, FLOAT64), means = new_reduced(tensor, request, FLOAT64)
+    cdef double* start = <double*>data_of(starts)
+    cdef double* mean = <double*>data_of(means)
+    cdef Py_ssize_t i, count = means.count
+    cdef Layout firsts
+    read_layout(tensor, &firsts)
+    for i in range(tensor.rank - 1, -1, -1):
+        if request.dims >> i & 1:
+            firsts.sizes[i] = 1
+            if not request.keepdim:
+                remove_dim(&firsts, i)
+    if tensor.count:
+        assign_tensor(starts, view_with(tensor, &firsts), "var")
+    for i in range(count):
+        start[i] = start[i] if tensor.count and isfinite(start[i]) else 0
+    request.how, request.item_code = DEVIATIONS, plain_code(tensor.code)
+    request.finish, request.divisor = DIVIDED, folded_length(tensor, request)
+    reduce_into(tensor, request, means, None, starts)
+    for i in range(count):
+        mean[i] += start[i]
+    return means
+
+
+cdef TensorBase squares_about(TensorBase tensor, Request* request, bint centred, double divisor, bint root,
+                              TensorBase means):
+    """The sum of the squared distances from the mean, or from zero, divided and perhaps rooted. Two passes.
+
+    `means` is None, or gets the means.
+    """
+    cdef TensorBase centres, result
     cdef double zero = 0
     if is_complex_code(tensor.code):
-        result = squares_about(part_of(tensor, 0), request, centred, divisor, False)
-        result.add_(squares_about(part_of(tensor, 1), request, centred, divisor, False))
-        return result.sqrt_() if root else result
-    request.item_code = FLOAT64 if centred else plain_code(tensor.code)  # the mean must be exact to far more digits
+        real, imaginary = [
+            squares_about(part_of(tensor, i), request, centred, divisor, False,
+                          None if means is None else part_of(means, i))
+            for i in range(2)
+        ]
+        return real.add_(imaginary).sqrt_() if root else real.add_(imaginary)
     if centred:
-        request.how, request.finish, request.divisor = SUM, DIVIDED, folded_length(tensor, request)
-        reduce_into(tensor, request, centres, None, None)
+        centres = precise_means(tensor, request)
     else:
+        centres = new_reduced(tensor, request, FLOAT64)
         fill_tensor(centres, &zero)
+    if means is not None:
+        assign_tensor(means, centres, "var")
     request.how, request.item_code = SQUARES, plain_code(tensor.code)
     request.finish, request.divisor = ROOT_OF_DIVIDED if root else DIVIDED, divisor
     result = new_reduced(tensor, request, tensor.code)
@@ -369,8 +403,9 @@ cdef object spread(TensorBase input, object dim, object axis, object unbiased, o
     if code != tensor.code:  # a wider `out` sets the precision
         tensor = row_major_as(tensor, code)
     cdef double freedom = folded_length(tensor, &request) - lost
-    result = squares_about(tensor, &request, True, freedom if freedom > 0 else 0, root)
-    return (result, averaged(tensor, &request, tensor.code)) if with_mean else deliver(result, out, op)
+    cdef TensorBase means = new_reduced(tensor, &request, tensor.code) if with_mean else None
+    result = squares_about(tensor, &request, True, freedom if freedom > 0 else 0, root, means)
+    return (result, means) if with_mean else deliver(result, out, op)
 
 
 def var(TensorBase input not None, dim=None, unbiased=None, keepdim=False, *, correction=None, out=None, axis=None,
@@ -445,7 +480,7 @@ def norm(TensorBase input not None, p="fro", dim=None, keepdim=False, out=None, 
         raise RuntimeError(f"norm: there is no {p}-norm of no elements")
     tensor = tensor if code == tensor.code else row_major_as(tensor, code)
     if order == 2:
-        result = squares_about(tensor, &request, False, 1, True)
+        result = squares_about(tensor, &request, False, 1, True, None)
     elif order == 0:
         result = totalled(tensor.ne(0), &request, SUM, INT64)
     elif order == INFINITY or order == -INFINITY:

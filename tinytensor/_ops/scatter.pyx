@@ -12,9 +12,9 @@ from tinytensor._engine.checks cimport check_index_dtype, check_mask_dtype, chec
 from tinytensor._engine.outputs cimport deliver
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
 from tinytensor._engine.selection cimport (
-    Selection, apart_from, fill_selection, masked_offsets, select_listed, write_selection,
+    Selection, apart_from, fill_selection, masked_offsets, read_selection, select_listed, write_selection,
 )
-from tinytensor._engine.transfer cimport assign_tensor, copy_tensor
+from tinytensor._engine.transfer cimport copy_tensor
 from tinytensor._kernels.cast cimport cast
 from tinytensor._kernels.elements cimport BFLOAT16, BOOL, FLOAT16, FLOAT64, INT64, is_complex_code, item_size
 from tinytensor._kernels.gather cimport ADD, MAXIMISE, MINIMISE, MULTIPLY, WRITE
@@ -291,10 +291,18 @@ def scatter_reduce_(TensorBase self not None, dim=None, index=None, src=None, re
     scattered(tensor, at, index, read_tensor(src, "scatter_reduce_", "src"), REDUCTIONS[reduce], with_self,
               "scatter_reduce_")
     if reduce == "mean":
-        tensor = tensor.div(counts, rounding_mode="floor" if tensor.code <= INT64 else None)
+        tensor.div_(counts, rounding_mode="floor" if tensor.code <= INT64 else None)
     if tensor is not self:
-        assign_tensor(self, tensor, "scatter_reduce_")
+        copy_named_places(self, tensor, at, <TensorBase>index, "scatter_reduce_")
     return self
+
+
+cdef int copy_named_places(TensorBase target, TensorBase source, Py_ssize_t dim, TensorBase index, str op) except -1:
+    """The other places are left alone, as another thread may be writing to them."""
+    cdef Selection selection
+    offsets = select_elements(source, wrap_dim_or_scalar(dim, source.rank, op), twin(index), &selection, op)
+    scattered(target, dim, index, read_selection(source, &selection, offsets, True, None, op), WRITE, True, op)
+    return 0
 
 
 def scatter_reduce(TensorBase input not None, dim=None, index=None, src=None, reduce=None, *, include_self=True,

@@ -20,6 +20,7 @@ from tinytensor._core.shape cimport (
     Layout, append_dim, as_tuple, broadcast_into, broadcasts_to, count_elements, insert_dim, refuse_rank,
     same_sizes,
 )
+from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.arguments cimport is_short_int, read_int, short_int
 from tinytensor._engine.overlap cimport check_distinct_elements
 from tinytensor._engine.scalars cimport Element, Scalar, numpy_scalar_code, read_number, store_scalar
@@ -188,7 +189,7 @@ cdef TensorBase as_index(object given):
     if array is not None:
         index = twin(as_operand(array, "indexing", "an index"))
     elif PySequence_Check(given) and code == NO_CODE:
-        index = from_nested(given if isinstance(given, (list, tuple)) else list(given), NO_CODE, LIKE_PYTORCH,
+        index = from_nested(given if isinstance(given, list) else read_items(given, "indexing"), NO_CODE, LIKE_PYTORCH,
                             "indexing")
     elif PyIndex_Check(given):
         return None
@@ -437,8 +438,8 @@ cdef inline int store_assigned(Element* element, int code, const Scalar* scalar)
     cdef Element wide
     if code != FLOAT16 and code != BFLOAT16:
         return store_scalar(element, code, scalar)
-    store_scalar(&wide, FLOAT64, scalar)
-    cast(element, code, &wide, FLOAT64, 1)
+    store_scalar(&wide, FLOAT64, scalar)  # it refuses a complex number
+    cast(element, code, &scalar.value, INT64 if scalar.code == BOOL else scalar.code, 1)
     return 0
 
 

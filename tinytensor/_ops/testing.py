@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tinytensor._core.dtype import BY_NAME as _DTYPES
+from tinytensor._core.forks import fork_guard
 from tinytensor._core.promotion import promote_types
 from tinytensor._ops.bridge import in_numpy
 from tinytensor._ops.facts import is_tensor
@@ -27,7 +28,8 @@ _TOLERANCES = {
 
 
 def _leaves(actual: Any, expected: Any, place: str) -> Iterator[tuple[Any, Any, str]]:
-    from collections.abc import Mapping, Sequence
+    with fork_guard:
+        from collections.abc import Mapping, Sequence
 
     both = actual, expected
     if all(isinstance(side, Mapping) for side in both):
@@ -47,7 +49,8 @@ def _leaves(actual: Any, expected: Any, place: str) -> Iterator[tuple[Any, Any, 
 
 
 def _as_tensors(actual: Any, expected: Any, allow_subclasses: bool) -> tuple[Tensor, Tensor]:
-    import numpy
+    with fork_guard:
+        import numpy
 
     both = actual, expected
     if all(isinstance(side, (int, float, complex, numpy.number, numpy.bool)) for side in both):

@@ -5,6 +5,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
+from tinytensor._core.allocator cimport drop_cache
 from tinytensor._core.base cimport data_of, describe_tensor, read_layout, twin
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, row_major_strides, same_sizes
@@ -82,14 +83,24 @@ def tolist(TensorBase self not None):
         return load_number(data_of(self), self.code)
     _held = pin(self.storage)  # making lists can start the garbage collector, and so any code
     read_layout(self, &layout)
-    return as_lists(data_of(self), self.code, &layout, 0)
+    try:
+        return as_lists(data_of(self), self.code, &layout, 0)
+    except MemoryError:
+        if not drop_cache():
+            raise
+    return tolist(self)
 
 
 def to_bytes(TensorBase self not None):
     """The raw elements, row-major."""
     cdef Py_ssize_t strides[MAX_DIMS]
     cdef Array source, target
-    raw = PyBytes_FromStringAndSize(NULL, self.count * item_size(self.code))
+    try:
+        raw = PyBytes_FromStringAndSize(NULL, self.count * item_size(self.code))
+    except MemoryError:
+        if not drop_cache():
+            raise
+        return to_bytes(self)
     describe_tensor(self, &source)
     row_major_strides(self.sizes, self.rank, strides)
     target = source

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tinytensor import bfloat16, broadcast_tensors, float16, float32, int64, result_type
+from tinytensor import Size, bfloat16, broadcast_tensors, float16, float32, int64, result_type, var_mean
 from tinytensor._core.dtype import dtype as DType
 from tinytensor._ops import pointwise
 from tinytensor._ops.bridge import read_tensor
 from tinytensor._ops.lookup import embedding_rows
 from tinytensor._tensor import Tensor
+
+
+def _widened(tensor: Tensor) -> Tensor:
+    """In a half type, an `eps` would vanish and a norm could overflow."""
+    return tensor.float() if tensor.dtype in (float16, bfloat16) else tensor
 
 
 def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
@@ -52,8 +57,8 @@ def embedding(
         raise AssertionError(f"embedding: padding_idx {padding_idx} is out of range for {len(weight)} rows")
     rows = embedding_rows(input, weight)
     if max_norm is not None:
-        lengths = rows.norm(norm_type, -1, keepdim=True)
-        rows = (rows * (max_norm / (lengths + 1e-7))).where(lengths > max_norm, rows)
+        lengths = _widened(rows).norm(norm_type, -1, keepdim=True)
+        rows = (rows * (max_norm / (lengths + 1e-7))).to(rows.dtype).where(lengths > max_norm, rows)
         weight[input] = rows
     return rows
 
@@ -121,7 +126,8 @@ def layer_norm(
     >>> tt.nn.functional.layer_norm(tt.tensor([[10., 20., 30.]]), (3,))
     tensor([[-1.2247,  0.0000,  1.2247]])
     """
-    shape, is_half = tuple(normalized_shape), read_tensor(input, "layer_norm", "input").dtype in (float16, bfloat16)
+    shape = tuple(Size(normalized_shape))
+    is_half = read_tensor(input, "layer_norm", "input").dtype in (float16, bfloat16)
     if not shape or input.shape[-len(shape) :] != shape:
         raise RuntimeError(f"layer_norm: the input's shape {tuple(input.shape)} does not end in {shape}")
     if not input.is_floating_point():
@@ -129,10 +135,10 @@ def layer_norm(
     for given in (read_tensor(each, "layer_norm", "weight or bias") for each in (weight, bias) if each is not None):
         if given.shape != shape or given.dtype not in (input.dtype, is_half and float32):
             raise RuntimeError(f"layer_norm: weight and bias must be {input.dtype} of shape {shape}")
-    values = (input.float() if is_half else input).contiguous()
-    dims = tuple(range(-len(shape), 0))
-    result = values - values.mean(dims, True)
-    result *= result.var(dims, False, True).add_(eps).rsqrt_()
+    values = _widened(input).contiguous()
+    variance, mean = var_mean(values, tuple(range(-len(shape), 0)), False, True)
+    result = values - mean
+    result *= variance.add_(eps).rsqrt_()
     if weight is not None:
         result *= weight
     if bias is not None:
@@ -148,8 +154,12 @@ def normalize(
     >>> tt.nn.functional.normalize(tt.tensor([[3., 4.]]))
     tensor([[0.6000, 0.8000]])
     """
-    lengths = read_tensor(input, "normalize", "input").norm(p, dim, keepdim=True)
-    return pointwise.div(input, lengths.clamp_min_(eps), out=out)
+    values = _widened(read_tensor(input, "normalize", "input"))
+    lengths = values.norm(p, dim, keepdim=True).clamp_min_(eps)
+    if values.dtype is input.dtype:
+        return pointwise.div(values, lengths, out=out)
+    result = values.div_(lengths).to(input.dtype)
+    return result if out is None else pointwise.copy_into(result, out, "normalize")
 
 
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
@@ -161,5 +171,5 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -
     dtype = result_type(read_tensor(x1, "cosine_similarity", "x1"), read_tensor(x2, "cosine_similarity", "x2"))
     if not dtype.is_floating_point or eps < 0:
         raise RuntimeError(f"cosine_similarity: expected floats and an eps of at least 0; got {dtype} and {eps}")
-    first, second = broadcast_tensors(x1.to(dtype), x2.to(dtype))
-    return (normalize(first, 2, dim, eps) * normalize(second, 2, dim, eps)).sum(dim)
+    first, second = broadcast_tensors(_widened(x1.to(dtype)), _widened(x2.to(dtype)))
+    return (normalize(first, 2, dim, eps) * normalize(second, 2, dim, eps)).sum(dim).to(dtype)

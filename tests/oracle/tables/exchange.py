@@ -24,7 +24,8 @@ TABLE = [
         torch.from_numpy(np.float32(1))
         torch.from_numpy([1])
         torch.from_numpy(np.array(1)), torch.from_numpy(np.zeros((0, 2))), torch.from_numpy(np.eye(2, 3, order="F"))
-        torch.from_numpy(np.broadcast_to(1, (2, 3))), torch.from_numpy(np.ma.array([1, 2], mask=[0, 1]))
+        torch.from_numpy(np.broadcast_to(1, (2, 3))), torch.from_numpy(np.ma.array([1, 2], mask=[0, 0]))
+        torch.from_numpy(np.ma.array([1, 2], mask=[0, 1]))  # differs: masked array
         t = torch.from_numpy(np.zeros(10)[2:9:3]); t.storage_offset(), t.untyped_storage().nbytes()
         a = np.zeros(2); torch.from_numpy(a).untyped_storage() is torch.from_numpy(a).untyped_storage()
         a = np.zeros(2); t = torch.from_numpy(a); a.resize(9)

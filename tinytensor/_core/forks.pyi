@@ -1,0 +1,3 @@
+from contextlib import AbstractContextManager
+
+fork_guard: AbstractContextManager[None, None]
