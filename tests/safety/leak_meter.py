@@ -84,7 +84,8 @@ def repeat(runs, times):
 def measure(everything):
     gc.collect()
     tt.empty_cache()
-    sys._clear_type_cache()  # it keeps names alive, and None in its empty entries
+    # The cache of types keeps names alive, and None in its empty entries.
+    sys._clear_internal_caches() if sys.version_info >= (3, 13) else sys._clear_type_cache()
     tensors = [tensor for operands in everything for tensor in operands.tensors()]
     held = [*tensors, *(tensor.untyped_storage() for tensor in tensors)]
     held += [operands[name] for operands in everything for name in operands.names if operands[name] is not None]

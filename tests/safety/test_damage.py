@@ -233,6 +233,8 @@ def test_damaged_pickles(name):
 
 
 def rebuilt(function, args, state=None):
+    if type(args) is not tuple:
+        raise TypeError("pickle passes on nothing but a tuple")
     value = function(*args)
     if state is not None:
         value.__setstate__(state)

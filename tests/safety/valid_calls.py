@@ -68,7 +68,10 @@ tt.save(x, "x.npy"); tt.save({"x": x}, "x.npz"); tt.load("x.npy"); tt.load("x.np
 tt._rebuild_tensor(bytearray(24), "int32", (2, 3), (1, 2)); tt.no_grad().__call__(len); tt.device("cpu", 0)
 """
 GUESSES = "[]", "[x]", "[i]", "[2]", "[x.T]", "[x.shape]", "['']", "[tt.int8]"
-ALWAYS_REFUSED = "dtype", "layout", "memory_format", "Tensor.__delitem__", "UntypedStorage.__delitem__"
+ALWAYS_REFUSED = (
+    "dtype", "layout", "memory_format", "Tensor.__delitem__", "UntypedStorage.__delitem__",
+    "Tensor.__release_buffer__", "UntypedStorage.__release_buffer__",  # no memoryview is of the duplicate that gets it
+)
 
 Pair = namedtuple("Pair", "first second")
 

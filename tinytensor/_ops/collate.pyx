@@ -335,7 +335,8 @@ cdef TensorBase leaf_of_out(object out, const Path* path):
         return <TensorBase>out
     if node_kind(out) != ARRAY:
         raise TypeError(f"{place('out', path)}: expected a tensor, got {type(out).__name__}")
-    where, held = place("out", path), as_array(out, may_copy=False)  # spelling a key can run user code, so it comes first
+    where = place("out", path)  # spelling a key can run user code, so it comes first
+    held = as_array(out, may_copy=False)
     if describe(held, &array) == NULL:
         raise TypeError(f"{where}: {type(out).__name__} is no array")
     return share(&array, held, where)

@@ -6,6 +6,7 @@ from tinytensor._core.base cimport TensorBase, data_of, describe_tensor, is_tens
 from tinytensor._core.dtype cimport code_name
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, as_tuple, broadcasts_to, insert_dim, refuse_rank, wrap_dim
+from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.arguments cimport read_int, read_int_or_ints
 from tinytensor._engine.named cimport named_pair, named_type
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
@@ -158,7 +159,7 @@ def pad_sequence(sequences, batch_first=False, padding_value=0.0, padding_side="
     cdef Array slot, array
     cdef Py_ssize_t i
     read_scalar(padding_value, &padding, "pad_sequence", "padding_value")
-    cdef list items = private_items(list(sequences), "pad_sequence")
+    cdef list items = private_items(read_items(sequences, "pad_sequence"), "pad_sequence")
     cdef TensorBase item, first = items[0]
     read_layout(first, &shape)
     read_layout(first, &corner)
