@@ -12,7 +12,7 @@ from support import python
 import tinytensor as tt
 
 # Users have files like these, so they must load for good. Never regenerate them.
-STORED = Path(__file__).parent / "files" / "stored"
+STORED = Path(__file__).parent / "serialization" / "stored"
 
 
 def facts(tensor):

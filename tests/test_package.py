@@ -8,7 +8,7 @@ from support import PACKAGE, output_of, python
 import tinytensor as tt
 
 SOURCE = Path(__file__).parent.parent / "tinytensor"
-LAYERS = ("_kernels", "_core", "_engine", "_interop", "_ops", "_tensor")
+LAYERS = ("_kernels", "_core", "_engine", "_interop", "_ops", "_tensor", "_serialization")
 UPWARD = {("_tensor.pyx", "array_api")}  # `__array_namespace__` must return that module, and imports it when called
 
 

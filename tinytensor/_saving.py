@@ -1,4 +1,4 @@
-"""`save` and `load`. Their work is in `_files`, which is imported on first use because it needs NumPy."""
+"""`save` and `load`. Their work is in `_serialization`, which is imported on first use because it needs NumPy."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def save(obj: Tensor | Mapping[str, Tensor], path: str | PathLike[str]) -> None:
     ...     tt.load(f"{folder}/batch.npz")
     {'ids': tensor([0, 1, 2])}
     """
-    from tinytensor._files import formats
+    from tinytensor._serialization import formats
 
     formats.save(obj, path)
 
@@ -42,6 +42,6 @@ def load(
     ...     tt.load(f"{folder}/eye.npy", mmap=True)[1]
     tensor([0., 1.])
     """
-    from tinytensor._files import formats
+    from tinytensor._serialization import formats
 
     return formats.load(path, map_location, mmap)

@@ -12,7 +12,7 @@ TESTS = Path(__file__).parents[1]
 ELSEWHERE = {
     "core/test_allocator.py": "empty_cache memory_stats set_cache_limit",
     "core/test_objects.py": "sizes",
-    "files/test_files.py": "load save",
+    "serialization/test_files.py": "load save",
     "kernels/test_pool.py": "get_num_threads",
     "ops/test_collate.py": "collate uncollate",
     "ops/test_deque.py": "TensorDeque",

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from tinytensor._core.device import check_device, device
 from tinytensor._core.dtype import BY_NAME
-from tinytensor._files import numpy_files, safetensors_files
-from tinytensor._files.reading import Contents, Source
-from tinytensor._files.replacing import replacing
+from tinytensor._serialization import numpy_files, safetensors_files
+from tinytensor._serialization.reading import Contents, Source
+from tinytensor._serialization.replacing import replacing
 from tinytensor._tensor import Tensor
 
 

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from numpy.lib import format as npy
 
-from tinytensor._files.reading import CHUNK_BYTES, Contents, Source
+from tinytensor._serialization.reading import CHUNK_BYTES, Contents, Source
 from tinytensor._tensor import Tensor
 
 # The comment of the member that was saved from a tensor, not a dict. Stored files depend on it for good.

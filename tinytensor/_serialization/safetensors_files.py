@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from tinytensor._core.dtype import BY_NAME
-from tinytensor._files.reading import Contents, Source
+from tinytensor._serialization.reading import Contents, Source
 from tinytensor._tensor import Tensor
 
 METADATA = "__metadata__"
