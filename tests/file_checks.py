@@ -1,13 +1,19 @@
 """What `save` and `load` must do in every format. A test class inherits these, and sets `suffix` and `dtypes`."""
 
+import errno
+import gzip
+import io
 import os
 import re
 import signal
 import stat
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from support import python
+from support import output_of, python
 
 import tinytensor as tt
 
@@ -36,32 +42,39 @@ def refused(path, cause, **options):
         tt.load(path, **options)
 
 
-class AnyFormat:
+def failing(code):
+    def fail(*arguments, **keywords):
+        raise OSError(code, os.strerror(code))
+    return fail
+
+
+class Trickle(io.RawIOBase):
+    """Moves a few bytes at a time, as a socket may, and only forwards unless told otherwise."""
+
+    def __init__(self, name, data=b"", can_seek=False, room=None):
+        self.name, self.inner, self.can_seek, self.room = name, io.BytesIO(data), can_seek, room
+
+    def seekable(self):
+        return self.can_seek
+
+    def seek(self, *where):
+        return self.inner.seek(*where) if self.can_seek else super().seek(*where)
+
+    def read(self, count):
+        return self.inner.read(min(count, 1001))
+
+    def write(self, data):
+        if self.room is not None and self.inner.tell() >= self.room:
+            return None  # a non-blocking file that is full
+        return self.inner.write(data[:1001])
+
+
+class AnyDestination:
+    """Whatever does not depend on what a format can hold."""
+
     @pytest.fixture
     def path(self, tmp_path):
         return tmp_path / f"data{self.suffix}"
-
-    @pytest.mark.parametrize("mmap", [False, True])
-    def test_every_dtype_and_layout_round_trips(self, path, mmap):
-        for dtype in self.dtypes:
-            base = tt.arange(24).to(getattr(tt, dtype)).view(2, 3, 4)
-            for tensor in (
-                base, base.permute(2, 1, 0), base[1], base[:, 1, ::2], base[1, 2, 3], base[:, :0],
-                base.expand(2, 2, 3, 4), base.as_strided((3,), (-2,), 9),
-            ):
-                tt.save(tensor, path)
-                loaded = tt.load(path, mmap=mmap)
-                assert facts(loaded) == facts(tensor) and loaded.is_contiguous()
-                assert is_read_only(loaded) == mmap and loaded.untyped_storage().resizable() != mmap
-
-    def test_a_mapped_tensor_is_read_only_and_outlives_a_new_save(self, path):
-        tt.save(tt.arange(9.0), path)
-        old = tt.load(path, mmap=True)
-        with pytest.raises(RuntimeError, match="read-only"):
-            old.zero_()
-        tt.save(old[:2], path)
-        assert old.tolist() == list(range(9))
-        assert is_mapped(tt.load(path, mmap=True), path)
 
     def test_any_letter_case_and_kind_of_path(self, tmp_path):
         path = tmp_path / f"é {'n' * 235}{self.suffix.upper()}"
@@ -116,6 +129,173 @@ class AnyFormat:
             assert finished.returncode == -signal.SIGXFSZ
         else:
             assert re.search(f"OSError: .*{path.name}", finished.stderr) and list(path.parent.iterdir()) == [path]
+
+    @pytest.fixture
+    def large(self):
+        return tt.arange(1_500_000, dtype=tt.int32)
+
+    def test_the_very_last_byte_must_be_written(self, path):
+        tt.save(tt.zeros(100_000), path)
+        room = path.stat().st_size - 1
+        tt.save(tt.ones(1), path)
+        assert output_of(f"""
+            import errno, os, resource, signal, tinytensor as tt
+            from file_checks import failing
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))
+            def in_a_locked_folder(path, *rest, open=os.open):
+                return failing(errno.EACCES)() if path.endswith(".tmp") else open(path, *rest)
+            for os.open in os.open, in_a_locked_folder:
+                try:
+                    tt.save(tt.zeros(100_000), {str(path)!r})
+                except OSError as error:
+                    print(error.errno == errno.EFBIG, tt.load(error.filename).item())
+        """, PYTHONDONTWRITEBYTECODE="1").split() == ["True", "1.0"] * 2
+
+    @pytest.mark.parametrize("old", [None, b"", b"old"])
+    def test_a_failure_at_the_end_changes_nothing(self, path, monkeypatch, old):
+        if old is not None:
+            path.write_bytes(old)
+        monkeypatch.setattr(os, "fsync", failing(errno.EIO))
+        with pytest.raises(OSError, match=f"Input/output.*{path.name}"):
+            tt.save(tt.ones(1), path)
+        assert [file.read_bytes() for file in path.parent.iterdir()] == ([] if old is None else [old])
+
+    @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+    def test_a_full_device(self, path, monkeypatch):
+        monkeypatch.delattr(os, "replace")  # even a faulty save must not rename a file over the device
+        path.symlink_to("/dev/full")
+        with pytest.raises(OSError, match=f"No space.*{path.name}"):
+            tt.save(tt.ones(1), path)
+        with pytest.raises(OSError, match="No space"), open(path, "wb", buffering=0) as file:
+            tt.save(tt.ones(1), file)
+
+    @pytest.mark.parametrize(("call", "code"), [
+        ("fchmod", errno.EPERM), ("replace", errno.ENOSYS), ("replace", errno.EBUSY), ("fsync", errno.EINVAL),
+    ])
+    def test_a_file_system_that_lacks_a_call(self, path, monkeypatch, call, code):
+        monkeypatch.setattr(os, call, failing(code))
+        for length in 999, 3, 99:
+            tt.save(tt.arange(length), path)
+            assert tt.load(path).tolist() == list(range(length)) and list(path.parent.iterdir()) == [path]
+            assert path.stat().st_size < 8 * length + 999
+
+    def test_a_mapped_file_is_not_overwritten_in_place(self, path, monkeypatch):
+        tt.save(tt.arange(9999), path)
+        mapped = tt.load(path, mmap=True)
+        monkeypatch.setattr(os, "replace", failing(errno.EBUSY))
+        with pytest.raises(OSError, match="mmap=True"):
+            tt.save(tt.ones(1), path)
+        assert mapped[-1] == 9998
+        del mapped
+        tt.save(tt.ones(1), path)
+        assert tt.load(path).item() == 1
+
+    @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+    @pytest.mark.parametrize("may_chown", [True, False])
+    def test_the_owner_is_kept(self, path, monkeypatch, may_chown):
+        tt.save(tt.ones(1), path)
+        os.chown(path, 1234, 4321)
+        inode = path.stat().st_ino
+        if not may_chown:
+            monkeypatch.setattr(os, "fchown", failing(errno.EPERM))
+        tt.save(tt.zeros(1), path)
+        new = path.stat()
+        assert (new.st_uid, new.st_gid, new.st_ino != inode, tt.load(path).item()) == (1234, 4321, may_chown, 0)
+
+    def test_a_folder_is_refused(self, path):
+        with pytest.raises(OSError):
+            tt.save(tt.ones(1), f"{path}/")
+        path.mkdir()
+        with pytest.raises(IsADirectoryError):
+            tt.save(tt.ones(1), path)
+
+    def test_an_open_temporary_file(self, tmp_path):
+        with tempfile.NamedTemporaryFile(suffix=self.suffix, dir=tmp_path) as file:
+            tt.save(tt.ones(1), file.name)
+            assert tt.load(file).item() == 1
+            tt.save(tt.zeros(1), f"/dev/fd/{file.fileno()}")
+            file.seek(0)
+            assert tt.load(file).item() == 0
+
+    def test_a_named_pipe(self, path, large):
+        os.mkfifo(path)
+        with ThreadPoolExecutor(1) as pool:
+            loaded = pool.submit(tt.load, path, mmap=True)
+            tt.save(large, path)
+        assert tt.equal(loaded.result(), large) and path.is_fifo()
+
+    @pytest.mark.parametrize("can_seek", [False, True])
+    def test_short_writes_and_reads(self, path, large, can_seek):
+        tt.save(large, path)
+        tt.save(large, sink := Trickle(path.name))
+        assert sink.inner.getvalue() == path.read_bytes() and not sink.closed
+        assert tt.equal(tt.load(Trickle(None, path.read_bytes(), can_seek)), large)
+        with pytest.raises(BlockingIOError):
+            tt.save(large, Trickle(path.name, room=5000))
+
+    def test_a_file_object_is_flushed(self, path):
+        sink = SimpleNamespace(name=path.name, write=lambda data: None, flush=failing(errno.ENOSPC))
+        with pytest.raises(OSError, match="No space"):
+            tt.save(tt.ones(1), sink)
+
+    def test_a_failed_read_is_not_taken_for_damage(self, path):
+        file = Trickle(path.name, bytes(99), can_seek=True)
+        file.read = failing(errno.EIO)
+        with pytest.raises(OSError, match="Input/output"):
+            tt.load(file)
+
+    @pytest.mark.parametrize("mmap", [False, True])
+    @pytest.mark.parametrize("start", [3, 64])
+    def test_a_file_object_past_its_start(self, path, large, start, mmap):
+        path.write_bytes(b"x" * start)
+        with open(path, "ab") as file:
+            tt.save(large, file)
+        with open(path, "rb") as file:
+            file.read(start)
+            assert tt.equal(tt.load(file, mmap=mmap), large) and file.read() == b""
+
+    def test_the_content_tells_the_format(self, path, large):
+        tt.save(large, path)
+        for name in "data", "data.npy", "data.npz", "data.safetensors", "data.pt", "data.index.json":
+            path = path.rename(path.with_name(name))
+            assert tt.equal(tt.load(path), large)
+        assert tt.equal(tt.load(io.BytesIO(path.read_bytes()), mmap=True), large)
+        path.write_bytes(gzip.compress(path.read_bytes(), 0))
+        with gzip.open(path) as file:
+            assert tt.equal(tt.load(file, mmap=True), large)
+
+    def test_mapped_tensors_hold_no_descriptor(self, path):
+        tt.save(tt.ones(9), path)
+        before = len(os.listdir("/dev/fd"))
+        mapped = [tt.load(path, mmap=True) for _ in range(20)]
+        assert len(os.listdir("/dev/fd")) <= before and is_mapped(mapped[-1], path)
+
+
+class AnyFormat(AnyDestination):
+    """For the formats that hold each tensor's values by themselves."""
+
+    @pytest.mark.parametrize("mmap", [False, True])
+    def test_every_dtype_and_layout_round_trips(self, path, mmap):
+        for dtype in self.dtypes:
+            base = tt.arange(24).to(getattr(tt, dtype)).view(2, 3, 4)
+            for tensor in (
+                base, base.permute(2, 1, 0), base[1], base[:, 1, ::2], base[1, 2, 3], base[:, :0],
+                base.expand(2, 2, 3, 4), base.as_strided((3,), (-2,), 9),
+            ):
+                tt.save(tensor, path)
+                loaded = tt.load(path, mmap=mmap)
+                assert facts(loaded) == facts(tensor) and loaded.is_contiguous()
+                assert is_read_only(loaded) == mmap and loaded.untyped_storage().resizable() != mmap
+
+    def test_a_mapped_tensor_is_read_only_and_outlives_a_new_save(self, path):
+        tt.save(tt.arange(9.0), path)
+        old = tt.load(path, mmap=True)
+        with pytest.raises(RuntimeError, match="read-only"):
+            old.zero_()
+        tt.save(old[:2], path)
+        assert old.tolist() == list(range(9))
+        assert is_mapped(tt.load(path, mmap=True), path)
 
     def test_the_stored_tensor(self):
         assert facts(tt.load(STORED / f"tensor{self.suffix}")) == (tt.int16, (3, 2), [[0, 3], [1, 4], [2, 5]])

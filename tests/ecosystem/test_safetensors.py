@@ -1,8 +1,9 @@
-import json
+"""Files to and from the safetensors library."""
 
+import numpy as np
 import pytest
-from file_checks import STORED, AnyFormat, ManyTensors, facts, is_read_only, refused
-from support import DTYPES
+from file_checks import facts
+from support import DTYPES, NUMPY_DTYPES, assert_same, noise
 
 import tinytensor as tt
 
@@ -11,18 +12,24 @@ pytest.importorskip("safetensors", "0.8")
 STORABLE = tuple(dtype for dtype in DTYPES if dtype != "complex128")
 
 
-class TestSafetensors(AnyFormat, ManyTensors):
-    suffix, dtypes = ".safetensors", STORABLE
-
-
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "a.safetensors"
 
 
-def write_by_hand(path, dtype, shape, data, claimed=None, padding=0):
-    header = json.dumps({"a": {"dtype": dtype, "shape": shape, "data_offsets": [0, claimed or len(data)]}})
-    path.write_bytes((len(header) + padding).to_bytes(8, "little") + header.encode() + b" " * padding + data)
+@pytest.mark.parametrize("mmap", [False, True])
+def test_to_and_from_numpy(path, mmap):
+    from safetensors.numpy import load_file, save_file
+
+    arrays = {f"é{dtype}": noise((301, 501), dtype) for dtype in NUMPY_DTYPES if dtype in STORABLE}
+    arrays |= {"empty": np.zeros((0, 2)), "scalar": np.array(1.5)}
+    save_file(arrays, path)
+    ours = tt.load(path, mmap=mmap)
+    tt.save(ours, path)
+    back = load_file(path)
+    for key, array in arrays.items():
+        assert_same(ours[key], array)
+        assert back[key].dtype == array.dtype and np.array_equal(back[key], array)
 
 
 @pytest.mark.parametrize("mmap", [False, True])
@@ -38,32 +45,11 @@ def test_to_and_from_pytorch(path, mmap):
         assert facts(back[dtype]) == facts(tensor.t())
 
 
-@pytest.mark.parametrize("mmap", [False, True])
-@pytest.mark.parametrize("padding", range(8))
-@pytest.mark.parametrize(("code", "dtype"), [("F64", tt.float64), ("BF16", tt.bfloat16), ("C64", tt.complex64)])
-def test_data_at_any_alignment(path, code, dtype, padding, mmap):
-    expected = tt.arange(3).to(dtype)
-    write_by_hand(path, code, [3], bytes(expected), padding=padding)
-    loaded = tt.load(path, mmap=mmap)["a"]
-    assert facts(loaded) == facts(expected) and is_read_only(loaded) == mmap
-
-
-def test_bad_headers(path):
-    write_by_hand(path, "F32", [10**12], bytes(4), claimed=4 * 10**12)
-    refused(path, "truncated")
-    write_by_hand(path, "F8_E4M3", [1], bytes(1))
-    refused(path, "'a' is of dtype F8_E4M3")
-    path.write_bytes(b"\xff" * 99)
-    refused(path, "header too large")
-
-
-def test_what_the_format_cannot_hold(path):
-    with pytest.raises(ValueError, match="reserves the key '__metadata__'"):
-        tt.save({"__metadata__": tt.ones(1)}, path)
-    with pytest.raises(TypeError, match=r"complex128.*\.npz"):
-        tt.save(tt.ones(1, dtype=tt.complex128), path)
-    assert not list(path.parent.iterdir())
-
-
-def test_the_stored_bfloat16():
-    assert facts(tt.load(STORED / "bfloat16.safetensors")) == (tt.bfloat16, (2,), [1.5, -2])
+def test_the_librarys_small_floats_are_left_out(path):
+    torch, library = pytest.importorskip("torch"), pytest.importorskip("safetensors.torch")
+    names = "float8_e4m3fn", "float8_e5m2", "float8_e8m0fnu", "float4_e2m1fn_x2"
+    small = {name: torch.zeros(2, 4, dtype=torch.uint8).view(getattr(torch, name)) for name in names}
+    library.save_file(small | {"scale": torch.ones(1)}, path)
+    with pytest.warns(UserWarning) as caught:
+        assert tt.load(path) == {"scale": tt.ones(1)}
+    assert all(repr(name) in str(caught[0].message) for name in names)

@@ -12,6 +12,8 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from file_checks import STORED
+from pytorch_files import Raw, call, legacy, name, opcodes, storage, tensor, zipped
 from spoiling import HUGE, WRONG_VALUES, check_inside_storage, contents
 from support import THOROUGH
 
@@ -56,8 +58,8 @@ def flipped(data):
 
 def summary(loaded):
     tensors = loaded if isinstance(loaded, dict) else {"a": loaded}
-    for tensor in tensors.values():
-        check_inside_storage(tensor)
+    for each in tensors.values():
+        check_inside_storage(each)
     return {key: (tensor.dtype, tensor.shape, bytes(tensor)) for key, tensor in tensors.items()}
 
 
@@ -76,8 +78,6 @@ def load(path, data, mmap):
 @pytest.fixture(params=["npy", "npz", "compressed.npz", "safetensors"])
 def path(request, tmp_path):
     path = tmp_path / f"data.{request.param}"
-    if request.param == "safetensors":
-        pytest.importorskip("safetensors")
     if request.param == "compressed.npz":
         np.savez_compressed(path, **ARRAYS)
     else:
@@ -123,10 +123,10 @@ def archive(member, compression=zipfile.ZIP_STORED, **lies):
 
 LYING_NPY = [
     *(npy(shape=shape) for shape in (
-        (1,), (3,), (2**28,), (2**62,), (2**32, 2**32), (-2,), (-1, -2), (0, 2**63), (2**40, 0, 2**40), (2.0,),
+        (3,), (2**28,), (2**62,), (2**32, 2**32), (-2,), (-1, -2), (0, 2**63), (2**40, 0, 2**40), (2.0,),
         (1,) * 65, ("2",), [2], None, "(" * 300, "(2,) * 10**9",
     )),
-    *(npy(descr=descr) for descr in ("'<f16'", "'O'", "'S4'", "'(2,)f4'", "'V2000000000'", "''", 4, [])),
+    *(npy(descr=descr) for descr in ("'<f16'", "'S5'", "'(2,)f4'", "'V2000000000'", "''", 4)),
     npy(order=2), npy(length=2**32 - 1), npy(length=2**28), npy(length=9),
 ]
 
@@ -139,6 +139,8 @@ def test_lying_numpy_headers_are_refused(tmp_path, mmap):
             assert load(tmp_path / "a.npy", data, mmap) is None, data
             for compression in zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED:
                 assert load(tmp_path / "a.npz", archive(data, compression), mmap) is None, data
+        for data in npy(shape=(1,)), npy(descr=[]):  # only a file by itself may have bytes to spare
+            assert load(tmp_path / "a.npz", archive(data), mmap) is None, data
 
 
 @both_ways
@@ -164,7 +166,6 @@ def safetensors_file(length=None, **changes):
 
 @both_ways
 def test_lying_safetensors_headers_are_refused(tmp_path, mmap):
-    pytest.importorskip("safetensors")
     path = tmp_path / "a.safetensors"
     assert load(path, safetensors_file(), mmap) is not None
     lies = {
@@ -176,6 +177,98 @@ def test_lying_safetensors_headers_are_refused(tmp_path, mmap):
         for field, values in lies.items():
             for value in values:
                 assert load(path, safetensors_file(**{field: value}), mmap) is None, (field, value)
+
+
+def load_checkpoint(path, data, mmap=False):
+    """Whether it loads. If so, its tensors are sound."""
+    path.unlink(missing_ok=True)
+    path.write_bytes(data)
+    try:
+        pending = [tt.load(path, mmap=mmap)]
+    except ValueError as error:
+        assert path.name in str(error) and not isinstance(error.__cause__, SystemError)
+        COUNTS["files refused"] += 1
+        return False
+    for value in pending:
+        if type(value) is tt.Tensor:
+            check_inside_storage(value)
+        elif isinstance(value, dict) and len(pending) < 1000:
+            pending += dict.values(value)
+    COUNTS["files read"] += 1
+    return True
+
+
+@both_ways
+@pytest.mark.parametrize("file", ["checkpoint.pt", "pytorch.pt", "pytorch-legacy.pt"])
+def test_damaged_checkpoints(tmp_path, file, mmap):
+    path, data = tmp_path / file, (STORED / file).read_bytes()
+    assert load_checkpoint(path, data, mmap)
+    with within_memory():
+        assert not any(load_checkpoint(path, data[:cut], mmap) for cut in range(0, len(data), STEP))
+        results = [load_checkpoint(path, damaged, mmap) for _, damaged in flipped(data)]
+    assert results.count(False) > len(results) // 4
+
+
+def with_state(target, state):
+    return Raw(target + opcodes(state) + b"b")
+
+
+DEEP_TUPLE = Raw(b")" + b"\x85" * 20_000)
+DOUBLING_TUPLE = Raw(b")" + b"q\0h\0\x86" * 80)
+HOSTILE_CHECKPOINTS = [
+    *(tensor(storage(count=count)) for count in (1, 3, -2, 2**28, 2**62, 2**64, 2.0, None)),
+    *(tensor(offset=offset) for offset in (1, -1, 2**61, 2**64, None)),
+    *(tensor(shape=shape) for shape in ((3,), (-1,), (2**28,), (2**64,), (1, 1), (2.0,), 2, DOUBLING_TUPLE)),
+    *(tensor(strides=strides) for strides in ((2,), (-1,), (2**62,), (), None)),
+    tensor(shape=(1,) * 65, strides=(1,) * 65), tensor(shape=(2**62, 2**62), strides=(0, 0)), tensor(dtype="float64"),
+    tensor(storage("1")), tensor(storage(DOUBLING_TUPLE)), tensor(storage(cls="torch.Size")), tensor(tensor()),
+    call("builtins.bytearray", 2**30), call("builtins.bytes", 2**30), call("_codecs.encode", "a", "punycode"),
+    call("torch.Tensor", 2**28), call("torch.storage.UntypedStorage", 2**30), call("torch.FloatStorage", 2**28),
+    *(call(cls, tensor(shape=(2**28,), strides=(0,))) for cls in ("torch.Size", "builtins.set", "collections.Counter")),
+    call("torch._tensor._rebuild_from_type_v2", name("builtins.bytearray"), None, (2**30,), None),
+    call("torch.Size", (tensor(),)), call("torch.load", "a.pt"), call("tinytensor.zeros", 2**28),
+    name("collections.OrderedDict.fromkeys"), Raw(b"\x82\1"), Raw(name("builtins.bytearray") + opcodes((9,)) + b"\x81"),
+    with_state(call("torch.serialization._get_layout", "torch.strided"), (None, {"_name": "changed"})),
+    with_state(name("torch.device"), (None, {"type": 1})), with_state(name("collections.Counter"), {"a": 1}),
+    with_state(call("collections.OrderedDict"), {"items": 1}), with_state(tensor(), {"a": 1}),
+    Raw(tensor() + b"K\0K\7s"), Raw(b"}K\0a"),
+    *(Raw(code + struct.pack("<I", 2**30)) for code in (b"X", b"B", b"T", b"\x8b", b"j")),
+    *(Raw(code + struct.pack("<Q", 2**30)) for code in (b"\x8d", b"\x8e", b"\x96")),
+    *(
+        keyed for key in (DEEP_TUPLE, DOUBLING_TUPLE) for keyed in (
+            {key: 1}, call("builtins.set", [key]), call("collections.OrderedDict", [[key, 1]]),
+            Raw(b"(" + key + b"\x91"), Raw(b"\x8f(" + key + b"\x90"),
+        )
+    ),
+    [Raw(opcodes(list(range(5000))) + b"q\1"), *[call("builtins.set", Raw(b"h\1"))] * 1000],
+]
+
+
+@both_ways
+@pytest.mark.parametrize("make", [zipped, legacy])
+def test_hostile_checkpoints_are_refused(tmp_path, make, mmap):
+    path = tmp_path / "a.pt"
+    assert load_checkpoint(path, make([1, tensor()]), mmap)
+    with within_memory():
+        for value in HOSTILE_CHECKPOINTS:
+            assert not load_checkpoint(path, make([value, tensor()]), mmap), value
+        assert load_checkpoint(path, make(Raw(tensor() + b"r\xff\xff\xff\x7f")), mmap)  # a memo index costs nothing
+    assert repr(tt.strided) == "tinytensor.strided" and tt.device("cpu").type == "cpu"
+
+
+def test_a_legacy_storage_is_never_left_unread(tmp_path):
+    assert not load_checkpoint(tmp_path / "a.pt", legacy(tensor(), {}))
+    assert not load_checkpoint(tmp_path / "a.pt", legacy([storage(), storage(count=0)], {"0": (0, b"")}))
+
+
+@pytest.mark.parametrize("make", [zipped, legacy])
+def test_a_large_truncated_checkpoint_is_refused_before_it_is_read(tmp_path, make):
+    keys, count = "0123456789", 1 << 20
+    data = make([storage(key, count) for key in keys], dict.fromkeys(keys, (count, bytes(4 * count))))
+    assert load_checkpoint(tmp_path / "a.pt", data)
+    data = data[:-9]
+    with within_memory():
+        assert not load_checkpoint(tmp_path / "a.pt", data)
 
 
 def filled_deque():

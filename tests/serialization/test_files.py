@@ -1,14 +1,15 @@
-"""`save` and `load` with NumPy's formats. `ecosystem/test_safetensors.py` runs `AnyFormat` on the third."""
+"""`save` and `load` with NumPy's formats, and their arguments."""
 
 import io
 import pickle
+import re
 import zipfile
 
 import numpy as np
 import pytest
 from file_checks import STORED, AnyFormat, ManyTensors, is_mapped, is_read_only, refused
 from numpy.lib import format as npy
-from support import NUMPY_DTYPES, allocations, assert_same, noise, output_of
+from support import NUMPY_DTYPES, allocations, assert_same, noise
 
 import tinytensor as tt
 
@@ -92,14 +93,54 @@ def test_numpy_reads_what_we_write(tmp_path):
     (npy_bytes((-1,), data=bytes(8)), "negative"),
     (npy_bytes((0, 2**70)), ""),
     (npy_bytes((1,) * 70, data=bytes(4)), "dim"),
-    (npy_bytes((1,), "<U1", bytes(4)), "array of <U1"),
-    (npy_bytes((1,), [("x", "<f4")], bytes(4)), "array of"),
-    (npy_bytes((1,), "|V2", bytes(2)), "array of"),
+    (npy_bytes((2,), "<U1", bytes(4)), "claims 8 bytes"),
     (b"\x93NUMPY\x09\x00" + bytes(99), "version"),
     (pickle.dumps([1.5] * 9), "magic"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_bad_headers(file_of, data, cause, mmap):
     refused(file_of(data), cause, mmap=mmap)
+
+
+def check_left_out(path, dtype, **options):
+    """A file of one array has no rest to load."""
+    if path.suffix == ".npy":
+        refused(path, f"only .*{re.escape(dtype)}", **options)
+    else:
+        with pytest.warns(UserWarning, match=rf"a\.npz.*'a' \({re.escape(dtype)}\)"):
+            assert tt.load(path, **options) == {}
+
+
+@both_ways
+@pytest.mark.parametrize("dtype", ["<U1", "S4", "V2", "datetime64[s]", [("x", "<f4")]], ids=str)
+def test_a_dtype_that_we_lack(file_of, dtype, mmap):
+    stream = io.BytesIO()
+    np.save(stream, np.zeros(3, dtype))
+    check_left_out(file_of(stream.getvalue()), str(np.dtype(dtype)), mmap=mmap)
+
+
+@both_ways
+@pytest.mark.parametrize("savez", [np.savez, np.savez_compressed])
+def test_the_rest_of_an_archive_loads(tmp_path, savez, mmap):
+    savez(tmp_path / "a.npz", before=np.array(1), names=np.array(["ash"]), any=np.array([None]), after=np.array(2))
+    with pytest.warns(UserWarning, match=r"'names' \(<U3\), 'any' \(object\)"):
+        assert tt.load(tmp_path / "a.npz", mmap=mmap) == {"before": 1, "after": 2}
+
+
+@both_ways
+def test_arrays_in_a_row_and_trailing_bytes(tmp_path, mmap):
+    with open(tmp_path / "a.npy", "w+b") as file:
+        tt.save(tt.arange(3, dtype=tt.int8), file)
+        np.save(file, np.arange(2.0))
+        file.write(b"padding")
+        file.seek(0)
+        assert [tt.load(file, mmap=mmap).tolist() for _ in range(2)] == [[0, 1, 2], [0, 1]]
+        assert file.read() == b"padding"
+
+
+def test_more_members_than_a_plain_archive_counts(tmp_path):
+    tt.save(dict.fromkeys(map(str, range(65_536)), tt.ones(1)), tmp_path / "a.npz")
+    with np.load(tmp_path / "a.npz") as archive:
+        assert len(archive) == 65_536 and archive["65535"] == 1
 
 
 def test_an_object_array_is_never_unpickled(file_of, tmp_path):
@@ -109,7 +150,7 @@ def test_an_object_array_is_never_unpickled(file_of, tmp_path):
 
     stream = io.BytesIO()
     np.save(stream, np.array([Tripwire()]))
-    refused(file_of(stream.getvalue()), "object array", weights_only=False)
+    check_left_out(file_of(stream.getvalue()), "object", weights_only=False)
     assert not (tmp_path / "tripped").exists()
 
 
@@ -119,15 +160,6 @@ def test_a_flipped_bit_in_an_archive_is_noticed(tmp_path):
     data[20_000] ^= 1
     (tmp_path / "a.npz").write_bytes(data)
     refused(tmp_path / "a.npz", "CRC")
-
-
-@pytest.mark.parametrize(("name", "cause"), [
-    ("a.pt", r"\.safetensors"), ("a.PTH", r"\.safetensors"), ("a.bin", "unknown suffix"), ("npy", "unknown suffix"),
-])
-def test_other_suffixes(tmp_path, name, cause):
-    refused(tmp_path / name, cause)
-    with pytest.raises(ValueError, match=f"{name}.*{cause}"):
-        tt.save(tt.ones(1), tmp_path / name)
 
 
 @pytest.mark.parametrize(("obj", "name", "error", "cause"), [
@@ -152,16 +184,19 @@ def test_pytorchs_arguments():
     assert tt.equal(tt.load(path, map_location="cpu", weights_only=True), tt.load(path, tt.device("cpu")))
     with pytest.raises(RuntimeError, match="cuda"):
         tt.load(path, map_location="cuda")
-    with pytest.raises(TypeError, match="expected a path"):
-        tt.load(io.BytesIO())
+    with pytest.raises(RuntimeError, match="cuda"):
+        tt.load(path, map_location={"cpu": "cuda"})
+    assert tt.equal(tt.load(path, lambda storage, location: storage, mmap=None, weights_only=None), tt.load(path))
 
 
-def test_the_safetensors_library_is_asked_for():
-    assert "pip install 'safetensors" in output_of("""
-        import sys, tinytensor as tt
-        sys.modules["safetensors"] = None
-        try:
-            tt.load("a.safetensors")
-        except ImportError as error:
-            print(error)
-    """)
+def test_the_file_is_given_once_by_either_name(tmp_path):
+    path = tmp_path / "a.npy"
+    tt.save(obj=tt.ones(1), f=path)
+    assert tt.load(path=path).item() == 1
+    tt.save(obj=tt.zeros(1), path=path)
+    assert tt.load(f=path).item() == 0
+    for arguments in {}, {"f": path, "path": path}, {"f": 3}, {"f": io.StringIO()}:
+        with pytest.raises(TypeError, match="load: "):
+            tt.load(**arguments)
+        with pytest.raises(TypeError, match="save: "):
+            tt.save(tt.ones(1), **arguments)

@@ -1,93 +1,184 @@
-"""Check the arguments of `save` and `load`, and pick the format by the path's suffix."""
+"""Check the arguments of `save` and `load`, and pick the format: by the name to save, and by the content to load.
 
+A format's module is imported when it is first needed, so only NumPy's formats import NumPy.
+"""
+
+import errno
+import io
 import os
-from collections.abc import Callable, Mapping
-from importlib import import_module
-from typing import NamedTuple
+import re
+import warnings
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from typing import Any
 
-from tinytensor._core.device import check_device, device
-from tinytensor._core.dtype import BY_NAME
-from tinytensor._serialization import numpy_files, safetensors_files
-from tinytensor._serialization.reading import Contents, Source
-from tinytensor._serialization.replacing import replacing
-from tinytensor._tensor import Tensor
+from tinytensor._core.device import check_device
+from tinytensor._serialization.reading import CallerError, LoadError, Options, Source
+from tinytensor._serialization.replacing import write_file
+from tinytensor._serialization.streams import Writer, seekable, write_to
 
-
-class Format(NamedTuple):
-    read: Callable[[Source], Contents]
-    write: Callable[[Contents, str], None]
-    missing_dtype: str
-    alternative: str  # a format that has that dtype
-
-
-FORMATS = {
-    ".npy": Format(numpy_files.read_npy, numpy_files.write_npy, "bfloat16", ".safetensors"),
-    ".npz": Format(numpy_files.read_npz, numpy_files.write_npz, "bfloat16", ".safetensors"),
-    ".safetensors": Format(safetensors_files.read, safetensors_files.write, "complex128", ".npz"),
+HEAD_BYTES = 512
+LEGACY_MAGIC = 0x1950A86A20F9469CFC6C
+# Patterns for the first bytes. The length of a safetensors header can look like any signature, so that comes first.
+SIGNATURES = {
+    "safetensors": rb".{4}\0{4}\s*\{",
+    "npy": rb"\x93NUMPY",
+    "zip": rb"PK(\x03\x04|\x05\x06)",
+    "legacy": rb"\x80.(\x95.{8})?\x8a\n%b|L%dL" % (re.escape(LEGACY_MAGIC.to_bytes(10, "little")), LEGACY_MAGIC),
+    "index": rb"[\xef\xbb\xbf\xfe\xff\0\s]*\{[\0\s]*[\"}]",
 }
+# What turns up in place of a checkpoint.
+MISTAKES = {
+    rb"\Z": "it is empty, so it was truncated or never written",
+    rb"version https://git-lfs": "it is a Git LFS pointer, not the data; fetch that with `git lfs pull`",
+    rb"(?i)[\xef\xbb\xbf\s]*<(!doctype|html|head|body|\?xml)": "it is an HTML or XML page, likely of a failed download",
+    rb"\x1f\x8b\x08": "it is compressed with gzip; pass gzip.open(path)",
+    rb".{257}ustar": "it is a tar archive; unpack it or, if PyTorch 0.1 wrote it, have PyTorch save it anew",
+    rb"\x80[\x02-\x05](?!\x8a|\x95.{8}\x8a)": "it is a plain pickle, without the magic number that torch.save writes",
+}
+SUFFIXES = {".npy": "npy", ".npz": "zip", ".safetensors": "safetensors"}
 
 
-def save(obj: object, path: str | os.PathLike[str]) -> None:
-    name, file_format = find_format(path, "save")
+def save(obj: object, f: Any, pickle_module: Any, protocol: int | None) -> None:
+    name = name_of(f, "save", "write")
     try:
-        contents = snapshot(obj, file_format)
-        with replacing(name) as temporary:
-            file_format.write(contents, temporary)
+        writer = writer_for(obj, suffix_of(name), pickle_module, protocol)
     except (TypeError, ValueError) as error:
-        raise (TypeError if isinstance(error, TypeError) else ValueError)(f"save: {name!r}: {error}") from None
+        if type(error) not in (TypeError, ValueError):  # from an object's own code
+            raise
+        raise type(error)(f"save: {label(f, name)}: {error}").with_traceback(error.__traceback__) from None
+    if is_path(f):
+        write_file(os.fsdecode(f), writer)
+    else:
+        write_to(f, writer)
 
 
-def load(path: str | os.PathLike[str], map_location: str | device | None, mmap: bool) -> Contents:
-    name, file_format = find_format(path, "load")
-    check_device(map_location)
-    with open(name, "rb") as file:
+def writer_for(obj: object, suffix: str, pickle_module: Any, protocol: int | None) -> Writer:
+    """Whatever can be wrong with `obj` is found now, before any file is touched."""
+    if suffix in (".npy", ".npz"):
+        from tinytensor._serialization.numpy_files import npy_writer, npz_writer
+
+        return npy_writer(obj) if suffix == ".npy" else npz_writer(obj)
+    if suffix == ".safetensors":
+        from tinytensor._serialization.safetensors_files import safetensors_writer
+
+        return safetensors_writer(obj)
+    from tinytensor._serialization.pytorch.saving import pytorch_writer
+
+    return pytorch_writer(obj, pickle_module, protocol)
+
+
+def load(f: Any, options: Options) -> Any:
+    name = name_of(f, "load", "read")
+    if not isinstance(options.map_location, Mapping) and not callable(options.map_location):
+        check_device(options.map_location)
+    try:
+        contents, left_out = read_file(f, name, options)
+    except CallerError as carrier:
+        error = carrier.args[0]
+    else:
+        if left_out:
+            listed = ", ".join(f"{key} ({dtype})" for key, dtype in left_out.items())
+            warnings.warn(f"load: {label(f, name)}: left out for a dtype that tinytensor lacks: {listed}", stacklevel=3)
+        return contents
+    raise error
+
+
+def read_file(f: Any, name: str | None, options: Options, is_shard: bool = False) -> tuple[Any, dict[str, str]]:
+    """The contents, and what was left out of them."""
+    with ExitStack() as stack:
+        file = stack.enter_context(open(f, "rb")) if is_path(f) else f
+        on_disk: tuple[int, int] | None
+        if is_path(f) and file.seekable():
+            on_disk = file.fileno(), 0
+        else:
+            file, on_disk = stack.enter_context(seekable(file))
         try:
-            return file_format.read(Source(file, bool(mmap)))
-        except MemoryError:
+            with closing(Source(file, name, options, on_disk)) as source:
+                return read_source(source, is_shard), source.left_out
+        except (MemoryError, CallerError):
             raise
         except Exception as error:  # damage makes zipfile, zlib and NumPy's parser raise a dozen different types
-            raise ValueError(f"load: {name!r}: {str(error) or 'the file is truncated'}") from error
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # that one is from a bad seek
+                raise
+            if isinstance(error, LoadError) and str(error).startswith("load: "):  # a shard's, which names that
+                raise
+            raise LoadError(f"load: {label(f, name)}: {str(error) or 'the file is truncated'}") from error
 
 
-def find_format(path: str | os.PathLike[str], op: str) -> tuple[str, Format]:
-    if not isinstance(path, str | bytes | os.PathLike):
-        raise TypeError(f"{op}: expected a path, whose suffix names the format, not {type(path).__name__}")
-    name = os.fsdecode(path)
-    suffix = "." + name.rpartition(".")[2].lower() if "." in name else ""
-    if suffix in (".pt", ".pth"):
-        raise ValueError(
-            f"{op}: {name!r}: PyTorch's own files are pickles, which can run code; use .safetensors, "
-            "which PyTorch reads and writes with safetensors.torch"
-        )
-    if suffix not in FORMATS:
-        raise ValueError(f"{op}: {name!r}: unknown suffix; expected one of {', '.join(FORMATS)}")
-    if suffix == ".safetensors":
-        try:
-            import_module("safetensors").TensorSpec  # noqa: B018 (older releases lack it)
-        except (ImportError, AttributeError) as error:
-            raise ImportError(f"{op}: {name!r} needs a library: pip install 'safetensors>=0.8'") from error
-    return name, FORMATS[suffix]
+def read_source(source: Source, is_shard: bool) -> Any:
+    match identify(source):
+        case "npy":
+            from tinytensor._serialization.numpy_files import read_npy
+
+            return read_npy(source)
+        case "safetensors":
+            from tinytensor._serialization.safetensors_files import read
+
+            return read(source)
+        case "zip":
+            return read_archive(source)
+        case "legacy":
+            from tinytensor._serialization.pytorch.loading import LegacyReader
+
+            with closing(LegacyReader(source)) as reader:
+                return reader.read()
+        case "index" if not is_shard:
+            from tinytensor._serialization.shards import read_index
+
+            return read_index(source, lambda path: read_file(path, path, source.options, True))
+    raise LoadError("it is truncated, damaged, or none of PyTorch's, NumPy's and safetensors' formats")
 
 
-def snapshot(obj: object, file_format: Format) -> Contents:
-    """What to save, checked, and on private headers that no other thread can reshape."""
-    if isinstance(obj, Tensor):
-        return storable(obj, "the tensor", file_format)
-    if not isinstance(obj, Mapping):
-        raise TypeError(f"expected a tensor or a dict of tensors, not {type(obj).__name__}")
-    for key in obj:
-        if not isinstance(key, str):
-            raise TypeError(f"the key {key!r} is not a str")
-        if any("\ud800" <= character <= "\udfff" for character in key):
-            raise ValueError(f"the key {key!r} cannot be written as UTF-8")
-    return {key: storable(value, f"the value of {key!r}", file_format) for key, value in obj.items()}
+def read_archive(source: Source) -> Any:
+    from tinytensor._serialization.archives import Archive
+
+    archive = Archive(source)
+    folders = [name.partition("/")[0] for name in archive.members if name.partition("/")[2] == "data.pkl"]
+    if folders:
+        from tinytensor._serialization.pytorch.loading import ZipReader
+
+        with closing(ZipReader(archive, folders[0])) as reader:
+            contents = reader.read()
+    else:
+        from tinytensor._serialization.numpy_files import read_npz
+
+        contents = read_npz(archive)
+    source.file.seek(source.size)
+    return contents
 
 
-def storable(value: object, label: str, file_format: Format) -> Tensor:
-    if not isinstance(value, Tensor):
-        raise TypeError(f"{label} must be a Tensor, not {type(value).__name__}")
-    if value.dtype is BY_NAME[file_format.missing_dtype]:
-        raise TypeError(
-            f"{label} is {file_format.missing_dtype}, which this format cannot hold; use {file_format.alternative}"
-        )
-    return value.detach()
+def identify(source: Source) -> str | None:
+    head = source.file.read(HEAD_BYTES)
+    source.file.seek(0)
+    for name, pattern in SIGNATURES.items():
+        if re.match(pattern, head, re.DOTALL):
+            return name
+    for pattern, problem in MISTAKES.items():
+        if re.match(pattern, head, re.DOTALL):
+            raise LoadError(problem)
+    return SUFFIXES.get(suffix_of(source.name))  # its reader can say best what is wrong
+
+
+def is_path(f: object) -> bool:
+    return isinstance(f, str | bytes | os.PathLike)
+
+
+def name_of(f: Any, op: str, method: str) -> str | None:
+    """The path, also of a file object that has one."""
+    if is_path(f):
+        return os.fsdecode(f)
+    if isinstance(f, io.TextIOBase):
+        raise TypeError(f"{op}: the file must be open in binary mode")
+    if not callable(getattr(f, method, None)):
+        raise TypeError(f"{op}: expected a path or a file object with {method}(), not {type(f).__name__}")
+    name: Any = getattr(f, "name", None)
+    return os.fsdecode(name) if is_path(name) else None
+
+
+def suffix_of(name: str | None) -> str:
+    return "." + name.rpartition(".")[2].lower() if name and "." in name else ""
+
+
+def label(f: object, name: str | None) -> str:
+    return repr(name) if name else f"a {type(f).__name__}"

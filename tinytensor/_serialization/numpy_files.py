@@ -1,131 +1,129 @@
-"""`.npy` and `.npz`. NumPy writes the arrays and parses their headers."""
+"""`.npy` and `.npz`. NumPy writes and parses the headers."""
 
 import io
-import struct
-import zipfile
+import math
 from typing import IO, Any
+from zipfile import ZipInfo
 
+import numpy as np
 from numpy.lib import format as npy
 
-from tinytensor._serialization.reading import CHUNK_BYTES, Contents, Source
+from tinytensor._core.dtype import BY_NAME
+from tinytensor._serialization.archives import LONGEST_NAME, Archive, skip_rest, write_archive
+from tinytensor._serialization.flat import Contents, row_major_bytes, snapshot
+from tinytensor._serialization.reading import LoadError, Source
+from tinytensor._serialization.streams import Write, Writer
 from tinytensor._tensor import Tensor
 
 # The comment of the member that was saved from a tensor, not a dict. Stored files depend on it for good.
 LONE_TENSOR = b"tinytensor: one tensor"
 
-# Version 3 differs from 2 only in the encoding of records' field names, and records are refused anyway.
+# Version 3 differs from 2 only in the encoding of records' field names, and tensors have no records.
 HEADER_READERS = {
     (1, 0): npy.read_array_header_1_0, (2, 0): npy.read_array_header_2_0, (3, 0): npy.read_array_header_2_0,
 }
-
-LOCAL_HEADER = struct.Struct("<26xHH")  # a zip member's; it ends with the lengths of the name and the extra fields
-EXTRA_FIELD = struct.Struct("<HH")  # an id and a length
-ZIP64_FIELD_BYTES = 20
-PADDING_ID = 0x7474  # readers skip a field that they do not know
-LONGEST_NAME = 0xFFFF
-END_RECORD = struct.Struct("<4s6xH10x")  # an archive's: a signature, and how many members there are
 LONGEST_HEADER = 10_000  # NumPy's own limit, which it applies only after reading
-PLAUSIBLE_RATIO = 100  # a member that claims to be more times as long as its whole archive is measured first
+DESCRIPTIONS = {dtype: np.dtype(name).str for name, dtype in BY_NAME.items() if name != "bfloat16"}
 
 
-def read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, Any]:
-    version = npy.read_magic(stream)
-    if version not in HEADER_READERS:
-        raise ValueError(f"its .npy version, {version}, is unknown")
-    prefix = stream.read(2 if version == (1, 0) else 4)
-    length = int.from_bytes(prefix, "little")
-    if length > LONGEST_HEADER:
-        raise ValueError(f"its header claims to be {length} bytes long")
-    return HEADER_READERS[version](io.BytesIO(prefix + stream.read(length)))
+class Header:
+    """Reads the header at the start of a stream that is `length` bytes long."""
 
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
 
-def read_array(source: Source, stream: IO[bytes], length: int, start: int | None) -> Tensor:
-    """The `.npy` data in a stream of `length` bytes, which lies at `start` in the file unless it is compressed."""
-    shape, fortran_order, dtype = read_header(stream)
-    header_bytes = stream.tell()
-    offset = None if start is None else start + header_bytes
-    tensor = source.tensor(stream, dtype, shape[::-1] if fortran_order else shape, length - header_bytes, offset)
-    if surplus := length - header_bytes - tensor.nbytes:
-        if stream is source.file:  # `numpy.save` may have put further arrays in one open file
-            stream.seek(header_bytes + tensor.nbytes)
-        if stream is not source.file or stream.read(len(npy.MAGIC_PREFIX)) != npy.MAGIC_PREFIX:
-            raise ValueError(f"it is truncated or damaged: its header does not account for its last {surplus} bytes")
-    return tensor.permute(tuple(reversed(range(len(shape))))) if fortran_order else tensor
+    def __init__(self, stream: IO[bytes], length: int) -> None:
+        version = npy.read_magic(stream)
+        if version not in HEADER_READERS:
+            raise LoadError(f"its .npy version, {version}, is unknown")
+        prefix = stream.read(2 if version == (1, 0) else 4)
+        text_bytes = int.from_bytes(prefix, "little")
+        if text_bytes > LONGEST_HEADER:
+            raise LoadError(f"its header claims to be {text_bytes} bytes long")
+        text = io.BytesIO(prefix + stream.read(text_bytes))
+        self.shape, self.fortran_order, self.dtype = HEADER_READERS[version](text)
+        if min(self.shape, default=0) < 0:
+            raise LoadError("its header has a negative size")
+        self.data_start = stream.tell()
+        available = length - self.data_start
+        # Objects are stored as a pickle, of any length.
+        nbytes = available if self.dtype.hasobject else math.prod(self.shape) * self.dtype.itemsize
+        if nbytes > available:
+            raise LoadError(f"it is truncated: its header claims {nbytes} bytes of data, and {available} follow")
+        self.data_end = self.data_start + nbytes
+
+    def tensor(self, source: Source, stream: IO[bytes], start: int | None) -> Tensor:
+        """The data that comes next in the stream, which lies at `start` in the file unless it is compressed."""
+        offset = None if start is None else start + self.data_start
+        shape = self.shape[::-1] if self.fortran_order else self.shape
+        tensor = source.tensor(stream, BY_NAME[self.dtype.name], shape, offset, not self.dtype.isnative)
+        return tensor.permute(tuple(reversed(range(len(shape))))) if self.fortran_order else tensor
 
 
 def read_npy(source: Source) -> Tensor:
-    return read_array(source, source.file, source.size, 0)
+    """Whatever follows the data is ignored: padding, or further arrays that were saved to one open file."""
+    header = Header(source.file, source.size)
+    if header.dtype.name not in BY_NAME:
+        kind = "an object array" if header.dtype.hasobject else f"an array of {header.dtype}"
+        raise LoadError(f"it holds only {kind}; expected bool or numbers of a dtype that tensors have")
+    tensor = header.tensor(source, source.file, 0)
+    source.file.seek(header.data_end)
+    return tensor
 
 
-def read_npz(source: Source) -> Contents:
-    try:
-        archive = zipfile.ZipFile(source.file)
-    except zipfile.BadZipFile as error:
-        raise ValueError(f"it is truncated, damaged or no zip archive ({error})") from None
-    with archive:
-        check_member_count(source, archive)
-        members = [member for member in archive.infolist() if not member.is_dir()]
-        tensors = {member.filename.removesuffix(".npy"): read_member(source, archive, member) for member in members}
-    return tensors.popitem()[1] if [member.comment for member in members] == [LONE_TENSOR] else tensors
-
-
-def check_member_count(source: Source, archive: zipfile.ZipFile) -> None:
-    """A damaged length in the directory can hide the later members, and zipfile does not notice."""
-    source.file.seek(source.size - len(archive.comment) - END_RECORD.size)
-    signature, count = END_RECORD.unpack(source.file.read(END_RECORD.size))
-    if signature == b"PK\5\6" and count not in (len(archive.infolist()) & 0xFFFF, 0xFFFF):
-        raise ValueError(f"it is damaged: {len(archive.infolist())} of its {count} members can be found")
-
-
-def credible_length(source: Source, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
-    """A length that is safe to allocate."""
-    if member.file_size <= PLAUSIBLE_RATIO * source.size:
-        return member.file_size
-    with archive.open(member) as stream:
-        return sum(map(len, iter(lambda: stream.read(CHUNK_BYTES), b"")))
-
-
-def read_member(source: Source, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Tensor:
-    length = credible_length(source, archive, member)
-    with archive.open(member) as stream:
-        start = None
-        if member.compress_type == zipfile.ZIP_STORED:
-            source.file.seek(member.header_offset)
-            name_and_extra_bytes = sum(LOCAL_HEADER.unpack(source.file.read(LOCAL_HEADER.size)))
-            start = source.file.tell() + name_and_extra_bytes
+def read_npz(archive: Archive) -> Contents:
+    tensors = {}
+    for name, member in archive.members.items():
         try:
-            return read_array(source, stream, length, start)
+            tensor = read_member(archive, member)
         except ValueError as error:
-            raise ValueError(f"member {member.filename!r}: {error}") from None
+            raise LoadError(f"member {name!r}: {error}") from None
+        if tensor is not None:
+            tensors[name.removesuffix(".npy")] = tensor
+    is_lone = [member.comment for member in archive.members.values()] == [LONE_TENSOR]
+    return tensors.popitem()[1] if is_lone and tensors else tensors
 
 
-def write_array(stream: IO[bytes], tensor: Tensor) -> None:
-    npy.write_array(stream, tensor.contiguous().numpy(), allow_pickle=False)
+def read_member(archive: Archive, member: ZipInfo) -> Tensor | None:
+    start = archive.offset(member)
+    with archive.open(member) as stream:
+        header = Header(stream, member.file_size)
+        if surplus := member.file_size - header.data_end:
+            raise LoadError(f"it is truncated or damaged: its header does not account for its last {surplus} bytes")
+        if header.dtype.name in BY_NAME:
+            return header.tensor(archive.source, stream, start)
+        skip_rest(stream)  # the checksum tells a dtype that we lack from a damaged one
+    archive.source.left_out[repr(member.filename.removesuffix(".npy"))] = str(header.dtype)
+    return None
 
 
-def write_npy(contents: Contents, path: str) -> None:
-    if isinstance(contents, dict):
+def npy_parts(tensor: Tensor) -> tuple[bytes, memoryview]:
+    """NumPy's own `write_array` goes through `tofile`, which drops the error of its last write."""
+    header = io.BytesIO()
+    fields = {"descr": DESCRIPTIONS[tensor.dtype], "fortran_order": False, "shape": tuple(tensor.shape)}
+    npy.write_array_header_1_0(header, fields)
+    return header.getvalue(), row_major_bytes(tensor)
+
+
+def npy_writer(obj: object) -> Writer:
+    tensor = snapshot(obj, "bfloat16", ".safetensors")
+    if isinstance(tensor, dict):
         raise TypeError("a .npy file holds one tensor; use .npz or .safetensors for a dict")
-    with open(path, "wb") as file:
-        write_array(file, contents)
+
+    def writer(write: Write) -> None:
+        for part in npy_parts(tensor):
+            write(part)
+
+    return writer
 
 
-def write_npz(contents: Contents, path: str) -> None:
+def npz_writer(obj: object) -> Writer:
     """Unlike `numpy.savez`, this takes any key, and aligns the data so that it can be mapped."""
+    contents = snapshot(obj, "bfloat16", ".safetensors")
     tensors, comment = ({"arr_0": contents}, LONE_TENSOR) if isinstance(contents, Tensor) else (contents, b"")
-    with open(path, "wb") as file, zipfile.ZipFile(file, "w") as archive:
-        for key, tensor in tensors.items():
-            member = aligned_member(key, file.tell())
-            member.comment = comment
-            with archive.open(member, "w", force_zip64=True) as stream:
-                write_array(stream, tensor)
-
-
-def aligned_member(key: str, position: int) -> zipfile.ZipInfo:
-    member = zipfile.ZipInfo(key + ".npy")
-    name_bytes = len(member.filename.encode())
-    if member.filename != key + ".npy" or name_bytes > LONGEST_NAME:
-        raise ValueError(f"the key {key[:80]!r} is too long for a zip archive, or holds a NUL; use .safetensors")
-    padding = -(position + LOCAL_HEADER.size + name_bytes + EXTRA_FIELD.size + ZIP64_FIELD_BYTES) % npy.ARRAY_ALIGN
-    member.extra = EXTRA_FIELD.pack(PADDING_ID, padding) + bytes(padding)
-    return member
+    for key in tensors:
+        if "\0" in key or len(f"{key}.npy".encode()) > LONGEST_NAME:
+            raise ValueError(f"the key {key[:80]!r} is too long for a zip archive, or holds a NUL; use .safetensors")
+    return lambda write: write_archive(
+        write, ((f"{key}.npy", npy_parts(tensor)) for key, tensor in tensors.items()), comment
+    )

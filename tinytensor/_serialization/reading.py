@@ -1,64 +1,123 @@
-"""Turn a run of a file's bytes into a tensor, by reading or by mapping."""
+"""What the readers of all formats share: the open file, and turning a run of its bytes into a storage."""
 
+import io
 import math
-import mmap
-import os
-from functools import cached_property
-from typing import IO, Any
+from collections.abc import Mapping, Sequence
+from pickle import UnpicklingError
+from typing import IO, Any, NamedTuple
 
-import numpy as np
-
-from tinytensor._core.dtype import BY_NAME
+from tinytensor._core.device import check_device
+from tinytensor._core.dtype import BY_NAME, dtype
+from tinytensor._core.storage import UntypedStorage
 from tinytensor._ops.create import empty
-from tinytensor._ops.exchange import from_numpy
+from tinytensor._serialization.filling import read_in_parallel, tight_storage
+from tinytensor._serialization.mapping import map_file, substorage
+from tinytensor._serialization.streams import CHUNK_BYTES
 from tinytensor._tensor import Tensor
 
-Contents = Tensor | dict[str, Tensor]
+PARALLEL_BYTES = 512 << 10
 
-CHUNK_BYTES = 1 << 20  # a zip member is read through a temporary of this size
+
+class LoadError(ValueError, RuntimeError, UnpicklingError):
+    """A file that is damaged or refused. NumPy's users catch the first of the bases, and PyTorch's the other two."""
+
+
+class CallerError(Exception):
+    """Carries an error of the caller's own code past the handler that takes any other for damage."""
+
+
+class Options(NamedTuple):
+    """The arguments of `load`."""
+
+    map_location: Any
+    mmap: bool
+    weights_only: bool
+    pickle_module: Any
+    pickle_arguments: dict[str, Any]
 
 
 class Source:
-    """An open file. With `maps`, its tensors are read-only and lie on its pages where they can."""
+    """A seekable file, whose contents start at position 0."""
 
-    def __init__(self, file: IO[bytes], maps: bool) -> None:
-        self.file, self.maps = file, maps
-        self.size = os.fstat(file.fileno()).st_size
+    def __init__(self, file: IO[bytes], name: str | None, options: Options, on_disk: tuple[int, int] | None) -> None:
+        """`on_disk` is a descriptor and the position of the contents in its file, if that is a plain one."""
+        self.file, self.name, self.options = file, name, options
+        self.on_disk = on_disk
+        self.pages: UntypedStorage | None = None
+        self.copy_on_write = False  # PyTorch's mapped tensors are writable; those of the other formats are not
+        self.left_out: dict[str, str] = {}  # the arrays of dtypes that we lack: the dtype of each, by its name
+        self.size = file.seek(0, io.SEEK_END)
+        file.seek(0)
 
-    @cached_property
-    def pages(self) -> memoryview:
-        return memoryview(mmap.mmap(self.file.fileno(), 0, access=mmap.ACCESS_READ))
+    def close(self) -> None:
+        """From now on, the file stays mapped only as long as its tensors live."""
+        self.pages = None
+
+    def storage(self, stream: IO[bytes], nbytes: int, alignment: int, offset: int | None) -> UntypedStorage:
+        """The next `nbytes` of `stream`, which lie at `offset` in the file itself unless they are compressed."""
+        if offset is not None:
+            if nbytes > self.size - offset:
+                raise LoadError(f"it is truncated: it claims {nbytes} bytes of data, and {self.size - offset} follow")
+            if self.options.mmap and self.on_disk and (self.on_disk[1] + offset) % alignment == 0:
+                if self.pages is None:
+                    self.pages = map_file(self.on_disk[0], self.copy_on_write)
+                return substorage(self.pages, self.on_disk[1] + offset, nbytes, False)
+        storage = tight_storage(nbytes)
+        self.fill(storage, stream)
+        return storage
+
+    def fill(self, storage: UntypedStorage, stream: Any) -> None:
+        if len(storage) >= PARALLEL_BYTES and stream is self.file and self.on_disk:
+            if read_in_parallel(storage, self.on_disk[0], self.on_disk[1] + stream.tell()):
+                stream.seek(len(storage), io.SEEK_CUR)
+                return
+        target = memoryview(storage)
+        while target:
+            count = stream.readinto(target[:CHUNK_BYTES])
+            if not count:
+                raise LoadError(f"it is truncated: the last {len(target)} bytes of data are missing")
+            target = target[count:]
 
     def tensor(
-        self, stream: IO[bytes], dtype: np.dtype[Any], shape: tuple[int, ...], available: int, offset: int | None
+        self, stream: IO[bytes], element: dtype, shape: Sequence[int], offset: int | None, big_endian: bool = False
     ) -> Tensor:
-        """The row-major elements that come next in `stream`, of which `available` bytes are left.
+        """The row-major elements that come next in `stream`. With `mmap` they are read-only, even if copied."""
+        nbytes = math.prod(shape) * element.itemsize
+        storage = self.storage(stream, nbytes, element.to_real().itemsize, None if big_endian else offset)
+        if big_endian:
+            swap_bytes(storage, element)
+        if self.options.mmap:
+            storage = substorage(storage, 0, nbytes, True)
+        return elements(self.relocate(storage, "cpu"), element).view(shape)
 
-        `offset` is where they lie in the file itself, or None if they are compressed.
-        """
-        if dtype.name not in BY_NAME:
-            kind = "an object array, which only pickle could load" if dtype.hasobject else f"an array of {dtype}"
-            raise ValueError(f"it holds {kind}; expected bool or numbers of a dtype that tensors have")
-        if min(shape, default=0) < 0:
-            raise ValueError("its header has a negative size")
-        nbytes = math.prod(shape) * dtype.itemsize
-        available = available if offset is None else min(available, self.size - offset)
-        if nbytes > available:
-            raise ValueError(f"it is truncated: its header claims {nbytes} bytes of data, and {available} follow")
-        if self.maps and offset is not None and dtype.isnative and offset % dtype.alignment == 0:
-            return from_numpy(np.ndarray(shape, dtype, self.pages, offset))
-        tensor = empty(shape, dtype=BY_NAME[dtype.name])
-        fill(memoryview(tensor.untyped_storage()), stream)
-        array = tensor.numpy()
-        if not dtype.isnative:
-            array.byteswap(inplace=True)
-        array.flags.writeable = False
-        return from_numpy(array) if self.maps else tensor
+    def relocate(self, storage: UntypedStorage, location: str) -> UntypedStorage:
+        """Apply `map_location`. What it does not place comes to the CPU, wherever it was saved from."""
+        rule = self.options.map_location
+        if rule is None:
+            return storage
+        if isinstance(rule, Mapping):
+            check_device(rule.get(location))
+        elif callable(rule):
+            try:
+                moved = rule(storage, location)
+                if moved is not None and not isinstance(moved, UntypedStorage):
+                    raise TypeError(f"load: map_location must return a storage or None, not {type(moved).__name__}")
+                if moved is not None and len(moved) != len(storage):
+                    raise RuntimeError(f"load: map_location was given {len(storage)} bytes, and returned {len(moved)}")
+            except Exception as error:
+                raise CallerError(error) from None
+            return storage if moved is None else moved
+        return storage
 
 
-def fill(target: memoryview, stream: Any) -> None:
-    while target:
-        count = stream.readinto(target[:CHUNK_BYTES])
-        if not count:
-            raise ValueError(f"it is truncated: the last {len(target)} bytes of data are missing")
-        target = target[count:]
+def elements(storage: UntypedStorage, element: dtype) -> Tensor:
+    """The whole of a storage as a 1-D tensor."""
+    return empty(0, dtype=element).set_(storage)
+
+
+def swap_bytes(storage: UntypedStorage, element: dtype) -> None:
+    width = element.to_real().itemsize
+    if width > 1:
+        numbers = elements(storage, BY_NAME["uint8"])[: len(storage) // width * width].view(-1, width)
+        for chunk in numbers.split(CHUNK_BYTES // width):
+            chunk.copy_(chunk.flip(1))

@@ -1,0 +1,62 @@
+"""Sharded checkpoints."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+from file_checks import refused
+
+import tinytensor as tt
+
+
+@pytest.fixture
+def index(tmp_path):
+    (tmp_path / "model").mkdir()
+    return tmp_path / "model" / "model.index.json"
+
+
+def write(index, weight_map, encoding="utf-8"):
+    index.write_text(json.dumps({"metadata": {"total_size": 0}, "weight_map": weight_map}, indent=2), encoding)
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("suffix", ["safetensors", "bin"])
+def test_the_shards_are_merged_in_the_order_of_the_index(index, suffix, encoding, mmap):
+    one, two = f"1.{suffix}", f"2.{suffix}"
+    tt.save({"a": tt.tensor(1), "c": tt.tensor(3), "unlisted": tt.tensor(4)}, index.with_name(one))
+    tt.save({"b": tt.tensor(2), "a": tt.tensor(-1)}, index.parent.with_name("blob." + suffix))
+    index.with_name(two).symlink_to(f"../blob.{suffix}")  # as in a download cache
+    write(index, {"a": one, "b": two, "c": one}, encoding)
+    with open(index, "rb") as file:
+        for loaded in tt.load(index, mmap=mmap), tt.load(file, mmap=mmap):
+            assert list(loaded.items()) == [("a", 1), ("b", 2), ("c", 3), ("unlisted", 4)]
+
+
+def test_a_dtype_that_we_lack_is_left_out(index):
+    np.savez(index.with_name("1.npz"), a=np.ones(1), names=np.array(["x"]))
+    write(index, {"a": "1.npz", "names": "1.npz"})
+    with pytest.warns(UserWarning, match="'names'"):
+        assert list(tt.load(index)) == ["a"]
+
+
+def test_bad_indexes(index):
+    outside = index.parent.with_name("outside.bin")
+    for path in outside, index.with_name("1.bin"):
+        tt.save({"a": tt.ones(1)}, path)
+    tt.save(tt.ones(1), index.with_name("lone.bin"))
+    for weight_map, cause in (
+        ({"a": "../outside.bin"}, "outside its folder"), ({"a": str(outside)}, "outside its folder"),
+        ({"b": "1.bin"}, "'1.bin' lacks 'b'"), ({"a": "lone.bin"}, "not a dict"), ({"a": index.name}, "none of"),
+        ({"a": 1}, "weight_map"), ([], "weight_map"),
+    ):
+        write(index, weight_map)
+        refused(index, cause)
+    write(index, {"a": "1.bin", "b": "2.bin"})
+    with pytest.raises(FileNotFoundError, match=r"2\.bin"):
+        tt.load(index)
+    with pytest.raises(ValueError, match="no path"):
+        tt.load(io.BytesIO(index.read_bytes()))
+    index.write_bytes(index.read_bytes()[:-1])
+    refused(index, "truncated")

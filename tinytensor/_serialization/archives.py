@@ -1,0 +1,124 @@
+"""Zip archives whose members can be mapped: the container of `.npz` and of PyTorch's format."""
+
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import IO
+
+from tinytensor._serialization.reading import LoadError, Source
+from tinytensor._serialization.streams import CHUNK_BYTES, Write
+
+# From "version needed" to the lengths of the name and the extra fields. Both headers of a member have these.
+COMMON_FIELDS = struct.Struct("<5H3I2H")
+LOCAL_HEADER = struct.Struct("<4s22x2H")  # what is read of it: the signature and those two lengths
+EXTRA_FIELD = struct.Struct("<2H")  # an id and a length
+END_RECORD = struct.Struct("<4s4x2H2I2x")
+ZIP64_END_RECORD = struct.Struct("<4sQ2H8x4Q")
+ZIP64_LOCATOR = struct.Struct("<4s4xQI")
+MEMBER_SIGNATURE, END_SIGNATURE = b"PK\3\4", b"PK\5\6"
+
+ALIGNMENT = 64
+ZIP64_ID, PADDING_ID = 1, 0x7474  # readers skip a field that they do not know
+IN_ZIP64 = 0xFFFFFFFF  # stands for a number that a zip64 field holds
+ZIP64_FROM = 1 << 31  # some readers take the plain fields for signed
+LONGEST_NAME = MOST_MEMBERS = 0xFFFF
+UTF8_FLAG, EARLIEST_DATE, ON_UNIX, FILE_MODE = 0x800, 0x21, 3 << 8, 0o100644 << 16
+PLAUSIBLE_RATIO = 100  # a member that claims to be more times as long as its compressed bytes is measured first
+
+
+class Archive:
+    """An archive to read, with a directory that fits its file."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        try:
+            self.zip = zipfile.ZipFile(source.file)
+        except zipfile.BadZipFile as error:
+            raise LoadError(f"it is truncated, damaged or no zip archive ({error})") from None
+        listed = self.zip.infolist()
+        self.members = {member.filename: member for member in listed if not member.filename.endswith("/")}
+        source.file.seek(source.size - len(self.zip.comment) - END_RECORD.size)
+        signature, _, count, _, _ = END_RECORD.unpack(source.file.read(END_RECORD.size))
+        # A damaged length in the directory can hide the later members, and zipfile does not notice.
+        if signature == END_SIGNATURE and count not in (len(listed) & MOST_MEMBERS, MOST_MEMBERS):
+            raise LoadError(f"it is damaged: {len(listed)} of its {count} members can be found")
+        if sum(member.compress_size for member in listed) > source.size:
+            raise LoadError("it is truncated or damaged: its members claim more bytes than it has")
+        source.file.seek(0)
+        if source.file.read(4) == MEMBER_SIGNATURE and all(member.header_offset for member in listed):
+            raise LoadError("it is damaged, or holds several zip archives in a row, and only the last can be found")
+
+    def offset(self, member: zipfile.ZipInfo) -> int | None:
+        """Where the member's bytes lie in the file, which is left there. None if they are compressed."""
+        if member.compress_type != zipfile.ZIP_STORED or member.flag_bits & 1:  # zipfile refuses encrypted ones
+            return None
+        file = self.source.file
+        file.seek(member.header_offset)
+        signature, name_bytes, extra_bytes = LOCAL_HEADER.unpack(file.read(LOCAL_HEADER.size))
+        if signature != MEMBER_SIGNATURE or member.file_size != member.compress_size:
+            raise LoadError(f"it is damaged: its directory is wrong about {member.filename!r}")
+        return file.seek(member.header_offset + LOCAL_HEADER.size + name_bytes + extra_bytes)
+
+    def open(self, member: zipfile.ZipInfo) -> IO[bytes]:
+        """A stream that verifies the checksum. The member's `file_size` is safe to allocate afterwards."""
+        if member.file_size > max(PLAUSIBLE_RATIO * member.compress_size, CHUNK_BYTES):
+            with self.zip.open(member) as stream:
+                if skip_rest(stream) != member.file_size:
+                    raise LoadError(f"it is truncated: {member.filename!r} claims {member.file_size} bytes")
+        return self.zip.open(member)
+
+
+def skip_rest(stream: IO[bytes]) -> int:
+    return sum(map(len, iter(lambda: stream.read(CHUNK_BYTES), b"")))
+
+
+def write_archive(
+    write: Write, members: Iterable[tuple[str, Sequence[bytes | memoryview]]], comment: bytes = b""
+) -> None:
+    """Store each member's parts, aligned, with `comment` on each. Unlike zipfile, this never goes back in the file."""
+    directory, position = [], 0
+    for text, parts in members:
+        name, size, checksum = text.encode(), sum(map(len, parts)), 0
+        for part in parts:
+            checksum = zlib.crc32(part, checksum)
+        large = size >= ZIP64_FROM
+        extra = zip64_field(size, size) if large else b""
+        padding = -(position + LOCAL_HEADER.size + len(name) + len(extra) + EXTRA_FIELD.size) % ALIGNMENT
+        extra += EXTRA_FIELD.pack(PADDING_ID, padding) + bytes(padding)
+        header = MEMBER_SIGNATURE + common_fields(name, extra, size, checksum, large) + name + extra
+        for part in header, *parts:
+            write(part)
+
+        large = max(size, position) >= ZIP64_FROM
+        extra = zip64_field(size, size, position) if large else b""
+        directory.append(
+            struct.pack("<4sH", b"PK\1\2", ON_UNIX | 45)
+            + common_fields(name, extra, size, checksum, large)
+            + struct.pack("<H4x2I", len(comment), FILE_MODE, IN_ZIP64 if large else position)
+            + name + extra + comment
+        )
+        position += len(header) + size
+    write(b"".join(directory) + end_records(len(directory), sum(map(len, directory)), position))
+
+
+def common_fields(name: bytes, extra: bytes, size: int, checksum: int, large: bool) -> bytes:
+    version, size = (45, IN_ZIP64) if large else (20, size)
+    return COMMON_FIELDS.pack(
+        version, UTF8_FLAG, zipfile.ZIP_STORED, 0, EARLIEST_DATE, checksum, size, size, len(name), len(extra)
+    )
+
+
+def zip64_field(*numbers: int) -> bytes:
+    return EXTRA_FIELD.pack(ZIP64_ID, 8 * len(numbers)) + struct.pack(f"<{len(numbers)}Q", *numbers)
+
+
+def end_records(count: int, length: int, start: int) -> bytes:
+    """For a directory of `count` members, which is `length` bytes long and lies at `start`."""
+    if count < MOST_MEMBERS and start + length < ZIP64_FROM:
+        return END_RECORD.pack(END_SIGNATURE, count, count, length, start)
+    return (
+        ZIP64_END_RECORD.pack(b"PK\6\6", ZIP64_END_RECORD.size - 12, ON_UNIX | 45, 45, count, count, length, start)
+        + ZIP64_LOCATOR.pack(b"PK\6\7", start + length, 1)
+        + END_RECORD.pack(END_SIGNATURE, MOST_MEMBERS, MOST_MEMBERS, IN_ZIP64, IN_ZIP64)
+    )

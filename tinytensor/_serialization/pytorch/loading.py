@@ -1,0 +1,246 @@
+"""Read both of PyTorch's formats: the zip archive, and the legacy one from before PyTorch 1.6."""
+
+import io
+import pickle
+from collections.abc import Callable
+from importlib import import_module
+from typing import IO, Any, NamedTuple
+
+from tinytensor._core.dtype import dtype
+from tinytensor._core.storage import UntypedStorage
+from tinytensor._serialization.archives import Archive
+from tinytensor._serialization.filling import tight_storage
+from tinytensor._serialization.mapping import substorage
+from tinytensor._serialization.pytorch.pruning import LeftOut, prune
+from tinytensor._serialization.pytorch.rebuilding import Rebuilder, StorageClass
+from tinytensor._serialization.pytorch.unpickling import RestrictedUnpickler
+from tinytensor._serialization.reading import CallerError, LoadError, Source
+
+LEGACY_VERSION = 1001
+SMALL_FILE_BYTES = 4 << 20  # no harm comes of allocating this much for a file that turns out to be truncated
+WIDEST_ALIGNMENT = 8  # tensors of any dtype may lie on one storage
+
+
+class StorageId(NamedTuple):
+    key: str
+    location: str
+    dtype: dtype | None
+    numel: int
+
+    @property
+    def width(self) -> int:
+        return self.dtype.itemsize if self.dtype else 1
+
+
+class Reader:
+    """What the two formats share. They differ in where a storage's bytes are."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.storages: dict[tuple[str, dtype | None], UntypedStorage] = {}
+        self.rebuilder = Rebuilder(self.when_read)
+
+    def new_storage(self, stored: StorageId) -> UntypedStorage:
+        raise NotImplementedError
+
+    def when_read(self, action: Callable[[], object]) -> None:
+        action()
+
+    def persistent_load(self, saved: Any) -> Any:
+        stored = storage_id(saved)
+        identity = stored.key, None if stored.numel else stored.dtype  # an empty storage may have several dtypes
+        if identity not in self.storages:
+            self.storages[identity] = self.new_storage(stored)
+        return self.storages[identity]
+
+    def unpickle(self, file: IO[bytes], size: int) -> Any:
+        names, arguments = self.rebuilder, self.source.options.pickle_arguments
+        if self.source.options.weights_only:
+            return RestrictedUnpickler(
+                file, size, names, names.functions.values(), self.persistent_load,
+                arguments["encoding"], arguments["errors"],
+            ).load()
+
+        class Unpickler((self.source.options.pickle_module or pickle).Unpickler):  # type: ignore[misc]
+            persistent_load = staticmethod(self.persistent_load)
+
+            def find_class(self, module: str, name: str) -> Any:
+                if module.partition(".")[0] != "torch":
+                    return super().find_class(module, name)
+                try:
+                    return names[f"{module}.{name}"]
+                except KeyError:
+                    return counterpart(module, name)
+
+        try:
+            return Unpickler(file, **arguments).load()
+        except (pickle.UnpicklingError, EOFError, CallerError):
+            raise
+        except Exception as error:  # a missing module, say, or the failure of a `__setstate__`
+            error.add_note(f"while loading {self.source.name or 'a file object'!r} with weights_only=False")
+            raise CallerError(error) from None
+
+    def finish(self, checkpoint: Any) -> Any:
+        if isinstance(checkpoint, LeftOut):
+            raise LoadError(f"it holds only a tensor of {checkpoint.dtype}, a dtype that tinytensor lacks")
+        return prune(checkpoint, self.source.left_out) if self.rebuilder.has_left_out else checkpoint
+
+    def close(self) -> None:
+        """The rebuilder is in reference cycles, which must not keep storages alive until the next collection."""
+        self.storages.clear()
+        self.rebuilder.records.clear()
+        self.rebuilder.resolved.clear()
+
+
+def storage_id(saved: object) -> StorageId:
+    if type(saved) is not tuple or len(saved) < 5 or as_text(saved[0]) != "storage":
+        raise LoadError("it is damaged: its pickle refers to something outside it that is not a storage")
+    _, cls, key, location, numel = saved[:5]
+    if type(cls) is not StorageClass or type(numel) is not int or not 0 <= numel < 1 << 63:
+        raise LoadError("it is damaged: a storage lacks a valid type or length")
+    return StorageId(as_text(key), as_text(location), cls.dtype, numel)
+
+
+def as_text(value: object) -> str:
+    if type(value) is str:
+        return value
+    if type(value) is bytes:  # from Python 2, with `encoding="bytes"`
+        return value.decode()
+    raise LoadError(f"it is damaged: a storage has a {type(value).__name__} where a name should be")
+
+
+def counterpart(module: str, name: str) -> Any:
+    """Our object for any other name in `torch`, for a trusted file. PyTorch itself is never imported."""
+    if (module, name) == ("torch.torch_version", "TorchVersion"):
+        return str
+    try:
+        return getattr(import_module("tinytensor" + module.removeprefix("torch")), name)
+    except (ImportError, AttributeError):
+        raise LoadError(
+            f"it names {module}.{name}, which tinytensor lacks; in PyTorch, save a model's state_dict() instead"
+        ) from None
+
+
+class ZipReader(Reader):
+    """An archive with one top folder of any name. As in PyTorch, only compressed members are checksummed."""
+
+    def __init__(self, archive: Archive, folder: str) -> None:
+        super().__init__(archive.source)
+        self.archive, self.folder = archive, folder
+        self.big_endian = False
+        self.source.copy_on_write = True
+
+    def read(self) -> Any:
+        if f"{self.folder}/constants.pkl" in self.archive.members:
+            raise LoadError("it is a TorchScript program, which only PyTorch runs; save its state_dict() instead")
+        if f"{self.folder}/byteorder" in self.archive.members:
+            order = bytes(self.member("byteorder"))
+            if order not in (b"little", b"big"):
+                raise LoadError(f"it is damaged: its byte order is {order[:20]!r}")
+            self.big_endian = order == b"big"
+        pickled = bytes(self.member("data.pkl"))
+        return self.finish(self.unpickle(io.BytesIO(pickled), len(pickled)))
+
+    def member(self, name: str, nbytes: int | None = None) -> UntypedStorage:
+        member = self.archive.members.get(f"{self.folder}/{name}")
+        if member is None:
+            raise LoadError(f"it is damaged: it lacks the member {name!r}")
+        if nbytes not in (None, member.file_size):
+            raise LoadError(f"it is damaged: it claims {nbytes} bytes for {name!r}, which has {member.file_size}")
+        if (offset := self.archive.offset(member)) is not None:
+            return self.source.storage(self.source.file, member.file_size, WIDEST_ALIGNMENT, offset)
+        with self.archive.open(member) as stream:
+            return self.source.storage(stream, member.file_size, WIDEST_ALIGNMENT, None)
+
+    def new_storage(self, stored: StorageId) -> UntypedStorage:
+        storage = self.member(f"data/{stored.key}", stored.numel * stored.width)
+        return self.rebuilder.add(self.source.relocate(storage, stored.location), stored.dtype, self.big_endian)
+
+
+class LegacyReader(Reader):
+    """Five pickles: a magic number, a version, facts about the machine, the checkpoint, and the storages' keys.
+
+    Then come the storages in that order, each after its count of elements. They are at no alignment, and so are copied.
+    """
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.unread: dict[str, tuple[UntypedStorage, int]] = {}  # with the count of elements
+        self.unread_bytes = 0
+        self.views: dict[str, UntypedStorage] = {}
+        self.postponed: list[Callable[[], object]] = []
+        self.big_endian = False
+
+    def read(self) -> Any:
+        file, size = self.source.file, self.source.size
+        _, version, machine = [self.unpickle(file, size) for _ in range(3)]
+        if type(version) is not int or version != LEGACY_VERSION or type(machine) is not dict:
+            raise LoadError("it is damaged, or in an unknown version of PyTorch's legacy format")
+        self.big_endian = machine.get("little_endian") is False
+        if size > SMALL_FILE_BYTES and self.source.options.weights_only:
+            self.check_length()
+        checkpoint, keys = self.unpickle(file, size), self.unpickle(file, size)
+        if type(keys) is not list or sorted(keys := list(map(as_text, keys))) != sorted(self.unread):
+            raise LoadError("it is damaged: its list of storages is not that of its pickle")
+        for key in keys:
+            storage, count = self.unread[key]
+            if file.read(8) != count.to_bytes(8, "little"):
+                raise LoadError(f"it is truncated or damaged: storage {key!r} should have {count} elements")
+            self.source.fill(storage, file)
+        for action in self.postponed:
+            action()
+        return self.finish(checkpoint)
+
+    def check_length(self) -> None:
+        """Only the pickle tells how long the file should be. Go through it once without making any storage."""
+        file, start, lengths = self.source.file, self.source.file.tell(), {}
+
+        def ignore(*arguments: object) -> None:
+            pass
+
+        def note(saved: object) -> None:
+            stored = storage_id(saved)
+            lengths[stored.key] = 8 + stored.numel * stored.width
+
+        names = Rebuilder(ignore)
+        names.update(dict.fromkeys(names.functions, ignore))
+        for _ in "checkpoint", "keys":
+            RestrictedUnpickler(file, self.source.size, names, [ignore], note, "latin1", "strict").load()
+        if (claimed := sum(lengths.values())) > (available := self.source.size - file.tell()):
+            raise LoadError(f"it is truncated: its storages claim {claimed} bytes, and {available} follow")
+        file.seek(start)
+
+    def when_read(self, action: Callable[[], object]) -> None:
+        self.postponed.append(action)
+
+    def persistent_load(self, saved: Any) -> Any:
+        if type(saved) is tuple and len(saved) == 4 and as_text(saved[0]) == "module":
+            return saved[1]  # the class of a model, beside its source code
+        storage = super().persistent_load(saved)
+        match saved[5:]:
+            case (None,):
+                return storage
+            case ((key, int(start), int(count)),):  # before PyTorch 0.4.1, a storage could be a part of another
+                if (key := as_text(key)) not in self.views:
+                    element = self.rebuilder.records[id(storage)].dtype
+                    view = substorage(storage, start * element.itemsize, count * element.itemsize, False)
+                    self.views[key] = self.rebuilder.add(view, element, False)
+                return self.views[key]
+        raise LoadError("it is damaged: a storage is not described as in PyTorch's legacy format")
+
+    def new_storage(self, stored: StorageId) -> UntypedStorage:
+        nbytes = stored.numel * stored.width
+        self.unread_bytes += nbytes
+        if self.unread_bytes > self.source.size:
+            raise LoadError(f"it is truncated: its storages claim {self.unread_bytes} bytes or more")
+        if stored.key in self.unread and (nbytes or self.unread[stored.key][1]):
+            raise LoadError(f"it is damaged: storage {stored.key!r} has two lengths")
+        storage = self.source.relocate(tight_storage(nbytes), stored.location)
+        self.unread[stored.key] = storage, stored.numel
+        # Any machine writes a typed storage little-endian in this format, but an untyped one as it is.
+        return self.rebuilder.add(storage, stored.dtype, self.big_endian and not stored.dtype)
+
+    def close(self) -> None:
+        super().close()
+        for held in self.unread, self.views, self.postponed:
+            held.clear()

@@ -1,0 +1,28 @@
+"""What PyTorch's pickles call its classes and dtypes, and the things in them that tinytensor lacks."""
+
+from tinytensor._core.device import device
+from tinytensor._core.dtype import BY_NAME
+from tinytensor._core.shape import Size
+from tinytensor._tensor import Tensor
+
+COUNTERPARTS: dict[str, object] = {
+    "torch.Tensor": Tensor, "torch.Size": Size, "torch.device": device,
+    **{f"torch.{name}": dtype for name, dtype in BY_NAME.items()},
+}
+UNTYPED_STORAGE = "torch.storage.UntypedStorage"
+# PyTorch's later dtypes have no class of storage. A tensor of one names its dtype, and has an untyped storage.
+STORAGE_CLASSES = {BY_NAME[name]: f"torch.{prefix}Storage" for name, prefix in {
+    "bool": "Bool", "uint8": "Byte", "int8": "Char", "int16": "Short", "int32": "Int", "int64": "Long",
+    "float16": "Half", "bfloat16": "BFloat16", "float32": "Float", "float64": "Double",
+    "complex64": "ComplexFloat", "complex128": "ComplexDouble",
+}.items()}
+
+MISSING_DTYPE = r"torch\.(b?complex32|float[468]_\w+|bits\d+(x\d)?|u?int[1-7]|qu?int\d+(x\d)?)"
+# Patterns of the names that only these kinds of tensor need, and what to do in PyTorch before saving one.
+MISSING_KINDS = {
+    r"torch\.(_utils\._rebuild_sparse\w*|sparse_\w+)": ("sparse", "convert it with to_dense()"),
+    r"torch\.(_utils\._rebuild_qtensor|QU?Int\w+Storage|per_\w+)": ("quantized", "convert it with dequantize()"),
+    r"torch\._utils\._rebuild_meta_tensor\w*": ("meta", "give it data"),
+    r"torch\._utils\._rebuild_nested_tensor": ("nested", "split it with unbind()"),
+    r"torch\._utils\._rebuild_wrapper_subclass": ("wrapped", "convert it to a plain one"),
+}

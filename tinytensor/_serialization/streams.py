@@ -1,0 +1,112 @@
+"""Make any file object safe to rely on: it may read or write less than asked, start past 0, or be unable to seek."""
+
+import errno
+import io
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+CHUNK_BYTES = 1 << 20  # the most that is passed in one call, because a file object may make a temporary of it
+
+Write = Callable[[bytes | memoryview], None]
+Writer = Callable[[Write], None]  # sends a whole file to its argument, in order, and can be run again
+
+
+def write_to(file: Any, writer: Writer) -> None:
+    """Write and flush. The file needs no other method than `write`."""
+
+    def write(data: bytes | memoryview) -> None:
+        while data:
+            chunk = data[:CHUNK_BYTES]
+            count = file.write(chunk)
+            if count is None:
+                if isinstance(file, io.RawIOBase):
+                    raise BlockingIOError(errno.EAGAIN, "save: the file is non-blocking, and can take no more")
+                count = len(chunk)  # many file-like classes report nothing
+            if count <= 0:
+                raise OSError(errno.EIO, "save: the file takes no more bytes")
+            data = memoryview(data)[min(count, len(chunk)) :]
+
+    writer(write)
+    if hasattr(file, "flush"):
+        file.flush()
+
+
+def read_some(file: Any, count: int) -> bytes:
+    data: bytes | None = file.read(count)
+    if data is None:
+        raise BlockingIOError(errno.EAGAIN, "load: the file is non-blocking, and has no bytes ready")
+    return data
+
+
+class Remainder(io.RawIOBase):
+    """A file from its present position on. Closing this leaves the file open."""
+
+    def __init__(self, file: Any) -> None:
+        self.file, self.start = file, file.tell()
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if whence != io.SEEK_SET:
+            self.file.seek(0, whence)
+            offset += self.file.tell() - self.start
+        if offset < 0:
+            raise OSError(errno.EINVAL, os.strerror(errno.EINVAL))
+        self.file.seek(self.start + offset)
+        return offset
+
+    def readinto(self, buffer: Any) -> int:
+        if isinstance(self.file, io.BufferedIOBase | io.FileIO):
+            return self.file.readinto(buffer)
+        data = read_some(self.file, min(len(buffer), CHUNK_BYTES))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextmanager
+def seekable(file: Any) -> Iterator[tuple[IO[bytes], tuple[int, int] | None]]:
+    """The rest of a file as a buffered one that starts at 0, and its descriptor and position there if it is on a disk.
+
+    Afterwards, `file` stands where the reader left off.
+    """
+    if not can_seek(file):
+        with spooled(file) as copy, seekable(copy) as opened:
+            yield opened
+        return
+    if hasattr(file, "writable") and file.writable():
+        file.flush()  # the descriptor would not see what is still in the buffer
+    # The descriptor of any other class may be that of other bytes, as a gzip file's is.
+    is_plain = type(file.raw if type(file) in (io.BufferedReader, io.BufferedRandom) else file) is io.FileIO
+    remainder = Remainder(file)
+    with io.BufferedReader(remainder) as buffered:
+        yield buffered, (file.fileno(), remainder.start) if is_plain else None
+        remainder.seek(buffered.tell())
+
+
+def can_seek(file: Any) -> bool:
+    try:
+        if hasattr(file, "seekable") and not file.seekable():
+            return False
+        file.seek(file.tell())
+    except (AttributeError, OSError):
+        return False
+    underlying = getattr(file, "fileobj", None)  # a gzip file says that it can, even on a pipe
+    return underlying is None or can_seek(underlying)
+
+
+@contextmanager
+def spooled(file: Any) -> Iterator[IO[bytes]]:
+    """A copy of a pipe's contents. It goes to a disk when large, so that the data is in memory only once."""
+    from tempfile import SpooledTemporaryFile
+
+    with SpooledTemporaryFile(4 * CHUNK_BYTES) as copy:
+        while data := read_some(file, CHUNK_BYTES):
+            copy.write(data)
+        copy.seek(0)
+        yield copy
