@@ -7,6 +7,7 @@ import os
 import re
 import signal
 import stat
+import struct
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -202,6 +203,17 @@ class AnyDestination:
         tt.save(tt.zeros(1), path)
         new = path.stat()
         assert (new.st_uid, new.st_gid, new.st_ino != inode, tt.load(path).item()) == (1234, 4321, may_chown, 0)
+
+    def test_an_access_control_list_is_kept(self, path):
+        tt.save(tt.ones(1), path)
+        entries = (1, 6, -1), (2, 4, 1234), (4, 0, -1), (16, 4, -1), (32, 0, -1)  # user 1234 may read, the group not
+        acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+        try:
+            os.setxattr(path, "system.posix_acl_access", acl)
+        except (AttributeError, OSError):
+            pytest.skip("the file system has no access control lists")
+        tt.save(tt.zeros(1), path)
+        assert os.getxattr(path, "system.posix_acl_access") == acl
 
     def test_a_folder_is_refused(self, path):
         with pytest.raises(OSError):

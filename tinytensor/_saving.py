@@ -13,18 +13,18 @@ if TYPE_CHECKING:
     from tinytensor._core.storage import UntypedStorage
     from tinytensor._types import Device
 
-    Path: TypeAlias = str | bytes | PathLike[str] | PathLike[bytes]
-    MapLocation: TypeAlias = Device | Mapping[str, Device] | Callable[[UntypedStorage, str], UntypedStorage | None]
+    _Path: TypeAlias = str | bytes | PathLike[str] | PathLike[bytes]
+    _MapLocation: TypeAlias = Device | Mapping[str, Device] | Callable[[UntypedStorage, str], UntypedStorage | None]
 
 
 def save(
     obj: object,
-    f: Path | SupportsWrite[bytes] | None = None,
+    f: _Path | SupportsWrite[bytes] | None = None,
     pickle_module: Any = None,
     pickle_protocol: int | None = 2,
     _use_new_zipfile_serialization: bool = True,
     *,
-    path: Path | SupportsWrite[bytes] | None = None,
+    path: _Path | SupportsWrite[bytes] | None = None,
 ) -> None:
     """Write `obj` to a path or a binary file object, which is given as `f` or as `path`.
 
@@ -44,8 +44,8 @@ def save(
 
 
 def load(
-    f: Path | SupportsRead[bytes] | None = None,
-    map_location: MapLocation | None = None,
+    f: _Path | SupportsRead[bytes] | None = None,
+    map_location: _MapLocation | None = None,
     pickle_module: Any = None,
     *,
     mmap: bool | None = False,
@@ -53,7 +53,7 @@ def load(
     encoding: str = "utf-8",
     errors: str = "strict",
     fix_imports: bool = True,
-    path: Path | SupportsRead[bytes] | None = None,
+    path: _Path | SupportsRead[bytes] | None = None,
 ) -> Any:
     """The contents of a path or a binary file object, which is given as `f` or as `path`.
 

@@ -61,7 +61,7 @@ class Reader:
                 arguments["encoding"], arguments["errors"],
             ).load()
 
-        class Unpickler((self.source.options.pickle_module or pickle).Unpickler):  # type: ignore[misc]
+        class _Unpickler((self.source.options.pickle_module or pickle).Unpickler):  # type: ignore[misc]
             persistent_load = staticmethod(self.persistent_load)
 
             def find_class(self, module: str, name: str) -> Any:
@@ -73,7 +73,7 @@ class Reader:
                     return counterpart(module, name)
 
         try:
-            return Unpickler(file, **arguments).load()
+            return _Unpickler(file, **arguments).load()
         except (pickle.UnpicklingError, EOFError, CallerError):
             raise
         except Exception as error:  # a missing module, say, or the failure of a `__setstate__`
