@@ -1,6 +1,7 @@
 """Every public name is permanent, and so is every name that a pickle holds."""
 
 import inspect
+import io
 import pickle
 import pkgutil
 import re
@@ -65,3 +66,10 @@ def test_an_index_error_pickles_by_a_public_name():
     with pytest.raises(IndexError) as caught:
         tt.ones(2)[tt.tensor([5])]
     assert type(round_trip(caught.value)) is caught.type
+
+
+def test_an_error_of_load_pickles_by_a_public_name():
+    with pytest.raises(ValueError) as caught:
+        tt.load(io.BytesIO(b"no tensor"))
+    restored = round_trip(caught.value)
+    assert (type(restored), restored.args) == (caught.type, caught.value.args)
