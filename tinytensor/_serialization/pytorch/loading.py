@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import IO, Any, NamedTuple
 
 from tinytensor._core.dtype import dtype
+from tinytensor._core.forks import fork_guard
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._serialization.archives import Archive
 from tinytensor._serialization.filling import tight_storage
