@@ -85,7 +85,7 @@ from tinytensor._ops.values import equal
 from tinytensor._ops.windows import (
     as_strided, chunk, diagonal, narrow, select, split, split_with_sizes, tensor_split, unbind,
 )
-from tinytensor._saving import _load_error as _load_error  # pickles name this too
+from tinytensor._serialization import _load_error as _load_error  # pickles name this too
 from tinytensor._saving import load, save
 from tinytensor._tensor import Tensor
 

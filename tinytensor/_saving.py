@@ -84,17 +84,6 @@ def load(
     return formats.load(the_file("load", f, path), options)
 
 
-def _load_error(*args: object) -> Exception:
-    """A pickled error of `load` names this function, for good."""
-    with fork_guard:
-        from tinytensor._serialization.reading import LoadError
-
-    return LoadError(*args)
-
-
-_load_error.__module__ = "tinytensor"
-
-
 def the_file(op: str, f: object, path: object) -> object:
     if (f is None) == (path is None):
         raise TypeError(f"{op}: expected a path or a file object, as either `f` or `path`")

@@ -10,7 +10,7 @@ from tinytensor._core.device import check_device
 from tinytensor._core.dtype import BY_NAME, dtype
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._ops.create import empty
-from tinytensor._saving import _load_error
+from tinytensor._serialization import _load_error
 from tinytensor._serialization.filling import read_in_parallel, tight_storage
 from tinytensor._serialization.mapping import map_file, substorage
 from tinytensor._serialization.streams import CHUNK_BYTES
