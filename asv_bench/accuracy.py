@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import tinytensor as tt
-from tinytensor._kernels.cpu import instruction_set
+from tinytensor._kernels.simd.cpu import instruction_set
 
 Floats = NDArray[np.floating[Any]]
 CHUNK = 1 << 15  # the temporaries stay in the cache

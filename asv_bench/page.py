@@ -9,7 +9,7 @@ from pathlib import Path
 from racing import LIBRARIES, THREADS, TITLES
 
 import tinytensor
-from tinytensor._kernels.cpu import instruction_set
+from tinytensor._kernels.simd.cpu import instruction_set
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
 

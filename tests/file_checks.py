@@ -22,7 +22,7 @@ import tinytensor as tt
 STORED = Path(__file__).parent / "serialization" / "stored"
 
 
-def facts(tensor):
+def properties(tensor):
     return tensor.dtype, tensor.shape, tensor.tolist()
 
 
@@ -297,7 +297,7 @@ class AnyFormat(AnyDestination):
             ):
                 tt.save(tensor, path)
                 loaded = tt.load(path, mmap=mmap)
-                assert facts(loaded) == facts(tensor) and loaded.is_contiguous()
+                assert properties(loaded) == properties(tensor) and loaded.is_contiguous()
                 assert is_read_only(loaded) == mmap and loaded.untyped_storage().resizable() != mmap
 
     def test_a_mapped_tensor_is_read_only_and_outlives_a_new_save(self, path):
@@ -310,7 +310,7 @@ class AnyFormat(AnyDestination):
         assert is_mapped(tt.load(path, mmap=True), path)
 
     def test_the_stored_tensor(self):
-        assert facts(tt.load(STORED / f"tensor{self.suffix}")) == (tt.int16, (3, 2), [[0, 3], [1, 4], [2, 5]])
+        assert properties(tt.load(STORED / f"tensor{self.suffix}")) == (tt.int16, (3, 2), [[0, 3], [1, 4], [2, 5]])
 
 
 class ManyTensors:
@@ -328,6 +328,6 @@ class ManyTensors:
         assert [set(bytes(tensor)) for tensor in loaded.values()] == [{1}] * len(self.dtypes)
 
     def test_the_stored_dict(self):
-        assert {key: facts(tensor) for key, tensor in tt.load(STORED / f"dict{self.suffix}").items()} == {
+        assert {key: properties(tensor) for key, tensor in tt.load(STORED / f"dict{self.suffix}").items()} == {
             "layer/weight": (tt.float32, (2,), [1.5, -2]), "flag": (tt.bool, (), True),
         }

@@ -28,7 +28,7 @@ def test_each_function_has_a_true_example_and_pickles(function):
 def test_the_namespace_loads_on_first_use():
     assert output_of("""
         import sys, tinytensor as tt
-        print("tinytensor.array_api" in sys.modules, tt.ones(1).__array_namespace__().__name__)
+        print("tinytensor.array_api._namespace" in sys.modules, tt.ones(1).__array_namespace__().__name__)
     """) == "False tinytensor.array_api"
 
 

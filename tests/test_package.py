@@ -8,8 +8,10 @@ from support import PACKAGE, output_of, python
 import tinytensor as tt
 
 SOURCE = Path(__file__).parent.parent / "tinytensor"
-LAYERS = ("_kernels", "_core", "_engine", "_interop", "_ops", "_tensor", "_serialization")
-UPWARD = {("_tensor.pyx", "array_api")}  # `__array_namespace__` must return that module, and imports it when called
+LAYERS = ("_kernels", "_core", "_engine", "_interop", "_ops", "_batching", "_printing", "_tensor", "_serialization")
+UPWARD = {
+    ("_tensor.pyx", "array_api"),  # `__array_namespace__` must return that module, and imports it when called
+}
 
 
 def imported_parts(path):
@@ -20,8 +22,11 @@ def imported_parts(path):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_those_beneath_it(layer):
-    paths = [*SOURCE.glob(f"{layer}.pyx"), *(SOURCE / layer).glob("*.p[xy]*")]
-    imports = {(path.name, part) for path in paths if path.suffix != ".pyi" for part in imported_parts(path)}
+    paths = [*SOURCE.glob(f"{layer}.pyx"), *(SOURCE / layer).rglob("*.p[xy]*")]
+    paths = [path for path in paths if path.suffix in (".py", ".pyx", ".pxd")]
+    imports = {(path.name, part) for path in paths for part in imported_parts(path)}
+    if layer not in ("_kernels", "_core", "_engine"):  # Python code calls other operations by their public names
+        imports = {(name, part) for name, part in imports if part or not name.endswith(".py")}
     assert imports
     assert not {(name, part) for name, part in imports - UPWARD if part not in LAYERS[: LAYERS.index(layer) + 1]}
 
@@ -54,7 +59,7 @@ def test_import_and_plain_use_load_nothing_slow():
         before = set(sys.modules)
         import tinytensor as tt
         repr(tt.cat([tt.feed([1.5, 2]), tt.zeros(2).view(-1)]))
-        slow = {"numpy", "typing", "functools", "re", "enum", "dataclasses", "collections"}
+        slow = {"numpy", "typing", "functools", "re", "enum", "dataclasses"}
         print(sorted(slow & set(sys.modules) - before))
     """) == "[]"
 

@@ -8,6 +8,7 @@ import re
 from importlib import import_module
 
 import pytest
+from support import output_of
 
 import tinytensor as tt
 import tinytensor.array_api as xp
@@ -73,3 +74,13 @@ def test_an_error_of_load_pickles_by_a_public_name():
         tt.load(io.BytesIO(b"no tensor"))
     restored = round_trip(caught.value)
     assert (type(restored), restored.args) == (caught.type, caught.value.args)
+
+
+@pytest.mark.parametrize("name", [module.__name__ for module in MODULES[1:]])
+def test_a_submodule_is_one_object_however_it_is_imported(name):
+    assert output_of(f"""
+        import sys, tinytensor
+        first = {name}
+        import {name} as second
+        print(first is second is sys.modules[{name!r}], type(first) is type(sys))
+    """) == "True True"

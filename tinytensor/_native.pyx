@@ -1,9 +1,11 @@
 """The library that holds every compiled module, and the importer that serves them from it.
 
-Finding and opening some eighty libraries would take longer than the rest of `import tinytensor` together.
+Finding and opening some eighty libraries would take longer than the rest of `import tinytensor` together, and
+Python's import machinery a quarter of it, so those that it needs are loaded here, each after those that it cimports.
 Most kernel modules are here once for each instruction set, and an import gets the build that this CPU is to run.
 """
 
+import gc
 import sys
 
 cimport cython
@@ -18,7 +20,7 @@ cdef extern from "Python.h":
     int PyModule_ExecDef(object module, PyModuleDef* definition) except -1
 
 
-cdef extern from "units.h":  # written by setup.py
+cdef extern from "units.h":  # written by tools/compiling.py
     struct Unit "tt_unit":
         const char* name
         const char* instruction_set
@@ -26,6 +28,8 @@ cdef extern from "units.h":  # written by setup.py
 
     const Unit units "tt_units"[]
     enum: UNIT_COUNT "TT_UNIT_COUNT"
+    const char* EAGER_PACKAGES "TT_EAGER_PACKAGES"  # those with no code of their own
+    const char* EAGER_MODULES "TT_EAGER_MODULES"
 
 cdef object ModuleSpec = type(sys.__spec__)  # importing it by name would load `importlib` and `warnings`
 cdef dict builds = {}  # by module name and then instruction set, a position in `units`
@@ -45,23 +49,14 @@ cdef class _Importer:
         cdef dict choices = builds[spec.name]
         instruction_set = ""
         if instruction_set not in choices:
-            from tinytensor._kernels.cpu import instruction_set
+            from tinytensor._kernels.simd.cpu import instruction_set
         spec.loader_state = instruction_set
-        return PyModule_FromDefAndSpec(<PyModuleDef*>units[<int>choices[instruction_set]].init(), spec)
+        module = PyModule_FromDefAndSpec(<PyModuleDef*>units[<int>choices[instruction_set]].init(), spec)
+        module.__spec__ = spec
+        return module
 
     def exec_module(self, module):
         PyModule_ExecDef(module, PyModule_GetDef(module))
-
-
-class Deferred(type(sys)):
-    """Stands for a submodule until it is first looked at. The import then puts the real one in its place."""
-
-    def __getattribute__(self, name):
-        contents = object.__getattribute__(self, "__dict__")
-        with fork_guard:
-            contents.update(vars(__import__(contents["__name__"], fromlist=["__name__"])))
-        self.__class__ = type(sys)
-        return getattr(self, name)
 
 
 cdef void list_builds():
@@ -70,6 +65,38 @@ cdef void list_builds():
         builds.setdefault(units[i].name.decode(), {})[units[i].instruction_set.decode()] = i
 
 
+cdef void register(str name, object module):
+    parent, _, child = name.rpartition(".")
+    if parent not in sys.modules:
+        __import__(parent)
+    sys.modules[name] = module
+    setattr(sys.modules[parent], child, module)
+
+
+cdef void load_eager_modules(_Importer importer):
+    root = sys.modules["tinytensor"].__path__[0]
+    for name in EAGER_PACKAGES.decode().split():
+        package = type(sys)(name)
+        package.__package__, package.__spec__ = name, ModuleSpec(name, None, is_package=True)
+        package.__path__ = [root + name.removeprefix("tinytensor").replace(".", "/")]
+        register(name, package)
+    for name in EAGER_MODULES.decode().split():
+        if name not in sys.modules:
+            module = importer.create_module(importer.find_spec(name))
+            register(name, module)
+            try:
+                importer.exec_module(module)
+            except BaseException:
+                del sys.modules[name]
+                raise
+
+
 list_builds()
-sys.meta_path.insert(0, _Importer())
-cdef object fork_guard = __import__("tinytensor._core.forks", fromlist=["fork_guard"]).fork_guard
+sys.meta_path.insert(0, _importer := _Importer())
+_was_collecting = gc.isenabled()
+gc.disable()  # there is no garbage to find
+try:
+    load_eager_modules(_importer)
+finally:
+    if _was_collecting:
+        gc.enable()

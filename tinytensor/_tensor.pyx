@@ -1,36 +1,62 @@
-"""The Tensor class, as a table of contents: each method is a function of `_ops`, bound in one line."""
+"""The Tensor class: its properties and Python's protocols. Its methods are declared in `_ops`, and added at the end."""
 
 cimport cython
 from cpython.number cimport PyNumber_Float, PyNumber_Long
+from cpython.object cimport PyObject
+from cpython.type cimport PyType_IsSubtype
 
-from tinytensor._core.base cimport TensorBase, register_tensor_type, take_over, twin
+from tinytensor._core.annotations cimport Any
 from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.naming cimport publish
+from tinytensor._core.tensor cimport Tensor as TensorBase, attributes_of, register_public_type, set_header, shallow_copy
 from tinytensor._engine.arguments cimport check_placement, read_tensor
 from tinytensor._interop.buffer cimport export_buffer, release_buffer
 from tinytensor._kernels.elements cimport INT64, item_size
-from tinytensor._ops.dims cimport transposed, with_dims_reversed
-from tinytensor._ops.facts cimport shape_of
-from tinytensor._ops.operators cimport Operators
-from tinytensor._ops.subscript cimport get_item, set_item
-from tinytensor._ops.values cimport only_number, real_number
-from tinytensor._ops.windows cimport iterate
+from tinytensor._ops.indexing.subscript cimport get_item, set_item
+from tinytensor._ops.indexing.values cimport only_number, real_number
+from tinytensor._ops.pointwise.operators cimport Operators
+from tinytensor._ops.views.dims cimport transposed, with_dims_reversed
+from tinytensor._ops.views.properties cimport shape_of
+from tinytensor._ops.views.slices cimport iterate
 
 from tinytensor._core.device import CPU, strided
-from tinytensor._core.dtype import BY_NAME as DTYPES
 from tinytensor._core.forks import fork_guard
-from tinytensor._interop import dlpack
-from tinytensor._ops import (
-    arrange, composite, copies, create, dims, exchange, facts, feed, legacy, lookup, matrices, order, pickling,
-    pointwise, printing, products, random, rebind, reduce, reshape as reshaping, scan, scatter as scattering,
-    softmax as softmaxes, tally, values, windows,
-)
+from tinytensor._engine.declaring import METHODS, method as declare_method
+from tinytensor._ops.creation import legacy
+from tinytensor._ops.pointwise import composite
+from tinytensor._printing.text import as_text
 
+
+cdef extern from "Python.h":
+    ctypedef struct TypeSlots "PyTypeObject":
+        PyObject* tp_dict
+        object (*tp_new)(type cls, tuple args, PyObject* keywords)
+
+    int PyObject_GenericSetAttr(object instance, object name, PyObject* value) except -1
+    void PyType_Modified(type cls)
+
+# The modules whose declarations `import tinytensor` needs. Those of `linalg`, `fft` and `nn` wait for their first use.
+cdef dict FAMILIES = {
+    "_batching": "collate ragged",
+    "_interop": "dlpack",
+    "_ops": "settings",
+    "_ops.creation": "copies factories feed legacy logspace ranges sharing",
+    "_ops.indexing": "gather scatter values",
+    "_ops.joining": "cat rearranging stacking",
+    "_ops.linalg": "matrices products",
+    "_ops.nn": "softmax",
+    "_ops.pointwise": "composite functions parametrised",
+    "_ops.random": "generator sampling",
+    "_ops.reductions": "cumulative reductions",
+    "_ops.sorting": "counting search sort",
+    "_ops.spectral": "windows",
+    "_ops.views": "dims properties reshape resize slices",
+    "_printing": "text",
+    "_serialization": "pickling",
+}
 cdef tuple API_VERSIONS = (None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
 
-@cython.final
-@cython.no_gc
 @cython.binding(False)
 @cython.embedsignature(True)
 @cython.embedsignature.format("clinic")
@@ -48,8 +74,35 @@ cdef class Tensor(Operators):
     tinytensor.Size([2, 3])
     """
 
-    def __init__(self, *args, size=None, device=None):
-        legacy.initialise(self, args, size, device)
+    def __cinit__(self, *args, size=None, device=None):
+        if type(self) is not Tensor:  # as in PyTorch, a subclass gets its values in `__new__`
+            legacy.initialise(self, args, size, device)
+
+    def __init__(self, *args, **keywords):
+        if type(self) is Tensor:
+            legacy.initialise(self, args, **keywords)
+
+    @staticmethod
+    def _make_subclass(cls, data, requires_grad=False):
+        check_placement("requires_grad", requires_grad)
+        return as_subclass(data, cls)
+
+    @property
+    def __dict__(self):
+        return attributes_of(self)
+
+    @__dict__.setter
+    def __dict__(self, dict attributes not None):
+        fresh = attributes.copy()
+        attributes_of(self).clear()
+        attributes_of(self).update(fresh)
+
+    def __setattr__(self, name, value):
+        attributes_of(self)  # or it would write to the dict that plain tensors share
+        PyObject_GenericSetAttr(self, name, <PyObject*>value)
+
+    def __delattr__(self, name):
+        PyObject_GenericSetAttr(self, name, NULL)
 
     # What it is
 
@@ -77,7 +130,7 @@ cdef class Tensor(Operators):
         >>> tt.tensor([1, 2]).dtype
         tinytensor.int64
         """
-        return dtype_of(self.code)
+        return dtype_of(self.typenum)
 
     @property
     def ndim(self):
@@ -95,7 +148,7 @@ cdef class Tensor(Operators):
         >>> tt.zeros(3, dtype=tt.int16).itemsize
         2
         """
-        return item_size(self.code)
+        return item_size(self.typenum)
 
     @property
     def nbytes(self):
@@ -104,7 +157,7 @@ cdef class Tensor(Operators):
         >>> tt.zeros(3, dtype=tt.int16).nbytes
         6
         """
-        return self.count * item_size(self.code)
+        return self.count * item_size(self.typenum)
 
     @property
     def device(self):
@@ -153,20 +206,7 @@ cdef class Tensor(Operators):
 
     @requires_grad.setter
     def requires_grad(self, value):
-        check_placement(None, None, value)
-
-    data_ptr = facts.data_ptr
-    dim = facts.dim
-    element_size = facts.element_size
-    is_complex = facts.is_complex
-    is_contiguous = facts.is_contiguous
-    is_floating_point = facts.is_floating_point
-    nelement = facts.numel
-    numel = facts.numel
-    size = facts.size
-    storage_offset = facts.storage_offset
-    stride = facts.stride
-    untyped_storage = facts.untyped_storage
+        check_placement("requires_grad", value)
 
     # Views
 
@@ -189,7 +229,7 @@ cdef class Tensor(Operators):
         """
         if self.rank == 1:
             raise RuntimeError("mT: expected a matrix or a batch of matrices, got 1 dim")
-        return transposed(self, -2 if self.rank else 0, -1, "mT")
+        return transposed(self, -2 if self.rank else 0, -1)
 
     @property
     def data(self):
@@ -200,41 +240,11 @@ cdef class Tensor(Operators):
         >>> x
         tensor([9., 0.])
         """
-        return twin(self)
+        return shallow_copy(self)
 
     @data.setter
     def data(self, value):
-        take_over(self, read_tensor(value, "data", "the value"))
-
-    as_strided = windows.as_strided
-    broadcast_to = dims.broadcast_to_method
-    chunk = windows.chunk
-    detach = dims.detach
-    diagonal = windows.diagonal
-    expand = dims.expand
-    expand_as = dims.expand_as
-    flatten = reshaping.flatten
-    moveaxis = dims.movedim
-    movedim = dims.movedim
-    narrow = windows.narrow
-    permute = dims.permute_method
-    ravel = reshaping.ravel
-    reshape = reshaping.reshape_method
-    reshape_as = reshaping.reshape_as
-    select = windows.select
-    split = windows.split_method
-    split_with_sizes = windows.split_with_sizes
-    squeeze = dims.squeeze
-    swapaxes = dims.swapaxes
-    t = dims.t
-    tensor_split = windows.tensor_split
-    transpose = dims.transpose
-    unbind = windows.unbind
-    unflatten = reshaping.unflatten
-    unfold = windows.unfold
-    unsqueeze = dims.unsqueeze
-    view = reshaping.view
-    view_as = reshaping.view_as
+        set_header(self, read_tensor(value, "the value"))
 
     # Indexing
 
@@ -248,97 +258,7 @@ cdef class Tensor(Operators):
         raise TypeError("the elements of a tensor cannot be deleted")
 
     def __reversed__(self):
-        return arrange.flip(self, 0)
-
-    argwhere = lookup.argwhere
-    gather = lookup.gather
-    index_add = scattering.index_add
-    index_add_ = scattering.index_add_
-    index_copy = scattering.index_copy
-    index_copy_ = scattering.index_copy_
-    index_fill = scattering.index_fill
-    index_fill_ = scattering.index_fill_
-    index_put = scattering.index_put
-    index_put_ = scattering.index_put_
-    index_select = lookup.index_select
-    masked_scatter = scattering.masked_scatter
-    masked_scatter_ = scattering.masked_scatter_
-    masked_select = lookup.masked_select
-    nonzero = lookup.nonzero
-    scatter = scattering.scatter
-    scatter_ = scattering.scatter_
-    scatter_add = scattering.scatter_add
-    scatter_add_ = scattering.scatter_add_
-    scatter_reduce = scattering.scatter_reduce
-    scatter_reduce_ = scattering.scatter_reduce_
-    take = lookup.take
-    take_along_dim = lookup.take_along_dim
-
-    # Rearranged copies
-
-    diag = arrange.diag
-    diag_embed = arrange.diag_embed
-    flip = arrange.flip
-    fliplr = arrange.fliplr
-    flipud = arrange.flipud
-    hsplit = arrange.hsplit
-    repeat = arrange.repeat
-    repeat_interleave = arrange.repeat_interleave
-    roll = arrange.roll
-    rot90 = arrange.rot90
-    tile = arrange.tile
-    tril = arrange.tril
-    tril_ = arrange.tril_
-    triu = arrange.triu
-    triu_ = arrange.triu_
-    vsplit = arrange.vsplit
-
-    # Changes to the header
-
-    resize_ = rebind.resize_
-    resize_as_ = rebind.resize_as_
-    set_ = rebind.set_
-    squeeze_ = dims.squeeze_
-    t_ = dims.t_
-    transpose_ = dims.transpose_
-    unsqueeze_ = dims.unsqueeze_
-
-    # Copies, casts and writes
-
-    clone = copies.clone
-    contiguous = copies.contiguous
-    copy_ = copies.copy_
-    cpu = copies.cpu
-    fill_ = copies.fill_
-    pin_memory = copies.pin_memory
-    to = copies.to
-    type = legacy.type_method
-    type_as = copies.type_as
-    zero_ = copies.zero_
-
-    bfloat16 = copies.cast_method("bfloat16", DTYPES["bfloat16"])
-    bool = copies.cast_method("bool", DTYPES["bool"])
-    byte = copies.cast_method("byte", DTYPES["uint8"])
-    cdouble = copies.cast_method("cdouble", DTYPES["complex128"])
-    cfloat = copies.cast_method("cfloat", DTYPES["complex64"])
-    char = copies.cast_method("char", DTYPES["int8"])
-    double = copies.cast_method("double", DTYPES["float64"])
-    float = copies.cast_method("float", DTYPES["float32"])
-    half = copies.cast_method("half", DTYPES["float16"])
-    int = copies.cast_method("int", DTYPES["int32"])
-    long = copies.cast_method("long", DTYPES["int64"])
-    short = copies.cast_method("short", DTYPES["int16"])
-
-    # New tensors like it
-
-    new = legacy.new
-    new_empty = create.new_empty
-    new_full = create.new_full
-    new_ones = create.new_ones
-    new_tensor = feed.new_tensor
-    new_zeros = create.new_zeros
-
-    # Elementwise
+        return self.flip(0)
 
     @property
     def real(self):
@@ -368,144 +288,7 @@ cdef class Tensor(Operators):
     def imag(self, value):
         composite.imag(self)[...] = value
 
-    abs, abs_ = pointwise.abs, pointwise.abs_
-    acos, acos_ = pointwise.acos, pointwise.acos_
-    acosh, acosh_ = pointwise.acosh, pointwise.acosh_
-    add, add_ = pointwise.add, pointwise.add_
-    addcmul, addcmul_ = pointwise.addcmul, pointwise.addcmul_
-    allclose = pointwise.allclose
-    angle = pointwise.angle
-    asin, asin_ = pointwise.asin, pointwise.asin_
-    asinh, asinh_ = pointwise.asinh, pointwise.asinh_
-    atan, atan_ = pointwise.atan, pointwise.atan_
-    atan2, atan2_ = pointwise.atan2, pointwise.atan2_
-    atanh, atanh_ = pointwise.atanh, pointwise.atanh_
-    bitwise_and, bitwise_and_ = pointwise.bitwise_and, pointwise.bitwise_and_
-    bitwise_left_shift, bitwise_left_shift_ = pointwise.bitwise_left_shift, pointwise.bitwise_left_shift_
-    bitwise_not, bitwise_not_ = pointwise.bitwise_not, pointwise.bitwise_not_
-    bitwise_or, bitwise_or_ = pointwise.bitwise_or, pointwise.bitwise_or_
-    bitwise_right_shift, bitwise_right_shift_ = pointwise.bitwise_right_shift, pointwise.bitwise_right_shift_
-    bitwise_xor, bitwise_xor_ = pointwise.bitwise_xor, pointwise.bitwise_xor_
-    ceil, ceil_ = pointwise.ceil, pointwise.ceil_
-    clamp, clamp_ = pointwise.clamp, pointwise.clamp_
-    clamp_max, clamp_max_ = pointwise.clamp_max, pointwise.clamp_max_
-    clamp_min, clamp_min_ = pointwise.clamp_min, pointwise.clamp_min_
-    clip, clip_ = pointwise.clamp, pointwise.clamp_
-    conj = composite.conj
-    copysign, copysign_ = pointwise.copysign, pointwise.copysign_
-    cos, cos_ = pointwise.cos, pointwise.cos_
-    cosh, cosh_ = pointwise.cosh, pointwise.cosh_
-    diff = composite.diff
-    div, div_ = pointwise.div, pointwise.div_
-    divide, divide_ = pointwise.div, pointwise.div_
-    eq, eq_ = pointwise.eq, pointwise.eq_
-    erf, erf_ = pointwise.erf, pointwise.erf_
-    exp, exp_ = pointwise.exp, pointwise.exp_
-    exp2, exp2_ = pointwise.exp2, pointwise.exp2_
-    expm1, expm1_ = pointwise.expm1, pointwise.expm1_
-    floor, floor_ = pointwise.floor, pointwise.floor_
-    floor_divide, floor_divide_ = pointwise.floor_divide, pointwise.floor_divide_
-    fmod, fmod_ = pointwise.fmod, pointwise.fmod_
-    frac, frac_ = pointwise.frac, pointwise.frac_
-    ge, ge_ = pointwise.ge, pointwise.ge_
-    gt, gt_ = pointwise.gt, pointwise.gt_
-    hypot, hypot_ = pointwise.hypot, pointwise.hypot_
-    isclose = pointwise.isclose
-    isfinite = pointwise.isfinite
-    isinf = pointwise.isinf
-    isnan = pointwise.isnan
-    le, le_ = pointwise.le, pointwise.le_
-    lerp, lerp_ = pointwise.lerp, pointwise.lerp_
-    log, log_ = pointwise.log, pointwise.log_
-    log10, log10_ = pointwise.log10, pointwise.log10_
-    log1p, log1p_ = pointwise.log1p, pointwise.log1p_
-    log2, log2_ = pointwise.log2, pointwise.log2_
-    logaddexp = pointwise.logaddexp
-    logical_and, logical_and_ = pointwise.logical_and, pointwise.logical_and_
-    logical_not, logical_not_ = pointwise.logical_not, pointwise.logical_not_
-    logical_or, logical_or_ = pointwise.logical_or, pointwise.logical_or_
-    logical_xor, logical_xor_ = pointwise.logical_xor, pointwise.logical_xor_
-    lt, lt_ = pointwise.lt, pointwise.lt_
-    masked_fill, masked_fill_ = pointwise.masked_fill, pointwise.masked_fill_
-    maximum = pointwise.maximum
-    minimum = pointwise.minimum
-    mul, mul_ = pointwise.mul, pointwise.mul_
-    multiply, multiply_ = pointwise.mul, pointwise.mul_
-    nan_to_num, nan_to_num_ = pointwise.nan_to_num, pointwise.nan_to_num_
-    ne, ne_ = pointwise.ne, pointwise.ne_
-    neg, neg_ = pointwise.neg, pointwise.neg_
-    outer = composite.outer
-    pow, pow_ = pointwise.pow, pointwise.pow_
-    reciprocal, reciprocal_ = pointwise.reciprocal, pointwise.reciprocal_
-    relu, relu_ = pointwise.relu, pointwise.relu_
-    remainder, remainder_ = pointwise.remainder, pointwise.remainder_
-    round, round_ = pointwise.round, pointwise.round_
-    rsqrt, rsqrt_ = pointwise.rsqrt, pointwise.rsqrt_
-    sigmoid, sigmoid_ = pointwise.sigmoid, pointwise.sigmoid_
-    sign, sign_ = pointwise.sign, pointwise.sign_
-    sin, sin_ = pointwise.sin, pointwise.sin_
-    sinh, sinh_ = pointwise.sinh, pointwise.sinh_
-    sqrt, sqrt_ = pointwise.sqrt, pointwise.sqrt_
-    square, square_ = pointwise.square, pointwise.square_
-    sub, sub_ = pointwise.sub, pointwise.sub_
-    subtract, subtract_ = pointwise.sub, pointwise.sub_
-    tan, tan_ = pointwise.tan, pointwise.tan_
-    tanh, tanh_ = pointwise.tanh, pointwise.tanh_
-    true_divide, true_divide_ = pointwise.true_divide, pointwise.true_divide_
-    trunc, trunc_ = pointwise.trunc, pointwise.trunc_
-    where = pointwise.where_method
-
-    # Reductions
-
-    all = reduce.all
-    amax = reduce.amax
-    amin = reduce.amin
-    aminmax = reduce.aminmax
-    any = reduce.any
-    argmax = reduce.argmax
-    argmin = reduce.argmin
-    count_nonzero = reduce.count_nonzero
-    log_softmax = softmaxes.log_softmax
-    logsumexp = reduce.logsumexp
-    max = reduce.max
-    mean = reduce.mean
-    min = reduce.min
-    nanmean = reduce.nanmean
-    nansum = reduce.nansum
-    norm = reduce.norm
-    prod = reduce.prod
-    softmax = softmaxes.softmax
-    std = reduce.std
-    sum = reduce.sum
-    var = reduce.var
-
-    # Products and random numbers
-
-    addmm = products.addmm
-    addmm_ = products.addmm_
-    baddbmm = products.baddbmm
-    baddbmm_ = products.baddbmm_
-    bernoulli = random.bernoulli
-    bernoulli_ = random.bernoulli_
-    bmm = products.bmm
-    cross = matrices.cross
-    det = matrices.det
-    dot = products.dot
-    inverse = matrices.inverse
-    matmul = products.matmul
-    mm = products.mm
-    multinomial = random.multinomial
-    mv = products.mv
-    normal_ = random.normal_
-    trace = matrices.trace
-    uniform_ = random.uniform_
-
     # As Python values
-
-    __bytes__ = values.to_bytes
-    equal = values.equal
-    item = values.item
-    tolist = values.tolist
 
     def __len__(self):
         if self.rank == 0:
@@ -528,48 +311,22 @@ cdef class Tensor(Operators):
         return complex(only_number(self, ValueError))
 
     def __index__(self):
-        if self.code > INT64 or self.count != 1:
+        if self.typenum > INT64 or self.count != 1:
             raise TypeError("only an integer tensor of one element can be an index")
         return PyNumber_Long(only_number(self, TypeError))
 
     def __repr__(self):
-        return printing.as_text(self)
+        return as_text(self)
 
     def __format__(self, str spec not None):
         return format(only_number(self, TypeError), spec) if self.rank == 0 else object.__format__(self, spec)
 
     def _repr_html_(self):
-        return printing.as_html(self)
-
-    # Order, scans and counts
-
-    argsort = order.argsort
-    bincount = tally.bincount
-    cummax = scan.cummax
-    cummin = scan.cummin
-    cumprod = scan.cumprod
-    cumprod_ = scan.cumprod_
-    cumsum = scan.cumsum
-    cumsum_ = scan.cumsum_
-    histc = tally.histc
-    kthvalue = order.kthvalue
-    median = order.median
-    quantile = order.quantile
-    sort = order.sort
-    topk = order.topk
-    unique = tally.unique
-    unique_consecutive = tally.unique_consecutive
+        with fork_guard:
+            from tinytensor._printing.html import render
+        return render(self)
 
     # Exchange
-
-    __array__ = exchange.as_ndarray
-    __copy__ = dims.detach
-    __deepcopy__ = pickling.deepcopy
-    __dlpack__ = dlpack.export_dlpack
-    __dlpack_device__ = dlpack.dlpack_device
-    __reduce_ex__ = pickling.reduce_ex
-    __sizeof__ = pickling.size_in_memory
-    numpy = exchange.numpy
 
     def __array_namespace__(self, /, *, api_version=None):
         """The module `tinytensor.array_api`, which serves each version of the Array API standard up to 2025.12.
@@ -589,19 +346,19 @@ cdef class Tensor(Operators):
         >>> tt.ones(2).to_device("cpu")
         tensor([1., 1.])
         """
-        check_placement(None, device, False)
+        check_placement("device", device)
         if stream is not None:
             raise ValueError("to_device: the CPU has no streams, so stream must be None")
         return self
 
     def __array_function__(self, function, types, args, kwargs):
         with fork_guard:
-            from tinytensor._ops.numpy_calls import call_function
+            from tinytensor._interop.overrides import call_function
         return call_function(function, args, kwargs)
 
     def __array_ufunc__(self, ufunc, method, *inputs, **kwargs):
         with fork_guard:
-            from tinytensor._ops.numpy_calls import call_ufunc
+            from tinytensor._interop.overrides import call_ufunc
         return call_ufunc(ufunc, method, inputs, kwargs)
 
     def __getbuffer__(self, Py_buffer* view, int flags):
@@ -611,9 +368,24 @@ cdef class Tensor(Operators):
         release_buffer(view)
 
 
-cdef TensorBase new_tensor():
-    return Tensor.__new__(Tensor)
+@declare_method()
+def as_subclass(self: Tensor, cls: Any) -> Any:
+    """A view of the whole tensor that is an instance of `cls`, whose `__new__` and `__init__` are not called.
+
+    >>> class Weight(tt.Tensor): ...
+    >>> type(tt.ones(2).as_subclass(Weight)).__name__
+    'Weight'
+    """
+    if self is None or not (isinstance(cls, type) and PyType_IsSubtype(cls, Tensor)):
+        raise TypeError(f"expected a tensor and a subclass of Tensor, got {cls!r}")
+    result = (<TypeSlots*>Tensor).tp_new(cls, (), NULL)
+    set_header(<TensorBase>result, self)
+    return result
 
 
 publish(Tensor, "tinytensor.Tensor")
-register_tensor_type(Tensor, new_tensor)
+register_public_type(Tensor)
+for _package, _modules in FAMILIES.items():
+    __import__(f"tinytensor.{_package}", fromlist=_modules.split())
+(<dict>(<TypeSlots*>Tensor).tp_dict).update(METHODS)
+PyType_Modified(Tensor)

@@ -1,7 +1,5 @@
-"""Discrete Fourier transforms along one dim, which NumPy computes."""
+"""Discrete Fourier transforms, which NumPy computes."""
 
-from tinytensor._engine.homes import publish_all as _publish_all
-from tinytensor._ops.fft import fft, ifft, irfft, rfft
+from tinytensor._engine.exports import export_lazily as _export_lazily
 
-__all__ = ["fft", "ifft", "irfft", "rfft"]
-_publish_all(globals())
+_export_lazily(globals(), "tinytensor._ops.spectral.fft")

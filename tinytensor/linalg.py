@@ -1,10 +1,5 @@
 """Linear algebra on matrices and batches of them. NumPy computes the decompositions."""
 
-from tinytensor._engine.homes import publish_all as _publish_all
-from tinytensor._ops.bridge import LinAlgError
-from tinytensor._ops.linalg import cholesky, det, eigh, inv, lstsq, norm, pinv, qr, solve, svd, vector_norm
+from tinytensor._engine.exports import export_lazily as _export_lazily
 
-__all__ = [
-    "LinAlgError", "cholesky", "det", "eigh", "inv", "lstsq", "norm", "pinv", "qr", "solve", "svd", "vector_norm",
-]
-_publish_all(globals())
+_export_lazily(globals(), "tinytensor._ops.linalg.decompositions")

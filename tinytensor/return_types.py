@@ -1,10 +1,12 @@
 """The classes of named results, by the function's name. Pickles of such results find them here."""
 
-from tinytensor._engine.named import BY_NAME as _BY_NAME
-from tinytensor._ops import linalg_results as _linalg_results  # noqa: F401 (it adds to the names)
+from tinytensor._core.forks import fork_guard as _fork_guard
+from tinytensor._engine.named_tuples import BY_NAME as _BY_NAME
 
 
 def __getattr__(name: str) -> type:
+    with _fork_guard:
+        __import__("tinytensor._ops.linalg.results")  # it adds to the names
     if name not in _BY_NAME:
         raise AttributeError(f"no function called {name!r} returns a named tuple")
     return _BY_NAME[name]

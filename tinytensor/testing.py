@@ -1,7 +1,5 @@
 """Assertions about tensors, for tests."""
 
-from tinytensor._engine.homes import publish_all as _publish_all
-from tinytensor._ops.testing import assert_close
+from tinytensor._engine.exports import export_lazily as _export_lazily
 
-__all__ = ["assert_close"]
-_publish_all(globals())
+_export_lazily(globals(), "tinytensor._ops.testing")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import tinytensor as tt
-from tinytensor._kernels.cpu import instruction_set
+from tinytensor._kernels.simd.cpu import instruction_set
 
 
 def compare(task: str, ours: Callable[[], tt.Tensor], numpy: Callable[[], ArrayLike]) -> None:

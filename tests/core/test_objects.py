@@ -45,8 +45,8 @@ def test_a_long_chain_of_borrowers_is_freed(link):
     """) == "0"
 
 
-@pytest.mark.parametrize("cls", [tt.Tensor, tt.UntypedStorage, tt.dtype])
-def test_the_classes_are_final(cls):
+@pytest.mark.parametrize("cls", [tt.UntypedStorage, tt.dtype])
+def test_the_other_classes_are_final(cls):
     with pytest.raises(TypeError):
         type("Derived", (cls,), {})
 

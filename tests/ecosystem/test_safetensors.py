@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from file_checks import facts
+from file_checks import properties
 from support import DTYPES, NUMPY_DTYPES, assert_same, noise
 
 import tinytensor as tt
@@ -41,8 +41,8 @@ def test_to_and_from_pytorch(path, mmap):
     tt.save({dtype: tensor.t() for dtype, tensor in ours.items()}, path)
     back = library.load_file(path)
     for dtype, tensor in theirs.items():
-        assert facts(ours[dtype]) == (getattr(tt, dtype), (2, 3), tensor.tolist())
-        assert facts(back[dtype]) == facts(tensor.t())
+        assert properties(ours[dtype]) == (getattr(tt, dtype), (2, 3), tensor.tolist())
+        assert properties(back[dtype]) == properties(tensor.t())
 
 
 def test_the_librarys_small_floats_are_left_out(path):

@@ -97,7 +97,7 @@ def test_variadic_calls_act_as_functions():
     tensor = tt.zeros(1, 2)
     bound = tensor.view
     assert bound(2).shape == tt.Tensor.view(tensor, 2).shape == tt.squeeze(input=tensor, dim=0).shape == (2,)
-    assert str(inspect.signature(bound)).startswith("(*shape")
+    assert str(inspect.signature(bound)).startswith("(*sizes")
     for call in (tt.Tensor.view, lambda: tt.Tensor.view(None, 2), lambda: tt.zeros(2, sizes=(2,)),
                  lambda: tt.zeros(2, **{f"k{i}": i for i in range(40)})):
         with pytest.raises(TypeError):

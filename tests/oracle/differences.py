@@ -20,7 +20,7 @@ DIFFERENCES = {
     "row-major join": "cat and stack never give channels-last",
     "pickled view": "a pickle holds a view's own elements, not its whole storage",
     "random stream": "the distributions are the same, but the numbers are not",
-    "final class": "subclasses, attributes, channels_last and more than 64 dims are refused",
+    "limits": "channels_last and more than 64 dims are refused",
     "cpu only": "other devices and requires_grad=True raise RuntimeError, and pin_memory means nothing",
     "no complex32": "complex64 stands in for it, or the call is refused",
     "contiguous format": "to() and the casts honour contiguous_format where PyTorch returns a strided tensor as it is",

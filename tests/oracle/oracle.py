@@ -171,8 +171,8 @@ class Op:
         _report(faults)
         assert seen == set(self.differs), f"{name} never differs by {set(self.differs) - seen}"
 
-    def excuses(self, sample, **facts):
-        variables = sample.constants(torch) | sample.operands(torch, {"x", "y", "z", "w", "mask"}) | facts
+    def excuses(self, sample, **properties):
+        variables = sample.constants(torch) | sample.operands(torch, {"x", "y", "z", "w", "mask"}) | properties
         variables["layout"] = sample.layout
         return {name for name, condition in self.differs.items() if _evaluate(condition, variables)}
 

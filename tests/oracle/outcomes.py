@@ -82,9 +82,9 @@ def _compare(ours, theirs, tolerance, strides):
         return None
     if not (isinstance(ours, Seen) and isinstance(theirs, Seen)):
         return None if ours == theirs else f"got {ours}; PyTorch {theirs}"
-    facts = [(seen.kind, seen.dtype, seen.values.shape, seen.origin) for seen in (ours, theirs)]
-    if facts[0] != facts[1]:
-        return f"got {facts[0]}; PyTorch {facts[1]}"
+    properties = [(seen.kind, seen.dtype, seen.values.shape, seen.origin) for seen in (ours, theirs)]
+    if properties[0] != properties[1]:
+        return f"got {properties[0]}; PyTorch {properties[1]}"
     if (strides or theirs.origin) and _telling_strides(ours) != _telling_strides(theirs):
         return f"got strides {ours.strides}; PyTorch {theirs.strides}"
     if tolerance is None or ours.values.tobytes() == theirs.values.tobytes():

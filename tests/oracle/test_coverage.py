@@ -11,39 +11,52 @@ import tinytensor as tt
 TESTS = Path(__file__).parents[1]
 ELSEWHERE = {
     "core/test_allocator.py": "empty_cache memory_stats set_cache_limit",
-    "core/test_objects.py": "sizes",
+    "core/test_objects.py": "Tensor.sizes",
+    "core/test_subclasses.py": "Tensor.as_subclass",
     "serialization/test_files.py": "load save",
-    "kernels/test_pool.py": "get_num_threads",
-    "ops/test_collate.py": "collate uncollate",
-    "ops/test_deque.py": "TensorDeque",
-    "ops/test_feed.py": "feed",
-    "ops/test_ragged.py": "pack pad_stack unpack",
+    "kernels/parallel/test_pool.py": "get_num_threads",
+    "batching/test_collate.py": "collate uncollate",
+    "batching/test_deque.py": "TensorDeque",
+    "ops/creation/test_feed.py": "feed",
+    "batching/test_ragged.py": "pack pad_stack unpack",
     "oracle/test_with_pytorch.py": "memory_format set_printoptions",
-    "test_array_api.py": "to_device",
+    "test_array_api.py": "Tensor.to_device",
 }
 
 
-def words_of(entry):
+def names_in(text):
+    """Each under its namespace: `linalg.norm` is neither `norm` nor `Tensor.norm`."""
+    text = re.sub(r"\bF\.", "torch.nn.functional.", text)
+    functions = re.findall(r"\btorch\.((?:linalg\.|fft\.|special\.|nn\.functional\.)?\w+)", text)
+    return functions + [f"Tensor.{name}" for name in re.findall(r"\.(\w+)", re.sub(r"\btorch(\.\w+)+", "", text))]
+
+
+def names_of(entry):
     if hasattr(entry, "text"):
-        return re.findall(r"\.(\w+)", entry.text)
-    names = [name.rpartition(".")[2] for name in entry.names.split()]
-    in_place = [f"{name}_" for name in names if "in-place" in entry.forms]
-    return names + in_place + re.findall(r"\.(\w+)", " ".join(entry.calls))
+        return names_in(entry.text)
+    spellings = {"function": "{}", "out": "{}", "method": "Tensor.{}", "in-place": "Tensor.{}_"}
+    forms = [spellings[form] for form in entry.forms if form in spellings]
+    return [form.format(name) for name in entry.names.split() for form in forms] + names_in(" ".join(entry.calls))
+
+
+def test_equal_names_in_different_namespaces_differ():
+    assert names_in("torch.linalg.norm(x).det(); F.relu(x)") == ["linalg.norm", "nn.functional.relu", "Tensor.det"]
 
 
 def public_operations():
-    for owner in (tt, tt.Tensor, tt.linalg, tt.fft, tt.nn.functional):
+    for owner in (tt, tt.Tensor, tt.linalg, tt.fft, tt.special, tt.nn.functional):
         for name in getattr(owner, "__all__", dir(owner)):
             if not name.startswith("_") and callable(getattr(owner, name)):
-                yield name
+                yield f"{owner.__name__}.{name}".removeprefix("tinytensor.")
 
 
 def test_every_operation_is_in_a_table_or_listed():
     tables = [run_path(str(path))["TABLE"] for path in TESTS.glob("oracle/tables/*.py")]
-    tabled = {word for table in tables for entry in table for word in words_of(entry)}
+    tabled = {word for table in tables for entry in table for word in names_of(entry)}
     assert sorted(set(public_operations()) - tabled - set(" ".join(ELSEWHERE.values()).split())) == []
 
 
 @pytest.mark.parametrize("path", ELSEWHERE)
 def test_a_listed_file_uses_its_operations(path):
-    assert set(ELSEWHERE[path].split()) <= set(re.findall(r"\w+", (TESTS / path).read_text()))
+    words = set(re.findall(r"\w+", (TESTS / path).read_text()))
+    assert {name.rpartition(".")[2] for name in ELSEWHERE[path].split()} <= words

@@ -35,7 +35,7 @@ READING = {
         "a.sort()", "a.topk(3)", "a.view(-1).topk(3)", "a.median()", "a.kthvalue(2, 0)", "a.quantile(0.3, 1)",
         "tt.searchsorted(a, b, sorter=i)", "tt.bucketize(a, v)", "tt.isin(i, v)",
     ],
-    "tally": [
+    "count": [
         "a.cumsum(0)", "h.cummax(1)", "i.unique(return_inverse=True, return_counts=True)", "i.unique(dim=0)",
         "i.unique_consecutive(return_inverse=True)", "i.view(-1).bincount(a.view(-1))", "a.histc()",
     ],

@@ -109,7 +109,9 @@ def test_a_finalizer_cannot_deadlock_a_deque():
         watcher = weakref.ref(deque.view().untyped_storage(), meddle)
         deque.extend(tt.arange(3))
         print(deque.view().tolist())
-    """).splitlines() == ["a finalizer cannot change a TensorDeque in the middle of another change", "[0, 0, 1, 2]"]
+    """).splitlines() == [
+        "append: a finalizer cannot change a TensorDeque in the middle of another change", "[0, 0, 1, 2]"
+    ]
 
 
 def test_a_bad_state_leaves_a_deque_alone():

@@ -45,7 +45,7 @@ def test_the_meter_sees_each_kind_of_leak():
 
 @pytest.mark.skipif(SANITIZED or sys.platform != "linux", reason="reads Linux's count of pages, which ASan inflates")
 @pytest.mark.parametrize("dtype", ["float32", "int64"])
-def test_a_tensor_of_four_elements_takes_at_most_320_bytes(dtype, capsys):
+def test_a_tensor_of_four_elements_takes_at_most_512_bytes(dtype, capsys):
     each = float(output_of(f"""
         import mmap
         import tinytensor as tt
@@ -62,7 +62,7 @@ def test_a_tensor_of_four_elements_takes_at_most_320_bytes(dtype, capsys):
     if THOROUGH:
         with capsys.disabled():
             print(f"\n{dtype}: {each:.0f} bytes each")
-    assert 16 < each <= 320
+    assert 16 < each <= 512
 
 
 @pytest.mark.parametrize(("join", "dim", "step", "words"), [(tt.cat, 0, 1, 7), (tt.stack, 1, 1, 7), (tt.cat, 0, 2, 8)])

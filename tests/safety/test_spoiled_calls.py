@@ -38,7 +38,10 @@ MOST_SPRINGS = 40 if THOROUGH else 6
 NEVER_RAISED = SystemError, NameError
 
 WRITERS = ("__init__", "__set__", "__setitem__", "__setstate__", "__array_ufunc__", "embedding", "relu", "silu")
-TAKE_ANYTHING = ("is_tensor", "__eq__", "__ne__", "__exit__", "__deepcopy__", "__array_function__", "__dlpack_device__")
+TAKE_ANYTHING = (
+    "is_tensor", "__eq__", "__ne__", "__exit__", "__setattr__", "__deepcopy__", "__array_function__",
+    "__dlpack_device__",
+)
 TELL_OF_LAYOUT = (
     "data_ptr", "stride", "storage_offset", "is_contiguous", "untyped_storage", "as_strided", "view", "view_as", "set_",
     "resize_", "resize_as_", "view_as_complex", "__bytes__", "__reduce_ex__", "__sizeof__", "_repr_html_", "new",

@@ -24,7 +24,7 @@ import tinytensor as tt
 STEPS_PER_RULE = 3
 MOST_TENSORS, MOST_EXPORTS, MOST_ELEMENTS = 8, 3, 100
 DTYPES = list(plain.WIDTHS)
-FORMULAS = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "bitwise_xor": operator.xor}
+BINARY = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "bitwise_xor": operator.xor}
 REFUSALS = (RuntimeError, IndexError)
 
 Pair = namedtuple("Pair", "real model")
@@ -240,16 +240,16 @@ class Aliasing(RuleBasedStateMachine):
 
             self.step("assign by index", lambda: real.__setitem__(tt.tensor(rows), value), fill_rows)
         else:
-            name = self.random.choice(list(FORMULAS))
+            name = self.random.choice(list(BINARY))
             self.step(
                 "math in place", lambda: getattr(real, name + "_")(source.real),
-                lambda: model.write(plain.combined(FORMULAS[name], model, source.model).expanded(model.shape).values()),
+                lambda: model.write(plain.combined(BINARY[name], model, source.model).expanded(model.shape).values()),
             )
 
     @steps
     def compute_into_out(self):
         first, kind = self.with_dims(), self.below(4)
-        shape, name = first.model.shape, self.random.choice(list(FORMULAS))
+        shape, name = first.model.shape, self.random.choice(list(BINARY))
         second, out = self.operand(shape, first), self.pick()
         if self.below(2):
             out = self.operand(shape[kind == 0:], first)
@@ -274,7 +274,7 @@ class Aliasing(RuleBasedStateMachine):
         elif (attempt(lambda: math.prod(plain.broadcast(shape, second.model.shape)))[0] or 0) <= MOST_ELEMENTS:
             self.step(
                 "math(out=)", lambda: getattr(tt, name)(first.real, second.real, out=out.real),
-                lambda: deliver(plain.combined(FORMULAS[name], *views)),
+                lambda: deliver(plain.combined(BINARY[name], *views)),
             )
 
     @steps

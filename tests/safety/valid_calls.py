@@ -26,6 +26,7 @@ import tinytensor.array_api as xp
 MORE_EXAMPLES = """
 x[1]; x[1:, ::2]; x[None, ..., -1]; x[i]; x[m]; x[:, i]; x[i, i]; x[[0, 1], 1:]; x[m[:, 0], 1]; x[True]; x[i[0]]
 x[1] = 2; x[1] = x[0]; x[:, 1:] = x[:, :1]; x[m] = 1.5; x[i] = x; x[i, i] = x[0, 0]; x[m[:, 0], 1:] = 7
+y = x.clone(); y.__setattr__("a", 1); y.__delattr__("a"); tt.zeros(1, 2, 2).baddbmm_(x[None], x.T[None])
 x.data = i; x.real = 1; x.to(tt.cfloat).imag = x; x.requires_grad = False
 s = tt.UntypedStorage(8); s[1] = 2; s[1]; tt.Tensor(s); x.shape[0]; x.shape[:1]; x.shape + (1,); x.shape * 2
 x.__dlpack__(max_version=(1, 0), dl_device=(1, 0), copy=True); x.__array__(np.float64, True); x.__format__("")
@@ -137,7 +138,10 @@ def duplicate(value):
     kind = type(value)
     if kind is tt.Tensor:
         storage = value.untyped_storage().clone()
-        return value.new_empty(0).set_(storage, value.storage_offset(), value.shape, value.stride())
+        fresh = value.new_empty(0).set_(storage, value.storage_offset(), value.shape, value.stride())
+        if attributes := value.__getstate__():
+            vars(fresh).update(attributes)
+        return fresh
     if kind in (list, tuple):
         return kind(map(duplicate, value))
     if kind is dict:
@@ -172,6 +176,12 @@ class Recorder(ast.NodeTransformer):
         tree = ast.fix_missing_locations(self.visit(ast.parse(source)))
         names.update(_record=self.record, _method=self.method, _assign=self.assign)
         exec(compile(tree, source, "exec"), names)
+
+    def calls_of(self, function):
+        """An alias or an in-place form has those of every form of its operation."""
+        declaration = getattr(function, "_declaration", function)
+        forms = [each for each in self.calls if getattr(each, "_declaration", each) is declaration]
+        return [call for form in forms or [function] for call in self.calls[form]]
 
     def record(self, function, /, *args, **keywords):
         owner = getattr(function, "__self__", None)
@@ -289,9 +299,8 @@ def collect(most):
             listed.run(statement, names)
         found = {}
         for name, function in CALLABLES.items():
-            calls = [
-                *distinct(function, documented.calls[function])[:most], *distinct(function, listed.calls[function])[:12]
-            ]
+            calls = [*distinct(function, documented.calls_of(function))[:most],
+                     *distinct(function, listed.calls_of(function))[:12]]
             calls = calls or (guesses(name)[::3] if name in ALWAYS_REFUSED else distinct(function, guesses(name))[:3])
             calls += [call for valid in calls[:1] + calls[-1:] for call in with_out(function, valid)]
             found[name] = calls if name in ALWAYS_REFUSED else distinct(function, calls)

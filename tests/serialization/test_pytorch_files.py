@@ -15,7 +15,7 @@ from collections import Counter, OrderedDict, namedtuple
 
 import numpy as np
 import pytest
-from file_checks import STORED, AnyDestination, facts, is_mapped, refused
+from file_checks import STORED, AnyDestination, is_mapped, properties, refused
 from pytorch_files import Raw, call, legacy, name, storage, tensor, zipped
 from support import DTYPES, allocations, output_of
 
@@ -52,12 +52,12 @@ def test_the_stored_checkpoints(file, weights_only, mmap):
     loaded = tt.load(STORED / file, mmap=mmap, weights_only=weights_only)
     model = loaded.pop("model")
     assert type(model) is OrderedDict and model._metadata == {"": {"version": 1}}
-    assert facts(model["half"]) == (tt.bfloat16, (2,), [1.5, -2])
+    assert properties(model["half"]) == (tt.bfloat16, (2,), [1.5, -2])
     model["weight"][0, 1] = 9
-    assert facts(model["tied"]) == (tt.float32, (2, 2), [[9, 4], [2, 5]])
-    assert facts(loaded.pop("count")) == (tt.int64, (), 7)
+    assert properties(model["tied"]) == (tt.float32, (2, 2), [[9, 4], [2, 5]])
+    assert properties(loaded.pop("count")) == (tt.int64, (), 7)
     if "legacy" not in file:
-        assert facts(loaded.pop("wide")) == (tt.uint16, (1,), [65535])
+        assert properties(loaded.pop("wide")) == (tt.uint16, (1,), [65535])
     assert type(loaded["shape"]) is tt.Size and loaded.pop("plain") == [b"\xff", {1}, 2j, None]
     assert loaded == {"shape": (2, 3), "dtype": tt.int8, "device": tt.device("cuda:1")}
 
@@ -69,9 +69,10 @@ def test_every_dtype_and_layout_round_trips(path, dtype, mmap):
     views = [base, base.permute(2, 1, 0), base[:, 1, ::2], base[1, 2, 3], base[:, :0], base.expand(2, 2, 3, 4)]
     tt.save((views, base[::-1], base.view(tt.uint8)), path)
     loaded, reversed_, raw = tt.load(path, mmap=mmap)
-    assert [(facts(view), view.stride()) for view in loaded] == [(facts(view), view.stride()) for view in views]
+    assert [(properties(view), view.stride()) for view in loaded] == [(properties(view), view.stride())
+                                                                      for view in views]
     assert all(view.untyped_storage() is raw.untyped_storage() for view in loaded)
-    assert facts(reversed_) == facts(base[::-1])
+    assert properties(reversed_) == properties(base[::-1])
 
 
 @both_unpicklers

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from file_checks import STORED, AnyFormat, ManyTensors, facts, is_read_only, refused
+from file_checks import STORED, AnyFormat, ManyTensors, is_read_only, properties, refused
 from support import DTYPES
 
 import tinytensor as tt
@@ -30,7 +30,7 @@ def test_data_at_any_alignment(path, code, dtype, padding, mmap):
     expected = tt.arange(3).to(dtype)
     write_by_hand(path, code, [3], bytes(expected), padding=padding)
     loaded = tt.load(path, mmap=mmap)["a"]
-    assert facts(loaded) == facts(expected) and is_read_only(loaded) == mmap
+    assert properties(loaded) == properties(expected) and is_read_only(loaded) == mmap
 
 
 def test_bad_headers(path):
@@ -65,4 +65,4 @@ def test_a_header_length_that_looks_like_another_format(tmp_path, length):
 
 
 def test_the_stored_bfloat16():
-    assert facts(tt.load(STORED / "bfloat16.safetensors")) == (tt.bfloat16, (2,), [1.5, -2])
+    assert properties(tt.load(STORED / "bfloat16.safetensors")) == (tt.bfloat16, (2,), [1.5, -2])

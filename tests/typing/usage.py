@@ -47,7 +47,8 @@ assert_type(torch.pad_stack([x, x[:2]]).mask, Tensor)
 
 def mistakes(t: Tensor) -> Any:
     """Never called. Strict mypy reports an `ignore` that is not needed, so each of these must be caught."""
-    t.exp(t)  # type: ignore[call-arg]
+    torch.exp(t, t)  # type: ignore[call-arg]
+    t.exp(t)  # type: ignore[misc]
     t.mul("2")  # type: ignore[arg-type]
     t.div(2, rounding_mode="up")  # type: ignore[arg-type]
     return t.max().indices  # type: ignore[attr-defined]

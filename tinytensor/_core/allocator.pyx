@@ -14,9 +14,10 @@ from libc.stdlib cimport free
 from posix.mman cimport MAP_ANONYMOUS, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 from posix.stdlib cimport posix_memalign
 
-from tinytensor._kernels.system cimport ask_huge_pages, memory_rlimit, trim_heap
+from tinytensor._core.annotations cimport SupportsIndex
+from tinytensor._kernels.parallel.system cimport ask_huge_pages, memory_rlimit, trim_heap
 
-from tinytensor._kernels.cgroups import MEMORY_LIMIT
+from tinytensor._kernels.parallel.cgroups import MEMORY_LIMIT
 
 
 cdef extern from *:
@@ -204,7 +205,7 @@ cdef void shrink_cache(Py_ssize_t limit) noexcept:
             return_to_system(<char*>block, block.shift, oldest.capacity)
 
 
-def empty_cache():
+def empty_cache() -> None:
     """Give every cached block back to the system.
 
     >>> tt.empty_cache()
@@ -215,7 +216,7 @@ def empty_cache():
     trim_heap()
 
 
-def set_cache_limit(nbytes):
+def set_cache_limit(nbytes: SupportsIndex) -> None:
     """Keep at most `nbytes` of freed blocks for reuse. The limit starts at 256 MiB.
 
     A process whose memory is capped, by `ulimit` or by its container, keeps no more than a sixteenth of the cap.
@@ -233,7 +234,7 @@ def set_cache_limit(nbytes):
     apply_limits()
 
 
-def memory_stats():
+def memory_stats() -> dict[str, int]:
     """The allocator's counters, as a dict.
 
     `allocations` counts the data blocks handed out so far. `active_bytes` are held by live storages,

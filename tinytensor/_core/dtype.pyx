@@ -2,15 +2,15 @@
 
 cimport cython
 
+from tinytensor._core.annotations cimport DType
 from tinytensor._core.naming cimport publish
 from tinytensor._kernels.elements cimport (
-    BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT8, INT64, is_complex_code, is_float_code, item_size,
-    real_code,
+    BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT8, INT64, is_complex_type, is_float_type, item_size, real_type,
 )
 
 from tinytensor._core.forks import fork_guard
 
-cdef tuple NAMES = (  # in the order of the codes
+cdef tuple NAMES = (  # in the order of the type numbers
     "bool", "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64",
     "float16", "bfloat16", "float32", "float64", "complex64", "complex128",
 )
@@ -29,7 +29,7 @@ cdef class dtype:
     """
 
     def __cinit__(self):
-        if by_code[CODE_COUNT - 1] != NULL:
+        if by_typenum[TYPE_COUNT - 1] != NULL:
             raise TypeError("dtypes cannot be created; use one such as tinytensor.float32")
 
     def __repr__(self):
@@ -56,7 +56,7 @@ cdef class dtype:
         >>> tt.bfloat16.itemsize
         2
         """
-        return item_size(self.code)
+        return item_size(self.typenum)
 
     @property
     def is_floating_point(self):
@@ -65,7 +65,7 @@ cdef class dtype:
         >>> tt.float16.is_floating_point, tt.complex64.is_floating_point
         (True, False)
         """
-        return is_float_code(self.code)
+        return is_float_type(self.typenum)
 
     @property
     def is_complex(self):
@@ -74,7 +74,7 @@ cdef class dtype:
         >>> tt.complex64.is_complex, tt.float32.is_complex
         (True, False)
         """
-        return is_complex_code(self.code)
+        return is_complex_type(self.typenum)
 
     @property
     def is_signed(self):
@@ -83,7 +83,7 @@ cdef class dtype:
         >>> tt.int8.is_signed, tt.uint8.is_signed
         (True, False)
         """
-        return self.code >= INT8
+        return self.typenum >= INT8
 
     def to_real(self):
         """The type of a complex type's parts; any other type itself.
@@ -91,7 +91,7 @@ cdef class dtype:
         >>> tt.complex64.to_real()
         tinytensor.float32
         """
-        return dtype_of(real_code(self.code))
+        return dtype_of(real_type(self.typenum))
 
     def to_complex(self):
         """The narrowest complex type that holds this floating-point or complex type.
@@ -99,18 +99,18 @@ cdef class dtype:
         >>> tt.float64.to_complex()
         tinytensor.complex128
         """
-        if not is_float_code(real_code(self.code)):
+        if not is_float_type(real_type(self.typenum)):
             raise RuntimeError(f"{self.name} has no complex counterpart")
-        return dtype_of(COMPLEX128 if real_code(self.code) == FLOAT64 else COMPLEX64)
+        return dtype_of(COMPLEX128 if real_type(self.typenum) == FLOAT64 else COMPLEX64)
 
 
 cdef dict create_all():
     cdef dict created = {}
     cdef dtype one
-    for code, name in enumerate(NAMES):
+    for typenum, name in enumerate(NAMES):
         created[name] = one = dtype()
-        one.code, one.name = code, name
-        by_code[one.code] = <PyObject*>one
+        one.typenum, one.name = typenum, name
+        by_typenum[one.typenum] = <PyObject*>one
     return created
 
 
@@ -118,17 +118,17 @@ cdef int default_complex() noexcept:
     return COMPLEX128 if default_float == FLOAT64 else COMPLEX64
 
 
-cdef int code_of_python_type(object cls) except -2:
+cdef int type_for_python_type(object cls) except -2:
     if type(cls) is type and cls in PYTHON_TYPES:
         return PYTHON_TYPES[cls]
     raise TypeError(f"expected a dtype such as tinytensor.float32, got {cls!r}")
 
 
-cdef str code_name(int code):
-    return NAMES[code]
+cdef str type_name(int typenum):
+    return NAMES[typenum]
 
 
-def get_default_dtype():
+def get_default_dtype() -> dtype:
     """The dtype that Python floats and the factory functions get unless told otherwise.
 
     >>> tt.get_default_dtype()
@@ -137,7 +137,7 @@ def get_default_dtype():
     return dtype_of(default_float)
 
 
-def set_default_dtype(d, /):
+def set_default_dtype(d: DType, /) -> None:
     """Make the floating-point dtype `d` the default.
 
     >>> tt.set_default_dtype(tt.float64)
@@ -146,12 +146,12 @@ def set_default_dtype(d, /):
     >>> tt.set_default_dtype(tt.float32)
     """
     global default_float
-    if type(d) is not dtype or not is_float_code((<dtype>d).code):
+    if type(d) is not dtype or not is_float_type((<dtype>d).typenum):
         raise TypeError(f"set_default_dtype: expected a floating-point dtype, got {d!r}")
-    default_float = (<dtype>d).code
+    default_float = (<dtype>d).typenum
 
 
 publish(dtype, "tinytensor.dtype")
-cdef dict owned = create_all()  # `by_code` borrows from this
+cdef dict owned = create_all()  # `by_typenum` borrows from this
 BY_NAME = dict(owned)
 default_float = FLOAT32

@@ -15,14 +15,14 @@ cdef enum:
 
 cdef int promote_distinct(int a, int b) except -1
 cdef int promote_ranked(int strong, int weak) except -1
-cdef int number_code(int code) noexcept
+cdef int number_type(int typenum) noexcept
 
 
-cdef inline int kind_of(int code) noexcept nogil:
-    return (code > BOOL) + (code > INT64) + (code > FLOAT64)
+cdef inline int kind_of(int typenum) noexcept nogil:
+    return (typenum > BOOL) + (typenum > INT64) + (typenum > FLOAT64)
 
 
-cdef inline bint can_cast_code(int source, int target) noexcept nogil:
+cdef inline bint can_cast_type(int source, int target) noexcept nogil:
     return kind_of(source) <= kind_of(target)
 
 

@@ -4,10 +4,10 @@ from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
-from libc.string cimport memcpy
 
 from tinytensor._core.tuples cimport forget_hash, read_items
 from tinytensor._kernels.elements cimport add_overflows, magnitude, multiply_overflows
+from tinytensor._kernels.memoryviews cimport dims_at
 
 
 cdef extern from "Python.h":
@@ -30,7 +30,7 @@ class Size(tuple):
     __slots__ = ()
 
     def __new__(cls, sizes=(), /):
-        return tuple.__new__(cls, [PyNumber_Index(size) for size in read_items(sizes, "Size")])
+        return tuple.__new__(cls, [PyNumber_Index(size) for size in read_items(sizes)])
 
     def __repr__(self):
         return f"tinytensor.Size({list(self)})"
@@ -101,11 +101,11 @@ cdef object subscript_size(object size, object key):
 (<TypeSlots*>size_type).tp_as_mapping.mp_subscript = subscript_size
 
 
-cdef object new_int_tuple(type cls, const Py_ssize_t* values, int count):
+cdef object new_int_tuple(type cls, Dims values):
     cdef Py_ssize_t kept[MAX_DIMS]
-    cdef int i
-    if count:  # a 0-d ndarray's are NULL
-        memcpy(kept, values, count * sizeof(Py_ssize_t))  # allocating can run a finalizer that frees them
+    cdef Py_ssize_t i, count = len(values)
+    for i in range(count):  # allocating can run a finalizer that frees them
+        kept[i] = values[i]
     result = new_tuple(cls, count)
     for i in range(count):
         item = <object>kept[i]
@@ -114,49 +114,48 @@ cdef object new_int_tuple(type cls, const Py_ssize_t* values, int count):
     return result
 
 
-cdef object make_size(const Py_ssize_t* sizes, int rank):
-    return new_int_tuple(size_type, sizes, rank)
+cdef object make_size(Dims sizes):
+    return new_int_tuple(size_type, sizes)
 
 
-cdef tuple as_tuple(const Py_ssize_t* values, int count):
-    return new_int_tuple(tuple, values, count)
+cdef tuple tuple_of(const Py_ssize_t* values, Py_ssize_t count):
+    return new_int_tuple(tuple, dims_at(values, count))
 
 
 cdef bint is_size(object value) noexcept:
     return type(value) is size_type
 
 
-cdef int refuse_dim(Py_ssize_t dim, int rank, str op) except -1:
+cdef int refuse_dim(Py_ssize_t dim, int rank) except -1:
     if rank == 0:
-        raise IndexError(f"{op}: got dim {dim}, but the tensor has no dims")
-    raise IndexError(f"{op}: dim {dim} is out of range; expected {-rank} to {rank - 1}")
+        raise IndexError(f"got dim {dim}, but the tensor has no dims")
+    raise IndexError(f"dim {dim} is out of range; expected {-rank} to {rank - 1}")
 
 
-cdef int refuse_rank(Py_ssize_t rank, str op) except -1:
-    raise RuntimeError(f"{op}: a tensor has at most {<int>MAX_DIMS} dims; got {rank}")
+cdef int refuse_rank(Py_ssize_t rank) except -1:
+    raise RuntimeError(f"a tensor has at most {<int>MAX_DIMS} dims; got {rank}")
 
 
-cdef Py_ssize_t count_elements(const Py_ssize_t* sizes, int rank, Py_ssize_t itemsize) except -1:
+cdef Py_ssize_t count_elements(Dims sizes, Py_ssize_t itemsize) except -1:
     """Check a shape. Its bytes must be countable even with each 0 read as 1, so that its strides are."""
     cdef Py_ssize_t count = 1, nbytes = itemsize
-    cdef int dim
-    for dim in range(rank):
+    cdef Py_ssize_t dim
+    for dim in range(len(sizes)):
         if sizes[dim] < 0:
-            raise RuntimeError(f"a size cannot be negative; got shape {as_tuple(sizes, rank)}")
+            raise RuntimeError(f"a size cannot be negative; got shape {as_tuple(sizes)}")
         if multiply_overflows(nbytes, sizes[dim] if sizes[dim] else 1, &nbytes):
-            raise RuntimeError(f"shape {as_tuple(sizes, rank)} is too large: its size in bytes overflows")
+            raise RuntimeError(f"shape {as_tuple(sizes)} is too large: its size in bytes overflows")
         count *= sizes[dim]
     return count
 
 
-cdef bint find_reach(const Py_ssize_t* sizes, const Py_ssize_t* strides, int rank, Py_ssize_t* lowest,
-                     Py_ssize_t* highest) noexcept nogil:
+cdef bint find_reach(Dims sizes, Dims strides, Py_ssize_t* lowest, Py_ssize_t* highest) noexcept nogil:
     """Where the outermost elements of a non-empty layout lie, from its first. False on overflow."""
     cdef Py_ssize_t span = 0
     cdef Py_ssize_t* end
-    cdef int dim
+    cdef Py_ssize_t dim
     lowest[0] = highest[0] = 0
-    for dim in range(rank):
+    for dim in range(len(sizes)):
         end = lowest if strides[dim] < 0 else highest
         if multiply_overflows(sizes[dim] - 1, strides[dim], &span) or add_overflows(end[0], span, end):
             return False
@@ -201,16 +200,16 @@ cdef inline int compare_dims(const Py_ssize_t* sizes, const Py_ssize_t** models,
     return 0
 
 
-cdef int broadcast_into(Layout* shape, const Py_ssize_t* sizes, int rank, str op) except -1:
+cdef int broadcast_into(Layout* shape, Dims sizes) except -1:
     """Grow the sizes of `shape` so that `sizes` broadcasts to them too."""
-    cdef int dim, at
+    cdef int dim, at, rank = len(sizes)
     for dim in range(max(0, rank - shape.rank), rank):
         at = shape.rank - rank + dim
         if sizes[dim] != shape.sizes[at] and sizes[dim] != 1 and shape.sizes[at] != 1:
-            given = as_tuple(sizes, rank)
-            raise RuntimeError(f"{op}: shapes {as_tuple(shape.sizes, shape.rank)} and {given} do not broadcast")
+            given = as_tuple(sizes)
+            raise RuntimeError(f"shapes {as_tuple(sizes_of(shape))} and {given} do not broadcast")
     while shape.rank < rank:
-        insert_dim(shape, 0, 1, 0, op)
+        insert_dim(shape, 0, 1, 0)
     for dim in range(rank):
         if sizes[dim] != 1:
             shape.sizes[shape.rank - rank + dim] = sizes[dim]

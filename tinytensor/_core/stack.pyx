@@ -3,7 +3,7 @@
 cimport cython
 from cpython.object cimport PyObject
 
-from tinytensor._kernels.system cimport run_on_new_stack, stack_bytes
+from tinytensor._kernels.parallel.system cimport run_on_new_stack, stack_bytes
 
 
 cdef enum:

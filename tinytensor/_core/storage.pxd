@@ -1,11 +1,12 @@
 cimport cython
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport uint8_t, uint32_t
 
 
 @cython.final
 cdef class UntypedStorage:
-    cdef char* bytes
-    cdef Py_ssize_t length
+    cdef unsigned char[::1] bytes
     cdef object owner  # keeps borrowed bytes alive; None when they are the allocator's
     cdef object __weakref__
     cdef Py_ssize_t pins  # exports and running kernels, which need the bytes to stay where they are
@@ -24,5 +25,19 @@ cdef class Pin:
 cdef UntypedStorage new_storage(Py_ssize_t nbytes)
 cdef UntypedStorage borrow_storage(char* data, Py_ssize_t nbytes, object owner, bint readonly)
 cdef UntypedStorage copy_storage(UntypedStorage source)
-cdef int grow_storage(UntypedStorage storage, Py_ssize_t nbytes, str op) except -1
-cdef Pin pin(UntypedStorage storage)
+cdef int grow_storage(UntypedStorage storage, Py_ssize_t nbytes) except -1
+cdef Pin new_pin(UntypedStorage storage)
+
+
+# An owner is what keeps an array's memory alive: a storage, an ndarray, or None for memory of the caller's.
+cdef inline void pin(PyObject* owner) noexcept:
+    """Keep an owner's memory alive and in place."""
+    Py_INCREF(<object>owner)
+    if type(<object>owner) is UntypedStorage:
+        (<UntypedStorage>owner).pins += 1
+
+
+cdef inline void unpin(PyObject* owner) noexcept:
+    if type(<object>owner) is UntypedStorage:
+        (<UntypedStorage>owner).pins -= 1
+    Py_DECREF(<object>owner)

@@ -7,6 +7,11 @@ from tinytensor._types import Device, Int
 
 @final
 class UntypedStorage:
+    """A run of bytes, shared by a tensor and its views. Make one from a size or a sequence of byte values.
+
+    >>> tt.UntypedStorage([1, 2, 3]).tolist()
+    [1, 2, 3]
+    """
     def __init__(self, size: Int | Sequence[Int] = 0, *, device: Device | None = None) -> None: ...
     def __len__(self) -> int: ...
     def __getitem__(self, index: Int, /) -> int: ...
@@ -19,17 +24,74 @@ class UntypedStorage:
         @type_check_only
         def __buffer__(self, flags: int, /) -> memoryview: ...
     @property
-    def device(self) -> device: ...
-    def nbytes(self) -> int: ...
-    def size(self) -> int: ...
-    def element_size(self) -> int: ...
-    def data_ptr(self) -> int: ...
-    def resizable(self) -> bool: ...
-    def tolist(self) -> list[int]: ...
-    def clone(self) -> UntypedStorage: ...
-    def copy_(self, src: UntypedStorage, non_blocking: bool = False) -> UntypedStorage: ...
-    def fill_(self, value: Int) -> UntypedStorage: ...
-    def resize_(self, size: Int) -> UntypedStorage: ...
+    def device(self) -> device:
+        """Always the CPU.
+
+        >>> tt.UntypedStorage(4).device
+        device(type='cpu')
+        """
+    def nbytes(self) -> int:
+        """The length in bytes.
+
+        >>> tt.zeros(3, dtype=tt.int16).untyped_storage().nbytes()
+        6
+        """
+    def size(self) -> int:
+        """The length in bytes.
+
+        >>> tt.UntypedStorage(4).size()
+        4
+        """
+    def element_size(self) -> int:
+        """Always 1.
+
+        >>> tt.zeros(3, dtype=tt.int16).untyped_storage().element_size()
+        1
+        """
+    def data_ptr(self) -> int:
+        """The address of the first byte; 0 if there is none.
+
+        >>> x = tt.zeros(3)
+        >>> x[1:].untyped_storage().data_ptr() == x.data_ptr()
+        True
+        """
+    def resizable(self) -> bool:
+        """Whether the storage could grow now: it is neither borrowed nor exported.
+
+        >>> tt.UntypedStorage(4).resizable(), tt.from_numpy(np.ones(2)).untyped_storage().resizable()
+        (True, False)
+        """
+    def tolist(self) -> list[int]:
+        """The bytes as a list of ints.
+
+        >>> tt.tensor([1, -1], dtype=tt.int8).untyped_storage().tolist()
+        [1, 255]
+        """
+    def clone(self) -> UntypedStorage:
+        """A new storage with the same bytes.
+
+        >>> storage = tt.UntypedStorage([1, 2])
+        >>> storage.clone().fill_(0).tolist(), storage.tolist()
+        ([0, 0], [1, 2])
+        """
+    def copy_(self, src: UntypedStorage, non_blocking: bool = False) -> UntypedStorage:
+        """Overwrite the bytes with those of `src`, which must be as long.
+
+        >>> tt.UntypedStorage(2).copy_(tt.UntypedStorage([7, 8])).tolist()
+        [7, 8]
+        """
+    def fill_(self, value: Int) -> UntypedStorage:
+        """Set every byte to `value`.
+
+        >>> tt.UntypedStorage(3).fill_(7).tolist()
+        [7, 7, 7]
+        """
+    def resize_(self, size: Int) -> UntypedStorage:
+        """Change the length, keeping the leading bytes. A storage that tensors use can only grow.
+
+        >>> tt.UntypedStorage([1, 2, 3]).resize_(2).tolist()
+        [1, 2]
+        """
 
 @final
 class Pin: ...

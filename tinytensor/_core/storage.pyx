@@ -11,10 +11,11 @@ from libc.string cimport memcpy, memmove, memset
 
 from tinytensor._core cimport allocator
 from tinytensor._core.allocator cimport Block, allocate, capacity_for, release
-from tinytensor._core.gil cimport Released, release_gil_for, retake_gil
+from tinytensor._core.free_list cimport FreeList, begin_reset, keep_or_destroy, pop_free, start_free_list
+from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.naming cimport publish
-from tinytensor._core.spares cimport Spares, begin_reset, keep_or_destroy, keep_spares, take_spare
 from tinytensor._core.tuples cimport read_items
+from tinytensor._kernels.memoryviews cimport bytes_at, move_bytes, start_of
 
 from tinytensor._core.device import CPU, check_device
 
@@ -22,7 +23,7 @@ from tinytensor._core.device import CPU, check_device
 cdef enum:
     DEEPEST_DROP = 32
 
-cdef Spares spares
+cdef FreeList free_list
 cdef int owners_being_dropped
 cdef list postponed_owners = []
 
@@ -41,20 +42,23 @@ cdef class UntypedStorage:
     [1, 2, 3]
     """
 
+    def __cinit__(self):
+        self.bytes = bytes_at(NULL, 0)
+
     def __init__(self, size=0, *, device=None):
         cdef bytes values = None
         check_device(device)
         if isinstance(size, bytes):
             values = bytes(size)
         elif hasattr(size, "__len__"):
-            values = bytes([PyNumber_Index(value) & 0xFF for value in read_items(size, "UntypedStorage")])
+            values = bytes([PyNumber_Index(value) & 0xFF for value in read_items(size)])
         check_writable(self)
         self.resize_(size if values is None else len(values))
-        if values and self.length:  # letting go of borrowed bytes can run code that resizes it again
-            memcpy(self.bytes, <const char*>values, min(len(values), self.length))
+        if values and len(self.bytes):  # letting go of borrowed bytes can run code that resizes it again
+            memcpy(start_of(self.bytes), <const char*>values, min(len(values), len(self.bytes)))
 
     def __getbuffer__(self, Py_buffer* view, int flags):
-        PyBuffer_FillInfo(view, self, self.bytes, self.length, self.readonly, flags)
+        PyBuffer_FillInfo(view, self, start_of(self.bytes), len(self.bytes), self.readonly, flags)
         Py_DECREF(None)  # Cython had put it in `view.obj`, which that call overwrites
         self.pins += 1
 
@@ -62,11 +66,11 @@ cdef class UntypedStorage:
         self.pins -= 1
 
     def __len__(self):
-        return self.length
+        return len(self.bytes)
 
     def __getitem__(self, index):
         cdef Py_ssize_t at = position(self, index)
-        return <unsigned char>self.bytes[at]
+        return self.bytes[at]
 
     def __setitem__(self, index, value):
         cdef unsigned char byte = PyNumber_Index(value) & 0xFF
@@ -75,10 +79,10 @@ cdef class UntypedStorage:
         self.bytes[at] = byte
 
     def __repr__(self):
-        return f"<tinytensor.UntypedStorage of {self.length} bytes>"
+        return f"<tinytensor.UntypedStorage of {len(self.bytes)} bytes>"
 
     def __reduce__(self):
-        return UntypedStorage, (PyBytes_FromStringAndSize(self.bytes, self.length),)
+        return UntypedStorage, (PyBytes_FromStringAndSize(start_of(self.bytes), len(self.bytes)),)
 
     def __deepcopy__(self, memo):
         return copy_storage(self)
@@ -98,7 +102,7 @@ cdef class UntypedStorage:
         >>> tt.zeros(3, dtype=tt.int16).untyped_storage().nbytes()
         6
         """
-        return self.length
+        return len(self.bytes)
 
     def size(self):
         """The length in bytes.
@@ -106,7 +110,7 @@ cdef class UntypedStorage:
         >>> tt.UntypedStorage(4).size()
         4
         """
-        return self.length
+        return len(self.bytes)
 
     def element_size(self):
         """Always 1.
@@ -123,7 +127,7 @@ cdef class UntypedStorage:
         >>> x[1:].untyped_storage().data_ptr() == x.data_ptr()
         True
         """
-        return <uintptr_t>self.bytes if self.length else 0
+        return <uintptr_t>start_of(self.bytes) if len(self.bytes) else 0
 
     def resizable(self):
         """Whether the storage could grow now: it is neither borrowed nor exported.
@@ -139,7 +143,7 @@ cdef class UntypedStorage:
         >>> tt.tensor([1, -1], dtype=tt.int8).untyped_storage().tolist()
         [1, 255]
         """
-        return list(PyBytes_FromStringAndSize(self.bytes, self.length))
+        return list(PyBytes_FromStringAndSize(start_of(self.bytes), len(self.bytes)))
 
     def clone(self):
         """A new storage with the same bytes.
@@ -157,9 +161,9 @@ cdef class UntypedStorage:
         [7, 8]
         """
         check_writable(self)
-        if src.length != self.length:
-            raise RuntimeError(f"copy_: expected a storage of {self.length} bytes, got {src.length}")
-        move_bytes(self, src)
+        if len(src.bytes) != len(self.bytes):
+            raise RuntimeError(f"copy_: expected a storage of {len(self.bytes)} bytes, got {len(src.bytes)}")
+        copy_bytes(self, src)
         return self
 
     def fill_(self, value):
@@ -170,12 +174,11 @@ cdef class UntypedStorage:
         """
         cdef unsigned char byte = PyNumber_Index(value) & 0xFF
         check_writable(self)
-        cdef Released released
-        if self.length:
-            _held = pin(self)
-            released = release_gil_for(self.length)
-            memset(self.bytes, byte, self.length)
-            retake_gil(released)
+        cdef Section section
+        if len(self.bytes):
+            release_gil(&section, len(self.bytes), <PyObject*>self)
+            memset(start_of(self.bytes), byte, len(self.bytes))
+            retake_gil(&section)
         return self
 
     def resize_(self, size):
@@ -187,10 +190,10 @@ cdef class UntypedStorage:
         cdef Py_ssize_t nbytes = PyNumber_AsSsize_t(size, RuntimeError)
         if nbytes < 0:
             raise RuntimeError(f"resize_: a size cannot be negative; got {nbytes}")
-        if nbytes < self.length and self.tensors:
-            raise RuntimeError(f"resize_: cannot shrink a storage of {self.length} bytes while tensors use it")
-        if nbytes != self.length:
-            set_length(self, nbytes, "resize_")
+        if nbytes < len(self.bytes) and self.tensors:
+            raise RuntimeError(f"resize_: cannot shrink a storage of {len(self.bytes)} bytes while tensors use it")
+        if nbytes != len(self.bytes):
+            set_length(self, nbytes)
         return self
 
 
@@ -205,7 +208,7 @@ cdef class Pin:
             self.storage.pins -= 1
 
 
-cdef Pin pin(UntypedStorage storage):
+cdef Pin new_pin(UntypedStorage storage):
     cdef Pin held = Pin.__new__(Pin)
     held.storage = storage
     storage.pins += 1
@@ -215,10 +218,10 @@ cdef Pin pin(UntypedStorage storage):
 cdef void recycle(PyObject* dead) noexcept:
     begin_reset(dead)
     if (<UntypedStorage>dead).owner is None:
-        release((<UntypedStorage>dead).bytes, (<UntypedStorage>dead).shift, (<UntypedStorage>dead).length)
+        release(start_of((<UntypedStorage>dead).bytes), (<UntypedStorage>dead).shift, len((<UntypedStorage>dead).bytes))
     else:
         drop_owner(<UntypedStorage>dead)
-    keep_or_destroy(&spares, dead)
+    keep_or_destroy(&free_list, dead, True)
 
 
 cdef void drop_owner(UntypedStorage storage) noexcept:
@@ -234,10 +237,11 @@ cdef void drop_owner(UntypedStorage storage) noexcept:
 
 
 cdef inline UntypedStorage blank_storage():
-    if spares.count == 0:
+    if free_list.count == 0:
         return UntypedStorage.__new__(UntypedStorage)
-    cdef UntypedStorage storage = <UntypedStorage>take_spare(&spares)
-    storage.length = storage.readonly = storage.can_grow = storage.born_zeroed = 0
+    cdef UntypedStorage storage = <UntypedStorage>pop_free(&free_list)
+    move_bytes(storage.bytes, NULL, 0)
+    storage.readonly = storage.can_grow = storage.born_zeroed = 0
     return storage
 
 
@@ -245,7 +249,7 @@ cdef UntypedStorage new_storage(Py_ssize_t nbytes):
     cdef UntypedStorage storage = blank_storage()
     cdef Block block
     allocate(&block, nbytes)
-    storage.bytes, storage.length = block.data, nbytes
+    move_bytes(storage.bytes, block.data, nbytes)
     storage.shift, storage.born_zeroed = block.shift, block.zeroed
     return storage
 
@@ -253,60 +257,62 @@ cdef UntypedStorage new_storage(Py_ssize_t nbytes):
 cdef UntypedStorage borrow_storage(char* data, Py_ssize_t nbytes, object owner, bint readonly):
     cdef UntypedStorage storage = blank_storage()
     storage.owner = owner
-    storage.bytes, storage.length, storage.readonly = data, nbytes, readonly
+    move_bytes(storage.bytes, data, nbytes)
+    storage.readonly = readonly
     return storage
 
 
 cdef UntypedStorage copy_storage(UntypedStorage source):
-    cdef UntypedStorage storage = new_storage(source.length)
-    move_bytes(storage, source)
+    cdef UntypedStorage storage = new_storage(len(source.bytes))
+    copy_bytes(storage, source)
     return storage
 
 
-cdef int move_bytes(UntypedStorage target, UntypedStorage source) except -1:
+cdef int copy_bytes(UntypedStorage target, UntypedStorage source) except -1:
     """The two are equally long."""
-    if source.length == 0:
+    if len(source.bytes) == 0:
         return 0
-    _held_target, _held_source = pin(target), pin(source)
-    cdef Released released = release_gil_for(source.length)
-    memmove(target.bytes, source.bytes, source.length)
-    retake_gil(released)
+    cdef Section section
+    release_gil(&section, len(source.bytes), <PyObject*>target, <PyObject*>source)
+    memmove(start_of(target.bytes), start_of(source.bytes), len(source.bytes))
+    retake_gil(&section)
     return 0
 
 
-cdef int grow_storage(UntypedStorage storage, Py_ssize_t nbytes, str op) except -1:
-    return set_length(storage, nbytes, op) if nbytes > storage.length else 0
+cdef int grow_storage(UntypedStorage storage, Py_ssize_t nbytes) except -1:
+    return set_length(storage, nbytes) if nbytes > len(storage.bytes) else 0
 
 
-cdef int set_length(UntypedStorage storage, Py_ssize_t nbytes, str op) except -1:
+cdef int set_length(UntypedStorage storage, Py_ssize_t nbytes) except -1:
     cdef Block block
     if storage.owner is not None and not storage.can_grow:
         raise RuntimeError(
-            f"{op}: the storage is {storage.length} borrowed bytes and cannot become {nbytes}; clone() it first"
+            f"the storage is {len(storage.bytes)} borrowed bytes and cannot become {nbytes}; clone() it first"
         )
     if storage.pins:
         raise RuntimeError(
-            f"{op}: the storage cannot be resized while it is exported (to NumPy, a memoryview or DLPack) "
+            "the storage cannot be resized while it is exported (to NumPy, a memoryview or DLPack) "
             "or in use by another thread"
         )
-    if storage.owner is None and storage.length <= nbytes <= capacity_for(storage.length):
-        storage.length = nbytes
+    if storage.owner is None and len(storage.bytes) <= nbytes <= capacity_for(len(storage.bytes)):
+        move_bytes(storage.bytes, start_of(storage.bytes), nbytes)
         return 0
     allocate(&block, nbytes)
-    if nbytes and storage.length:
-        memcpy(block.data, storage.bytes, min(nbytes, storage.length))
+    if nbytes and len(storage.bytes):
+        memcpy(block.data, start_of(storage.bytes), min(nbytes, len(storage.bytes)))
     if storage.owner is None:
-        release(storage.bytes, storage.shift, storage.length)
-    storage.bytes, storage.length, storage.shift = block.data, nbytes, block.shift
+        release(start_of(storage.bytes), storage.shift, len(storage.bytes))
+    move_bytes(storage.bytes, block.data, nbytes)
+    storage.shift = block.shift
     storage.owner = None
     return 0
 
 
 cdef Py_ssize_t position(UntypedStorage storage, object index) except -1:
     cdef Py_ssize_t at = PyNumber_AsSsize_t(index, IndexError)
-    if not -storage.length <= at < storage.length:
-        raise IndexError(f"index {at} is out of range for a storage of {storage.length} bytes")
-    return at + storage.length if at < 0 else at
+    if not -len(storage.bytes) <= at < len(storage.bytes):
+        raise IndexError(f"index {at} is out of range for a storage of {len(storage.bytes)} bytes")
+    return at + len(storage.bytes) if at < 0 else at
 
 
 cdef int check_writable(UntypedStorage storage) except -1:
@@ -316,4 +322,4 @@ cdef int check_writable(UntypedStorage storage) except -1:
 
 
 publish(UntypedStorage, "tinytensor.UntypedStorage")
-keep_spares(&spares, UntypedStorage, <destructor>recycle, allocator.reuse)
+start_free_list(&free_list, UntypedStorage, <destructor>recycle, allocator.reuse)

@@ -1,8 +1,6 @@
-"""Tuples that we fill ourselves, and those that we make of a user's sequence."""
-
 from cpython.object cimport PyObject
 
-from tinytensor._kernels.system cimport physical_memory
+from tinytensor._kernels.parallel.system cimport physical_memory
 
 
 cdef extern from *:
@@ -17,12 +15,16 @@ cdef extern from *:
     Py_ssize_t PyObject_LengthHint(object items, Py_ssize_t default) except -1
 
 
-cdef inline tuple read_items(object items, str op):
+cdef PyObject* borrowed_tuple(PyObject** items, Py_ssize_t count) except NULL
+cdef void give_back_tuple(PyObject* used) noexcept
+
+
+cdef inline tuple read_items(object items):
     """`tuple(items)`, which from Python 3.14 on would fill the memory before it failed on an absurd length."""
     if type(items) is tuple or type(items) is list:
         return tuple(items)
     cdef Py_ssize_t length = PyObject_LengthHint(items, 0)
     cdef double item_bytes = 40 if type(items) is range else 8  # a range makes its ints as it goes
     if length > 4096 and length * item_bytes > physical_memory():
-        raise MemoryError(f"{op}: a sequence of {length} items does not fit in this machine's memory")
+        raise MemoryError(f"a sequence of {length} items does not fit in this machine's memory")
     return tuple(items)

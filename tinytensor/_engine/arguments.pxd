@@ -1,25 +1,19 @@
 from cpython.object cimport PyObject
-from cpython.tuple cimport PyTuple_Check, PyTuple_GET_ITEM, PyTuple_GET_SIZE
+from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
 
-from tinytensor._core.base cimport TensorBase, is_tensor
-from tinytensor._core.shape cimport Layout, wrap_dim
+from tinytensor._core.shape cimport Layout
+from tinytensor._core.tensor cimport Tensor, is_tensor
 from tinytensor._kernels.elements cimport MAX_DIMS
 
-
-cdef object CPU_NAME  # interned, as the literal in a user's call is
-
-cdef Py_ssize_t read_other_int(object value, str op, str name, object overflow_error) except? -1
-cdef int read_other_ints(object given, Py_ssize_t* values, str op, str name) except -1
-cdef int read_int_or_ints(object given, Py_ssize_t* values, str op, str name) except -1
-cdef int read_other_spread_ints(tuple given, object by_keyword, Py_ssize_t* values, str op,
-                                str name) except -1
-cdef int read_strided_layout(Layout* layout, object size, object stride, str op) except -1
-cdef int wrap_distinct_dims(Py_ssize_t* dims, int count, int rank, str op) except -1
-cdef int check_other_placement(object layout, object device, object requires_grad) except -1
+cdef Py_ssize_t read_other_int(object value, str name, object overflow_error) except? -1
+cdef int read_other_ints(object given, Py_ssize_t* values, str name) except -1
+cdef int read_int_or_ints(object given, Py_ssize_t* values, str name) except -1
+cdef int read_strided_layout(Layout* layout, object size, object stride) except -1
+cdef int wrap_distinct_dims(Py_ssize_t* dims, int count, int rank) except -1
+cdef int check_placement(str keyword, object value) except -1
 cdef bint wants_row_major(object memory_format, bint default) except -1
-cdef int refuse_flag(object value, str op, str name) except -1
-cdef int refuse_non_tensor(object value, str op, str name) except -1
-cdef int refuse_both_dim_and_axis(str op) except -1
+cdef int refuse_flag(object value, str name) except -1
+cdef int refuse_non_tensor(object value, str name) except -1
 
 
 cdef extern from *:
@@ -37,9 +31,9 @@ cdef extern from *:
     Py_ssize_t short_int "tt_short_int"(object value)
 
 
-# Reading an argument can run user code, so an operation reads them all before it looks at a tensor.
-cdef inline Py_ssize_t read_int(object value, str op, str name) except? -1:
-    return short_int(value) if is_short_int(value) else read_other_int(value, op, name, ValueError)
+# Reading an argument can run user code, so an operation that borrows its tensors does that before it looks at them.
+cdef inline Py_ssize_t read_int(object value, str name) except? -1:
+    return short_int(value) if is_short_int(value) else read_other_int(value, name, ValueError)
 
 
 cdef inline bint read_short_ints(object items, Py_ssize_t* values) noexcept:
@@ -56,62 +50,20 @@ cdef inline bint read_short_ints(object items, Py_ssize_t* values) noexcept:
     return True
 
 
-cdef inline int read_ints(object given, Py_ssize_t* values, str op, str name) except -1:
+cdef inline int read_ints(object given, Py_ssize_t* values, str name) except -1:
     """Read a tuple or list of up to MAX_DIMS ints, and return how many there were."""
     if isinstance(given, tuple) and read_short_ints(given, values):
         return PyTuple_GET_SIZE(given)
-    return read_other_ints(given, values, op, name)
+    return read_other_ints(given, values, name)
 
 
-cdef inline int read_spread_ints(tuple given, object by_keyword, Py_ssize_t* values, str op, str name) except -1:
-    """Read `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
-    if by_keyword is None and PyTuple_GET_SIZE(given):
-        if PyTuple_GET_SIZE(given) == 1 and PyTuple_Check(<object>PyTuple_GET_ITEM(given, 0)):
-            return read_ints(<object>PyTuple_GET_ITEM(given, 0), values, op, name)
-        if read_short_ints(given, values):
-            return PyTuple_GET_SIZE(given)
-    return read_other_spread_ints(given, by_keyword, values, op, name)
-
-
-cdef inline object dim_or_axis(object dim, object axis, object default, str op):
-    """PyTorch takes NumPy's `axis` wherever it takes `dim`."""
-    if axis is None:
-        return dim
-    if dim is not default:
-        refuse_both_dim_and_axis(op)
-    return axis
-
-
-cdef inline Py_ssize_t read_dim(object dim, object axis, object default, str op) except? -1:
-    return read_int(dim if axis is None else dim_or_axis(dim, axis, default, op), op, "dim")
-
-
-cdef inline bint read_flag(object value, str op, str name) except -1:
+cdef inline bint read_flag(object value, str name) except -1:
     if value is not True and value is not False:
-        refuse_flag(value, op, name)
+        refuse_flag(value, name)
     return value is True
 
 
-cdef inline bint read_keepdim(object keepdim, object keepdims, str op) except -1:
-    if keepdims is None:
-        return read_flag(keepdim, op, "keepdim")
-    if keepdim is not False:
-        raise TypeError(f"{op}: got both keepdim and keepdims, which are the same argument")
-    return read_flag(keepdims, op, "keepdims")
-
-
-cdef inline TensorBase read_tensor(object value, str op, str name):
+cdef inline Tensor read_tensor(object value, str name):
     if not is_tensor(value):
-        refuse_non_tensor(value, op, name)
-    return <TensorBase>value
-
-
-cdef inline int check_placement(object layout, object device, object requires_grad) except -1:
-    if layout is None and requires_grad is False and (device is None or device is CPU_NAME):
-        return 0
-    return check_other_placement(layout, device, requires_grad)
-
-
-cdef inline int read_wrapped_dim(TensorBase tensor, object dim, object axis, object default, str op) except -1:
-    cdef Py_ssize_t given = read_dim(dim, axis, default, op)
-    return wrap_dim(given, tensor.rank, op)
+        refuse_non_tensor(value, name)
+    return <Tensor>value

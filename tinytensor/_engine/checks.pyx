@@ -1,38 +1,43 @@
 """Checks of arguments that several families of operations make."""
 
-from tinytensor._core.base cimport check_writable, describe_tensor
-from tinytensor._core.dtype cimport code_name
+from tinytensor._core.dtype cimport type_name
+from tinytensor._core.tensor cimport check_writable, describe_tensor
 from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.overlap cimport check_distinct_elements
 from tinytensor._kernels.elements cimport BOOL, INT32, INT64, Array
 
 
-cdef int refuse_dtype(object error, int code, str op) except -1:
-    raise error(f"{op} is not defined for {code_name(code)}; cast the tensor first")
+cdef int refuse_dtype(object error, int typenum) except -1:
+    raise error(f"not defined for {type_name(typenum)}; cast the tensor first")
 
 
-cdef int check_index_dtype(TensorBase index, bint int32_too, object error, str op) except -1:
-    if index.code != INT64 and not (int32_too and index.code == INT32):
-        raise error(f"{op}: the index must be int64{' or int32' if int32_too else ''}; got {code_name(index.code)}")
+cdef int check_index_dtype(Tensor index, bint int32_too, object error) except -1:
+    if index.typenum != INT64 and not (int32_too and index.typenum == INT32):
+        raise error(f"the index must be int64{' or int32' if int32_too else ''}; got {type_name(index.typenum)}")
     return 0
 
 
-cdef int check_mask_dtype(TensorBase mask, str op) except -1:
-    if mask.code != BOOL:
-        raise RuntimeError(f"{op}: the mask must be bool; got {code_name(mask.code)}")
+cdef int check_mask_dtype(Tensor mask) except -1:
+    if mask.typenum != BOOL:
+        raise RuntimeError(f"the mask must be bool; got {type_name(mask.typenum)}")
     return 0
 
 
-cdef int check_same_dtype(TensorBase tensor, object other, str op, str name) except -1:
+cdef int check_same_dtype(Tensor tensor, object other, str name) except -1:
     """`other` may be None."""
-    if other is not None and read_tensor(other, op, name).code != tensor.code:
-        raise RuntimeError(f"{op}: {name} must be {code_name(tensor.code)}; got {code_name((<TensorBase>other).code)}")
+    if other is not None and read_tensor(other, name).typenum != tensor.typenum:
+        raise RuntimeError(f"{name} must be {type_name(tensor.typenum)}; got {type_name((<Tensor>other).typenum)}")
     return 0
 
 
-cdef int check_target(TensorBase tensor, str op) except -1:
+cdef int check_target(Tensor tensor) except -1:
     """That it can be written, and has a place of its own for each element."""
     cdef Array array
-    check_writable(tensor, op)
+    check_writable(tensor)
     describe_tensor(tensor, &array)
-    return check_distinct_elements(&array, op)
+    return check_distinct_elements(&array)
+
+
+def require_same_dtype(Tensor tensor not None, other, str name):
+    """For the operations that are written in Python."""
+    check_same_dtype(tensor, other, name)

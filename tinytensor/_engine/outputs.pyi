@@ -1,5 +1,5 @@
-from collections.abc import Sequence
+from typing import TypeVar
 
-from tinytensor._tensor import Tensor
+_Result = TypeVar("_Result")
 
-def deliver_all(results: Sequence[Tensor], out: Sequence[Tensor], op: str) -> list[Tensor]: ...
+def delivered(result: _Result, out: object, cast: bool = False) -> _Result: ...

@@ -2,133 +2,182 @@
 
 from cpython.exc cimport PyErr_WarnEx
 
-from tinytensor._core.base cimport alias, bytes_needed, check_writable, describe_tensor, take_over
-from tinytensor._core.dtype cimport code_name
-from tinytensor._core.promotion cimport can_cast_code
-from tinytensor._core.shape cimport Layout, as_tuple, row_major_strides, same_sizes
+from tinytensor._core.dtype cimport type_name
+from tinytensor._core.promotion cimport can_cast_type
+from tinytensor._core.shape cimport Layout, as_tuple, row_major_strides, same_sizes, sizes_of, strides_of
 from tinytensor._core.storage cimport grow_storage
+from tinytensor._core.tensor cimport (
+    bytes_needed, check_writable, describe_tensor, is_tensor, new_view, set_header, shallow_copy,
+)
 from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.checks cimport check_same_dtype
-from tinytensor._engine.named cimport named_pair
+from tinytensor._engine.copy cimport assign_tensor, copy_tensor, is_gapless
 from tinytensor._engine.overlap cimport check_distinct_elements
-from tinytensor._engine.transfer cimport assign_tensor
-from tinytensor._kernels.elements cimport NO_CODE, Array, add_overflows, item_size, multiply_overflows
+from tinytensor._kernels.elements cimport NO_TYPE, Array, add_overflows, item_size, multiply_overflows
+
+IN_PLACE = object()
 
 
-cdef int resize(TensorBase tensor, int rank, const Py_ssize_t* sizes, str op) except -1:
+cdef int resize(Tensor tensor, Dims sizes) except -1:
     """Reread the storage row-major from the same offset, growing it if need be. All or nothing."""
     cdef Layout layout
     cdef int dim
-    layout.rank, layout.offset = rank, tensor.offset
-    for dim in range(rank):
+    layout.rank, layout.offset = len(sizes), tensor.offset
+    for dim in range(layout.rank):
         layout.sizes[dim] = sizes[dim]
-    row_major_strides(sizes, rank, layout.strides)
-    cdef Py_ssize_t nbytes = bytes_needed(&layout, tensor.code, op)
-    resized = alias(tensor.storage, tensor.code, rank, layout.sizes, layout.strides, layout.offset)
-    grow_storage(tensor.storage, nbytes, op)
-    return take_over(tensor, resized)
+    row_major_strides(sizes, strides_of(&layout))
+    cdef Py_ssize_t nbytes = bytes_needed(&layout, tensor.typenum)
+    resized = new_view(tensor.storage, tensor.typenum, sizes_of(&layout), strides_of(&layout), layout.offset)
+    grow_storage(tensor.storage, nbytes)
+    return set_header(tensor, resized)
 
 
-cdef int read_out_code(object out, int asked, str op) except -2:
-    """The dtype that `out=` and `dtype=` fix between them, or NO_CODE if neither was given."""
+cdef int read_out_type(object out, int asked) except -2:
+    """The dtype that `out=` and `dtype=` fix between them, or NO_TYPE if neither was given."""
     if out is None:
         return asked
-    cdef int code = read_tensor(out, op, "out").code
-    if asked != NO_CODE and asked != code:
-        raise RuntimeError(f"{op}: dtype is {code_name(asked)}, but out is {code_name(code)}")
-    return code
+    cdef int typenum = read_tensor(out, "out").typenum
+    if asked != NO_TYPE and asked != typenum:
+        raise RuntimeError(f"dtype is {type_name(asked)}, but out is {type_name(typenum)}")
+    return typenum
 
 
-cdef int check_out_cast(int natural, int code, str op) except -1:
-    if not can_cast_code(natural, code):
+cdef int check_out_cast(int natural, int typenum) except -1:
+    if not can_cast_type(natural, typenum):
         raise TypeError(
-            f"{op}: {code_name(natural)} values cannot go into an out of dtype {code_name(code)}; "
+            f"{type_name(natural)} values cannot go into an out of dtype {type_name(typenum)}; "
             "pass dtype= as well to cast them"
         )
     return 0
 
 
-cdef bint fit_out(TensorBase out, int rank, const Py_ssize_t* sizes, str op) except -1:
+cdef int check_result_type(int result, Tensor out, bint exact) except -1:
+    if out.typenum != result and (exact or not can_cast_type(result, out.typenum)):
+        raise RuntimeError(f"a {type_name(result)} result cannot be written to {type_name(out.typenum)}")
+    return check_writable(out)
+
+
+cdef bint fit_out(Tensor out, Dims sizes) except -1:
     """Whether a result of this shape can now be written straight into `out`. Runs no user code.
 
     An `out` without any bytes is resized here, as no input can point into it. Any other of the wrong
     shape is left alone: the caller computes a new tensor and calls `deliver`.
     """
     cdef Array array
-    check_writable(out, op)
-    if same_sizes(out.sizes, out.rank, sizes, rank):
+    check_writable(out)
+    if same_sizes(out.sizes, sizes):
         describe_tensor(out, &array)
-        check_distinct_elements(&array, op)
+        check_distinct_elements(&array)
         return True
-    if out.storage.length:
+    if len(out.storage.bytes):
         return False
-    resize(out, rank, sizes, op)
+    resize(out, sizes)
     return True
 
 
-cdef int warn_of_resizing(TensorBase out, TensorBase result, str op) except -1:
-    if out.count and not same_sizes(out.sizes, out.rank, result.sizes, result.rank):
+cdef int lay_out_if_empty(Tensor out, Dims sizes, Dims strides) except -1:
+    """An `out` without any bytes takes the gapless layout of a result. No input with elements can point into it."""
+    cdef Py_ssize_t dim
+    if len(out.storage.bytes):
+        return 0
+    for dim in range(len(sizes)):
+        if sizes[dim] == 0:
+            return 0  # `out` may be an input, whose sizes are still in use
+    fit_out(out, sizes)
+    return set_header(out, new_view(out.storage, out.typenum, sizes, strides, out.offset))
+
+
+cdef Tensor copy_unless_in_place(Tensor input, object out, bint row_major):
+    """What an operation changes, if it works by changing its input."""
+    if out is IN_PLACE:
+        return input
+    check_same_dtype(input, out, "out")
+    return copy_tensor(input, input.typenum, row_major)
+
+
+cdef int warn_of_resizing(Tensor out, Tensor result) except -1:
+    if out.count and not same_sizes(out.sizes, result.sizes):
         message = (
-            f"{op}: out was resized from {as_tuple(out.sizes, out.rank)} to "
-            f"{as_tuple(result.sizes, result.rank)}; pass it with that shape, or empty, to avoid this warning"
+            f"out was resized from {as_tuple(out.sizes)} to "
+            f"{as_tuple(result.sizes)}; pass it with that shape, or empty, to avoid this warning"
         )
         PyErr_WarnEx(UserWarning, message.encode(), 1)
     return 0
 
 
-cdef TensorBase refill(TensorBase out, TensorBase result, str op):
-    if not fit_out(out, result.rank, result.sizes, op):
-        resize(out, result.rank, result.sizes, op)
-    assign_tensor(out, result, op)
+cdef Tensor write_out(Tensor out, Tensor result):
+    if not fit_out(out, result.sizes):
+        resize(out, result.sizes)
+    assign_tensor(out, result)
     return out
 
 
-cdef TensorBase resize_and_fill(object out, TensorBase result, str op):
-    cdef TensorBase target = read_tensor(out, op, "out")
-    check_writable(target, op)
-    warn_of_resizing(target, result, op)
-    return refill(target, result, op)
+cdef Tensor resize_and_fill(object out, Tensor result):
+    cdef Tensor target = read_tensor(out, "out")
+    check_writable(target)
+    warn_of_resizing(target, result)
+    return write_out(target, result)
 
 
-cdef TensorBase checked_out(object out, TensorBase result, str op):
-    cdef TensorBase target = read_tensor(out, op, "out")
-    check_same_dtype(result, target, op, "out")
-    check_writable(target, op)
-    if same_sizes(target.sizes, target.rank, result.sizes, result.rank):
-        fit_out(target, result.rank, result.sizes, op)
+cdef Tensor checked_out(object out, Tensor result):
+    cdef Tensor target = read_tensor(out, "out")
+    check_same_dtype(result, target, "out")
+    check_writable(target)
+    if same_sizes(target.sizes, result.sizes):
+        fit_out(target, result.sizes)
     return target
 
 
-cdef Py_ssize_t room_needed(TensorBase out, TensorBase result, str op) except -1:
+cdef Py_ssize_t room_needed(Tensor out, Tensor result) except -1:
     cdef Py_ssize_t nbytes = 0
-    if result.count == 0 or same_sizes(out.sizes, out.rank, result.sizes, result.rank):
+    if result.count == 0 or same_sizes(out.sizes, result.sizes):
         return 0
-    if add_overflows(out.offset, result.count, &nbytes) or multiply_overflows(nbytes, item_size(out.code), &nbytes):
-        raise RuntimeError(f"{op}: the storage offset of out is too large")
+    if add_overflows(out.offset, result.count, &nbytes) or multiply_overflows(nbytes, item_size(out.typenum), &nbytes):
+        raise RuntimeError("the storage offset of out is too large")
     return nbytes
 
 
-cdef TensorBase deliver_same_dtype(TensorBase result, object out, str op):
-    return result if out is None else resize_and_fill(checked_out(out, result, op), result, op)
-
-
-def deliver_all(results, out, str op):
-    """Each tensor of `out` is checked, warned about and given room, before any is written."""
-    cdef TensorBase target, result
+cdef object deliver_same_dtype(object result, object out):
+    """For a tensor or a tuple of them. Each `out` is checked, warned about and given room, before any is written."""
+    cdef Tensor target, part
+    if out is None:
+        return result
+    if is_tensor(result):
+        return resize_and_fill(checked_out(out, result), result)
     given = tuple(out) if isinstance(out, (tuple, list)) else ()
-    if len(given) != len(results):
-        raise TypeError(f"{op}: out must be a tuple of {len(results)} tensors")
-    pairs = [(checked_out(each, result, op), result) for each, result in zip(given, results)]
-    rooms = [(room_needed(target, result, op), i, target.storage) for i, (target, result) in enumerate(pairs)]
+    if len(given) != len(result):
+        raise TypeError(f"out must be a tuple of {len(result)} tensors")
+    pairs = [(checked_out(each, part), part) for each, part in zip(given, result)]
+    rooms = [(room_needed(target, part), i, target.storage) for i, (target, part) in enumerate(pairs)]
     for nbytes, _, storage in rooms:
         if not storage.resizable():
-            grow_storage(storage, nbytes, op)  # it raises if there is too little
-    for target, result in pairs:
-        warn_of_resizing(target, result, op)
+            grow_storage(storage, nbytes)  # it raises if there is too little
+    for target, part in pairs:
+        warn_of_resizing(target, part)
     for nbytes, _, storage in sorted(rooms, reverse=True):  # the largest is the likeliest to fail
-        grow_storage(storage, nbytes, op)
-    return [refill(target, result, op) for target, result in pairs]
+        grow_storage(storage, nbytes)
+    return type(result)([write_out(target, part) for target, part in pairs])
 
 
-cdef object deliver_pair(type cls, TensorBase values, TensorBase indices, object out, str op):
-    return named_pair(cls, values, indices) if out is None else cls(deliver_all((values, indices), out, op))
+cdef object deliver_cast(object result, object out):
+    """As an elementwise operation delivers."""
+    cdef Tensor values = result, target = read_tensor(out, "out")
+    check_result_type(values.typenum, target, False)
+    if is_gapless(values):
+        lay_out_if_empty(target, values.sizes, values.strides)
+    return resize_and_fill(target, values)
+
+
+cdef int write_back(Tensor target, Tensor result) except -1:
+    check_result_type(result.typenum, target, False)
+    if not same_sizes(target.sizes, result.sizes):
+        target = shallow_copy(target)
+        raise RuntimeError(
+            f"the result has shape {as_tuple(result.sizes)}, and the target only {as_tuple(target.sizes)}"
+        )
+    return assign_tensor(target, result)
+
+
+def delivered(result, out, bint cast=False):
+    """For an operation in Python that takes `out` itself."""
+    return deliver_cast(result, out) if cast and out is not None else deliver_same_dtype(result, out)

@@ -2,6 +2,7 @@
 
 from tinytensor._core.shape cimport same_sizes
 from tinytensor._kernels.elements cimport MAX_DIMS, divide_up, item_size, magnitude
+from tinytensor._kernels.memoryviews cimport array_sizes
 
 
 cdef enum:
@@ -26,13 +27,13 @@ ctypedef struct Extent:
 
 
 cdef Extent extent_of(const Array* array) noexcept nogil:
-    cdef Extent extent = Extent(array.data, array.data + item_size(array.code))
+    cdef Extent extent = Extent(array.data, array.data + item_size(array.typenum))
     cdef Py_ssize_t span
     cdef int dim
     if array.count == 0:
         return Extent(NULL, NULL)
     if array.row_major:
-        return Extent(array.data, array.data + array.count * item_size(array.code))
+        return Extent(array.data, array.data + array.count * item_size(array.typenum))
     for dim in range(array.rank):
         span = (array.sizes[dim] - 1) * array.strides[dim] * array.stride_unit
         if span < 0:
@@ -58,7 +59,7 @@ cdef bint overlaps(const Array* a, const Array* b) noexcept nogil:
         rest += search.terms[i].step * search.terms[i].most
     # Walk up from a's lowest byte and down from b's highest: the walks must meet.
     distance = b_extent.stop - 1 - a_extent.start
-    return reaches(&search, 0, distance - item_size(a.code) - item_size(b.code) + 2, distance)
+    return reaches(&search, 0, distance - item_size(a.typenum) - item_size(b.typenum) + 2, distance)
 
 
 cdef void add_terms(Search* search, const Array* array) noexcept nogil:
@@ -95,9 +96,9 @@ cdef bint reaches(Search* search, int first, Py_ssize_t low, Py_ssize_t high) no
 cdef bint same_elements(const Array* a, const Array* b) noexcept nogil:
     """Whether each element of one is, in place and type, the same element of the other."""
     cdef int dim
-    if a.data != b.data or a.code != b.code or a.quirks != b.quirks:
+    if a.data != b.data or a.typenum != b.typenum or a.quirks != b.quirks:
         return False
-    if not same_sizes(a.sizes, a.rank, b.sizes, b.rank):
+    if not same_sizes(array_sizes(a), array_sizes(b)):
         return False
     for dim in range(a.rank):
         if a.sizes[dim] != 1 and a.strides[dim] * a.stride_unit != b.strides[dim] * b.stride_unit:
@@ -105,12 +106,12 @@ cdef bint same_elements(const Array* a, const Array* b) noexcept nogil:
     return True
 
 
-cdef int check_distinct_elements(const Array* array, str op) except -1:
+cdef int check_distinct_elements(const Array* array) except -1:
     cdef int dim
     for dim in range(0 if array.row_major else array.rank):
         if array.strides[dim] == 0 and array.sizes[dim] > 1:
             raise RuntimeError(
-                f"{op}: cannot write to an expanded tensor, whose elements along dim {dim} are one and the same; "
+                f"cannot write to an expanded tensor, whose elements along dim {dim} are one and the same; "
                 "clone() it first"
             )
     return 0

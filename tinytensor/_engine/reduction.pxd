@@ -1,33 +1,24 @@
 from libc.stdint cimport uint64_t
 
-from tinytensor._core.base cimport TensorBase, twin
+from tinytensor._core.tensor cimport Tensor
 
-# What to fold, and what to make of the totals.
+# What to reduce, and what to make of the totals.
 ctypedef struct Request:
     uint64_t dims  # a bit for each dim that goes
     bint keepdim
     int how
     int finish
     double divisor
-    int item_code  # what the elements are cast to
-    int result_code
+    int item_type  # what the elements are cast to
+    int result_type
 
-cdef int read_request(Request* request, TensorBase input, object dim, object axis, object keepdim, object keepdims,
-                      str op) except -1
-cdef Py_ssize_t folded_length(TensorBase tensor, const Request* request) noexcept
-cdef TensorBase new_reduced(TensorBase tensor, const Request* request, int code)
-cdef int reduce_into(TensorBase tensor, const Request* request, TensorBase result, TensorBase places,
-                     TensorBase centres) except -1
+cdef int read_request(Request* request, Tensor input, object dim, bint keepdim) except -1
+cdef Py_ssize_t reduced_length(Tensor tensor, const Request* request) noexcept
+cdef Tensor new_reduced(Tensor tensor, const Request* request, int typenum)
+cdef int reduce_into(Tensor tensor, const Request* request, Tensor result, Tensor places, Tensor centres) except -1
 
 
-cdef inline TensorBase begin_request(Request* request, TensorBase input, object dim, object axis, object keepdim,
-                                     object keepdims, str op):
-    """For a reduction of several steps: returns a private twin of the input, which nothing can reshape between them."""
-    read_request(request, input, dim, axis, keepdim, keepdims, op)
-    return twin(input)
-
-
-cdef inline TensorBase reduced(TensorBase tensor, const Request* request):
-    cdef TensorBase result = new_reduced(tensor, request, request.result_code)
+cdef inline Tensor reduced(Tensor tensor, const Request* request):
+    cdef Tensor result = new_reduced(tensor, request, request.result_type)
     reduce_into(tensor, request, result, None, None)
     return result

@@ -1,10 +1,9 @@
 from cpython.object cimport PyObject, PyObject_TypeCheck
 
-from tinytensor._core.base cimport TensorBase, describe_tensor, is_tensor
+from tinytensor._core.tensor cimport Tensor, describe_tensor, is_tensor
 from tinytensor._interop.foreign cimport Foreign
 from tinytensor._interop.numpy_table cimport NumpyTable
 from tinytensor._kernels.elements cimport Array
-
 
 cdef const NumpyTable* numpy_table  # NULL until NumPy is needed
 
@@ -12,7 +11,11 @@ cdef int load_numpy_table() except -1
 cdef bint is_ndarray(object value) except -1
 cdef object as_array(object value, bint may_copy=*)
 cdef int refuse_masked(object value) except -1
-cdef TensorBase as_operand(object value, str op, str name)
+cdef Tensor imported(object value, str name)
+
+
+cdef inline Tensor as_operand(object value, str name):
+    return <Tensor>value if is_tensor(value) else imported(value, name)
 
 
 cdef inline PyObject* describe(object value, Array* array) except? NULL:
@@ -21,8 +24,8 @@ cdef inline PyObject* describe(object value, Array* array) except? NULL:
     Gives NULL for anything else. Runs no user code and takes no reference.
     """
     if is_tensor(value):
-        describe_tensor(<TensorBase>value, array)
-        return <PyObject*>(<TensorBase>value).storage
+        describe_tensor(<Tensor>value, array)
+        return <PyObject*>(<Tensor>value).storage
     if numpy_table != NULL and PyObject_TypeCheck(value, numpy_table.array_type):
         numpy_table.describe(value, array)
         return <PyObject*>value

@@ -5,7 +5,8 @@ import sys
 from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
-from tinytensor._engine.transfer cimport copy_of
+from tinytensor._engine cimport call
+from tinytensor._engine.copy cimport copy_of
 from tinytensor._interop.buffer cimport import_buffer
 from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
 from tinytensor._interop.foreign cimport can_share, share
@@ -70,12 +71,25 @@ cdef object through_numpy(object value):
     return numpy.asanyarray(value)  # a masked array stays one
 
 
-cdef TensorBase as_operand(object value, str op, str name):
-    """Any array as a tensor to read from: on the same memory if that can be, or else a copy."""
+cdef object as_tensor_if_array(object value, bint any_kind):
+    """On the same memory if that can be, or else a copy. None unless it is an ndarray, or `any_kind` of array."""
     cdef Array array
-    if is_tensor(value):
-        return <TensorBase>value
-    found = as_array(value)
+    found = as_array(value) if any_kind else value if is_ndarray(value) else None
     if describe(found, &array) == NULL:
-        raise TypeError(f"{op}: {name} must be a Tensor or an array, not {type(value).__name__}")
-    return share(&array, found, op) if can_share(&array) else copy_of(&array, found, array.code, False)
+        return None
+    return share(&array, found) if can_share(&array) else copy_of(&array, found, array.typenum, False)
+
+
+cdef Tensor imported(object value, str name):
+    tensor = as_tensor_if_array(value, True)
+    if tensor is None:
+        raise TypeError(f"{name} must be a Tensor or an array, not {type(value).__name__}")
+    return <Tensor>tensor
+
+
+def operand(item):
+    """A tensor, or any other array as one: for the items of a list, which the call context does not look into."""
+    return as_operand(item, "each item")
+
+
+call.import_array = as_tensor_if_array

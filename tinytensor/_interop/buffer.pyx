@@ -1,33 +1,30 @@
 """The buffer protocol, in both directions."""
 
 from cpython.buffer cimport (
-    PyBUF_ANY_CONTIGUOUS, PyBUF_C_CONTIGUOUS, PyBUF_F_CONTIGUOUS, PyBUF_FORMAT, PyBUF_ND, PyBUF_STRIDES,
-    PyBUF_WRITABLE, PyBuffer_IsContiguous,
+    PyBUF_ANY_CONTIGUOUS, PyBUF_C_CONTIGUOUS, PyBUF_F_CONTIGUOUS, PyBUF_FORMAT, PyBUF_ND, PyBUF_STRIDES, PyBUF_WRITABLE,
+    PyBuffer_IsContiguous,
 )
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.memoryview cimport PyMemoryView_FromObject, PyMemoryView_GET_BUFFER
 from cpython.object cimport PyObject
 
-from tinytensor._core.base cimport data_of
-from tinytensor._engine.transfer cimport hold, let_go
+from tinytensor._core.storage cimport borrow_storage, pin, unpin
+from tinytensor._core.tensor cimport data_of
 from tinytensor._interop.foreign cimport new_foreign
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, SWAPPED,
-    UINT8, UINT16, UINT32, UINT64, Array, cdouble, item_size,
+    BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, SWAPPED, UINT8, UINT16,
+    UINT32, UINT64, Array, cdouble, item_size,
 )
-
-from tinytensor._core.forks import fork_guard
 
 cdef dict FORMATS = {
     BOOL: b"?", UINT8: b"B", UINT16: b"H", UINT32: b"I", UINT64: b"L", INT8: b"b", INT16: b"h", INT32: b"i",
     INT64: b"l", FLOAT16: b"e", FLOAT32: b"f", FLOAT64: b"d", COMPLEX64: b"Zf", COMPLEX128: b"Zd",
 }
 # By letters and item size: a byte-order prefix changes the size that "l" stands for.
-cdef dict CODES = {(letters, item_size(code)): code for code, letters in FORMATS.items()} | {
+cdef dict TYPENUMS = {(letters, item_size(typenum)): typenum for typenum, letters in FORMATS.items()} | {
     (b"c", 1): UINT8, (b"l", 4): INT32, (b"L", 4): UINT32, (b"q", 8): INT64, (b"Q", 8): UINT64,
     (b"n", 8): INT64, (b"N", 8): UINT64,
 }
-cdef object typed_views_module = None
 cdef cdouble no_data  # consumers take a null pointer for an error
 
 # Followed by the sizes and the byte strides, which must outlive any change to the tensor.
@@ -40,31 +37,28 @@ cdef Foreign import_buffer(object exporter):
     cdef const Py_buffer* view = PyMemoryView_GET_BUFFER(held)
     cdef bytes format = view.format
     cdef Array array
-    code = CODES.get((format.lstrip(b"@=<>!"), view.itemsize))
-    if code is None or view.suboffsets != NULL:
+    typenum = TYPENUMS.get((format.lstrip(b"@=<>!"), view.itemsize))
+    if typenum is None or view.suboffsets != NULL:
         raise TypeError(f"cannot convert a buffer of format {held.format!r}; expected plain numbers")
-    array.data, array.code, array.readonly = <char*>view.buf, code, view.readonly
+    array.data, array.typenum, array.readonly = <char*>view.buf, typenum, view.readonly
     array.rank, array.sizes, array.strides, array.stride_unit = view.ndim, view.shape, view.strides, 1
     array.quirks = SWAPPED if view.itemsize > 1 and format.startswith((b">", b"!")) else 0
     return new_foreign(&array, held)
 
 
-cdef object typed_views():
-    global typed_views_module
-    if typed_views_module is None:
-        with fork_guard:
-            from tinytensor._interop import typed_views as typed_views_module
-    return typed_views_module
-
-
 cdef UntypedStorage borrow_bytes(object exporter):
-    return typed_views().borrow_bytes(exporter)
+    """A storage on the bytes of a contiguous buffer of any format. Its owner can neither free nor move them."""
+    held = PyMemoryView_FromObject(exporter)
+    cdef const Py_buffer* view = PyMemoryView_GET_BUFFER(held)
+    if not held.c_contiguous:
+        raise ValueError("cannot borrow the bytes of a buffer that is not contiguous; feed() copies it")
+    return borrow_storage(<char*>view.buf if view.len else <char*>&no_data, view.len, held, view.readonly)
 
 
-cdef int export_buffer(TensorBase tensor, Py_buffer* view, int flags) except -1:
-    cdef Py_ssize_t width = item_size(tensor.code)
+cdef int export_buffer(Tensor tensor, Py_buffer* view, int flags) except -1:
+    cdef Py_ssize_t width = item_size(tensor.typenum)
     cdef int dim
-    if tensor.code == BFLOAT16 and flags & PyBUF_FORMAT:
+    if tensor.typenum == BFLOAT16 and flags & PyBUF_FORMAT:
         raise BufferError("the buffer protocol has no bfloat16; use float(), or view(int16) for the bits")
     if flags & PyBUF_WRITABLE and tensor.storage.readonly:
         raise BufferError("the tensor is read-only")
@@ -75,7 +69,7 @@ cdef int export_buffer(TensorBase tensor, Py_buffer* view, int flags) except -1:
     view.len, view.itemsize, view.readonly = tensor.count * width, width, tensor.storage.readonly
     view.format = NULL
     if flags & PyBUF_FORMAT:
-        view.format = <bytes>FORMATS[tensor.code]
+        view.format = <bytes>FORMATS[tensor.typenum]
     view.ndim, view.suboffsets, view.internal = tensor.rank, NULL, export
     view.shape = <Py_ssize_t*>(export + 1)
     view.strides = view.shape + tensor.rank
@@ -91,13 +85,13 @@ cdef int export_buffer(TensorBase tensor, Py_buffer* view, int flags) except -1:
     if not asks(flags, PyBUF_ND):
         view.shape, view.ndim = NULL, 1
     export.storage = <PyObject*>tensor.storage
-    hold(export.storage)
+    pin(export.storage)
     view.obj = tensor
     return 0
 
 
 cdef void release_buffer(Py_buffer* view) noexcept:
-    let_go((<Export*>view.internal).storage)
+    unpin((<Export*>view.internal).storage)
     PyMem_Free(view.internal)
 
 

@@ -6,13 +6,17 @@ from cpython.pycapsule cimport PyCapsule_CheckExact, PyCapsule_SetName
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from tinytensor._core.base cimport TensorBase, data_of
+from tinytensor._core.annotations cimport CapsuleType, Ints
+from tinytensor._core.storage cimport pin, unpin
+from tinytensor._core.tensor cimport Tensor, data_of
 from tinytensor._core.tuples cimport read_items
-from tinytensor._engine.transfer cimport copy_tensor, hold, let_go
+from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._interop.foreign cimport new_foreign
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, CODE_COUNT, Array, is_complex_code, is_float_code, is_unsigned_code, item_size, magnitude,
+    BFLOAT16, BOOL, TYPE_COUNT, Array, is_complex_type, is_float_type, is_unsigned_type, item_size, magnitude,
 )
+
+from tinytensor._engine.declaring import method
 
 
 cdef extern from "Python.h":
@@ -92,19 +96,21 @@ cdef class Lease:
             self.deleter(self.managed)
 
 
-cdef int kind_of(int code) noexcept:
-    if code == BOOL or code == BFLOAT16:
-        return BOOL_KIND if code == BOOL else BFLOAT_KIND
-    if is_float_code(code) or is_complex_code(code):
-        return FLOAT_KIND if is_float_code(code) else COMPLEX_KIND
-    return UNSIGNED_KIND if is_unsigned_code(code) else SIGNED_KIND
+cdef int kind_of(int typenum) noexcept:
+    if typenum == BOOL or typenum == BFLOAT16:
+        return BOOL_KIND if typenum == BOOL else BFLOAT_KIND
+    if is_float_type(typenum) or is_complex_type(typenum):
+        return FLOAT_KIND if is_float_type(typenum) else COMPLEX_KIND
+    return UNSIGNED_KIND if is_unsigned_type(typenum) else SIGNED_KIND
 
 
-cdef int code_of(const Description* description) except -1:
-    cdef int code
-    for code in range(CODE_COUNT):
-        if kind_of(code) == description.kind and 8 * item_size(code) == description.bits and description.lanes == 1:
-            return code
+cdef int type_of(const Description* description) except -1:
+    cdef int typenum
+    for typenum in range(TYPE_COUNT):
+        if kind_of(typenum) == description.kind and 8 * item_size(
+            typenum
+        ) == description.bits and description.lanes == 1:
+            return typenum
     raise BufferError(
         f"no dtype matches DLPack type code {description.kind} of {description.bits} bits "
         f"and {description.lanes} lanes"
@@ -160,9 +166,9 @@ cdef Foreign consume(object capsule):
         raise BufferError("the DLPack tensor has no shape")
 
     cdef Array array
-    array.code, array.quirks, array.data = code_of(given), 0, given.data + given.byte_offset
+    array.typenum, array.quirks, array.data = type_of(given), 0, given.data + given.byte_offset
     array.rank, array.sizes, array.strides = given.rank, given.sizes, given.strides
-    array.stride_unit = item_size(array.code)
+    array.stride_unit = item_size(array.typenum)
     array.readonly = versioned and managed.versioned.flags & READ_ONLY_FLAG
     cdef Foreign foreign = new_foreign(&array, lease)
     if foreign.array.count and given.data == NULL:
@@ -180,7 +186,7 @@ cdef void delete_export(void* export) noexcept nogil:
     if Py_IsInitialized():
         with gil:
             PyErr_Fetch(&kind, &value, &traceback)
-            let_go((<Export*>export).storage)
+            unpin((<Export*>export).storage)
             PyErr_Restore(kind, value, traceback)
     free(export)
 
@@ -192,7 +198,7 @@ cdef void delete_unconsumed(PyObject* capsule) noexcept:
         delete_export(pointer_of(capsule, LEGACY_NAME))
 
 
-cdef bint runs_backwards(TensorBase tensor) noexcept:
+cdef bint runs_backwards(Tensor tensor) noexcept:
     cdef int dim
     for dim in range(tensor.rank):
         if tensor.strides[dim] < 0 and tensor.sizes[dim] > 1 and tensor.count:
@@ -200,7 +206,9 @@ cdef bint runs_backwards(TensorBase tensor) noexcept:
     return False
 
 
-def export_dlpack(TensorBase self not None, *, stream=None, max_version=None, dl_device=None, copy=None):
+@method(name="__dlpack__", borrows=True)
+def export_dlpack(self: Tensor, *, stream: int | None = None, max_version: Ints | None = None,
+                  dl_device: Ints | None = None, copy: bool | None = None) -> CapsuleType:
     """Export the tensor as a DLPack capsule. One with a negative stride is exported as a copy."""
     major, _minor = (0, 0) if max_version is None else max_version
     cdef bint versioned = major >= 1
@@ -208,13 +216,13 @@ def export_dlpack(TensorBase self not None, *, stream=None, max_version=None, dl
     cdef int dim
     if stream is not None and stream != -1:
         raise BufferError(f"a CPU tensor has no streams; got stream={stream!r}")
-    if dl_device is not None and read_items(dl_device, "__dlpack__") != (CPU_DEVICE, 0):
+    if dl_device is not None and read_items(dl_device) != (CPU_DEVICE, 0):
         raise BufferError(f"tinytensor runs on the CPU only; got dl_device={dl_device!r}")
     if not copies and runs_backwards(self):  # legal in DLPack, but PyTorch aborts on it
         if not may_copy:
             raise BufferError("a tensor with a negative stride is exported as a copy, and copy=False forbids one")
         copies = True
-    cdef TensorBase tensor = copy_tensor(self, self.code, True) if copies else self
+    cdef Tensor tensor = copy_tensor(self, self.typenum, True) if copies else self
     if tensor.storage.readonly and not versioned:
         raise BufferError("legacy DLPack cannot mark data read-only; pass max_version=(1, 0), or clone() first")
 
@@ -229,8 +237,8 @@ def export_dlpack(TensorBase self not None, *, stream=None, max_version=None, dl
     if tensor.count:
         data = data_of(tensor)
     cdef Description description = Description(
-        data, CPU_DEVICE, 0, tensor.rank, kind_of(tensor.code),
-        8 * item_size(tensor.code), 1, sizes, strides, 0,
+        data, CPU_DEVICE, 0, tensor.rank, kind_of(tensor.typenum),
+        8 * item_size(tensor.typenum), 1, sizes, strides, 0,
     )
     cdef uint64_t flags = READ_ONLY_FLAG * tensor.storage.readonly + COPIED_FLAG * copies
     if versioned:
@@ -238,7 +246,7 @@ def export_dlpack(TensorBase self not None, *, stream=None, max_version=None, dl
     else:
         export.managed.legacy = Legacy(description, NULL, delete_export)
     export.storage = <PyObject*>tensor.storage
-    hold(export.storage)
+    pin(export.storage)
     try:
         return new_capsule(export, VERSIONED_NAME if versioned else LEGACY_NAME, delete_unconsumed)
     except MemoryError:
@@ -246,6 +254,7 @@ def export_dlpack(TensorBase self not None, *, stream=None, max_version=None, dl
         raise
 
 
-def dlpack_device(self):
+@method(name="__dlpack_device__", borrows=True)
+def dlpack_device(self: Tensor) -> tuple[int, int]:
     """The DLPack device type and number of the CPU."""
     return CPU_DEVICE, 0

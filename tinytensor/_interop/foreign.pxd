@@ -1,6 +1,6 @@
 cimport cython
 
-from tinytensor._core.base cimport TensorBase
+from tinytensor._core.tensor cimport Tensor
 from tinytensor._kernels.elements cimport Array
 
 
@@ -12,5 +12,5 @@ cdef class Foreign:
 
 
 cdef Foreign new_foreign(const Array* array, object owner)
-cdef TensorBase share(const Array* array, object owner, str op)
+cdef Tensor share(const Array* array, object owner)
 cdef bint can_share(const Array* array) noexcept

@@ -10,8 +10,8 @@ from libc.string cimport strcmp
 
 from tinytensor._interop.numpy_table cimport Likeness, NumpyTable
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, CODE_COUNT, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, MAX_DIMS,
-    MISALIGNED, NO_CODE, SWAPPED, UINT8, UINT16, UINT32, UINT64, Array, cdouble,
+    BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, MAX_DIMS, MISALIGNED,
+    NO_TYPE, SWAPPED, TYPE_COUNT, UINT8, UINT16, UINT32, UINT64, Array, cdouble,
 )
 
 
@@ -32,13 +32,13 @@ cnp.import_array()
 
 cdef object NO_MASK = False_
 
-cdef int numbers[CODE_COUNT]  # NumPy's type number by code
-cdef int codes[cnp.NPY_NTYPES_LEGACY]
+cdef int numbers[TYPE_COUNT]  # NumPy's type number by ours
+cdef int typenums[cnp.NPY_NTYPES_LEGACY]
 cdef cdouble no_data  # NumPy would allocate for a null pointer
 cdef NumpyTable table = NumpyTable(<PyTypeObject*>cnp.ndarray, describe, export, compare)
 
 
-cdef int unusual_code(cnp.ndarray ndarray) except -1:
+cdef int unusual_type(cnp.ndarray ndarray) except -1:
     """ml_dtypes' bfloat16 has no fixed number. It is known by name, since an import here could run user code."""
     cdef const PyTypeObject* scalar_type = descriptor_of(ndarray).typeobj
     if strcmp(scalar_type.tp_name, "ml_dtypes.bfloat16") == 0 and cnp.PyArray_ITEMSIZE(ndarray) == 2:
@@ -83,9 +83,9 @@ cdef int describe(object given, Array* array) except -1:
     cdef int dim, number = cnp.PyArray_TYPE(ndarray), flags = cnp.PyArray_FLAGS(ndarray)
     if type(given) is not cnp.ndarray and hides_elements(given):
         raise ValueError("a masked array hides some of its elements, and a tensor cannot; pass array.filled(value)")
-    array.code = codes[number] if 0 <= number < <int>cnp.NPY_NTYPES_LEGACY else NO_CODE
-    if array.code == NO_CODE:
-        array.code = unusual_code(ndarray)
+    array.typenum = typenums[number] if 0 <= number < <int>cnp.NPY_NTYPES_LEGACY else NO_TYPE
+    if array.typenum == NO_TYPE:
+        array.typenum = unusual_type(ndarray)
     array.data, array.rank = cnp.PyArray_BYTES(ndarray), cnp.PyArray_NDIM(ndarray)
     array.sizes = <const Py_ssize_t*>cnp.PyArray_DIMS(ndarray)
     array.strides = <const Py_ssize_t*>cnp.PyArray_STRIDES(ndarray)
@@ -128,28 +128,27 @@ cdef object export(const Array* array, object owner):
     cdef int dim
     for dim in range(array.rank):
         steps[dim] = array.strides[dim] * array.stride_unit
-    ndarray = new_array(table.array_type, array.rank, array.sizes, numbers[array.code], steps,
-                        <void*>array.data if array.count else <void*>&no_data, 0,
-                        0 if array.readonly else cnp.NPY_ARRAY_WRITEABLE, NULL)
+    ndarray = new_array(table.array_type, array.rank, array.sizes, numbers[array.typenum], steps, <void*>array.data
+                        if array.count else <void*>&no_data, 0, 0 if array.readonly else cnp.NPY_ARRAY_WRITEABLE, NULL)
     Py_INCREF(owner)  # the call steals a reference
     cnp.PyArray_SetBaseObject(<cnp.ndarray>ndarray, owner)
     return ndarray
 
 
 cdef void list_types():
-    cdef int code, number
-    for code in range(CODE_COUNT):
-        numbers[code] = -1
+    cdef int typenum, number
+    for typenum in range(TYPE_COUNT):
+        numbers[typenum] = -1
     for number in range(<int>cnp.NPY_NTYPES_LEGACY):
-        codes[number] = NO_CODE
-    for code, number in (  # of two numbers for one code, the later is exported
+        typenums[number] = NO_TYPE
+    for typenum, number in (  # of two numbers for one dtype, the later is exported
         (BOOL, cnp.NPY_BOOL), (UINT8, cnp.NPY_UINT8), (UINT16, cnp.NPY_UINT16), (UINT32, cnp.NPY_UINT32),
         (UINT64, cnp.NPY_ULONGLONG), (UINT64, cnp.NPY_UINT64), (INT8, cnp.NPY_INT8), (INT16, cnp.NPY_INT16),
         (INT32, cnp.NPY_INT32), (INT64, cnp.NPY_LONGLONG), (INT64, cnp.NPY_INT64), (FLOAT16, cnp.NPY_FLOAT16),
         (FLOAT32, cnp.NPY_FLOAT32), (FLOAT64, cnp.NPY_FLOAT64), (COMPLEX64, cnp.NPY_COMPLEX64),
         (COMPLEX128, cnp.NPY_COMPLEX128),
     ):
-        numbers[code], codes[number] = number, code
+        numbers[typenum], typenums[number] = number, typenum
 
 
 list_types()

@@ -8,9 +8,9 @@ cdef enum:
     MAX_DIMS = 64
     MAX_ITEMSIZE = 16
 
-# Dtype codes, ordered by kind so that a kind is a range.
+# Type numbers, ordered by kind so that a kind is a range.
 cdef enum:
-    NO_CODE = -1
+    NO_TYPE = -1
     BOOL = 0
     UINT8 = 1
     UINT16 = 2
@@ -26,7 +26,7 @@ cdef enum:
     FLOAT64 = 12
     COMPLEX64 = 13
     COMPLEX128 = 14
-    CODE_COUNT = 15
+    TYPE_COUNT = 15
 
 # What can be odd about foreign data. A tensor's own data has neither quirk.
 cdef enum:
@@ -57,7 +57,7 @@ ctypedef struct Array:
     Py_ssize_t stride_unit  # bytes in one unit of stride: the item size for a tensor, 1 for an ndarray
     Py_ssize_t count
     int rank
-    int code
+    int typenum
     int quirks
     bint row_major
     bint readonly
@@ -68,32 +68,32 @@ cdef extern from * nogil:
     bint add_overflows "__builtin_add_overflow"(Py_ssize_t a, Py_ssize_t b, Py_ssize_t* total)
 
 
-cdef inline Py_ssize_t item_size(int code) noexcept nogil:
-    return (<const char*>b"\x01\x01\x02\x04\x08\x01\x02\x04\x08\x02\x02\x04\x08\x08\x10")[code]
+cdef inline Py_ssize_t item_size(int typenum) noexcept nogil:
+    return (<const char*>b"\x01\x01\x02\x04\x08\x01\x02\x04\x08\x02\x02\x04\x08\x08\x10")[typenum]
 
 
-cdef inline bint is_integer_code(int code) noexcept nogil:
-    return UINT8 <= code <= INT64
+cdef inline bint is_integer_type(int typenum) noexcept nogil:
+    return UINT8 <= typenum <= INT64
 
 
-cdef inline bint is_unsigned_code(int code) noexcept nogil:
-    return UINT8 <= code <= UINT64
+cdef inline bint is_unsigned_type(int typenum) noexcept nogil:
+    return UINT8 <= typenum <= UINT64
 
 
-cdef inline bint is_float_code(int code) noexcept nogil:
-    return FLOAT16 <= code <= FLOAT64
+cdef inline bint is_float_type(int typenum) noexcept nogil:
+    return FLOAT16 <= typenum <= FLOAT64
 
 
-cdef inline bint is_complex_code(int code) noexcept nogil:
-    return code >= COMPLEX64
+cdef inline bint is_complex_type(int typenum) noexcept nogil:
+    return typenum >= COMPLEX64
 
 
-cdef inline int real_code(int code) noexcept nogil:
-    return FLOAT32 if code == COMPLEX64 else FLOAT64 if code == COMPLEX128 else code
+cdef inline int real_type(int typenum) noexcept nogil:
+    return FLOAT32 if typenum == COMPLEX64 else FLOAT64 if typenum == COMPLEX128 else typenum
 
 
-cdef inline Py_ssize_t alignment(int code) noexcept nogil:
-    return item_size(real_code(code))
+cdef inline Py_ssize_t alignment(int typenum) noexcept nogil:
+    return item_size(real_type(typenum))
 
 
 cdef inline Py_ssize_t magnitude(Py_ssize_t value) noexcept nogil:

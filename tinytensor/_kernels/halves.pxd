@@ -23,8 +23,8 @@ cdef inline float widen_half(uint16_t bits) noexcept nogil:
     return bits_float(sign | (subnormal if rest < 0x400U else normal if rest < 0x7C00U else not_finite))
 
 
-cdef inline float widen(uint16_t bits, int code) noexcept nogil:
-    return widen_half(bits) if code == FLOAT16 else widen_bfloat(bits)
+cdef inline float widen(uint16_t bits, int typenum) noexcept nogil:
+    return widen_half(bits) if typenum == FLOAT16 else widen_bfloat(bits)
 
 
 cdef inline uint16_t narrow_to_half(float value) noexcept nogil:

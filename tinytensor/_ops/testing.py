@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-from tinytensor._core.dtype import BY_NAME as _DTYPES
+import tinytensor as tt
 from tinytensor._core.forks import fork_guard
-from tinytensor._core.promotion import promote_types
-from tinytensor._ops.bridge import in_numpy
-from tinytensor._ops.facts import is_tensor
-from tinytensor._ops.feed import feed
+from tinytensor._engine.declaring import function
+from tinytensor._interop.numpy_functions import in_numpy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-    from tinytensor._tensor import Tensor
+    from tinytensor._types import Tensor
 
 # (rtol, atol). Other dtypes are compared exactly.
 _TOLERANCES = {
-    _DTYPES["float16"]: (1e-3, 1e-5),
-    _DTYPES["bfloat16"]: (1.6e-2, 1e-5),
-    _DTYPES["float32"]: (1.3e-6, 1e-5),
-    _DTYPES["float64"]: (1e-7, 1e-7),
-    _DTYPES["complex64"]: (1.3e-6, 1e-5),
-    _DTYPES["complex128"]: (1e-7, 1e-7),
+    tt.float16: (1e-3, 1e-5),
+    tt.bfloat16: (1.6e-2, 1e-5),
+    tt.float32: (1.3e-6, 1e-5),
+    tt.float64: (1e-7, 1e-7),
+    tt.complex64: (1.3e-6, 1e-5),
+    tt.complex128: (1e-7, 1e-7),
 }
 
 
@@ -55,14 +53,16 @@ def _as_tensors(actual: Any, expected: Any, allow_subclasses: bool) -> tuple[Ten
     both = actual, expected
     if all(isinstance(side, (int, float, complex, numpy.number, numpy.bool)) for side in both):
         numbers = (side.item() if isinstance(side, numpy.generic) else side for side in both)
-        first, second = (feed(number, type(number) if type(number) in (float, complex) else None) for number in numbers)
+        first, second = (
+            tt.feed(number, type(number) if type(number) in (float, complex) else None) for number in numbers
+        )
         return first, second
     related = isinstance(actual, type(expected)) or isinstance(expected, type(actual))
     if not (related if allow_subclasses else type(actual) is type(expected)) or not all(
-        is_tensor(side) or isinstance(side, numpy.ndarray) for side in both
+        tt.is_tensor(side) or isinstance(side, numpy.ndarray) for side in both
     ):
-        raise TypeError(f"assert_close: cannot compare {type(actual).__name__} with {type(expected).__name__}")
-    return (actual, expected) if is_tensor(actual) else (feed(actual), feed(expected))
+        raise TypeError(f"cannot compare {type(actual).__name__} with {type(expected).__name__}")
+    return (actual, expected) if tt.is_tensor(actual) else (tt.feed(actual), tt.feed(expected))
 
 
 def _far_apart(np: Any, actual: Any, expected: Any, rtol: float, atol: float, equal_nan: bool) -> tuple[Any, Any]:
@@ -78,11 +78,9 @@ def _far_apart(np: Any, actual: Any, expected: Any, rtol: float, atol: float, eq
 
 
 def _value_fault(actual: Tensor, expected: Tensor, rtol: float, atol: float, equal_nan: bool) -> str | None:
-    common = promote_types(actual.dtype, expected.dtype)
-    common = _DTYPES["float32"] if common is _DTYPES["bfloat16"] else common
-    places, distances = in_numpy(
-        "assert_close", _far_apart, actual.to(common), expected.to(common), rtol, atol, equal_nan
-    )
+    common = tt.promote_types(actual.dtype, expected.dtype)
+    common = tt.float32 if common is tt.bfloat16 else common
+    places, distances = in_numpy(_far_apart, actual.to(common), expected.to(common), rtol, atol, equal_nan)
     if not len(places):
         return None
     worst = int(distances.numpy().argmax())
@@ -92,10 +90,11 @@ def _value_fault(actual: Tensor, expected: Tensor, rtol: float, atol: float, equ
     )
 
 
+@function(namespace="testing")
 def assert_close(
-    actual: Any, expected: Any, *, allow_subclasses: bool = True, rtol: float | None = None,
-    atol: float | None = None, equal_nan: bool = False, check_device: bool = True, check_dtype: bool = True,
-    check_layout: bool = True, check_stride: bool = False, msg: str | Callable[[str], str] | None = None,
+    actual: Any, expected: Any, *, allow_subclasses: bool = True, rtol: float | None = None, atol: float | None = None,
+    equal_nan: bool = False, check_device: bool = True, check_dtype: bool = True, check_layout: bool = True,
+    check_stride: bool = False, msg: str | Callable[[str], str] | None = None,
 ) -> None:
     """Raise AssertionError unless `|actual - expected| <= atol + rtol * |expected|` everywhere.
 
@@ -106,7 +105,7 @@ def assert_close(
     """
     __tracebackhide__ = True
     if (rtol is None) != (atol is None):
-        raise ValueError("assert_close: give both rtol and atol, or neither")
+        raise ValueError("give both rtol and atol, or neither")
     for given, wanted, place in _leaves(actual, expected, ""):
         first, second = _as_tensors(given, wanted, allow_subclasses)
         defaults = map(max, *(_TOLERANCES.get(side.dtype, (0.0, 0.0)) for side in (first, second)))

@@ -4,8 +4,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from posix.mman cimport madvise
 from posix.unistd cimport pread
 
-from tinytensor._core.storage cimport UntypedStorage, new_storage, pin
-from tinytensor._kernels.pool cimport parallel_for
+from tinytensor._core.storage cimport UntypedStorage, new_pin, new_storage
+from tinytensor._kernels.memoryviews cimport start_of
+from tinytensor._kernels.parallel.pool cimport parallel_for
 
 
 cdef extern from *:
@@ -38,9 +39,9 @@ def tight_storage(Py_ssize_t nbytes):
     if nbytes < 0:
         raise ValueError(f"a storage cannot have {nbytes} bytes")
     cdef UntypedStorage storage = new_storage(nbytes)
-    cdef Py_ssize_t tail = <size_t>(storage.bytes + nbytes) % HUGE_PAGE
+    cdef Py_ssize_t tail = <size_t>(start_of(storage.bytes) + nbytes) % HUGE_PAGE
     if storage.born_zeroed and 0 < tail < nbytes:  # it is newly mapped, and so has no pages yet
-        madvise(storage.bytes + nbytes - tail, tail, SMALL_PAGES)
+        madvise(start_of(storage.bytes) + nbytes - tail, tail, SMALL_PAGES)
     return storage
 
 
@@ -56,10 +57,10 @@ def read_in_parallel(UntypedStorage storage not None, int descriptor, Py_ssize_t
     cdef Py_ssize_t done = 0, piece, pieces
     if storage.readonly:
         return False
-    _held = pin(storage)
-    while done < storage.length:
-        job.descriptor, job.target, job.offset = descriptor, storage.bytes + done, offset + done
-        job.nbytes = min(storage.length - done, <Py_ssize_t>ROUND_PIECES * PIECE_BYTES)
+    _held = new_pin(storage)
+    while done < len(storage.bytes):
+        job.descriptor, job.target, job.offset = descriptor, start_of(storage.bytes) + done, offset + done
+        job.nbytes = min(len(storage.bytes) - done, <Py_ssize_t>ROUND_PIECES * PIECE_BYTES)
         pieces = (job.nbytes + PIECE_BYTES - 1) // PIECE_BYTES
         for piece in range(pieces):
             job.failed[piece] = False

@@ -6,8 +6,8 @@ cimport cython
 from cpython.exc cimport PyErr_SetFromErrno
 from posix.mman cimport MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_READ, PROT_WRITE, mmap, munmap
 
-from tinytensor._core.storage cimport UntypedStorage, borrow_storage, pin
-
+from tinytensor._core.storage cimport UntypedStorage, borrow_storage, new_pin
+from tinytensor._kernels.memoryviews cimport start_of
 
 cdef dict live = {}  # the device and inode of each mapping, by its address
 cdef long double no_data  # even an empty storage needs an address
@@ -55,7 +55,8 @@ def is_mapped(status):
 
 def substorage(UntypedStorage whole not None, Py_ssize_t start, Py_ssize_t nbytes, bint readonly):
     """A storage on a run of another's bytes. It is read-only if asked to be, or if the other is."""
-    if start < 0 or not 0 <= nbytes <= whole.length - start:
-        raise ValueError(f"{nbytes} bytes from byte {start} on do not lie within {whole.length}")
-    owner = pin(whole)
-    return borrow_storage(whole.bytes + start if nbytes else <char*>&no_data, nbytes, owner, readonly or whole.readonly)
+    if start < 0 or not 0 <= nbytes <= len(whole.bytes) - start:
+        raise ValueError(f"{nbytes} bytes from byte {start} on do not lie within {len(whole.bytes)}")
+    owner = new_pin(whole)
+    return borrow_storage(start_of(whole.bytes) + start if nbytes else <char*>&no_data, nbytes, owner, readonly
+                          or whole.readonly)

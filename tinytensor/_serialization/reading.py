@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pickle import UnpicklingError
 from typing import IO, Any, NamedTuple
 
+import tinytensor as tt
 from tinytensor._core.device import check_device
 from tinytensor._core.dtype import BY_NAME, dtype
 from tinytensor._core.storage import UntypedStorage
-from tinytensor._ops.create import empty
 from tinytensor._serialization import _load_error
 from tinytensor._serialization.filling import read_in_parallel, tight_storage
 from tinytensor._serialization.mapping import map_file, substorage
@@ -116,7 +116,7 @@ class Source:
 
 def elements(storage: UntypedStorage, element: dtype) -> Tensor:
     """The whole of a storage as a 1-D tensor."""
-    return empty(0, dtype=element).set_(storage)
+    return tt.empty(0, dtype=element).set_(storage)
 
 
 def swap_bytes(storage: UntypedStorage, element: dtype) -> None:

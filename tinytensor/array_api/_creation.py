@@ -9,7 +9,7 @@ import numpy as np
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._ops.bridge import read_int
+from tinytensor._engine.arguments import checked_int
 from tinytensor.array_api._arguments import Device, DType, Shape, check_device, described, read_array
 
 
@@ -28,7 +28,7 @@ def _factories(make: Callable[..., Tensor], content: str, result: str) -> tuple[
         return make(shape, dtype=dtype, device=device)
 
     def like(x: Tensor, /, *, dtype: DType | None = None, device: Device = None) -> Tensor:
-        return make(read_array(x, f"{name}_like").shape, dtype=x.dtype if dtype is None else dtype, device=device)
+        return make(read_array(x).shape, dtype=x.dtype if dtype is None else dtype, device=device)
 
     size = str(result.count("."))
     return (
@@ -58,7 +58,7 @@ def full_like(x: Tensor, /, fill_value: complex, *, dtype: DType | None = None, 
     >>> xp.full_like(xp.ones(2), 7)
     tensor([7., 7.])
     """
-    return full(read_array(x, "full_like").shape, fill_value, dtype=x.dtype if dtype is None else dtype, device=device)
+    return full(read_array(x).shape, fill_value, dtype=x.dtype if dtype is None else dtype, device=device)
 
 
 def asarray(obj: Any, /, *, dtype: DType | None = None, device: Device = None, copy: bool | None = None) -> Tensor:
@@ -112,8 +112,8 @@ def linspace(
     >>> xp.linspace(0, 8, 4, endpoint=False)
     tensor([0., 2., 4., 6.])
     """
-    if read_int(num, "linspace", "num") < 0:
-        raise ValueError(f"linspace: num cannot be negative; got {num}")
+    if checked_int(num, "num") < 0:
+        raise ValueError(f"num cannot be negative; got {num}")
     return tt.linspace(start, stop, num + (not endpoint), dtype=dtype, device=device).narrow(0, 0, num)
 
 

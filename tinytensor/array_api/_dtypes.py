@@ -42,9 +42,9 @@ class IntegerLimits:
     dtype: DType
 
 
-def _dtype_of(given: DType | Tensor, op: str) -> DType:
+def _dtype_of(given: DType | Tensor) -> DType:
     if not isinstance(given, Tensor | DType):
-        raise TypeError(f"{op}: expected a dtype or a Tensor, not {type(given).__name__}")
+        raise TypeError(f"expected a dtype or a Tensor, not {type(given).__name__}")
     return given.dtype if isinstance(given, Tensor) else given
 
 
@@ -55,7 +55,7 @@ def astype(x: Tensor, dtype: DType, /, *, copy: bool = True, device: Device = No
     tensor([1, 2])
     """
     check_device(device)
-    return read_array(x, "astype").to(dtype=dtype, copy=copy)
+    return read_array(x).to(dtype=dtype, copy=copy)
 
 
 def can_cast(from_: DType | Tensor, to: DType, /) -> bool:
@@ -64,7 +64,7 @@ def can_cast(from_: DType | Tensor, to: DType, /) -> bool:
     >>> xp.can_cast(xp.uint8, xp.int16), xp.can_cast(xp.int16, xp.uint8)
     (True, False)
     """
-    source, target = _dtype_of(from_, "can_cast"), _dtype_of(to, "can_cast")
+    source, target = _dtype_of(from_), _dtype_of(to)
     if tt.uint64 in (source, target) and (source in _SIGNED or target in _SIGNED):
         return False
     related = any(source in family and target in family for family in _FAMILIES)
@@ -77,7 +77,7 @@ def finfo(type: DType | Tensor, /) -> FloatLimits:
     >>> xp.finfo(xp.complex64).bits
     32
     """
-    dtype = _dtype_of(type, "finfo")
+    dtype = _dtype_of(type)
     limits = tt.finfo(dtype)
     return FloatLimits(limits.bits, limits.eps, limits.max, limits.min, limits.smallest_normal, dtype.to_real())
 
@@ -88,7 +88,7 @@ def iinfo(type: DType | Tensor, /) -> IntegerLimits:
     >>> xp.iinfo(xp.int8).max
     127
     """
-    dtype = _dtype_of(type, "iinfo")
+    dtype = _dtype_of(type)
     limits = tt.iinfo(dtype)
     return IntegerLimits(limits.bits, limits.max, limits.min, dtype)
 
@@ -100,11 +100,11 @@ def isdtype(dtype: DType, kind: DType | str | tuple[DType | str, ...]) -> bool:
     True
     """
     if not isinstance(dtype, DType):
-        raise TypeError(f"isdtype: expected a dtype, not {type(dtype).__name__}")
+        raise TypeError(f"expected a dtype, not {type(dtype).__name__}")
     kinds = kind if isinstance(kind, tuple) else (kind,)
     for each in kinds:
         if not isinstance(each, DType) and each not in _KINDS:
-            raise ValueError(f"isdtype: a kind is a dtype or one of {tuple(_KINDS)}; got {each!r}")
+            raise ValueError(f"a kind is a dtype or one of {tuple(_KINDS)}; got {each!r}")
     return any(dtype in _KINDS[each] if isinstance(each, str) else dtype is each for each in kinds)
 
 
@@ -114,4 +114,4 @@ def result_type(*arrays_and_dtypes: Operand | DType) -> DType:
     >>> xp.result_type(xp.int8, xp.uint8, 1)
     tinytensor.int16
     """
-    return common_dtype(arrays_and_dtypes, "result_type")
+    return common_dtype(arrays_and_dtypes)

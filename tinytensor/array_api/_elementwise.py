@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._ops.bridge import in_numpy
 from tinytensor.array_api._arguments import Operand, described, promoted, read_array
 
 
@@ -12,7 +11,7 @@ def _unary(
     name: str, compute: Callable[[Tensor], Tensor], summary: str, given: str, result: str
 ) -> Callable[[Tensor], Tensor]:
     def function(x: Tensor, /) -> Tensor:
-        return compute(read_array(x, name))
+        return compute(read_array(x))
 
     return described(function, name, summary, f"xp.asarray({given})", f"tensor({result})")
 
@@ -21,7 +20,7 @@ def _binary(
     name: str, compute: Callable[[Tensor, Tensor], Tensor], summary: str, first: str, second: str, result: str
 ) -> Callable[[Operand, Operand], Tensor]:
     def function(x1: Operand, x2: Operand, /) -> Tensor:
-        return compute(*promoted(x1, x2, name))
+        return compute(*promoted(x1, x2))
 
     return described(function, name, summary, f"xp.asarray({first}), {second}", f"tensor({result})")
 
@@ -56,10 +55,6 @@ def _tanh(x: Tensor) -> Tensor:
     return result
 
 
-def _signbit(x: Tensor) -> Tensor:
-    return tt.lt(tt.copysign(tt.ones((), dtype=x.dtype), x), 0)
-
-
 def _floor_divide(x1: Tensor, x2: Tensor) -> Tensor:
     """With an infinite operand the standard asks for the true quotient, where PyTorch follows Python."""
     result = tt.floor_divide(x1, x2)
@@ -72,26 +67,21 @@ def _remainder(x1: Tensor, x2: Tensor) -> Tensor:
     return result.copysign_(x2) if result.is_floating_point() else result
 
 
-def _nextafter(x1: Tensor, x2: Tensor) -> Tensor:
-    result: Tensor = in_numpy("nextafter", lambda np, a, b: np.nextafter(a, b), x1, x2)
-    return result
-
-
 def clip(x: Tensor, /, min: Tensor | float | None = None, max: Tensor | float | None = None) -> Tensor:
     """Each element brought into the range from `min` to `max`. The dtype stays that of `x`.
 
     >>> xp.clip(xp.arange(4), 1, 2)
     tensor([1, 1, 2, 2])
     """
-    result = read_array(x, "clip")
+    result = read_array(x)
     if not (x.is_floating_point() or x.is_complex() or x.dtype is tt.bool):  # a bound beyond the dtype cuts nothing
         limits = tt.iinfo(x.dtype)
         min = None if isinstance(min, int | float) and min <= limits.min else min
         max = None if isinstance(max, int | float) and max >= limits.max else max
     if min is not None:
-        result = tt.maximum(*promoted(result, min, "clip"))
+        result = tt.maximum(*promoted(result, min))
     if max is not None:
-        result = tt.minimum(*promoted(result, max, "clip"))
+        result = tt.minimum(*promoted(result, max))
     return result.to(dtype=x.dtype, copy=result is x)
 
 
@@ -125,7 +115,7 @@ real = _unary("real", tt.real, "A view of the real parts.", "1 + 2j", "1.")
 reciprocal = _unary("reciprocal", tt.reciprocal, "One divided by each element.", "4.0", "0.2500")
 round = _unary("round", _round, "The nearest integer to each element. Halves go to the even one.", "2.5", "2.")
 sign = _unary("sign", _sign, "Each element divided by its magnitude, and zero for zero.", "[-3, 0]", "[-1,  0]")
-signbit = _unary("signbit", _signbit, "Whether each element's sign bit is set.", "-0.0", "True")
+signbit = _unary("signbit", tt.signbit, "Whether each element's sign bit is set.", "-0.0", "True")
 sin = _unary("sin", tt.sin, "The sine of each element.", "1.0", "0.8415")
 sinh = _unary("sinh", tt.sinh, "The hyperbolic sine of each element.", "1.0", "1.1752")
 sqrt = _unary("sqrt", tt.sqrt, "The square root of each element.", "9.0", "3.")
@@ -161,7 +151,7 @@ logical_xor = _binary("logical_xor", tt.logical_xor, "Whether just one is true."
 maximum = _binary("maximum", tt.maximum, "The larger of each pair. NaN wins.", "1", "2", "2")
 minimum = _binary("minimum", tt.minimum, "The smaller of each pair. NaN wins.", "1", "2", "1")
 multiply = _binary("multiply", tt.mul, "The product of each pair.", "2", "3", "6")
-nextafter = _binary("nextafter", _nextafter, "The float next to `x1`, towards `x2`.", "2.0**24", "0", "16777215.")
+nextafter = _binary("nextafter", tt.nextafter, "The float next to `x1`, towards `x2`.", "2.0**24", "0", "16777215.")
 not_equal = _binary("not_equal", tt.ne, "Whether each `x1 != x2`.", "1", "2", "True")
 pow = _binary("pow", tt.pow, "`x1` to the power of `x2`.", "2", "3", "8")
 remainder = _binary("remainder", _remainder, "What `floor_divide` leaves, with the sign of `x2`.", "-7", "2", "1")

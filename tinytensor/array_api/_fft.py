@@ -1,11 +1,11 @@
-"""The standard's Fourier transform extension, which NumPy computes. A row ends with its example's input and result."""
+"""The standard's Fourier transform extension. A row ends with its example's input and result."""
 
 from collections.abc import Sequence
 from typing import Literal, Protocol, TypeAlias
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._ops.bridge import in_numpy, read_int
+from tinytensor._engine.arguments import checked_int
 from tinytensor.array_api._arguments import Axes, Device, DType, described, read_array, read_axes, read_axis
 from tinytensor.array_api._manipulation import roll
 
@@ -21,17 +21,17 @@ class _AlongMany(Protocol):
     def __call__(self, x: Tensor, /, *, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward") -> Tensor: ...
 
 
-def _transform(op: str, x: Tensor, points: object, axes: object, norm: _Norm) -> Tensor:
-    signal = x if x.is_floating_point() or x.is_complex() else x.to(tt.get_default_dtype())
-    if signal.numel() == 0 and points is not None:  # NumPy does not pad an empty axis in every case
-        along = axes if isinstance(axes, tuple) else (axes,)
-        signal = signal.new_zeros([max(size, 1) if dim in along else size for dim, size in enumerate(signal.shape)])
-    return tt.as_tensor(in_numpy(op, lambda np, a: getattr(np.fft, op)(a, points, axes, norm), signal))
+def _transform(name: str, x: Tensor, points: object, axes: object, norm: _Norm) -> Tensor:
+    try:
+        result: Tensor = getattr(tt.fft, name)(x.float() if x.dtype is tt.float16 else x, points, axes, norm)
+    except RuntimeError as error:
+        raise ValueError(*error.args) from None
+    return result
 
 
 def _along_one(name: str, summary: str, given: str, result: str) -> _AlongOne:
     def function(x: Tensor, /, *, n: int | None = None, axis: int = -1, norm: _Norm = "backward") -> Tensor:
-        return _transform(name, x, n, read_axis(axis, read_array(x, name).ndim, name), norm)
+        return _transform(name, x, n, read_axis(axis, read_array(x).ndim), norm)
 
     return described(function, name, summary, f"xp.asarray({given})", f"tensor({result})", "xp.fft")
 
@@ -39,7 +39,7 @@ def _along_one(name: str, summary: str, given: str, result: str) -> _AlongOne:
 def _along_many(name: str, summary: str, given: str, result: str) -> _AlongMany:
     def function(x: Tensor, /, *, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward") -> Tensor:
         chosen = range(-len(s), 0) if axes is None and s is not None else axes
-        return _transform(name, x, s, read_axes(chosen, read_array(x, name).ndim, name), norm)
+        return _transform(name, x, s, read_axes(chosen, read_array(x).ndim), norm)
 
     return described(function, name, summary, f"xp.asarray({given})", f"tensor({result})", "xp.fft")
 
@@ -56,11 +56,11 @@ rfftn = _along_many("rfftn", "`rfft` along the last of `axes`, then `fft`.", "[[
 irfftn = _along_many("irfftn", "The inverse of `rfftn`.", "[[3 + 0j, 1]]", "[[2., 1.]]")
 
 
-def _frequencies(op: str, n: int, d: float, dtype: DType | None, device: Device) -> Tensor:
-    if read_int(n, op, "n") < 1:
-        raise ValueError(f"{op}: expected at least one point, got {n}")
-    values = in_numpy(op, lambda np: getattr(np.fft, op)(n, d))
-    return tt.as_tensor(values, dtype=tt.get_default_dtype() if dtype is None else dtype, device=device)
+def _frequencies(name: str, n: int, d: float, dtype: DType | None, device: Device) -> Tensor:
+    if checked_int(n, "n") < 1:
+        raise ValueError(f"expected at least one point, got {n}")
+    result: Tensor = getattr(tt.fft, name)(n, d, dtype=dtype, device=device)
+    return result
 
 
 def fftfreq(n: int, /, *, d: float = 1.0, dtype: DType | None = None, device: Device = None) -> Tensor:
@@ -81,8 +81,8 @@ def rfftfreq(n: int, /, *, d: float = 1.0, dtype: DType | None = None, device: D
     return _frequencies("rfftfreq", n, d, dtype, device)
 
 
-def _shift(op: str, x: Tensor, axes: Axes, direction: int) -> Tensor:
-    dims = read_axes(axes, read_array(x, op).ndim, op)
+def _shift(x: Tensor, axes: Axes, direction: int) -> Tensor:
+    dims = read_axes(axes, read_array(x).ndim)
     return roll(x, tuple(direction * (x.size(dim) // 2) for dim in dims), axis=dims)
 
 
@@ -92,7 +92,7 @@ def fftshift(x: Tensor, /, *, axes: Axes = None) -> Tensor:
     >>> xp.fft.fftshift(xp.asarray([0, 1, -1]))
     tensor([-1,  0,  1])
     """
-    return _shift("fftshift", x, axes, 1)
+    return _shift(x, axes, 1)
 
 
 def ifftshift(x: Tensor, /, *, axes: Axes = None) -> Tensor:
@@ -101,4 +101,4 @@ def ifftshift(x: Tensor, /, *, axes: Axes = None) -> Tensor:
     >>> xp.fft.ifftshift(xp.asarray([-1, 0, 1]))
     tensor([ 0,  1, -1])
     """
-    return _shift("ifftshift", x, axes, -1)
+    return _shift(x, axes, -1)

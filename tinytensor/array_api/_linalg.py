@@ -1,16 +1,12 @@
 """The standard's linear algebra extension. Each function takes a matrix or a batch of them."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._ops.bridge import in_numpy
-from tinytensor._ops.linalg import finite
-from tinytensor._ops.linalg_results import Eigh, Qr, Svd
-from tinytensor._ops.matrices import read_matrices
-from tinytensor.array_api import _statistics
-from tinytensor.array_api._arguments import Axes, DType, picklable, promoted, read_array, reduce_over
-from tinytensor.array_api._products import vectors_last
+from tinytensor._ops.linalg.results import Eigh, Qr, Svd
+from tinytensor.array_api._arguments import Axes, DType, picklable, promoted, read_array, reduce_over, vectors_last
+from tinytensor.array_api._statistics import sum as _sum
 
 
 @picklable
@@ -23,11 +19,6 @@ class Eig(NamedTuple):
 class Slogdet(NamedTuple):
     sign: Tensor
     logabsdet: Tensor
-
-
-def _spectrum(op: str, x: Tensor, square: bool = True) -> Any:
-    """NumPy's iterative method of that name."""
-    return in_numpy(op, lambda np, a: getattr(np.linalg, op)(finite(np, a)), read_matrices(x, op, square=square))
 
 
 def cholesky(x: Tensor, /, *, upper: bool = False) -> Tensor:
@@ -45,7 +36,7 @@ def cross(x1: Tensor, x2: Tensor, /, *, axis: int = -1) -> Tensor:
     >>> xp.linalg.cross(xp.asarray([1, 0, 0]), xp.asarray([0, 1, 0]))
     tensor([0, 0, 1])
     """
-    first, second = tt.broadcast_tensors(*vectors_last(x1, x2, axis, "cross"))
+    first, second = tt.broadcast_tensors(*vectors_last(x1, x2, axis))
     return tt.cross(first, second, -1).movedim(-1, axis)
 
 
@@ -73,8 +64,7 @@ def eig(x: Tensor, /) -> Eig:
     >>> xp.linalg.eig(xp.asarray([[2.0]])).eigenvalues
     tensor([2.+0.j])
     """
-    dtype = read_array(x, "eig").dtype
-    return Eig(*(part.to(dtype.to_complex()) for part in _spectrum("eig", x)))
+    return Eig(*tt.linalg.eig(x))
 
 
 def eigh(x: Tensor, /) -> Eigh:
@@ -92,7 +82,7 @@ def eigvals(x: Tensor, /) -> Tensor:
     >>> xp.linalg.eigvals(xp.asarray([[2.0]]))
     tensor([2.+0.j])
     """
-    return tt.as_tensor(_spectrum("eigvals", read_array(x, "eigvals")), dtype=x.dtype.to_complex())
+    return tt.linalg.eigvals(x)
 
 
 def eigvalsh(x: Tensor, /) -> Tensor:
@@ -101,7 +91,7 @@ def eigvalsh(x: Tensor, /) -> Tensor:
     >>> xp.linalg.eigvalsh(xp.asarray([[2.0, 1.0], [1.0, 2.0]]))
     tensor([1., 3.])
     """
-    return tt.as_tensor(_spectrum("eigvalsh", x))
+    return tt.linalg.eigvalsh(x)
 
 
 def inv(x: Tensor, /) -> Tensor:
@@ -128,8 +118,7 @@ def matrix_power(x: Tensor, n: int, /) -> Tensor:
     >>> xp.linalg.matrix_power(xp.asarray([[2.0]]), 3)
     tensor([[8.]])
     """
-    matrix = read_matrices(x, "matrix_power", square=True)
-    return tt.as_tensor(in_numpy("matrix_power", lambda np, a: np.linalg.matrix_power(a, n), matrix))
+    return tt.linalg.matrix_power(x, n)
 
 
 def matrix_rank(x: Tensor, /, *, rtol: float | Tensor | None = None) -> Tensor:
@@ -138,7 +127,7 @@ def matrix_rank(x: Tensor, /, *, rtol: float | Tensor | None = None) -> Tensor:
     >>> xp.linalg.matrix_rank(xp.ones((2, 2)))
     tensor(1)
     """
-    values = svdvals(read_array(x, "matrix_rank"))
+    values = svdvals(read_array(x))
     tolerance = max(x.shape[-2:]) * tt.finfo(x.dtype).eps if rtol is None else rtol
     return tt.count_nonzero(values > tt.as_tensor(tolerance, dtype=values.dtype).unsqueeze(-1) * values[..., :1], -1)
 
@@ -176,7 +165,7 @@ def slogdet(x: Tensor, /) -> Slogdet:
     >>> xp.linalg.slogdet(-xp.eye(3)).sign
     tensor(-1.)
     """
-    return Slogdet(*in_numpy("slogdet", lambda np, a: np.linalg.slogdet(a), read_matrices(x, "slogdet", square=True)))
+    return Slogdet(*tt.linalg.slogdet(x))
 
 
 def solve(x1: Tensor, x2: Tensor, /) -> Tensor:
@@ -185,7 +174,7 @@ def solve(x1: Tensor, x2: Tensor, /) -> Tensor:
     >>> xp.linalg.solve(2 * xp.eye(2), xp.asarray([2.0, 4.0]))
     tensor([1., 2.])
     """
-    matrix, sides = promoted(x1, x2, "solve")
+    matrix, sides = promoted(x1, x2)
     if sides.ndim > 1 and sides.ndim == matrix.ndim - 1:  # PyTorch could take it for a batch of vectors
         sides = sides.unsqueeze(0)
     return tt.linalg.solve(matrix, sides)
@@ -206,7 +195,7 @@ def svdvals(x: Tensor, /) -> Tensor:
     >>> xp.linalg.svdvals(xp.asarray([[3.0, 4.0]]))
     tensor([5.])
     """
-    return tt.as_tensor(_spectrum("svdvals", x, square=False))
+    return tt.linalg.svdvals(x)
 
 
 def trace(x: Tensor, /, *, offset: int = 0, dtype: DType | None = None) -> Tensor:
@@ -215,7 +204,7 @@ def trace(x: Tensor, /, *, offset: int = 0, dtype: DType | None = None) -> Tenso
     >>> xp.linalg.trace(xp.eye(3))
     tensor(3.)
     """
-    return _statistics.sum(diagonal(x, offset=offset), axis=-1, dtype=dtype)
+    return _sum(diagonal(x, offset=offset), axis=-1, dtype=dtype)
 
 
 def vector_norm(x: Tensor, /, *, axis: Axes = None, keepdims: bool = False, ord: float = 2) -> Tensor:
@@ -224,4 +213,4 @@ def vector_norm(x: Tensor, /, *, axis: Axes = None, keepdims: bool = False, ord:
     >>> xp.linalg.vector_norm(xp.asarray([3.0, 4.0]))
     tensor(5.)
     """
-    return reduce_over(lambda a, dims: tt.linalg.vector_norm(a, ord, dims), x, axis, keepdims, "vector_norm")
+    return reduce_over(lambda a, dims: tt.linalg.vector_norm(a, ord, dims), x, axis, keepdims)

@@ -52,10 +52,10 @@ def expand_dims(x: Tensor, /, axis: int | tuple[int, ...] = 0) -> Tensor:
     >>> xp.expand_dims(xp.arange(2), axis=0)
     tensor([[0, 1]])
     """
-    rank = read_array(x, "expand_dims").ndim + (len(axis) if isinstance(axis, Sequence) else 1)
+    rank = read_array(x).ndim + (len(axis) if isinstance(axis, Sequence) else 1)
     if rank > 64:
-        raise RuntimeError(f"expand_dims: a tensor has at most 64 dims; got {rank}")
-    for dim in sorted(read_axes(axis, rank, "expand_dims")):
+        raise RuntimeError(f"a tensor has at most 64 dims; got {rank}")
+    for dim in sorted(read_axes(axis, rank)):
         x = x.unsqueeze(dim)
     return x
 
@@ -66,7 +66,7 @@ def flip(x: Tensor, /, *, axis: Axes = None) -> Tensor:
     >>> xp.flip(xp.arange(3))
     tensor([2, 1, 0])
     """
-    return tt.flip(x, read_axes(axis, read_array(x, "flip").ndim, "flip"))
+    return tt.flip(x, read_axes(axis, read_array(x).ndim))
 
 
 def moveaxis(x: Tensor, source: int | tuple[int, ...], destination: int | tuple[int, ...], /) -> Tensor:
@@ -75,8 +75,8 @@ def moveaxis(x: Tensor, source: int | tuple[int, ...], destination: int | tuple[
     >>> xp.moveaxis(xp.ones((2, 1)), 0, 1)
     tensor([[1., 1.]])
     """
-    rank = read_array(x, "moveaxis").ndim
-    return tt.movedim(x, read_axes(source, rank, "moveaxis"), read_axes(destination, rank, "moveaxis"))
+    rank = read_array(x).ndim
+    return tt.movedim(x, read_axes(source, rank), read_axes(destination, rank))
 
 
 def permute_dims(x: Tensor, /, axes: tuple[int, ...]) -> Tensor:
@@ -94,7 +94,7 @@ def repeat(x: Tensor, repeats: int | Tensor, /, *, axis: int | None = None) -> T
     >>> xp.repeat(xp.arange(2), 2)
     tensor([0, 0, 1, 1])
     """
-    return tt.repeat_interleave(x, _as_int64(repeats, "repeat") if isinstance(repeats, Tensor) else repeats, axis)
+    return tt.repeat_interleave(x, _as_int64(repeats) if isinstance(repeats, Tensor) else repeats, axis)
 
 
 def reshape(x: Tensor, /, shape: Shape, *, copy: bool | None = None) -> Tensor:
@@ -103,11 +103,11 @@ def reshape(x: Tensor, /, shape: Shape, *, copy: bool | None = None) -> Tensor:
     >>> xp.reshape(xp.arange(2), (1, -1))
     tensor([[0, 1]])
     """
-    read_array(x, "reshape")
+    read_array(x)
     source = x.clone(memory_format=tt.contiguous_format) if copy else x
     result = source.reshape(shape)
     if copy is False and result.data_ptr() != x.data_ptr() and x.numel():
-        raise ValueError(f"reshape: strides {x.stride()} have no view of shape {shape}, and copy=False forbids a copy")
+        raise ValueError(f"strides {x.stride()} have no view of shape {shape}, and copy=False forbids a copy")
     return result
 
 
@@ -130,9 +130,9 @@ def squeeze(x: Tensor, /, axis: int | tuple[int, ...]) -> Tensor:
     >>> xp.squeeze(xp.ones((1, 2)), 0)
     tensor([1., 1.])
     """
-    axes = read_axes(axis, read_array(x, "squeeze").ndim, "squeeze")
+    axes = read_axes(axis, read_array(x).ndim)
     if any(x.size(dim) != 1 for dim in axes):
-        raise ValueError(f"squeeze: axis {axis} of shape {tuple(x.shape)} does not have size 1")
+        raise ValueError(f"axis {axis} of shape {tuple(x.shape)} does not have size 1")
     return x.squeeze(axes)
 
 
@@ -163,12 +163,12 @@ def unstack(x: Tensor, /, *, axis: int = 0) -> tuple[Tensor, ...]:
     return tt.unbind(x, axis)
 
 
-def _as_int64(integers: Tensor, op: str) -> Tensor:
-    if read_array(integers, op).is_floating_point() or integers.is_complex() or integers.dtype is tt.bool:
-        raise TypeError(f"{op}: expected a tensor of integers, got {integers.dtype}")
+def _as_int64(integers: Tensor) -> Tensor:
+    if read_array(integers).is_floating_point() or integers.is_complex() or integers.dtype is tt.bool:
+        raise TypeError(f"expected a tensor of integers, got {integers.dtype}")
     result = integers.long()
     if integers.dtype is tt.uint64 and tt.any(result < 0):
-        raise IndexError(f"{op}: {int(tt.amax(integers))} is out of range")
+        raise IndexError(f"{int(tt.amax(integers))} is out of range")
     return result
 
 
@@ -178,7 +178,7 @@ def take(x: Tensor, indices: Tensor, /, *, axis: int | None = None) -> Tensor:
     >>> xp.take(xp.asarray([5, 6, 7]), xp.asarray([-1, 0]))
     tensor([7, 5])
     """
-    return x[(*[slice(None)] * sole_axis(x, axis, "take"), _as_int64(indices, "take"))]
+    return x[(*[slice(None)] * sole_axis(x, axis), _as_int64(indices))]
 
 
 def take_along_axis(x: Tensor, indices: Tensor, /, *, axis: int = -1) -> Tensor:
@@ -187,5 +187,5 @@ def take_along_axis(x: Tensor, indices: Tensor, /, *, axis: int = -1) -> Tensor:
     >>> xp.take_along_axis(xp.asarray([[5, 6, 7]]), xp.asarray([[2, 0]]))
     tensor([[7, 5]])
     """
-    dim = read_axis(axis, read_array(x, "take_along_axis").ndim, "take_along_axis")
-    return tt.take_along_dim(x, _as_int64(indices, "take_along_axis"), dim)
+    dim = read_axis(axis, read_array(x).ndim)
+    return tt.take_along_dim(x, _as_int64(indices), dim)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor.array_api._arguments import promoted, read_array, read_axis
+from tinytensor.array_api._arguments import promoted, read_array, vectors_last
 
 
 def matmul(x1: Tensor, x2: Tensor, /) -> Tensor:
@@ -13,7 +13,7 @@ def matmul(x1: Tensor, x2: Tensor, /) -> Tensor:
     >>> xp.matmul(xp.ones((1, 3)), xp.ones((3, 2)))
     tensor([[3., 3.]])
     """
-    return tt.matmul(*promoted(x1, x2, "matmul"))
+    return tt.matmul(*promoted(x1, x2))
 
 
 def matrix_transpose(x: Tensor, /) -> Tensor:
@@ -22,8 +22,8 @@ def matrix_transpose(x: Tensor, /) -> Tensor:
     >>> xp.matrix_transpose(xp.ones((2, 1)))
     tensor([[1., 1.]])
     """
-    if read_array(x, "matrix_transpose").ndim < 2:
-        raise ValueError(f"matrix_transpose: expected at least 2 dims, got {x.ndim}")
+    if read_array(x).ndim < 2:
+        raise ValueError(f"expected at least 2 dims, got {x.ndim}")
     return x.mT
 
 
@@ -33,15 +33,7 @@ def tensordot(x1: Tensor, x2: Tensor, /, *, axes: int | tuple[Sequence[int], Seq
     >>> xp.tensordot(xp.ones((2, 3)), xp.ones((2, 3)))
     tensor(6.)
     """
-    return tt.tensordot(*promoted(x1, x2, "tensordot"), axes)
-
-
-def vectors_last(x1: Tensor, x2: Tensor, axis: int, op: str) -> tuple[Tensor, Tensor]:
-    """Both operands, promoted, with `axis` moved to the end. That axis is not broadcast."""
-    first, second = (x.movedim(read_axis(axis, x.ndim, op), -1) for x in promoted(x1, x2, op))
-    if first.size(-1) != second.size(-1):
-        raise ValueError(f"{op}: the vectors have {first.size(-1)} and {second.size(-1)} elements")
-    return first, second
+    return tt.tensordot(*promoted(x1, x2), axes)
 
 
 def vecdot(x1: Tensor, x2: Tensor, /, *, axis: int = -1) -> Tensor:
@@ -50,5 +42,5 @@ def vecdot(x1: Tensor, x2: Tensor, /, *, axis: int = -1) -> Tensor:
     >>> xp.vecdot(xp.asarray([1, 2]), xp.asarray([3, 4]))
     tensor(11)
     """
-    first, second = vectors_last(x1, x2, axis, "vecdot")
+    first, second = vectors_last(x1, x2, axis)
     return tt.sum(tt.conj(first) * second, -1, dtype=first.dtype)

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._ops.bridge import in_numpy
+from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor.array_api._arguments import Operand, picklable, promoted, read_array
 
 
@@ -52,8 +52,8 @@ def nonzero(x: Tensor, /) -> tuple[Tensor, ...]:
     >>> xp.nonzero(xp.asarray([5, 0, 6]))
     (tensor([0, 2]),)
     """
-    if read_array(x, "nonzero").ndim == 0:
-        raise ValueError("nonzero: a 0-d tensor has no coordinates")
+    if read_array(x).ndim == 0:
+        raise ValueError("a 0-d tensor has no coordinates")
     return tt.nonzero(x, as_tuple=True)
 
 
@@ -65,8 +65,8 @@ def searchsorted(
     >>> xp.searchsorted(xp.asarray([1, 3, 5]), 4)
     tensor(2)
     """
-    order = None if sorter is None else read_array(sorter, "searchsorted").long()
-    return tt.searchsorted(*promoted(x1, x2, "searchsorted"), side=side, sorter=order)
+    order = None if sorter is None else read_array(sorter).long()
+    return tt.searchsorted(*promoted(x1, x2), side=side, sorter=order)
 
 
 def where(condition: Tensor, x1: Operand, x2: Operand, /) -> Tensor:
@@ -76,7 +76,7 @@ def where(condition: Tensor, x1: Operand, x2: Operand, /) -> Tensor:
     tensor([1, 0])
     """
     if isinstance(x1, Tensor) or isinstance(x2, Tensor):
-        x1, x2 = promoted(x1, x2, "where")
+        x1, x2 = promoted(x1, x2)
     return tt.where(condition, x1, x2)
 
 
@@ -104,12 +104,12 @@ def isin(x1: Tensor | int, x2: Tensor | int, /, *, invert: bool = False) -> Tens
     >>> xp.isin(xp.arange(2), xp.asarray([1, 5]))
     tensor([False,  True])
     """
-    return tt.isin(*promoted(x1, x2, "isin"), invert=invert)
+    return tt.isin(*promoted(x1, x2), invert=invert)
 
 
-def _unique(x: Tensor, op: str, **wanted: bool) -> tuple[Tensor, ...]:
+def _unique(x: Tensor, **wanted: bool) -> tuple[Tensor, ...]:
     """NumPy computes it, because PyTorch's `unique` has neither first indices nor complex numbers."""
-    found = in_numpy(op, lambda np, a: np.unique(a.reshape(-1), equal_nan=False, **wanted), read_array(x, op))
+    found = in_numpy(lambda np, a: np.unique(a.reshape(-1), equal_nan=False, **wanted), read_array(x))
     return found if isinstance(found, tuple) else (found,)
 
 
@@ -119,9 +119,7 @@ def unique_all(x: Tensor, /) -> UniqueAll:
     >>> xp.unique_all(xp.asarray([7, 5, 7])).indices
     tensor([1, 0])
     """
-    values, indices, inverse, counts = _unique(
-        x, "unique_all", return_index=True, return_inverse=True, return_counts=True
-    )
+    values, indices, inverse, counts = _unique(x, return_index=True, return_inverse=True, return_counts=True)
     return UniqueAll(values, indices, inverse.view(x.shape), counts)
 
 
@@ -131,7 +129,7 @@ def unique_counts(x: Tensor, /) -> UniqueCounts:
     >>> xp.unique_counts(xp.asarray([7, 5, 7])).counts
     tensor([1, 2])
     """
-    return UniqueCounts(*_unique(x, "unique_counts", return_counts=True))
+    return UniqueCounts(*_unique(x, return_counts=True))
 
 
 def unique_inverse(x: Tensor, /) -> UniqueInverse:
@@ -140,7 +138,7 @@ def unique_inverse(x: Tensor, /) -> UniqueInverse:
     >>> xp.unique_inverse(xp.asarray([7, 5, 7])).inverse_indices
     tensor([1, 0, 1])
     """
-    values, inverse = _unique(x, "unique_inverse", return_inverse=True)
+    values, inverse = _unique(x, return_inverse=True)
     return UniqueInverse(values, inverse.view(x.shape))
 
 
@@ -150,4 +148,4 @@ def unique_values(x: Tensor, /) -> Tensor:
     >>> xp.unique_values(xp.asarray([7, 5, 7]))
     tensor([5, 7])
     """
-    return _unique(x, "unique_values")[0]
+    return _unique(x)[0]

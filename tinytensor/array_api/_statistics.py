@@ -40,21 +40,21 @@ def _total_dtype(x: Tensor, dtype: DType | None) -> DType | None:
 
 def _reduction(name: str, compute: Callable[..., Tensor], summary: str, result: str) -> _Reduction:
     def function(x: Tensor, /, *, axis: Axes = None, keepdims: bool = False) -> Tensor:
-        return reduce_over(compute, x, axis, keepdims, name)
+        return reduce_over(compute, x, axis, keepdims)
 
     return described(function, name, summary, _EXAMPLE, result)
 
 
 def _total(name: str, compute: Callable[..., Tensor], summary: str, result: str) -> _Total:
     def function(x: Tensor, /, *, axis: Axes = None, dtype: DType | None = None, keepdims: bool = False) -> Tensor:
-        return reduce_over(lambda a, dims: compute(a, dims, dtype=_total_dtype(a, dtype)), x, axis, keepdims, name)
+        return reduce_over(lambda a, dims: compute(a, dims, dtype=_total_dtype(a, dtype)), x, axis, keepdims)
 
     return described(function, name, summary, _EXAMPLE, result)
 
 
 def _spread(name: str, compute: Callable[..., Tensor], summary: str, result: str) -> _Spread:
     def function(x: Tensor, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False) -> Tensor:
-        return reduce_over(lambda a, dims: compute(a, dims, correction=correction), x, axis, keepdims, name)
+        return reduce_over(lambda a, dims: compute(a, dims, correction=correction), x, axis, keepdims)
 
     return described(function, name, summary, _EXAMPLE, result)
 
@@ -63,8 +63,8 @@ def _scan(name: str, compute: Callable[..., Tensor], initial: int, summary: str,
     def function(
         x: Tensor, /, *, axis: int | None = None, dtype: DType | None = None, include_initial: bool = False
     ) -> Tensor:
-        x = tt.atleast_1d(read_array(x, name))
-        dim = sole_axis(x, axis, name)
+        x = tt.atleast_1d(read_array(x))
+        dim = sole_axis(x, axis)
         totals = compute(x, dim, dtype=_total_dtype(x, dtype))
         if not include_initial:
             return totals

@@ -1,12 +1,8 @@
 """The standard's Fourier transform extension, which NumPy computes."""
 
-from tinytensor._engine.homes import publish_all as _publish_all
-from tinytensor.array_api._fft import (
-    fft, fftfreq, fftn, fftshift, hfft, ifft, ifftn, ifftshift, ihfft, irfft, irfftn, rfft, rfftfreq, rfftn,
-)
+import tinytensor.array_api._fft as _fft
+from tinytensor._engine.exports import export as _export
+from tinytensor.array_api._arguments import functions_of as _functions_of
 
-__all__ = [
-    "fft", "fftfreq", "fftn", "fftshift", "hfft", "ifft", "ifftn", "ifftshift", "ihfft", "irfft", "irfftn", "rfft",
-    "rfftfreq", "rfftn",
-]
-_publish_all(globals())
+globals().update(_functions_of(_fft))
+_export(globals())

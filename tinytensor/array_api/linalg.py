@@ -1,15 +1,9 @@
 """The standard's linear algebra extension. Each function takes a matrix or a batch of them."""
 
-from tinytensor._engine.homes import publish_all as _publish_all
-from tinytensor.array_api._linalg import (
-    cholesky, cross, det, diagonal, eig, eigh, eigvals, eigvalsh, inv, matrix_norm, matrix_power, matrix_rank, outer,
-    pinv, qr, slogdet, solve, svd, svdvals, trace, vector_norm,
-)
-from tinytensor.array_api._products import matmul, matrix_transpose, tensordot, vecdot
+import tinytensor.array_api._linalg as _linalg
+import tinytensor.array_api._products as _products
+from tinytensor._engine.exports import export as _export
+from tinytensor.array_api._arguments import functions_of as _functions_of
 
-__all__ = [
-    "cholesky", "cross", "det", "diagonal", "eig", "eigh", "eigvals", "eigvalsh", "inv", "matmul", "matrix_norm",
-    "matrix_power", "matrix_rank", "matrix_transpose", "outer", "pinv", "qr", "slogdet", "solve", "svd", "svdvals",
-    "tensordot", "trace", "vecdot", "vector_norm",
-]
-_publish_all(globals())
+globals().update(_functions_of(_products, _linalg))
+_export(globals())

@@ -1,14 +1,6 @@
 """Stateless functions from `torch.nn.functional`."""
 
-from tinytensor._engine.homes import publish_all as _publish_all
-from tinytensor._ops.products import linear
-from tinytensor.nn._functional import (
-    cosine_similarity, embedding, gelu, layer_norm, log_softmax, normalize, one_hot, relu, silu, softmax,
-)
-from tinytensor.nn._padding import pad
+from tinytensor._engine.exports import export as _export
 
-__all__ = [
-    "cosine_similarity", "embedding", "gelu", "layer_norm", "linear", "log_softmax", "normalize", "one_hot", "pad",
-    "relu", "silu", "softmax",
-]
-_publish_all(globals())
+__import__("tinytensor._ops.nn", fromlist=["functional", "padding"])  # they declare the functions
+_export(globals())

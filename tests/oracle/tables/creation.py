@@ -43,7 +43,7 @@ TABLE = [
         torch.zeros(2**62, 4)
         torch.zeros(2**63)
         torch.empty(2**60, dtype=torch.uint8)  # differs: memory error
-        torch.zeros([1] * 65).shape  # differs: final class
+        torch.zeros([1] * 65).shape  # differs: limits
         torch.zeros(2, out=x)
         torch.zeros(2, out=x, dtype=torch.int)
         torch.zeros(2, out=[0])

@@ -146,6 +146,7 @@ TABLE = [
         x.index_fill(0, torch.tensor([0]), y)
         x.index_put((torch.tensor(1),), y[0]), x.index_put((torch.tensor(1), torch.tensor(2)), y[0, 0])
         x.index_put((torch.tensor([3]),), y[0])
+        torch.index_put_(x, (torch.tensor([2]),), y[0])
         x.index_put((torch.tensor([0]),), y[0].double())
         x.index_put(torch.tensor([0]), y[0])
         x.masked_scatter(mask, y[0, :1])

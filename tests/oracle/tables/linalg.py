@@ -27,6 +27,27 @@ TABLE = [
        "x, dtype=torch.float64", **FEW_INEXACT, tolerance=4, strides=False),
     Op("linalg.norm", "x", "x, 'fro'", "x, 'nuc'", "x, 1", "x, -1, (1, 0), True", "x, 2", "x, -2", "x, float('inf')",
        "x, 3, 1", "x, dim=0", "x, 1, dtype=torch.float64", **FEW_INEXACT, tolerance=8, strides=False),
+    Op("linalg.eigvalsh", "x", "x, 'U'", **MATRICES),
+    Op("linalg.svdvals", "x", **TALL),
+    Op("linalg.slogdet", "x + 9 * torch.eye(3)", **MATRICES),
+    Op("linalg.matrix_power", "x, 0", "x, 3", "x + 9 * torch.eye(3), -2", **MATRICES),
+    Cases("general eigenvalues", """
+        found = torch.linalg.eig(torch.tensor([[1., 2.], [0., 3.]])); found.eigenvalues, found[1].abs().contiguous()
+        torch.linalg.eigvals(torch.tensor([[0., -1.], [1., 0.]], dtype=torch.double))
+        torch.linalg.eig(x)
+    """),
+    Cases("transforms of several dims", """
+        torch.fft.fftn(x).contiguous(), torch.fft.ifftn(x, (2, 5), norm="ortho").contiguous()
+        torch.fft.rfftn(x, dim=(1, 0)).contiguous(), torch.fft.irfftn(x, (-1, 4)).contiguous()
+        torch.fft.fftn(x, dim=()), torch.fft.fftn(x.int(), (3,)).contiguous(), torch.fft.irfftn(x).contiguous()
+        torch.fft.hfft(x), torch.fft.ihfft(x, 3) + 0
+        torch.fft.fftfreq(5), torch.fft.rfftfreq(4, 0.5, dtype=torch.double), torch.fft.fftfreq(0)
+        torch.fft.fftn(x, dim=(0, 0))
+        torch.fft.fftn(x, (1, 2, 3))
+        torch.fft.fftn(x, (2,), (0, 1))
+        torch.fft.rfftn(x, dim=())
+        torch.fft.rfftn(x.cfloat())
+    """),
     Op("fft.fft fft.ifft fft.rfft fft.irfft", "x", "x, 5", "x, n=2, dim=0", "x, norm='ortho'", "x, 7, -2, 'forward'",
        layouts=("contiguous", "transposed", "stepped", "broadcast", "0-d"), tolerance=8, strides=False),
     Op("hann_window hamming_window", "0, dtype=dtype", "1, dtype=dtype", "8, dtype=dtype", "7, False, dtype=dtype",

@@ -60,7 +60,7 @@ TABLE = [
         torch.tensor(1).view(-1), torch.ones(1, 1).view(())
         torch.zeros(1).expand(4, 6).view(2, 12)
         x.t().view(4, 1, 3, 1).stride(), x.as_strided((1, 4), (7, 1)).view(1, 4).stride()
-        torch.ones(1).view([1] * 300).ndim  # differs: final class
+        torch.ones(1).view([1] * 300).ndim  # differs: limits
         x.narrow(1, 1, 2).view(torch.double)
         x.narrow(1, 0, 3).view(torch.double)
         torch.zeros(0, 3).view(torch.double)

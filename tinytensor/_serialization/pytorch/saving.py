@@ -71,7 +71,7 @@ class Pickler(pickle._Pickler):
 
     def reducer_override(self, obj: Any) -> Any:
         cls = type(obj)
-        if cls is Tensor:
+        if issubclass(cls, Tensor):
             return self.reduce_tensor(obj.detach())
         if cls is Global or id(obj) in NAMES:
             return "global"  # any text sends it to `save_global`

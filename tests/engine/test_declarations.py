@@ -1,0 +1,63 @@
+"""What a declaration gives an operation, and what a faulty one does."""
+
+import inspect
+
+import numpy as np
+import pytest
+from support import python
+from tinytensor._core.tensor import SLICE_BYTES
+
+import tinytensor as tt
+from tinytensor._engine.call import Operation
+from tinytensor._engine.declaring import Declaration, function
+
+
+def doubled(input: "Tensor", dim: "Int" = 0, *, exact: "Flag" = True) -> "Tensor":  # noqa: F821
+    """Twice."""
+    return tt.cat([input, input], dim) if exact else input * 2.0
+
+
+def test_a_function_in_python_gets_out_an_in_place_form_and_checked_arguments():
+    declaration = Declaration(doubled, True, True, out="same dtype", inplace="values")
+    plain, in_place = Operation(declaration, "doubled", "test"), Operation(declaration, "doubled_", "test", True)
+    x = tt.ones(2)
+    assert str(inspect.signature(plain)) == "(input, dim=0, *, exact=True, axis=None, out=None)"
+    out = tt.empty(0)
+    assert plain(np.ones(1, np.float32), axis=0, out=out) is out and out.tolist() == [1, 1]
+    assert in_place(x, exact=False) is x and x.tolist() == [2, 2]
+    for call, error, message in [
+        (lambda: in_place(x), RuntimeError, "doubled_: the result has shape"),
+        (lambda: in_place(np.ones(2)), TypeError, "doubled_: self must be a Tensor"),
+        (lambda: plain(x, 0.5), TypeError, "doubled: dim must be an int"),
+        (lambda: plain(x, exact=1), TypeError, "doubled: exact must be a bool"),
+        (lambda: plain(x, out=tt.empty(0).int()), RuntimeError, "doubled: out must be float32"),
+    ]:
+        with pytest.raises(error, match=f"^{message}"):
+            call()
+
+
+@pytest.mark.parametrize(("options", "message"), [
+    ({"name": "cat"}, "declared twice"), ({"out": "any"}, "unknown option"),
+])
+def test_a_faulty_declaration_is_an_import_error(options, message):
+    with pytest.raises(ImportError, match=message):
+        function(**options)(doubled)
+
+
+def test_a_formula_that_was_edited_but_not_rebuilt_is_an_import_error():
+    finished = python("-c", """if True:
+        import importlib.machinery as machinery
+        plain = machinery.SourceFileLoader.get_code
+        def get_code(self, name):
+            if not name.endswith("ufuncs.rounding"):
+                return plain(self, name)
+            return compile(self.get_source(name).replace('"floor(a)"', '"ceil(a)"'), name, "exec")
+        machinery.SourceFileLoader.get_code = get_code
+        import tinytensor
+    """)
+    assert "ImportError: floor has changed since its loops were built" in finished.stderr
+
+
+def test_a_memoryview_slice_has_the_fields_that_we_fill():
+    """An owner, a pointer, and a size, stride and suboffset for each of two dims. See `_kernels/memoryviews.pxd`."""
+    assert SLICE_BYTES == 8 * (2 + 3 * 2)

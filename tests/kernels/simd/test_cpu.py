@@ -1,0 +1,47 @@
+import sys
+from pathlib import Path
+
+import pytest
+from support import output_of, python
+
+from tinytensor._kernels.simd import cpu
+
+REPORT = "from tinytensor._kernels.copy import cast; print(cast.__spec__.loader_state)"
+# The tests that are run again on the other instruction sets, and the kernels that each is there for.
+RERUN = {
+    "kernels/copy": "copy.cast copy.cat copy.rows copy.strided copy.transpose",
+    "kernels/elementwise": "elementwise.division elementwise.fallback elementwise.map elementwise.exponential_loops "
+                           "elementwise.rounding_loops elementwise.trigonometric_loops",
+    "kernels/gemm": "gemm.gemm",
+    "kernels/reduce": "nn.softmax reduce.loops reduce.strided",
+    "ops/indexing": "copy.gather copy.ranges elementwise.equal",
+    "ops/pointwise": "elementwise.arithmetic_loops elementwise.comparison_loops elementwise.logic_loops",
+    "ops/sorting": "reduce.scan sort.counting sort.search sort.sort",
+}
+
+
+@pytest.mark.parametrize("name", cpu.available)
+def test_the_variable_picks_the_build(name):
+    assert output_of(REPORT, TINYTENSOR_ISA=name) == name
+
+
+def test_the_best_build_is_the_default():
+    assert output_of(REPORT, TINYTENSOR_ISA="") == cpu.available[-1]
+
+
+def test_an_unknown_instruction_set_is_refused():
+    assert "ImportError: TINYTENSOR_ISA is 'mmx'" in python("-c", REPORT, TINYTENSOR_ISA="mmx").stderr
+
+
+@pytest.mark.parametrize("name", [name for name in cpu.available if name != cpu.instruction_set])
+def test_the_kernels_pass_in_the_other_builds(name):
+    folders = [Path(__file__).parents[2] / folder for folder in RERUN]
+    chosen = "not serial and not ulp"  # those of accuracy in ulps try every build themselves
+    finished = python("-m", "pytest", "-qx", "-p", "no:cacheprovider", "-k", chosen, *folders, TINYTENSOR_ISA=name)
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+
+
+def test_the_rerun_covers_every_kernel():
+    kernels = [name for name, module in sys.modules.items() if name.startswith("tinytensor._kernels.")
+               and module.__spec__.loader_state]
+    assert sorted(kernels) == sorted(f"tinytensor._kernels.{name}" for name in " ".join(RERUN.values()).split())

@@ -1,0 +1,2744 @@
+# Written by `python -m tools.describe`.
+
+import builtins
+from collections.abc import Callable
+from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import Any
+from typing import Literal
+from typing import SupportsIndex
+from typing import overload
+from typing_extensions import Buffer
+from typing_extensions import CapsuleType
+from typing_extensions import TypeIs
+from tinytensor._types import SupportsDLPack
+from tinytensor._types import Int
+from tinytensor._types import Ints
+from tinytensor._types import Axes
+from tinytensor._types import Flag
+from tinytensor._types import StrictBool
+from tinytensor._types import Text
+from tinytensor._types import Number
+from tinytensor._types import Real
+from tinytensor._types import Value
+from tinytensor._types import NDArray
+from tinytensor._types import ArrayLike
+from tinytensor._types import Operand
+from tinytensor._types import Data
+from tinytensor._types import DType
+from tinytensor._types import Device
+from tinytensor._types import DeviceLayout
+from tinytensor._types import MemoryFormat
+from tinytensor._types import Rng
+from tinytensor._types import Out
+from tinytensor._types import Outs
+from tinytensor._types import ValuesAndIndices
+from tinytensor._types import MinAndMax
+from tinytensor._types import PaddedBatch
+from tinytensor._types import PackedBatch
+from tinytensor._ops.creation.legacy import BoolTensor as BoolTensor
+from tinytensor._ops.creation.legacy import ByteTensor as ByteTensor
+from tinytensor._ops.creation.legacy import DoubleTensor as DoubleTensor
+from tinytensor._ops.creation.legacy import FloatTensor as FloatTensor
+from tinytensor._ops.random.generator import Generator as Generator
+from tinytensor._ops.creation.legacy import IntTensor as IntTensor
+from tinytensor._ops.creation.legacy import LongTensor as LongTensor
+from tinytensor._core.shape import Size as Size
+from tinytensor._tensor import Tensor as Tensor
+from tinytensor._batching.deque import TensorDeque as TensorDeque
+from tinytensor._core.storage import UntypedStorage as UntypedStorage
+from tinytensor import array_api as array_api
+from tinytensor import cuda as cuda
+from tinytensor._core.device import device as device
+from tinytensor._core.dtype import dtype as dtype
+from tinytensor import fft as fft
+from tinytensor._limits import finfo as finfo
+from tinytensor._limits import iinfo as iinfo
+from tinytensor._modes import inference_mode as inference_mode
+from tinytensor._core.device import layout as layout
+from tinytensor import linalg as linalg
+from tinytensor._saving import load as load
+from tinytensor._core.device import memory_format as memory_format
+from tinytensor import nn as nn
+from tinytensor._modes import no_grad as no_grad
+from tinytensor import return_types as return_types
+from tinytensor._saving import save as save
+from tinytensor import special as special
+from tinytensor import testing as testing
+from tinytensor import utils as utils
+
+__all__ = [
+    "BoolTensor", "ByteTensor", "DoubleTensor", "FloatTensor", "Generator", "IntTensor", "LongTensor", "Size", "Tensor",
+    "TensorDeque", "UntypedStorage", "abs", "acos", "acosh", "add", "addcmul", "addmm", "all", "allclose", "amax",
+    "amin", "aminmax", "angle", "any", "arange", "argmax", "argmin", "argsort", "argwhere", "array_api", "as_strided",
+    "as_tensor", "asarray", "asin", "asinh", "atan", "atan2", "atanh", "atleast_1d", "atleast_2d", "atleast_3d",
+    "baddbmm", "bernoulli", "bfloat16", "bincount", "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or",
+    "bitwise_right_shift", "bitwise_xor", "block_diag", "bmm", "bool", "broadcast_shapes", "broadcast_tensors",
+    "broadcast_to", "bucketize", "can_cast", "cat", "cdist", "cdouble", "ceil", "cfloat", "chunk", "clamp", "clamp_max",
+    "clamp_min", "clip", "clone", "collate", "column_stack", "complex", "complex128", "complex64", "concat",
+    "concatenate", "conj", "contiguous_format", "copysign", "cos", "cosh", "count_nonzero", "cross", "cuda", "cummax",
+    "cummin", "cumprod", "cumsum", "det", "detach", "device", "diag", "diag_embed", "diagonal", "diff", "div", "divide",
+    "dot", "double", "dstack", "dtype", "e", "einsum", "empty", "empty_cache", "empty_like", "empty_strided", "eq",
+    "equal", "erf", "exp", "exp2", "expm1", "eye", "feed", "fft", "finfo", "flatten", "flip", "fliplr", "flipud",
+    "float", "float16", "float32", "float64", "floor", "floor_divide", "fmod", "frac", "from_dlpack", "from_numpy",
+    "frombuffer", "full", "full_like", "gather", "ge", "get_default_dtype", "get_num_threads", "gt", "half",
+    "hamming_window", "hann_window", "histc", "hsplit", "hstack", "hypot", "iinfo", "imag", "index_add", "index_copy",
+    "index_fill", "index_put", "index_put_", "index_select", "inf", "inference_mode", "int", "int16", "int32", "int64",
+    "int8", "inverse", "is_complex", "is_floating_point", "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan",
+    "kthvalue", "layout", "le", "lerp", "linalg", "linspace", "load", "log", "log10", "log1p", "log2", "log_softmax",
+    "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor", "logspace", "logsumexp", "long", "lt",
+    "manual_seed", "masked_fill", "masked_scatter", "masked_select", "matmul", "max", "maximum", "mean", "median",
+    "memory_format", "memory_stats", "meshgrid", "min", "minimum", "mm", "moveaxis", "movedim", "mul", "multinomial",
+    "multiply", "mv", "nan", "nan_to_num", "nanmean", "nansum", "narrow", "ne", "neg", "newaxis", "nextafter", "nn",
+    "no_grad", "nonzero", "norm", "normal", "numel", "ones", "ones_like", "outer", "pack", "pad_stack", "permute", "pi",
+    "polar", "pow", "preserve_format", "prod", "promote_types", "quantile", "rand", "rand_like", "randint",
+    "randint_like", "randn", "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "remainder",
+    "repeat_interleave", "reshape", "result_type", "return_types", "roll", "rot90", "round", "rsqrt", "save", "scatter",
+    "scatter_add", "scatter_reduce", "searchsorted", "select", "set_cache_limit", "set_default_dtype",
+    "set_num_threads", "set_printoptions", "short", "sigmoid", "sign", "signbit", "sin", "sinh", "softmax", "sort",
+    "special", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "strided", "sub",
+    "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tensordot",
+    "testing", "tile", "topk", "trace", "transpose", "tril", "tril_indices", "triu", "triu_indices", "true_divide",
+    "trunc", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique", "unique_consecutive",
+    "unpack", "unsqueeze", "utils", "var", "var_mean", "view_as_complex", "view_as_real", "vsplit", "vstack", "where",
+    "zeros", "zeros_like"
+]
+
+bfloat16: dtype
+bool: dtype
+cdouble: dtype
+cfloat: dtype
+complex128: dtype
+complex64: dtype
+contiguous_format: memory_format
+double: dtype
+e: builtins.float
+float: dtype
+float16: dtype
+float32: dtype
+float64: dtype
+half: dtype
+inf: builtins.float
+int: dtype
+int16: dtype
+int32: dtype
+int64: dtype
+int8: dtype
+long: dtype
+nan: builtins.float
+newaxis: None
+pi: builtins.float
+preserve_format: memory_format
+short: dtype
+strided: layout
+uint16: dtype
+uint32: dtype
+uint64: dtype
+uint8: dtype
+__version__: str
+
+def abs(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The absolute value of each element.
+
+    >>> tt.abs(tt.tensor([1, -2]))
+    tensor([1, 2])
+    """
+
+def acos(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The inverse cosine of each element.
+
+    >>> tt.acos(tt.tensor([1., -1.]))
+    tensor([0.0000, 3.1416])
+    """
+
+def acosh(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The inverse hyperbolic cosine of each element.
+
+    >>> tt.acosh(tt.tensor([1., 2.]))
+    tensor([0.0000, 1.3170])
+    """
+
+def add(input: Operand, other: Operand, *, alpha: Value = 1, out: Out = None) -> Tensor:
+    """`input + alpha * other`.
+
+    >>> tt.add(tt.tensor([1, 2]), tt.tensor([3, 4]), alpha=10)
+    tensor([31, 42])
+    """
+
+def addcmul(input: ArrayLike, tensor1: ArrayLike, tensor2: ArrayLike, *, value: Value = 1, out: Out = None) -> Tensor:
+    """`input + value * tensor1 * tensor2`.
+
+    >>> tt.addcmul(tt.ones(2), tt.tensor([1., 2.]), tt.tensor([3., 4.]), value=10)
+    tensor([31., 81.])
+    """
+
+def addmm(
+    input: ArrayLike, mat1: ArrayLike, mat2: ArrayLike, *, beta: Value = 1, alpha: Value = 1, out: Out = None,
+) -> Tensor:
+    """`beta * input + alpha * mm(mat1, mat2)`. With `beta=0`, NaN in `input` does not spread.
+
+    >>> tt.addmm(tt.tensor([[100]]), tt.tensor([[1, 2]]), tt.tensor([[3], [4]]), alpha=2)
+    tensor([[122]])
+    """
+
+def all(
+    input: ArrayLike, dim: Axes = None, keepdim: Flag = False, *, out: Out = None, axis: Axes = None,
+    keepdims: Flag | None = None,
+) -> Tensor:
+    """Whether every element over `dim`, or at all, is non-zero.
+
+    >>> tt.all(tt.tensor([[1, 2], [0, 3]]), dim=1)
+    tensor([ True, False])
+    """
+
+def allclose(
+    input: ArrayLike, other: ArrayLike, rtol: Real = 1e-05, atol: Real = 1e-08, equal_nan: builtins.bool = False,
+) -> builtins.bool:
+    """Whether `isclose` holds everywhere.
+
+    >>> tt.allclose(tt.tensor([1., 2.]), tt.tensor([1., 2.001]), atol=0.01)
+    True
+    """
+
+def amax(
+    input: ArrayLike, dim: Axes = None, keepdim: Flag = False, *, axis: Axes = None, keepdims: Flag | None = None,
+    out: Out = None,
+) -> Tensor:
+    """The largest values over `dim`, which may be several dims or, by default, all. NaN wins.
+
+    >>> tt.amax(tt.arange(8).view(2, 2, 2), dim=(1, 2))
+    tensor([3, 7])
+    """
+
+def amin(
+    input: ArrayLike, dim: Axes = None, keepdim: Flag = False, *, axis: Axes = None, keepdims: Flag | None = None,
+    out: Out = None,
+) -> Tensor:
+    """The smallest values over `dim`, which may be several dims or, by default, all. NaN wins.
+
+    >>> tt.amin(tt.arange(8).view(2, 2, 2), dim=(1, 2))
+    tensor([0, 4])
+    """
+
+def aminmax(
+    input: ArrayLike, *, dim: builtins.int | None = None, keepdim: Flag = False, axis: builtins.int | None = None,
+    keepdims: Flag | None = None, out: Outs = None,
+) -> MinAndMax:
+    """The `(min, max)` along `dim`, or of everything.
+
+    >>> tuple(tt.aminmax(tt.tensor([3, 1, 2])))
+    (tensor(1), tensor(3))
+    """
+
+def angle(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The argument of each element in radians: pi for a negative real one.
+
+    >>> tt.angle(tt.tensor([1j, -1]))
+    tensor([1.5708, 3.1416])
+    """
+
+def any(
+    input: ArrayLike, dim: Axes = None, keepdim: Flag = False, *, out: Out = None, axis: Axes = None,
+    keepdims: Flag | None = None,
+) -> Tensor:
+    """Whether some element over `dim`, or at all, is non-zero.
+
+    >>> tt.any(tt.tensor([[0, 0], [0, 3]]), dim=1)
+    tensor([False,  True])
+    """
+
+def arange(
+    start: Value | None = None, end: Value | None = None, step: Value = 1, *, out: Out = None,
+    dtype: DType | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """The values from `start` up to, but without, `end`, `step` apart. `arange(n)` starts at 0.
+
+    >>> tt.arange(1, 10, 3)
+    tensor([1, 4, 7])
+    """
+
+def argmax(
+    input: ArrayLike, dim: builtins.int | None = None, keepdim: Flag = False, *, axis: builtins.int | None = None,
+    keepdims: Flag | None = None, out: Out = None,
+) -> Tensor:
+    """The position of the first largest element along `dim`, or in the flattened tensor.
+
+    >>> tt.argmax(tt.tensor([1, 7, 7]))
+    tensor(1)
+    """
+
+def argmin(
+    input: ArrayLike, dim: builtins.int | None = None, keepdim: Flag = False, *, axis: builtins.int | None = None,
+    keepdims: Flag | None = None, out: Out = None,
+) -> Tensor:
+    """The position of the first smallest element along `dim`, or in the flattened tensor.
+
+    >>> tt.argmin(tt.tensor([[4, 3], [1, 1]]))
+    tensor(2)
+    """
+
+def argsort(
+    input: ArrayLike, dim: Int = -1, descending: Flag = False, *, stable: StrictBool | None = None,
+    axis: Int | None = None, out: Out = None,
+) -> Tensor:
+    """The indices that `sort` gives.
+
+    >>> tt.argsort(tt.tensor([30, 10, 20, 10]), stable=True)
+    tensor([1, 3, 2, 0])
+    """
+
+def argwhere(input: ArrayLike) -> Tensor:
+    """The coordinates of the non-zero elements, a row for each.
+
+    >>> tt.argwhere(tt.tensor([[0, 7], [8, 0]]))
+    tensor([[0, 1],
+            [1, 0]])
+    """
+
+def as_strided(input: ArrayLike, size: Ints, stride: Ints, storage_offset: builtins.int | None = None) -> Tensor:
+    """Any view that stays inside the storage. The offset counts from the storage's start.
+
+    >>> tt.as_strided(tt.arange(4), (2, 3), (1, 1))
+    tensor([[0, 1, 2],
+            [1, 2, 3]])
+    """
+
+def as_tensor(data: Data, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """A tensor or ndarray of the right dtype without a copy; anything else as `tensor` copies it.
+
+    >>> array = np.array([1, 2])
+    >>> tt.as_tensor(array)[0] = 9
+    >>> array
+    array([9, 2])
+    """
+
+def asarray(
+    obj: Data, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool | None = None,
+    requires_grad: builtins.bool = False,
+) -> Tensor:
+    """`obj` as a tensor, on the same memory if that can be. `copy` demands a copy, or forbids one.
+
+    As in PyTorch, a buffer of plain bytes is reread as `dtype`, by default the default dtype.
+
+    >>> x = tt.ones(2)
+    >>> tt.asarray(x).data_ptr() == x.data_ptr(), tt.asarray(x, copy=True).data_ptr() == x.data_ptr()
+    (True, False)
+    """
+
+def asin(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The inverse sine of each element.
+
+    >>> tt.asin(tt.tensor([1., 2.]))
+    tensor([1.5708,    nan])
+    """
+
+def asinh(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The inverse hyperbolic sine of each element.
+
+    >>> tt.asinh(tt.tensor([0., 1.]))
+    tensor([0.0000, 0.8814])
+    """
+
+def atan(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The inverse tangent of each element.
+
+    >>> tt.atan(tt.tensor([1., tt.inf]))
+    tensor([0.7854, 1.5708])
+    """
+
+def atan2(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The angle of the point with x = `other` and y = `input`.
+
+    >>> tt.atan2(tt.tensor([1., -1.]), tt.tensor(-1.))
+    tensor([ 2.3562, -2.3562])
+    """
+
+def atanh(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The inverse hyperbolic tangent of each element.
+
+    >>> tt.atanh(tt.tensor([0.5, 1.]))
+    tensor([0.5493,    inf])
+    """
+
+def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> Any:
+    """Each tensor with at least one dim: the one result, or a tuple of several.
+
+    >>> tt.atleast_1d(tt.tensor(5))
+    tensor([5])
+    """
+
+def atleast_2d(*tensors: Tensor | Sequence[Tensor]) -> Any:
+    """Each tensor with at least two dims; a vector becomes a row.
+
+    >>> tt.atleast_2d(tt.tensor([1, 2]))
+    tensor([[1, 2]])
+    """
+
+def atleast_3d(*tensors: Tensor | Sequence[Tensor]) -> Any:
+    """Each tensor with at least three dims; a matrix gains a last one.
+
+    >>> tt.atleast_3d(tt.ones(4)).shape
+    tinytensor.Size([1, 4, 1])
+    """
+
+def baddbmm(
+    input: ArrayLike, batch1: ArrayLike, batch2: ArrayLike, *, beta: Value = 1, alpha: Value = 1, out: Out = None,
+) -> Tensor:
+    """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, NaN in `input` does not spread.
+
+    >>> tt.baddbmm(tt.ones(1), tt.ones(2, 1, 3), tt.ones(2, 3, 1), beta=10).flatten()
+    tensor([13., 13.])
+    """
+
+def bernoulli(input: ArrayLike, p: Operand | None = None, *, generator: Rng | None = None, out: Out = None) -> Tensor:
+    """Ones with the probabilities in `input`, or everywhere with the probability `p`, and otherwise zeros.
+
+    >>> tt.bernoulli(tt.tensor([0., 1., 0.]))
+    tensor([0., 1., 0.])
+    """
+
+def bincount(input: ArrayLike, weights: ArrayLike | None = None, minlength: Int = 0) -> Tensor:
+    """How often each of 0, 1, 2 and so on occurs in a 1-D integer tensor, or the sum of its `weights`.
+
+    >>> tt.bincount(tt.tensor([0, 3, 3, 1]))
+    tensor([1, 1, 0, 2])
+    """
+
+def bitwise_and(
+    input: Operand | None = None, other: Operand | None = None, *, out: Out = None, self: Operand | None = None,
+) -> Tensor:
+    """The bits that both elements have.
+
+    >>> tt.bitwise_and(tt.tensor([0b110, 0b101]), 0b011)
+    tensor([2, 1])
+    """
+
+def bitwise_left_shift(
+    input: Operand | None = None, other: Operand | None = None, *, out: Out = None, self: Operand | None = None,
+) -> Tensor:
+    """Each element shifted left by `other` bits.
+
+    >>> tt.bitwise_left_shift(tt.tensor([1, 3]), 2)
+    tensor([ 4, 12])
+    """
+
+def bitwise_not(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Each element with its bits inverted.
+
+    >>> tt.bitwise_not(tt.tensor([0, 5]))
+    tensor([-1, -6])
+    """
+
+def bitwise_or(
+    input: Operand | None = None, other: Operand | None = None, *, out: Out = None, self: Operand | None = None,
+) -> Tensor:
+    """The bits that either element has.
+
+    >>> tt.bitwise_or(tt.tensor([0b100, 0b001]), 0b011)
+    tensor([7, 3])
+    """
+
+def bitwise_right_shift(
+    input: Operand | None = None, other: Operand | None = None, *, out: Out = None, self: Operand | None = None,
+) -> Tensor:
+    """Each element shifted right by `other` bits, keeping its sign.
+
+    >>> tt.bitwise_right_shift(tt.tensor([8, -8]), 2)
+    tensor([ 2, -2])
+    """
+
+def bitwise_xor(
+    input: Operand | None = None, other: Operand | None = None, *, out: Out = None, self: Operand | None = None,
+) -> Tensor:
+    """The bits that exactly one of the two elements has.
+
+    >>> tt.bitwise_xor(tt.tensor([0b110, 0b011]), 0b011)
+    tensor([5, 0])
+    """
+
+def block_diag(*tensors: ArrayLike) -> Tensor:
+    """A matrix with the given ones along its diagonal and zeros elsewhere. A vector counts as one row.
+
+    >>> tt.block_diag(tt.tensor([[1, 2]]), tt.tensor([[3]]))
+    tensor([[1, 2, 0],
+            [0, 0, 3]])
+    """
+
+def bmm(input: ArrayLike, mat2: ArrayLike, *, out: Out = None) -> Tensor:
+    """The products of two equally long batches of matrices.
+
+    >>> tt.bmm(tt.ones(5, 2, 3), tt.ones(5, 3, 4)).shape
+    tinytensor.Size([5, 2, 4])
+    """
+
+def broadcast_shapes(*shapes: Int | Ints) -> Size:
+    """The shape to which all of the given ones broadcast.
+
+    >>> tt.broadcast_shapes((2, 1), (3,))
+    tinytensor.Size([2, 3])
+    """
+
+def broadcast_tensors(*tensors: ArrayLike) -> tuple[Tensor, ...]:
+    """The tensors in their common shape: expanded views, or themselves where they have it already.
+
+    >>> [x.shape for x in tt.broadcast_tensors(tt.ones(2, 1), tt.ones(3))]
+    [tinytensor.Size([2, 3]), tinytensor.Size([2, 3])]
+    """
+
+def broadcast_to(input: ArrayLike, size: Ints) -> Tensor:
+    """`expand` by its NumPy name.
+
+    >>> tt.broadcast_to(tt.tensor([1, 2]), (2, 2))
+    tensor([[1, 2],
+            [1, 2]])
+    """
+
+def bucketize(
+    input: Number | Tensor | None = None, boundaries: ArrayLike | None = None, *, out_int32: Flag = False,
+    right: Flag = False, self: Number | Tensor | None = None, out: Out = None,
+) -> Tensor:
+    """The bucket of each of `input` among the sorted, 1-D `boundaries`: `searchsorted(boundaries, input)`.
+
+    >>> tt.bucketize(tt.tensor([5, 10, 25]), tt.tensor([10, 20]))
+    tensor([0, 0, 2])
+    """
+
+def can_cast(from_: DType, to: DType) -> builtins.bool:
+    """Whether a result of dtype `from_` may be written to an `out=` of dtype `to`.
+
+    >>> tt.can_cast(tt.float64, tt.float16), tt.can_cast(tt.float16, tt.int64)
+    (True, False)
+    """
+
+def cat(
+    tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None, axis: Int | None = None,
+) -> Tensor:
+    """Join tensors along an existing dim, into a new row-major tensor or into `out`.
+
+    An item may also be an ndarray, or anything with a buffer or DLPack. The dtypes promote, unless
+    `dtype` is given: then each item is cast to it during the one copy.
+
+    >>> tt.cat([tt.tensor([1, 2]), tt.tensor([3.5])])
+    tensor([1.0000, 2.0000, 3.5000])
+    """
+
+def cdist(
+    x1: ArrayLike, x2: ArrayLike, p: builtins.float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
+) -> Tensor:
+    """The `p`-norm distance between each row of `x1` and each row of `x2`. Batch dims broadcast.
+
+    For `p=2` and more than 25 rows it uses a matrix product, as `compute_mode` allows. That is faster, and keeps
+    about four digits in float32.
+
+    >>> tt.cdist(tt.tensor([[0., 0.]]), tt.tensor([[3., 4.], [0., 1.]]))
+    tensor([[5., 1.]])
+    """
+
+def ceil(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Each element rounded up.
+
+    >>> tt.ceil(tt.tensor([1.5, -1.5]))
+    tensor([ 2., -1.])
+    """
+
+def chunk(input: ArrayLike, chunks: Int, dim: Int = 0, *, axis: Int | None = None) -> tuple[Tensor, ...]:
+    """At most `chunks` views along `dim`, of one size but for the last.
+
+    >>> tt.chunk(tt.arange(5), 2)
+    (tensor([0, 1, 2]), tensor([3, 4]))
+    """
+
+def clamp(input: ArrayLike, min: Operand | None = None, max: Operand | None = None, *, out: Out = None) -> Tensor:
+    """Each element brought into the range from `min` to `max`, which are numbers or tensors.
+
+    >>> tt.clamp(tt.tensor([-5, 1, 9]), 0, 3)
+    tensor([0, 1, 3])
+    """
+
+def clamp_max(input: ArrayLike, max: Operand, *, out: Out = None) -> Tensor:
+    """Each element, or `max` if that is smaller.
+
+    >>> tt.clamp_max(tt.tensor([-5, 1, 9]), 3)
+    tensor([-5,  1,  3])
+    """
+
+def clamp_min(input: ArrayLike, min: Operand, *, out: Out = None) -> Tensor:
+    """Each element, or `min` if that is larger.
+
+    >>> tt.clamp_min(tt.tensor([-5, 1, 9]), 0)
+    tensor([0, 1, 9])
+    """
+
+def clip(input: ArrayLike, min: Operand | None = None, max: Operand | None = None, *, out: Out = None) -> Tensor:
+    """Another name for `clamp`.
+
+    Each element brought into the range from `min` to `max`, which are numbers or tensors.
+
+    >>> tt.clamp(tt.tensor([-5, 1, 9]), 0, 3)
+    tensor([0, 1, 3])
+    """
+
+def clone(input: ArrayLike, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """A copy, by default with the same order of strides.
+
+    >>> x = tt.zeros(2)
+    >>> tt.clone(x)[0] = 9
+    >>> x
+    tensor([0., 0.])
+    """
+
+def collate(samples: Iterable[object], *, out: Any = None, convert: Callable[[Tensor], object] | None = None) -> Any:
+    """Turn a sequence of samples into one batch of the same structure, with a tensor for each array or number.
+
+    A sample is any nesting of dicts, tuples, named tuples, dataclasses and lists around tensors, arrays,
+    numbers and strings. `out` is an earlier batch to overwrite, and `convert` is applied to each tensor.
+
+    >>> tt.collate([{"x": np.array([1, 2]), "name": "a"}, {"x": np.array([3, 4]), "name": "b"}])
+    {'x': tensor([[1, 2],
+            [3, 4]]), 'name': ['a', 'b']}
+    """
+
+def column_stack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
+    """Join along dim 1, with vectors as columns.
+
+    >>> tt.column_stack([tt.tensor([1, 2]), tt.tensor([3, 4])])
+    tensor([[1, 3],
+            [2, 4]])
+    """
+
+def complex(real: ArrayLike, imag: ArrayLike, *, out: Out = None) -> Tensor:
+    """Complex numbers from their real and imaginary parts.
+
+    >>> tt.complex(tt.tensor([1., 2.]), tt.tensor([3., 4.]))
+    tensor([1.+3.j, 2.+4.j])
+    """
+
+def concat(
+    tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None, axis: Int | None = None,
+) -> Tensor:
+    """Another name for `cat`.
+
+    Join tensors along an existing dim, into a new row-major tensor or into `out`.
+
+    An item may also be an ndarray, or anything with a buffer or DLPack. The dtypes promote, unless
+    `dtype` is given: then each item is cast to it during the one copy.
+
+    >>> tt.cat([tt.tensor([1, 2]), tt.tensor([3.5])])
+    tensor([1.0000, 2.0000, 3.5000])
+    """
+
+def concatenate(
+    tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None, axis: Int | None = None,
+) -> Tensor:
+    """Another name for `cat`.
+
+    Join tensors along an existing dim, into a new row-major tensor or into `out`.
+
+    An item may also be an ndarray, or anything with a buffer or DLPack. The dtypes promote, unless
+    `dtype` is given: then each item is cast to it during the one copy.
+
+    >>> tt.cat([tt.tensor([1, 2]), tt.tensor([3.5])])
+    tensor([1.0000, 2.0000, 3.5000])
+    """
+
+def conj(input: ArrayLike) -> Tensor:
+    """A copy with the imaginary parts negated; a real tensor itself.
+
+    >>> tt.conj(tt.tensor([1 + 2j]))
+    tensor([1.-2.j])
+    """
+
+def copysign(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The magnitude of `input` with the sign of `other`.
+
+    >>> tt.copysign(tt.tensor([1., -2.]), -0.0)
+    tensor([-1., -2.])
+    """
+
+def cos(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The cosine of each element.
+
+    >>> tt.cos(tt.tensor([0., tt.pi / 3]))
+    tensor([1.0000, 0.5000])
+    """
+
+def cosh(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The hyperbolic cosine of each element.
+
+    >>> tt.cosh(tt.tensor([0., 1.]))
+    tensor([1.0000, 1.5431])
+    """
+
+def count_nonzero(input: ArrayLike, dim: Axes = None, *, axis: Axes = None) -> Tensor:
+    """How many elements over `dim`, or in all, are non-zero.
+
+    >>> tt.count_nonzero(tt.tensor([[0, 5], [2, 3]]), dim=1)
+    tensor([1, 2])
+    """
+
+def cross(
+    input: ArrayLike, other: ArrayLike, dim: builtins.int | None = None, *, axis: builtins.int | None = None,
+    out: Out = None,
+) -> Tensor:
+    """The cross product of the vectors along `dim`, by default the first dim of size 3. The others broadcast.
+
+    >>> tt.cross(tt.tensor([1, 0, 0]), tt.tensor([0, 1, 0]), dim=0)
+    tensor([0, 0, 1])
+    """
+
+def cummax(input: ArrayLike, dim: Int | None = None, *, axis: Int | None = None, out: Outs = None) -> ValuesAndIndices:
+    """The `(values, indices)` of the running maximum along `dim`. NaN wins, and so does the latest of equals.
+
+    >>> tuple(tt.cummax(tt.tensor([1, 3, 2, 5]), 0))
+    (tensor([1, 3, 3, 5]), tensor([0, 1, 1, 3]))
+    """
+
+def cummin(input: ArrayLike, dim: Int | None = None, *, axis: Int | None = None, out: Outs = None) -> ValuesAndIndices:
+    """The `(values, indices)` of the running minimum along `dim`. NaN wins, and so does the latest of equals.
+
+    >>> tuple(tt.cummin(tt.tensor([4, 2, 3, 1]), 0))
+    (tensor([4, 2, 2, 1]), tensor([0, 1, 1, 3]))
+    """
+
+def cumprod(
+    input: ArrayLike, dim: Int | None = None, *, dtype: DType | None = None, out: Out = None, axis: Int | None = None,
+) -> Tensor:
+    """The running product along `dim`. The dtypes are as for `cumsum`.
+
+    >>> tt.cumprod(tt.tensor([1, 2, 3, 4]), 0)
+    tensor([ 1,  2,  6, 24])
+    """
+
+def cumsum(
+    input: ArrayLike, dim: Int | None = None, *, dtype: DType | None = None, out: Out = None, axis: Int | None = None,
+) -> Tensor:
+    """The running sum along `dim`. Integers give int64 unless `dtype` is given; floats add up in float64.
+
+    >>> tt.cumsum(tt.tensor([1, 2, 3, 4]), 0)
+    tensor([ 1,  3,  6, 10])
+    """
+
+def det(input: ArrayLike) -> Tensor:
+    """The determinant of each square matrix.
+
+    >>> tt.det(tt.tensor([[2., 1.], [0., 3.]]))
+    tensor(6.)
+    """
+
+def detach(input: ArrayLike) -> Tensor:
+    """A view of the whole tensor. There is no autograd graph to leave.
+
+    >>> x = tt.zeros(2)
+    >>> tt.detach(x)[0] = 9
+    >>> x
+    tensor([9., 0.])
+    """
+
+def diag(input: ArrayLike, diagonal: Int = 0, *, out: Out = None) -> Tensor:
+    """A matrix with a vector on a diagonal, or a copy of a matrix's diagonal.
+
+    >>> tt.diag(tt.tensor([1, 2]))
+    tensor([[1, 0],
+            [0, 2]])
+    >>> tt.diag(tt.tensor([[1, 2], [3, 4]]))
+    tensor([1, 4])
+    """
+
+def diag_embed(input: ArrayLike, offset: Int = 0, dim1: Int = -2, dim2: Int = -1) -> Tensor:
+    """Zeros with the last dim of `input` on a diagonal of two new dims.
+
+    >>> tt.diag_embed(tt.ones(5, 3)).shape
+    tinytensor.Size([5, 3, 3])
+    """
+
+def diagonal(input: ArrayLike, offset: Int = 0, dim1: Int = 0, dim2: Int = 1) -> Tensor:
+    """A view of the diagonal of `dim1` and `dim2`, as a last dim. A positive `offset` lies above the main one.
+
+    >>> x = tt.arange(9).view(3, 3)
+    >>> tt.diagonal(x), tt.diagonal(x, offset=1)
+    (tensor([0, 4, 8]), tensor([1, 5]))
+    """
+
+def diff(
+    input: ArrayLike, n: builtins.int = 1, dim: builtins.int = -1, prepend: ArrayLike | None = None,
+    append: ArrayLike | None = None, *, out: Out = None, axis: builtins.int | None = None,
+) -> Tensor:
+    """The differences between neighbours along `dim`, taken `n` times, after joining on `prepend` and `append`.
+
+    >>> tt.diff(tt.tensor([1, 4, 9, 16]))
+    tensor([3, 5, 7])
+    """
+
+def div(
+    input: Operand, other: Operand, *, rounding_mode: Literal["trunc", "floor"] | None = None, out: Out = None,
+) -> Tensor:
+    """The quotient of each pair of elements: as a float, or rounded by "trunc" or "floor".
+
+    >>> tt.div(tt.tensor([7, -7]), 2)
+    tensor([ 3.5000, -3.5000])
+    >>> tt.div(tt.tensor([7, -7]), 2, rounding_mode="trunc")
+    tensor([ 3, -3])
+    """
+
+def divide(
+    input: Operand, other: Operand, *, rounding_mode: Literal["trunc", "floor"] | None = None, out: Out = None,
+) -> Tensor:
+    """Another name for `div`.
+
+    The quotient of each pair of elements: as a float, or rounded by "trunc" or "floor".
+
+    >>> tt.div(tt.tensor([7, -7]), 2)
+    tensor([ 3.5000, -3.5000])
+    >>> tt.div(tt.tensor([7, -7]), 2, rounding_mode="trunc")
+    tensor([ 3, -3])
+    """
+
+def dot(input: ArrayLike, tensor: ArrayLike, *, out: Out = None) -> Tensor:
+    """The sum of the products of two vectors' elements. Neither is conjugated.
+
+    >>> tt.dot(tt.tensor([1, 2]), tt.tensor([3, 4]))
+    tensor(11)
+    """
+
+def dstack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
+    """Join along dim 2, with matrices as planes.
+
+    >>> tt.dstack([tt.ones(4, 5), tt.ones(4, 5)]).shape
+    tinytensor.Size([4, 5, 2])
+    """
+
+def einsum(*args: Any) -> Tensor:
+    """Sum products of elements as an equation such as "bij,bjk->bik" says. One that only moves dims gives a view.
+
+    The operands follow the equation, or come in one list. They may also alternate with lists of int subscripts.
+
+    >>> tt.einsum("ij,j->i", tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+    tensor([21, 43])
+    """
+
+def empty(
+    *sizes: Int | Ints, out: Out = None, dtype: DType | None = None, memory_format: MemoryFormat | None = None,
+    size: Ints | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """An uninitialised tensor of the given shape.
+
+    >>> tt.empty(2, 3).shape
+    tinytensor.Size([2, 3])
+    """
+
+def empty_cache() -> None:
+    """Give every cached block back to the system.
+
+    >>> tt.empty_cache()
+    >>> tt.memory_stats()["cached_bytes"]
+    0
+    """
+
+def empty_like(
+    input: ArrayLike, *, dtype: DType | None = None, memory_format: MemoryFormat | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """An uninitialised tensor with the shape, dtype and stride order of `input`.
+
+    >>> tt.empty_like(tt.zeros(2, 3).T).stride()
+    (1, 3)
+    """
+
+def empty_strided(
+    size: Ints, stride: Ints, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """An uninitialised tensor with exactly these sizes and strides.
+
+    >>> tt.empty_strided((2, 3), (1, 2)).stride()
+    (1, 2)
+    """
+
+def eq(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Whether each pair of elements is equal.
+
+    >>> tt.eq(tt.tensor([1, 2, 3]), 2)
+    tensor([False,  True, False])
+    """
+
+def equal(input: ArrayLike, other: ArrayLike) -> builtins.bool:
+    """Whether two tensors have the same shape and the same values, in whatever dtypes.
+
+    >>> tt.equal(tt.ones(2), tt.ones(2)), tt.equal(tt.ones(2), tt.ones(1, 2))
+    (True, False)
+    """
+
+def erf(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The error function of each element.
+
+    >>> tt.erf(tt.tensor([0., 1.]))
+    tensor([0.0000, 0.8427])
+    """
+
+def exp(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """e to the power of each element.
+
+    >>> tt.exp(tt.tensor([0., 1.]))
+    tensor([1.0000, 2.7183])
+    """
+
+def exp2(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """2 to the power of each element.
+
+    >>> tt.exp2(tt.tensor([3., -1.]))
+    tensor([8.0000, 0.5000])
+    """
+
+def expm1(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """exp(x) - 1, accurate for small x.
+
+    >>> tt.expm1(tt.tensor([1e-10]))
+    tensor([1.0000e-10])
+    """
+
+def eye(
+    n: Int, m: builtins.int | None = None, *, out: Out = None, dtype: DType | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """An `n` by `m` matrix with ones on its diagonal and zeros elsewhere. It is square without `m`.
+
+    >>> tt.eye(2, 3)
+    tensor([[1., 0., 0.],
+            [0., 1., 0.]])
+    """
+
+def feed(data: Data, dtype: DType | None = None, *, out: Out = None) -> Tensor:
+    """Copy `data` into a new tensor, or into `out`, and return that tensor.
+
+    `data` is an ndarray of any layout, byte order or alignment, a tensor, a buffer, a DLPack producer, a
+    number, nested sequences, or a list of arrays. The dtype is inferred as `tensor` infers it, and `out`
+    is resized and cast to as it is by `cat`.
+
+    >>> tt.feed(np.arange(3)[::-1], tt.float32)
+    tensor([2., 1., 0.])
+    """
+
+def flatten(input: ArrayLike, start_dim: Int = 0, end_dim: Int = -1) -> Tensor:
+    """Merge the dims from `start_dim` to `end_dim` into one, as `reshape` would.
+
+    >>> tt.flatten(tt.zeros(2, 3, 4), start_dim=1).shape
+    tinytensor.Size([2, 12])
+    """
+
+def flip(input: ArrayLike, *args: Int | Ints, dims: Ints | None = None) -> Tensor:
+    """A copy with the given dims reversed. For a view, slice with a step of -1.
+
+    >>> tt.flip(tt.tensor([[1, 2], [3, 4]]), (0, 1))
+    tensor([[4, 3],
+            [2, 1]])
+    """
+
+def fliplr(input: ArrayLike) -> Tensor:
+    """A copy with dim 1 reversed.
+
+    >>> tt.fliplr(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[2, 1],
+            [4, 3]])
+    """
+
+def flipud(input: ArrayLike) -> Tensor:
+    """A copy with dim 0 reversed.
+
+    >>> tt.flipud(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[3, 4],
+            [1, 2]])
+    """
+
+def floor(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Each element rounded down.
+
+    >>> tt.floor(tt.tensor([1.5, -1.5]))
+    tensor([ 1., -2.])
+    """
+
+def floor_divide(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The quotient of each pair of elements, rounded down.
+
+    >>> tt.floor_divide(tt.tensor([7, -7]), 2)
+    tensor([ 3, -4])
+    """
+
+def fmod(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The remainder with the sign of `input`, as C's fmod gives.
+
+    >>> tt.fmod(tt.tensor([7, -7]), 3)
+    tensor([ 1, -1])
+    """
+
+def frac(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The fractional part of each element, with its sign.
+
+    >>> tt.frac(tt.tensor([1.25, -1.25]))
+    tensor([ 0.2500, -0.2500])
+    """
+
+def from_dlpack(
+    ext_tensor: SupportsDLPack | CapsuleType, *, device: Device | None = None, copy: builtins.bool | None = None,
+) -> Tensor:
+    """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.
+
+    With `device="cpu"` or `copy=True`, a producer on another device is asked for a copy on the CPU.
+
+    >>> array = np.array([1, 2])
+    >>> tt.from_dlpack(array)[0] = 9
+    >>> array
+    array([9, 2])
+    """
+
+def from_numpy(ndarray: NDArray, /) -> Tensor:
+    """A tensor on the memory of an ndarray. It is read-only if the array is.
+
+    >>> array = np.array([1, 2])
+    >>> tt.from_numpy(array)[0] = 9
+    >>> array
+    array([9, 2])
+    """
+
+def frombuffer(
+    buffer: Buffer, *, dtype: DType, count: Int = -1, offset: Int = 0, requires_grad: builtins.bool = False,
+) -> Tensor:
+    """A 1-D tensor on the bytes of a buffer: `count` elements, from byte `offset` on.
+
+    >>> tt.frombuffer(bytearray(b"abc"), dtype=tt.uint8, offset=1)
+    tensor([98, 99], dtype=tinytensor.uint8)
+    """
+
+def full(
+    size: Ints, fill_value: Value, *, out: Out = None, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """A tensor of shape `size`, full of `fill_value`, whose kind picks the dtype.
+
+    >>> tt.full((2,), 7), tt.full((2,), 7.0)
+    (tensor([7, 7]), tensor([7., 7.]))
+    """
+
+def full_like(
+    input: ArrayLike, fill_value: Value, *, dtype: DType | None = None, memory_format: MemoryFormat | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """A tensor full of `fill_value`, with the shape, dtype and stride order of `input`.
+
+    >>> tt.full_like(tt.zeros(2), 7)
+    tensor([7., 7.])
+    """
+
+def gather(
+    input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, *, sparse_grad: builtins.bool = False,
+    out: Out = None, axis: Int | None = None,
+) -> Tensor:
+    """For each element of `index`, the element of `input` at the same position but for `dim`, where it says.
+
+    >>> tt.gather(tt.tensor([[1, 2, 3], [4, 5, 6]]), 1, tt.tensor([[2, 0], [1, 1]]))
+    tensor([[3, 1],
+            [5, 5]])
+    """
+
+def ge(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Whether each element is at least `other`.
+
+    >>> tt.ge(tt.tensor([1, 2, 3]), 2)
+    tensor([False,  True,  True])
+    """
+
+def get_default_dtype() -> dtype:
+    """The dtype that Python floats and the factory functions get unless told otherwise.
+
+    >>> tt.get_default_dtype()
+    tinytensor.float32
+    """
+
+def get_num_threads() -> builtins.int:
+    """How many threads a large operation may use, the calling one included.
+
+    >>> tt.get_num_threads() >= 1
+    True
+    """
+
+def gt(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Whether each element is greater than `other`.
+
+    >>> tt.gt(tt.tensor([1, 2, 3]), 2)
+    tensor([False, False,  True])
+    """
+
+def hamming_window(
+    window_length: Int, periodic: Flag = True, alpha: builtins.float = 0.54, beta: builtins.float = 0.46, *,
+    dtype: DType | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """The Hamming window, `alpha - beta * cos(angle)`. `periodic` is as for `hann_window`.
+
+    >>> tt.hamming_window(3, periodic=False)
+    tensor([0.0800, 1.0000, 0.0800])
+    """
+
+def hann_window(
+    window_length: Int, periodic: Flag = True, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """The Hann window. A `periodic` one is the symmetric window of one more point, without its last.
+
+    >>> tt.hann_window(4)
+    tensor([0.0000, 0.5000, 1.0000, 0.5000])
+    """
+
+def histc(input: ArrayLike, bins: Int = 100, min: Value = 0, max: Value = 0, *, out: Out = None) -> Tensor:
+    """Counts in `bins` equal bins from `min` to `max`, or over the range of the data if those are equal.
+
+    >>> tt.histc(tt.tensor([0., 1., 2., 4., 9.]), bins=2, min=0, max=4)
+    tensor([2., 2.])
+    """
+
+def hsplit(
+    input: ArrayLike, indices_or_sections: Int | Ints | None = None, *, sections: Int | Ints | None = None,
+    indices: Int | Ints | None = None,
+) -> tuple[Tensor, ...]:
+    """`tensor_split` along dim 1, or a vector's only dim. A number of sections must divide the size.
+
+    >>> tt.hsplit(tt.tensor([[1, 2, 3, 4]]), 2)
+    (tensor([[1, 2]]), tensor([[3, 4]]))
+    """
+
+def hstack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
+    """Join along dim 1, or vectors along their only dim.
+
+    >>> tt.hstack([tt.tensor([1, 2]), tt.tensor([3])])
+    tensor([1, 2, 3])
+    """
+
+def hypot(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The square root of the sum of both squares.
+
+    >>> tt.hypot(tt.tensor([3., 0.]), tt.tensor(4.))
+    tensor([5., 4.])
+    """
+
+def imag(input: ArrayLike) -> Tensor:
+    """A view of the imaginary parts.
+
+    >>> tt.imag(tt.tensor([1 + 2j, 3 + 4j]))
+    tensor([2., 4.])
+    """
+
+def index_add(
+    input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, source: ArrayLike | None = None, *,
+    alpha: Value = 1, out: Out = None, axis: Int | None = None,
+) -> Tensor:
+    """Add `alpha` times the slices of `source` to the slices along `dim` that `index` names.
+
+    >>> tt.index_add(tt.zeros(3), 0, tt.tensor([2, 0, 2]), tt.tensor([1., 2., 3.]))
+    tensor([2., 0., 4.])
+    """
+
+def index_copy(
+    input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, source: ArrayLike | None = None, *,
+    out: Out = None, axis: Int | None = None,
+) -> Tensor:
+    """Overwrite the slices along `dim` that `index` names with those of `source`.
+
+    >>> tt.index_copy(tt.zeros(3), 0, tt.tensor([2, 0]), tt.tensor([1., 2.]))
+    tensor([2., 0., 1.])
+    """
+
+def index_fill(
+    input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, value: Value | None = None, *,
+    axis: Int | None = None,
+) -> Tensor:
+    """`index_fill_` on a copy.
+
+    >>> tt.index_fill(tt.zeros(2, 3), 1, tt.tensor([0, 2]), 7)
+    tensor([[7., 0., 7.],
+            [7., 0., 7.]])
+    """
+
+def index_put(
+    input: ArrayLike, indices: Sequence[Tensor], values: ArrayLike, accumulate: builtins.bool = False,
+) -> Tensor:
+    """`index_put_` on a copy.
+
+    >>> tt.index_put(tt.zeros(2, 2), (tt.tensor([0, 1]), tt.tensor([1, 0])), tt.tensor([7., 8.]))
+    tensor([[0., 7.],
+            [8., 0.]])
+    """
+
+def index_put_(
+    input: ArrayLike, indices: Sequence[Tensor], values: ArrayLike, accumulate: builtins.bool = False,
+) -> Tensor:
+    """`input[indices] = values` for a tuple of index tensors; or, with `accumulate`, add at every occurrence.
+
+    >>> x = tt.zeros(3)
+    >>> x.index_put_((tt.tensor([2, 2]),), tt.tensor([1., 2.]), accumulate=True)
+    tensor([0., 0., 3.])
+    """
+
+def index_select(
+    input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, *, out: Out = None,
+    axis: Int | None = None,
+) -> Tensor:
+    """A copy of the slices along `dim` that a 1-D `index` names.
+
+    >>> tt.index_select(tt.tensor([10, 20, 30]), 0, tt.tensor([2, 0, 2]))
+    tensor([30, 10, 30])
+    """
+
+def inverse(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The inverse of each square matrix. A singular one raises `linalg.LinAlgError`.
+
+    >>> tt.inverse(tt.tensor([[1., 2.], [0., 1.]]))
+    tensor([[ 1., -2.],
+            [ 0.,  1.]])
+    """
+
+def is_complex(input: ArrayLike) -> builtins.bool:
+    """Whether the dtype is a complex one.
+
+    >>> tt.is_complex(tt.tensor([1j])), tt.is_complex(tt.tensor([1.]))
+    (True, False)
+    """
+
+def is_floating_point(input: ArrayLike) -> builtins.bool:
+    """Whether the dtype is a real floating-point one.
+
+    >>> tt.is_floating_point(tt.tensor([1.])), tt.is_floating_point(tt.tensor([1j]))
+    (True, False)
+    """
+
+def is_tensor(obj: object, /) -> TypeIs[Tensor]:
+    """Whether `obj` is a tinytensor Tensor.
+
+    >>> tt.is_tensor(tt.ones(2)), tt.is_tensor(np.ones(2))
+    (True, False)
+    """
+
+def isclose(
+    input: ArrayLike, other: ArrayLike, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08,
+    equal_nan: builtins.bool = False,
+) -> Tensor:
+    """Whether `abs(input - other) <= atol + rtol * abs(other)`, for each pair of elements.
+
+    >>> tt.isclose(tt.tensor([1., 1., tt.nan]), tt.tensor([1.000001, 1.1, tt.nan]))
+    tensor([ True, False, False])
+    """
+
+def isfinite(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Whether each element is neither infinite nor NaN.
+
+    >>> tt.isfinite(tt.tensor([1., tt.nan, tt.inf]))
+    tensor([ True, False, False])
+    """
+
+def isin(
+    elements: Number | Tensor | None = None, test_elements: Number | Tensor | None = None, *,
+    assume_unique: Flag = False, invert: Flag = False, element: Number | Tensor | None = None,
+    test_element: Number | Tensor | None = None, out: Out = None,
+) -> Tensor:
+    """Whether each of `elements` is among `test_elements`. One of the two may be a number. NaN equals nothing.
+
+    >>> tt.isin(tt.tensor([1, 2, 3]), tt.tensor([3, 1]))
+    tensor([ True, False,  True])
+    """
+
+def isinf(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Whether each element is infinite.
+
+    >>> tt.isinf(tt.tensor([tt.nan, -tt.inf]))
+    tensor([False,  True])
+    """
+
+def isnan(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Whether each element is NaN.
+
+    >>> tt.isnan(tt.tensor([tt.nan, tt.inf]))
+    tensor([ True, False])
+    """
+
+def kthvalue(
+    input: ArrayLike, k: Int, dim: Int = -1, keepdim: Flag = False, *, axis: Int | None = None,
+    keepdims: Flag | None = None, out: Outs = None,
+) -> ValuesAndIndices:
+    """The `(values, indices)` of the `k`-th smallest element along `dim`, counting from 1.
+
+    >>> tuple(tt.kthvalue(tt.tensor([30, 10, 20]), 2))
+    (tensor(20), tensor(2))
+    """
+
+def le(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Whether each element is at most `other`.
+
+    >>> tt.le(tt.tensor([1, 2, 3]), 2)
+    tensor([ True,  True, False])
+    """
+
+def lerp(input: ArrayLike, end: ArrayLike, weight: Operand, *, out: Out = None) -> Tensor:
+    """`input + weight * (end - input)`.
+
+    >>> tt.lerp(tt.tensor([0., 10.]), tt.tensor([4., 30.]), 0.25)
+    tensor([ 1., 15.])
+    """
+
+def linspace(
+    start: Value, end: Value, steps: Int, *, out: Out = None, dtype: DType | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """`steps` evenly spaced values from `start` to `end`, both included.
+
+    >>> tt.linspace(0, 1, 3)
+    tensor([0.0000, 0.5000, 1.0000])
+    """
+
+def log(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The natural logarithm of each element.
+
+    >>> tt.log(tt.tensor([1., 0.]))
+    tensor([0., -inf])
+    """
+
+def log10(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The logarithm to base 10 of each element.
+
+    >>> tt.log10(tt.tensor([1., 100.]))
+    tensor([0., 2.])
+    """
+
+def log1p(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """log(1 + x), accurate for small x.
+
+    >>> tt.log1p(tt.tensor([1e-10]))
+    tensor([1.0000e-10])
+    """
+
+def log2(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The logarithm to base 2 of each element.
+
+    >>> tt.log2(tt.tensor([8., 0.5]))
+    tensor([ 3., -1.])
+    """
+
+def log_softmax(
+    input: ArrayLike, dim: Int | None = None, dtype: DType | None = None, *, axis: Int | None = None, out: Out = None,
+) -> Tensor:
+    """The logarithm of `softmax`, computed without its rounding.
+
+    >>> tt.log_softmax(tt.tensor([1000., 1000.]), dim=0)
+    tensor([-0.6931, -0.6931])
+    """
+
+def logaddexp(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """log(exp(input) + exp(other)), without overflow.
+
+    >>> tt.logaddexp(tt.tensor([1000.]), tt.tensor(1000.))
+    tensor([1000.6932])
+    """
+
+def logical_and(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Whether both elements are non-zero.
+
+    >>> tt.logical_and(tt.tensor([0, 2, 2]), tt.tensor([1, 1, 0]))
+    tensor([False,  True, False])
+    """
+
+def logical_not(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Whether each element is zero.
+
+    >>> tt.logical_not(tt.tensor([0, 5]))
+    tensor([ True, False])
+    """
+
+def logical_or(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Whether either element is non-zero.
+
+    >>> tt.logical_or(tt.tensor([0, 0, 2]), tt.tensor([0, 1, 0]))
+    tensor([False,  True,  True])
+    """
+
+def logical_xor(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Whether exactly one of the two elements is non-zero.
+
+    >>> tt.logical_xor(tt.tensor([0, 2, 2]), tt.tensor([1, 1, 0]))
+    tensor([ True, False,  True])
+    """
+
+def logspace(
+    start: Value, end: Value, steps: Int, base: builtins.float = 10.0, *, out: Out = None, dtype: DType | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """`base` to the power of `steps` evenly spaced values from `start` to `end`, both included.
+
+    >>> tt.logspace(0, 3, 4, base=2)
+    tensor([1., 2., 4., 8.])
+    """
+
+def logsumexp(
+    input: ArrayLike, dim: Axes = None, keepdim: Flag = False, *, out: Out = None, axis: Axes = None,
+    keepdims: Flag | None = None,
+) -> Tensor:
+    """`log(sum(exp(input)))` over `dim`, without overflow.
+
+    >>> tt.logsumexp(tt.tensor([1000., 1000.]), dim=0)
+    tensor(1000.6932)
+    """
+
+def lt(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Whether each element is less than `other`.
+
+    >>> tt.lt(tt.tensor([1, 2, 3]), 2)
+    tensor([ True, False, False])
+    """
+
+def manual_seed(seed: SupportsIndex) -> Rng:
+    """Seed the generator that is used without `generator=`, and return it.
+
+    >>> first = tt.rand(3, generator=tt.manual_seed(7))
+    >>> _ = tt.manual_seed(7)
+    >>> tt.rand(3).equal(first)
+    True
+    """
+
+def masked_fill(input: ArrayLike, mask: ArrayLike, value: Value) -> Tensor:
+    """A copy with `value` wherever `mask` holds. The two broadcast.
+
+    >>> tt.masked_fill(tt.tensor([1, 2, 3]), tt.tensor([True, False, True]), 0)
+    tensor([0, 2, 0])
+    """
+
+def masked_scatter(input: ArrayLike, mask: ArrayLike, source: ArrayLike) -> Tensor:
+    """`masked_scatter_` on a copy, which is broadcast against the mask.
+
+    >>> tt.masked_scatter(tt.zeros(3), tt.tensor([True, False, True]), tt.tensor([7., 8., 9.]))
+    tensor([7., 0., 8.])
+    """
+
+def masked_select(input: ArrayLike, mask: ArrayLike, *, out: Out = None) -> Tensor:
+    """The elements under a mask, in one dim. The two broadcast.
+
+    >>> x = tt.tensor([[1, -2], [-3, 4]])
+    >>> tt.masked_select(x, x > 0)
+    tensor([1, 4])
+    """
+
+def matmul(input: ArrayLike, other: ArrayLike, *, out: Out = None) -> Tensor:
+    """The matrix product over the last two dims; the others broadcast.
+
+    A 1-D `input` acts as a row and a 1-D `other` as a column, and that dim is left out of the result.
+
+    >>> tt.matmul(tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+    tensor([21, 43])
+    >>> tt.matmul(tt.ones(5, 2, 3), tt.ones(3, 4)).shape
+    tinytensor.Size([5, 2, 4])
+    """
+
+@overload
+def max(input: Tensor, dim: None = None, *, other: Tensor | None = None, out: Out = None, axis: None = None) -> Tensor:
+    """The largest element; with `dim`, the `(values, indices)` along it; with a second tensor, `maximum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.max(x)
+    tensor(7)
+    >>> tuple(tt.max(x, dim=1))
+    (tensor([5, 7]), tensor([1, 0]))
+    """
+
+@overload
+def max(input: Tensor, dim: Tensor, /, *, out: Out = None) -> Tensor:
+    """The largest element; with `dim`, the `(values, indices)` along it; with a second tensor, `maximum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.max(x)
+    tensor(7)
+    >>> tuple(tt.max(x, dim=1))
+    (tensor([5, 7]), tensor([1, 0]))
+    """
+
+@overload
+def max(
+    input: Tensor, dim: builtins.int, keepdim: builtins.bool = False, *, out: Outs = None, keepdims: Any = None,
+) -> ValuesAndIndices:
+    """The largest element; with `dim`, the `(values, indices)` along it; with a second tensor, `maximum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.max(x)
+    tensor(7)
+    >>> tuple(tt.max(x, dim=1))
+    (tensor([5, 7]), tensor([1, 0]))
+    """
+
+@overload
+def max(
+    input: Tensor, *, axis: builtins.int, keepdim: builtins.bool = False, out: Outs = None, keepdims: Any = None,
+) -> ValuesAndIndices:
+    """The largest element; with `dim`, the `(values, indices)` along it; with a second tensor, `maximum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.max(x)
+    tensor(7)
+    >>> tuple(tt.max(x, dim=1))
+    (tensor([5, 7]), tensor([1, 0]))
+    """
+
+def maximum(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The larger of each pair of elements. NaN wins.
+
+    >>> tt.maximum(tt.tensor([1., 5., tt.nan]), tt.tensor(3.))
+    tensor([3., 5., nan])
+    """
+
+def mean(
+    input: ArrayLike, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None, out: Out = None,
+    axis: Axes = None, keepdims: Flag | None = None,
+) -> Tensor:
+    """The mean over `dim`, which may be several dims or, by default, all.
+
+    >>> tt.mean(tt.tensor([[1., 3.], [5., 9.]]), dim=1)
+    tensor([2., 7.])
+    """
+
+@overload
+def median(input: Tensor, *, axis: None = None) -> Tensor:
+    """The middle element, or with `dim` the `(values, indices)` of each. Of two it is the lower; any NaN wins.
+
+    >>> tt.median(tt.tensor([4, 1, 3, 2]))
+    tensor(2)
+    """
+
+@overload
+def median(
+    input: Tensor, dim: builtins.int, keepdim: builtins.bool = False, *, out: Outs = None, keepdims: Any = None,
+) -> ValuesAndIndices:
+    """The middle element, or with `dim` the `(values, indices)` of each. Of two it is the lower; any NaN wins.
+
+    >>> tt.median(tt.tensor([4, 1, 3, 2]))
+    tensor(2)
+    """
+
+@overload
+def median(
+    input: Tensor, *, axis: builtins.int, keepdim: builtins.bool = False, out: Outs = None, keepdims: Any = None,
+) -> ValuesAndIndices:
+    """The middle element, or with `dim` the `(values, indices)` of each. Of two it is the lower; any NaN wins.
+
+    >>> tt.median(tt.tensor([4, 1, 3, 2]))
+    tensor(2)
+    """
+
+def memory_stats() -> dict[str, builtins.int]:
+    """The allocator's counters, as a dict.
+
+    `allocations` counts the data blocks handed out so far. `active_bytes` are held by live storages,
+    and `cached_bytes` wait for reuse, up to `cache_limit`. Bytes count whole blocks, rounding included.
+
+    >>> before = tt.memory_stats()["allocations"]
+    >>> x = tt.zeros(1000).view(10, 100)
+    >>> tt.memory_stats()["allocations"] - before
+    1
+    """
+
+def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> tuple[Tensor, ...]:
+    """For vectors of coordinates, a view of each over the whole grid. With "xy", the first two dims swap.
+
+    >>> rows, columns = tt.meshgrid(tt.tensor([1, 2]), tt.tensor([7, 8, 9]), indexing="ij")
+    >>> rows.tolist(), columns.tolist()
+    ([[1, 1, 1], [2, 2, 2]], [[7, 8, 9], [7, 8, 9]])
+    """
+
+@overload
+def min(input: Tensor, dim: None = None, *, other: Tensor | None = None, out: Out = None, axis: None = None) -> Tensor:
+    """The smallest element; with `dim`, the `(values, indices)` along it; with a second tensor, `minimum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.min(x)
+    tensor(1)
+    >>> tuple(tt.min(x, dim=1))
+    (tensor([1, 2]), tensor([0, 1]))
+    """
+
+@overload
+def min(input: Tensor, dim: Tensor, /, *, out: Out = None) -> Tensor:
+    """The smallest element; with `dim`, the `(values, indices)` along it; with a second tensor, `minimum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.min(x)
+    tensor(1)
+    >>> tuple(tt.min(x, dim=1))
+    (tensor([1, 2]), tensor([0, 1]))
+    """
+
+@overload
+def min(
+    input: Tensor, dim: builtins.int, keepdim: builtins.bool = False, *, out: Outs = None, keepdims: Any = None,
+) -> ValuesAndIndices:
+    """The smallest element; with `dim`, the `(values, indices)` along it; with a second tensor, `minimum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.min(x)
+    tensor(1)
+    >>> tuple(tt.min(x, dim=1))
+    (tensor([1, 2]), tensor([0, 1]))
+    """
+
+@overload
+def min(
+    input: Tensor, *, axis: builtins.int, keepdim: builtins.bool = False, out: Outs = None, keepdims: Any = None,
+) -> ValuesAndIndices:
+    """The smallest element; with `dim`, the `(values, indices)` along it; with a second tensor, `minimum`.
+
+    >>> x = tt.tensor([[1, 5], [7, 2]])
+    >>> tt.min(x)
+    tensor(1)
+    >>> tuple(tt.min(x, dim=1))
+    (tensor([1, 2]), tensor([0, 1]))
+    """
+
+def minimum(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The smaller of each pair of elements. NaN wins.
+
+    >>> tt.minimum(tt.tensor([1., 5., tt.nan]), tt.tensor(3.))
+    tensor([1., 3., nan])
+    """
+
+def mm(input: ArrayLike, mat2: ArrayLike, *, out: Out = None) -> Tensor:
+    """The product of two matrices.
+
+    >>> tt.mm(tt.tensor([[1, 2]]), tt.tensor([[1, 0], [10, 1]]))
+    tensor([[21,  2]])
+    """
+
+def moveaxis(input: ArrayLike, source: Int | Ints, destination: Int | Ints) -> Tensor:
+    """Another name for `movedim`.
+
+    A view with the dims `source` moved to `destination`, and the others in their old order.
+
+    >>> tt.movedim(tt.zeros(2, 3, 4), 0, -1).shape
+    tinytensor.Size([3, 4, 2])
+    """
+
+def movedim(input: ArrayLike, source: Int | Ints, destination: Int | Ints) -> Tensor:
+    """A view with the dims `source` moved to `destination`, and the others in their old order.
+
+    >>> tt.movedim(tt.zeros(2, 3, 4), 0, -1).shape
+    tinytensor.Size([3, 4, 2])
+    """
+
+def mul(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The product of each pair of elements.
+
+    >>> tt.mul(tt.tensor([1, 2]), 3)
+    tensor([3, 6])
+    """
+
+def multinomial(
+    input: ArrayLike, num_samples: Int, replacement: Flag = False, *, generator: Rng | None = None, out: Out = None,
+) -> Tensor:
+    """Indices drawn in proportion to the weights in a vector, or in each row of a matrix.
+
+    >>> tt.multinomial(tt.tensor([0., 5., 0.]), 3, replacement=True)
+    tensor([1, 1, 1])
+    """
+
+def multiply(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Another name for `mul`.
+
+    The product of each pair of elements.
+
+    >>> tt.mul(tt.tensor([1, 2]), 3)
+    tensor([3, 6])
+    """
+
+def mv(input: ArrayLike, vec: ArrayLike, *, out: Out = None) -> Tensor:
+    """The product of a matrix and a vector.
+
+    >>> tt.mv(tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+    tensor([21, 43])
+    """
+
+def nan_to_num(
+    input: ArrayLike, nan: Real | None = 0.0, posinf: Real | None = None, neginf: Real | None = None, *,
+    out: Out = None,
+) -> Tensor:
+    """A copy with NaN and the infinities replaced: by default with 0 and the dtype's largest values.
+
+    >>> tt.nan_to_num(tt.tensor([tt.nan, tt.inf, 1.]), posinf=9)
+    tensor([0., 9., 1.])
+    """
+
+def nanmean(
+    input: ArrayLike, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None, out: Out = None,
+    axis: Axes = None, keepdims: Flag | None = None,
+) -> Tensor:
+    """`mean` of the elements that are not NaN.
+
+    >>> tt.nanmean(tt.tensor([1., tt.nan, 3.]))
+    tensor(2.)
+    """
+
+def nansum(
+    input: ArrayLike, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None, out: Out = None,
+    axis: Axes = None, keepdims: Flag | None = None,
+) -> Tensor:
+    """`sum`, with NaN counted as zero.
+
+    >>> tt.nansum(tt.tensor([1., tt.nan, 3.]))
+    tensor(4.)
+    """
+
+def narrow(
+    input: ArrayLike, dim: Int | None = None, start: Int | None = None, length: Int | None = None, *,
+    axis: Int | None = None,
+) -> Tensor:
+    """A view of `length` slices along `dim`, from `start` on.
+
+    >>> tt.narrow(tt.arange(6), 0, start=2, length=3)
+    tensor([2, 3, 4])
+    """
+
+def ne(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Whether each pair of elements differs.
+
+    >>> tt.ne(tt.tensor([1, 2, 3]), 2)
+    tensor([ True, False,  True])
+    """
+
+def neg(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The negative of each element.
+
+    >>> tt.neg(tt.tensor([1, -2]))
+    tensor([-1,  2])
+    """
+
+def nextafter(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The nearest value to each element in the direction of `other`.
+
+    >>> tt.nextafter(tt.tensor([0.]), tt.tensor(1.))
+    tensor([1.4013e-45])
+    """
+
+@overload
+def nonzero(input: Tensor, *, out: Tensor | None=None, as_tuple: Literal[False]=False) -> Tensor:
+    """The coordinates of the non-zero elements: a row for each, or with `as_tuple` a tensor for each dim.
+
+    >>> tt.nonzero(tt.tensor([0, 7, 8]))
+    tensor([[1],
+            [2]])
+    >>> tt.nonzero(tt.tensor([0, 7, 8]), as_tuple=True)
+    (tensor([1, 2]),)
+    """
+
+@overload
+def nonzero(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]:
+    """The coordinates of the non-zero elements: a row for each, or with `as_tuple` a tensor for each dim.
+
+    >>> tt.nonzero(tt.tensor([0, 7, 8]))
+    tensor([[1],
+            [2]])
+    >>> tt.nonzero(tt.tensor([0, 7, 8]), as_tuple=True)
+    (tensor([1, 2]),)
+    """
+
+def norm(
+    input: ArrayLike, p: Real | str | None = "fro", dim: Axes = None, keepdim: Flag = False, out: Out = None,
+    dtype: DType | None = None, *, axis: Axes = None, keepdims: Flag | None = None,
+) -> Tensor:
+    """The p-norm over `dim`, or of everything. "fro" is 2, and "nuc" is a matrix's nuclear norm.
+
+    >>> tt.norm(tt.tensor([3., -4.])), tt.norm(tt.tensor([3., -4.]), p=1)
+    (tensor(5.), tensor(7.))
+    """
+
+def normal(
+    mean: Operand, std: Operand = 1, size: Ints | None = None, *, generator: Rng | None = None, out: Out = None,
+    dtype: DType | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """Numbers from normal distributions.
+
+    Either `mean` and `std` are numbers and `size` is the shape, or one or both are tensors, which broadcast.
+
+    >>> tt.normal(mean=10, std=2, size=(2, 3)).shape
+    tinytensor.Size([2, 3])
+    """
+
+def numel(input: ArrayLike) -> builtins.int:
+    """The number of elements.
+
+    >>> tt.numel(tt.zeros(2, 3))
+    6
+    """
+
+def ones(
+    *sizes: Int | Ints, out: Out = None, dtype: DType | None = None, size: Ints | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """A tensor of the given shape, full of ones.
+
+    >>> tt.ones(1, 3)
+    tensor([[1., 1., 1.]])
+    """
+
+def ones_like(
+    input: ArrayLike, *, dtype: DType | None = None, memory_format: MemoryFormat | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """Ones with the shape, dtype and stride order of `input`.
+
+    >>> tt.ones_like(tt.tensor([4, 5]))
+    tensor([1, 1])
+    """
+
+def outer(input: ArrayLike, vec2: ArrayLike, *, out: Out = None) -> Tensor:
+    """The matrix of the products of each element of one vector with each of another.
+
+    >>> tt.outer(tt.tensor([1, 2]), tt.tensor([1, 2, 3]))
+    tensor([[1, 2, 3],
+            [2, 4, 6]])
+    """
+
+def pack(tensors: Sequence[ArrayLike], dim: Int = 0, *, axis: Int | None = None) -> PackedBatch:
+    """Join tensors along `dim` as `cat` does, and return `(values, offsets)`.
+
+    Tensor i lies from `offsets[i]` to `offsets[i + 1]`.
+
+    >>> tt.pack([tt.tensor([7, 8]), tt.tensor([9])])
+    tinytensor.return_types.pack(values=tensor([7, 8, 9]), offsets=tensor([0, 2, 3]))
+    """
+
+def pad_stack(
+    tensors: Sequence[ArrayLike], *, value: Value = 0, side: Literal["left", "right"] = "right",
+    multiple_of: Int | Ints = 1,
+) -> PaddedBatch:
+    """Stack tensors that differ in size, in any of their dims, padded with `value` on one `side`.
+
+    Returns `(values, mask)`, where the mask is True on real data. An int `multiple_of` rounds up the
+    dims in which the sizes differ, or the first dim if there is none; a tuple gives one for each dim.
+
+    >>> values, mask = tt.pad_stack([tt.tensor([7, 8]), tt.tensor([9])])
+    >>> values.tolist(), mask.tolist()
+    ([[7, 8], [9, 0]], [[True, True], [True, False]])
+    """
+
+def permute(input: ArrayLike, dims: Ints) -> Tensor:
+    """A view with the dims in the given order.
+
+    >>> tt.permute(tt.zeros(2, 3, 4), (2, 0, 1)).shape
+    tinytensor.Size([4, 2, 3])
+    """
+
+def polar(abs: ArrayLike, angle: ArrayLike, *, out: Out = None) -> Tensor:
+    """Complex numbers from their magnitudes and angles.
+
+    >>> tt.polar(tt.tensor([2.]), tt.tensor([tt.pi / 4]))
+    tensor([1.4142+1.4142j])
+    """
+
+def pow(
+    input: Operand | None = None, exponent: Operand | None = None, *, out: Out = None, self: Operand | None = None,
+) -> Tensor:
+    """Each element to a power. Either operand may be a number.
+
+    >>> tt.pow(tt.tensor([1, 2, 3]), 2)
+    tensor([1, 4, 9])
+    >>> tt.pow(2, tt.tensor([1, 2, 3]))
+    tensor([2, 4, 8])
+    """
+
+def prod(
+    input: ArrayLike, dim: builtins.int | None = None, keepdim: Flag = False, *, dtype: DType | None = None,
+    out: Out = None, axis: builtins.int | None = None, keepdims: Flag | None = None,
+) -> Tensor:
+    """The product over `dim`, or over everything.
+
+    >>> tt.prod(tt.tensor([[1, 2], [3, 4]]), dim=1)
+    tensor([ 2, 12])
+    """
+
+def promote_types(type1: DType, type2: DType) -> dtype:
+    """The smallest dtype that both `type1` and `type2` promote to.
+
+    >>> tt.promote_types(tt.uint8, tt.int8)
+    tinytensor.int16
+    """
+
+def quantile(
+    input: ArrayLike, q: Number | Tensor, dim: builtins.int | None = None, keepdim: Flag = False, *,
+    interpolation: Literal["linear", "lower", "higher", "midpoint", "nearest"] = "linear",
+    axis: builtins.int | None = None, keepdims: Flag | None = None, out: Out = None,
+) -> Tensor:
+    """The `q`-th quantiles along `dim`, or of all elements. A 1-D `q` gives the result a new first dim.
+
+    Between two elements, `interpolation` is "linear", "lower", "higher", "midpoint" or "nearest". Any NaN wins.
+
+    >>> tt.quantile(tt.tensor([4., 1., 3., 2.]), 0.5)
+    tensor(2.5000)
+    """
+
+def rand(
+    *sizes: Int | Ints, generator: Rng | None = None, out: Out = None, dtype: DType | None = None,
+    size: Ints | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """A tensor of the given shape, uniform from 0 up to, but without, 1.
+
+    >>> x = tt.rand(2, 3)
+    >>> x.shape, bool(0 <= x.min() <= x.max() < 1)
+    (tinytensor.Size([2, 3]), True)
+    """
+
+def rand_like(
+    input: ArrayLike, *, generator: Rng | None = None, dtype: DType | None = None,
+    memory_format: MemoryFormat | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """`rand` with the shape, dtype and stride order of `input`.
+
+    >>> tt.rand_like(tt.zeros(2, 3)).shape
+    tinytensor.Size([2, 3])
+    """
+
+def randint(
+    low: builtins.int | None = None, high: Axes = None, size: Ints | None = None, *, generator: Rng | None = None,
+    out: Out = None, dtype: DType | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """Integers uniform from `low` up to, but without, `high`: `randint(high, size)` or `randint(low, high, size)`.
+
+    >>> set(tt.randint(3, 5, (100,)).tolist()) <= {3, 4}
+    True
+    """
+
+def randint_like(
+    input: ArrayLike, low: builtins.int | None = None, high: builtins.int | None = None, *,
+    generator: Rng | None = None, dtype: DType | None = None, memory_format: MemoryFormat | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """`randint` with the shape, dtype and stride order of `input`. A single bound is `high`.
+
+    >>> tt.randint_like(tt.zeros(3), 4, 5)
+    tensor([4., 4., 4.])
+    """
+
+def randn(
+    *sizes: Int | Ints, generator: Rng | None = None, out: Out = None, dtype: DType | None = None,
+    size: Ints | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """A tensor of the given shape, normal with mean 0 and variance 1.
+
+    >>> tt.randn(2, 3).shape
+    tinytensor.Size([2, 3])
+    """
+
+def randn_like(
+    input: ArrayLike, *, generator: Rng | None = None, dtype: DType | None = None,
+    memory_format: MemoryFormat | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """`randn` with the shape, dtype and stride order of `input`.
+
+    >>> tt.randn_like(tt.zeros(2, dtype=tt.float64)).dtype
+    tinytensor.float64
+    """
+
+def randperm(
+    n: Int, *, generator: Rng | None = None, out: Out = None, dtype: DType | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """The integers from 0 up to, but without, `n`, in random order.
+
+    >>> sorted(tt.randperm(4).tolist())
+    [0, 1, 2, 3]
+    """
+
+def ravel(input: ArrayLike) -> Tensor:
+    """The elements in one contiguous dim: a view of a contiguous tensor, a copy of any other.
+
+    >>> tt.ravel(tt.tensor([[1, 2], [3, 4]]).T)
+    tensor([1, 3, 2, 4])
+    """
+
+def real(input: ArrayLike) -> Tensor:
+    """A view of the real parts; a real tensor itself.
+
+    >>> tt.real(tt.tensor([1 + 2j, 3 + 4j]))
+    tensor([1., 3.])
+    """
+
+def reciprocal(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """One over each element.
+
+    >>> tt.reciprocal(tt.tensor([2., 0.]))
+    tensor([0.5000,    inf])
+    """
+
+def relu(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Each element, or 0 if it is negative.
+
+    >>> tt.relu(tt.tensor([-1, 2]))
+    tensor([0, 2])
+    """
+
+def remainder(
+    input: Operand | None = None, other: Operand | None = None, *, out: Out = None, self: Operand | None = None,
+) -> Tensor:
+    """The remainder with the sign of `other`, as Python's % gives.
+
+    >>> tt.remainder(tt.tensor([7, -7]), 3)
+    tensor([1, 2])
+    """
+
+def repeat_interleave(
+    input: ArrayLike | None = None, repeats: Operand | None = None, dim: builtins.int | None = None, *,
+    output_size: builtins.int | None = None, axis: builtins.int | None = None,
+) -> Tensor:
+    """Repeat each slice along `dim`, or each element: a number of times, or as often as a tensor says for each.
+
+    Given only the counts, it repeats 0, 1, 2 and so on.
+
+    >>> tt.repeat_interleave(tt.tensor([7, 8, 9]), tt.tensor([2, 0, 1]))
+    tensor([7, 7, 9])
+    """
+
+def reshape(input: ArrayLike, shape: Ints) -> Tensor:
+    """The same elements in another shape: a view where the strides allow it, or else a copy.
+
+    >>> tt.reshape(tt.arange(6), (2, -1))
+    tensor([[0, 1, 2],
+            [3, 4, 5]])
+    """
+
+def result_type(tensor: Operand, other: Operand) -> dtype:
+    """The dtype of an arithmetic result of two tensors or numbers.
+
+    >>> x = tt.ones(2, dtype=tt.int8)
+    >>> tt.result_type(x, 1), tt.result_type(x, 1.5)
+    (tinytensor.int8, tinytensor.float32)
+    """
+
+def roll(input: ArrayLike, shifts: Int | Ints, dims: Axes = ()) -> Tensor:
+    """A copy with the slices moved along `dims`, those that fall off one end entering at the other.
+
+    Without `dims`, the flattened elements move.
+
+    >>> tt.roll(tt.arange(4), 1)
+    tensor([3, 0, 1, 2])
+    """
+
+def rot90(input: ArrayLike, k: Int = 1, dims: Ints = (0, 1)) -> Tensor:
+    """A copy turned by `k` quarter turns, from the first of `dims` towards the second.
+
+    >>> tt.rot90(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[2, 4],
+            [1, 3]])
+    """
+
+def round(input: ArrayLike, *, decimals: builtins.int | None = 0, out: Out = None) -> Tensor:
+    """Each element rounded to the nearest integer, or to `decimals` places. Halves go to the even one.
+
+    >>> tt.round(tt.tensor([0.5, 1.5, 2.5]))
+    tensor([0., 2., 2.])
+    """
+
+def rsqrt(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """One over the square root of each element.
+
+    >>> tt.rsqrt(tt.tensor([4., 0.]))
+    tensor([0.5000,    inf])
+    """
+
+def scatter(
+    input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, src: Operand | None = None, *,
+    value: Value | None = None, reduce: Text | None = None, out: Out = None, axis: Int | None = None,
+) -> Tensor:
+    """The reverse of `gather`: write each element of `src`, or a number, where `index` says along `dim`.
+
+    With `reduce`, "add" or "multiply", combine it with what is there.
+
+    >>> tt.scatter(tt.zeros(2, 3), 1, tt.tensor([[2], [0]]), tt.tensor([[7.], [8.]]))
+    tensor([[0., 0., 7.],
+            [8., 0., 0.]])
+    """
+
+def scatter_add(
+    input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, src: ArrayLike | None = None, *,
+    out: Out = None, axis: Int | None = None,
+) -> Tensor:
+    """Add each element of `src` where `index` says along `dim`.
+
+    >>> tt.scatter_add(tt.zeros(3), 0, tt.tensor([2, 0, 2]), tt.tensor([1., 2., 3.]))
+    tensor([2., 0., 4.])
+    """
+
+def scatter_reduce(
+    input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, src: ArrayLike | None = None,
+    reduce: Text | None = None, *, include_self: builtins.bool = True, out: Out = None, axis: Int | None = None,
+) -> Tensor:
+    """Reduce the elements of `src` where `index` says along `dim`, by "sum", "prod", "mean", "amax" or "amin".
+
+    Without `include_self`, the old value of a place that the index names takes no part.
+
+    >>> index, src = tt.tensor([0, 0, 1]), tt.tensor([1., 3., 5.])
+    >>> tt.scatter_reduce(tt.zeros(2), 0, index, src, "mean", include_self=False)
+    tensor([2., 5.])
+    """
+
+def searchsorted(
+    sorted_sequence: ArrayLike, input: Number | Tensor | None = None, *, out_int32: Flag = False, right: Flag = False,
+    side: Literal["left", "right"] | None = None, sorter: ArrayLike | None = None, self: Number | Tensor | None = None,
+    out: Out = None,
+) -> Tensor:
+    """Where each of `input` would go into the last dim of `sorted_sequence`: before its equals, or to their `right`.
+
+    `sorter` holds the indices that sort the sequence, if it is not sorted. `self` is PyTorch's name for a number.
+
+    >>> x = tt.tensor([1, 3, 3, 5])
+    >>> tt.searchsorted(x, 3), tt.searchsorted(x, 3, right=True)
+    (tensor(1), tensor(3))
+    """
+
+def select(input: ArrayLike, dim: Int | None = None, index: Int | None = None, *, axis: Int | None = None) -> Tensor:
+    """The slice at `index` along `dim`, as a view without that dim.
+
+    >>> tt.select(tt.tensor([[1, 2], [3, 4]]), dim=1, index=0)
+    tensor([1, 3])
+    """
+
+def set_cache_limit(nbytes: SupportsIndex) -> None:
+    """Keep at most `nbytes` of freed blocks for reuse. The limit starts at 256 MiB.
+
+    A process whose memory is capped, by `ulimit` or by its container, keeps no more than a sixteenth of the cap.
+
+    >>> before = tt.memory_stats()["cache_limit"]
+    >>> tt.set_cache_limit(2**20); tt.memory_stats()["cache_limit"]
+    1048576
+    >>> tt.set_cache_limit(before)
+    """
+
+def set_default_dtype(d: DType, /) -> None:
+    """Make the floating-point dtype `d` the default.
+
+    >>> tt.set_default_dtype(tt.float64)
+    >>> tt.tensor(1.5).dtype
+    tinytensor.float64
+    >>> tt.set_default_dtype(tt.float32)
+    """
+
+def set_num_threads(num: SupportsIndex, /) -> None:
+    """Let large operations use up to `num` threads, and 256 at most. Results do not depend on it.
+
+    >>> before = tt.get_num_threads()
+    >>> tt.set_num_threads(1); tt.get_num_threads()
+    1
+    >>> tt.set_num_threads(before)
+    """
+
+def set_printoptions(
+    precision: builtins.int | None = None, threshold: builtins.float | None = None,
+    edgeitems: builtins.int | None = None, linewidth: builtins.int | None = None, profile: str | None = None,
+    sci_mode: builtins.bool | None = None,
+) -> None:
+    """Choose how tensors print.
+
+    A tensor of more than `threshold` elements shows only `edgeitems` from each end of each dim.
+    `profile` is "default", "short" or "full", and the other arguments override it.
+
+    >>> tt.set_printoptions(precision=2)
+    >>> tt.tensor([tt.pi])
+    tensor([3.14])
+    >>> tt.set_printoptions(profile="default")
+    """
+
+def sigmoid(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """1 / (1 + exp(-x)) for each element.
+
+    >>> tt.sigmoid(tt.tensor([0., tt.inf]))
+    tensor([0.5000, 1.0000])
+    """
+
+def sign(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """-1, 0 or 1 for each element, and 0 for NaN.
+
+    >>> tt.sign(tt.tensor([-3., 0., tt.nan]))
+    tensor([-1.,  0.,  0.])
+    """
+
+def signbit(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Whether each element is negative, or a negative zero.
+
+    >>> tt.signbit(tt.tensor([-0., 0.]))
+    tensor([ True, False])
+    """
+
+def sin(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The sine of each element.
+
+    >>> tt.sin(tt.tensor([0., tt.pi / 6]))
+    tensor([0.0000, 0.5000])
+    """
+
+def sinh(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The hyperbolic sine of each element.
+
+    >>> tt.sinh(tt.tensor([0., 1.]))
+    tensor([0.0000, 1.1752])
+    """
+
+def softmax(
+    input: ArrayLike, dim: Int | None = None, dtype: DType | None = None, *, axis: Int | None = None, out: Out = None,
+) -> Tensor:
+    """The exponentials of the elements, scaled to add up to 1 along `dim`.
+
+    >>> tt.softmax(tt.tensor([1., 1., -tt.inf]), dim=0)
+    tensor([0.5000, 0.5000, 0.0000])
+    """
+
+def sort(
+    input: ArrayLike, dim: Int = -1, descending: Flag = False, *, stable: StrictBool | None = None,
+    axis: Int | None = None, out: Outs = None,
+) -> ValuesAndIndices:
+    """The `(values, indices)` in order along `dim`. NaN is the greatest value, and the sort is always stable.
+
+    >>> values, indices = tt.sort(tt.tensor([30, 10, 20]))
+    >>> values, indices
+    (tensor([10, 20, 30]), tensor([1, 2, 0]))
+    """
+
+def split(
+    tensor: ArrayLike, split_size_or_sections: Int | Ints, dim: Int = 0, *, axis: Int | None = None,
+) -> tuple[Tensor, ...]:
+    """Views along `dim`, all of one size (the last may be shorter) or of the sizes in a list.
+
+    >>> tt.split(tt.arange(5), 2)
+    (tensor([0, 1]), tensor([2, 3]), tensor([4]))
+    """
+
+def split_with_sizes(
+    input: ArrayLike, split_sizes: Ints, dim: Int = 0, *, axis: Int | None = None,
+) -> tuple[Tensor, ...]:
+    """Views along `dim` of the given sizes.
+
+    >>> tt.split_with_sizes(tt.arange(4), [1, 3])
+    (tensor([0]), tensor([1, 2, 3]))
+    """
+
+def sqrt(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The square root of each element.
+
+    >>> tt.sqrt(tt.tensor([4., -1.]))
+    tensor([2., nan])
+    """
+
+def square(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The square of each element.
+
+    >>> tt.square(tt.tensor([2, -3]))
+    tensor([4, 9])
+    """
+
+def squeeze(input: ArrayLike, *dims: Int | Axes, dim: Axes = None, axis: Axes = None) -> Tensor:
+    """A view without the dims of size 1: all of them, or those among `dim`.
+
+    >>> x = tt.zeros(1, 3, 1)
+    >>> tt.squeeze(x).shape, tt.squeeze(x, 0).shape
+    (tinytensor.Size([3]), tinytensor.Size([3, 1]))
+    """
+
+def stack(
+    tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None, axis: Int | None = None,
+) -> Tensor:
+    """Join tensors of one shape along a new dim. Items, `out` and `dtype` are as for `cat`.
+
+    >>> tt.stack([tt.tensor([1, 2]), tt.tensor([3, 4])], dim=1)
+    tensor([[1, 3],
+            [2, 4]])
+    """
+
+def std(
+    input: ArrayLike, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: Flag = False, *,
+    correction: Real | None = None, out: Out = None, axis: Axes = None, keepdims: Flag | None = None,
+) -> Tensor:
+    """The square root of `var`.
+
+    >>> tt.std(tt.tensor([1., 3., 5.]))
+    tensor(2.)
+    """
+
+def std_mean(
+    input: ArrayLike, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: Flag = False, *,
+    correction: Real | None = None, axis: Axes = None, keepdims: Flag | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`std` and `mean`, as a pair.
+
+    >>> tt.std_mean(tt.tensor([1., 3., 5.]))
+    (tensor(2.), tensor(3.))
+    """
+
+def sub(input: Operand, other: Operand, *, alpha: Value = 1, out: Out = None) -> Tensor:
+    """`input - alpha * other`.
+
+    >>> tt.sub(tt.tensor([10, 20]), tt.tensor([1, 2]), alpha=2)
+    tensor([ 8, 16])
+    """
+
+def subtract(input: Operand, other: Operand, *, alpha: Value = 1, out: Out = None) -> Tensor:
+    """Another name for `sub`.
+
+    `input - alpha * other`.
+
+    >>> tt.sub(tt.tensor([10, 20]), tt.tensor([1, 2]), alpha=2)
+    tensor([ 8, 16])
+    """
+
+def sum(
+    input: ArrayLike, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None, out: Out = None,
+    axis: Axes = None, keepdims: Flag | None = None,
+) -> Tensor:
+    """The sum over `dim`, which may be several dims or, by default, all. Integers and bools add up in int64.
+
+    >>> tt.sum(tt.tensor([[1, 2], [3, 4]]), dim=0)
+    tensor([4, 6])
+    >>> tt.sum(tt.tensor([True, False, True]))
+    tensor(2)
+    """
+
+def swapaxes(input: ArrayLike, axis0: Int, axis1: Int) -> Tensor:
+    """`transpose` by its NumPy name.
+
+    >>> tt.swapaxes(tt.zeros(2, 3, 4), 0, 2).shape
+    tinytensor.Size([4, 3, 2])
+    """
+
+def t(input: ArrayLike) -> Tensor:
+    """The transpose of a tensor of at most two dims, as a view.
+
+    >>> tt.t(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[1, 3],
+            [2, 4]])
+    """
+
+def take(input: ArrayLike, index: ArrayLike, *, out: Out = None) -> Tensor:
+    """The elements at row-major positions, in the shape of `index`.
+
+    >>> tt.take(tt.tensor([[10, 20], [30, 40]]), tt.tensor([3, 0]))
+    tensor([40, 10])
+    """
+
+def take_along_dim(
+    input: ArrayLike, indices: ArrayLike, dim: builtins.int | None = None, *, out: Out = None,
+    axis: builtins.int | None = None,
+) -> Tensor:
+    """`gather`, with the other dims broadcast and negative indices allowed. Without `dim`, both are flattened.
+
+    >>> x = tt.tensor([[30, 10, 20]])
+    >>> tt.take_along_dim(x, x.argsort(), dim=1)
+    tensor([[10, 20, 30]])
+    """
+
+def tan(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The tangent of each element.
+
+    >>> tt.tan(tt.tensor([0., 1.]))
+    tensor([0.0000, 1.5574])
+    """
+
+def tanh(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The hyperbolic tangent of each element.
+
+    >>> tt.tanh(tt.tensor([0., 1., tt.inf]))
+    tensor([0.0000, 0.7616, 1.0000])
+    """
+
+def tensor(
+    data: Data, *, dtype: DType | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """Copy `data` into a new tensor. Arrays keep their dtype, and Python floats get the default one.
+
+    >>> tt.tensor([[1, 2], [3, 4.5]])
+    tensor([[1.0000, 2.0000],
+            [3.0000, 4.5000]])
+    """
+
+def tensor_split(
+    input: ArrayLike, indices_or_sections: Int | Ints | Tensor | None = None, dim: Int = 0, *, axis: Int | None = None,
+    sections: Int | Ints | Tensor | None = None, indices: Int | Ints | Tensor | None = None,
+    tensor_indices_or_sections: Int | Ints | Tensor | None = None,
+) -> tuple[Tensor, ...]:
+    """Views along `dim`: a number of nearly equal ones, or those between the given indices.
+
+    >>> tt.tensor_split(tt.arange(4), 3)
+    (tensor([0, 1]), tensor([2]), tensor([3]))
+    >>> tt.tensor_split(tt.arange(4), [1])
+    (tensor([0]), tensor([1, 2, 3]))
+    """
+
+def tensordot(
+    a: ArrayLike, b: ArrayLike, dims: builtins.int | Sequence[Sequence[builtins.int]] | Tensor = 2, out: Out = None,
+) -> Tensor:
+    """Sum products over the last `dims` dims of `a` and the first of `b`, or over two lists of dims.
+
+    >>> tt.tensordot(tt.ones(2, 3, 4), tt.ones(3, 4, 5), dims=2).shape
+    tinytensor.Size([2, 5])
+    """
+
+def tile(input: ArrayLike, *args: Int | Ints, dims: Ints | None = None) -> Tensor:
+    """`repeat`, with the counts that are left out for leading dims taken as 1.
+
+    >>> tt.tile(tt.tensor([[1, 2]]), (2,))
+    tensor([[1, 2, 1, 2]])
+    """
+
+def topk(
+    input: ArrayLike, k: Int, dim: Int = -1, largest: Flag = True, sorted: Flag = True, *, axis: Int | None = None,
+    out: Outs = None,
+) -> ValuesAndIndices:
+    """The `(values, indices)` of the `k` largest, or smallest, elements along `dim`: the start of their `sort`.
+
+    >>> values, indices = tt.topk(tt.tensor([30, 10, 40, 20]), 2)
+    >>> values, indices
+    (tensor([40, 30]), tensor([2, 0]))
+    """
+
+def trace(input: ArrayLike) -> Tensor:
+    """The sum of a matrix's diagonal.
+
+    >>> tt.trace(tt.tensor([[1, 2], [3, 4]]))
+    tensor(5)
+    """
+
+def transpose(input: ArrayLike, dim0: Int, dim1: Int) -> Tensor:
+    """A view with two dims swapped.
+
+    >>> x = tt.transpose(tt.zeros(2, 3), 0, 1)
+    >>> x.shape, x.stride()
+    (tinytensor.Size([3, 2]), (1, 3))
+    """
+
+def tril(input: ArrayLike, diagonal: Int = 0, *, out: Out = None) -> Tensor:
+    """A copy with zeros above a diagonal of the last two dims.
+
+    >>> tt.tril(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[1, 0],
+            [3, 4]])
+    """
+
+def tril_indices(
+    row: Int, col: Int, offset: Int = 0, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """The rows and the columns of the elements that `tril` keeps, as a tensor of two rows.
+
+    >>> tt.tril_indices(2, 2)
+    tensor([[0, 1, 1],
+            [0, 0, 1]])
+    """
+
+def triu(input: ArrayLike, diagonal: Int = 0, *, out: Out = None) -> Tensor:
+    """A copy with zeros below a diagonal of the last two dims.
+
+    >>> tt.triu(tt.tensor([[1, 2], [3, 4]]))
+    tensor([[1, 2],
+            [0, 4]])
+    """
+
+def triu_indices(
+    row: Int, col: Int, offset: Int = 0, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """The rows and the columns of the elements that `triu` keeps, as a tensor of two rows.
+
+    >>> tt.triu_indices(2, 2)
+    tensor([[0, 0, 1],
+            [0, 1, 1]])
+    """
+
+def true_divide(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The quotient of each pair of elements, as a float.
+
+    >>> tt.true_divide(tt.tensor([1., 3.]), 2)
+    tensor([0.5000, 1.5000])
+    """
+
+def trunc(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Each element rounded towards zero.
+
+    >>> tt.trunc(tt.tensor([1.5, -1.5]))
+    tensor([ 1., -1.])
+    """
+
+def unbind(input: ArrayLike, dim: Int = 0, *, axis: Int | None = None) -> tuple[Tensor, ...]:
+    """Every slice along `dim`, as views without that dim.
+
+    >>> tt.unbind(tt.tensor([[1, 2], [3, 4]]), dim=1)
+    (tensor([1, 3]), tensor([2, 4]))
+    """
+
+def uncollate(batch: object) -> list[Any]:
+    """The reverse of `collate`: a list of the samples, whose tensors are views of the batch's.
+
+    >>> tt.uncollate({"x": tt.tensor([1, 2]), "name": ["a", "b"]})
+    [{'x': tensor(1), 'name': 'a'}, {'x': tensor(2), 'name': 'b'}]
+    """
+
+def unflatten(
+    input: ArrayLike, dim: Int | None = None, sizes: Ints | None = None, *, axis: Int | None = None,
+) -> Tensor:
+    """A view with `dim` split into several of the given sizes, one of which may be -1.
+
+    >>> tt.unflatten(tt.zeros(2, 12), 1, (3, -1)).shape
+    tinytensor.Size([2, 3, 4])
+    """
+
+@overload
+def unique(
+    input: Tensor, sorted: builtins.bool = True, return_inverse: Literal[False] = False,
+    return_counts: Literal[False] = False, dim: builtins.int | None = None, *, axis: builtins.int | None = None,
+) -> Tensor:
+    """The distinct elements, or slices along `dim`, always in order. Each NaN counts as distinct.
+
+    `return_inverse` adds where each of the input is in the result, and `return_counts` how often each occurs.
+
+    >>> tt.unique(tt.tensor([3, 1, 3, 3]), return_counts=True)
+    (tensor([1, 3]), tensor([1, 3]))
+    """
+
+@overload
+def unique(
+    input: Tensor, sorted: builtins.bool = True, *, return_inverse: Literal[True],
+    return_counts: Literal[False] = False, dim: builtins.int | None = None, axis: builtins.int | None = None,
+) -> tuple[Tensor, Tensor]:
+    """The distinct elements, or slices along `dim`, always in order. Each NaN counts as distinct.
+
+    `return_inverse` adds where each of the input is in the result, and `return_counts` how often each occurs.
+
+    >>> tt.unique(tt.tensor([3, 1, 3, 3]), return_counts=True)
+    (tensor([1, 3]), tensor([1, 3]))
+    """
+
+@overload
+def unique(
+    input: Tensor, sorted: builtins.bool = True, *, return_inverse: Literal[False] = False,
+    return_counts: Literal[True], dim: builtins.int | None = None, axis: builtins.int | None = None,
+) -> tuple[Tensor, Tensor]:
+    """The distinct elements, or slices along `dim`, always in order. Each NaN counts as distinct.
+
+    `return_inverse` adds where each of the input is in the result, and `return_counts` how often each occurs.
+
+    >>> tt.unique(tt.tensor([3, 1, 3, 3]), return_counts=True)
+    (tensor([1, 3]), tensor([1, 3]))
+    """
+
+@overload
+def unique(
+    input: Tensor, sorted: builtins.bool = True, *, return_inverse: Literal[True], return_counts: Literal[True],
+    dim: builtins.int | None = None, axis: builtins.int | None = None,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The distinct elements, or slices along `dim`, always in order. Each NaN counts as distinct.
+
+    `return_inverse` adds where each of the input is in the result, and `return_counts` how often each occurs.
+
+    >>> tt.unique(tt.tensor([3, 1, 3, 3]), return_counts=True)
+    (tensor([1, 3]), tensor([1, 3]))
+    """
+
+@overload
+def unique(
+    input: Tensor, sorted: builtins.bool = True, return_inverse: builtins.bool = False,
+    return_counts: builtins.bool = False, dim: builtins.int | None = None, *, axis: builtins.int | None = None,
+) -> Any:
+    """The distinct elements, or slices along `dim`, always in order. Each NaN counts as distinct.
+
+    `return_inverse` adds where each of the input is in the result, and `return_counts` how often each occurs.
+
+    >>> tt.unique(tt.tensor([3, 1, 3, 3]), return_counts=True)
+    (tensor([1, 3]), tensor([1, 3]))
+    """
+
+@overload
+def unique_consecutive(
+    input: Tensor, return_inverse: Literal[False] = False, return_counts: Literal[False] = False,
+    dim: builtins.int | None = None, *, axis: builtins.int | None = None,
+) -> Tensor:
+    """The first of each run of equal elements, or slices along `dim`. The options are as for `unique`.
+
+    >>> tt.unique_consecutive(tt.tensor([3, 3, 1, 3]))
+    tensor([3, 1, 3])
+    """
+
+@overload
+def unique_consecutive(
+    input: Tensor, *, return_inverse: Literal[True], return_counts: Literal[False] = False,
+    dim: builtins.int | None = None, axis: builtins.int | None = None,
+) -> tuple[Tensor, Tensor]:
+    """The first of each run of equal elements, or slices along `dim`. The options are as for `unique`.
+
+    >>> tt.unique_consecutive(tt.tensor([3, 3, 1, 3]))
+    tensor([3, 1, 3])
+    """
+
+@overload
+def unique_consecutive(
+    input: Tensor, *, return_inverse: Literal[False] = False, return_counts: Literal[True],
+    dim: builtins.int | None = None, axis: builtins.int | None = None,
+) -> tuple[Tensor, Tensor]:
+    """The first of each run of equal elements, or slices along `dim`. The options are as for `unique`.
+
+    >>> tt.unique_consecutive(tt.tensor([3, 3, 1, 3]))
+    tensor([3, 1, 3])
+    """
+
+@overload
+def unique_consecutive(
+    input: Tensor, *, return_inverse: Literal[True], return_counts: Literal[True], dim: builtins.int | None = None,
+    axis: builtins.int | None = None,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The first of each run of equal elements, or slices along `dim`. The options are as for `unique`.
+
+    >>> tt.unique_consecutive(tt.tensor([3, 3, 1, 3]))
+    tensor([3, 1, 3])
+    """
+
+@overload
+def unique_consecutive(
+    input: Tensor, return_inverse: builtins.bool = False, return_counts: builtins.bool = False,
+    dim: builtins.int | None = None, *, axis: builtins.int | None = None,
+) -> Any:
+    """The first of each run of equal elements, or slices along `dim`. The options are as for `unique`.
+
+    >>> tt.unique_consecutive(tt.tensor([3, 3, 1, 3]))
+    tensor([3, 1, 3])
+    """
+
+def unpack(values: ArrayLike, offsets: Tensor | Ints, dim: Int = 0, *, axis: Int | None = None) -> tuple[Tensor, ...]:
+    """The reverse of `pack`: a tuple of views of `values`, between each offset and the next.
+
+    >>> tt.unpack(tt.tensor([7, 8, 9]), [0, 2, 3])
+    (tensor([7, 8]), tensor([9]))
+    """
+
+def unsqueeze(input: ArrayLike, dim: Int | None = None, *, axis: Int | None = None) -> Tensor:
+    """A view with a new dim of size 1 at `dim`.
+
+    >>> tt.unsqueeze(tt.zeros(2, 3), -1).shape
+    tinytensor.Size([2, 3, 1])
+    """
+
+def var(
+    input: ArrayLike, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: Flag = False, *,
+    correction: Real | None = None, out: Out = None, axis: Axes = None, keepdims: Flag | None = None,
+) -> Tensor:
+    """The variance over `dim`, or of everything, divided by the count less `correction`, which defaults to 1.
+
+    >>> tt.var(tt.tensor([1., 3.])), tt.var(tt.tensor([1., 3.]), correction=0)
+    (tensor(2.), tensor(1.))
+    """
+
+def var_mean(
+    input: ArrayLike, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: Flag = False, *,
+    correction: Real | None = None, axis: Axes = None, keepdims: Flag | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`var` and `mean`, as a pair.
+
+    >>> tt.var_mean(tt.tensor([1., 3., 5.]))
+    (tensor(4.), tensor(3.))
+    """
+
+def view_as_complex(input: ArrayLike) -> Tensor:
+    """A real tensor whose last dim is the real and imaginary parts, as a complex one.
+
+    >>> tt.view_as_complex(tt.tensor([[1., 2.], [3., 4.]]))
+    tensor([1.+2.j, 3.+4.j])
+    """
+
+def view_as_real(input: ArrayLike) -> Tensor:
+    """A complex tensor as a real one, with a last dim of the real and imaginary parts.
+
+    >>> tt.view_as_real(tt.tensor([1 + 2j]))
+    tensor([[1., 2.]])
+    """
+
+def vsplit(
+    input: ArrayLike, indices_or_sections: Int | Ints | None = None, *, sections: Int | Ints | None = None,
+    indices: Int | Ints | None = None,
+) -> tuple[Tensor, ...]:
+    """`tensor_split` along dim 0 of a matrix or more. A number of sections must divide the size.
+
+    >>> tt.vsplit(tt.tensor([[1, 2], [3, 4]]), 2)
+    (tensor([[1, 2]]), tensor([[3, 4]]))
+    """
+
+def vstack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
+    """Join along dim 0, with vectors as rows.
+
+    >>> tt.vstack([tt.tensor([1, 2]), tt.tensor([3, 4])])
+    tensor([[1, 2],
+            [3, 4]])
+    """
+
+@overload
+def where(condition: Tensor, input: None=None, other: None=None) -> tuple[Tensor, ...]:
+    """`input` where `condition` holds and `other` elsewhere. Given only a condition, `nonzero` as a tuple.
+
+    >>> x = tt.tensor([3, -1, 2])
+    >>> tt.where(x > 0, x, 0)
+    tensor([3, 0, 2])
+    >>> tt.where(x > 0)
+    (tensor([0, 2]),)
+    """
+
+@overload
+def where(condition: Tensor, input: Operand, other: Operand, *, out: Tensor | None=None) -> Tensor:
+    """`input` where `condition` holds and `other` elsewhere. Given only a condition, `nonzero` as a tuple.
+
+    >>> x = tt.tensor([3, -1, 2])
+    >>> tt.where(x > 0, x, 0)
+    tensor([3, 0, 2])
+    >>> tt.where(x > 0)
+    (tensor([0, 2]),)
+    """
+
+@overload
+def where(condition: Tensor, *, self: Number | None, other: Operand, out: Tensor | None=None) -> Tensor:
+    """`input` where `condition` holds and `other` elsewhere. Given only a condition, `nonzero` as a tuple.
+
+    >>> x = tt.tensor([3, -1, 2])
+    >>> tt.where(x > 0, x, 0)
+    tensor([3, 0, 2])
+    >>> tt.where(x > 0)
+    (tensor([0, 2]),)
+    """
+
+def zeros(
+    *sizes: Int | Ints, out: Out = None, dtype: DType | None = None, size: Ints | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """A tensor of the given shape, full of zeros.
+
+    >>> tt.zeros(3, dtype=tt.int8)
+    tensor([0, 0, 0], dtype=tinytensor.int8)
+    """
+
+def zeros_like(
+    input: ArrayLike, *, dtype: DType | None = None, memory_format: MemoryFormat | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """Zeros with the shape, dtype and stride order of `input`.
+
+    >>> tt.zeros_like(tt.tensor([4, 5]))
+    tensor([0, 0])
+    """

@@ -1,0 +1,489 @@
+"""Nested samples to one batch, and back.
+
+The samples are transposed level by level into columns, and a column of arrays or numbers becomes a
+tensor in one call. With `out=`, a first pass checks everything and a second one writes.
+"""
+
+cimport cython
+from cpython.dict cimport PyDict_Keys
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.object cimport PyObject
+from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
+from cpython.tuple cimport PyTuple_New
+
+from tinytensor._batching.columns cimport plain_numbers, take_column
+from tinytensor._batching.outputs cimport prepare_outputs
+from tinytensor._core.annotations cimport Any
+from tinytensor._core.dtype cimport type_name
+from tinytensor._core.promotion cimport can_cast_type, promote
+from tinytensor._core.shape cimport as_tuple, same_sizes
+from tinytensor._core.tensor cimport Tensor, is_tensor, shallow_copy
+from tinytensor._core.tuples cimport read_items
+from tinytensor._engine.checks cimport check_target
+from tinytensor._engine.copy cimport assign_tensor
+from tinytensor._engine.outputs cimport resize
+from tinytensor._engine.scalars cimport numpy_scalar_type
+from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarray
+from tinytensor._interop.dlpack cimport is_dlpack_source
+from tinytensor._interop.foreign cimport share
+from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, NO_TYPE, Array, item_size
+from tinytensor._kernels.memoryviews cimport array_sizes, dims_at
+from tinytensor._ops.creation.sequences cimport LIKE_PYTORCH, from_sequence
+from tinytensor._ops.joining.cat cimport STACKS, STAGES_OVERLAP, join
+from tinytensor._ops.views.slices cimport narrowed
+
+from tinytensor._core.forks import fork_guard
+from tinytensor._engine.declaring import function
+
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
+    Py_ssize_t PyDict_GET_SIZE(PyObject* mapping)
+
+
+cdef enum:
+    DEEPEST = 64
+    USUAL_DEPTH = 3
+
+cdef enum:
+    OTHER
+    ARRAY
+    NUMBER
+    TEXT
+    MAPPING
+    RECORD  # a dataclass
+    SEQUENCE
+
+cdef tuple KIND_NAMES = (
+    "something else", "an array", "a number", "a string", "a mapping", "a dataclass", "a sequence",
+)
+
+cdef tuple LEAF_ERRORS = (RuntimeError, TypeError, ValueError, BufferError, OverflowError)
+
+# Where in a sample the walk is. It is put into words only for an error.
+ctypedef struct Path:
+    const Path* parent
+    PyObject* key
+    int kind  # of the container
+    int depth
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(2)
+cdef class Batching:
+    cdef object convert
+    cdef bint lenient  # as PyTorch is: keys that the first sample lacks are ignored
+    cdef bint rehearsal  # check against `out`, and write nothing
+    cdef list targets  # the leaves of `out` that the rehearsal has met, as tensors
+    cdef list sources  # what to write to each: a tensor, or arrays to stack
+
+
+cdef int node_kind(object value) except -1:
+    if type(value) is dict:
+        return MAPPING
+    if isinstance(value, (float, int)):
+        return NUMBER
+    if is_tensor(value) or is_ndarray(value):
+        return ARRAY
+    if isinstance(value, (str, bytes)):
+        return TEXT
+    if isinstance(value, (list, tuple)):
+        return SEQUENCE
+    if numpy_scalar_type(value) != NO_TYPE:
+        return NUMBER
+    if is_dlpack_source(value):
+        return ARRAY
+    if hasattr(type(value), "__dataclass_fields__"):
+        return RECORD
+    with fork_guard:
+        from collections.abc import Mapping, Sequence
+    return MAPPING if isinstance(value, Mapping) else SEQUENCE if isinstance(value, Sequence) else OTHER
+
+
+cdef str spelled(const Path* path):
+    if path == NULL:
+        return ""
+    key = <object>path.key
+    step = f".{key}" if path.kind == RECORD else f'["{key}"]' if isinstance(key, str) else f"[{key!r}]"
+    return spelled(path.parent) + step
+
+
+cdef str place(object whose, const Path* path):
+    name = whose if isinstance(whose, str) else f"sample {whose}"
+    return f"{name}" + (f", {spelled(path)}" if path else "")
+
+
+cdef inline int descend(Path* child, const Path* parent, int kind, object key) except -1:
+    child.parent, child.kind, child.key, child.depth = parent, kind, <PyObject*>key, parent.depth + 1 if parent else 1
+    if child.depth > DEEPEST:
+        raise ValueError(f"the data is nested more than {<int>DEEPEST} deep, or contains itself")
+    if child.depth > USUAL_DEPTH:  # containers that share their children can make the walk all but endless
+        PyErr_CheckSignals()
+    return 0
+
+
+cdef list keys_of(object container, int kind):
+    if type(container) is dict:
+        return PyDict_Keys(container)
+    if kind == RECORD:
+        with fork_guard:
+            from dataclasses import fields
+        return [field.name for field in fields(container)]
+    return list(read_items(container if kind == MAPPING else range(len(container))))
+
+
+cdef list children_of(object container, int kind, list keys, bint lenient, object whose, const Path* path):
+    """The children of a container that must be like the first sample's."""
+    cdef Path child
+    if node_kind(container) != kind:
+        raise TypeError(f"{place(whose, path)}: got {type(container).__name__} where sample 0 has {KIND_NAMES[kind]}")
+    if kind == SEQUENCE:
+        if len(container) != len(keys):
+            raise RuntimeError(f"{place(whose, path)}: got length {len(container)} where sample 0 has {len(keys)}")
+        return [container[key] for key in keys]
+    present = container if kind == MAPPING else keys_of(container, kind)
+    for key in keys:
+        if key not in present:
+            descend(&child, path, kind, key)
+            raise KeyError(f"{place(whose, &child)}: missing, though sample 0 has it")
+    if len(present) != len(keys) and not lenient:
+        for key in present:
+            if key not in keys:
+                descend(&child, path, kind, key)
+                raise KeyError(f"{place(whose, &child)}: present, though sample 0 lacks it")
+    return [container[key] if kind == MAPPING else getattr(container, key) for key in keys]
+
+
+cdef tuple as_rows(tuple samples, int kind, list keys, bint lenient, const Path* path):
+    """The samples as plain dicts, lists or tuples of the right length, which they usually are already."""
+    cdef PyObject** sample = PySequence_Fast_ITEMS(samples)
+    cdef Py_ssize_t i = 0, count = len(samples), width = len(keys)
+    while i < count and is_row(sample[i], kind, width):
+        i += 1
+    if i == count:
+        return samples
+    return tuple([
+        [getattr(samples[i], key) for key in keys] if kind == RECORD and sample[i].ob_type == sample[0].ob_type
+        else children_of(samples[i], kind, keys, lenient, i, path)
+        for i in range(count)
+    ])
+
+
+cdef inline bint is_row(PyObject* sample, int kind, Py_ssize_t width) noexcept:
+    if kind == MAPPING:
+        return type(<object>sample) is dict and PyDict_GET_SIZE(sample) == width
+    return (kind == SEQUENCE and (type(<object>sample) is list or isinstance(<object>sample, tuple))
+            and PySequence_Fast_GET_SIZE(<object>sample) == width)
+
+
+cdef tuple column_of(tuple rows, Py_ssize_t position, PyObject* key, const Path* path):
+    column = PyTuple_New(len(rows))
+    PyObject_GC_UnTrack(<PyObject*>column)  # nothing may see it half filled
+    cdef Py_ssize_t taken = take_column(PySequence_Fast_ITEMS(column), rows, position, key)
+    if taken < len(rows):
+        raise KeyError(f"{place(taken, path)}: missing, though sample 0 has it")
+    return column
+
+
+cdef object rebuilt(object model, int kind, list keys, list children):
+    """A container like `model` around new children, of the type that PyTorch's collate gives."""
+    cdef Py_ssize_t i
+    if type(model) is dict:
+        return {keys[i]: children[i] for i in range(len(keys))}
+    if isinstance(model, tuple):
+        if type(model) is tuple or not hasattr(model, "_fields"):
+            return children
+        return type(model)(children) if hasattr(model, "n_sequence_fields") else type(model)(*children)
+    if type(model) is list:
+        return children
+    with fork_guard:
+        from copy import copy
+    try:
+        if kind == RECORD or hasattr(model, "__setitem__"):
+            return with_children(copy(model), kind, keys, children)
+        return type(model)(dict(zip(keys, children)) if kind == MAPPING else children)
+    except TypeError:  # such as a range, which cannot hold tensors
+        return dict(zip(keys, children)) if kind == MAPPING else children
+
+
+cdef object with_children(object container, int kind, list keys, list children):
+    for key, child in zip(keys, children):
+        if kind == RECORD:
+            object.__setattr__(container, key, child)  # a frozen one too
+        else:
+            container[key] = child
+    return container
+
+
+cdef object batched(Batching job, tuple samples, object out, bint as_list, const Path* path):
+    """`as_list` is for strings, which PyTorch gathers in a list, but in a tuple when they are in a sequence."""
+    cdef Path child
+    cdef Py_ssize_t i
+    cdef int kind = node_kind(samples[0])
+    if kind == ARRAY or kind == NUMBER:
+        return batched_leaves(job, samples, kind, out, path)
+    if kind == TEXT:
+        if not job.lenient:
+            check_kinds(samples, TEXT, path)
+        return list(samples) if as_list else samples
+    if kind == OTHER:
+        raise TypeError(
+            f"{place(0, path)}: expected a tensor, an array, a number, a string or a container of them; "
+            f"got {type(samples[0]).__name__}"
+        )
+    cdef list keys = keys_of(samples[0], kind), children = []
+    cdef tuple rows = as_rows(samples, kind, keys, job.lenient, path)
+    cdef list old = None if out is None else children_of(out, kind, keys, False, "out", path)
+    for i, key in enumerate(keys):
+        descend(&child, path, kind, key)
+        if old is not None and old[i] is None:
+            raise TypeError(f"{place('out', &child)}: got None")
+        numbers = plain_numbers(rows, i, <PyObject*>key) if old is None else None
+        if numbers is not None:
+            children.append(converted(job, numbers))
+        else:
+            column = column_of(rows, i, <PyObject*>key, &child)
+            children.append(batched(job, column, None if old is None else old[i], kind != SEQUENCE, &child))
+    if job.rehearsal:
+        return out
+    if out is not None and all([new is before for new, before in zip(children, old)]):
+        return out
+    if out is not None and job.convert is None and (kind == RECORD or hasattr(out, "__setitem__")):
+        return with_children(out, kind, keys, children)
+    return rebuilt(samples[0], kind, keys, children)
+
+
+cdef object batched_leaves(Batching job, tuple samples, int kind, object out, const Path* path):
+    if job.rehearsal:
+        return rehearse_leaf(job, samples, kind, out, path)
+    if out is not None:
+        return write_leaf(job, out)
+    return converted(job, stacked(samples, kind, path))
+
+
+cdef inline object converted(Batching job, Tensor tensor):
+    if job.convert is None:
+        return tensor
+    return job.convert(tensor)
+
+
+cdef inline Tensor stacked(tuple samples, int kind, const Path* path):
+    try:
+        return join(samples, 0, NO_TYPE, None, STACKS) if kind == ARRAY else from_numbers(samples)
+    except LEAF_ERRORS as error:
+        if kind == ARRAY:
+            checked_arrays(samples, path)
+        else:
+            check_kinds(samples, kind, path)
+        raise located(error, "the batch", path) from None
+
+
+cdef object located(object error, object whose, const Path* path):
+    """An error like another, that says where it arose."""
+    for cls in LEAF_ERRORS:
+        if isinstance(error, cls):
+            return cls(f"{place(whose, path)}: {error}")
+
+
+cdef inline Tensor from_numbers(tuple samples):
+    first = samples[0]
+    cdef bint doubles = type(first) is float or (isinstance(first, float) and numpy_scalar_type(first) == NO_TYPE)
+    return from_sequence(samples, FLOAT64 if doubles else NO_TYPE, LIKE_PYTORCH)
+
+
+cdef int check_kinds(tuple samples, int kind, const Path* path) except -1:
+    for i, sample in enumerate(samples):
+        if node_kind(sample) != kind:
+            raise TypeError(
+                f"{place(i, path)}: got {type(sample).__name__} where sample 0 has {KIND_NAMES[kind]}"
+            ) from None
+    return 0
+
+
+cdef tuple checked_arrays(tuple samples, const Path* path):
+    """The samples as `describe` takes them, and their promoted dtype. Names the first that does not fit."""
+    cdef Array array, first
+    cdef int typenum = NO_TYPE
+    cdef list arrays = []
+    check_kinds(samples, ARRAY, path)
+    for sample in samples:
+        try:
+            held = as_array(sample)
+            if describe(held, &array) == NULL:
+                raise TypeError(f"{type(sample).__name__} is no array")
+            typenum = promote(typenum, array.typenum) if arrays else array.typenum
+        except LEAF_ERRORS as error:
+            raise located(error, len(arrays), path) from None
+        arrays.append(held)
+        describe(arrays[0], &first)
+        if not same_sizes(array_sizes(&array), array_sizes(&first)):
+            raise RuntimeError(
+                f"{place(len(arrays) - 1, path)}: got shape {array_shape(held)} "
+                f"where sample 0 has {array_shape(arrays[0])}"
+            ) from None
+    return arrays, typenum
+
+
+cdef tuple array_shape(object held):
+    cdef Array array
+    describe(held, &array)
+    return as_tuple(array_sizes(&array))
+
+
+cdef Tensor leaf_of_out(object out, const Path* path):
+    """A leaf that `convert` made is written through a tensor on its memory."""
+    cdef Array array
+    if is_tensor(out):
+        return <Tensor>out
+    if node_kind(out) != ARRAY:
+        raise TypeError(f"{place('out', path)}: expected a tensor, got {type(out).__name__}")
+    where = place("out", path)  # spelling a key can run user code, so it comes first
+    held = as_array(out, may_copy=False)
+    if describe(held, &array) == NULL:
+        raise TypeError(f"{where}: {type(out).__name__} is no array")
+    return share(&array, held)
+
+
+cdef object write_leaf(Batching job, object out):
+    cdef Tensor target = job.targets.pop()
+    cdef Py_ssize_t sizes[MAX_DIMS]
+    cdef int dim
+    source = job.sources.pop()
+    cdef Py_ssize_t count = len(source)
+    if target.rank and target.sizes[0] != count:
+        if target is out:
+            for dim in range(target.rank):
+                sizes[dim] = target.sizes[dim] if dim else count
+            resize(target, dims_at(sizes, target.rank))
+        else:
+            target = out = narrowed(target, 0, 0, min(count, target.sizes[0]))
+    if is_tensor(source):
+        assign_tensor(target, <Tensor>source)
+    else:
+        join(source, 0, NO_TYPE, target, STACKS | STAGES_OVERLAP)
+    return converted(job, target) if target is out else out
+
+
+cdef object rehearse_leaf(Batching job, tuple samples, int kind, object out, const Path* path):
+    cdef Tensor target = leaf_of_out(out, path)
+    if kind == NUMBER:
+        source = stacked(samples, kind, path)
+        shape, typenum = (), (<Tensor>source).typenum
+    else:
+        source, typenum = checked_arrays(samples, path)
+        shape = array_shape(source[0])
+    where = place("out", path)
+    found = array_shape(target)
+    if not found or found[1:] != shape:
+        raise RuntimeError(f"{where}: has shape {found}, but the batch has {(len(samples), *shape)}")
+    if not can_cast_type(typenum, target.typenum):
+        raise TypeError(f"{where}: is {type_name(target.typenum)}, which cannot take {type_name(typenum)} values")
+    try:
+        check_target(target)
+    except RuntimeError as error:
+        raise RuntimeError(f"{where}: {error}") from None
+    if len(samples) != found[0] and not can_hold(target, target is out, len(samples), shape):
+        raise RuntimeError(f"{where}: holds {found[0]} samples, and cannot be resized to hold {len(samples)}")
+    job.targets.append(target)
+    job.sources.append(source)
+    return out
+
+
+cdef bint can_hold(Tensor target, bint is_ours, Py_ssize_t count, tuple shape) except -1:
+    """A tensor of ours is resized. Another library's can only be narrowed."""
+    if not is_ours:
+        return count < target.sizes[0]
+    needed = <object>count
+    for size in shape:
+        needed *= size
+    fits = (target.offset + needed) * item_size(target.typenum) <= len(target.storage.bytes)
+    return target.row_major and (fits or target.storage.resizable())
+
+
+cdef object run(object samples, object out, object convert, bint lenient):
+    cdef Batching job = Batching.__new__(Batching)
+    if isinstance(samples, (dict, str, bytes)):
+        raise TypeError(f"expected a sequence of samples, not {type(samples).__name__}")
+    cdef tuple column = read_items(samples)
+    if not column:
+        raise (IndexError if lenient else ValueError)("expected at least one sample, got none")
+    if convert is not None and not callable(convert):
+        raise TypeError(f"convert must be callable, not {type(convert).__name__}")
+    job.convert, job.lenient = convert, lenient
+    if out is not None:
+        job.rehearsal, job.targets, job.sources = True, [], []
+        batched(job, column, out, True, NULL)
+        job.rehearsal = False
+        prepare_outputs(job.targets, job.sources)
+        job.targets.reverse()
+        job.sources.reverse()
+    return batched(job, column, out, not isinstance(samples, tuple), NULL)
+
+
+@function()
+def collate(samples: Iterable[object], *, out: Any = None, convert: Callable[[Tensor], object] | None = None) -> Any:
+    """Turn a sequence of samples into one batch of the same structure, with a tensor for each array or number.
+
+    A sample is any nesting of dicts, tuples, named tuples, dataclasses and lists around tensors, arrays,
+    numbers and strings. `out` is an earlier batch to overwrite, and `convert` is applied to each tensor.
+
+    >>> tt.collate([{"x": np.array([1, 2]), "name": "a"}, {"x": np.array([3, 4]), "name": "b"}])
+    {'x': tensor([[1, 2],
+            [3, 4]]), 'name': ['a', 'b']}
+    """
+    return run(samples, out, convert, False)
+
+
+@function(namespace="utils.data")
+def default_collate(batch: Iterable[object]) -> Any:
+    """`collate` by PyTorch's name, which ignores keys that the first sample lacks.
+
+    >>> tt.utils.data.default_collate([(1, True), (2, False)])
+    [tensor([1, 2]), tensor([ True, False])]
+    """
+    return run(batch, None, None, True)
+
+
+cdef list unbatched(object batch, const Path* path):
+    """The samples; None for a part that is empty, and so says nothing of their number."""
+    cdef Path child
+    cdef Tensor tensor
+    cdef Py_ssize_t i, count = -1
+    cdef int kind = node_kind(batch)
+    if kind == ARRAY:
+        tensor = shallow_copy(as_operand(batch, "each leaf"))
+        if tensor.rank == 0:
+            raise RuntimeError(f"batch{spelled(path)} is 0-d, and has no dim of samples")
+        return list(tensor)
+    if kind < MAPPING:
+        raise TypeError(f"batch{spelled(path)} is a {type(batch).__name__}, not a tensor or a container")
+    cdef list keys = keys_of(batch, kind), columns = children_of(batch, kind, keys, False, "the batch", path)
+    if kind == SEQUENCE and columns and all([node_kind(item) == TEXT for item in columns]):
+        return columns
+    cdef list parts = list(columns)
+    for i, key in enumerate(keys):
+        descend(&child, path, kind, key)
+        columns[i] = column = unbatched(parts[i], &child)
+        if column is not None and 0 <= count != len(column):
+            raise RuntimeError(f"batch{spelled(&child)} has {len(column)} samples; expected {count}")
+        count = count if column is None else len(column)
+    if count < 0:
+        return None
+    return [
+        rebuilt(batch, kind, keys, [part if column is None else column[i] for part, column in zip(parts, columns)])
+        for i in range(count)
+    ]
+
+
+@function()
+def uncollate(batch: object) -> list[Any]:
+    """The reverse of `collate`: a list of the samples, whose tensors are views of the batch's.
+
+    >>> tt.uncollate({"x": tt.tensor([1, 2]), "name": ["a", "b"]})
+    [{'x': tensor(1), 'name': 'a'}, {'x': tensor(2), 'name': 'b'}]
+    """
+    samples = unbatched(batch, NULL)
+    if samples is None:
+        raise ValueError("the batch holds no tensor or string by which to count its samples")
+    return samples

@@ -1,0 +1,3 @@
+from tinytensor._tensor import Tensor
+
+def require_same_dtype(tensor: Tensor, other: Tensor | None, name: str) -> None: ...

@@ -1,0 +1,123 @@
+"""The decorators that declare an operation. Its functions, methods, exports, stubs and API entry follow from that.
+
+`@function` declares a function, `@method` a method of `Tensor`, and `@operation` both. The name that is decorated stays
+the bare function, for its own module's use. The parameters' annotations say how `call.pyx` reads the arguments.
+"""
+
+from __future__ import annotations
+
+from tinytensor._core.forks import fork_guard
+from tinytensor._engine.call import Operation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+    from typing import Any, Literal, TypeVar
+
+    Function = TypeVar("Function", bound=Callable[..., Any])
+
+FUNCTIONS: dict[str, dict[str, Operation]] = {}  # by public module, and then by name
+METHODS: dict[str, Operation] = {}
+
+NUMPY_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}  # PyTorch takes these everywhere
+PLACEMENT = {"layout": "DeviceLayout | None", "device": "Device | None", "requires_grad": "bool", "pin_memory": "bool"}
+
+
+class Declaration:
+    """The options of the decorators:
+
+    name       Its name, if that is not the function's.
+    aliases    Further names. One such as "special.expit" is a function of that submodule.
+    namespace  The submodule that exports it, such as "linalg".
+    out        It gains `out=`, which must have the "same dtype" as the result, or one that this can be "cast" to.
+               A function that can do better, by writing there directly, has an `out` parameter of its own instead.
+    inplace    It gains the method `name_`, which takes over the result's "values", or its "header" if that is a view.
+               A function with an `out` of its own gets `IN_PLACE` for that, and writes to its first argument.
+    spread     Its last positional parameter, a sequence, may be written out, as in `view(2, 3)`.
+               One called "args" always gets a tuple of all the further arguments.
+    synonyms   Further keywords, and the parameters that they stand for.
+    factory    It gains `layout`, `device`, `requires_grad` and `pin_memory`, which are checked and have no effect.
+    borrows    It gets the caller's very tensors, not private headers, which saves some 15 ns for each. It must then not
+               look at one again after anything that could let it change: see the safety rules in the architecture.
+    overloads  Signatures for the stubs, where one cannot say what is returned.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], is_function: bool, is_method: bool, *, name: str | None = None,
+        aliases: Sequence[str] = (), namespace: str | None = None, out: Literal["same dtype", "cast"] | None = None,
+        inplace: Literal["values", "header"] | None = None, spread: str | None = None,
+        synonyms: Mapping[str, str] | None = None, factory: bool = False, borrows: bool = False,
+        overloads: Sequence[str] = (), doc: str | None = None,
+    ) -> None:
+        self.function, self.is_function, self.is_method = function, is_function, is_method
+        self.name, self.doc = name or function.__name__, doc or function.__doc__
+        self.module = f"tinytensor.{namespace}" if namespace else "tinytensor"
+        self.aliases, self.out, self.inplace, self.spread = aliases, out, inplace, spread
+        self.synonyms, self.factory, self.borrows, self.overloads = synonyms or {}, factory, borrows, overloads
+        if not self.doc or out not in (None, "same dtype", "cast") or inplace not in (None, "values", "header"):
+            raise ImportError(f"{self.name} lacks a docstring, or has an unknown option for out or inplace")
+
+    def export(self) -> None:
+        for alias in (self.name, *self.aliases):
+            namespace, _, name = alias.rpartition(".")
+            module = f"tinytensor.{namespace}" if namespace else self.module
+            plain = Operation(self, name, module)
+            if self.is_function:
+                _add(FUNCTIONS.setdefault(module, {}), name, plain)
+            if self.is_method and not namespace:
+                _add(METHODS, name, plain)
+            if self.inplace and not namespace:
+                _add(METHODS, f"{name}_", Operation(self, f"{name}_", module, True))
+
+    def doc_of(self, name: str, in_place: bool) -> str:
+        with fork_guard:
+            from inspect import cleandoc
+        note = f"`{name[:-1]}`, in place." if in_place else f"Another name for `{self.name}`." * (name != self.name)
+        return f"{note}\n\n{cleandoc(self.doc or '')}".lstrip()
+
+    @property
+    def own_names(self) -> tuple[str, ...]:
+        code = self.function.__code__
+        return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+
+    @property
+    def takes_out(self) -> bool:
+        return "out" in self.own_names
+
+    def parameters(self, in_place: bool) -> list[tuple[str, str, int, str, str]]:
+        """For each keyword: its name, the parameter's name, position and annotation, and what becomes of it."""
+        names, annotations = self.own_names, self.function.__annotations__
+        table = {name: (name, name, i, annotations[name], "passed") for i, name in enumerate(names)}
+        for synonym, name in (NUMPY_SYNONYMS | dict(self.synonyms)).items():
+            if name in names and synonym not in names:
+                table[synonym] = (synonym, *table[name][1:4], "renamed")
+        if self.spread:  # None stands for its absence here too
+            table[self.spread] = (*table[self.spread][:4], "renamed")
+        if self.out:
+            table["out"] = ("out", "out", len(names), "Out", "delivered")
+        if self.factory:
+            table |= {name: (name, name, len(names), PLACEMENT[name], "placement") for name in PLACEMENT}
+        if in_place:
+            table.pop("out", None)
+            table[names[0]] = ("self", *table[names[0]][1:])
+            table.pop("self", None)
+        return list(table.values())
+
+
+def _add(table: dict[str, Operation], name: str, made: Operation) -> None:
+    if table.setdefault(name, made) is not made:
+        raise ImportError(f"{name} is declared twice")
+
+
+def _decorator(is_function: bool, is_method: bool) -> Callable[..., Callable[[Function], Function]]:
+    def with_options(**options: Any) -> Callable[[Function], Function]:
+        def declare(decorated: Function) -> Function:
+            Declaration(decorated, is_function, is_method, **options).export()
+            return decorated
+
+        return declare
+
+    return with_options
+
+
+function, method, operation = _decorator(True, False), _decorator(False, True), _decorator(True, True)

@@ -1,0 +1,49 @@
+"""Fill the public modules. Each shows nothing but its `__all__`, and all that it holds pickles under its name."""
+
+from __future__ import annotations
+
+import sys
+
+from tinytensor._core.forks import fork_guard
+from tinytensor._engine.declaring import FUNCTIONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def export(namespace: dict[str, Any]) -> None:
+    """Add the declared functions to a module's `globals()`, and list its public names."""
+    for name, member in FUNCTIONS.get(namespace["__name__"], {}).items():
+        namespace.setdefault(name, member)  # it may have been patched already
+    namespace["__all__"] = sorted(name for name in namespace if not name.startswith("_"))
+    for plain in (namespace[name] for name in namespace["__all__"] if type(namespace[name]) is type(export)):
+        if "._" in plain.__module__:
+            plain.__module__ = namespace["__name__"]
+
+
+def export_lazily(namespace: dict[str, Any], source: str) -> None:
+    """The same when a name is first wanted (PEP 562), after importing `source`. Its `EXPORTS`, if any, are added."""
+
+    def load() -> None:
+        with fork_guard:
+            __import__(source)
+        others = getattr(sys.modules[source], "EXPORTS", {})
+        namespace.update(others | namespace)
+        export(namespace)
+        namespace["__all__"] = sorted({*namespace["__all__"], *others})
+        for hook in ("__getattr__", "__dir__"):  # they would slow every lookup
+            namespace.pop(hook, None)
+
+    def find(name: str) -> Any:
+        if name not in ("__path__", "__wrapped__"):  # the import system and `inspect` ask for these
+            load()
+        if name not in namespace:
+            raise AttributeError(f"module {namespace['__name__']!r} has no attribute {name!r}")
+        return namespace[name]
+
+    def names() -> list[str]:
+        load()
+        return list(namespace)
+
+    namespace.update(__getattr__=find, __dir__=names)

@@ -1,3 +1,0 @@
-from typing import Any
-
-def publish_all(namespace: dict[str, Any]) -> None: ...

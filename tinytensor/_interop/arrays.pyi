@@ -1,0 +1,3 @@
+from tinytensor._tensor import Tensor
+
+def operand(item: object) -> Tensor: ...

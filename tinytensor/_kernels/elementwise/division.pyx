@@ -1,0 +1,122 @@
+"""Division with a remainder. A run of everyday values is done in vectors, with the same results as one by one."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint32_t
+
+from tinytensor._kernels.generic cimport (
+    absolute, copysign, excess_bits, floating, floor, fmod, integer, is_negative, small_to_double, small_to_integer,
+    trunc,
+)
+from tinytensor._kernels.simd.intrinsics cimport HAS_FMA, mul_add, mul_add_wide
+
+
+cdef extern from "tinytensor/_kernels/simd/inlining.h":
+    pass
+
+
+cdef bint divide_integers(int op, integer* out, const integer* a, const integer* b, Py_ssize_t n) noexcept nogil:
+    """Returns whether a divisor was 0. It then divides by 1."""
+    cdef integer divisor, varies = 0, awkward = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        varies |= b[i] ^ b[0]
+        awkward |= <integer>excess_bits(a[i])
+    for i in range(n if varies else min(n, 1)):
+        awkward |= <integer>excess_bits(b[i]) | <integer>(b[i] == 0) | <integer>(b[i] == <integer>-1)
+    if not awkward:
+        if varies or n == 0 or op == TRUNC_DIVIDE or op == FMOD:
+            divide_as_doubles(op, out, a, b, n)
+        else:
+            floor_divide_by(op, out, a, b[0], n)
+        return False
+    awkward = 0
+    for i in range(n):
+        divisor = b[i]
+        awkward |= divisor == 0
+        out[i] = divided(op, a[i], <integer>(divisor if divisor else 1))
+    return awkward != 0
+
+
+cdef inline integer divided(int op, integer a, integer b) noexcept nogil:
+    """Dividing the lowest value by -1 would trap, so that wraps here."""
+    cdef integer quotient, rest
+    if is_negative(b) and b == <integer>-1:
+        quotient, rest = -a, 0
+    else:
+        quotient, rest = a // b, a % b
+    if op == TRUNC_DIVIDE or op == FMOD:
+        return quotient if op == TRUNC_DIVIDE else rest
+    cdef bint overshot = (rest != 0) & (is_negative(rest) != is_negative(b))
+    return quotient - overshot if op == FLOOR_DIVIDE else rest + (b if overshot else 0)
+
+
+cdef inline double as_double(integer a) noexcept nogil:
+    return small_to_double(<int64_t>a) if sizeof(integer) == 8 or integer is uint32_t else <double><int32_t>a
+
+
+cdef inline void put_whole(integer* target, double a) noexcept nogil:
+    target[0] = <integer>small_to_integer(a) if sizeof(integer) == 8 or integer is uint32_t else <integer><int32_t>a
+
+
+cdef inline void divide_as_doubles(int op, integer* out, const integer* a, const integer* b,
+                                   Py_ssize_t n) noexcept nogil:
+    cdef double floors = op == FLOOR_DIVIDE or op == REMAINDER
+    cdef double wants_rest = op == REMAINDER or op == FMOD, x, y, quotient
+    cdef Py_ssize_t i
+    for i in range(n):
+        x, y = as_double(a[i]), as_double(b[i])
+        quotient = trunc(x / y)
+        quotient -= floors if quotient > x / y else 0
+        put_whole(&out[i], quotient + wants_rest * (x - quotient * y - quotient))
+
+
+cdef inline void floor_divide_by(int op, integer* out, const integer* a, integer b, Py_ssize_t n) noexcept nogil:
+    """The nudge keeps a quotient further from a whole number than the reciprocal's rounding can move it."""
+    cdef double y = as_double(b), inverse = 1 / y, nudge = 0.5 / absolute(y)
+    cdef Py_ssize_t i
+    if op == FLOOR_DIVIDE:
+        for i in range(n):
+            put_whole(&out[i], floor(mul_add_wide(as_double(a[i]), inverse, nudge)))
+    else:
+        for i in range(n):
+            put_whole(&out[i], as_double(a[i]) - y * floor(mul_add_wide(as_double(a[i]), inverse, nudge)))
+
+
+cdef bint divide_floats(int op, floating* out, const floating* a, const floating* b, Py_ssize_t n) noexcept nogil:
+    cdef floating size, largest_quotient = 2.0 ** 23 if floating is float else 2.0 ** 52
+    cdef int everyday = HAS_FMA
+    cdef Py_ssize_t i
+    for i in range(n if HAS_FMA else 0):
+        size = absolute(b[i])
+        everyday &= (absolute(a[i]) < size * largest_quotient) & (size < <floating>INFINITY)
+    if not everyday:
+        for i in range(n):
+            out[i] = from_rest(op, a[i], b[i], fmod(a[i], b[i]))
+    elif op == FMOD:
+        for i in range(n):
+            out[i] = everyday_fmod(a[i], b[i])
+    elif op == REMAINDER:
+        for i in range(n):
+            out[i] = from_rest(REMAINDER, a[i], b[i], everyday_fmod(a[i], b[i]))
+    else:
+        for i in range(n):
+            out[i] = from_rest(FLOOR_DIVIDE, a[i], b[i], everyday_fmod(a[i], b[i]))
+    return False
+
+
+cdef inline floating everyday_fmod(floating a, floating b) noexcept nogil:
+    """The rounded quotient is right or one too large, and a fused multiply-add leaves the exact rest."""
+    cdef floating x = absolute(a), y = absolute(b), quotient = trunc(x / y)
+    cdef floating rest = mul_add(-quotient, y, x) if floating is float else mul_add_wide(-quotient, y, x)
+    return copysign(<floating>(rest + (y if rest < 0 else 0)), a)
+
+
+cdef inline floating from_rest(int op, floating a, floating b, floating rest) noexcept nogil:
+    """As Python's `%` and `//`, which agrees with the remainder where `floor(a / b)` would not."""
+    cdef floating zero = 0, one = 1, half = 0.5
+    cdef bint overshot = (rest != 0) & ((rest < 0) != (b < 0))
+    if op != FLOOR_DIVIDE:
+        return rest + b if overshot & (op == REMAINDER) else rest
+    cdef floating quotient = (a - rest) / b - (one if overshot else zero), whole = floor(quotient)
+    whole += one if quotient - whole > half else zero
+    return a / b if b == 0 else whole if quotient != 0 else copysign(zero, a / b)

@@ -1,0 +1,6 @@
+from tinytensor._kernels.elementwise.loop cimport Loop
+from tinytensor._kernels.generic cimport floating
+
+ctypedef double (*Exact)(double a, double b) noexcept nogil
+
+cdef bint with_fallback(Loop loop, Exact exact, floating* out, char** data, Py_ssize_t left) noexcept nogil

@@ -1,0 +1,43 @@
+"""Our vectorised functions give NaN for the rare inputs that they decline. The C library then has those, one by one."""
+
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from tinytensor._kernels.elementwise.compensated cimport double_bits
+
+
+cdef enum:
+    BLOCK = 256
+
+
+cdef bint with_fallback(Loop loop, Exact exact, floating* out, char** data, Py_ssize_t left) noexcept nogil:
+    cdef floating stage[BLOCK]  # the operands must still be there afterwards
+    cdef const floating* a = <const floating*>data[1]
+    cdef const floating* b = <const floating*>data[2] if data[2] else a
+    cdef floating* results
+    cdef char* runs[3]
+    cdef Py_ssize_t i, n
+    while left:
+        n, results = min(left, <Py_ssize_t>BLOCK), &stage[0] if out == a or out == b else out
+        runs[0], runs[1], runs[2] = <char*>results, <char*>a, <char*>b
+        loop(runs, n, NULL)
+        for i in range(n if n == 1 or has_nan(results, n) else 0):
+            if results[i] != results[i]:
+                results[i] = <floating>exact(a[i], b[i])
+        if results != out:
+            memcpy(out, results, n * sizeof(floating))
+        out, a, b, left = out + n, a + n, b + n, left - n
+    return False
+
+
+cdef inline bint has_nan(const floating* values, Py_ssize_t n) noexcept nogil:
+    cdef uint32_t found = 0
+    cdef uint64_t wide_found = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        if floating is float:
+            found |= values[i] != values[i]
+        else:  # SSE2 cannot gather comparisons of float64, so this difference is negative for NaN
+            wide_found |= double_bits(INFINITY) - double_bits(fabs(values[i]))
+    return found or wide_found >> 63

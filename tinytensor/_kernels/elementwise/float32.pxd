@@ -1,0 +1,295 @@
+"""float32 functions without branches, so that loops over them vectorise.
+
+Each is within 2 ULP for every input, with or without fused multiply-add. The polynomials are minimax
+fits on the reduced ranges. Where rounding in float32 would cost too much, the last step is in float64.
+Those from `sine_from` on may decline an input, as in `approximations64`.
+"""
+
+from libc.math cimport INFINITY, M_LN2, M_LOG2E, M_LOG10E, M_PI_2, NAN, copysign, copysignf, fabs, fabsf, sqrt, sqrtf
+from libc.stdint cimport int32_t, uint32_t
+
+from tinytensor._kernels.elements cimport bits_float, float_bits
+from tinytensor._kernels.elementwise cimport float64 as wide
+from tinytensor._kernels.elementwise.compensated cimport double_bits
+from tinytensor._kernels.elementwise.float64 cimport only_if, opaque_one, polynomial
+from tinytensor._kernels.simd.intrinsics cimport mul_add, mul_add_wide
+
+# exp(x) is 2**twos * (1 + head + tail), and log(x) is twos * log(2) + head + tail.
+ctypedef struct Parts:
+    int32_t twos
+    float head
+    float tail
+
+
+cdef inline float clamped(float x, float low, float high) noexcept nogil:
+    """NaN stays. The bounds are hidden from the compiler, which would otherwise branch off a case for each."""
+    low, high = low * opaque_one, high * opaque_one
+    x = low if low > x else x
+    return high if high < x else x
+
+
+cdef inline float rounder() noexcept nogil:
+    """Adding this rounds to an integer, which then stands in the low bits."""
+    return 12582912.0
+
+
+cdef inline Parts exp_of_reduced(float r, float rounded) noexcept nogil:
+    cdef float p = mul_add(0.00138707215, r, 0.00836627744)
+    p = mul_add(mul_add(mul_add(p, r, 0.0416674353), r, 0.166665465), r, 0.49999997)
+    return Parts(<int32_t>(float_bits(rounded) - float_bits(rounder())), r, r * r * p)
+
+
+cdef inline Parts exp_parts(float x) noexcept nogil:
+    cdef float rounded = mul_add(x, 1.44269504, rounder()), n = rounded - rounder()
+    # log(2) in two parts, of which the first multiplies exactly.
+    return exp_of_reduced(mul_add(n, 2.90889713e-05, mul_add(n, -0.69317626953125, x)), rounded)
+
+
+cdef inline float two_to(int32_t n) noexcept nogil:
+    return bits_float(<uint32_t>(n + 127) << 23)
+
+
+cdef inline float scaled(Parts parts) noexcept nogil:
+    """Two factors, so that a result may be subnormal or overflow."""
+    cdef float fraction = <float>1 + (parts.head + parts.tail)
+    return fraction * two_to(parts.twos >> 1) * two_to(parts.twos - (parts.twos >> 1))
+
+
+cdef inline double wide_scale(Parts parts) noexcept nogil:
+    return <double>two_to(parts.twos >> 1) * <double>two_to(parts.twos - (parts.twos >> 1))
+
+
+cdef inline float exp(float x) noexcept nogil:
+    return scaled(exp_parts(clamped(x, -110, 89)))
+
+
+cdef inline float exp2(float x) noexcept nogil:
+    x = clamped(x, -160, 129)
+    cdef float rounded = x + rounder()
+    return scaled(exp_of_reduced((x - (rounded - rounder())) * <float>0.693147181, rounded))
+
+
+cdef inline float expm1(float x) noexcept nogil:
+    cdef Parts parts = exp_parts(clamped(x, -30, 89))
+    cdef double scale = wide_scale(parts)
+    return copysignf(<float>mul_add_wide(scale, <double>parts.head + <double>parts.tail, scale - 1), x)
+
+
+cdef inline float sigmoid(float x) noexcept nogil:
+    cdef Parts parts = exp_parts(clamped(-x, -30, 110))
+    # 1 + exp(-x) is kept in two parts, and scaled down where it would overflow.
+    cdef int32_t beyond = max(parts.twos - 64, 0)
+    cdef float scale = two_to(parts.twos - beyond), one = opaque_one
+    cdef float large = scale if scale > one else one, small = scale if scale < one else one
+    cdef float rest = small + scale * (parts.head + parts.tail), whole = large + rest, inverse = one / whole
+    return mul_add(((whole - large) - rest) * inverse, inverse, inverse) * two_to(-beyond)
+
+
+cdef inline float tanh(float x) noexcept nogil:
+    cdef float size = clamped(fabsf(x), 0, 10), square = x * x
+    cdef float p = mul_add(mul_add(-0.0051404899, square, 0.0200943556), square, -0.0535599664)
+    p = mul_add(mul_add(p, square, 0.133291319), square, -0.333331913)
+    cdef Parts parts = exp_parts(size + size)
+    cdef float scale = two_to(parts.twos)
+    cdef float far = <float>1 - <float>2 / mul_add(scale, parts.head + parts.tail, scale + <float>1)
+    return copysignf(mul_add(size * square, p, size) if size < <float>0.7 else far, x)
+
+
+cdef inline float erf(float x) noexcept nogil:
+    cdef float size = clamped(fabsf(x), 0, 4), square = x * x, past = size - <float>1
+    cdef float p = mul_add(mul_add(mul_add(7.80690316e-05, square, -0.00079978531), square, 0.0051871622), square,
+                           -0.0268533472)
+    p = mul_add(mul_add(mul_add(p, square, 0.112835787), square, -0.37612626), square, 0.128379166)
+    # From 1 on, the logarithm of 1 - erf(x) is nearly a parabola.
+    cdef float q = mul_add(mul_add(mul_add(9.6969874e-05, past, -0.00150612753), past, 0.0094845295), past,
+                           -0.0412792936)
+    cdef Parts parts = exp_parts(mul_add(mul_add(mul_add(q, past, -0.843168676), past, -2.63896298), past, -1.84960556))
+    cdef float far = <float>1 - two_to(parts.twos) * (<float>1 + (parts.head + parts.tail))
+    return copysignf(mul_add(size, p, size) if size < <float>1 else far, x)
+
+
+cdef inline Parts log_parts(float x) noexcept nogil:
+    cdef bint subnormal = x < <float>1.17549435e-38
+    cdef uint32_t bits = float_bits(x * <float>8388608 if subnormal else x)
+    cdef int32_t twos = <int32_t>(bits - 0x3F3504F3U) >> 23  # so that the rest lies from sqrt(1/2) to sqrt(2)
+    cdef float f = bits_float(bits - (<uint32_t>twos << 23)) - <float>1
+    cdef float p = mul_add(mul_add(mul_add(-0.0763855353, f, 0.127649337), f, -0.131601661), f, 0.142012596)
+    p = mul_add(mul_add(mul_add(mul_add(p, f, -0.166233152), f, 0.200012505), f, -0.250008225), f, 0.333333313)
+    return Parts(twos - (23 if subnormal else 0), f, f * f * mul_add(p, f, -0.5))
+
+
+cdef inline float or_edge_of_log(float x, float inside) noexcept nogil:
+    cdef float edge = <float>-INFINITY if x == 0 else x if x > 0 else <float>NAN
+    return inside if (x > 0) & (x < <float>INFINITY) else edge
+
+
+cdef inline float log(float x) noexcept nogil:
+    cdef Parts parts = log_parts(x)
+    cdef float n = <float>parts.twos
+    return or_edge_of_log(x, mul_add(n, 0.69317626953125, parts.head + mul_add(n, -2.90889713e-05, parts.tail)))
+
+
+cdef inline double wide_log(Parts parts) noexcept nogil:
+    return mul_add_wide(parts.twos, 0.6931471805599453, <double>parts.head + <double>parts.tail)
+
+
+cdef inline float scaled_log(float x, double scale) noexcept nogil:
+    return or_edge_of_log(x, <float>(wide_log(log_parts(x)) * scale))
+
+
+cdef inline float log1p(float x) noexcept nogil:
+    cdef float total = <float>1 + x
+    cdef float lost = (x - (total - <float>1)) / total  # what rounding the sum dropped, times the slope there
+    return copysignf(or_edge_of_log(total, <float>(wide_log(log_parts(total)) + <double>lost)), x)
+
+
+cdef inline double less_half_turns(float x, double turns) noexcept nogil:
+    return mul_add_wide(turns, -1.2154201013012384e-10, mul_add_wide(turns, -3.1415926534682512, x))
+
+
+cdef inline float unless_huge(float angle, float value) noexcept nogil:
+    return value if fabsf(angle) <= <float>1e6 else <float>NAN
+
+
+cdef inline float sine_from(float x, double phase) noexcept nogil:
+    """The sine of x + phase * pi."""
+    cdef double rounded = mul_add_wide(x, 0.3183098861837907, phase) + wide.rounder()
+    cdef double r = less_half_turns(x, (rounded - wide.rounder()) - phase), square = r * r
+    cdef double p = mul_add_wide(mul_add_wide(2.6057602760829e-06, square, -0.00019809594221774), square,
+                                 0.0083330661357345)
+    p = r * mul_add_wide(mul_add_wide(p, square, -0.16666659546497), square, 1)
+    return unless_huge(x, bits_float(float_bits(<float>p) ^ (<uint32_t>double_bits(rounded) << 31)))
+
+
+cdef inline float sin(float x) noexcept nogil:
+    return x if x == 0 else sine_from(x, 0)
+
+
+cdef inline float cos(float x) noexcept nogil:
+    return sine_from(x, 0.5)
+
+
+cdef inline float tan(float x) noexcept nogil:
+    cdef double rounded = mul_add_wide(x, 0.6366197723675814, wide.rounder())
+    cdef double r = less_half_turns(x, (rounded - wide.rounder()) * 0.5), square = r * r
+    # Five steps of the tangent's continued fraction.
+    cdef double above = r * mul_add_wide(square - 105, square, 945)
+    cdef double below = mul_add_wide(mul_add_wide(square, 15, -420), square, 945)
+    return unless_huge(x, <float>(wide.by_parity(double_bits(rounded), above, -below)
+                                  / wide.by_parity(double_bits(rounded), below, above)))
+
+
+cdef inline float arc_from(float size, float quarters, float sense) noexcept nogil:
+    """Quarter turns, plus `sense` times asin(size) up to a half and acos(size) beyond."""
+    cdef bint near = size <= <float>0.5
+    cdef float square = size * size if near else mul_add(size, -0.5, 0.5), chord = sqrtf(<float>4 * square)
+    cdef float head = sense * (size if near else chord)
+    cdef float p = mul_add(mul_add(0.042158615, square, 0.02418466), square, 0.04546916)
+    p = mul_add(mul_add(p, square, 0.074953094), square, 0.16666752)
+    cdef float turn = quarters * <float>1.57079637, most = turn + head
+    return most + mul_add(head * square, p, mul_add(quarters, -4.37113883e-08, (turn - most) + head))
+
+
+cdef inline float asin(float x) noexcept nogil:
+    cdef float far = opaque_one if fabsf(x) > <float>0.5 else <float>0
+    return copysignf(arc_from(fabsf(x), far, mul_add(far, -2, 1)), x)
+
+
+cdef inline float acos(float x) noexcept nogil:
+    cdef float side = copysignf(1, x)
+    cdef bint near = fabsf(x) <= <float>0.5
+    return arc_from(fabsf(x), opaque_one if near else <float>1 - side, -side if near else side)
+
+
+# The rest work in float64 throughout, with polynomials just long enough for float32.
+
+cdef inline float atan2(double y, double x) noexcept nogil:
+    cdef bint steep = fabs(y) > fabs(x)
+    cdef double t = (fabs(x) if steep else fabs(y)) / (fabs(y) if steep else fabs(x)), side = copysign(1, x)
+    cdef double p = polynomial(t * t, 9, [
+        -0.333332990849, 0.199985481233, -0.142642396575, 0.109521737822, -0.0840341158949, 0.0579568720353,
+        -0.0311770723169, 0.0109141625563, -0.00179351662756,
+    ])
+    cdef double angle = side * mul_add_wide(t * t * t, p, t)
+    return <float>copysign(M_PI_2 - angle if steep else mul_add_wide(1 - side, M_PI_2, angle), y)
+
+
+cdef inline float hypot(double a, double b) noexcept nogil:
+    return <float>sqrt(a * a + b * b)
+
+
+cdef inline double rough_exp(double x) noexcept nogil:
+    """For x within 700 of zero."""
+    cdef double rounded = mul_add_wide(x, M_LOG2E, wide.rounder())
+    cdef double r = mul_add_wide(rounded - wide.rounder(), -M_LN2, x)
+    cdef double p = polynomial(r, 6, [
+        0.500000004425, 0.1666666637, 0.0416663605182, 0.00833338943762, 0.00139406604484, 0.000198458766178,
+    ])
+    return mul_add_wide(r * r, p, 1 + r) * wide.two_to(double_bits(rounded))
+
+
+cdef inline double rough_log(double x) noexcept nogil:
+    """x must have a plain log."""
+    cdef double f = wide.factors(x).f, s = f / (2 + f)
+    cdef double p = polynomial(s * s, 5, [2, 0.66666665644, 0.400003355503, 0.285372838841, 0.235826508482])
+    return mul_add_wide(s, p, wide.factors(x).twos * M_LN2)
+
+
+cdef inline float or_tiny(float x, double size) noexcept nogil:
+    return x if fabsf(x) < <float>1e-4 else copysignf(<float>size, x)
+
+
+cdef inline double mean_of_exps(float x, double sign) noexcept nogil:
+    cdef double up = rough_exp(clamped(fabsf(x), 0, 90))
+    return mul_add_wide(up, 0.5, sign * 0.5 / up)
+
+
+cdef inline float sinh(float x) noexcept nogil:
+    return or_tiny(x, mean_of_exps(x, -1))
+
+
+cdef inline double checked_log(double x) noexcept nogil:
+    return only_if(wide.has_plain_log(x), rough_log(x))
+
+
+cdef inline float asinh(float x) noexcept nogil:
+    return or_tiny(x, checked_log(fabs(x) + sqrt(mul_add_wide(x, x, 1))))
+
+
+cdef inline float acosh(double x) noexcept nogil:
+    return <float>only_if((x >= 1) & (x < INFINITY), rough_log(x + sqrt(mul_add_wide(x, x, -1))))
+
+
+cdef inline float atanh(float x) noexcept nogil:
+    return or_tiny(x, checked_log((1 + fabs(x)) / (1 - fabs(x))) * 0.5)
+
+
+cdef inline float logaddexp(float a, float b) noexcept nogil:
+    cdef double small = rough_exp(wide.at_least(-fabs(<double>a - <double>b), -200)), s = small / (2 + small)
+    cdef double p = polynomial(s * s, 5, [2, 0.666664126676, 0.400217295596, 0.279985886334, 0.280274162081])
+    return <float>mul_add_wide(s, p, a if a > b else b)
+
+
+cdef inline float power(double x, double y) noexcept nogil:
+    cdef double exponent = y * rough_log(fabs(x))
+    return <float>wide.signed_power(x, y, wide.has_plain_log(fabs(x)) & (fabs(exponent) < 700), rough_exp(exponent))
+
+
+cdef inline float log2(float x) noexcept nogil:
+    return scaled_log(x, M_LOG2E)
+
+
+cdef inline float log10(float x) noexcept nogil:
+    return scaled_log(x, M_LOG10E)
+
+
+cdef inline float silu(float x) noexcept nogil:
+    return x / (<float>1 + exp(-x))
+
+
+cdef inline float cosh(float x) noexcept nogil:
+    return <float>mean_of_exps(x, 1)
+
+
+cdef inline float atan(float x) noexcept nogil:
+    return atan2(x, opaque_one)

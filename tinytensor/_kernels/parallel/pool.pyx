@@ -1,0 +1,252 @@
+"""A small fork-safe thread pool. The caller works too, and never waits for a worker to wake."""
+
+import os
+
+from libc.math cimport ceil
+from libc.stdint cimport int64_t
+from posix.signal cimport sigfillset, sigset_t
+from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, nanosleep, timespec
+
+from tinytensor._kernels.parallel.system cimport (
+    atomic_add, atomic_load, atomic_replace, atomic_store, current_cpu, spin_hint, usable_cpus,
+)
+
+from tinytensor._kernels.parallel.cgroups import CPU_QUOTA
+
+
+cdef extern from "<pthread.h>" nogil:
+    ctypedef struct pthread_t:
+        pass
+    ctypedef struct pthread_mutex_t:
+        pass
+    ctypedef struct pthread_cond_t:
+        pass
+    ctypedef struct pthread_attr_t:
+        pass
+    enum: SIG_SETMASK
+
+    int pthread_attr_init(pthread_attr_t*)
+    int pthread_attr_setstacksize(pthread_attr_t*, size_t)
+    int pthread_create(pthread_t*, const pthread_attr_t*, void* (*)(void*) noexcept nogil, void*)
+    int pthread_detach(pthread_t)
+    int pthread_atfork(void*, void*, void (*)() noexcept nogil)
+    int pthread_sigmask(int, const sigset_t*, sigset_t*)
+    int pthread_mutex_init(pthread_mutex_t*, void*)
+    int pthread_mutex_lock(pthread_mutex_t*)
+    int pthread_mutex_unlock(pthread_mutex_t*)
+    int pthread_cond_init(pthread_cond_t*, void*)
+    int pthread_cond_wait(pthread_cond_t*, pthread_mutex_t*)
+    int pthread_cond_broadcast(pthread_cond_t*)
+    int sched_yield()
+
+
+cdef enum:
+    MAX_THREADS = 256
+    STACK_BYTES = 1 << 20  # the system's default may be as little as 128 KiB, or less with `ulimit -s`
+    CHUNKS_PER_THREAD = 16
+    SPIN_NANOSECONDS = 200_000
+    SPINS_PER_CLOCK_READ = 64
+
+# In nanoseconds.
+cdef enum:
+    WATCH = 2_000_000  # how often a worker checks that it has had its core to itself
+    SOON = 15_000_000
+    SHORTEST_REST = 6_000_000
+    LONGEST_REST = 384_000_000
+
+# The gate is one word: the number of workers inside the job, whether more may enter, and the job's number.
+cdef enum:
+    INSIDE_MASK = 0xFFFF
+    OPEN = 0x10000
+    JOB_SHIFT = 17
+
+# A thread takes chunks from the front of its own share, then from the back of the others'.
+# So a repeated call finds most of its data in the cache of the core that had it last time.
+ctypedef struct Share:
+    int64_t taken  # chunks from the front in the low half of the word, from the back in the high half
+    char rest_of_cache_lines[120]
+
+ctypedef struct Job:
+    char apart_from_other_globals[128]
+    int64_t gate  # idle workers spin on this, and find the job in the same cache line
+    Task task
+    void* context
+    Py_ssize_t count
+    int threads
+    int callers_cpu
+    char apart_from_shares[128]
+    Share shares[MAX_THREADS]
+
+# What a worker knows of its own recent past.
+ctypedef struct Watch:
+    int64_t since
+    int64_t cpu_time  # at that moment
+    int64_t rest  # the length of the last one
+    int64_t rest_end
+
+cdef Job job
+cdef int64_t in_use, sleepers, wanted_threads
+cdef int workers
+cdef pthread_attr_t worker_settings
+cdef pthread_mutex_t sleep_lock
+cdef pthread_cond_t wake_up
+
+
+cdef int thread_count() noexcept nogil:
+    return <int>atomic_load(&wanted_threads)
+
+
+cdef void set_thread_count(Py_ssize_t count) noexcept nogil:
+    atomic_store(&wanted_threads, max(1, min(count, <Py_ssize_t>MAX_THREADS)))
+
+
+cdef void parallel_for(Task task, void* context, Py_ssize_t count) noexcept nogil:
+    """Call `task` on ranges that cover 0..count. While the pool is in use, the caller does it all."""
+    cdef int threads = <int>min(<Py_ssize_t>thread_count(), count)
+    cdef int i, spins = 0
+    if threads <= 1 or not atomic_replace(&in_use, 0, 1):
+        if count > 0:
+            task(context, 0, count)
+        return
+    start_workers(threads - 1)
+    job.task, job.context, job.count, job.threads = task, context, count, threads
+    job.callers_cpu = current_cpu()
+    for i in range(threads):
+        job.shares[i].taken = 0
+
+    atomic_add(&job.gate, (1 << JOB_SHIFT) + OPEN)
+    if atomic_load(&sleepers):
+        pthread_mutex_lock(&sleep_lock)
+        pthread_mutex_unlock(&sleep_lock)
+        pthread_cond_broadcast(&wake_up)
+    work(0)
+    atomic_add(&job.gate, -<int64_t>OPEN)
+    while atomic_load(&job.gate) & INSIDE_MASK:
+        spins += 1
+        if spins % 256:
+            spin_hint()
+        else:
+            sched_yield()  # the worker may be waiting for this very core
+    atomic_store(&in_use, 0)
+
+
+cdef void work(int thread) noexcept nogil:
+    cdef Py_ssize_t chunks = job.threads * CHUNKS_PER_THREAD, chunk, begin, end
+    cdef int64_t taken, front, back
+    cdef int i, owner
+    for i in range(job.threads):
+        owner = (thread + i) % job.threads
+        while True:
+            taken = atomic_add(&job.shares[owner].taken, <int64_t>1 << 32 if i else 1)
+            front, back = taken & 0xFFFF, taken >> 32
+            if front + back >= CHUNKS_PER_THREAD:
+                break
+            chunk = owner * CHUNKS_PER_THREAD + (CHUNKS_PER_THREAD - 1 - back if i else front)
+            begin, end = first_of_chunk(chunk, chunks), first_of_chunk(chunk + 1, chunks)
+            if begin < end:
+                job.task(job.context, begin, end)
+
+
+cdef inline Py_ssize_t first_of_chunk(Py_ssize_t chunk, Py_ssize_t chunks) noexcept nogil:
+    return job.count // chunks * chunk + job.count % chunks * chunk // chunks
+
+
+cdef int64_t nanoseconds(bint on_cpu=False) noexcept nogil:
+    cdef timespec now
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID if on_cpu else CLOCK_MONOTONIC, &now)
+    return now.tv_sec * 1_000_000_000 + now.tv_nsec
+
+
+cdef inline void begin_watch(Watch* watch) noexcept nogil:
+    watch.since, watch.cpu_time = nanoseconds(), nanoseconds(on_cpu=True)
+
+
+cdef void rest_if_crowded(Watch* watch) noexcept nogil:
+    """A worker that shares its core only holds the caller up. So it rests, and for longer if that soon recurs."""
+    cdef int64_t since = watch.since, cpu_time = watch.cpu_time
+    cdef bint crowded = 0 <= current_cpu() == job.callers_cpu
+    cdef timespec length
+    if nanoseconds() - since > WATCH:
+        begin_watch(watch)
+        crowded |= 3 * (watch.cpu_time - cpu_time) < 2 * (watch.since - since)
+    if not crowded:
+        return
+    watch.rest = 0 if since > watch.rest_end + SOON else min(max(4 * watch.rest, <int64_t>SHORTEST_REST),
+                                                             <int64_t>LONGEST_REST)
+    length.tv_sec, length.tv_nsec = 0, watch.rest
+    nanosleep(&length, NULL)
+    begin_watch(watch)
+    watch.rest_end = watch.since
+
+
+cdef void await_job_after(int64_t last_job, bint spin, Watch* watch) noexcept nogil:
+    cdef int64_t deadline = nanoseconds() + SPIN_NANOSECONDS
+    while spin and nanoseconds() < deadline:
+        for _ in range(SPINS_PER_CLOCK_READ):
+            if atomic_load(&job.gate) >> JOB_SHIFT != last_job:
+                return
+            spin_hint()
+    pthread_mutex_lock(&sleep_lock)
+    atomic_add(&sleepers, 1)
+    while atomic_load(&job.gate) >> JOB_SHIFT == last_job:
+        pthread_cond_wait(&wake_up, &sleep_lock)
+    atomic_add(&sleepers, -1)
+    pthread_mutex_unlock(&sleep_lock)
+    begin_watch(watch)
+
+
+cdef void* run_worker(void* number) noexcept nogil:
+    cdef int thread = <int><Py_ssize_t>number
+    cdef int64_t seen, last_job = -1
+    cdef Watch watch = Watch(0, 0, 0, 0)
+    begin_watch(&watch)
+    while True:
+        await_job_after(last_job, thread < thread_count(), &watch)
+        seen = atomic_load(&job.gate)
+        while seen & OPEN and not atomic_replace(&job.gate, seen, seen + 1):
+            seen = atomic_load(&job.gate)
+        last_job = seen >> JOB_SHIFT
+        if seen & OPEN:
+            if thread < job.threads:
+                work(thread)
+            atomic_add(&job.gate, -1)
+        rest_if_crowded(&watch)
+
+
+cdef void start_workers(int needed) noexcept nogil:
+    """If the system gives fewer threads, the others take over their shares."""
+    global workers
+    cdef pthread_t handle
+    cdef sigset_t every_signal, before
+    if workers >= needed:
+        return
+    sigfillset(&every_signal)  # signals are for Python's threads
+    pthread_sigmask(SIG_SETMASK, &every_signal, &before)
+    while workers < needed:
+        if pthread_create(&handle, &worker_settings, run_worker, <void*><Py_ssize_t>(workers + 1)) != 0:
+            break
+        pthread_detach(handle)
+        workers += 1
+    pthread_sigmask(SIG_SETMASK, &before, NULL)
+
+
+cdef void start_afresh() noexcept nogil:
+    """A forked child has no workers, whatever the parent's were doing."""
+    global in_use, sleepers, workers
+    job.gate = in_use = sleepers = workers = 0
+    pthread_mutex_init(&sleep_lock, NULL)
+    pthread_cond_init(&wake_up, NULL)
+
+
+cdef Py_ssize_t initial_thread_count():
+    setting = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    if setting.isdecimal() and int(setting) > 0:
+        return min(int(setting), MAX_THREADS)
+    return <Py_ssize_t>ceil(min(usable_cpus(), CPU_QUOTA))
+
+
+pthread_attr_init(&worker_settings)
+pthread_attr_setstacksize(&worker_settings, STACK_BYTES)
+start_afresh()
+pthread_atfork(NULL, NULL, start_afresh)
+set_thread_count(initial_thread_count())

@@ -1,0 +1,94 @@
+"""Cut an iterator into tiles, and visit them in order or share them among threads."""
+
+from tinytensor._kernels.elements cimport divide_up, magnitude
+from tinytensor._kernels.parallel.iterator cimport MAX_OPERANDS, Cursor, advance, pad_axes, positions, seek
+from tinytensor._kernels.parallel.pool cimport parallel_for
+
+
+cdef enum:
+    SQUARISH_SIDE = 64
+    FEW_TILES = 32
+    ENOUGH_BANDS = 4
+    ROUND_WIDTH = 64  # items, so that a tile is whole vectors and cache lines
+
+ctypedef struct Tiling:
+    StridedIter* it
+    TileWork work
+    void* context
+    Py_ssize_t tile[2]
+    Py_ssize_t tiles[2]
+
+
+cdef bint lift_densest(StridedIter* it, int operand) noexcept nogil:
+    """If an operand is denser along some axis than along axis 0, make that axis 1 and return True."""
+    cdef int i, densest = 0
+    for i in range(1, it.rank):
+        if 0 < magnitude(it.axes[i].step[operand]) < magnitude(it.axes[densest].step[operand]):
+            densest = i
+    for i in range(densest, 1, -1):
+        it.axes[i], it.axes[i - 1] = it.axes[i - 1], it.axes[i]
+    return densest > 0
+
+
+cdef void walk_tiles(StridedIter* it, Py_ssize_t most_items, bint squarish, bint threaded, TileWork work,
+                     void* context) noexcept nogil:
+    """The iterator must have an element. Tiles are as wide as can be, unless `squarish`, for a transposition."""
+    cdef Tiling tiling
+    pad_axes(it, 2)
+    cdef Py_ssize_t width, across = it.axes[0].size, down = it.axes[1].size
+    # With few tiles, lower ones are shared out more evenly.
+    cdef Py_ssize_t side = SQUARISH_SIDE // 2 if across * down < FEW_TILES * most_items else SQUARISH_SIDE
+    if across * down <= most_items:
+        if it.rank == 2:
+            work(context, it.data, &it.axes[0], &it.axes[1])
+            return
+        tiling.tile[0], tiling.tile[1] = across, down
+        tiling.tiles[0] = tiling.tiles[1] = 1
+    else:
+        width = min(across, max(1, most_items // min(down, side)) if squarish else most_items)
+        if ROUND_WIDTH < width < across:
+            width -= width % ROUND_WIDTH
+        tiling.tile[0], tiling.tile[1] = width, min(down, most_items // width)
+        tiling.tiles[0], tiling.tiles[1] = divide_up(across, width), divide_up(down, tiling.tile[1])
+    tiling.it, tiling.work, tiling.context = it, work, context
+    cdef Py_ssize_t tiles = tiling.tiles[0] * tiling.tiles[1] * positions(it, 2)
+    if threaded and squarish and tiles >= ENOUGH_BANDS * tiling.tiles[0]:
+        parallel_for(visit_bands, &tiling, tiles // tiling.tiles[0])
+    elif threaded:
+        parallel_for(visit, &tiling, tiles)
+    else:
+        visit(&tiling, 0, tiles)
+
+
+cdef void visit_bands(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
+    """Tiles side by side write to the same cache lines, so one thread takes them all."""
+    cdef Py_ssize_t per_band = (<Tiling*>context).tiles[0]
+    visit(context, begin * per_band, end * per_band)
+
+
+cdef void visit(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
+    cdef Tiling* tiling = <Tiling*>context
+    cdef const Axis* whole = tiling.it.axes
+    cdef Axis across = whole[0], down = whole[1]
+    cdef Py_ssize_t column = 0, row = 0, plane = 0
+    cdef char* data[MAX_OPERANDS]
+    cdef Cursor cursor
+    cdef int operand
+    if begin:
+        column = begin % tiling.tiles[0] * tiling.tile[0]
+        row = begin // tiling.tiles[0] % tiling.tiles[1] * tiling.tile[1]
+        plane = begin // tiling.tiles[0] // tiling.tiles[1]
+    seek(&cursor, tiling.it, 2, plane)
+    for _ in range(begin, end):
+        across.size = min(tiling.tile[0], whole[0].size - column)
+        down.size = min(tiling.tile[1], whole[1].size - row)
+        for operand in range(MAX_OPERANDS):
+            data[operand] = cursor.data[operand] + column * across.step[operand] + row * down.step[operand]
+        tiling.work(tiling.context, data, &across, &down)
+        column += across.size
+        if column == whole[0].size:
+            column = 0
+            row += down.size
+            if row == whole[1].size:
+                row = 0
+                advance(&cursor, tiling.it)

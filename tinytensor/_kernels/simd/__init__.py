@@ -1,0 +1,1 @@
+"""Vectors behind one interface, and the choice of instruction set."""

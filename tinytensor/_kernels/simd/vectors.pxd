@@ -1,0 +1,65 @@
+"""Typed vectors, for the loops that compilers do not vectorise well by themselves."""
+
+from tinytensor._kernels.elements cimport FLOAT16, FLOAT32
+from tinytensor._kernels.simd.intrinsics cimport load_bfloats, load_halves, store_bfloats, store_halves, vector
+
+
+cdef extern from "tinytensor/_kernels/simd/inlining.h":
+    pass
+
+cdef extern from "tinytensor/_kernels/simd/vectors.h" nogil:
+    ctypedef struct floats "tt_floats":
+        pass
+    ctypedef struct doubles "tt_doubles":
+        pass
+    ctypedef struct ints "tt_ints":
+        pass
+    ctypedef struct longs "tt_longs":
+        pass
+
+    # Macros that take pointers to any of the four.
+    int lane_bytes "tt_lane_bytes"(...)
+    void clear "tt_clear"(...)
+    void splat "tt_splat"(...)  # (vector, address of one element)
+    void read "tt_read"(...)  # (vector, address)
+    void read_first "tt_read_first"(...)  # (vector, address, fewer bytes than a vector has); the rest is zero
+    void write "tt_write"(...)  # (address, vector)
+    void add "tt_add"(...)  # (sum, term), and likewise the next three
+    void subtract "tt_subtract"(...)
+    void multiply "tt_multiply"(...)
+    void divide "tt_divide"(...)
+    void multiply_add "tt_multiply_add"(...)  # (sum, factor, factor)
+    void sum_each "tt_sum_each"(...)  # (address of four totals, four vectors)
+    int first_equal "tt_first_equal"(...)  # (vector, vector): the first such lane, or -1
+    bint four_hold "tt_four_hold"(...)  # (address of four vectors, vector): whether any lane is equal
+
+    # For floats and doubles.
+    void keep_higher "tt_keep_higher"(...)  # (vector, other)
+    void keep_lower "tt_keep_lower"(...)
+    bint any_nan "tt_any_nan"(...)
+
+    void negate "tt_negate"(floats* vector)
+    void drop_signs "tt_drop_signs"(floats* vector)
+    void drop_negatives "tt_drop_negatives"(floats* vector)
+    float short_sum "tt_short_sum"(const float* items, Py_ssize_t at_least_8)
+
+ctypedef fused reals:
+    floats
+    doubles
+
+
+cdef inline void read_as(reals* value, const char* at, int typenum) noexcept nogil:
+    """A half type is widened, which needs HAS_HALF_VECTORS."""
+    if typenum >= FLOAT32:
+        read(value, at)
+    else:
+        (<vector*>value)[0] = load_halves(at) if typenum == FLOAT16 else load_bfloats(at)
+
+
+cdef inline void write_as(char* at, const reals* value, int typenum) noexcept nogil:
+    if typenum >= FLOAT32:
+        write(at, value)
+    elif typenum == FLOAT16:
+        store_halves(at, (<const vector*>value)[0])
+    else:
+        store_bfloats(at, (<const vector*>value)[0])

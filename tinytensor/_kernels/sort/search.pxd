@@ -1,0 +1,18 @@
+from tinytensor._kernels.parallel.axis cimport AxisIter
+
+# What `search_slices` writes for each value.
+cdef enum:
+    LEFTMOST  # the first place to insert it
+    RIGHTMOST
+    PRESENT  # a bool
+    ABSENT
+
+cdef enum:
+    SOUGHT = 1  # the operand of the values, which has one for each slice
+    FEW_TO_SEARCH = 24  # up to this length, PRESENT and ABSENT take any source; past it, a private sorted one
+
+# The task is an int. The dtype is a plain one, and SOUGHT and INDICES are row-major.
+# Past FEW_TO_SEARCH, PRESENT and ABSENT need some scratch, and go faster with more.
+cdef void search_slices(const AxisIter* slices, char** data, Py_ssize_t count, char* scratch) noexcept nogil
+# VALUES = SOURCE[INDICES], with scratch for the indices. The task is a bint, set if one is out of range.
+cdef void permute_slices(const AxisIter* slices, char** data, Py_ssize_t count, char* scratch) noexcept nogil

@@ -1,3 +1,0 @@
-from types import ModuleType
-
-class Deferred(ModuleType): ...

@@ -1,0 +1,1 @@
+"""New tensors: from sizes, data, other tensors and other libraries' memory."""

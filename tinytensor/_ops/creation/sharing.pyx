@@ -1,0 +1,130 @@
+"""Share memory with NumPy, buffers and DLPack, without a copy."""
+
+from cpython.buffer cimport PyObject_CheckBuffer
+
+from tinytensor._core.annotations cimport Buffer, CapsuleType, Device, DType, Int, NDArray, SupportsDLPack
+from tinytensor._core.dtype cimport read_dtype, type_name
+from tinytensor._core.storage cimport UntypedStorage, new_pin
+from tinytensor._core.tensor cimport describe_tensor, new_view, shallow_copy
+from tinytensor._engine.arguments cimport check_placement
+from tinytensor._engine.copy cimport copy_of
+from tinytensor._interop cimport arrays
+from tinytensor._interop.arrays cimport is_ndarray, load_numpy_table, refuse_masked
+from tinytensor._interop.buffer cimport borrow_bytes
+from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
+from tinytensor._interop.foreign cimport Foreign, can_share, share
+from tinytensor._kernels.elements cimport BFLOAT16, INT16, NO_TYPE, Array, item_size
+from tinytensor._kernels.memoryviews cimport start_of
+
+from tinytensor._core.forks import fork_guard
+from tinytensor._engine.declaring import function, method
+
+
+@function(borrows=True)
+def from_numpy(ndarray: NDArray, /) -> Tensor:
+    """A tensor on the memory of an ndarray. It is read-only if the array is.
+
+    >>> array = np.array([1, 2])
+    >>> tt.from_numpy(array)[0] = 9
+    >>> array
+    array([9, 2])
+    """
+    cdef Array array
+    if not is_ndarray(ndarray):
+        raise TypeError(f"expected an ndarray, not {type(ndarray).__name__}")
+    arrays.numpy_table.describe(ndarray, &array)
+    return share(&array, ndarray)
+
+
+@method(borrows=True)
+def numpy(self: Tensor, *, force: bool = False) -> NDArray:
+    """An ndarray on this tensor's memory. While it lives, the storage cannot grow.
+
+    >>> x = tt.zeros(2)
+    >>> x.numpy()[0] = 9
+    >>> x
+    tensor([9., 0.])
+    """
+    cdef Array array
+    if arrays.numpy_table == NULL:
+        load_numpy_table()
+    if self.typenum == BFLOAT16:
+        return bfloat16_ndarray(shallow_copy(self))
+    owner = new_pin(self.storage)
+    describe_tensor(self, &array)
+    return arrays.numpy_table.export(&array, owner)
+
+
+cdef object bfloat16_ndarray(Tensor tensor):
+    try:
+        with fork_guard:
+            from ml_dtypes import bfloat16
+    except ImportError as error:
+        raise TypeError("NumPy has no bfloat16: pip install ml_dtypes, or convert with float() first") from error
+    bits = new_view(tensor.storage, INT16, tensor.sizes, tensor.strides, tensor.offset)
+    return numpy(bits).view(bfloat16)
+
+
+@method(name="__array__", borrows=True)
+def as_ndarray(self: Tensor, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray:
+    """The tensor as an ndarray, for `numpy.asarray`."""
+    with fork_guard:
+        from numpy import asarray
+    return asarray(numpy(self), dtype=dtype, copy=copy)
+
+
+@function(borrows=True)
+def from_dlpack(ext_tensor: SupportsDLPack | CapsuleType, *, device: Device | None = None,
+                copy: bool | None = None) -> Tensor:
+    """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.
+
+    With `device="cpu"` or `copy=True`, a producer on another device is asked for a copy on the CPU.
+
+    >>> array = np.array([1, 2])
+    >>> tt.from_dlpack(array)[0] = 9
+    >>> array
+    array([9, 2])
+    """
+    check_placement("device", device)
+    if not is_dlpack_source(ext_tensor):
+        raise RuntimeError(f"expected a DLPack producer or capsule, not {type(ext_tensor).__name__}")
+    refuse_masked(ext_tensor)
+    cdef Foreign foreign = import_dlpack(ext_tensor, copy, device is not None or copy)
+    if copy:
+        return copy_of(&foreign.array, foreign, foreign.array.typenum, False)
+    if not can_share(&foreign.array):
+        raise BufferError("cannot share data at a misaligned address; pass copy=True")
+    return share(&foreign.array, foreign)
+
+
+cdef Tensor tensor_on_bytes(object buffer, int typenum, Py_ssize_t count, Py_ssize_t offset):
+    if not PyObject_CheckBuffer(buffer):
+        raise ValueError(f"expected an object with the buffer protocol, not {type(buffer).__name__}")
+    refuse_masked(buffer)
+    cdef UntypedStorage whole = borrow_bytes(buffer)
+    cdef Py_ssize_t width = item_size(typenum), available = len(whole.bytes) - offset
+    if len(whole.bytes) == 0 or count == 0:
+        raise ValueError(f"neither the buffer's length ({len(whole.bytes)}) nor count ({count}) may be 0")
+    if not 0 <= offset < len(whole.bytes):
+        raise ValueError(f"offset {offset} lies outside a buffer of {len(whole.bytes)} bytes")
+    if count < 0 and available % width:
+        raise ValueError(f"{available} bytes are no whole number of {type_name(typenum)} elements")
+    if count > available // width:
+        raise ValueError(f"{count} elements of {type_name(typenum)} do not fit in {available} bytes")
+    if count < 0:
+        count = available // width
+    cdef Array array = Array(start_of(whole.bytes) + offset, &count, &width, 1, count, 1, typenum, 0, True,
+                             whole.readonly)
+    return share(&array, whole.owner)
+
+
+@function(borrows=True)
+def frombuffer(buffer: Buffer, *, dtype: DType, count: Int = -1, offset: Int = 0,
+               requires_grad: bool = False) -> Tensor:
+    """A 1-D tensor on the bytes of a buffer: `count` elements, from byte `offset` on.
+
+    >>> tt.frombuffer(bytearray(b"abc"), dtype=tt.uint8, offset=1)
+    tensor([98, 99], dtype=tinytensor.uint8)
+    """
+    check_placement("requires_grad", requires_grad)
+    return tensor_on_bytes(buffer, read_dtype(dtype, NO_TYPE), count, offset)

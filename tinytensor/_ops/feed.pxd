@@ -1,4 +1,0 @@
-from tinytensor._core.base cimport TensorBase
-
-
-cdef TensorBase shared_or_fed(object data, int asked, str op)

@@ -1,0 +1,3 @@
+from tinytensor._types import Tensor
+
+def embedding_rows(indices: Tensor, weight: Tensor) -> Tensor: ...

@@ -1,0 +1,1 @@
+"""Copies that join, repeat or rearrange tensors."""

@@ -1,0 +1,320 @@
+"""Matrix products: small and batched ones by our kernel, large and complex ones by NumPy."""
+
+from cpython.object cimport PyObject
+
+from tinytensor._core.annotations cimport Out, Value
+from tinytensor._core.gil cimport Section, release_gil, retake_gil
+from tinytensor._core.naming cimport name_current_error
+from tinytensor._core.shape cimport as_tuple, broadcasts_to, same_sizes
+from tinytensor._core.tensor cimport Tensor, check_writable, data_of, is_tensor, new_empty, new_view, shallow_copy
+from tinytensor._engine.checks cimport check_same_dtype
+from tinytensor._engine.copy cimport copy_tensor, row_major_as
+from tinytensor._engine.outputs cimport IN_PLACE, deliver
+from tinytensor._engine.scalars cimport Element, Scalar, load_number, read_scalar, store_scalar
+from tinytensor._interop.arrays cimport as_operand, is_ndarray
+from tinytensor._kernels.elements cimport BOOL, FLOAT32, INT32, MAX_DIMS, is_complex_type, is_float_type, item_size
+from tinytensor._kernels.gemm cimport gemm
+from tinytensor._kernels.gemm.gemm cimport Matrix, Product, Products, run_products
+from tinytensor._kernels.memoryviews cimport Dims, dims_at
+from tinytensor._kernels.parallel.iterator cimport Axis
+from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
+from tinytensor._ops.creation.factories cimport new_zeroed
+from tinytensor._ops.views.dims cimport with_dims_reversed
+
+from tinytensor._engine.declaring import function, operation
+from tinytensor._interop.numpy_functions import call_numpy
+
+# Work is counted in multiplications.
+cdef enum:
+    THREADED_WORK = 1 << 19
+    WORK_PER_ELEMENT = 16  # what it costs to read or write one
+    WORK_PER_MATRIX = 128
+    BLAS_DEPTH = 1 << 14  # our threads do not share one sum
+
+
+cdef inline int working_type(int typenum) noexcept:
+    return typenum if item_size(typenum) >= 4 else FLOAT32 if is_float_type(typenum) else INT32
+
+
+cdef int refuse_shapes(Tensor left, Tensor right, str problem) except -1:
+    left, right = shallow_copy(left), shallow_copy(right)
+    raise RuntimeError(f"cannot multiply shapes {as_tuple(left.sizes)} and {as_tuple(right.sizes)}: {problem}")
+
+
+cdef inline int find_shape(Tensor left, Tensor right, Py_ssize_t* sizes) except -1:
+    """Check two factors, and return the rank of their product."""
+    cdef int dim, at_left, at_right, rank = max(left.rank, right.rank, 2) - 2
+    cdef Py_ssize_t size, other
+    if left.rank == 0 or right.rank == 0:
+        refuse_shapes(left, right, "each needs at least one dim")
+    if left.sizes[left.rank - 1] != right.sizes[max(right.rank - 2, 0)]:
+        refuse_shapes(left, right, "the inner sizes differ")
+    for dim in range(rank):
+        at_left, at_right = left.rank - 2 - rank + dim, right.rank - 2 - rank + dim
+        size, other = left.sizes[at_left] if at_left >= 0 else 1, right.sizes[at_right] if at_right >= 0 else 1
+        if size != other and size != 1 and other != 1:
+            refuse_shapes(left, right, "the batch dims do not broadcast")
+        sizes[dim] = other if size == 1 else size
+    if left.rank > 1:
+        sizes[rank] = left.sizes[left.rank - 2]
+        rank += 1
+    if right.rank > 1:
+        sizes[rank] = right.sizes[right.rank - 1]
+        rank += 1
+    if right.typenum != left.typenum:
+        check_same_dtype(left, right, "the second factor")
+    return rank
+
+
+cdef inline Py_ssize_t step_of(Tensor tensor, int dim) noexcept:
+    """In bytes. A dim that is missing or of size 1 broadcasts."""
+    return tensor.strides[dim] * item_size(tensor.typenum) if dim >= 0 and tensor.sizes[dim] != 1 else 0
+
+
+cdef inline void plan(Products* products, Tensor target, Tensor left, Tensor right) noexcept:
+    cdef Product* each = &products.each
+    cdef Py_ssize_t width = item_size(target.typenum)
+    cdef int i, rank = max(left.rank, right.rank, 2) - 2
+    each.rows = left.sizes[left.rank - 2] if left.rank > 1 else 1
+    each.columns = right.sizes[right.rank - 1] if right.rank > 1 else 1
+    each.depth = left.sizes[left.rank - 1]
+    each.target = Matrix(NULL, each.columns * width, width)
+    each.left = Matrix(NULL, step_of(left, left.rank - 2), step_of(left, left.rank - 1))
+    each.right = Matrix(NULL, step_of(right, max(right.rank - 2, 0)), step_of(right, right.rank - 1))
+    products.typenum, products.batch.rank, products.batch.operands = target.typenum, rank, 3
+    products.batch.data[0], products.batch.data[1] = data_of(target), data_of(left)
+    products.batch.data[2] = data_of(right)
+    for i in range(rank):
+        products.batch.axes[i] = Axis(target.sizes[rank - 1 - i], [
+            step_of(target, rank - 1 - i), step_of(left, left.rank - 3 - i), step_of(right, right.rank - 3 - i), 0,
+        ])
+
+
+cdef inline double work_of(double rows, double columns, double depth) noexcept:
+    return rows * columns * depth + WORK_PER_ELEMENT * (rows * depth + columns * (rows + depth)) + WORK_PER_MATRIX
+
+
+cdef Tensor working_product(Tensor left, Tensor right, Dims sizes):
+    """The product of checked factors, as a new row-major tensor of the dtype that it is computed in."""
+    cdef Products products
+    cdef Product* each = &products.each
+    cdef int typenum = working_type(left.typenum)
+    if left.count == 0 or right.count == 0:
+        return new_zeroed(typenum, sizes)
+    if left.typenum == BOOL:
+        raise NotImplementedError("cannot multiply bool matrices; cast them first")
+    if typenum != left.typenum:
+        right = shallow_copy(right)
+        left = copy_tensor(left, typenum, False)
+        right = copy_tensor(right, typenum, False)
+    cdef Tensor target = new_empty(typenum, sizes)
+    plan(&products, target, left, right)
+    cdef double work = work_of(each.rows, each.columns, each.depth)
+    if is_complex_type(typenum):
+        return multiply_in_numpy(target, shallow_copy(left), shallow_copy(right))
+    if work * target.count < <double>THREADED_WORK * each.rows * each.columns:
+        run_products(&products, False)
+        return target
+    # With one right side, the whole batch is one tall matrix.
+    work = <double>(left.count if right.rank <= 2 else each.rows * each.depth) * each.columns
+    if is_float_type(typenum) and (work >= gemm.blas_work or each.depth >= BLAS_DEPTH):
+        return multiply_in_numpy(target, shallow_copy(left), shallow_copy(right))
+    cdef Section section
+    run_products(&products, release_gil(&section, LARGE_BYTES, <PyObject*>left.storage, <PyObject*>right.storage))
+    retake_gil(&section)
+    return target
+
+
+cdef Tensor as_one_matrix(Tensor tensor, Py_ssize_t columns):
+    cdef Py_ssize_t[2] sizes = [tensor.count // columns, columns]
+    cdef Py_ssize_t[2] strides = [columns, 1]
+    tensor = row_major_as(tensor, tensor.typenum)
+    return new_view(tensor.storage, tensor.typenum, dims_at(sizes, 2), dims_at(strides, 2), tensor.offset)
+
+
+cdef Tensor with_dense_matrices(Tensor tensor):
+    """NumPy gives BLAS only those matrices whose rows or columns are dense and apart, and is slow on others."""
+    cdef int last = tensor.rank - 1, before = max(last - 1, 0)
+    if tensor.strides[last] == 1 and (before == last or tensor.strides[before] >= tensor.sizes[last]):
+        return tensor
+    if tensor.strides[before] == 1 and tensor.strides[last] >= tensor.sizes[before]:
+        return tensor
+    return row_major_as(tensor, tensor.typenum)
+
+
+cdef Tensor multiply_in_numpy(Tensor target, Tensor left, Tensor right):
+    cdef Tensor written = target
+    if left.rank > 2 and right.rank == 2:
+        left, written = as_one_matrix(left, right.sizes[0]), as_one_matrix(target, right.sizes[1])
+    call_numpy(lambda np, *arrays: np.matmul(*arrays), with_dense_matrices(left), with_dense_matrices(right), written)
+    return target
+
+
+cdef inline Tensor product_of(Tensor left, Tensor right):
+    cdef Py_ssize_t sizes[MAX_DIMS]
+    cdef int typenum = left.typenum, rank = find_shape(left, right, sizes)
+    return row_major_as(working_product(left, right, dims_at(sizes, rank)), typenum)
+
+
+cdef inline int check_ranks(Tensor left, Tensor right, int left_rank, int right_rank) except -1:
+    if left.rank != left_rank or right.rank != right_rank:
+        refuse_shapes(left, right, f"expected {left_rank} and {right_rank} dims; matmul takes others")
+    if left_rank == 3 and left.sizes[0] != right.sizes[0]:
+        refuse_shapes(left, right, "the batch sizes differ; matmul broadcasts")
+    return 0
+
+
+cdef inline Tensor multiply(Tensor left, Tensor right, int left_rank, int right_rank, object out):
+    """Ranks of 0 stand for any."""
+    if left_rank:
+        check_ranks(left, right, left_rank, right_rank)
+    if out is not None:
+        check_same_dtype(left, out, "out")
+    return deliver(product_of(left, right), out)
+
+
+cdef object matmul_operator(object left, object right):
+    """`left @ right`. As in PyTorch, `@=` binds the name to a new tensor."""
+    if not ((is_tensor(left) or is_ndarray(left)) and (is_tensor(right) or is_ndarray(right))):
+        return NotImplemented
+    result = None
+    try:
+        result = product_of(as_operand(left, "a factor"), as_operand(right, "a factor"))
+    finally:
+        if result is None:
+            name_current_error("matmul")
+    return result
+
+
+cdef object as_weight(const Scalar* scalar, int typenum):
+    cdef Element element
+    store_scalar(&element, typenum, scalar)
+    return load_number(&element, typenum)
+
+
+cdef Tensor add_product(Tensor addend, Tensor left, Tensor right, object beta, object alpha, int factor_rank,
+                        object out):
+    """`beta * input + alpha * (first @ second)`. A rank of 0 stands for any, and a weight of 0 hides NaN."""
+    cdef Py_ssize_t sizes[MAX_DIMS]
+    cdef Scalar given_beta, given_alpha
+    read_scalar(beta, &given_beta, "beta")
+    read_scalar(alpha, &given_alpha, "alpha")
+    cdef bint in_place = out is IN_PLACE
+    out = addend if in_place else out
+    if factor_rank:
+        check_ranks(left, right, factor_rank, factor_rank)
+    cdef int typenum = left.typenum, rank = find_shape(left, right, sizes)
+    check_same_dtype(left, addend, "the addend")
+    if out is not None:
+        check_same_dtype(left, out, "out")
+        check_writable(<Tensor>out)
+    if not (same_sizes if in_place else broadcasts_to)(addend.sizes, dims_at(sizes, rank)):
+        raise RuntimeError(
+            f"the product has shape {as_tuple(dims_at(sizes, rank))}, "
+            f"which an addend of shape {as_tuple(addend.sizes)} does not fit"
+        )
+    # Half types round once, at the end.
+    cdef int sum_type = working_type(typenum) if is_float_type(typenum) else typenum
+    beta, alpha = as_weight(&given_beta, sum_type), as_weight(&given_alpha, sum_type)
+    cdef Tensor result
+    if alpha == 0 and typenum != BOOL:
+        result = new_zeroed(sum_type, dims_at(sizes, rank))
+    else:
+        result = row_major_as(working_product(left, right, dims_at(sizes, rank)), sum_type)
+    if alpha != 1 and alpha != 0:
+        result.mul_(alpha)
+    if beta == 1:
+        result.add_(addend)
+    elif beta != 0:
+        result.add_(addend, alpha=beta)
+    return deliver(row_major_as(result, typenum), out)
+
+
+@operation(borrows=True)
+def matmul(input: Tensor, other: Tensor, *, out: Out = None) -> Tensor:
+    """The matrix product over the last two dims; the others broadcast.
+
+    A 1-D `input` acts as a row and a 1-D `other` as a column, and that dim is left out of the result.
+
+    >>> tt.matmul(tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+    tensor([21, 43])
+    >>> tt.matmul(tt.ones(5, 2, 3), tt.ones(3, 4)).shape
+    tinytensor.Size([5, 2, 4])
+    """
+    return multiply(input, other, 0, 0, out)
+
+
+@operation(borrows=True)
+def mm(input: Tensor, mat2: Tensor, *, out: Out = None) -> Tensor:
+    """The product of two matrices.
+
+    >>> tt.mm(tt.tensor([[1, 2]]), tt.tensor([[1, 0], [10, 1]]))
+    tensor([[21,  2]])
+    """
+    return multiply(input, mat2, 2, 2, out)
+
+
+@operation(borrows=True)
+def bmm(input: Tensor, mat2: Tensor, *, out: Out = None) -> Tensor:
+    """The products of two equally long batches of matrices.
+
+    >>> tt.bmm(tt.ones(5, 2, 3), tt.ones(5, 3, 4)).shape
+    tinytensor.Size([5, 2, 4])
+    """
+    return multiply(input, mat2, 3, 3, out)
+
+
+@operation(borrows=True)
+def mv(input: Tensor, vec: Tensor, *, out: Out = None) -> Tensor:
+    """The product of a matrix and a vector.
+
+    >>> tt.mv(tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+    tensor([21, 43])
+    """
+    return multiply(input, vec, 2, 1, out)
+
+
+@operation(borrows=True)
+def dot(input: Tensor, tensor: Tensor, *, out: Out = None) -> Tensor:
+    """The sum of the products of two vectors' elements. Neither is conjugated.
+
+    >>> tt.dot(tt.tensor([1, 2]), tt.tensor([3, 4]))
+    tensor(11)
+    """
+    return multiply(input, tensor, 1, 1, out)
+
+
+@operation(inplace="values")
+def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Value = 1, alpha: Value = 1, out: Out = None) -> Tensor:
+    """`beta * input + alpha * mm(mat1, mat2)`. With `beta=0`, NaN in `input` does not spread.
+
+    >>> tt.addmm(tt.tensor([[100]]), tt.tensor([[1, 2]]), tt.tensor([[3], [4]]), alpha=2)
+    tensor([[122]])
+    """
+    return add_product(input, mat1, mat2, beta, alpha, 2, out)
+
+
+@operation(inplace="values")
+def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Value = 1, alpha: Value = 1,
+            out: Out = None) -> Tensor:
+    """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, NaN in `input` does not spread.
+
+    >>> tt.baddbmm(tt.ones(1), tt.ones(2, 1, 3), tt.ones(2, 3, 1), beta=10).flatten()
+    tensor([13., 13.])
+    """
+    return add_product(input, batch1, batch2, beta, alpha, 3, out)
+
+
+@function(namespace="nn.functional", borrows=True)
+def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None, *, out: Out = None) -> Tensor:
+    """`input @ weight.T + bias`, for a `weight` of shape (outputs, inputs) or (inputs,).
+
+    >>> tt.nn.functional.linear(tt.tensor([1., 2.]), tt.tensor([[1., 0.], [1., 1.]]), tt.tensor([10., 20.]))
+    tensor([11., 23.])
+    """
+    cdef Tensor matrix = with_dims_reversed(weight)
+    if matrix.rank > 2:
+        raise RuntimeError(f"weight must have 1 or 2 dims; got {matrix.rank}")
+    if bias is None:
+        return multiply(input, matrix, 0, 0, out)
+    return add_product(shallow_copy(bias), shallow_copy(input), matrix, 1, 1, 0, out)

@@ -1,0 +1,179 @@
+"""Stateless functions from `torch.nn.functional`."""
+
+from __future__ import annotations
+
+import tinytensor as tt
+from tinytensor._engine.declaring import function
+from tinytensor._engine.outputs import delivered
+from tinytensor._ops.indexing.gather import embedding_rows
+from tinytensor._ops.pointwise.functions import apply_unary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tinytensor._types import DType, Out, Tensor
+
+
+def _widened(tensor: Tensor) -> Tensor:
+    """In a half type, an `eps` would vanish and a norm could overflow."""
+    return tensor.float() if tensor.dtype in (tt.float16, tt.bfloat16) else tensor
+
+
+@function(namespace="nn.functional")
+def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
+    """A new last dim that is 1 at each int64 class and 0 elsewhere. By default it ends at the largest class.
+
+    >>> tt.nn.functional.one_hot(tt.tensor([2, 0]))
+    tensor([[0, 0, 1],
+            [1, 0, 0]])
+    """
+    if input.dtype is not tt.int64:
+        raise RuntimeError(f"the classes must be int64; got {input.dtype}")
+    if num_classes == -1 and input.numel():
+        num_classes = max(int(input.max()), 0) + 1
+    if num_classes <= 0:
+        raise RuntimeError("num_classes must be positive, and an empty tensor cannot imply it")
+    try:
+        return input.new_zeros((*input.shape, num_classes)).scatter_(-1, input.unsqueeze(-1), 1)
+    except RuntimeError as error:
+        raise RuntimeError(f"classes must be from 0 to {num_classes - 1} ({error})") from None
+
+
+@function(namespace="nn.functional")
+def embedding(
+    input: Tensor, weight: Tensor, padding_idx: int | None = None, max_norm: float | None = None,
+    norm_type: float = 2.0, scale_grad_by_freq: bool = False, sparse: bool = False,
+) -> Tensor:
+    """The rows of `weight` that `input` names. With `max_norm`, longer ones are first scaled down in place.
+
+    `padding_idx`, `scale_grad_by_freq` and `sparse` concern gradients only.
+
+    >>> tt.nn.functional.embedding(tt.tensor([2, 0]), tt.tensor([[1., 2.], [3., 4.], [5., 6.]]))
+    tensor([[5., 6.],
+            [1., 2.]])
+    """
+    if padding_idx is not None and not -len(weight) <= padding_idx < len(weight):
+        raise AssertionError(f"padding_idx {padding_idx} is out of range for {len(weight)} rows")
+    rows = embedding_rows(input, weight)
+    if max_norm is not None:
+        lengths = _widened(rows).norm(norm_type, -1, keepdim=True)
+        rows = (rows * (max_norm / (lengths + 1e-7))).to(rows.dtype).where(lengths > max_norm, rows)
+        weight[input] = rows
+    return rows
+
+
+@function(namespace="nn.functional", borrows=True)
+def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    """Each element, or 0 if it is negative.
+
+    >>> tt.nn.functional.relu(tt.tensor([-1., 2.]))
+    tensor([0., 2.])
+    """
+    return input.relu_() if inplace else input.relu()
+
+
+@function(namespace="nn.functional", borrows=True)
+def silu(input: Tensor, inplace: bool = False) -> Tensor:
+    """Each element times its sigmoid.
+
+    >>> tt.nn.functional.silu(tt.tensor([-1., 0., 1.]))
+    tensor([-0.2689,  0.0000,  0.7311])
+    """
+    return apply_unary("silu", input, inplace=inplace)
+
+
+@function(namespace="nn.functional", borrows=True)
+def gelu(input: Tensor, *, approximate: str = "none", out: Out = None) -> Tensor:
+    """Each element times the normal distribution function at it, or with "tanh" the usual approximation.
+
+    >>> tt.nn.functional.gelu(tt.tensor([-1., 0., 1.]))
+    tensor([-0.1587,  0.0000,  0.8413])
+    """
+    if approximate not in ("none", "tanh"):
+        raise RuntimeError(f"approximate must be 'none' or 'tanh'; got {approximate!r}")
+    return apply_unary("gelu" if approximate == "none" else "gelu_by_tanh", input, out)
+
+
+def _softmax_dim(input: Tensor, dim: int | None) -> int:
+    return int(input.ndim not in (0, 1, 3)) if dim is None else dim  # PyTorch's guess, from before `dim` existed
+
+
+@function(namespace="nn.functional", borrows=True)
+def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
+    """The exponentials of the elements, scaled to add up to 1 along `dim`.
+
+    >>> tt.nn.functional.softmax(tt.tensor([1., 1., -tt.inf]), dim=0)
+    tensor([0.5000, 0.5000, 0.0000])
+    """
+    return input.softmax(_softmax_dim(input, dim), dtype)
+
+
+@function(namespace="nn.functional", borrows=True)
+def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
+    """The logarithm of `softmax`, computed without its rounding.
+
+    >>> tt.nn.functional.log_softmax(tt.tensor([0., 0.]), dim=0)
+    tensor([-0.6931, -0.6931])
+    """
+    return input.log_softmax(_softmax_dim(input, dim), dtype)
+
+
+@function(namespace="nn.functional")
+def layer_norm(
+    input: Tensor, normalized_shape: Sequence[int], weight: Tensor | None = None, bias: Tensor | None = None,
+    eps: float = 1e-5,
+) -> Tensor:
+    """Bring the last dims to mean 0 and variance 1, then scale by `weight` and shift by `bias`.
+
+    >>> tt.nn.functional.layer_norm(tt.tensor([[10., 20., 30.]]), (3,))
+    tensor([[-1.2247,  0.0000,  1.2247]])
+    """
+    shape = tuple(tt.Size(normalized_shape))
+    is_half = input.dtype in (tt.float16, tt.bfloat16)
+    if not shape or input.shape[-len(shape) :] != shape:
+        raise RuntimeError(f"the input's shape {tuple(input.shape)} does not end in {shape}")
+    if not input.is_floating_point():
+        raise NotImplementedError(f"not defined for {input.dtype}")
+    for given in (each for each in (weight, bias) if each is not None):
+        if given.shape != shape or given.dtype not in (input.dtype, is_half and tt.float32):
+            raise RuntimeError(f"weight and bias must be {input.dtype} of shape {shape}")
+    values = _widened(input).contiguous()
+    variance, mean = tt.var_mean(values, tuple(range(-len(shape), 0)), False, True)
+    result = values - mean
+    result *= variance.add_(eps).rsqrt_()
+    if weight is not None:
+        result *= weight
+    if bias is not None:
+        result += bias
+    return result.to(input.dtype)
+
+
+@function(namespace="nn.functional")
+def normalize(
+    input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12, out: Out = None
+) -> Tensor:
+    """Divide by the p-norm along `dim`, or by `eps` where that is larger.
+
+    >>> tt.nn.functional.normalize(tt.tensor([[3., 4.]]))
+    tensor([[0.6000, 0.8000]])
+    """
+    values = _widened(input)
+    lengths = values.norm(p, dim, keepdim=True).clamp_min_(eps)
+    if values.dtype is input.dtype:
+        return tt.div(values, lengths, out=out)
+    return delivered(values.div_(lengths).to(input.dtype), out, cast=True)
+
+
+@function(namespace="nn.functional")
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
+    """The cosine of the angle between the vectors along `dim`, of two tensors that broadcast.
+
+    >>> tt.nn.functional.cosine_similarity(tt.tensor([[1., 0.]]), tt.tensor([[5., 0.], [0., 5.], [-5., 0.]]))
+    tensor([ 1.,  0., -1.])
+    """
+    dtype = tt.result_type(x1, x2)
+    if not dtype.is_floating_point or eps < 0:
+        raise RuntimeError(f"expected floats and an eps of at least 0; got {dtype} and {eps}")
+    first, second = tt.broadcast_tensors(_widened(x1.to(dtype)), _widened(x2.to(dtype)))
+    return (normalize(first, 2, dim, eps) * normalize(second, 2, dim, eps)).sum(dim).to(dtype)

@@ -1,0 +1,3 @@
+from tinytensor._types import Out, Tensor
+
+def apply_unary(name: str, input: Tensor, out: Out = None, inplace: bool = False) -> Tensor: ...

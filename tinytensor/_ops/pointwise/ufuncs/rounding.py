@@ -1,0 +1,40 @@
+"""Rounding, and division with a remainder."""
+
+from tinytensor._ops.pointwise.ufuncs import Binary, Parts, Run, Unary
+
+UFUNCS = [
+    Unary("floor", integers="a", floats="floor(a)", options=["same out"],
+          doc="Each element rounded down.", example=("[1.5, -1.5]", "[ 1., -2.]")),
+    Unary("ceil", integers="a", floats="ceil(a)", options=["same out"],
+          doc="Each element rounded up.", example=("[1.5, -1.5]", "[ 2., -1.]")),
+    Unary("trunc", integers="a", floats="trunc(a)", options=["same out"],
+          doc="Each element rounded towards zero.", example=("[1.5, -1.5]", "[ 1., -1.]")),
+    Unary("frac", floats="a - trunc(a)", options=["same out"],
+          doc="The fractional part of each element, with its sign.", example=("[1.25, -1.25]", "[ 0.2500, -0.2500]")),
+    Unary("round", integers="a", floats="rint(a)", options=["same out"]),
+    # The two parameters are factors of 10 ** abs(decimals), which itself may overflow.
+    Unary("round_to_decimals",
+          floats="rint(a * scale * extra) / extra / scale if has_fraction(a * scale * extra) else a",
+          parameters=["scale", "extra"], options=["same out"]),
+    Unary("round_to_tens", floats="rint(a / scale / extra) * extra * scale if has_fraction(a / scale / extra) else a",
+          parameters=["scale", "extra"], options=["same out"]),
+    Unary("nan_to_num", bools="a", integers="a", floats="finite(a, nan, high, low)",
+          complexes=Parts("finite(a.real, nan, high, low), finite(a.imag, nan, high, low)"),
+          parameters=["nan", "high", "low"], options=["same out"]),
+    Binary("floor_divide", integers=Run("divide_integers(FLOOR_DIVIDE, out, a, b, n)"),
+           floats=Run("divide_floats(FLOOR_DIVIDE, out, a, b, n)"), options=["divides", "wide numbers"],
+           operator="floordiv",
+           doc="The quotient of each pair of elements, rounded down.", example=("[7, -7]", "2", "[ 3, -4]")),
+    Binary("trunc_divide", integers=Run("divide_integers(TRUNC_DIVIDE, out, a, b, n)"), floats="trunc(a / b)",
+           options=["divides", "wide numbers"]),
+    Binary("remainder", integers=Run("divide_integers(REMAINDER, out, a, b, n)"),
+           floats=Run("divide_floats(REMAINDER, out, a, b, n)"), options=["divides"], operator="mod",
+           synonyms={"self": "input"},
+           doc="The remainder with the sign of `other`, as Python's % gives.", example=("[7, -7]", "3", "[1, 2]")),
+    Binary("fmod", integers=Run("divide_integers(FMOD, out, a, b, n)"), floats=Run("divide_floats(FMOD, out, a, b, n)"),
+           options=["divides"],
+           doc="The remainder with the sign of `input`, as C's fmod gives.", example=("[7, -7]", "3", "[ 1, -1]")),
+    Binary("nextafter", floats="next_after(a, b)", halves="next_half_after(a, b, TYPE)",
+           doc="The nearest value to each element in the direction of `other`.",
+           example=("[0.]", "tt.tensor(1.)", "[1.4013e-45]")),
+]

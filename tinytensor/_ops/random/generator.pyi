@@ -1,0 +1,56 @@
+from typing import final
+
+from tinytensor._core.device import device
+from tinytensor._tensor import Tensor
+from tinytensor._types import Device
+
+@final
+class Generator:
+    """A stream of random numbers, for the `generator=` of the random functions.
+
+    >>> g = tt.Generator()
+    >>> tt.rand(2, 3, generator=g).shape
+    tinytensor.Size([2, 3])
+    """
+    def __init__(self, device: Device = "cpu") -> None: ...
+    @property
+    def device(self) -> device:
+        """Always the CPU.
+
+        >>> tt.Generator().device
+        device(type='cpu')
+        """
+    def manual_seed(self, seed: int) -> Generator:
+        """Start the stream anew from a 64-bit `seed`, and return the generator.
+
+        >>> g = tt.Generator()
+        >>> tt.rand(3, generator=g.manual_seed(7)).equal(tt.rand(3, generator=g.manual_seed(7)))
+        True
+        """
+    def seed(self) -> int:
+        """Start the stream anew from the system's randomness, and return the new seed.
+
+        >>> g = tt.Generator()
+        >>> g.seed() == g.initial_seed()
+        True
+        """
+    def initial_seed(self) -> int:
+        """The seed that the stream started from.
+
+        >>> tt.Generator().manual_seed(7).initial_seed()
+        7
+        """
+    def get_state(self) -> Tensor:
+        """The position in the stream as a uint8 tensor, for `set_state`.
+
+        >>> tt.Generator().get_state().dtype
+        tinytensor.uint8
+        """
+    def set_state(self, new_state: Tensor) -> Generator:
+        """Go to a position that `get_state` gave, and return the generator.
+
+        >>> g = tt.Generator().manual_seed(7)
+        >>> copy = tt.Generator().set_state(g.get_state())
+        >>> tt.rand(3, generator=copy).equal(tt.rand(3, generator=g))
+        True
+        """

@@ -1,0 +1,546 @@
+"""Random tensors: PyTorch's distributions.
+
+Every function checks its arguments, fills a private gapless tensor, and only then writes to a user's.
+"""
+
+from libc.float cimport DBL_MAX
+from libc.math cimport INFINITY, M_SQRT1_2, fabs, ldexp, signbit
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from tinytensor._core cimport dtype as dtypes
+from tinytensor._core.annotations cimport Axes, DType, Flag, Int, Ints, MemoryFormat, Operand, Out, Rng, Value
+from tinytensor._core.dtype cimport read_dtype, type_name
+from tinytensor._core.gil cimport Section, release_gil, retake_gil
+from tinytensor._core.shape cimport Layout, broadcast_into, sizes_of
+from tinytensor._core.tensor cimport (
+    Tensor, data_of, describe_tensor, is_tensor, new_empty, new_scalar, new_vector, new_view,
+)
+from tinytensor._engine.arguments cimport read_int, read_ints, wants_row_major
+from tinytensor._engine.copy cimport assign_tensor, copy_tensor, new_like
+from tinytensor._engine.outputs cimport deliver, fit_out, read_out_type
+from tinytensor._engine.scalars cimport Scalar, largest_finite, read_scalar, store_scalar
+from tinytensor._kernels.copy.cast cimport cast
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_TYPE, UINT64, Array, divide_up, is_complex_type,
+    is_float_type, is_unsigned_type, item_size, real_type,
+)
+from tinytensor._kernels.generic cimport floating
+from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_bfloat, widen_half
+from tinytensor._kernels.memoryviews cimport Dims, dims_at
+from tinytensor._ops.random.generator cimport draw_words, fill_floats, stream_of
+
+from tinytensor._engine.declaring import function, method, operation
+
+
+cdef extern from *:
+    """
+    #define tt_high_product(a, b) ((uint64_t)((unsigned __int128)(a) * (b) >> 64))
+    """
+    uint64_t high_product "tt_high_product"(uint64_t a, uint64_t b)
+
+cdef enum:
+    BLOCK = 8192  # values whose bits are drawn at a time, so that they stay in the cache
+
+
+# Where the numbers go
+
+cdef Tensor new_target(Dims sizes, object dtype, int default, object out):
+    cdef int typenum = read_out_type(out, read_dtype(dtype, NO_TYPE))
+    return new_empty(default if typenum == NO_TYPE else typenum, sizes)
+
+
+cdef Tensor new_target_like(Tensor model, object dtype, object memory_format):
+    cdef Array array
+    cdef int typenum = read_dtype(dtype, model.typenum)
+    cdef bint row_major = wants_row_major(memory_format, False)
+    describe_tensor(model, &array)
+    return new_like(&array, typenum, row_major)
+
+
+cdef Tensor new_stand_in(Tensor tensor, int lowest_type):
+    """Room for what will be written over `tensor`."""
+    if tensor.typenum >= lowest_type:  # otherwise the dtype is the first fault
+        fit_out(tensor, tensor.sizes)
+    return new_empty(tensor.typenum, tensor.sizes)
+
+
+cdef Tensor flat_parts(Tensor fresh):
+    """A new tensor's memory as one run, in which a complex number is two real ones."""
+    cdef Py_ssize_t count = fresh.count << is_complex_type(fresh.typenum), stride = 1
+    return new_view(fresh.storage, real_type(fresh.typenum), dims_at(&count, 1), dims_at(&stride, 1), 0)
+
+
+cdef Tensor room_as(Tensor fresh, int typenum):
+    """Where to compute a new tensor's values in another dtype, before `settle`."""
+    return fresh if fresh.typenum == typenum else new_vector(typenum, fresh.count)
+
+
+cdef inline void settle(Tensor fresh, Tensor values) noexcept:
+    if values is fresh:
+        return
+    cdef char* target = data_of(fresh)
+    cdef const char* source = data_of(values)
+    cdef Section section
+    release_gil(&section, len(values.storage.bytes))
+    cast(target, fresh.typenum, source, values.typenum, fresh.count)
+    retake_gil(&section)
+
+
+cdef double read_real(object given, str name) except? -1:
+    cdef Scalar scalar
+    cdef double value = 0
+    read_scalar(given, &scalar, name)
+    if is_complex_type(scalar.typenum):
+        raise TypeError(f"{name} must be a real number, not a complex one")
+    store_scalar(&value, FLOAT64, &scalar)
+    return value
+
+
+cdef int refuse_kind(int typenum, str expected) except -1:
+    raise NotImplementedError(f"expected {expected} dtype, got {type_name(typenum)}")
+
+
+# Floats
+
+cdef inline int digits_of(int typenum) noexcept:
+    return 11 if typenum == FLOAT16 else 8 if typenum == BFLOAT16 else 24 if typenum == FLOAT32 else 53
+
+
+cdef inline floating rounded(floating value, int typenum) noexcept:
+    if typenum == FLOAT16:
+        return widen_half(narrow_to_half(<float>value))
+    return widen_bfloat(narrow_to_bfloat(<float>value)) if typenum == BFLOAT16 else value
+
+
+cdef int spread_evenly(floating* values, Py_ssize_t count, double low, double high, int typenum, object bits) except -1:
+    """Fill with values in [low, high), which rounding to the dtype must not leave. A word makes two floats."""
+    cdef floating value, first = rounded(<floating>low, typenum), last = rounded(<floating>high, typenum)
+    cdef double step = ldexp(<double>last - first, -digits_of(typenum))
+    cdef int dropped = 8 * sizeof(floating) - digits_of(typenum)
+    cdef Py_ssize_t i, part
+    cdef const void* drawn
+    cdef int64_t steps
+    while count:
+        part = min(count, <Py_ssize_t>BLOCK)
+        words = draw_words(bits, divide_up(part * sizeof(floating), 8))
+        drawn = data_of(words)
+        for i in range(part):
+            steps = ((<uint32_t*>drawn)[i] if floating is float else (<uint64_t*>drawn)[i]) >> dropped
+            value = rounded(<floating>(first + steps * step), typenum)
+            values[i] = value if value < last else first
+        values += part
+        count -= part
+    return 0
+
+
+cdef Tensor uniform(Tensor fresh, double low, double high, object generator):
+    stream = stream_of(generator)
+    if fresh.typenum < FLOAT16:
+        refuse_kind(fresh.typenum, "a float or complex")
+    cdef Tensor parts = flat_parts(fresh)
+    if not low <= high:
+        raise RuntimeError(f"the range must not be reversed; got {low} to {high}")
+    if not max(fabs(low), fabs(high), high - low) <= largest_finite(parts.typenum):
+        raise RuntimeError(f"the range from {low} to {high} is too wide for {type_name(fresh.typenum)}")
+    cdef Tensor values = room_as(parts, max(parts.typenum, FLOAT32))
+    if values.typenum == FLOAT32:
+        spread_evenly(<float*>data_of(values), values.count, low, high, parts.typenum, stream.bit_generator)
+    else:
+        spread_evenly(<double*>data_of(values), values.count, low, high, parts.typenum, stream.bit_generator)
+    settle(parts, values)
+    return fresh
+
+
+cdef Tensor gaussian(Tensor fresh, double mean, double std, object generator):
+    stream = stream_of(generator)
+    if not std >= 0:
+        raise RuntimeError(f"std cannot be negative; got {std}")
+    if fresh.count == 0:
+        return fresh
+    if fresh.typenum < FLOAT16:
+        refuse_kind(fresh.typenum, "a float or complex")
+    if is_complex_type(fresh.typenum):
+        std *= M_SQRT1_2  # each part has half of the variance
+    cdef Tensor parts = flat_parts(fresh), values = room_as(parts, max(parts.typenum, FLOAT32))
+    fill_floats(stream.standard_normal, values)
+    if std != 1:
+        values.mul_(std)
+    if mean != 0:
+        values.add_(mean)
+    settle(parts, values)
+    return fresh
+
+
+cdef int check_within(Tensor doubles, double highest, str rule) except -1:
+    cdef const double* values = <double*>data_of(doubles)
+    cdef Py_ssize_t i
+    for i in range(doubles.count):
+        if not 0 <= values[i] <= highest:
+            raise RuntimeError(f"{rule}; got {values[i]}")
+    return 0
+
+
+@function(factory=True, spread="size")
+def rand(size: Ints, *, generator: Rng | None = None, out: Out = None, dtype: DType | None = None) -> Tensor:
+    """A tensor of the given shape, uniform from 0 up to, but without, 1.
+
+    >>> x = tt.rand(2, 3)
+    >>> x.shape, bool(0 <= x.min() <= x.max() < 1)
+    (tinytensor.Size([2, 3]), True)
+    """
+    cdef Py_ssize_t shape[MAX_DIMS]
+    fresh = new_target(dims_at(shape, read_ints(size, shape, "size")), dtype, dtypes.default_float, out)
+    return deliver(uniform(fresh, 0, 1, generator), out)
+
+
+@function(factory=True, spread="size")
+def randn(size: Ints, *, generator: Rng | None = None, out: Out = None, dtype: DType | None = None) -> Tensor:
+    """A tensor of the given shape, normal with mean 0 and variance 1.
+
+    >>> tt.randn(2, 3).shape
+    tinytensor.Size([2, 3])
+    """
+    cdef Py_ssize_t shape[MAX_DIMS]
+    fresh = new_target(dims_at(shape, read_ints(size, shape, "size")), dtype, dtypes.default_float, out)
+    return deliver(gaussian(fresh, 0, 1, generator), out)
+
+
+@function(factory=True)
+def rand_like(input: Tensor, *, generator: Rng | None = None, dtype: DType | None = None,
+              memory_format: MemoryFormat | None = None) -> Tensor:
+    """`rand` with the shape, dtype and stride order of `input`.
+
+    >>> tt.rand_like(tt.zeros(2, 3)).shape
+    tinytensor.Size([2, 3])
+    """
+    return uniform(new_target_like(input, dtype, memory_format), 0, 1, generator)
+
+
+@function(factory=True)
+def randn_like(input: Tensor, *, generator: Rng | None = None, dtype: DType | None = None,
+               memory_format: MemoryFormat | None = None) -> Tensor:
+    """`randn` with the shape, dtype and stride order of `input`.
+
+    >>> tt.randn_like(tt.zeros(2, dtype=tt.float64)).dtype
+    tinytensor.float64
+    """
+    return gaussian(new_target_like(input, dtype, memory_format), 0, 1, generator)
+
+
+@method(synonyms={"from": "from_"})
+def uniform_(self: Tensor, from_: Value = 0, to: Value = 1, *, generator: Rng | None = None) -> Tensor:
+    """Fill with numbers uniform from `from_`, which may be spelled `from`, up to, but without, `to`.
+
+    >>> x = tt.empty(100).uniform_(2, 3)
+    >>> bool(2 <= x.min() <= x.max() < 3)
+    True
+    """
+    cdef double low = read_real(from_, "from"), high = read_real(to, "to")
+    assign_tensor(self, uniform(new_stand_in(self, FLOAT16), low, high, generator))
+    return self
+
+
+@method()
+def normal_(self: Tensor, mean: Value = 0, std: Value = 1, *, generator: Rng | None = None) -> Tensor:
+    """Fill with numbers from a normal distribution.
+
+    >>> tt.empty(3).normal_(mean=5, std=0)
+    tensor([5., 5., 5.])
+    """
+    cdef double centre = read_real(mean, "mean"), spread = read_real(std, "std")
+    fresh = new_stand_in(self, FLOAT16)
+    assign_tensor(self, gaussian(fresh, centre, spread, generator))
+    return self
+
+
+@function(factory=True)
+def normal(mean: Operand, std: Operand = 1, size: Ints | None = None, *, generator: Rng | None = None, out: Out = None,
+           dtype: DType | None = None) -> Tensor:
+    """Numbers from normal distributions.
+
+    Either `mean` and `std` are numbers and `size` is the shape, or one or both are tensors, which broadcast.
+
+    >>> tt.normal(mean=10, std=2, size=(2, 3)).shape
+    tinytensor.Size([2, 3])
+    """
+    cdef Layout shape
+    cdef double spread = 1
+    if size is not None:
+        shape.rank = read_ints(size, shape.sizes, "size")
+        fresh = new_target(sizes_of(&shape), dtype, dtypes.default_float, out)
+        gaussian(fresh, read_real(mean, "mean"), read_real(std, "std"), generator)
+        return deliver(fresh, out)
+    if dtype is not None or not (is_tensor(mean) or is_tensor(std)):
+        raise TypeError("expected a tensor for mean or std, or else a size; only a size goes with dtype")
+    mean = mean if is_tensor(mean) else read_real(mean, "mean")
+    shape.rank = 0
+    if is_tensor(mean):
+        broadcast_into(&shape, (<Tensor>mean).sizes)
+    if is_tensor(std):
+        broadcast_into(&shape, (<Tensor>std).sizes)
+        if is_complex_type((<Tensor>std).typenum):
+            raise RuntimeError("std cannot be complex")
+        check_within(copy_tensor(<Tensor>std, FLOAT64, True), INFINITY, "std cannot be negative")
+    else:
+        spread = read_real(std, "std")
+    cdef int typenum = (<Tensor>(mean if is_tensor(mean) else std)).typenum
+    fresh = gaussian(new_target(sizes_of(&shape), None, typenum, out), 0, spread, generator)
+    if fresh.count:
+        (fresh.mul_(std) if is_tensor(std) else fresh).add_(mean)
+    return deliver(fresh, out)
+
+
+# Integers
+
+cdef inline uint64_t below(uint64_t span, uint64_t word, object bits) except? 0xFFFFFFFFFFFFFFFF:
+    """Uniform from 0 up to `span`. The few words that would favour some results are drawn again."""
+    while word * span < span and word * span < -span % span:
+        words = draw_words(bits, 1)
+        word = (<uint64_t*>data_of(words))[0]
+    return high_product(word, span)
+
+
+cdef bint holds_integer(int typenum, int64_t value) noexcept:
+    cdef int digits = 1 if typenum == BOOL else 8 * item_size(typenum) - (not is_unsigned_type(typenum))
+    if is_float_type(typenum):
+        return fabs(<double>value) <= largest_finite(typenum)
+    if value < 0:
+        return typenum > UINT64 and value >> digits == -1
+    return typenum == UINT64 or value >> digits == 0
+
+
+cdef Tensor integers(Tensor fresh, object given_low, object given_high, object generator):
+    cdef int64_t low = read_int(given_low, "low"), high = read_int(given_high, "high")
+    bits = stream_of(generator).bit_generator
+    if low >= high:
+        raise RuntimeError(f"low must be less than high; got {low} and {high}")
+    if is_complex_type(fresh.typenum) or not (holds_integer(fresh.typenum, low)
+                                              and holds_integer(fresh.typenum, high - 1)):
+        raise RuntimeError(f"cannot draw integers from {low} to {high - 1} as {type_name(fresh.typenum)}")
+    cdef Tensor words, values = room_as(fresh, INT64)
+    cdef const uint64_t* word
+    cdef int64_t* value = <int64_t*>data_of(values)
+    cdef Py_ssize_t i, block
+    for block in range(divide_up(fresh.count, BLOCK)):
+        words = draw_words(bits, min(fresh.count - block * BLOCK, <Py_ssize_t>BLOCK))
+        word = <uint64_t*>data_of(words)
+        for i in range(words.count):
+            value[block * BLOCK + i] = low + <int64_t>below(<uint64_t>high - <uint64_t>low, word[i], bits)
+    if is_float_type(fresh.typenum):
+        round_inwards(value, fresh.count, low, high, digits_of(fresh.typenum))
+    if fresh.typenum == BFLOAT16:  # a seed's numbers depend on rounding by way of float32
+        values = copy_tensor(values, FLOAT32, True)
+    settle(fresh, values)
+    return fresh
+
+
+cdef void round_inwards(int64_t* values, Py_ssize_t count, int64_t low, int64_t high, int digits) noexcept:
+    """Keep the values that a float type would round to beyond the range inside it."""
+    cdef int64_t last = floor_to_digits(high - 1, digits), first = -floor_to_digits(-low, digits)
+    cdef Py_ssize_t i
+    for i in range(count):
+        values[i] = min(max(values[i], first), last)
+
+
+cdef inline int64_t floor_to_digits(int64_t value, int digits) noexcept:
+    cdef int dropped = 0
+    while (~value if value < 0 else value) >> dropped >> digits:
+        dropped += 1
+    return value >> dropped << dropped
+
+
+@function(factory=True)
+def randint(low: int | None = None, high: Axes = None, size: Ints | None = None, *, generator: Rng | None = None,
+            out: Out = None, dtype: DType | None = None) -> Tensor:
+    """Integers uniform from `low` up to, but without, `high`: `randint(high, size)` or `randint(low, high, size)`.
+
+    >>> set(tt.randint(3, 5, (100,)).tolist()) <= {3, 4}
+    True
+    """
+    cdef Py_ssize_t shape[MAX_DIMS]
+    if size is None:
+        low, high, size = None, low, high
+    elif high is None:
+        low, high = None, low
+    fresh = new_target(dims_at(shape, read_ints(size, shape, "size")), dtype, INT64, out)
+    return deliver(integers(fresh, 0 if low is None else low, high, generator), out)
+
+
+@function(factory=True)
+def randint_like(input: Tensor, low: int | None = None, high: int | None = None, *, generator: Rng | None = None,
+                 dtype: DType | None = None, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`randint` with the shape, dtype and stride order of `input`. A single bound is `high`.
+
+    >>> tt.randint_like(tt.zeros(3), 4, 5)
+    tensor([4., 4., 4.])
+    """
+    if high is None:
+        low, high = None, low
+    return integers(new_target_like(input, dtype, memory_format), 0 if low is None else low, high, generator)
+
+
+@function(factory=True)
+def randperm(n: Int, *, generator: Rng | None = None, out: Out = None, dtype: DType | None = None) -> Tensor:
+    """The integers from 0 up to, but without, `n`, in random order.
+
+    >>> sorted(tt.randperm(4).tolist())
+    [0, 1, 2, 3]
+    """
+    cdef Py_ssize_t i, other
+    bits = stream_of(generator).bit_generator
+    cdef Tensor fresh = new_target(dims_at(&n, 1), dtype, INT64, out)
+    if fresh.typenum == BOOL or is_complex_type(fresh.typenum):
+        refuse_kind(fresh.typenum, "an integer or float")
+    if n and not (n - 1 <= ldexp(1, digits_of(fresh.typenum)) and holds_integer(fresh.typenum, n - 1)):
+        raise RuntimeError(f"{type_name(fresh.typenum)} does not hold every integer up to {n - 1}")
+    cdef Tensor words, values = room_as(fresh, INT64)
+    cdef int64_t* value = <int64_t*>data_of(values)
+    for i in range(divide_up(n, BLOCK)):
+        words = draw_words(bits, min(n - i * BLOCK, <Py_ssize_t>BLOCK))
+        memcpy(value + i * BLOCK, data_of(words), 8 * words.count)
+    for i in range(n):
+        value[i] = below(i + 1, value[i], bits)
+    cdef Section section
+    release_gil(&section, len(values.storage.bytes))
+    for i in range(n):  # each number in turn takes the place that was drawn for it
+        other = value[i]
+        value[i] = value[other]
+        value[other] = i
+    retake_gil(&section)
+    settle(fresh, values)
+    return deliver(fresh, out)
+
+
+# Draws by given probabilities
+
+cdef Tensor draw_doubles(object stream, Py_ssize_t count):
+    cdef Tensor draws = new_vector(FLOAT64, count)
+    fill_floats(stream.random, draws)
+    return draws
+
+
+cdef Tensor coin_flips(Tensor fresh, object p, object generator):
+    """`fresh` must be row-major."""
+    stream = stream_of(generator)
+    cdef Tensor chances
+    if is_complex_type(fresh.typenum) and fresh.count:
+        refuse_kind(fresh.typenum, "a real")
+    if is_tensor(p):
+        if not is_float_type((<Tensor>p).typenum) and fresh.count:
+            refuse_kind((<Tensor>p).typenum, "probabilities of a float")
+        chances = new_empty(FLOAT64, fresh.sizes)
+        assign_tensor(chances, <Tensor>p)
+    else:
+        chances = new_scalar(FLOAT64)
+        (<double*>data_of(chances))[0] = read_real(p, "p")
+    check_within(chances, 1, "a probability must be from 0 to 1")
+    cdef Tensor draws = draw_doubles(stream, fresh.count), values = room_as(fresh, BOOL)
+    cdef const double* draw = <double*>data_of(draws)
+    cdef const double* chance = <double*>data_of(chances)
+    cdef uint8_t* value = <uint8_t*>data_of(values)
+    cdef Py_ssize_t i, step = chances.rank > 0
+    cdef Section section
+    release_gil(&section, len(draws.storage.bytes))
+    for i in range(fresh.count):
+        value[i] = draw[i] < chance[i * step]
+    retake_gil(&section)
+    settle(fresh, values)
+    return fresh
+
+
+@operation()
+def bernoulli(input: Tensor, p: Operand | None = None, *, generator: Rng | None = None, out: Out = None) -> Tensor:
+    """Ones with the probabilities in `input`, or everywhere with the probability `p`, and otherwise zeros.
+
+    >>> tt.bernoulli(tt.tensor([0., 1., 0.]))
+    tensor([0., 1., 0.])
+    """
+    fresh = new_target(input.sizes, None, input.typenum, out)
+    return deliver(coin_flips(fresh, input if p is None else p, generator), out)
+
+
+@method()
+def bernoulli_(self: Tensor, p: Operand = 0.5, *, generator: Rng | None = None) -> Tensor:
+    """Fill with ones with probability `p`, a number or a tensor, and otherwise with zeros.
+
+    >>> tt.zeros(3).bernoulli_(p=1.0)
+    tensor([1., 1., 1.])
+    """
+    assign_tensor(self, coin_flips(new_stand_in(self, BOOL), p, generator))
+    return self
+
+
+cdef void pick(int64_t* picks, const double* draws, Py_ssize_t count, const double* weights, double* tree,
+               Py_ssize_t choices, bint replacement) noexcept nogil:
+    """Node i of the tree is the sum of nodes 2i and 2i + 1, and the weights are its leaves. A spent one is -0."""
+    cdef Py_ssize_t i, node, unspent = choices
+    cdef double rest, scale = 1
+    cdef bint right
+    while scale == 1 or tree[1] == INFINITY:
+        for i in range(choices):
+            tree[choices + i] = fabs(weights[i]) * scale
+        for node in range(choices - 1, 0, -1):
+            tree[node] = tree[2 * node] + tree[2 * node + 1]
+        scale *= ldexp(1, -64)
+    for i in range(count):
+        node, rest = 1, draws[i] * tree[1]
+        if tree[1] == 0:  # as in PyTorch, choices of no weight come once the others are spent
+            while signbit(tree[unspent]):
+                unspent += 1
+            node = unspent
+        while node < choices:
+            right = (rest >= tree[2 * node]) & (tree[2 * node + 1] > 0)
+            rest -= right * tree[2 * node]
+            node = 2 * node + right
+        picks[i] = node - choices
+        if not replacement:
+            tree[node] = -0.0
+            while node > 1:
+                node >>= 1
+                tree[node] = tree[2 * node] + tree[2 * node + 1]
+
+
+cdef bint any_positive(const double* values, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t i
+    for i in range(count):
+        if values[i] > 0:
+            return True
+    return False
+
+
+@operation()
+def multinomial(input: Tensor, num_samples: Int, replacement: Flag = False, *, generator: Rng | None = None,
+                out: Out = None) -> Tensor:
+    """Indices drawn in proportion to the weights in a vector, or in each row of a matrix.
+
+    >>> tt.multinomial(tt.tensor([0., 5., 0.]), 3, replacement=True)
+    tensor([1, 1, 1])
+    """
+    cdef Py_ssize_t row
+    stream = stream_of(generator)
+    read_out_type(out, INT64)
+    if not 1 <= input.rank <= 2 or not is_float_type(input.typenum):
+        raise RuntimeError(f"expected floats in 1 or 2 dims, got {type_name(input.typenum)} in {input.rank}")
+    cdef Tensor weights = copy_tensor(input, FLOAT64, True)
+    cdef Py_ssize_t choices = weights.sizes[weights.rank - 1], nodes = 2 * choices
+    cdef Py_ssize_t[2] sizes = [weights.sizes[0] if weights.rank == 2 else 1, num_samples]
+    if num_samples <= 0 or choices == 0 or (num_samples > choices and not replacement):
+        raise RuntimeError(f"cannot draw {num_samples} samples from {choices} with replacement={replacement}")
+    check_within(weights, DBL_MAX, "a weight must be finite and not negative")
+    for row in range(sizes[0]):
+        if not any_positive(<double*>data_of(weights) + row * choices, choices):
+            raise RuntimeError(f"every weight in row {row} is zero")
+    cdef Tensor result = new_empty(INT64, dims_at(&sizes[2 - weights.rank], weights.rank))
+    cdef Tensor tree = new_vector(FLOAT64, nodes), draws = draw_doubles(stream, result.count)
+    cdef int64_t* picks = <int64_t*>data_of(result)
+    cdef const double* draw = <double*>data_of(draws)
+    cdef const double* weight = <double*>data_of(weights)
+    cdef double* sums = <double*>data_of(tree)
+    cdef Section section
+    release_gil(&section, len(weights.storage.bytes) + len(draws.storage.bytes))
+    for row in range(sizes[0]):
+        pick(picks + row * num_samples, draw + row * num_samples, num_samples, weight + row * choices, sums, choices,
+             replacement)
+    retake_gil(&section)
+    return deliver(result, out)

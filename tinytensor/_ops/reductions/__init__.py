@@ -1,0 +1,1 @@
+"""Reductions, and their running forms."""

@@ -1,0 +1,40 @@
+"""The functions that concern the process or dtypes, and no tensor."""
+
+from cpython.number cimport PyIndex_Check
+
+from tinytensor._core.annotations cimport SupportsIndex
+from tinytensor._kernels.parallel.pool cimport set_thread_count, thread_count
+
+from tinytensor._core.allocator import empty_cache, memory_stats, set_cache_limit
+from tinytensor._core.dtype import get_default_dtype, set_default_dtype
+from tinytensor._core.promotion import can_cast, promote_types
+from tinytensor._engine.declaring import function
+
+for _beneath in (empty_cache, memory_stats, set_cache_limit, get_default_dtype, set_default_dtype, can_cast,
+                 promote_types):
+    function()(_beneath)
+
+
+@function(borrows=True)
+def get_num_threads() -> int:
+    """How many threads a large operation may use, the calling one included.
+
+    >>> tt.get_num_threads() >= 1
+    True
+    """
+    return thread_count()
+
+
+@function(borrows=True)
+def set_num_threads(num: SupportsIndex | None, /) -> None:
+    """Let large operations use up to `num` threads, and 256 at most. Results do not depend on it.
+
+    >>> before = tt.get_num_threads()
+    >>> tt.set_num_threads(1); tt.get_num_threads()
+    1
+    >>> tt.set_num_threads(before)
+    """
+    cdef Py_ssize_t count = num if PyIndex_Check(num) else 0
+    if count < 1:
+        raise RuntimeError(f"expected a positive int, got {num!r}")
+    set_thread_count(count)

@@ -1,0 +1,126 @@
+"""Discrete Fourier transforms, which NumPy computes."""
+
+from __future__ import annotations
+
+import tinytensor as tt
+from tinytensor._engine.arguments import checked_dim, checked_int
+from tinytensor._engine.declaring import function
+from tinytensor._engine.outputs import delivered
+from tinytensor._interop.numpy_functions import in_numpy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tinytensor._types import Axes, DType, Int, Ints, Out, Tensor
+
+_FROM_REAL, _TO_REAL = ("rfft", "ihfft", "rfftn"), ("irfft", "hfft", "irfftn")
+_DOC = """{summary}
+
+The signal is cut or padded with zeros to `{points}` points. `norm` says which direction divides by their number:
+"backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+>>> tt.fft.{name}({arguments})
+tensor({result})
+"""
+
+
+def _transform(
+    name: str, signal: Tensor, sizes: Sequence[int], dims: Sequence[int], norm: str | None, out: Out
+) -> Tensor:
+    if not (signal.is_floating_point() or signal.is_complex()):
+        signal = signal.to(tt.get_default_dtype())
+    if signal.itemsize == 2 or (name in _FROM_REAL and signal.is_complex()):
+        raise RuntimeError(f"cannot transform {signal.dtype} values")
+    if min(sizes, default=1) < 1:
+        raise RuntimeError(f"expected at least one point, got {min(sizes)}")
+    if norm not in (None, "backward", "forward", "ortho"):
+        raise RuntimeError(f"norm must be 'backward', 'forward' or 'ortho'; got {norm!r}")
+    if signal.numel() == 0:  # NumPy does not pad an empty dim in every case
+        signal = signal.new_zeros([max(size, 1) if dim in dims else size for dim, size in enumerate(signal.shape)])
+    along = (sizes, dims) if name.endswith("n") else (sizes[0], dims[0])
+    result: Tensor = in_numpy(lambda np, a: getattr(np.fft, name)(a, *along, norm), signal)
+    result = result if dims else result.to(result.dtype.to_complex())
+    if tt.is_tensor(out) and (out.is_complex() if result.is_complex() else out.is_floating_point()):
+        result = result.to(out.dtype)
+    return delivered(result, out)
+
+
+def _natural_sizes(name: str, signal: Tensor, dims: Sequence[int]) -> list[int]:
+    return [2 * (signal.size(dim) - 1) if name in _TO_REAL and dim == dims[-1] else signal.size(dim) for dim in dims]
+
+
+def _read_dims(dim: Axes, rank: int) -> list[int]:
+    dims = [checked_dim(each, rank) for each in (range(rank) if dim is None else _as_sequence(dim))]
+    if len(set(dims)) != len(dims):
+        raise RuntimeError(f"a dim is repeated in {dim}")
+    return dims
+
+
+def _as_sequence(given: object) -> Sequence[object]:
+    return given if isinstance(given, tuple | list) else [given]
+
+
+def _declare(name: str, summary: str, arguments: str, result: str) -> None:
+    def along_one(
+        input: Tensor, n: int | None = None, dim: Int = -1, norm: str | None = None, *, out: Out = None
+    ) -> Tensor:
+        dims = [checked_dim(dim, input.ndim)]
+        return _transform(name, input, _natural_sizes(name, input, dims) if n is None else [n], dims, norm, out)
+
+    def along_many(
+        input: Tensor, s: Ints | None = None, dim: Axes = None, norm: str | None = None, *, out: Out = None
+    ) -> Tensor:
+        given = None if s is None else [checked_int(size, "s") for size in _as_sequence(s)]
+        if given is not None and len(given) > input.ndim:
+            raise RuntimeError(f"got {len(given)} sizes for a tensor of {input.ndim} dims")
+        dims = _read_dims([*range(-len(given), 0)] if dim is None and given is not None else dim, input.ndim)
+        if given is not None and len(given) != len(dims):
+            raise RuntimeError(f"got {len(given)} sizes for {len(dims)} dims")
+        if not dims and name not in ("fftn", "ifftn"):
+            raise RuntimeError("expected at least one dim")
+        sizes = _natural_sizes(name, input, dims)
+        if given is not None:
+            sizes = [natural if size == -1 else size for size, natural in zip(given, sizes, strict=True)]
+        return _transform(name, input, sizes, dims, norm, out)
+
+    many = name.endswith("n")
+    doc = _DOC.format(summary=summary, points="s" if many else "n", name=name, arguments=arguments, result=result)
+    function(namespace="fft", name=name, doc=doc)(along_many if many else along_one)
+
+
+_declare("fft", "The Fourier transform along `dim`.", "tt.ones(2)", "[2.+0.j, 0.+0.j]")
+_declare("ifft", "The inverse of `fft`.", "tt.tensor([2., 0.])", "[1.+0.j, 1.+0.j]")
+_declare("rfft", "`fft` of a real signal, without the negative frequencies.", "tt.ones(4)", "[4.+0.j, 0.+0.j, 0.+0.j]")
+_declare("irfft", "The inverse of `rfft`. A signal of odd length needs its `n`.", "tt.tensor([3, 1])", "[2., 1.]")
+_declare("hfft", "`fft` of a Hermitian signal, given its first half.", "tt.tensor([2, 1])", "[3., 1.]")
+_declare("ihfft", "The inverse of `hfft`.", "tt.tensor([3., 1.])", "[2.-0.j, 1.-0.j]")
+_declare("fftn", "`fft` along each of several dims.", "tt.tensor([[2j, 1j]])", "[[0.+3.j, 0.+1.j]]")
+_declare("ifftn", "The inverse of `fftn`.", "tt.tensor([[3j, 1j]])", "[[0.+2.j, 0.+1.j]]")
+_declare("rfftn", "`rfft` along the last of several dims, then `fft`.", "tt.tensor([[2., 1.]])", "[[3.+0.j, 1.+0.j]]")
+_declare("irfftn", "The inverse of `rfftn`.", "tt.tensor([[3, 1]])", "[[2., 1.]]")
+
+
+def _frequencies(name: str, n: int, d: float, dtype: DType | None, out: Out) -> Tensor:
+    values = in_numpy(lambda np: getattr(np.fft, name)(n, d)) if n else tt.zeros(int(name == "rfftfreq"))
+    return delivered(values.to(dtype or (out.dtype if tt.is_tensor(out) else tt.get_default_dtype())), out)
+
+
+@function(namespace="fft", factory=True)
+def fftfreq(n: int, d: float = 1.0, *, out: Out = None, dtype: DType | None = None) -> Tensor:
+    """The frequency of each result of `fft`, for `n` samples that are `d` apart.
+
+    >>> tt.fft.fftfreq(4, d=0.25)
+    tensor([ 0.,  1., -2., -1.])
+    """
+    return _frequencies("fftfreq", n, d, dtype, out)
+
+
+@function(namespace="fft", factory=True)
+def rfftfreq(n: int, d: float = 1.0, *, out: Out = None, dtype: DType | None = None) -> Tensor:
+    """The frequency of each result of `rfft`, for `n` samples that are `d` apart.
+
+    >>> tt.fft.rfftfreq(4, d=0.25)
+    tensor([0., 1., 2.])
+    """
+    return _frequencies("rfftfreq", n, d, dtype, out)

@@ -1,0 +1,1 @@
+"""Operations on a tensor's header, which leave its elements alone."""

@@ -1,0 +1,160 @@
+"""What a tensor, a pair of operands or the library can say about itself."""
+
+from libc.stdint cimport uintptr_t
+
+from tinytensor._core cimport tensor as base
+from tinytensor._core.annotations cimport Any, DType, MemoryFormat, Operand
+from tinytensor._core.dtype cimport dtype_of
+from tinytensor._core.shape cimport as_tuple, wrap_dim
+from tinytensor._core.storage cimport UntypedStorage
+from tinytensor._core.tensor cimport data_of
+from tinytensor._engine.arguments cimport wants_row_major
+from tinytensor._engine.elementwise cimport common_type
+from tinytensor._kernels.elements cimport is_complex_type, is_float_type, item_size
+
+from tinytensor._engine.declaring import function, method, operation
+
+
+@method(overloads=["(self: Tensor, dim: None=None, *, axis: None=None) -> Size", "(self: Tensor, dim: Int) -> int",
+                   "(self: Tensor, *, axis: Int) -> int"], borrows=True)
+def size(self: Tensor, dim: int | None = None) -> Any:
+    """The shape, or the size of one dim.
+
+    >>> x = tt.zeros(2, 3)
+    >>> x.size(), x.size(-1)
+    (tinytensor.Size([2, 3]), 3)
+    """
+    if dim is None:
+        return shape_of(self)
+    return self.sizes[wrap_dim(dim, self.rank)]
+
+
+@method(overloads=["(self: Tensor, dim: None=None, *, axis: None=None) -> tuple[int, ...]",
+                   "(self: Tensor, dim: Int) -> int", "(self: Tensor, *, axis: Int) -> int"], borrows=True)
+def stride(self: Tensor, dim: int | None = None) -> Any:
+    """How many elements apart neighbours lie in the storage: for every dim, or for one.
+
+    >>> x = tt.zeros(2, 3)
+    >>> x.stride(), x.T.stride(), x.stride(0)
+    ((3, 1), (1, 3), 3)
+    """
+    if dim is None:
+        return as_tuple(self.strides)
+    return self.strides[wrap_dim(dim, self.rank)]
+
+
+@method(borrows=True)
+def dim(self: Tensor) -> int:
+    """The number of dims.
+
+    >>> tt.zeros(2, 3).dim(), tt.tensor(5).dim()
+    (2, 0)
+    """
+    return self.rank
+
+
+@operation(borrows=True)
+def numel(input: Tensor) -> int:
+    """The number of elements.
+
+    >>> tt.numel(tt.zeros(2, 3))
+    6
+    """
+    return input.count
+
+
+@method(borrows=True)
+def element_size(self: Tensor) -> int:
+    """The size of one element in bytes.
+
+    >>> tt.zeros(3, dtype=tt.int16).element_size()
+    2
+    """
+    return item_size(self.typenum)
+
+
+@method(borrows=True)
+def storage_offset(self: Tensor) -> int:
+    """Where the first element lies in the storage, counted in elements.
+
+    >>> tt.zeros(2, 3)[1].storage_offset()
+    3
+    """
+    return self.offset
+
+
+@method(borrows=True)
+def untyped_storage(self: Tensor) -> UntypedStorage:
+    """The storage, which views share.
+
+    >>> tt.zeros(10, dtype=tt.int16)[:2].untyped_storage().nbytes()
+    20
+    """
+    return self.storage
+
+
+@method(borrows=True)
+def data_ptr(self: Tensor) -> int:
+    """The address of the first element; 0 if there is none.
+
+    >>> x = tt.zeros(3, dtype=tt.float32)
+    >>> x[1:].data_ptr() - x.data_ptr()
+    4
+    """
+    return <uintptr_t>data_of(self) if self.count else 0
+
+
+@method(borrows=True)
+def is_contiguous(self: Tensor, *, memory_format: MemoryFormat | None = None) -> bool:
+    """Whether the elements lie row-major and without gaps.
+
+    >>> x = tt.zeros(2, 3)
+    >>> x.is_contiguous(), x.T.is_contiguous()
+    (True, False)
+    """
+    wants_row_major(memory_format, True)
+    return <bint>self.row_major
+
+
+@operation(borrows=True)
+def is_floating_point(input: Tensor) -> bool:
+    """Whether the dtype is a real floating-point one.
+
+    >>> tt.is_floating_point(tt.tensor([1.])), tt.is_floating_point(tt.tensor([1j]))
+    (True, False)
+    """
+    return is_float_type(input.typenum)
+
+
+@operation(borrows=True)
+def is_complex(input: Tensor) -> bool:
+    """Whether the dtype is a complex one.
+
+    >>> tt.is_complex(tt.tensor([1j])), tt.is_complex(tt.tensor([1.]))
+    (True, False)
+    """
+    return is_complex_type(input.typenum)
+
+
+@function(borrows=True)
+def is_tensor(obj: object, /) -> TypeIs[Tensor]:
+    """Whether `obj` is a tinytensor Tensor.
+
+    >>> tt.is_tensor(tt.ones(2)), tt.is_tensor(np.ones(2))
+    (True, False)
+    """
+    return base.is_tensor(obj)
+
+
+@function(borrows=True)
+def result_type(tensor: Operand, other: Operand) -> DType:
+    """The dtype of an arithmetic result of two tensors or numbers.
+
+    >>> x = tt.ones(2, dtype=tt.int8)
+    >>> tt.result_type(x, 1), tt.result_type(x, 1.5)
+    (tinytensor.int8, tinytensor.float32)
+    """
+    return dtype_of(common_type(tensor, other))
+
+
+method(name="nelement", borrows=True)(numel)

@@ -1,0 +1,1 @@
+"""Build and maintenance scripts. Run them from the root of the checkout, as `python -m tools.name`."""

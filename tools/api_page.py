@@ -1,0 +1,92 @@
+"""docs/api.md, from the signatures and docstrings of the built package."""
+
+import inspect
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
+
+import tinytensor
+
+SUBMODULES = ["linalg", "fft", "special", "nn.functional", "nn.utils.rnn", "utils.data", "testing", "cuda"]
+INTRODUCTION = """\
+# API reference
+
+`python -m tools.describe` writes this page from the docstrings.
+`tinytensor.array_api` has [its own page](array-api.md).
+
+```pycon
+>>> import numpy as np
+>>> import tinytensor as tt
+
+```"""
+
+
+def public_members(owner: Any) -> dict[str, Any]:
+    if hasattr(owner, "__all__"):
+        return {name: getattr(owner, name) for name in sorted(owner.__all__, key=str.lower)}
+    members = {name: member for name, member in inspect.getmembers(owner) if not name.startswith("_")}
+    if inspect.isclass(owner):
+        return {name: member for name, member in members.items() if not hasattr(tuple, name)}
+    return {name: member for name, member in members.items() if getattr(member, "__module__", "") == owner.__name__}
+
+
+def parameters_of(member: Any) -> str:
+    """Without annotations, which only some functions have at run time."""
+    try:
+        signature = inspect.signature(member)
+    except (TypeError, ValueError):  # a property, or a compiled class
+        return ""
+    bare = [parameter.replace(annotation=parameter.empty) for parameter in signature.parameters.values()]
+    return re.sub(r"<(?:\w+ )?(\w+)[^>]*>", r"\1", str(inspect.Signature(bare)))
+
+
+def as_markdown(docstring: str) -> str:
+    """A doctest's output ends at a blank line, so one goes before the closing fence."""
+    paragraphs = []
+    for paragraph in docstring.split("\n\n"):
+        prose, prompt, example = paragraph.partition(">>> ")
+        paragraphs += [prose.rstrip(), f"```pycon\n{prompt}{example}\n\n```" if prompt else ""]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def describe(owner: Any, title: str, seen: dict[int, str]) -> Iterator[str]:
+    """A section. What has been described under another name is only listed."""
+    entries, constants, repeats, in_place, classes = [], [], [], [], []
+    for name, member in public_members(owner).items():
+        if inspect.ismodule(member):
+            continue
+        declaration = getattr(member, "_declaration", None)
+        first_name = declaration.name if declaration else seen.get(id(member), name)
+        if getattr(member, "_in_place", False):
+            in_place.append(f"`{name}`")
+        elif first_name != name or id(declaration or member) in seen:
+            repeats.append(f"`{name}`" if first_name == name else f"`{name}` (`{first_name}`)")
+        elif inspect.isclass(member) and not issubclass(member, BaseException):
+            classes.append((member, name))
+        elif callable(member) or inspect.isdatadescriptor(member):
+            seen[id(declaration or member)] = name
+            heading = f"{title}.{name}".removeprefix("tinytensor.")
+            entries += [f"### {heading}", f"`{name}{parameters_of(member)}`", as_markdown(inspect.getdoc(member) or "")]
+        else:
+            constants.append(f"`{name}`")
+    yield f"## {title}"
+    if inspect.isclass(owner):
+        yield f"`{title}{parameters_of(owner)}`" if parameters_of(owner) else ""
+    yield as_markdown(inspect.getdoc(owner) or "")
+    yield f"Constants: {', '.join(constants)}." if constants else ""
+    yield f"The same as the functions of these names: {', '.join(repeats)}." if repeats else ""
+    yield f"In place, with the arguments of the method without `_`: {', '.join(in_place)}." if in_place else ""
+    yield from entries
+    for cls, name in classes:
+        yield from describe(cls, name, seen)
+
+
+def page() -> str:
+    seen: dict[int, str] = {}
+    modules = [tinytensor, *(import_module(f"tinytensor.{name}") for name in SUBMODULES)]
+    blocks = [block for module in modules for block in describe(module, module.__name__, seen) if block]
+    contents = " ·\n".join(
+        f"[{block[3:]}](#{block[3:].lower().replace('.', '')})" for block in blocks if block.startswith("## ")
+    )
+    return "\n\n".join([INTRODUCTION, contents, *blocks]) + "\n"
