@@ -95,13 +95,13 @@ __all__ = [
     "randint_like", "randn", "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "remainder",
     "repeat_interleave", "reshape", "result_type", "return_types", "roll", "rot90", "round", "rsqrt", "save", "scatter",
     "scatter_add", "scatter_reduce", "searchsorted", "select", "set_cache_limit", "set_default_dtype",
-    "set_num_threads", "set_printoptions", "short", "sigmoid", "sign", "signbit", "sin", "sinh", "softmax", "sort",
-    "special", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "strided", "sub",
-    "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tensordot",
-    "testing", "tile", "topk", "trace", "transpose", "tril", "tril_indices", "triu", "triu_indices", "true_divide",
-    "trunc", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique", "unique_consecutive",
-    "unpack", "unsqueeze", "utils", "var", "var_mean", "view_as_complex", "view_as_real", "vsplit", "vstack", "where",
-    "zeros", "zeros_like"
+    "set_num_threads", "set_printoptions", "short", "sigmoid", "sign", "signbit", "sin", "sinc", "sinh", "softmax",
+    "sort", "special", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "strided",
+    "sub", "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split",
+    "tensordot", "testing", "tile", "topk", "trace", "transpose", "tril", "tril_indices", "triu", "triu_indices",
+    "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique",
+    "unique_consecutive", "unpack", "unsqueeze", "utils", "var", "var_mean", "view_as_complex", "view_as_real",
+    "vsplit", "vstack", "where", "zeros", "zeros_like"
 ]
 
 bfloat16: dtype
@@ -2187,6 +2187,13 @@ def sin(input: ArrayLike, *, out: Out = None) -> Tensor:
 
     >>> tt.sin(tt.tensor([0., tt.pi / 6]))
     tensor([0.0000, 0.5000])
+    """
+
+def sinc(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """sin(pi * x) / (pi * x) for each element, and 1 for 0.
+
+    >>> tt.sinc(tt.tensor([0., 0.5]))
+    tensor([1.0000, 0.6366])
     """
 
 def sinh(input: ArrayLike, *, out: Out = None) -> Tensor:

@@ -2494,6 +2494,22 @@ class Methods:
         tensor([0.0000, 0.5000])
         """
 
+    def sinc(input, *, out: Out = None) -> Tensor:
+        """sin(pi * x) / (pi * x) for each element, and 1 for 0.
+
+        >>> tt.sinc(tt.tensor([0., 0.5]))
+        tensor([1.0000, 0.6366])
+        """
+
+    def sinc_(self) -> Tensor:
+        """`sinc`, in place.
+
+        sin(pi * x) / (pi * x) for each element, and 1 for 0.
+
+        >>> tt.sinc(tt.tensor([0., 0.5]))
+        tensor([1.0000, 0.6366])
+        """
+
     def sinh(input, *, out: Out = None) -> Tensor:
         """The hyperbolic sine of each element.
 

@@ -5,7 +5,7 @@ from tinytensor._types import ArrayLike
 from tinytensor._types import Out
 
 __all__ = [
-    "erf", "exp2", "expit", "expm1", "log1p"
+    "erf", "exp2", "expit", "expm1", "log1p", "sinc"
 ]
 
 
@@ -44,4 +44,11 @@ def log1p(input: ArrayLike, *, out: Out = None) -> Tensor:
 
     >>> tt.log1p(tt.tensor([1e-10]))
     tensor([1.0000e-10])
+    """
+
+def sinc(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """sin(pi * x) / (pi * x) for each element, and 1 for 0.
+
+    >>> tt.sinc(tt.tensor([0., 0.5]))
+    tensor([1.0000, 0.6366])
     """

@@ -37,6 +37,7 @@ TABLE = [
     Op("add sub mul div floor_divide remainder bitwise_and bitwise_left_shift", "s, x"),
     Op("maximum minimum max min atan2 hypot logaddexp", "x, w"),
     Op("copysign", *PAIRS),
+    Op("sinc special.sinc", differs={"intermediate overflow": "layout == 'special'"}),
     Op("signbit"),
     Op("special.erf special.exp2 special.expit special.expm1 special.log1p", dtypes=("int64", "float32")),
     Op("nextafter", "x, y", "x, x", "x * 0, y", **EXACT),
