@@ -77,31 +77,31 @@ __all__ = [
     "broadcast_to", "bucketize", "can_cast", "cat", "cdist", "cdouble", "ceil", "cfloat", "chunk", "clamp", "clamp_max",
     "clamp_min", "clip", "clone", "collate", "column_stack", "complex", "complex128", "complex64", "concat",
     "concatenate", "conj", "contiguous_format", "copysign", "cos", "cosh", "count_nonzero", "cross", "cuda", "cummax",
-    "cummin", "cumprod", "cumsum", "det", "detach", "device", "diag", "diag_embed", "diagonal", "diff", "div", "divide",
-    "dot", "double", "dstack", "dtype", "e", "einsum", "empty", "empty_cache", "empty_like", "empty_strided", "eq",
-    "equal", "erf", "exp", "exp2", "expm1", "eye", "feed", "fft", "finfo", "flatten", "flip", "fliplr", "flipud",
-    "float", "float16", "float32", "float64", "floor", "floor_divide", "fmod", "frac", "from_dlpack", "from_numpy",
-    "frombuffer", "full", "full_like", "gather", "ge", "get_default_dtype", "get_num_threads", "gt", "half",
-    "hamming_window", "hann_window", "histc", "hsplit", "hstack", "hypot", "iinfo", "imag", "index_add", "index_copy",
-    "index_fill", "index_put", "index_put_", "index_select", "inf", "inference_mode", "int", "int16", "int32", "int64",
-    "int8", "inverse", "is_complex", "is_floating_point", "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan",
-    "kthvalue", "layout", "le", "lerp", "linalg", "linspace", "load", "log", "log10", "log1p", "log2", "log_softmax",
-    "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor", "logspace", "logsumexp", "long", "lt",
-    "manual_seed", "masked_fill", "masked_scatter", "masked_select", "matmul", "max", "maximum", "mean", "median",
-    "memory_format", "memory_stats", "meshgrid", "min", "minimum", "mm", "moveaxis", "movedim", "mul", "multinomial",
-    "multiply", "mv", "nan", "nan_to_num", "nanmean", "nansum", "narrow", "ne", "neg", "newaxis", "nextafter", "nn",
-    "no_grad", "nonzero", "norm", "normal", "numel", "ones", "ones_like", "outer", "pack", "pad_stack", "permute", "pi",
-    "polar", "pow", "preserve_format", "prod", "promote_types", "quantile", "rand", "rand_like", "randint",
-    "randint_like", "randn", "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "remainder",
-    "repeat_interleave", "reshape", "result_type", "return_types", "roll", "rot90", "round", "rsqrt", "save", "scatter",
-    "scatter_add", "scatter_reduce", "searchsorted", "select", "set_cache_limit", "set_default_dtype",
-    "set_num_threads", "set_printoptions", "short", "sigmoid", "sign", "signbit", "sin", "sinc", "sinh", "softmax",
-    "sort", "special", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "strided",
-    "sub", "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split",
-    "tensordot", "testing", "tile", "topk", "trace", "transpose", "tril", "tril_indices", "triu", "triu_indices",
-    "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique",
-    "unique_consecutive", "unpack", "unsqueeze", "utils", "var", "var_mean", "view_as_complex", "view_as_real",
-    "vsplit", "vstack", "where", "zeros", "zeros_like"
+    "cummin", "cumprod", "cumsum", "deg2rad", "det", "detach", "device", "diag", "diag_embed", "diagonal", "diff",
+    "div", "divide", "dot", "double", "dstack", "dtype", "e", "einsum", "empty", "empty_cache", "empty_like",
+    "empty_strided", "eq", "equal", "erf", "exp", "exp2", "expm1", "eye", "feed", "fft", "finfo", "flatten", "flip",
+    "fliplr", "flipud", "float", "float16", "float32", "float64", "floor", "floor_divide", "fmod", "frac",
+    "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather", "ge", "get_default_dtype",
+    "get_num_threads", "gt", "half", "hamming_window", "hann_window", "histc", "hsplit", "hstack", "hypot", "iinfo",
+    "imag", "index_add", "index_copy", "index_fill", "index_put", "index_put_", "index_select", "inf", "inference_mode",
+    "int", "int16", "int32", "int64", "int8", "inverse", "is_complex", "is_floating_point", "is_tensor", "isclose",
+    "isfinite", "isin", "isinf", "isnan", "kthvalue", "layout", "le", "lerp", "linalg", "linspace", "load", "log",
+    "log10", "log1p", "log2", "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor",
+    "logspace", "logsumexp", "long", "lt", "manual_seed", "masked_fill", "masked_scatter", "masked_select", "matmul",
+    "max", "maximum", "mean", "median", "memory_format", "memory_stats", "meshgrid", "min", "minimum", "mm", "moveaxis",
+    "movedim", "mul", "multinomial", "multiply", "mv", "nan", "nan_to_num", "nanmean", "nansum", "narrow", "ne", "neg",
+    "newaxis", "nextafter", "nn", "no_grad", "nonzero", "norm", "normal", "numel", "ones", "ones_like", "outer", "pack",
+    "pad_stack", "permute", "pi", "polar", "pow", "preserve_format", "prod", "promote_types", "quantile", "rand",
+    "rand_like", "randint", "randint_like", "randn", "randn_like", "randperm", "ravel", "real", "reciprocal", "relu",
+    "remainder", "repeat_interleave", "reshape", "result_type", "return_types", "roll", "rot90", "round", "rsqrt",
+    "save", "scatter", "scatter_add", "scatter_reduce", "searchsorted", "select", "set_cache_limit",
+    "set_default_dtype", "set_num_threads", "set_printoptions", "short", "sigmoid", "sign", "signbit", "sin", "sinc",
+    "sinh", "softmax", "sort", "special", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std",
+    "std_mean", "strided", "sub", "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan", "tanh", "tensor",
+    "tensor_split", "tensordot", "testing", "tile", "topk", "trace", "transpose", "tril", "tril_indices", "triu",
+    "triu_indices", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten",
+    "unique", "unique_consecutive", "unpack", "unsqueeze", "utils", "var", "var_mean", "view_as_complex",
+    "view_as_real", "vsplit", "vstack", "where", "zeros", "zeros_like"
 ]
 
 bfloat16: dtype
@@ -717,6 +717,13 @@ def cumsum(
 
     >>> tt.cumsum(tt.tensor([1, 2, 3, 4]), 0)
     tensor([ 1,  3,  6, 10])
+    """
+
+def deg2rad(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Each angle in degrees, as radians.
+
+    >>> tt.deg2rad(tt.tensor([90, 180]))
+    tensor([1.5708, 3.1416])
     """
 
 def det(input: ArrayLike) -> Tensor:

@@ -816,6 +816,22 @@ class Methods:
         4
         """
 
+    def deg2rad(input, *, out: Out = None) -> Tensor:
+        """Each angle in degrees, as radians.
+
+        >>> tt.deg2rad(tt.tensor([90, 180]))
+        tensor([1.5708, 3.1416])
+        """
+
+    def deg2rad_(self) -> Tensor:
+        """`deg2rad`, in place.
+
+        Each angle in degrees, as radians.
+
+        >>> tt.deg2rad(tt.tensor([90, 180]))
+        tensor([1.5708, 3.1416])
+        """
+
     def det(input) -> Tensor:
         """The determinant of each square matrix.
 

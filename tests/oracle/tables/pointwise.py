@@ -38,6 +38,7 @@ TABLE = [
     Op("maximum minimum max min atan2 hypot logaddexp", "x, w"),
     Op("copysign", *PAIRS),
     Op("sinc special.sinc", differs={"intermediate overflow": "layout == 'special'"}),
+    Op("deg2rad"),
     Op("signbit"),
     Op("special.erf special.exp2 special.expit special.expm1 special.log1p", dtypes=("int64", "float32")),
     Op("nextafter", "x, y", "x, x", "x * 0, y", **EXACT),

@@ -78,6 +78,18 @@ def polar(abs: Tensor, angle: Tensor, *, out: Out = None) -> Tensor:
     return complex(abs * angle.cos(), abs * angle.sin(), out=out)
 
 
+@operation(out="cast", inplace="values")
+def deg2rad(input: Tensor) -> Tensor:
+    """Each angle in degrees, as radians.
+
+    >>> tt.deg2rad(tt.tensor([90, 180]))
+    tensor([1.5708, 3.1416])
+    """
+    if input.is_complex():
+        raise RuntimeError(f"not defined for {input.dtype}")
+    return input * (tt.pi / 180)
+
+
 @operation()
 def outer(input: Tensor, vec2: Tensor, *, out: Out = None) -> Tensor:
     """The matrix of the products of each element of one vector with each of another.
