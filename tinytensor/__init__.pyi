@@ -17,6 +17,7 @@ from tinytensor._types import Ints
 from tinytensor._types import Axes
 from tinytensor._types import Flag
 from tinytensor._types import StrictBool
+from tinytensor._types import Truth
 from tinytensor._types import Text
 from tinytensor._types import Number
 from tinytensor._types import Real
@@ -314,7 +315,7 @@ def as_tensor(data: Data, dtype: DType | None = None, device: Device | None = No
     """
 
 def asarray(
-    obj: Data, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool | None = None,
+    obj: Data, *, dtype: DType | None = None, device: Device | None = None, copy: Truth | None = None,
     requires_grad: builtins.bool = False,
 ) -> Tensor:
     """`obj` as a tensor, on the same memory if that can be. `copy` demands a copy, or forbids one.
@@ -989,7 +990,7 @@ def frac(input: ArrayLike, *, out: Out = None) -> Tensor:
     """
 
 def from_dlpack(
-    ext_tensor: SupportsDLPack | CapsuleType, *, device: Device | None = None, copy: builtins.bool | None = None,
+    ext_tensor: SupportsDLPack | CapsuleType, *, device: Device | None = None, copy: Truth | None = None,
 ) -> Tensor:
     """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.
 
@@ -2035,7 +2036,7 @@ def result_type(tensor: Operand, other: Operand) -> dtype:
     (tinytensor.int8, tinytensor.float32)
     """
 
-def roll(input: ArrayLike, shifts: Int | Ints, dims: Axes = ()) -> Tensor:
+def roll(input: ArrayLike, shifts: Int | Ints, dims: Axes | None = ()) -> Tensor:
     """A copy with the slices moved along `dims`, those that fall off one end entering at the other.
 
     Without `dims`, the flattened elements move.

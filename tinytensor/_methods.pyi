@@ -16,6 +16,7 @@ from tinytensor._types import Ints
 from tinytensor._types import Axes
 from tinytensor._types import Flag
 from tinytensor._types import StrictBool
+from tinytensor._types import Truth
 from tinytensor._types import Text
 from tinytensor._types import Number
 from tinytensor._types import Real
@@ -36,7 +37,7 @@ from tinytensor._types import MinAndMax
 
 @type_check_only
 class Methods:
-    def __array__(self, dtype: DTypeLike | None = None, copy: builtins.bool | None = None) -> NDArray:
+    def __array__(self, dtype: DTypeLike | None = None, copy: Truth | None = None) -> NDArray:
         """The tensor as an ndarray, for `numpy.asarray`."""
 
     def __bytes__(self) -> bytes:
@@ -51,12 +52,12 @@ class Methods:
         True
         """
 
-    def __deepcopy__(self, memo: dict[builtins.int, Any], /) -> Tensor:
+    def __deepcopy__(self, memo: Any, /) -> Tensor:
         """Copy the whole storage, once for all the tensors in one `copy.deepcopy`, so that views stay views."""
 
     def __dlpack__(
         self, *, stream: builtins.int | None = None, max_version: Ints | None = None, dl_device: Ints | None = None,
-        copy: builtins.bool | None = None,
+        copy: Truth | None = None,
     ) -> CapsuleType:
         """Export the tensor as a DLPack capsule. One with a negative stride is exported as a copy."""
 
@@ -642,7 +643,7 @@ class Methods:
         """
 
     def clip_(self, min: Operand | None = None, max: Operand | None = None) -> Tensor:
-        """`clip`, in place.
+        """`clamp`, in place.
 
         Each element brought into the range from `min` to `max`, which are numbers or tensors.
 
@@ -926,7 +927,7 @@ class Methods:
         """
 
     def divide_(self, other: Operand, *, rounding_mode: Literal["trunc", "floor"] | None = None) -> Tensor:
-        """`divide`, in place.
+        """`div`, in place.
 
         The quotient of each pair of elements: as a float, or rounded by "trunc" or "floor".
 
@@ -1893,7 +1894,7 @@ class Methods:
         """
 
     def multiply_(self, other: Operand) -> Tensor:
-        """`multiply`, in place.
+        """`mul`, in place.
 
         The product of each pair of elements.
 
@@ -2301,7 +2302,7 @@ class Methods:
         tensor([[0, 1, 2]])
         """
 
-    def roll(input, shifts: Int | Ints, dims: Axes = ()) -> Tensor:
+    def roll(input, shifts: Int | Ints, dims: Axes | None = ()) -> Tensor:
         """A copy with the slices moved along `dims`, those that fall off one end entering at the other.
 
         Without `dims`, the flattened elements move.
@@ -2725,7 +2726,7 @@ class Methods:
         """
 
     def subtract_(self, other: Operand, *, alpha: Value = 1) -> Tensor:
-        """`subtract`, in place.
+        """`sub`, in place.
 
         `input - alpha * other`.
 

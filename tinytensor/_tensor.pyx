@@ -8,7 +8,9 @@ from cpython.type cimport PyType_IsSubtype
 from tinytensor._core.annotations cimport Any
 from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.naming cimport publish
-from tinytensor._core.tensor cimport Tensor as TensorBase, attributes_of, register_public_type, set_header, shallow_copy
+from tinytensor._core.tensor cimport (
+    Tensor as TensorBase, attributes_of, register_public_type, set_attributes, set_header, shallow_copy,
+)
 from tinytensor._engine.arguments cimport check_placement, read_tensor
 from tinytensor._interop.buffer cimport export_buffer, release_buffer
 from tinytensor._kernels.elements cimport INT64, item_size
@@ -93,9 +95,7 @@ cdef class Tensor(Operators):
 
     @__dict__.setter
     def __dict__(self, dict attributes not None):
-        fresh = attributes.copy()
-        attributes_of(self).clear()
-        attributes_of(self).update(fresh)
+        set_attributes(self, attributes)
 
     def __setattr__(self, name, value):
         attributes_of(self)  # or it would write to the dict that plain tensors share

@@ -20,6 +20,7 @@ Ints: TypeAlias = Sequence[SupportsIndex]
 Axes: TypeAlias = Int | Ints | None
 Flag: TypeAlias = bool
 StrictBool: TypeAlias = bool
+Truth: TypeAlias = bool
 Text: TypeAlias = str
 Number: TypeAlias = complex | np.number[Any] | np.bool
 Real: TypeAlias = float | np.floating[Any] | np.integer[Any]

@@ -74,6 +74,14 @@ def test_attributes_belong_to_one_tensor():
     assert not [name for each in [tt.ones(2) for _ in range(300)] for name in vars(each)]
 
 
+def test_the_dict_of_attributes_can_be_replaced():
+    tensor, fresh = tt.ones(2), {}
+    tensor.note = "a"
+    old, tensor.__dict__ = tensor.__dict__, fresh
+    fresh["other"] = 1
+    assert (old, tensor.other, hasattr(tensor, "note")) == ({"note": "a"}, 1, False)
+
+
 def test_no_way_of_setting_an_attribute_reaches_other_tensors():
     first = tt.ones(2)
     try:

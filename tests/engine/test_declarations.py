@@ -1,6 +1,7 @@
 """What a declaration gives an operation, and what a faulty one does."""
 
 import inspect
+import typing
 
 import numpy as np
 import pytest
@@ -42,6 +43,25 @@ def test_a_function_in_python_gets_out_an_in_place_form_and_checked_arguments():
 def test_a_faulty_declaration_is_an_import_error(options, message):
     with pytest.raises(ImportError, match=message):
         function(**options)(doubled)
+
+
+@pytest.mark.parametrize(("call", "plain"), [
+    ("tt.roll(x, 1, None)", "tt.roll(x, 1)"), ("tt.asarray(x, copy=np.True_)", "x"), ("tt.from_dlpack(x, copy=1)", "x"),
+    ("tt.linalg.norm(x, keepdim=None)", "tt.linalg.norm(x)"),
+    ("F.cosine_similarity(x, x + 1, None)", "F.cosine_similarity(x.view(-1), x.view(-1) + 1, 0)"),
+])
+def test_an_annotation_refuses_nothing_that_was_released(call, plain):
+    names = {"tt": tt, "np": np, "F": tt.nn.functional, "x": tt.arange(4.0).view(2, 2)}
+    tt.testing.assert_close(eval(call, names), eval(plain, names))
+
+
+def test_a_bool_is_no_axis():
+    with pytest.raises(TypeError, match="std: axis must be an int"):
+        tt.ones(2).std(axis=False)
+
+
+def test_an_operation_can_be_asked_for_its_type_hints():
+    assert typing.get_type_hints(tt.cat) == {}
 
 
 def test_a_formula_that_was_edited_but_not_rebuilt_is_an_import_error():

@@ -29,5 +29,6 @@ ctypedef object StrictBool  # a Flag that may be None
 ctypedef object SupportsDLPack
 ctypedef object SupportsIndex
 ctypedef object Text
+ctypedef object Truth  # anything, where `bool | None` would take only a bool
 ctypedef object Value
 ctypedef object ValuesAndIndices

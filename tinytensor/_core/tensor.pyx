@@ -7,7 +7,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport destructor
 from cpython.pyport cimport PY_SSIZE_T_MAX
-from cpython.ref cimport Py_CLEAR, Py_XINCREF
+from cpython.ref cimport Py_CLEAR, Py_XDECREF, Py_XINCREF
 from cpython.version cimport PY_VERSION_HEX
 from libc.math cimport fabs
 
@@ -79,6 +79,13 @@ cdef dict attributes_of(Tensor tensor):
     if not PyObject_GC_IsTracked(<PyObject*>tensor):
         PyObject_GC_Track(<PyObject*>tensor)
     return <dict>tensor.attributes
+
+
+cdef void set_attributes(Tensor tensor, dict attributes):
+    old = attributes_of(tensor)  # it goes last, as freeing it can run any code
+    Py_XINCREF(<PyObject*>attributes)
+    Py_XDECREF(<PyObject*>old)
+    tensor.attributes = <PyObject*>attributes
 
 
 cdef int traverse(PyObject* tensor, Visit visit, void* context) noexcept:

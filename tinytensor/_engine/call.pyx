@@ -38,6 +38,7 @@ cdef extern from "Python.h":
     unsigned long Py_TPFLAGS_HAVE_VECTORCALL, Py_TPFLAGS_METHOD_DESCRIPTOR
     object PyMethod_New(object function, object instance)
     object PyVectorcall_Call(object, object, object)
+    void* PyVectorcall_Function(object)
     Py_ssize_t PyVectorcall_NARGS(size_t)
     object PyObject_Vectorcall(object function, PyObject** args, size_t count, PyObject* keywords)
 
@@ -98,6 +99,10 @@ cdef class Operation:
         return self._declaration.doc_of(self.name, self._in_place)
 
     @property
+    def __annotations__(self):
+        return {}
+
+    @property
     def __signature__(self):
         with fork_guard:
             from tinytensor._engine.signatures import bare, signature_of
@@ -137,7 +142,8 @@ cdef Vectorcall entry_of(object function) except NULL:
     """Cython's functions begin as built-in ones do, and most have a C function that is called in the same way."""
     if type(function) is COMPILED and (<Builtin*>function).m_ml.ml_flags == METH_FASTCALL | METH_KEYWORDS:
         return <Vectorcall>(<Builtin*>function).m_ml.ml_meth
-    return <Vectorcall>PyObject_Vectorcall
+    cdef Vectorcall own = <Vectorcall>PyVectorcall_Function(function)
+    return own if own != NULL else <Vectorcall>PyObject_Vectorcall
 
 
 cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObject* keywords):
@@ -321,6 +327,8 @@ cdef bint passes_on(Call* call, const Parameter* parameter, object value) except
         call.out = <PyObject*>value
     elif parameter.role == PLACEMENT:
         check_placement(<str>parameter.name, value)
+    elif type(value) is bool and <str>parameter.name == "axis":  # as `dim`, `var` would take it for `unbiased`
+        raise TypeError("axis must be an int, not bool")
     return parameter.role == RENAMED and value is not None
 
 

@@ -6,7 +6,7 @@ from cpython.pycapsule cimport PyCapsule_CheckExact, PyCapsule_SetName
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from tinytensor._core.annotations cimport CapsuleType, Ints
+from tinytensor._core.annotations cimport CapsuleType, Ints, Truth
 from tinytensor._core.storage cimport pin, unpin
 from tinytensor._core.tensor cimport Tensor, data_of
 from tinytensor._core.tuples cimport read_items
@@ -208,7 +208,7 @@ cdef bint runs_backwards(Tensor tensor) noexcept:
 
 @method(name="__dlpack__", borrows=True)
 def export_dlpack(self: Tensor, *, stream: int | None = None, max_version: Ints | None = None,
-                  dl_device: Ints | None = None, copy: bool | None = None) -> CapsuleType:
+                  dl_device: Ints | None = None, copy: Truth | None = None) -> CapsuleType:
     """Export the tensor as a DLPack capsule. One with a negative stride is exported as a copy."""
     major, _minor = (0, 0) if max_version is None else max_version
     cdef bint versioned = major >= 1

@@ -4,6 +4,7 @@ import builtins
 from collections.abc import Sequence
 from tinytensor._tensor import Tensor
 from tinytensor._types import Ints
+from tinytensor._types import Axes
 from tinytensor._types import Text
 from tinytensor._types import Value
 from tinytensor._types import ArrayLike
@@ -17,8 +18,7 @@ __all__ = [
 
 
 def cosine_similarity(
-    x1: ArrayLike, x2: ArrayLike, dim: builtins.int = 1, eps: builtins.float = 1e-08, *,
-    axis: builtins.int | None = None,
+    x1: ArrayLike, x2: ArrayLike, dim: Axes = 1, eps: builtins.float = 1e-08, *, axis: Axes = None,
 ) -> Tensor:
     """The cosine of the angle between the vectors along `dim`, of two tensors that broadcast.
 
@@ -75,8 +75,8 @@ def log_softmax(
     """
 
 def normalize(
-    input: ArrayLike, p: builtins.float = 2.0, dim: builtins.int | Sequence[builtins.int] = 1,
-    eps: builtins.float = 1e-12, out: Out = None, *, axis: builtins.int | Sequence[builtins.int] | None = None,
+    input: ArrayLike, p: builtins.float = 2.0, dim: Axes = 1, eps: builtins.float = 1e-12, out: Out = None, *,
+    axis: Axes = None,
 ) -> Tensor:
     """Divide by the p-norm along `dim`, or by `eps` where that is larger.
 

@@ -5,7 +5,7 @@ from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 
 from tinytensor._core cimport dtype as dtypes
-from tinytensor._core.annotations cimport Data, Device, DType, Out
+from tinytensor._core.annotations cimport Data, Device, DType, Out, Truth
 from tinytensor._core.dtype cimport read_dtype, type_name
 from tinytensor._core.shape cimport same_sizes
 from tinytensor._core.tensor cimport describe_tensor, is_tensor
@@ -152,7 +152,7 @@ cdef bint is_raw_bytes(object source) except -1:
 
 
 @function(borrows=True)
-def asarray(obj: Data | None, *, dtype: DType | None = None, device: Device | None = None, copy: bool | None = None,
+def asarray(obj: Data | None, *, dtype: DType | None = None, device: Device | None = None, copy: Truth | None = None,
             requires_grad: bool = False) -> Tensor:
     """`obj` as a tensor, on the same memory if that can be. `copy` demands a copy, or forbids one.
 

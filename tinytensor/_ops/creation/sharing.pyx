@@ -2,7 +2,7 @@
 
 from cpython.buffer cimport PyObject_CheckBuffer
 
-from tinytensor._core.annotations cimport Buffer, CapsuleType, Device, DType, Int, NDArray, SupportsDLPack
+from tinytensor._core.annotations cimport Buffer, CapsuleType, Device, DType, Int, NDArray, SupportsDLPack, Truth
 from tinytensor._core.dtype cimport read_dtype, type_name
 from tinytensor._core.storage cimport UntypedStorage, new_pin
 from tinytensor._core.tensor cimport describe_tensor, new_view, shallow_copy
@@ -66,7 +66,7 @@ cdef object bfloat16_ndarray(Tensor tensor):
 
 
 @method(name="__array__", borrows=True)
-def as_ndarray(self: Tensor, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray:
+def as_ndarray(self: Tensor, dtype: DTypeLike | None = None, copy: Truth | None = None) -> NDArray:
     """The tensor as an ndarray, for `numpy.asarray`."""
     with fork_guard:
         from numpy import asarray
@@ -75,7 +75,7 @@ def as_ndarray(self: Tensor, dtype: DTypeLike | None = None, copy: bool | None =
 
 @function(borrows=True)
 def from_dlpack(ext_tensor: SupportsDLPack | CapsuleType, *, device: Device | None = None,
-                copy: bool | None = None) -> Tensor:
+                copy: Truth | None = None) -> Tensor:
     """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.
 
     With `device="cpu"` or `copy=True`, a producer on another device is asked for a copy on the CPU.

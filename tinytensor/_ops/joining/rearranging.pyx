@@ -234,7 +234,7 @@ cdef Tensor rolled(Tensor tensor, Py_ssize_t shift, int dim):
 
 
 @operation()
-def roll(input: Tensor, shifts: Int | Ints, dims: Axes = ()) -> Tensor:
+def roll(input: Tensor, shifts: Int | Ints, dims: Axes | None = ()) -> Tensor:
     """A copy with the slices moved along `dims`, those that fall off one end entering at the other.
 
     Without `dims`, the flattened elements move.

@@ -334,7 +334,7 @@ def norm(
     >>> tt.linalg.norm(x), tt.linalg.norm(x, ord=1)
     (tensor(5.), tensor(6.))
     """
-    tensor, dims = _read_normed(input, dtype), dim
+    tensor, dims, keepdim = _read_normed(input, dtype), dim, bool(keepdim)
     if dims is None and ord is None:
         return tensor.norm(2, None, keepdim)
     dims = tuple(range(tensor.ndim)) if dims is None else dims if isinstance(dims, (tuple, list)) else (dims,)

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinytensor._types import DType, Out, Tensor
+    from tinytensor._types import Axes, DType, Out, Tensor
 
 
 def _widened(tensor: Tensor) -> Tensor:
@@ -151,7 +151,7 @@ def layer_norm(
 
 @function(namespace="nn.functional")
 def normalize(
-    input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12, out: Out = None
+    input: Tensor, p: float = 2.0, dim: Axes = 1, eps: float = 1e-12, out: Out = None
 ) -> Tensor:
     """Divide by the p-norm along `dim`, or by `eps` where that is larger.
 
@@ -166,7 +166,7 @@ def normalize(
 
 
 @function(namespace="nn.functional")
-def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: Axes = 1, eps: float = 1e-8) -> Tensor:
     """The cosine of the angle between the vectors along `dim`, of two tensors that broadcast.
 
     >>> tt.nn.functional.cosine_similarity(tt.tensor([[1., 0.]]), tt.tensor([[5., 0.], [0., 5.], [-5., 0.]]))

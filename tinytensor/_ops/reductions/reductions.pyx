@@ -129,7 +129,7 @@ cdef Tensor averaged(Tensor tensor, Request* request, int typenum):
     return totalled(tensor, request, SUM, typenum)
 
 
-@operation()
+@operation(borrows=True)
 def mean(input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None,
          out: Out = None) -> Tensor:
     """The mean over `dim`, which may be several dims or, by default, all.
