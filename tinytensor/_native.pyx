@@ -20,6 +20,18 @@ cdef extern from "Python.h":
     int PyModule_ExecDef(object module, PyModuleDef* definition) except -1
 
 
+cdef extern from *:
+    """
+    /* Every other module is built to call this for each cimport. While the package is being imported, Python's own
+       function takes a lock each time, which came to a fifth of the import. */
+    PyObject *tt_cimport(const char *name) {
+        PyObject *loaded = PyDict_GetItemString(PyImport_GetModuleDict(), name);
+        return loaded && !strncmp(name, "tinytensor.", 11) && PyModule_Check(loaded)
+            ? Py_NewRef(loaded) : PyImport_ImportModule(name);
+    }
+    """
+
+
 cdef extern from "units.h":  # written by tools/compiling.py
     struct Unit "tt_unit":
         const char* name

@@ -122,8 +122,9 @@ class Module:
             flags += [f"-DTT_BUILT_FOR_AVX2={int('avx2' in INSTRUCTION_SETS)}"]
         if self.name == LIBRARY:
             return [*flags, f"-I{GENERATED}"]
-        # These two symbols are not static, and would clash in one library.
         return flags + [
+            "-DPyImport_ImportModule=tt_cimport",  # in `_native.pyx`
+            # These two symbols are not static, and would clash in one library.
             f"-DPyInit_{self.name.rpartition('.')[2]}={self.entry_point(instruction_set)}",
             f"-D__pyx_module_is_main_{self.name.replace('.', '__')}=is_main_{self.entry_point(instruction_set)}",
         ]
