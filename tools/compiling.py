@@ -64,7 +64,7 @@ KERNELS_BUILT_ONCE = ("tinytensor._kernels.parallel.", "tinytensor._kernels.simd
 # The loops of these are so short that the jump back is much of their time.
 KERNELS_UNROLLED = (
     "arithmetic_loops", "comparison_loops", "logic_loops", "rounding_loops", ".division", ".cast", ".reduce.loops",
-    ".map", ".rows",
+    ".fallback", ".map", ".rows",
 )
 INSTRUCTION_SETS: dict[str, list[str]] = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64") and MODE != "dev":

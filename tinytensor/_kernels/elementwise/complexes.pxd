@@ -1,9 +1,12 @@
 """What formulas on complex numbers may call. The transcendental functions are the C library's."""
 
 from libc cimport math
+from libc.stdint cimport uint8_t
 
+from tinytensor._kernels.elements cimport cfloat
 from tinytensor._kernels.elementwise cimport float32, float64
-from tinytensor._kernels.generic cimport floating, opaque_one
+from tinytensor._kernels.generic cimport floating, opaque_one, pair
+from tinytensor._kernels.simd.intrinsics cimport word8
 
 
 cdef extern from "<complex.h>" nogil:
@@ -107,4 +110,30 @@ cdef inline bint magnitudes(floating* out, const void* numbers, Py_ssize_t n) no
     for i in range(n if declined else 0):
         if out[i] != out[i]:
             out[i] = <floating>math.hypot(parts[2 * i], parts[2 * i + 1])
+    return False
+
+
+# These two vectorise well only on whole words.
+
+cdef inline bint conjugates(pair* out, const pair* a, Py_ssize_t n) noexcept nogil:
+    cdef word8* target = <word8*>out
+    cdef const word8* source = <const word8*>a
+    cdef word8 sign = 1ULL << 63, unchanged = opaque_one < 0  # as a plain copy, the real part would go by itself
+    cdef Py_ssize_t i
+    for i in range(n):
+        if pair is cfloat:
+            target[i] = source[i] ^ sign
+        else:
+            target[2 * i], target[2 * i + 1] = source[2 * i] ^ unchanged, source[2 * i + 1] ^ sign
+    return False
+
+
+cdef inline bint choices(pair* out, const uint8_t* a, const pair* b, const pair* c, Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t i, at, part, words = sizeof(pair) // 8
+    cdef word8 mask
+    for i in range(n):
+        mask = -<word8>(a[i] != 0)
+        for part in range(words):
+            at = i * words + part
+            (<word8*>out)[at] = ((<const word8*>b)[at] & mask) | ((<const word8*>c)[at] & ~mask)
     return False

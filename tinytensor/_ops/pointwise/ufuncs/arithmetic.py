@@ -23,7 +23,7 @@ UFUNCS = [
           doc="The square root of each element.", example=("[4., -1.]", "[2., nan]")),
     Unary("rsqrt", promote=TO_FLOAT, floats="<T>1 / sqrt(a)", complexes="over(one(), csqrt(a))",
           doc="One over the square root of each element.", example=("[4., 0.]", "[0.5000,    inf]")),
-    Unary("conjugate", complexes=Parts("a.real, -a.imag")),
+    Unary("conjugate", complexes=Run("conjugates(out, a, n)")),
     Binary("add", bools="a | b", reals="a + b", complexes=Parts("a.real + b.real, a.imag + b.imag"), unstaged="add",
            operator="add"),
     Binary("sub", reals="a - b", complexes=Parts("a.real - b.real, a.imag - b.imag"), unstaged="subtract",

@@ -1,6 +1,6 @@
 """Comparisons, tests of a value's class, and choices that rest on them."""
 
-from tinytensor._ops.pointwise.ufuncs import MISSING, REFUSED, TO_DOUBLE, TO_FLOAT, Binary, Parts, Ternary, Unary
+from tinytensor._ops.pointwise.ufuncs import MISSING, REFUSED, TO_DOUBLE, TO_FLOAT, Binary, Parts, Run, Ternary, Unary
 
 
 def comparison(name: str, sign: str, doc: str, printed: str, complexes: str = MISSING) -> Binary:
@@ -43,7 +43,7 @@ UFUNCS = [
     Ternary("clamp", reals="smaller(larger(a, b), c)", options=["numbers must fit"]),
     *(
         Ternary(name, bools="b if a else c", reals="b if a else c", halves="b if a else c",
-                complexes=Parts("b.real if a else c.real, b.imag if a else c.imag"), options=["condition", option])
+                complexes=Run("choices(out, a, b, c, n)"), options=["condition", option])
         for name, option in (("where", "same out"), ("masked_fill", "row major"))
     ),
 ]
