@@ -52,7 +52,7 @@ class Methods:
         True
         """
 
-    def __deepcopy__(self, memo: Any, /) -> Tensor:
+    def __deepcopy__(self, memo: dict[builtins.int, Any], /) -> Tensor:
         """Copy the whole storage, once for all the tensors in one `copy.deepcopy`, so that views stay views."""
 
     def __dlpack__(

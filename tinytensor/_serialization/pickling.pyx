@@ -77,7 +77,7 @@ def reduce_ex(self: Tensor, protocol: Int, /) -> tuple[Any, ...]:
 
 
 @method(name="__deepcopy__", borrows=True)
-def deepcopy(self: Tensor, memo: Any, /) -> Tensor:
+def deepcopy(self: Tensor, memo: dict[int, Any], /) -> Tensor:
     """Copy the whole storage, once for all the tensors in one `copy.deepcopy`, so that views stay views."""
     with fork_guard:
         from copy import deepcopy as copy_once
