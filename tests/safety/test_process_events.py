@@ -96,6 +96,7 @@ def test_a_fork_may_come_from_inside_a_guarded_section_or_use_one():
 ENDLESS = {
     "kernels": "while True: tt.cat([x, x.t()]).sort()",
     "products": "while True: x[:200] @ x[:, :200]",
+    "in_numpy": "while True: x @ x",
     "random": "while True: tt.randint(9, x.shape)",
     "deque": "while True: deque.append(x)",
     # One call each, which would take hours.

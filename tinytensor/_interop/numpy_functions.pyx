@@ -44,7 +44,8 @@ def call_numpy(function, *operands):
 
     def quietly():
         with numpy.errstate(all="ignore"):
-            return function(numpy, *views)
+            result = function(numpy, *views)
+        return result  # from inside, Cython would leak it if Ctrl-C came in `__exit__`
 
     with fork_guard:
         import numpy
