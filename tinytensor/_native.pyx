@@ -1,7 +1,7 @@
 """The library that holds every compiled module, and the importer that serves them from it.
 
 Finding and opening some eighty libraries would take longer than the rest of `import tinytensor` together, and
-Python's import machinery a quarter of it, so those that it needs are loaded here, each after those that it cimports.
+Python's import machinery adds to it, so those that it needs are loaded here, each after those that it cimports.
 Most kernel modules are here once for each instruction set, and an import gets the build that this CPU is to run.
 """
 
@@ -23,7 +23,7 @@ cdef extern from "Python.h":
 cdef extern from *:
     """
     /* Every other module is built to call this for each cimport. While the package is being imported, Python's own
-       function takes a lock each time, which came to a fifth of the import. */
+       function takes a lock each time, which slows the import. */
     PyObject *tt_cimport(const char *name) {
         PyObject *loaded = PyDict_GetItemString(PyImport_GetModuleDict(), name);
         return loaded && !strncmp(name, "tinytensor.", 11) && PyModule_Check(loaded)

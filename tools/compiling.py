@@ -54,7 +54,7 @@ RUNTIME = "tinytensor._cython_runtime"
 # Every other compiled module is loaded by `import tinytensor`.
 LAZY = ("._interop.numpy", ".linalg.results", ".nn.padding", "._serialization.filling", "._serialization.mapping")
 
-# The speed of these does not matter, so they are built in half the time.
+# The speed of these does not matter, so they are optimised less, to shorten the build.
 COLD = (
     "._native", ".cpu", ".forks", ".naming", ".stack", ".generator", ".legacy", ".numpy_functions", ".results",
     ".settings", ".mapping", ".pickling",
@@ -234,7 +234,7 @@ class BuildLibrary(build_ext):
         write_units(modules)
         compiler = [*self.compiler.compiler_so, "-I.", f"-I{sysconfig.get_path('include')}"]
         is_gcc = "clang" not in subprocess.check_output([*self.compiler.compiler_so, "--version"], text=True)
-        # With its usual thresholds, the garbage collector is a fifth of Cython's time.
+        # Cython makes many objects and little garbage, so it need not be collected often.
         with ProcessPoolExecutor(initializer=gc.set_threshold, initargs=(200_000,)) as pool:
             jobs = {pool.submit(build, module, compiler, is_gcc): module for module in modules}
             for done, job in enumerate(as_completed(jobs), 1):
