@@ -62,6 +62,7 @@ cdef class _Importer:
         instruction_set = ""
         if instruction_set not in choices:
             from tinytensor._kernels.simd.cpu import instruction_set
+            instruction_set = instruction_set if instruction_set in choices else "avx2"  # the next best to AVX-512
         spec.loader_state = instruction_set
         module = PyModule_FromDefAndSpec(<PyModuleDef*>units[<int>choices[instruction_set]].init(), spec)
         module.__spec__ = spec

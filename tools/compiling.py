@@ -61,6 +61,8 @@ COLD = (
 )
 # These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
 KERNELS_BUILT_ONCE = ("tinytensor._kernels.parallel.", "tinytensor._kernels.simd.")
+# Only these are bound by arithmetic, and so worth building for AVX-512.
+KERNELS_OF_ARITHMETIC = re.compile(r"\.(gemm|nn|fft)\.|(exponential|trigonometric)_loops|fallback|division")
 # The loops of these are so short that the jump back is much of their time.
 KERNELS_UNROLLED = (
     "arithmetic_loops", "comparison_loops", "logic_loops", "rounding_loops", ".division", ".cast", ".reduce.loops",
@@ -69,6 +71,10 @@ KERNELS_UNROLLED = (
 INSTRUCTION_SETS: dict[str, list[str]] = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64") and MODE != "dev":
     INSTRUCTION_SETS["avx2"] = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
+    INSTRUCTION_SETS["avx512"] = [
+        *INSTRUCTION_SETS["avx2"], "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512",
+        "-DTT_WIDEST_VECTORS",
+    ]
 
 # Without errno and traps the compiler can vectorise; without contraction a formula rounds alike on every CPU.
 FLAGS = [
@@ -102,8 +108,9 @@ class Module:
     @property
     def instruction_sets(self) -> list[str]:
         """An empty name means that the module is built once."""
-        per_set = self.name.startswith("tinytensor._kernels.") and not self.name.startswith(KERNELS_BUILT_ONCE)
-        return list(INSTRUCTION_SETS) if per_set else [""]
+        if not self.name.startswith("tinytensor._kernels.") or self.name.startswith(KERNELS_BUILT_ONCE):
+            return [""]
+        return [name for name in INSTRUCTION_SETS if name != "avx512" or KERNELS_OF_ARITHMETIC.search(self.name)]
 
     def entry_point(self, instruction_set: str) -> str:
         return f"init_{self.name.replace('.', '_')}_{instruction_set}"
@@ -119,7 +126,7 @@ class Module:
             flags += GCC_HOT_LOOPS if instruction_set else GCC_INLINING
             flags += GCC_UNROLLING if instruction_set == "avx2" and self.name.endswith(KERNELS_UNROLLED) else []
         if self.name.endswith(".cpu"):
-            flags += [f"-DTT_BUILT_FOR_AVX2={int('avx2' in INSTRUCTION_SETS)}"]
+            flags += [f"-DTT_BUILT_FOR_AVX={int('avx2' in INSTRUCTION_SETS)}"]
         if self.name == LIBRARY:
             return [*flags, f"-I{GENERATED}"]
         return flags + [

@@ -25,7 +25,7 @@ cdef enum:
     RECTIFY
 
 cdef enum:
-    NARROWEST_UNSTAGED_ROW = 8  # a whole vector of any type
+    NARROWEST_UNSTAGED_ROW = VECTOR_BYTES // 4  # a whole vector of any type
 
 # Rows of the result (operand 0) and of the inputs, all of one dtype. But input `single`, if that is not 0, has one
 # element for each row, and may be of the dtype that the formula computes in.
@@ -128,16 +128,16 @@ cdef inline void evaluate(reals* value, const char* a, const char* b, Py_ssize_t
     if single != 2 and is_binary(op):
         read_as(&other, b + at, typenum)
     if op == ADD:
-        vectors.add(value, &other)
+        value[0] += other
     elif op == SUBTRACT:
-        vectors.subtract(value, &other)
+        value[0] -= other
     elif op == MULTIPLY:
-        vectors.multiply(value, &other)
+        value[0] *= other
     elif op == DIVIDE:
-        vectors.divide(value, &other)
+        value[0] /= other
     elif reals is floats:
         if op == NEGATE:
-            vectors.negate(value)
+            value[0] = -value[0]
         elif op == ABSOLUTE:
             vectors.drop_signs(value)
         else:

@@ -1,32 +1,48 @@
+from tinytensor._kernels.elements cimport FLOAT32, INT32, is_float_type, item_size
+from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.parallel.iterator cimport StridedIter
+from tinytensor._kernels.parallel.pool cimport Tasks
 
-# Steps are in bytes, and may be zero or negative.
-ctypedef struct Matrix:
-    char* data
-    Py_ssize_t row_step
-    Py_ssize_t column_step
+# The parts of a thread's scratch memory.
+cdef enum:
+    PANELS_BYTES = 512 * 1024  # of the right side, packed; they stay in the second cache
+    STRIP_BYTES = 256 * 1024  # rows of the left side or of the addend, widened or made dense
+    SUMS_BYTES = 512 * 1024  # for a target that cannot hold its own
+    PRODUCT_SCRATCH = 64 + PANELS_BYTES + STRIP_BYTES + SUMS_BYTES
 
-# `left` has `rows` by `depth` elements and `right` has `depth` by `columns`. None of the three is 0.
+# target = alpha * (left @ right) + beta * addend
 ctypedef struct Product:
-    Matrix target  # row-major; it shares no memory with the other two
-    Matrix left
-    Matrix right
+    Matrix target  # it shares no memory with the others, but it may be the addend
+    Matrix left  # `rows` by `depth`
+    Matrix right  # `depth` by `columns`; none of the three is 0
+    Matrix addend  # its data may be NULL
     Py_ssize_t rows
     Py_ssize_t columns
     Py_ssize_t depth
+    int target_type  # these three have one working type; the addend has the target's type
+    int left_type
+    int right_type
+    const void* weights  # alpha and beta in the working type, or NULL if both are 1
 
-ctypedef void (*Method)(void* kind, const Product* product) noexcept nogil
+# How a product is cut into blocks, and how those are multiplied.
+ctypedef struct Plan:
+    int method
+    int typenum  # the working type
+    bint flipped  # the product is now its own transpose
+    bint staged  # the sums are kept in scratch memory
+    Py_ssize_t rows  # of a block
+    Py_ssize_t columns
+    Py_ssize_t depth
 
 ctypedef struct Products:
-    # The caller fills these. The batch's operands are the target, the left and the right, in that order.
-    int typenum  # float32, float64, or an integer type of 4 or 8 bytes
-    Product each  # but for its data
-    StridedIter batch
-    # `run_products` works these out.
-    Method method
-    Py_ssize_t row_blocks
-    Py_ssize_t column_blocks
+    Product each  # at the start of the batch
+    StridedIter batch  # the steps of the target, the left, the right and the addend, in that order
+    Plan plan
 
-cdef Py_ssize_t blas_work  # from this many multiplications in one float product on, BLAS is faster
+cdef void plan_products(Products* products, Tasks* tasks) noexcept nogil
+# In this thread, with PRODUCT_SCRATCH.
+cdef void multiply(Product product, char* scratch) noexcept nogil
 
-cdef void run_products(Products* products, bint threaded) noexcept nogil
+
+cdef inline int working_type(int typenum) noexcept nogil:
+    return typenum if item_size(typenum) >= 4 else FLOAT32 if is_float_type(typenum) else INT32

@@ -1,329 +1,315 @@
-"""Small and batched matrix products. Integers wrap.
+"""Matrix products: choose a method, cut them into blocks that stay in the cache, and finish each block while it does.
 
-The method is chosen from the whole product's shape and strides, and it adds up each element in an order
-that depends on the depth alone. So a result is the same however the work is shared between threads.
+The method and the depth of a block follow from the shapes and strides alone. So a result is the same however the rows
+and columns are shared between threads.
 """
 
-from libc.string cimport memcpy
+from libc.stdint cimport uint32_t, uint64_t
 
-from tinytensor._kernels.copy.transpose cimport transpose
-from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, divide_up, item_size
-from tinytensor._kernels.parallel.iterator cimport Axis, Cursor, advance, merge_axes, positions, seek
-from tinytensor._kernels.parallel.pool cimport parallel_for
-from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
-from tinytensor._kernels.simd.vectors cimport (
-    add, clear, doubles, floats, ints, lane_bytes, longs, multiply_add, read, read_first, splat, sum_each, write,
+from tinytensor._kernels.elements cimport FLOAT64, divide_up
+from tinytensor._kernels.gemm.blocks cimport copy_matrix, dense_copy, is_scattered, pack_panels, staggered
+from tinytensor._kernels.gemm.microkernels cimport (
+    PANEL_BYTES, TILE_ROWS, Block, flipped, multiply_dots, multiply_panels, part_of,
 )
+from tinytensor._kernels.parallel.iterator cimport Axis, Cursor, advance, merge_axes, positions, seek
+from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, thread_count
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, VECTOR_BYTES
 
-ctypedef fused lanes:
-    floats
-    doubles
-    ints
-    longs
+ctypedef fused number:
+    float
+    double
+    uint32_t
+    uint64_t
+
+# The methods, by what they do with the right side.
+cdef enum:
+    PACKED  # copy a block of it into panels, which many rows then use
+    IN_PLACE  # read its dense rows where they are
+    DOTS  # read its dense columns where they are
 
 cdef enum:
-    PANEL_DEPTH = 256  # a panel of the right side, this deep and three vectors wide, stays in the first cache
-    PANEL_BYTES = 96
-    DOT_BYTES = 8192  # longer dot products are added up in parts, which keeps them accurate
-    BLOCK_ROWS = 64  # what one thread takes of a product
-    BLOCK_COLUMNS = 192
-
-blas_work = 1 << 26 if VECTOR_BYTES == 32 else 1 << 20
-
-
-cdef inline void write_first(char* target, const char* source, Py_ssize_t nbytes) noexcept nogil:
-    """Copy 4 to 32 bytes in pieces that do not straddle the stores which made them."""
-    cdef Py_ssize_t done = 0, piece = 32
-    for _ in range(4):
-        if nbytes & piece:
-            memcpy(target + done, source + done, piece)
-            done += piece
-        piece >>= 1
+    FEW_ROWS = VECTOR_BYTES // 8  # half a vector of them; so few are not worth packing for
+    STREAMING_ROWS = 16  # up to this many take a few rows of a large right side at a time, in the order of memory
+    STREAMED_DEPTH = 16
+    FLIPPED_ROWS = 256  # up to this many are cheaper to transpose than a wide right side
+    SMALL_BYTES = 32 * 1024  # of a right side that stays in the first cache
+    CACHED_BYTES = PANELS_BYTES // (2 - VECTOR_BYTES // 64)  # CPUs with narrower vectors have smaller caches
+    PACKED_DEPTH = 768
+    DOT_BYTES = 8192
+    STRIP_ROWS = 32
+    WIDEST_ROW = STRIP_BYTES // STRIP_ROWS - 2 * CACHE_LINE
+    TALLEST_BLOCK = 1024
+    TASKS_PER_THREAD = 4
 
 
-cdef inline void deposit(char* target, lanes* value, Py_ssize_t nbytes, bint adds) noexcept nogil:
-    """Store, or add to the target, a vector or its first bytes."""
-    cdef lanes total = value[0], old
-    if adds:
-        if nbytes == VECTOR_BYTES:
-            read(&old, target)
-        else:
-            read_first(&old, target, nbytes)
-        add(&total, &old)
-    if nbytes == VECTOR_BYTES:
-        write(target, &total)
-    else:
-        old = total
-        write_first(target, <char*>&old, nbytes & (VECTOR_BYTES - 1))
-
-
-cdef inline void row_tile(lanes* _, const Product* p, Py_ssize_t row, Py_ssize_t at, int rows, int vectors,
-                          Py_ssize_t nbytes, bint adds) noexcept nogil:
-    """`rows` by `vectors` of the target, from byte `at` of a row on. Each vector has `nbytes` in use."""
-    cdef lanes sums[12]
-    cdef lanes terms[8]
-    cdef lanes factor
-    cdef const char* left = p.left.data + row * p.left.row_step
-    cdef const char* right = p.right.data + at
-    cdef char* target = p.target.data + row * p.target.row_step + at
-    cdef Py_ssize_t i, j, _k, target_step = p.target.row_step
-    for i in range(rows):
-        for j in range(vectors):
-            clear(&sums[i * vectors + j])
-    for _k in range(p.depth):
-        for j in range(vectors):
-            if nbytes == VECTOR_BYTES:
-                read(&terms[j], right + j * VECTOR_BYTES)
-            else:
-                read_first(&terms[j], right, nbytes)
-        for i in range(rows):
-            splat(&factor, left + i * p.left.row_step)
-            for j in range(vectors):
-                multiply_add(&sums[i * vectors + j], &factor, &terms[j])
-        left += p.left.column_step
-        right += p.right.row_step
-    for i in range(rows):
-        for j in range(vectors):
-            deposit(target + i * target_step + j * VECTOR_BYTES, &sums[i * vectors + j], nbytes, adds)
-
-
-cdef inline void row_band(lanes* kind, const Product* p, Py_ssize_t row, int rows, int widest,
-                          bint adds) noexcept nogil:
-    cdef Py_ssize_t at = 0, nbytes = p.columns * lane_bytes(kind)
-    while nbytes - at >= widest * VECTOR_BYTES:
-        row_tile(kind, p, row, at, rows, widest, VECTOR_BYTES, adds)
-        at += widest * VECTOR_BYTES
-    while nbytes - at >= 2 * VECTOR_BYTES:
-        row_tile(kind, p, row, at, rows, 2, VECTOR_BYTES, adds)
-        at += 2 * VECTOR_BYTES
-    if nbytes - at >= VECTOR_BYTES:
-        row_tile(kind, p, row, at, rows, 1, VECTOR_BYTES, adds)
-        at += VECTOR_BYTES
-    if nbytes > at:
-        row_tile(kind, p, row, at, rows, 1, (nbytes - at) & (VECTOR_BYTES - 1), adds)
-
-
-cdef void row_bands(lanes* kind, const Product* p, bint adds) noexcept nogil:
-    """Each row of the target is a weighted sum of the right side's rows, which must be dense."""
-    cdef Py_ssize_t row = 0
-    while p.rows - row >= 4:
-        row_band(kind, p, row, 4, 3, adds)
-        row += 4
-    if p.rows - row >= 2:
-        row_band(kind, p, row, 2, 4, adds)
-        row += 2
-    if p.rows > row:
-        row_band(kind, p, row, 1, 8, adds)
-
-
-cdef inline void take_depth(Product* part, const Product* whole, Py_ssize_t first, Py_ssize_t most) noexcept nogil:
-    part[0] = whole[0]
-    part.depth = min(most, whole.depth - first)
-    part.left.data += first * whole.left.column_step
-    part.right.data += first * whole.right.row_step
-
-
-cdef void by_rows(lanes* kind, const Product* p) noexcept nogil:
-    cdef Product part
-    cdef Py_ssize_t i
-    if p.depth <= PANEL_DEPTH:
-        row_bands(kind, p, False)
+cdef void plan_products(Products* products, Tasks* tasks) noexcept nogil:
+    cdef Product* p = &products.each
+    cdef Plan* plan = &products.plan
+    cdef Py_ssize_t count = merge_batch(products)
+    cdef double rows = p.rows, columns = p.columns, depth = p.depth
+    cdef int i
+    # A vector's multiplications take as long as copying a few bytes.
+    tasks.cost = count * item_size(p.target_type) * (
+        rows * columns * depth / VECTOR_BYTES + (rows * depth + columns * (rows + depth)) / 2 + 32
+    )
+    choose_method(p, plan)
+    for i in range(products.batch.rank if plan.flipped else 0):
+        products.batch.axes[i].step[1], products.batch.axes[i].step[2] = (
+            products.batch.axes[i].step[2], products.batch.axes[i].step[1]
+        )
+    products.batch.data[0], products.batch.data[1] = p.target.data, p.left.data
+    products.batch.data[2], products.batch.data[3] = p.right.data, p.addend.data
+    tasks.job, tasks.count, tasks.run, tasks.scratch_bytes = products, count, run_small, 0
+    if is_small(p, plan):
         return
-    for i in range(divide_up(p.depth, PANEL_DEPTH)):
-        take_depth(&part, p, i * PANEL_DEPTH, PANEL_DEPTH)
-        row_bands(kind, &part, i > 0)
+    choose_blocks(p, plan, 1 if tasks.cost < LARGE_BYTES else divide_up(thread_count() * TASKS_PER_THREAD, count))
+    tasks.count *= divide_up(p.rows, plan.rows) * divide_up(p.columns, plan.columns)
+    tasks.run, tasks.scratch_bytes = run_blocks, PRODUCT_SCRATCH
 
 
-cdef inline void pack(char* panel, const Product* p, Py_ssize_t width) noexcept nogil:
-    cdef Matrix right = p.right
-    cdef Py_ssize_t row, column, columns = p.columns
-    if right.row_step == width and p.depth >= 8 and columns >= 8:
-        transpose(panel, PANEL_BYTES, right.data, right.column_step, width, columns, p.depth)
-    elif right.column_step == width and columns * width == PANEL_BYTES:
-        for row in range(p.depth):
-            memcpy(panel + row * PANEL_BYTES, right.data + row * right.row_step, PANEL_BYTES)
-    else:
-        for row in range(p.depth):
-            for column in range(columns):
-                memcpy(panel + row * PANEL_BYTES + column * width,
-                       right.data + row * right.row_step + column * right.column_step, width)
+cdef void multiply(Product product, char* scratch) noexcept nogil:
+    cdef Plan plan
+    cdef Py_ssize_t row, column = 0
+    choose_method(&product, &plan)
+    if is_small(&product, &plan):
+        multiply_small(&product, &plan)
+        return
+    choose_blocks(&product, &plan, 1)
+    (<void**>scratch)[0] = NULL
+    while column < product.columns:
+        row = 0
+        while row < product.rows:
+            multiply_block(&product, &plan, row, column, scratch)
+            row += plan.rows
+        column += plan.columns
 
 
-cdef void by_panels(lanes* kind, const Product* p) noexcept nogil:
-    """As `by_rows`, on dense copies of one panel of the right side after another."""
-    cdef char room[PANEL_DEPTH * PANEL_BYTES + 64]
-    cdef char* panel = &room[-<size_t>&room[0] & 63]
-    cdef Product part
-    cdef Py_ssize_t i, j, width = lane_bytes(kind), columns = PANEL_BYTES // width
-    for i in range(divide_up(p.depth, PANEL_DEPTH)):
-        for j in range(divide_up(p.columns, columns)):
-            take_depth(&part, p, i * PANEL_DEPTH, PANEL_DEPTH)
-            part.columns = min(columns, p.columns - j * columns)
-            part.target.data += j * PANEL_BYTES
-            part.right.data += j * columns * p.right.column_step
-            pack(panel, &part, width)
-            part.right = Matrix(panel, PANEL_BYTES, width)
-            row_bands(kind, &part, i > 0)
+# Planning
 
-
-cdef inline void dot_step(lanes* sums, const char* left, Py_ssize_t left_step, const char** right, Py_ssize_t at,
-                          int rows, Py_ssize_t nbytes) noexcept nogil:
-    cdef lanes factors[2]
-    cdef lanes term
-    cdef Py_ssize_t i, j
-    for i in range(rows):
-        if nbytes == VECTOR_BYTES:
-            read(&factors[i], left + i * left_step + at)
-        else:
-            read_first(&factors[i], left + i * left_step + at, nbytes)
-    for j in range(4):
-        if nbytes == VECTOR_BYTES:
-            read(&term, right[j] + at)
-        else:
-            read_first(&term, right[j] + at, nbytes)
-        for i in range(rows):
-            multiply_add(&sums[4 * i + j], &factors[i], &term)
-
-
-cdef inline void dot_tile(lanes* kind, const Product* p, Py_ssize_t row, Py_ssize_t column, int rows,
-                          Py_ssize_t columns, bint adds) noexcept nogil:
-    """`rows` by up to 4 dot products. The last column stands in for those that are missing."""
-    cdef lanes sums[8]
-    cdef lanes totals[2]
-    cdef const char* right[4]
-    cdef const char* left = p.left.data + row * p.left.row_step
-    cdef Py_ssize_t i, j, width = lane_bytes(kind), nbytes = p.depth * width, at = 0
-    cdef char* target = p.target.data + row * p.target.row_step + column * width
-    for j in range(4):
-        right[j] = p.right.data + (column + min(j, columns - 1)) * p.right.column_step
-        for i in range(rows):
-            clear(&sums[4 * i + j])
-    while at + VECTOR_BYTES <= nbytes:
-        dot_step(sums, left, p.left.row_step, right, at, rows, VECTOR_BYTES)
-        at += VECTOR_BYTES
-    if at < nbytes:
-        dot_step(sums, left, p.left.row_step, right, at, rows, nbytes & (VECTOR_BYTES - 1))
-    for i in range(rows):
-        sum_each(totals, &sums[4 * i])
-        if adds:
-            add_totals(target + i * p.target.row_step, totals, columns * width)
-        else:
-            write_first(target + i * p.target.row_step, <char*>totals, columns * width)
-
-
-cdef void add_totals(char* target, lanes* totals, Py_ssize_t nbytes) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(divide_up(nbytes, VECTOR_BYTES)):
-        deposit(target + i * VECTOR_BYTES, &totals[i], min(nbytes - i * VECTOR_BYTES, <Py_ssize_t>VECTOR_BYTES), True)
-
-
-cdef inline void dot_band(lanes* kind, const Product* p, Py_ssize_t row, int rows, bint adds) noexcept nogil:
-    cdef Py_ssize_t column = 0
-    while p.columns - column >= 4:
-        dot_tile(kind, p, row, column, rows, 4, adds)
-        column += 4
-    if p.columns > column:
-        dot_tile(kind, p, row, column, rows, (p.columns - column) & 3, adds)
-
-
-cdef void by_dots(lanes* kind, const Product* p) noexcept nogil:
-    """For dense rows on the left and dense columns on the right."""
-    cdef Product part
-    cdef Py_ssize_t i, row, most = DOT_BYTES // lane_bytes(kind)
-    for i in range(divide_up(p.depth, most)):
-        take_depth(&part, p, i * most, most)
-        for row in range(p.rows // 2):
-            dot_band(kind, &part, 2 * row, 2, i > 0)
-        if p.rows % 2:
-            dot_band(kind, &part, p.rows - 1, 1, i > 0)
-
-
-cdef Method choose_method(lanes* kind, const Product* p) noexcept nogil:
-    cdef Py_ssize_t width = lane_bytes(kind)
-    cdef bint dense_rows = p.right.column_step == width or p.columns == 1
-    if p.left.column_step == width == p.right.row_step and p.depth >= 4:
-        # Adding up the lanes costs less than transposing the right side, unless many rows share that.
-        if p.rows <= 2 or 4 * p.rows <= p.depth or p.columns == 1:
-            return <Method>by_dots[lanes]
-    if dense_rows and (p.rows < 16 or p.depth * p.columns * width <= PANEL_DEPTH * PANEL_BYTES):
-        return <Method>by_rows[lanes]
-    return <Method>by_panels[lanes]
-
-
-cdef inline void simplify_products(Products* products) noexcept nogil:
+cdef inline Py_ssize_t merge_batch(Products* products) noexcept nogil:
+    """Returns how many products are left."""
     cdef Product* p = &products.each
     cdef Axis* inner = &products.batch.axes[0]
     if products.batch.rank:
         merge_axes(&products.batch)
-    if products.batch.rank and inner.step[2] == 0 and (p.rows == 1 or inner.step[1] == p.rows * p.left.row_step):
-        # Evenly spaced matrices with one right side are one tall matrix.
+    if products.batch.rank and inner.step[2] == 0:  # evenly spaced matrices with one right side are one tall matrix
         if p.rows == 1:
-            p.left.row_step = inner.step[1]
-        p.rows *= inner.size
-        inner.size = 1
+            p.target.row_step, p.left.row_step, p.addend.row_step = inner.step[0], inner.step[1], inner.step[3]
+        if (inner.step[0] == p.rows * p.target.row_step and inner.step[1] == p.rows * p.left.row_step
+                and inner.step[3] == p.rows * p.addend.row_step):
+            p.rows *= inner.size
+            inner.size = 1
+    return positions(&products.batch, 0)
 
 
-cdef inline void transpose_products(Products* products) noexcept nogil:
-    """A single column is worked out as a single row, which fills the vectors."""
-    cdef Product* p = &products.each
-    cdef StridedIter* batch = &products.batch
-    cdef Matrix left = p.left
-    cdef int i
-    p.left = Matrix(NULL, p.right.column_step, p.right.row_step)
-    p.right = Matrix(NULL, left.column_step, left.row_step)
-    p.rows, p.columns = 1, p.rows
-    batch.data[1], batch.data[2] = batch.data[2], batch.data[1]
-    for i in range(batch.rank):
-        batch.axes[i].step[1], batch.axes[i].step[2] = batch.axes[i].step[2], batch.axes[i].step[1]
+cdef inline void flip(Product* p, Plan* plan) noexcept nogil:
+    p.left, p.right = flipped(p.right), flipped(p.left)
+    p.left_type, p.right_type = p.right_type, p.left_type
+    p.target, p.addend = flipped(p.target), flipped(p.addend)
+    p.rows, p.columns = p.columns, p.rows
+    plan.flipped = not plan.flipped
 
 
-cdef void run_whole(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
-    cdef const Products* products = <Products*>context
+cdef inline void choose_method(Product* p, Plan* plan) noexcept nogil:
+    """The larger factor should be read once and in place: as the left side, or by few rows."""
+    plan.typenum, plan.flipped = working_type(p.target_type), False
+    cdef Py_ssize_t width = item_size(plan.typenum)
+    if p.columns < p.rows and p.columns <= FEW_ROWS and (p.columns == 1 or p.depth >= 8 * FEW_ROWS):
+        flip(p, plan)
+    cdef bint as_it_is = p.right_type == plan.typenum, by_columns = p.right.row_step == item_size(p.right_type)
+    if by_columns and p.depth >= 4 and (as_it_is or (HAS_HALF_VECTORS and plan.typenum == FLOAT32)) and (
+        p.rows <= 2 or (p.rows <= FEW_ROWS and p.depth >= 4 * p.rows)
+    ):
+        plan.method = DOTS
+    elif by_columns and p.depth >= 128 and p.rows <= FLIPPED_ROWS and 2 * p.rows <= p.columns:
+        flip(p, plan)
+        plan.method = PACKED
+    elif as_it_is and (p.right.column_step == width or p.columns == 1):
+        plan.method = IN_PLACE if p.rows <= STREAMING_ROWS or fits_first_cache(p, width) else PACKED
+    else:
+        plan.method = PACKED
+    plan.staged = (p.target_type != plan.typenum or (p.target.column_step != width and p.columns > 1)
+                   or (p.addend.data == p.target.data and p.weights != NULL))
+
+
+cdef inline bint fits_first_cache(const Product* p, Py_ssize_t width) noexcept nogil:
+    return <double>p.depth * p.columns * width <= SMALL_BYTES
+
+
+cdef inline bint is_small(const Product* p, const Plan* plan) noexcept nogil:
+    """Whether it is one block, which needs no scratch memory."""
+    cdef Py_ssize_t width = item_size(plan.typenum)
+    return (plan.method != PACKED and not plan.staged and p.left_type == plan.typenum and p.rows <= STRIP_ROWS
+            and fits_first_cache(p, width) and p.depth <= PACKED_DEPTH
+            and (plan.method == IN_PLACE or p.left.column_step == width) and has_plain_addend(p, plan))
+
+
+cdef inline bint has_plain_addend(const Product* p, const Plan* plan) noexcept nogil:
+    return p.addend.data == NULL or (
+        p.target_type == plan.typenum and p.addend.column_step in (0, item_size(plan.typenum))
+    )
+
+
+cdef inline Py_ssize_t even_part(Py_ssize_t whole, Py_ssize_t most, Py_ssize_t unit) noexcept nogil:
+    """The size of nearly equal parts, in whole units. It is at most `most`, unless one unit is more."""
+    if whole <= most:
+        return whole
+    return divide_up(divide_up(whole, divide_up(whole, max(most // unit, 1) * unit)), unit) * unit
+
+
+cdef void choose_blocks(const Product* p, Plan* plan, Py_ssize_t wanted) noexcept nogil:
+    """Into about `wanted` blocks, or more if the caches need that."""
+    cdef Py_ssize_t width = item_size(plan.typenum), panel = PANEL_BYTES // width, columns = WIDEST_ROW // width
+    cdef bint streams = plan.method != DOTS and p.rows <= STREAMING_ROWS and not fits_first_cache(p, width) and (
+        p.right.column_step == item_size(p.right_type) and p.columns > 2 * panel
+    )
+    if plan.method == DOTS:
+        plan.depth = even_part(p.depth, DOT_BYTES // width, 64)
+    else:
+        plan.depth = even_part(p.depth, STREAMED_DEPTH if streams else PACKED_DEPTH, 16)
+    if plan.method == PACKED:
+        columns = min(columns, CACHED_BYTES // (plan.depth * PANEL_BYTES) * panel)
+    # Rows share the cost of packing, so the columns are cut first, while each block has several panels.
+    if p.rows <= 4 * STRIP_ROWS or plan.depth < p.depth:
+        columns = min(columns, max(divide_up(p.columns, wanted), 4 * panel if p.rows > STRIP_ROWS else panel))
+    plan.columns = even_part(p.columns, columns, panel)
+    cdef Py_ssize_t rows = max(divide_up(p.rows, divide_up(wanted, divide_up(p.columns, plan.columns))), STRIP_ROWS)
+    if plan.depth == p.depth:  # the panels serve a thread's next block too
+        rows = min(rows, 2 * STRIP_ROWS) if wanted > 1 else min(rows, TALLEST_BLOCK)
+    else:
+        rows = min(rows, SUMS_BYTES // staggered(plan.columns * width) if plan.staged else TALLEST_BLOCK)
+    plan.rows = even_part(p.rows, rows, TILE_ROWS)
+
+
+# Running
+
+cdef inline void move_to(Product* p, const Cursor* cursor) noexcept nogil:
+    p.target.data, p.left.data = cursor.data[0], cursor.data[1]
+    p.right.data, p.addend.data = cursor.data[2], cursor.data[3]
+
+
+cdef void run_small(const void* job, Py_ssize_t begin, Py_ssize_t end, char* _scratch) noexcept nogil:
+    cdef const Products* products = <const Products*>job
     cdef Product p = products.each
     cdef Cursor cursor
     seek(&cursor, &products.batch, 0, begin)
     for _ in range(begin, end):
-        p.target.data, p.left.data, p.right.data = cursor.data[0], cursor.data[1], cursor.data[2]
-        products.method(NULL, &p)
+        move_to(&p, &cursor)
+        multiply_small(&p, &products.plan)
         advance(&cursor, &products.batch)
 
 
-cdef void run_blocks(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
-    cdef const Products* products = <Products*>context
+cdef inline void multiply_small(const Product* p, const Plan* plan) noexcept nogil:
+    cdef Block block
+    block.target, block.left, block.right = p.target, p.left, p.right
+    block.rows, block.columns, block.depth = p.rows, p.columns, p.depth
+    block.panel_step, block.adds = PANEL_BYTES, p.addend.data == p.target.data
+    if plan.method == DOTS:
+        multiply_dots(&block, plan.typenum, p.right_type)
+    else:
+        multiply_panels(&block, plan.typenum)
+    if p.weights != NULL or (p.addend.data != NULL and not block.adds):
+        weigh_and_add(&block, plan.typenum, p.addend, p.weights)
+
+
+cdef void run_blocks(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
+    cdef const Products* products = <const Products*>job
+    cdef const Plan* plan = &products.plan
     cdef Product p = products.each
     cdef Cursor cursor
-    cdef Py_ssize_t block, row, column, blocks = products.row_blocks * products.column_blocks
-    for block in range(begin, end):
-        seek(&cursor, &products.batch, 0, block // blocks)
-        row = block % blocks // products.column_blocks * BLOCK_ROWS
-        column = block % products.column_blocks * BLOCK_COLUMNS
-        p.rows = min(<Py_ssize_t>BLOCK_ROWS, products.each.rows - row)
-        p.columns = min(<Py_ssize_t>BLOCK_COLUMNS, products.each.columns - column)
-        p.target.data = cursor.data[0] + row * p.target.row_step + column * p.target.column_step
-        p.left.data = cursor.data[1] + row * p.left.row_step
-        p.right.data = cursor.data[2] + column * p.right.column_step
-        products.method(NULL, &p)
+    cdef Py_ssize_t task, down = divide_up(p.rows, plan.rows), across = divide_up(p.columns, plan.columns)
+    for task in range(begin, end):
+        seek(&cursor, &products.batch, 0, task // down // across)
+        move_to(&p, &cursor)
+        multiply_block(&p, plan, task % down * plan.rows, task // down % across * plan.columns, scratch)
 
 
-cdef void run_products(Products* products, bint threaded) noexcept nogil:
-    cdef Product* p = &products.each
-    simplify_products(products)
-    if p.columns == 1 and p.rows > 1:
-        transpose_products(products)
-    if products.typenum == FLOAT32:
-        products.method = choose_method(<floats*>NULL, p)
-    elif products.typenum == FLOAT64:
-        products.method = choose_method(<doubles*>NULL, p)
-    elif item_size(products.typenum) == 4:
-        products.method = choose_method(<ints*>NULL, p)
-    else:
-        products.method = choose_method(<longs*>NULL, p)
-    cdef Py_ssize_t count = positions(&products.batch, 0)
-    if not threaded:
-        run_whole(products, 0, count)
+cdef void multiply_block(const Product* p, const Plan* plan, Py_ssize_t row, Py_ssize_t column,
+                         char* scratch) noexcept nogil:
+    cdef char* strip = scratch + CACHE_LINE + PANELS_BYTES
+    cdef Py_ssize_t done, width = item_size(plan.typenum), rows = min(plan.rows, p.rows - row), start = 0
+    cdef bint accumulates = p.addend.data == p.target.data and not plan.staged
+    cdef Block block
+    block.columns = min(plan.columns, p.columns - column)
+    cdef Matrix sums = part_of(p.target, row, column)
+    if plan.staged:
+        sums = Matrix(strip + STRIP_BYTES, staggered(block.columns * width), width)
+    while start < p.depth:
+        block.depth, block.adds = min(plan.depth, p.depth - start), accumulates or start > 0
+        find_right(&block, p, plan, part_of(p.right, start, column), scratch)
+        done = 0
+        while done < rows:
+            block.rows = min(<Py_ssize_t>STRIP_ROWS, rows - done)
+            block.target = sums if plan.staged and plan.depth == p.depth else part_of(sums, done, 0)
+            block.left = part_of(p.left, row + done, start)
+            if p.left_type != plan.typenum or (block.left.column_step != width if plan.method == DOTS
+                                               else is_scattered(block.left, block.depth)):
+                block.left = dense_copy(strip, plan.typenum, block.left, p.left_type, block.rows, block.depth)
+            if plan.method == DOTS:
+                multiply_dots(&block, plan.typenum, p.right_type)
+            else:
+                multiply_panels(&block, plan.typenum)
+            if start + block.depth == p.depth and not accumulates:
+                finish(&block, p, plan, row + done, column, strip)
+            done += STRIP_ROWS
+        start += block.depth
+        if start < p.depth and interrupted():
+            return
+
+
+cdef inline void find_right(Block* block, const Product* p, const Plan* plan, Matrix right,
+                            char* scratch) noexcept nogil:
+    """The scratch memory begins with a note of what the panels hold."""
+    cdef Py_ssize_t[3] wanted = [<Py_ssize_t>right.data, block.columns, block.depth]
+    cdef Py_ssize_t* held = <Py_ssize_t*>scratch
+    block.right, block.panel_step = right, PANEL_BYTES
+    if plan.method != PACKED:
         return
-    products.row_blocks, products.column_blocks = divide_up(p.rows, BLOCK_ROWS), divide_up(p.columns, BLOCK_COLUMNS)
-    if products.row_blocks == products.column_blocks == 1:
-        parallel_for(run_whole, products, count)
+    block.right, block.panel_step = Matrix(scratch + CACHE_LINE, PANEL_BYTES, 0), block.depth * PANEL_BYTES
+    if held[0] != wanted[0] or held[1] != wanted[1] or held[2] != wanted[2]:
+        held[0], held[1], held[2] = wanted[0], wanted[1], wanted[2]
+        pack_panels(block.right.data, plan.typenum, right, p.right_type, block.depth, block.columns)
+
+
+cdef inline void finish(const Block* sums, const Product* p, const Plan* plan, Py_ssize_t row, Py_ssize_t column,
+                        char* room) noexcept nogil:
+    cdef Matrix addend = p.addend
+    if addend.data != NULL:
+        addend = part_of(addend, row, column)
+    if not has_plain_addend(p, plan):
+        addend = dense_copy(room, plan.typenum, addend, p.target_type, sums.rows if addend.row_step else 1,
+                            sums.columns if addend.column_step else 1)
+        addend.row_step *= p.addend.row_step != 0
+        addend.column_step *= p.addend.column_step != 0
+    if addend.data != NULL or p.weights != NULL:
+        weigh_and_add(sums, plan.typenum, addend, p.weights)
+    if plan.staged:
+        copy_matrix(part_of(p.target, row, column), p.target_type, sums.target, plan.typenum, sums.rows, sums.columns)
+
+
+cdef void weigh_and_add(const Block* sums, int typenum, Matrix addend, const void* weights) noexcept nogil:
+    if typenum == FLOAT32:
+        weigh_rows(<const float*>weights, sums, addend)
+    elif typenum == FLOAT64:
+        weigh_rows(<const double*>weights, sums, addend)
+    elif item_size(typenum) == 4:
+        weigh_rows(<const uint32_t*>weights, sums, addend)
     else:
-        parallel_for(run_blocks, products, count * products.row_blocks * products.column_blocks)
+        weigh_rows(<const uint64_t*>weights, sums, addend)
+
+
+cdef inline void weigh_rows(const number* weights, const Block* sums, Matrix addend) noexcept nogil:
+    cdef number alpha = weights[0] if weights else 1, beta = weights[1] if weights else 1, single
+    cdef Py_ssize_t i, row, columns = sums.columns
+    cdef number* totals
+    cdef const number* terms
+    for row in range(sums.rows):
+        totals = <number*>(sums.target.data + row * sums.target.row_step)
+        terms = <const number*>(addend.data + row * addend.row_step) if addend.data else NULL
+        if terms and addend.column_step:
+            for i in range(columns):
+                totals[i] = alpha * totals[i] + beta * terms[i]
+        else:
+            single = beta * terms[0] if terms else 0
+            for i in range(columns):
+                totals[i] = alpha * totals[i] + single

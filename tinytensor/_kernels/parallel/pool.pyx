@@ -3,12 +3,13 @@
 import os
 
 from libc.math cimport ceil
-from libc.stdint cimport int64_t
+from libc.stdint cimport INT64_MAX, int64_t
 from posix.signal cimport sigfillset, sigset_t
 from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, nanosleep, timespec
 
 from tinytensor._kernels.parallel.system cimport (
-    atomic_add, atomic_load, atomic_replace, atomic_store, current_cpu, spin_hint, usable_cpus,
+    atomic_add, atomic_load, atomic_replace, atomic_store, current_cpu, is_main_thread, rough_nanoseconds, spin_hint,
+    usable_cpus,
 )
 
 from tinytensor._kernels.parallel.cgroups import CPU_QUOTA
@@ -39,6 +40,14 @@ cdef extern from "<pthread.h>" nogil:
     int pthread_cond_broadcast(pthread_cond_t*)
     int sched_yield()
 
+cdef extern from *:
+    """
+    static __thread void *tt_interrupt;
+    static __thread int tt_worker_number;
+    """
+    void* own_interrupt "tt_interrupt"
+    int own_number "tt_worker_number"
+
 
 cdef enum:
     MAX_THREADS = 256
@@ -53,6 +62,7 @@ cdef enum:
     SOON = 15_000_000
     SHORTEST_REST = 6_000_000
     LONGEST_REST = 384_000_000
+    BETWEEN_CHECKS = 40_000_000  # for an interrupt
 
 # The gate is one word: the number of workers inside the job, whether more may enter, and the job's number.
 cdef enum:
@@ -74,6 +84,7 @@ ctypedef struct Job:
     Py_ssize_t count
     int threads
     int callers_cpu
+    void* interrupt
     char apart_from_shares[128]
     Share shares[MAX_THREADS]
 
@@ -86,7 +97,7 @@ ctypedef struct Watch:
 
 cdef Job job
 cdef int64_t in_use, sleepers, wanted_threads
-cdef int workers
+cdef int workers, forks
 cdef pthread_attr_t worker_settings
 cdef pthread_mutex_t sleep_lock
 cdef pthread_cond_t wake_up
@@ -100,17 +111,51 @@ cdef void set_thread_count(Py_ssize_t count) noexcept nogil:
     atomic_store(&wanted_threads, max(1, min(count, <Py_ssize_t>MAX_THREADS)))
 
 
+cdef int thread_number() noexcept nogil:
+    """Within a task: 0 for the caller, and less than the call's threads for a worker."""
+    return own_number
+
+
+cdef Interrupt* watch_for(Interrupt* interrupt) noexcept nogil:
+    """Set what `interrupted` asks in this thread and in those that help it. Returns what it asked before."""
+    global own_interrupt
+    cdef Interrupt* before = <Interrupt*>own_interrupt
+    own_interrupt = interrupt
+    return before
+
+
+cdef bint interrupted() noexcept nogil:
+    """A long loop asks this every few microseconds at most. Once it is true, no result of the call matters."""
+    cdef Interrupt* interrupt = <Interrupt*>own_interrupt
+    cdef int64_t now
+    if interrupt == NULL:
+        return False
+    if own_number == 0 and not interrupt.raised:
+        now = rough_nanoseconds()
+        if interrupt.due == 0:
+            interrupt.due = now + BETWEEN_CHECKS
+        elif now >= interrupt.due:
+            if is_main_thread() and interrupt.check(interrupt):
+                atomic_store(&interrupt.raised, 1)
+            interrupt.due = rough_nanoseconds() + BETWEEN_CHECKS if is_main_thread() else INT64_MAX
+    return atomic_load(&interrupt.raised)
+
+
 cdef void parallel_for(Task task, void* context, Py_ssize_t count) noexcept nogil:
-    """Call `task` on ranges that cover 0..count. While the pool is in use, the caller does it all."""
-    cdef int threads = <int>min(<Py_ssize_t>thread_count(), count)
-    cdef int i, spins = 0
+    parallel_for_on(thread_count(), task, context, count)
+
+
+cdef void parallel_for_on(int threads, Task task, void* context, Py_ssize_t count) noexcept nogil:
+    """Call `task` on ranges that cover 0..count, unless interrupted. While the pool is in use, the caller does it all."""
+    cdef int i, spins = 0, forks_before = forks
+    threads = <int>min(<Py_ssize_t>threads, count)
     if threads <= 1 or not atomic_replace(&in_use, 0, 1):
         if count > 0:
             task(context, 0, count)
         return
     start_workers(threads - 1)
     job.task, job.context, job.count, job.threads = task, context, count, threads
-    job.callers_cpu = current_cpu()
+    job.callers_cpu, job.interrupt = current_cpu(), own_interrupt
     for i in range(threads):
         job.shares[i].taken = 0
 
@@ -120,6 +165,8 @@ cdef void parallel_for(Task task, void* context, Py_ssize_t count) noexcept nogi
         pthread_mutex_unlock(&sleep_lock)
         pthread_cond_broadcast(&wake_up)
     work(0)
+    if forks != forks_before:  # in a signal handler, which counts as an interrupt; the pool has started afresh
+        return
     atomic_add(&job.gate, -<int64_t>OPEN)
     while atomic_load(&job.gate) & INSIDE_MASK:
         spins += 1
@@ -127,6 +174,8 @@ cdef void parallel_for(Task task, void* context, Py_ssize_t count) noexcept nogi
             spin_hint()
         else:
             sched_yield()  # the worker may be waiting for this very core
+            if interrupted() and forks != forks_before:
+                return
     atomic_store(&in_use, 0)
 
 
@@ -145,6 +194,8 @@ cdef void work(int thread) noexcept nogil:
             begin, end = first_of_chunk(chunk, chunks), first_of_chunk(chunk + 1, chunks)
             if begin < end:
                 job.task(job.context, begin, end)
+                if interrupted():
+                    return
 
 
 cdef inline Py_ssize_t first_of_chunk(Py_ssize_t chunk, Py_ssize_t chunks) noexcept nogil:
@@ -196,9 +247,11 @@ cdef void await_job_after(int64_t last_job, bint spin, Watch* watch) noexcept no
 
 
 cdef void* run_worker(void* number) noexcept nogil:
+    global own_number
     cdef int thread = <int><Py_ssize_t>number
     cdef int64_t seen, last_job = -1
     cdef Watch watch = Watch(0, 0, 0, 0)
+    own_number = thread
     begin_watch(&watch)
     while True:
         await_job_after(last_job, thread < thread_count(), &watch)
@@ -208,6 +261,7 @@ cdef void* run_worker(void* number) noexcept nogil:
         last_job = seen >> JOB_SHIFT
         if seen & OPEN:
             if thread < job.threads:
+                watch_for(<Interrupt*>job.interrupt)
                 work(thread)
             atomic_add(&job.gate, -1)
         rest_if_crowded(&watch)
@@ -232,8 +286,9 @@ cdef void start_workers(int needed) noexcept nogil:
 
 cdef void start_afresh() noexcept nogil:
     """A forked child has no workers, whatever the parent's were doing."""
-    global in_use, sleepers, workers
+    global in_use, sleepers, workers, forks
     job.gate = in_use = sleepers = workers = 0
+    forks += 1
     pthread_mutex_init(&sleep_lock, NULL)
     pthread_cond_init(&wake_up, NULL)
 

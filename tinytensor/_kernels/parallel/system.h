@@ -5,8 +5,10 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 #if defined(__linux__)
 #include <sys/syscall.h>
@@ -22,6 +24,34 @@ static inline int tt_has_avx2(void) {
 #else
     return 0;
 #endif
+}
+
+static inline int tt_has_avx512(void) {
+#if defined(__x86_64__)
+    return tt_has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw")
+        && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+#else
+    return 0;
+#endif
+}
+
+static inline int tt_is_main_thread(void) {
+#if defined(__linux__)
+    return syscall(SYS_gettid) == getpid();
+#else
+    return pthread_main_np();
+#endif
+}
+
+/* Good to a few milliseconds, and cheap to read. */
+static inline int64_t tt_rough_nanoseconds(void) {
+    struct timespec now;
+#if defined(CLOCK_MONOTONIC_COARSE)
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+#else
+    clock_gettime(CLOCK_MONOTONIC, &now);
+#endif
+    return now.tv_sec * (int64_t)1000000000 + now.tv_nsec;
 }
 
 static inline int tt_usable_cpus(void) {
@@ -73,7 +103,7 @@ static inline size_t tt_stack_bytes(void) {
 #if defined(__linux__)
     pthread_attr_t settings;
     struct rlimit limit;
-    if (syscall(SYS_gettid) == getpid()) /* for the main thread, glibc would parse a file */
+    if (tt_is_main_thread()) /* glibc would parse a file */
         return getrlimit(RLIMIT_STACK, &limit) == 0 ? limit.rlim_cur : nbytes;
     if (pthread_getattr_np(pthread_self(), &settings) == 0) {
         pthread_attr_getstacksize(&settings, &nbytes);

@@ -3,6 +3,9 @@ from libc.stdint cimport int64_t
 
 cdef extern from "tinytensor/_kernels/parallel/system.h" nogil:
     bint has_avx2 "tt_has_avx2"()
+    bint has_avx512 "tt_has_avx512"()
+    bint is_main_thread "tt_is_main_thread"()
+    int64_t rough_nanoseconds "tt_rough_nanoseconds"()
     int current_cpu "tt_current_cpu"()
     int usable_cpus "tt_usable_cpus"()
     long last_cache_bytes "tt_last_cache_bytes"()

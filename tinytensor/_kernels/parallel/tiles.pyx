@@ -2,12 +2,13 @@
 
 from tinytensor._kernels.elements cimport divide_up, magnitude
 from tinytensor._kernels.parallel.iterator cimport MAX_OPERANDS, Cursor, advance, pad_axes, positions, seek
-from tinytensor._kernels.parallel.pool cimport parallel_for
+from tinytensor._kernels.parallel.pool cimport interrupted, parallel_for
 
 
 cdef enum:
     SQUARISH_SIDE = 64
     FEW_TILES = 32
+    TILES_PER_CHECK = 256  # for an interrupt
     ENOUGH_BANDS = 4
     ROUND_WIDTH = 64  # items, so that a tile is whole vectors and cache lines
 
@@ -70,7 +71,7 @@ cdef void visit(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
     cdef Tiling* tiling = <Tiling*>context
     cdef const Axis* whole = tiling.it.axes
     cdef Axis across = whole[0], down = whole[1]
-    cdef Py_ssize_t column = 0, row = 0, plane = 0
+    cdef Py_ssize_t done, column = 0, row = 0, plane = 0
     cdef char* data[MAX_OPERANDS]
     cdef Cursor cursor
     cdef int operand
@@ -79,7 +80,9 @@ cdef void visit(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
         row = begin // tiling.tiles[0] % tiling.tiles[1] * tiling.tile[1]
         plane = begin // tiling.tiles[0] // tiling.tiles[1]
     seek(&cursor, tiling.it, 2, plane)
-    for _ in range(begin, end):
+    for done in range(1, end - begin + 1):
+        if done % TILES_PER_CHECK == 0 and interrupted():
+            return
         across.size = min(tiling.tile[0], whole[0].size - column)
         down.size = min(tiling.tile[1], whole[1].size - row)
         for operand in range(MAX_OPERANDS):

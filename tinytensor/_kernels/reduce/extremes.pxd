@@ -9,14 +9,9 @@ from tinytensor._kernels.halves cimport widen
 from tinytensor._kernels.simd cimport vectors
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
 
-ctypedef fused wide:
-    vectors.floats
-    vectors.doubles
-    vectors.ints
-    vectors.longs
-
 
 cdef enum:
+    MOST_LANES = VECTOR_BYTES // 4
     SLOW_LANES = 16
     SEARCH_SPAN = 128
 
@@ -118,7 +113,7 @@ cdef inline bint extreme_in_vectors(vectors.reals* kind, const char* a, int type
     cdef vectors.reals bests[4]
     cdef vectors.reals sums[4]
     cdef vectors.reals some
-    cdef floating lanes[8]
+    cdef floating lanes[MOST_LANES]
     for i in range(4):
         vectors.read_as(&bests[i], a + last + i * step, typenum)
         sums[i] = bests[i]
@@ -126,11 +121,11 @@ cdef inline bint extreme_in_vectors(vectors.reals* kind, const char* a, int type
         for i in range(4):
             vectors.read_as(&some, a + at + i * step, typenum)
             keep_better(&bests[i], &some, highest)
-            vectors.add(&sums[i], &some)
+            sums[i] += some
         at += 4 * step
     for i in range(1, 4):
         keep_better(&bests[0], &bests[i], highest)
-        vectors.add(&sums[0], &sums[i])
+        sums[0] += sums[i]
     if vectors.any_nan(&sums[0]):
         return False
     vectors.write(lanes, &bests[0])
@@ -173,9 +168,9 @@ cdef inline Py_ssize_t position_of(real wanted, const real* a, Py_ssize_t n) noe
         i = min(i + span, n - span)
 
 
-cdef inline Py_ssize_t search(wide* kind, const void* wanted, const char* items, Py_ssize_t n) noexcept nogil:
+cdef inline Py_ssize_t search(vectors.lanes* kind, const void* wanted, const char* items, Py_ssize_t n) noexcept nogil:
     cdef Py_ssize_t width = vectors.lane_bytes(kind), at = 0, last = n * width - VECTOR_BYTES
-    cdef wide copies, some
+    cdef vectors.lanes copies, some
     cdef int lane
     vectors.splat(&copies, wanted)
     while at + 3 * VECTOR_BYTES < last and not vectors.four_hold(items + at, &copies):

@@ -15,8 +15,8 @@ from tinytensor._kernels.elements cimport (
 )
 from tinytensor._kernels.generic cimport floating, real
 from tinytensor._kernels.reduce.extremes cimport extreme, extreme_of, extreme_of_halves, find_extremes
-from tinytensor._kernels.simd.intrinsics cimport HAS_HALF_VECTORS
-from tinytensor._kernels.simd.vectors cimport add, clear, floats, read_as, short_sum, write
+from tinytensor._kernels.simd.intrinsics cimport HAS_HALF_VECTORS, VECTOR_BYTES
+from tinytensor._kernels.simd.vectors cimport clear, floats, read_as, short_sum, write
 
 ctypedef fused total:
     int64_t
@@ -25,6 +25,7 @@ ctypedef fused total:
 
 cdef enum:
     LANES = 32
+    VECTORS = 4 * LANES // VECTOR_BYTES  # of floats, in those lanes
     STRETCH = 64 * LANES
     SHORT_ROW = 160
     SEARCH_BYTES = 4096
@@ -122,22 +123,22 @@ cdef inline void accumulate_half_row(const Accumulator* acc, Py_ssize_t row, con
 
 cdef inline double sum_of_halves(const uint16_t* a, int typenum, Py_ssize_t n) noexcept nogil:
     """In the order of `sum_of`."""
-    cdef floats sums[4]
+    cdef floats sums[VECTORS]
     cdef floats some
     cdef float lanes[LANES]
     cdef double total = 0
-    cdef Py_ssize_t i, rounds
+    cdef Py_ssize_t i, rounds, width = VECTOR_BYTES // 4
     while n >= LANES:
         rounds = min(n, <Py_ssize_t>STRETCH) // LANES
-        for i in range(4):
+        for i in range(VECTORS):
             clear(&sums[i])
         for _ in range(rounds):
-            for i in range(4):
-                read_as(&some, <const char*>(a + 8 * i), typenum)
-                add(&sums[i], &some)
+            for i in range(VECTORS):
+                read_as(&some, <const char*>(a + width * i), typenum)
+                sums[i] += some
             a += LANES
-        for i in range(4):
-            write(lanes + 8 * i, &sums[i])
+        for i in range(VECTORS):
+            write(lanes + width * i, &sums[i])
         total += sum_of(lanes, LANES)
         n -= rounds * LANES
     cast(lanes, FLOAT32, a, typenum, n)

@@ -2,13 +2,13 @@
 
 import os
 
-from tinytensor._kernels.parallel.system cimport has_avx2, last_cache_bytes
+from tinytensor._kernels.parallel.system cimport has_avx2, has_avx512, last_cache_bytes
 
 
 cdef extern from *:
-    bint TT_BUILT_FOR_AVX2
+    bint TT_BUILT_FOR_AVX
 
-available = ("baseline", "avx2") if TT_BUILT_FOR_AVX2 and has_avx2() else ("baseline",)
+available = ("baseline", "avx2", "avx512")[: 1 + has_avx2() + has_avx512() if TT_BUILT_FOR_AVX else 1]
 instruction_set = os.environ.get("TINYTENSOR_ISA") or available[len(available) - 1]
 if instruction_set not in available:
     raise ImportError(f"TINYTENSOR_ISA is {instruction_set!r}; this build, on this CPU, runs {' or '.join(available)}")

@@ -14,6 +14,7 @@ cdef extern from "tinytensor/_kernels/simd/intrinsics.h" nogil:
 
     enum:
         VECTOR_BYTES "TT_VECTOR_BYTES"
+        REGISTERS "TT_REGISTERS"
         HAS_FMA "TT_HAS_FMA"
         HAS_HALF_VECTORS "TT_HAS_HALF_VECTORS"
 

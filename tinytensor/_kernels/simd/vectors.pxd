@@ -1,34 +1,33 @@
 """Typed vectors, for the loops that compilers do not vectorise well by themselves."""
 
+from libc.stdint cimport uint32_t, uint64_t
+
 from tinytensor._kernels.elements cimport FLOAT16, FLOAT32
-from tinytensor._kernels.simd.intrinsics cimport load_bfloats, load_halves, store_bfloats, store_halves, vector
+from tinytensor._kernels.simd.intrinsics cimport (
+    VECTOR_BYTES, load_bfloats, load_halves, store_bfloats, store_halves, vector,
+)
 
 
 cdef extern from "tinytensor/_kernels/simd/inlining.h":
     pass
 
 cdef extern from "tinytensor/_kernels/simd/vectors.h" nogil:
-    ctypedef struct floats "tt_floats":
-        pass
-    ctypedef struct doubles "tt_doubles":
-        pass
-    ctypedef struct ints "tt_ints":
-        pass
-    ctypedef struct longs "tt_longs":
-        pass
+    # Cython takes each for one of its elements, and so lets +, -, * and / through to the C compiler.
+    ctypedef float floats "tt_floats"
+    ctypedef double doubles "tt_doubles"
+    ctypedef uint32_t ints "tt_ints"
+    ctypedef uint64_t longs "tt_longs"
 
     # Macros that take pointers to any of the four.
     int lane_bytes "tt_lane_bytes"(...)
     void clear "tt_clear"(...)
     void splat "tt_splat"(...)  # (vector, address of one element)
     void read "tt_read"(...)  # (vector, address)
-    void read_first "tt_read_first"(...)  # (vector, address, fewer bytes than a vector has); the rest is zero
+    void read_first "tt_read_first"(...)  # (vector, address, from 4 bytes to all); the rest is zero
     void write "tt_write"(...)  # (address, vector)
-    void add "tt_add"(...)  # (sum, term), and likewise the next three
-    void subtract "tt_subtract"(...)
-    void multiply "tt_multiply"(...)
-    void divide "tt_divide"(...)
+    void write_first "tt_write_first"(...)  # (address, vector, from 4 bytes to all)
     void multiply_add "tt_multiply_add"(...)  # (sum, factor, factor)
+    void sum_lanes "tt_sum_lanes"(...)  # (address of the total, vector)
     void sum_each "tt_sum_each"(...)  # (address of four totals, four vectors)
     int first_equal "tt_first_equal"(...)  # (vector, vector): the first such lane, or -1
     bint four_hold "tt_four_hold"(...)  # (address of four vectors, vector): whether any lane is equal
@@ -36,9 +35,10 @@ cdef extern from "tinytensor/_kernels/simd/vectors.h" nogil:
     # For floats and doubles.
     void keep_higher "tt_keep_higher"(...)  # (vector, other)
     void keep_lower "tt_keep_lower"(...)
+    void keep_nan "tt_keep_nan"(...)  # (vector, other): NaN wherever the other is
+    void highest_lane "tt_highest_lane"(...)  # (address of the result, vector)
     bint any_nan "tt_any_nan"(...)
 
-    void negate "tt_negate"(floats* vector)
     void drop_signs "tt_drop_signs"(floats* vector)
     void drop_negatives "tt_drop_negatives"(floats* vector)
     float short_sum "tt_short_sum"(const float* items, Py_ssize_t at_least_8)
@@ -46,6 +46,12 @@ cdef extern from "tinytensor/_kernels/simd/vectors.h" nogil:
 ctypedef fused reals:
     floats
     doubles
+
+ctypedef fused lanes:
+    floats
+    doubles
+    ints
+    longs
 
 
 cdef inline void read_as(reals* value, const char* at, int typenum) noexcept nogil:
@@ -63,3 +69,14 @@ cdef inline void write_as(char* at, const reals* value, int typenum) noexcept no
         store_halves(at, (<const vector*>value)[0])
     else:
         store_bfloats(at, (<const vector*>value)[0])
+
+
+cdef inline void copy_words(char* target, const char* source, Py_ssize_t nbytes) noexcept nogil:
+    """A short run whose length is a positive multiple of 4 bytes."""
+    cdef ints some
+    while nbytes > VECTOR_BYTES:
+        read(&some, source)
+        write(target, &some)
+        target, source, nbytes = target + VECTOR_BYTES, source + VECTOR_BYTES, nbytes - VECTOR_BYTES
+    read_first(&some, source, nbytes)
+    write_first(target, &some, nbytes)

@@ -4,17 +4,6 @@
 
 #include "tinytensor/_kernels/simd/intrinsics.h"
 
-#if defined(__AVX2__)
-#define TT_TRUE_LANES32(flags) _mm256_movemask_ps((__m256)(flags))
-#define TT_TRUE_LANES64(flags) _mm256_movemask_pd((__m256d)(flags))
-#elif defined(__x86_64__)
-#define TT_TRUE_LANES32(flags) _mm_movemask_ps((__m128)(flags))
-#define TT_TRUE_LANES64(flags) _mm_movemask_pd((__m128d)(flags))
-#else
-#define TT_TRUE_LANES32(flags) vaddvq_u32((uint32x4_t)(flags) & (uint32x4_t){1, 2, 4, 8})
-#define TT_TRUE_LANES64(flags) vaddvq_u64((uint64x2_t)(flags) & (uint64x2_t){1, 2})
-#endif
-
 #define TT_KEY_COMPARISONS(bits)                                                                          \
     typedef int##bits##_t tt_keys##bits __attribute__((vector_size(sizeof(tt_vector))));                  \
     typedef uint##bits##_t tt_offsets##bits __attribute__((vector_size(sizeof(tt_vector))));              \

@@ -283,16 +283,18 @@ cdef inline Tensor run(Join* join, Tensor target):
     return target
 
 
-cdef void run_without_gil(const Join* join, UntypedStorage storage) noexcept:
+cdef int run_without_gil(const Join* join, UntypedStorage storage) except -1:
     cdef Section section
     cdef Py_ssize_t i
     for i in range(join.count):
         pin(<PyObject*>join.pieces[i].owner)
     release_gil(&section, LARGE_BYTES, <PyObject*>storage)
     join_large(storage.bytes, join)
-    retake_gil(&section)
-    for i in range(join.count):
-        unpin(<PyObject*>join.pieces[i].owner)
+    try:
+        return retake_gil(&section)
+    finally:
+        for i in range(join.count):
+            unpin(<PyObject*>join.pieces[i].owner)
 
 
 @function(aliases=["concat", "concatenate"], borrows=True)

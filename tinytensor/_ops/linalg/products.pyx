@@ -1,39 +1,36 @@
-"""Matrix products: small and batched ones by our kernel, large and complex ones by NumPy."""
-
-from cpython.object cimport PyObject
+"""Matrix products: real ones by our kernel, and complex ones by NumPy."""
 
 from tinytensor._core.annotations cimport Out, Value
-from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.shape cimport as_tuple, broadcasts_to, same_sizes
-from tinytensor._core.tensor cimport Tensor, check_writable, data_of, is_tensor, new_empty, new_view, shallow_copy
+from tinytensor._core.tensor cimport (
+    Tensor, check_writable, data_of, describe_tensor, is_tensor, new_empty, new_view, shallow_copy,
+)
 from tinytensor._engine.checks cimport check_same_dtype
-from tinytensor._engine.copy cimport copy_tensor, row_major_as
-from tinytensor._engine.outputs cimport IN_PLACE, deliver
+from tinytensor._engine.copy cimport row_major_as
+from tinytensor._engine.outputs cimport IN_PLACE, deliver, fit_out
+from tinytensor._engine.overlap cimport overlaps, same_elements
 from tinytensor._engine.scalars cimport Element, Scalar, load_number, read_scalar, store_scalar
+from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._interop.arrays cimport as_operand, is_ndarray
-from tinytensor._kernels.elements cimport BOOL, FLOAT32, INT32, MAX_DIMS, is_complex_type, is_float_type, item_size
-from tinytensor._kernels.gemm cimport gemm
-from tinytensor._kernels.gemm.gemm cimport Matrix, Product, Products, run_products
+from tinytensor._kernels.copy.cast cimport cast
+from tinytensor._kernels.elements cimport BOOL, MAX_DIMS, Array, is_complex_type, is_float_type, item_size
+from tinytensor._kernels.gemm.gemm cimport Product, Products, plan_products, working_type
+from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
 from tinytensor._kernels.parallel.iterator cimport Axis
-from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
+from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._ops.creation.factories cimport new_zeroed
 from tinytensor._ops.views.dims cimport with_dims_reversed
 
 from tinytensor._engine.declaring import function, operation
 from tinytensor._interop.numpy_functions import call_numpy
 
-# Work is counted in multiplications.
+
 cdef enum:
-    THREADED_WORK = 1 << 19
-    WORK_PER_ELEMENT = 16  # what it costs to read or write one
-    WORK_PER_MATRIX = 128
-    BLAS_DEPTH = 1 << 14  # our threads do not share one sum
-
-
-cdef inline int working_type(int typenum) noexcept:
-    return typenum if item_size(typenum) >= 4 else FLOAT32 if is_float_type(typenum) else INT32
+    NARROW = 16  # fewer columns leave vectors partly empty
+    FEW_OUTPUTS = 128 * 128  # too few to share among threads
+    MANY_INPUTS = 1 << 19
 
 
 cdef int refuse_shapes(Tensor left, Tensor right, str problem) except -1:
@@ -71,58 +68,87 @@ cdef inline Py_ssize_t step_of(Tensor tensor, int dim) noexcept:
     return tensor.strides[dim] * item_size(tensor.typenum) if dim >= 0 and tensor.sizes[dim] != 1 else 0
 
 
-cdef inline void plan(Products* products, Tensor target, Tensor left, Tensor right) noexcept:
+cdef inline void describe_products(Products* products, Tensor target, Tensor left, Tensor right,
+                                   Tensor addend) noexcept:
     cdef Product* each = &products.each
-    cdef Py_ssize_t width = item_size(target.typenum)
-    cdef int i, rank = max(left.rank, right.rank, 2) - 2
+    cdef int i, rank = max(left.rank, right.rank, 2) - 2, added = 0
+    cdef int row_dim = rank if left.rank > 1 else -1, column_dim = target.rank - 1 if right.rank > 1 else -1
     each.rows = left.sizes[left.rank - 2] if left.rank > 1 else 1
     each.columns = right.sizes[right.rank - 1] if right.rank > 1 else 1
     each.depth = left.sizes[left.rank - 1]
-    each.target = Matrix(NULL, each.columns * width, width)
-    each.left = Matrix(NULL, step_of(left, left.rank - 2), step_of(left, left.rank - 1))
-    each.right = Matrix(NULL, step_of(right, max(right.rank - 2, 0)), step_of(right, right.rank - 1))
-    products.typenum, products.batch.rank, products.batch.operands = target.typenum, rank, 3
-    products.batch.data[0], products.batch.data[1] = data_of(target), data_of(left)
-    products.batch.data[2] = data_of(right)
+    each.target_type, each.left_type, each.right_type = target.typenum, left.typenum, right.typenum
+    each.target = Matrix(data_of(target), step_of(target, row_dim), step_of(target, column_dim))
+    each.left = Matrix(data_of(left), step_of(left, left.rank - 2), step_of(left, left.rank - 1))
+    each.right = Matrix(data_of(right), step_of(right, max(right.rank - 2, 0)), step_of(right, right.rank - 1))
+    each.addend = Matrix(NULL, 0, 0)
+    if addend is not None:
+        added = target.rank - addend.rank
+        each.addend = Matrix(data_of(addend), step_of(addend, row_dim - added), step_of(addend, column_dim - added))
+    products.batch.rank, products.batch.operands = rank, 4
     for i in range(rank):
         products.batch.axes[i] = Axis(target.sizes[rank - 1 - i], [
-            step_of(target, rank - 1 - i), step_of(left, left.rank - 3 - i), step_of(right, right.rank - 3 - i), 0,
+            step_of(target, rank - 1 - i), step_of(left, left.rank - 3 - i), step_of(right, right.rank - 3 - i),
+            0 if addend is None else step_of(addend, rank - 1 - i - added),
         ])
 
 
-cdef inline double work_of(double rows, double columns, double depth) noexcept:
-    return rows * columns * depth + WORK_PER_ELEMENT * (rows * depth + columns * (rows + depth)) + WORK_PER_MATRIX
-
-
-cdef Tensor working_product(Tensor left, Tensor right, Dims sizes):
-    """The product of checked factors, as a new row-major tensor of the dtype that it is computed in."""
+cdef inline Tensor multiply_into(Tensor target, Tensor left, Tensor right, Tensor addend=None,
+                                 const void* weights=NULL):
+    """The target has the factors' real dtype, or their working type."""
     cdef Products products
-    cdef Product* each = &products.each
+    cdef Tasks tasks
+    describe_products(&products, target, left, right, addend)
+    products.each.weights = weights
+    plan_products(&products, &tasks)
+    run_tasks(&tasks, target, left, right, addend)
+    return target
+
+
+cdef inline bint is_deep(Tensor left, Tensor right) noexcept:
+    cdef double depth = left.sizes[left.rank - 1]
+    return (max(left.rank, right.rank) <= 2 and left.count >= MANY_INPUTS - right.count and depth >= 8192
+            and left.count / depth * right.count / depth <= FEW_OUTPUTS)
+
+
+cdef inline bint is_narrow_batch(Tensor left, Tensor right) noexcept:
+    return left.rank == 2 and right.rank > 2 and right.sizes[right.rank - 1] < NARROW <= left.sizes[0] // 2
+
+
+cdef inline bint takes_steps(Tensor left, Tensor right) noexcept:
+    """Whether the kernel cannot do it in one call, or not well."""
+    return (left.count == 0 or right.count == 0 or left.typenum == BOOL or is_complex_type(left.typenum)
+            or is_deep(left, right) or is_narrow_batch(left, right))
+
+
+cdef Tensor product_in_steps(Tensor left, Tensor right, Dims sizes):
+    """A new tensor of the working type."""
     cdef int typenum = working_type(left.typenum)
     if left.count == 0 or right.count == 0:
         return new_zeroed(typenum, sizes)
     if left.typenum == BOOL:
         raise NotImplementedError("cannot multiply bool matrices; cast them first")
-    if typenum != left.typenum:
-        right = shallow_copy(right)
-        left = copy_tensor(left, typenum, False)
-        right = copy_tensor(right, typenum, False)
-    cdef Tensor target = new_empty(typenum, sizes)
-    plan(&products, target, left, right)
-    cdef double work = work_of(each.rows, each.columns, each.depth)
+    left, right = shallow_copy(left), shallow_copy(right)
     if is_complex_type(typenum):
-        return multiply_in_numpy(target, shallow_copy(left), shallow_copy(right))
-    if work * target.count < <double>THREADED_WORK * each.rows * each.columns:
-        run_products(&products, False)
-        return target
-    # With one right side, the whole batch is one tall matrix.
-    work = <double>(left.count if right.rank <= 2 else each.rows * each.depth) * each.columns
-    if is_float_type(typenum) and (work >= gemm.blas_work or each.depth >= BLAS_DEPTH):
-        return multiply_in_numpy(target, shallow_copy(left), shallow_copy(right))
-    cdef Section section
-    run_products(&products, release_gil(&section, LARGE_BYTES, <PyObject*>left.storage, <PyObject*>right.storage))
-    retake_gil(&section)
-    return target
+        return multiply_in_numpy(new_empty(typenum, sizes), left, right)
+    if is_deep(left, right):
+        return sum_of_parts(left.view(1, -1) if left.rank == 1 else left,
+                            right.view(-1, 1) if right.rank == 1 else right).view(as_tuple(sizes))
+    return row_major_as(working_product(right.mT.contiguous(), left.mT).mT, typenum)  # one tall matrix
+
+
+cdef Tensor working_product(Tensor left, Tensor right):
+    cdef Py_ssize_t sizes[MAX_DIMS]
+    cdef int rank = find_shape(left, right, sizes)
+    return multiply_into(new_empty(working_type(left.typenum), dims_at(sizes, rank)), left, right)
+
+
+cdef Tensor sum_of_parts(Tensor left, Tensor right):
+    """Threads share the depth, in parts that depend on the shape alone."""
+    cdef Py_ssize_t depth = left.sizes[1], parts = max(16, min(depth >> 16, 256)), rest = depth % parts
+    cdef Tensor partials = working_product(left[:, rest:].unflatten(1, (parts, -1)).transpose(0, 1),
+                                           right[rest:].unflatten(0, (parts, -1)))
+    cdef Tensor total = partials.sum(0, dtype=partials.dtype)
+    return multiply_into(total, left[:, :rest], right[:rest], total) if rest else total
 
 
 cdef Tensor as_one_matrix(Tensor tensor, Py_ssize_t columns):
@@ -150,10 +176,27 @@ cdef Tensor multiply_in_numpy(Tensor target, Tensor left, Tensor right):
     return target
 
 
-cdef inline Tensor product_of(Tensor left, Tensor right):
+cdef inline bint shares_memory(Tensor out, Tensor other, bint may_be_same) noexcept:
+    cdef Array a, b
+    describe_tensor(out, &a)
+    describe_tensor(other, &b)
+    return overlaps(&a, &b) and not (may_be_same and same_elements(&a, &b))
+
+
+cdef inline Tensor choose_target(object out, Dims sizes, Tensor left, Tensor right, Tensor addend):
+    if out is None or not fit_out(<Tensor>out, sizes) or shares_memory(out, left, False) or shares_memory(
+        out, right, False
+    ) or (addend is not None and shares_memory(out, addend, True)):
+        return new_empty(left.typenum, sizes)
+    return <Tensor>out
+
+
+cdef inline Tensor product_of(Tensor left, Tensor right, object out):
     cdef Py_ssize_t sizes[MAX_DIMS]
     cdef int typenum = left.typenum, rank = find_shape(left, right, sizes)
-    return row_major_as(working_product(left, right, dims_at(sizes, rank)), typenum)
+    if takes_steps(left, right):
+        return deliver(row_major_as(product_in_steps(left, right, dims_at(sizes, rank)), typenum), out)
+    return deliver(multiply_into(choose_target(out, dims_at(sizes, rank), left, right, None), left, right), out)
 
 
 cdef inline int check_ranks(Tensor left, Tensor right, int left_rank, int right_rank) except -1:
@@ -170,7 +213,7 @@ cdef inline Tensor multiply(Tensor left, Tensor right, int left_rank, int right_
         check_ranks(left, right, left_rank, right_rank)
     if out is not None:
         check_same_dtype(left, out, "out")
-    return deliver(product_of(left, right), out)
+    return product_of(left, right, out)
 
 
 cdef object matmul_operator(object left, object right):
@@ -179,53 +222,61 @@ cdef object matmul_operator(object left, object right):
         return NotImplemented
     result = None
     try:
-        result = product_of(as_operand(left, "a factor"), as_operand(right, "a factor"))
+        result = product_of(as_operand(left, "a factor"), as_operand(right, "a factor"), None)
     finally:
         if result is None:
             name_current_error("matmul")
     return result
 
 
-cdef object as_weight(const Scalar* scalar, int typenum):
+cdef object read_weight(object given, str name, int typenum, char* working):
+    """It must fit the dtype, or float32 for a half type. `working` gets it in the working type."""
+    cdef Scalar scalar
     cdef Element element
-    store_scalar(&element, typenum, scalar)
-    return load_number(&element, typenum)
+    cdef int held = working_type(typenum) if is_float_type(typenum) else typenum
+    read_scalar(given, &scalar, name)
+    store_scalar(&element, held, &scalar)
+    cast(working, working_type(typenum), &element, held, 1)
+    return load_number(&element, held)
 
 
 cdef Tensor add_product(Tensor addend, Tensor left, Tensor right, object beta, object alpha, int factor_rank,
                         object out):
-    """`beta * input + alpha * (first @ second)`. A rank of 0 stands for any, and a weight of 0 hides NaN."""
+    """`beta * addend + alpha * (left @ right)`. A rank of 0 stands for any, and a weight of 0 hides NaN."""
     cdef Py_ssize_t sizes[MAX_DIMS]
-    cdef Scalar given_beta, given_alpha
-    read_scalar(beta, &given_beta, "beta")
-    read_scalar(alpha, &given_alpha, "alpha")
+    cdef Element weights[2]
+    cdef int typenum = left.typenum
+    if not (type(alpha) is type(beta) is int and alpha == beta == 1):
+        alpha = read_weight(alpha, "alpha", typenum, <char*>weights)
+        beta = read_weight(beta, "beta", typenum, <char*>weights + item_size(working_type(typenum)))
     cdef bint in_place = out is IN_PLACE
     out = addend if in_place else out
     if factor_rank:
         check_ranks(left, right, factor_rank, factor_rank)
-    cdef int typenum = left.typenum, rank = find_shape(left, right, sizes)
+    cdef int rank = find_shape(left, right, sizes)
+    cdef Dims shape = dims_at(sizes, rank)
     check_same_dtype(left, addend, "the addend")
     if out is not None:
         check_same_dtype(left, out, "out")
         check_writable(<Tensor>out)
-    if not (same_sizes if in_place else broadcasts_to)(addend.sizes, dims_at(sizes, rank)):
+    if not (same_sizes if in_place else broadcasts_to)(addend.sizes, shape):
         raise RuntimeError(
-            f"the product has shape {as_tuple(dims_at(sizes, rank))}, "
-            f"which an addend of shape {as_tuple(addend.sizes)} does not fit"
+            f"the product has shape {as_tuple(shape)}, which an addend of shape {as_tuple(addend.sizes)} does not fit"
         )
-    # Half types round once, at the end.
-    cdef int sum_type = working_type(typenum) if is_float_type(typenum) else typenum
-    beta, alpha = as_weight(&given_beta, sum_type), as_weight(&given_alpha, sum_type)
     cdef Tensor result
+    if alpha != 0 and not takes_steps(left, right):
+        addend = None if beta == 0 else addend
+        result = choose_target(out, shape, left, right, addend)
+        return deliver(multiply_into(result, left, right, addend, NULL if alpha == beta == 1 else &weights[0]), out)
+    addend = shallow_copy(addend)
     if alpha == 0 and typenum != BOOL:
-        result = new_zeroed(sum_type, dims_at(sizes, rank))
+        result = new_zeroed(working_type(typenum), shape)
     else:
-        result = row_major_as(working_product(left, right, dims_at(sizes, rank)), sum_type)
+        result = product_in_steps(left, right, shape)
+    result = result if is_float_type(typenum) else row_major_as(result, typenum)  # half types round once, at the end
     if alpha != 1 and alpha != 0:
         result.mul_(alpha)
-    if beta == 1:
-        result.add_(addend)
-    elif beta != 0:
+    if beta != 0:
         result.add_(addend, alpha=beta)
     return deliver(row_major_as(result, typenum), out)
 
@@ -317,4 +368,4 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None, *, out: Ou
         raise RuntimeError(f"weight must have 1 or 2 dims; got {matrix.rank}")
     if bias is None:
         return multiply(input, matrix, 0, 0, out)
-    return add_product(shallow_copy(bias), shallow_copy(input), matrix, 1, 1, 0, out)
+    return add_product(bias, input, matrix, 1, 1, 0, out)

@@ -76,15 +76,15 @@ cdef Tensor room_as(Tensor fresh, int typenum):
     return fresh if fresh.typenum == typenum else new_vector(typenum, fresh.count)
 
 
-cdef inline void settle(Tensor fresh, Tensor values) noexcept:
+cdef inline int settle(Tensor fresh, Tensor values) except -1:
     if values is fresh:
-        return
+        return 0
     cdef char* target = data_of(fresh)
     cdef const char* source = data_of(values)
     cdef Section section
     release_gil(&section, len(values.storage.bytes))
     cast(target, fresh.typenum, source, values.typenum, fresh.count)
-    retake_gil(&section)
+    return retake_gil(&section)
 
 
 cdef double read_real(object given, str name) except? -1:

@@ -1,0 +1,203 @@
+"""The two inner loops of a product, which keep a tile of the target in registers. Integers wrap.
+
+Each adds up an element in an order that depends on the depth alone, and not on its place in a tile.
+"""
+
+from libc.string cimport memcpy, memset
+
+from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, item_size
+from tinytensor._kernels.simd.intrinsics cimport HAS_HALF_VECTORS, prefetch
+from tinytensor._kernels.simd.vectors cimport (
+    clear, doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read, read_as, read_first, splat, sum_each,
+    write, write_first,
+)
+
+
+cdef enum:
+    DOT_ROWS = REGISTERS // 8
+    DOT_COLUMNS = 4
+
+
+cdef void multiply_panels(const Block* block, int typenum) noexcept nogil:
+    if typenum == FLOAT32:
+        by_strips(<floats*>NULL, block)
+    elif typenum == FLOAT64:
+        by_strips(<doubles*>NULL, block)
+    elif item_size(typenum) == 4:
+        by_strips(<ints*>NULL, block)
+    else:
+        by_strips(<longs*>NULL, block)
+
+
+cdef void by_strips(lanes* kind, const Block* block) noexcept nogil:
+    cdef Py_ssize_t row = 0
+    while row < block.rows:
+        if is_float(kind) and block.rows - row > TILE_ROWS // 2:
+            strip(kind, block, row, TILE_ROWS)
+            row += TILE_ROWS
+        elif is_float(kind) and block.rows - row == 1:
+            strip(kind, block, row, 1)
+            row += 1
+        else:
+            strip(kind, block, row, TILE_ROWS // 2)
+            row += TILE_ROWS // 2
+
+
+cdef inline bint is_float(lanes* _) noexcept nogil:
+    """Integers are bound by multiplying, not by loading, so one height of tile will do for them."""
+    if lanes is floats or lanes is doubles:
+        return True
+    else:
+        return False
+
+
+cdef inline void strip(lanes* kind, const Block* block, Py_ssize_t row, int rows) noexcept nogil:
+    cdef Py_ssize_t nbytes = block.columns * lane_bytes(kind)
+    cdef char* target = block.target.data + row * block.target.row_step
+    cdef const char* right = block.right.data
+    while nbytes >= PANEL_BYTES:
+        tile(kind, block, target, right, row, rows, 3, VECTOR_BYTES)
+        target, right, nbytes = target + PANEL_BYTES, right + block.panel_step, nbytes - PANEL_BYTES
+    if nbytes >= 2 * VECTOR_BYTES:
+        tile(kind, block, target, right, row, rows, 2, VECTOR_BYTES)
+        target, right, nbytes = target + 2 * VECTOR_BYTES, right + 2 * VECTOR_BYTES, nbytes - 2 * VECTOR_BYTES
+    elif nbytes >= VECTOR_BYTES:
+        tile(kind, block, target, right, row, rows, 1, VECTOR_BYTES)
+        target, right, nbytes = target + VECTOR_BYTES, right + VECTOR_BYTES, nbytes - VECTOR_BYTES
+    if nbytes:
+        tile(kind, block, target, right, row, rows, 1, nbytes & (VECTOR_BYTES - 1))
+
+
+cdef inline void tile(lanes* kind, const Block* block, char* target, const char* right, Py_ssize_t row, int rows,
+                      int vectors, Py_ssize_t nbytes) noexcept nogil:
+    """Weighted sums of the right side's rows. Each vector has `nbytes` in use, and the last row stands in for any more."""
+    cdef lanes sums[3 * TILE_ROWS]
+    cdef lanes terms[3]
+    cdef lanes factor
+    cdef Py_ssize_t offsets[TILE_ROWS]
+    cdef const char* left = block.left.data + row * block.left.row_step
+    cdef Py_ssize_t i, j, present = block.rows - row, remaining = block.depth, target_step = block.target.row_step
+    cdef Py_ssize_t left_step = block.left.column_step, right_step = block.right.row_step
+    cdef bint adds = block.adds
+    for i in range(rows):
+        offsets[i] = min(i, present - 1) * block.left.row_step if i else 0
+        for j in range(vectors):
+            clear(&sums[3 * i + j])
+    while True:
+        for j in range(vectors):
+            read_some(&terms[j], right + j * VECTOR_BYTES, nbytes)
+        for i in range(rows):
+            splat(&factor, left + offsets[i])
+            for j in range(vectors):
+                multiply_add(&sums[3 * i + j], &factor, &terms[j])
+        left, right, remaining = left + left_step, right + right_step, remaining - 1
+        if remaining == 0:
+            break
+    for i in range(rows):
+        if i < present:
+            for j in range(vectors):
+                deposit(target + i * target_step + j * VECTOR_BYTES, sums[3 * i + j], nbytes, adds)
+
+
+cdef inline void read_some(lanes* value, const char* at, Py_ssize_t nbytes) noexcept nogil:
+    if nbytes == VECTOR_BYTES:
+        read(value, at)
+    else:
+        read_first(value, at, nbytes)
+
+
+cdef inline void deposit(char* target, lanes value, Py_ssize_t nbytes, bint adds) noexcept nogil:
+    cdef lanes old
+    if adds:
+        read_some(&old, target, nbytes)
+        value += old
+    if nbytes == VECTOR_BYTES:
+        write(target, &value)
+    else:
+        write_first(target, &value, nbytes)
+
+
+cdef void multiply_dots(const Block* block, int typenum, int right_type) noexcept nogil:
+    if HAS_HALF_VECTORS and right_type == FLOAT16:
+        by_columns(<floats*>NULL, block, FLOAT16)
+    elif HAS_HALF_VECTORS and right_type == BFLOAT16:
+        by_columns(<floats*>NULL, block, BFLOAT16)
+    elif typenum == FLOAT32:
+        by_columns(<floats*>NULL, block, FLOAT32)
+    elif typenum == FLOAT64:
+        by_columns(<doubles*>NULL, block, FLOAT64)
+    elif item_size(typenum) == 4:
+        by_columns(<ints*>NULL, block, FLOAT32)
+    else:
+        by_columns(<longs*>NULL, block, FLOAT64)
+
+
+cdef inline void by_columns(lanes* kind, const Block* block, int stored) noexcept nogil:
+    """A few columns meet every row before the next are read, so the right side is read from memory once."""
+    cdef Py_ssize_t row, column = 0
+    while column < block.columns:
+        row = 0
+        while is_float(kind) and block.rows - row > 1:
+            dot_tile(kind, block, stored, row, column, DOT_ROWS)
+            row += DOT_ROWS
+        while block.rows > row:
+            dot_tile(kind, block, stored, row, column, 1)
+            row += 1
+        column += DOT_COLUMNS
+
+
+cdef inline void dot_tile(lanes* kind, const Block* block, int stored, Py_ssize_t row, Py_ssize_t column,
+                          int rows) noexcept nogil:
+    """Dot products. The last row and column stand in for any more."""
+    cdef lanes sums[DOT_ROWS * DOT_COLUMNS]
+    cdef lanes totals[2]
+    cdef const char* left[DOT_ROWS]
+    cdef const char* right[DOT_COLUMNS]
+    cdef Py_ssize_t i, j, width = lane_bytes(kind), count = VECTOR_BYTES // width, at = 0
+    cdef Py_ssize_t present = block.rows - row, columns = min(<Py_ssize_t>DOT_COLUMNS, block.columns - column)
+    cdef Py_ssize_t ahead = DOT_COLUMNS * block.right.column_step
+    cdef char* target = block.target.data + row * block.target.row_step + column * width
+    for i in range(rows):
+        left[i] = block.left.data + (row + min(i, present - 1)) * block.left.row_step
+    for j in range(DOT_COLUMNS):
+        right[j] = block.right.data + (column + min(j, columns - 1)) * block.right.column_step
+        for i in range(rows):
+            clear(&sums[DOT_COLUMNS * i + j])
+    while at + count <= block.depth:
+        for j in range(DOT_COLUMNS):
+            prefetch(right[j] + at * item_size(stored) + ahead)
+        dot_step(sums, left, right, stored, at, rows, count)
+        at += count
+    if at < block.depth:
+        dot_step(sums, left, right, stored, at, rows, block.depth & (count - 1))
+    for i in range(rows):
+        if i < present:
+            sum_each(totals, &sums[DOT_COLUMNS * i])
+            deposit(target, totals[0], min(columns * width, <Py_ssize_t>VECTOR_BYTES), block.adds)
+            if DOT_COLUMNS > count and columns > count:
+                deposit(target + VECTOR_BYTES, totals[1], (columns - count) * width, block.adds)
+            target += block.target.row_step
+
+
+cdef inline void dot_step(lanes* sums, const char** left, const char** right, int stored, Py_ssize_t at, int rows,
+                          Py_ssize_t count) noexcept nogil:
+    cdef lanes factors[DOT_ROWS]
+    cdef lanes term
+    cdef Py_ssize_t i, j, width = lane_bytes(sums)
+    for i in range(rows):
+        read_some(&factors[i], left[i] + at * width, count * width)
+    for j in range(DOT_COLUMNS):
+        if stored >= FLOAT32:
+            read_some(&term, right[j] + at * width, count * width)
+        elif lanes is floats:
+            read_halves(&term, right[j] + at * 2, stored, count)
+        for i in range(rows):
+            multiply_add(&sums[DOT_COLUMNS * i + j], &factors[i], &term)
+
+
+cdef inline void read_halves(floats* value, const char* at, int typenum, Py_ssize_t count) noexcept nogil:
+    cdef char padded[VECTOR_BYTES]
+    if 4 * count < VECTOR_BYTES:
+        memset(padded, 0, sizeof(padded))
+        at = <const char*>memcpy(padded, at, 2 * count)
+    read_as(value, at, typenum)
