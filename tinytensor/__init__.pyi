@@ -70,39 +70,42 @@ from tinytensor import utils as utils
 
 __all__ = [
     "BoolTensor", "ByteTensor", "DoubleTensor", "FloatTensor", "Generator", "IntTensor", "LongTensor", "Size", "Tensor",
-    "TensorDeque", "UntypedStorage", "abs", "acos", "acosh", "add", "addcmul", "addmm", "all", "allclose", "amax",
-    "amin", "aminmax", "angle", "any", "arange", "argmax", "argmin", "argsort", "argwhere", "array_api", "as_strided",
-    "as_tensor", "asarray", "asin", "asinh", "atan", "atan2", "atanh", "atleast_1d", "atleast_2d", "atleast_3d",
-    "baddbmm", "bernoulli", "bfloat16", "bincount", "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or",
-    "bitwise_right_shift", "bitwise_xor", "block_diag", "bmm", "bool", "broadcast_shapes", "broadcast_tensors",
-    "broadcast_to", "bucketize", "can_cast", "cat", "cdist", "cdouble", "ceil", "cfloat", "chunk", "clamp", "clamp_max",
-    "clamp_min", "clip", "clone", "collate", "column_stack", "complex", "complex128", "complex64", "concat",
-    "concatenate", "conj", "contiguous_format", "copysign", "cos", "cosh", "count_nonzero", "cross", "cuda", "cummax",
-    "cummin", "cumprod", "cumsum", "deg2rad", "det", "detach", "device", "diag", "diag_embed", "diagonal", "diff",
-    "div", "divide", "dot", "double", "dstack", "dtype", "e", "einsum", "empty", "empty_cache", "empty_like",
-    "empty_strided", "eq", "equal", "erf", "exp", "exp2", "expm1", "eye", "feed", "fft", "finfo", "flatten", "flip",
-    "fliplr", "flipud", "float", "float16", "float32", "float64", "floor", "floor_divide", "fmod", "frac",
-    "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather", "ge", "get_default_dtype",
-    "get_num_threads", "gt", "half", "hamming_window", "hann_window", "histc", "hsplit", "hstack", "hypot", "iinfo",
-    "imag", "index_add", "index_copy", "index_fill", "index_put", "index_put_", "index_select", "inf", "inference_mode",
-    "int", "int16", "int32", "int64", "int8", "inverse", "is_complex", "is_floating_point", "is_tensor", "isclose",
-    "isfinite", "isin", "isinf", "isnan", "kthvalue", "layout", "le", "lerp", "linalg", "linspace", "load", "log",
-    "log10", "log1p", "log2", "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor",
-    "logspace", "logsumexp", "long", "lt", "manual_seed", "masked_fill", "masked_scatter", "masked_select", "matmul",
-    "max", "maximum", "mean", "median", "memory_format", "memory_stats", "meshgrid", "min", "minimum", "mm", "moveaxis",
-    "movedim", "mul", "multinomial", "multiply", "mv", "nan", "nan_to_num", "nanmean", "nansum", "narrow", "ne", "neg",
-    "newaxis", "nextafter", "nn", "no_grad", "nonzero", "norm", "normal", "numel", "ones", "ones_like", "outer", "pack",
-    "pad_stack", "permute", "pi", "polar", "pow", "preserve_format", "prod", "promote_types", "quantile", "rand",
-    "rand_like", "randint", "randint_like", "randn", "randn_like", "randperm", "ravel", "real", "reciprocal", "relu",
-    "remainder", "repeat_interleave", "reshape", "result_type", "return_types", "roll", "rot90", "round", "rsqrt",
-    "save", "scatter", "scatter_add", "scatter_reduce", "searchsorted", "select", "set_cache_limit",
-    "set_default_dtype", "set_num_threads", "set_printoptions", "short", "sigmoid", "sign", "signbit", "sin", "sinc",
-    "sinh", "softmax", "sort", "special", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std",
-    "std_mean", "strided", "sub", "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan", "tanh", "tensor",
-    "tensor_split", "tensordot", "testing", "tile", "topk", "trace", "transpose", "tril", "tril_indices", "triu",
-    "triu_indices", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten",
-    "unique", "unique_consecutive", "unpack", "unsqueeze", "utils", "var", "var_mean", "view_as_complex",
-    "view_as_real", "vsplit", "vstack", "where", "zeros", "zeros_like"
+    "TensorDeque", "UntypedStorage", "abs", "acos", "acosh", "adaptive_avg_pool1d", "add", "addcmul", "addmm", "all",
+    "allclose", "amax", "amin", "aminmax", "angle", "any", "arange", "argmax", "argmin", "argsort", "argwhere",
+    "array_api", "as_strided", "as_tensor", "asarray", "asin", "asinh", "atan", "atan2", "atanh", "atleast_1d",
+    "atleast_2d", "atleast_3d", "avg_pool1d", "baddbmm", "batch_norm", "bernoulli", "bfloat16", "bincount",
+    "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor",
+    "block_diag", "bmm", "bool", "broadcast_shapes", "broadcast_tensors", "broadcast_to", "bucketize", "can_cast",
+    "cat", "cdist", "cdouble", "ceil", "cfloat", "chunk", "clamp", "clamp_max", "clamp_min", "clip", "clone", "collate",
+    "column_stack", "complex", "complex128", "complex64", "concat", "concatenate", "conj", "contiguous_format",
+    "conv1d", "conv2d", "conv3d", "conv_transpose1d", "conv_transpose2d", "conv_transpose3d", "copysign", "cos", "cosh",
+    "count_nonzero", "cross", "cuda", "cummax", "cummin", "cumprod", "cumsum", "deg2rad", "det", "detach", "device",
+    "diag", "diag_embed", "diagonal", "diff", "div", "divide", "dot", "double", "dstack", "dtype", "e", "einsum",
+    "empty", "empty_cache", "empty_like", "empty_strided", "eq", "equal", "erf", "exp", "exp2", "expm1", "eye", "feed",
+    "fft", "finfo", "flatten", "flip", "fliplr", "flipud", "float", "float16", "float32", "float64", "floor",
+    "floor_divide", "fmod", "frac", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather", "ge",
+    "get_default_dtype", "get_num_threads", "group_norm", "gt", "half", "hamming_window", "hann_window", "histc",
+    "hsplit", "hstack", "hypot", "iinfo", "imag", "index_add", "index_copy", "index_fill", "index_put", "index_put_",
+    "index_select", "inf", "inference_mode", "instance_norm", "int", "int16", "int32", "int64", "int8", "inverse",
+    "is_complex", "is_floating_point", "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan", "istft",
+    "kthvalue", "layer_norm", "layout", "le", "lerp", "linalg", "linspace", "load", "log", "log10", "log1p", "log2",
+    "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor", "logspace", "logsumexp",
+    "long", "lt", "manual_seed", "masked_fill", "masked_scatter", "masked_select", "matmul", "max", "max_pool1d",
+    "max_pool1d_with_indices", "max_pool2d", "max_pool3d", "maximum", "mean", "median", "memory_format", "memory_stats",
+    "meshgrid", "min", "minimum", "mm", "moveaxis", "movedim", "mul", "multinomial", "multiply", "mv", "nan",
+    "nan_to_num", "nanmean", "nansum", "narrow", "ne", "neg", "newaxis", "nextafter", "nn", "no_grad", "nonzero",
+    "norm", "normal", "numel", "ones", "ones_like", "outer", "pack", "pad_stack", "permute", "pi", "polar", "pow",
+    "preserve_format", "prod", "promote_types", "quantile", "rand", "rand_like", "randint", "randint_like", "randn",
+    "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "remainder", "repeat_interleave", "reshape",
+    "result_type", "return_types", "rms_norm", "roll", "rot90", "round", "rsqrt", "save", "scatter", "scatter_add",
+    "scatter_reduce", "searchsorted", "select", "set_cache_limit", "set_default_dtype", "set_num_threads",
+    "set_printoptions", "short", "sigmoid", "sign", "signbit", "sin", "sinc", "sinh", "softmax", "sort", "special",
+    "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft", "strided", "sub",
+    "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tensordot",
+    "testing", "tile", "topk", "trace", "transpose", "tril", "tril_indices", "triu", "triu_indices", "true_divide",
+    "trunc", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique", "unique_consecutive",
+    "unpack", "unsqueeze", "utils", "var", "var_mean", "view_as_complex", "view_as_real", "vsplit", "vstack", "where",
+    "zeros", "zeros_like"
 ]
 
 bfloat16: dtype
@@ -157,6 +160,15 @@ def acosh(input: ArrayLike, *, out: Out = None) -> Tensor:
 
     >>> tt.acosh(tt.tensor([1., 2.]))
     tensor([0.0000, 1.3170])
+    """
+
+def adaptive_avg_pool1d(input: ArrayLike, output_size: Int | Sequence[Int | None]) -> Tensor:
+    """The means of as many windows as `output_size` says. A size of None stays.
+
+    The input has shape ([batch,] channels, length).
+
+    >>> tt.nn.functional.adaptive_avg_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    tensor([3., 3.])
     """
 
 def add(input: Operand, other: Operand, *, alpha: Value = 1, out: Out = None) -> Tensor:
@@ -383,6 +395,19 @@ def atleast_3d(*tensors: Tensor | Sequence[Tensor]) -> Any:
     tinytensor.Size([1, 4, 1])
     """
 
+def avg_pool1d(
+    input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
+    ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True,
+    divisor_override: builtins.int | None = None,
+) -> Tensor:
+    """The mean of each window. Padding counts as zeros, unless `count_include_pad` is false.
+
+    The input has shape ([batch,] channels, length).
+
+    >>> tt.nn.functional.avg_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    tensor([3., 3.])
+    """
+
 def baddbmm(
     input: ArrayLike, batch1: ArrayLike, batch2: ArrayLike, *, beta: Value = 1, alpha: Value = 1, out: Out = None,
 ) -> Tensor:
@@ -390,6 +415,16 @@ def baddbmm(
 
     >>> tt.baddbmm(tt.ones(1), tt.ones(2, 1, 3), tt.ones(2, 3, 1), beta=10).flatten()
     tensor([13., 13.])
+    """
+
+def batch_norm(
+    input: ArrayLike, weight: ArrayLike, bias: ArrayLike, running_mean: ArrayLike, running_var: ArrayLike,
+    training: builtins.bool, momentum: builtins.float, eps: builtins.float, cudnn_enabled: builtins.bool,
+) -> Tensor:
+    """`nn.functional.batch_norm`, with the arguments in another order.
+
+    >>> tt.batch_norm(tt.tensor([[1.], [3.]]), None, None, None, None, True, 0.1, 1e-9, False).flatten()
+    tensor([-1.,  1.])
     """
 
 def bernoulli(input: ArrayLike, p: Operand | None = None, *, generator: Rng | None = None, out: Out = None) -> Tensor:
@@ -648,6 +683,81 @@ def conj(input: ArrayLike) -> Tensor:
 
     >>> tt.conj(tt.tensor([1 + 2j]))
     tensor([1.-2.j])
+    """
+
+def conv1d(
+    input: ArrayLike, weight: ArrayLike, bias: ArrayLike | None = None, stride: Int | Ints = 1,
+    padding: Int | Ints | str = 0, dilation: Int | Ints = 1, groups: builtins.int = 1,
+) -> Tensor:
+    """Slide each filter over an input of shape ([batch,] channels, length), and add up the products.
+
+    `weight` has shape (outputs, channels / groups, length). `padding` may also be "valid", or with a stride of 1, "same".
+
+    >>> tt.conv1d(tt.tensor([1., 2., 4.]).view(1, 3), tt.tensor([-1., 1.]).view(1, 1, 2)).flatten()
+    tensor([1., 2.])
+    """
+
+def conv2d(
+    input: ArrayLike, weight: ArrayLike, bias: ArrayLike | None = None, stride: Int | Ints = 1,
+    padding: Int | Ints | str = 0, dilation: Int | Ints = 1, groups: builtins.int = 1,
+) -> Tensor:
+    """Slide each filter over an input of shape ([batch,] channels, height, width), and add up the products.
+
+    `weight` has shape (outputs, channels / groups, height, width). `padding` may also be "valid", or with a stride of 1, "same".
+
+    >>> tt.conv2d(tt.tensor([1., 2., 4.]).view(1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 2)).flatten()
+    tensor([1., 2.])
+    """
+
+def conv3d(
+    input: ArrayLike, weight: ArrayLike, bias: ArrayLike | None = None, stride: Int | Ints = 1,
+    padding: Int | Ints | str = 0, dilation: Int | Ints = 1, groups: builtins.int = 1,
+) -> Tensor:
+    """Slide each filter over an input of shape ([batch,] channels, depth, height, width), and add up the products.
+
+    `weight` has shape (outputs, channels / groups, depth, height, width). `padding` may also be "valid", or with a stride of 1, "same".
+
+    >>> tt.conv3d(tt.tensor([1., 2., 4.]).view(1, 1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 1, 2)).flatten()
+    tensor([1., 2.])
+    """
+
+def conv_transpose1d(
+    input: ArrayLike, weight: ArrayLike, bias: ArrayLike | None = None, stride: Int | Ints = 1, padding: Int | Ints = 0,
+    output_padding: Int | Ints = 0, groups: builtins.int = 1, dilation: Int | Ints = 1,
+) -> Tensor:
+    """Add a copy of the filters for each element of an input of shape ([batch,] channels, length).
+
+    `weight` has shape (channels, outputs / groups, length). The copies are `stride` apart. `padding` is cut off both ends of
+    the result, and `output_padding` put back at the far end.
+
+    >>> tt.conv_transpose1d(tt.tensor([1., 10.]).view(1, 2), tt.tensor([1., 2.]).view(1, 1, 2), stride=2).flatten()
+    tensor([ 1.,  2., 10., 20.])
+    """
+
+def conv_transpose2d(
+    input: ArrayLike, weight: ArrayLike, bias: ArrayLike | None = None, stride: Int | Ints = 1, padding: Int | Ints = 0,
+    output_padding: Int | Ints = 0, groups: builtins.int = 1, dilation: Int | Ints = 1,
+) -> Tensor:
+    """Add a copy of the filters for each element of an input of shape ([batch,] channels, height, width).
+
+    `weight` has shape (channels, outputs / groups, height, width). The copies are `stride` apart. `padding` is cut off both ends of
+    the result, and `output_padding` put back at the far end.
+
+    >>> tt.conv_transpose2d(tt.tensor([1., 10.]).view(1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 2), stride=2).flatten()
+    tensor([ 1.,  2., 10., 20.])
+    """
+
+def conv_transpose3d(
+    input: ArrayLike, weight: ArrayLike, bias: ArrayLike | None = None, stride: Int | Ints = 1, padding: Int | Ints = 0,
+    output_padding: Int | Ints = 0, groups: builtins.int = 1, dilation: Int | Ints = 1,
+) -> Tensor:
+    """Add a copy of the filters for each element of an input of shape ([batch,] channels, depth, height, width).
+
+    `weight` has shape (channels, outputs / groups, depth, height, width). The copies are `stride` apart. `padding` is cut off both ends of
+    the result, and `output_padding` put back at the far end.
+
+    >>> tt.conv_transpose3d(tt.tensor([1., 10.]).view(1, 1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 1, 2), stride=2).flatten()
+    tensor([ 1.,  2., 10., 20.])
     """
 
 def copysign(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
@@ -1073,6 +1183,16 @@ def get_num_threads() -> builtins.int:
     True
     """
 
+def group_norm(
+    input: ArrayLike, num_groups: Int, weight: ArrayLike | None = None, bias: ArrayLike | None = None,
+    eps: Real = 1e-05, cudnn_enabled: builtins.bool = True,
+) -> Tensor:
+    """Bring each group of channels of each sample to mean 0 and variance 1, then scale and shift each channel.
+
+    >>> tt.group_norm(tt.tensor([[1., 3., 10., 50.]]), 2)
+    tensor([[-1.0000,  1.0000, -1.0000,  1.0000]])
+    """
+
 def gt(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     """Whether each element is greater than `other`.
 
@@ -1200,6 +1320,16 @@ def index_select(
     tensor([30, 10, 30])
     """
 
+def instance_norm(
+    input: ArrayLike, weight: ArrayLike, bias: ArrayLike, running_mean: ArrayLike, running_var: ArrayLike,
+    use_input_stats: builtins.bool, momentum: builtins.float, eps: builtins.float, cudnn_enabled: builtins.bool,
+) -> Tensor:
+    """`nn.functional.instance_norm`, with the arguments in another order.
+
+    >>> tt.instance_norm(tt.tensor([[[1., 3.]]]), None, None, None, None, True, 0.1, 1e-9, False)
+    tensor([[[-1.,  1.]]])
+    """
+
 def inverse(input: ArrayLike, *, out: Out = None) -> Tensor:
     """The inverse of each square matrix. A singular one raises `linalg.LinAlgError`.
 
@@ -1271,6 +1401,18 @@ def isnan(input: ArrayLike, *, out: Out = None) -> Tensor:
     tensor([ True, False])
     """
 
+def istft(
+    input: ArrayLike, n_fft: builtins.int, hop_length: builtins.int | None = None,
+    win_length: builtins.int | None = None, window: ArrayLike | None = None, center: builtins.bool = True,
+    normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None,
+    return_complex: builtins.bool = False,
+) -> Tensor:
+    """The signal whose `stft`, with the same arguments, is nearest to the input. It is cut or padded to `length`.
+
+    >>> tt.istft(tt.tensor([[2, 0j], [0, 2]]), 2, 2, window=tt.ones(2), center=False, onesided=True)
+    tensor([ 1.,  1.,  1., -1.])
+    """
+
 def kthvalue(
     input: ArrayLike, k: Int, dim: Int = -1, keepdim: Flag = False, *, axis: Int | None = None,
     keepdims: Flag | None = None, out: Outs = None,
@@ -1279,6 +1421,16 @@ def kthvalue(
 
     >>> tuple(tt.kthvalue(tt.tensor([30, 10, 20]), 2))
     (tensor(20), tensor(2))
+    """
+
+def layer_norm(
+    input: ArrayLike, normalized_shape: Ints, weight: ArrayLike | None = None, bias: ArrayLike | None = None,
+    eps: Real = 1e-05, cudnn_enable: builtins.bool = True,
+) -> Tensor:
+    """Bring the last dims to mean 0 and variance 1, then scale by `weight` and shift by `bias`.
+
+    >>> tt.layer_norm(tt.tensor([[10., 20., 30.]]), (3,))
+    tensor([[-1.2247,  0.0000,  1.2247]])
     """
 
 def le(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
@@ -1494,6 +1646,54 @@ def max(
     tensor(7)
     >>> tuple(tt.max(x, dim=1))
     (tensor([5, 7]), tensor([1, 0]))
+    """
+
+def max_pool1d(
+    input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
+    dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
+) -> Any:
+    """The largest element of each window; with `return_indices`, also its position in the channel.
+
+    The input has shape ([batch,] channels, length).
+
+    >>> tt.nn.functional.max_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    tensor([5., 4.])
+    """
+
+def max_pool1d_with_indices(
+    input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
+    dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
+) -> Any:
+    """The largest element of each window, and its position in the channel.
+
+    The input has shape ([batch,] channels, length).
+
+    >>> tt.nn.functional.max_pool1d_with_indices(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,))[1].flatten()
+    tensor([1, 3])
+    """
+
+def max_pool2d(
+    input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
+    dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
+) -> Any:
+    """The largest element of each window; with `return_indices`, also its position in the channel.
+
+    The input has shape ([batch,] channels, height, width).
+
+    >>> tt.nn.functional.max_pool2d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 4), (1, 2,)).flatten()
+    tensor([5., 4.])
+    """
+
+def max_pool3d(
+    input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
+    dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
+) -> Any:
+    """The largest element of each window; with `return_indices`, also its position in the channel.
+
+    The input has shape ([batch,] channels, depth, height, width).
+
+    >>> tt.nn.functional.max_pool3d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4), (1, 1, 2,)).flatten()
+    tensor([5., 4.])
     """
 
 def maximum(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
@@ -2036,6 +2236,17 @@ def result_type(tensor: Operand, other: Operand) -> dtype:
     (tinytensor.int8, tinytensor.float32)
     """
 
+def rms_norm(
+    input: ArrayLike, normalized_shape: Ints, weight: ArrayLike | None = None, eps: Real | None = None,
+) -> Tensor:
+    """Divide by the root mean square over the last dims, then scale by `weight`.
+
+    `eps` is added under the root. By default it is the spacing of floats at 1: of float32, for a half type.
+
+    >>> tt.rms_norm(tt.tensor([[1., -7.]]), (2,))
+    tensor([[ 0.2000, -1.4000]])
+    """
+
 def roll(input: ArrayLike, shifts: Int | Ints, dims: Axes | None = ()) -> Tensor:
     """A copy with the slices moved along `dims`, those that fall off one end entering at the other.
 
@@ -2299,6 +2510,22 @@ def std_mean(
 
     >>> tt.std_mean(tt.tensor([1., 3., 5.]))
     (tensor(2.), tensor(3.))
+    """
+
+def stft(
+    input: ArrayLike, n_fft: builtins.int, hop_length: builtins.int | None = None,
+    win_length: builtins.int | None = None, window: ArrayLike | None = None, center: builtins.bool = True,
+    pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None,
+    return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None,
+) -> Tensor:
+    """The spectra of windowed frames of a signal, or of a batch of signals, with shape ([batch,] frequencies, frames).
+
+    Frames have `n_fft` samples and are `hop_length` apart, by default a quarter of that. With `center` the signal is
+    padded, so that the first frame is centred on its start. A real signal needs `return_complex`.
+
+    >>> tt.stft(tt.tensor([1., 1., 1., -1.]), 2, 2, window=tt.ones(2), center=False, return_complex=True).real
+    tensor([[2., 0.],
+            [0., 2.]])
     """
 
 def sub(input: Operand, other: Operand, *, alpha: Value = 1, out: Out = None) -> Tensor:

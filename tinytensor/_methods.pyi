@@ -1413,6 +1413,18 @@ class Methods:
         tensor([ True, False])
         """
 
+    def istft(
+        input, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None,
+        window: ArrayLike | None = None, center: builtins.bool = True, normalized: builtins.bool = False,
+        onesided: builtins.bool | None = None, length: builtins.int | None = None,
+        return_complex: builtins.bool = False,
+    ) -> Tensor:
+        """The signal whose `stft`, with the same arguments, is nearest to the input. It is cut or padded to `length`.
+
+        >>> tt.istft(tt.tensor([[2, 0j], [0, 2]]), 2, 2, window=tt.ones(2), center=False, onesided=True)
+        tensor([ 1.,  1.,  1., -1.])
+        """
+
     def item(self) -> Any:
         """The one element of this tensor, as a Python number.
 
@@ -2664,6 +2676,22 @@ class Methods:
 
         >>> tt.std(tt.tensor([1., 3., 5.]))
         tensor(2.)
+        """
+
+    def stft(
+        input, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None,
+        window: ArrayLike | None = None, center: builtins.bool = True, pad_mode: str = "reflect",
+        normalized: builtins.bool = False, onesided: builtins.bool | None = None,
+        return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None,
+    ) -> Tensor:
+        """The spectra of windowed frames of a signal, or of a batch of signals, with shape ([batch,] frequencies, frames).
+
+        Frames have `n_fft` samples and are `hop_length` apart, by default a quarter of that. With `center` the signal is
+        padded, so that the first frame is centred on its start. A real signal needs `return_complex`.
+
+        >>> tt.stft(tt.tensor([1., 1., 1., -1.]), 2, 2, window=tt.ones(2), center=False, return_complex=True).real
+        tensor([[2., 0.],
+                [0., 2.]])
         """
 
     def storage_offset(self) -> builtins.int:

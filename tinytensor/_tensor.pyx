@@ -23,7 +23,7 @@ from tinytensor._ops.views.slices cimport iterate
 
 from tinytensor._core.device import CPU, strided
 from tinytensor._core.forks import fork_guard
-from tinytensor._engine.declaring import METHODS, method as declare_method
+from tinytensor._engine.declaring import method as declare_method, operations_of
 from tinytensor._ops.creation import legacy
 from tinytensor._ops.pointwise import composite
 from tinytensor._printing.text import as_text
@@ -37,25 +37,6 @@ cdef extern from "Python.h":
     int PyObject_GenericSetAttr(object instance, object name, PyObject* value) except -1
     void PyType_Modified(type cls)
 
-# The modules whose declarations `import tinytensor` needs. Those of `linalg`, `fft` and `nn` wait for their first use.
-cdef dict FAMILIES = {
-    "_batching": "collate ragged",
-    "_interop": "dlpack",
-    "_ops": "settings",
-    "_ops.creation": "copies factories feed legacy logspace ranges sharing",
-    "_ops.indexing": "gather scatter values",
-    "_ops.joining": "cat rearranging stacking",
-    "_ops.linalg": "matrices products",
-    "_ops.nn": "softmax",
-    "_ops.pointwise": "composite functions parametrised",
-    "_ops.random": "generator sampling",
-    "_ops.reductions": "cumulative reductions",
-    "_ops.sorting": "counting search sort",
-    "_ops.spectral": "windows",
-    "_ops.views": "dims properties reshape resize slices",
-    "_printing": "text",
-    "_serialization": "pickling",
-}
 cdef tuple API_VERSIONS = (None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
 
@@ -385,7 +366,5 @@ def as_subclass(self: Tensor, cls: Any) -> Any:
 
 publish(Tensor, "tinytensor.Tensor")
 register_public_type(Tensor)
-for _package, _modules in FAMILIES.items():
-    __import__(f"tinytensor.{_package}", fromlist=_modules.split())
-(<dict>(<TypeSlots*>Tensor).tp_dict).update(METHODS)
+(<dict>(<TypeSlots*>Tensor).tp_dict).update(operations_of("Tensor"))
 PyType_Modified(Tensor)

@@ -1,5 +1,5 @@
-"""Discrete Fourier transforms, which NumPy computes."""
+"""Discrete Fourier transforms."""
 
-from tinytensor._engine.exports import export_lazily as _export_lazily
+from tinytensor._engine.exports import export as _export
 
-_export_lazily(globals(), "tinytensor._ops.spectral.fft")
+_export(globals())

@@ -1,5 +1,6 @@
 """Linear algebra on matrices and batches of them. NumPy computes the decompositions."""
 
-from tinytensor._engine.exports import export_lazily as _export_lazily
+from tinytensor._engine.exports import export as _export
+from tinytensor._interop.numpy_functions import LinAlgError as LinAlgError
 
-_export_lazily(globals(), "tinytensor._ops.linalg.decompositions")
+_export(globals())

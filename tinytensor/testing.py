@@ -1,5 +1,5 @@
 """Assertions about tensors, for tests."""
 
-from tinytensor._engine.exports import export_lazily as _export_lazily
+from tinytensor._engine.exports import export as _export
 
-_export_lazily(globals(), "tinytensor._ops.testing")
+_export(globals())

@@ -52,7 +52,7 @@ LIBRARY = "tinytensor._native"
 RUNTIME = "tinytensor._cython_runtime"
 
 # Every other compiled module is loaded by `import tinytensor`.
-LAZY = ("._interop.numpy", ".linalg.results", ".nn.padding", "._serialization.filling", "._serialization.mapping")
+LAZY = re.compile(r"_interop.numpy$|linalg.results|\.(nn|fft|spectral)\.|_serialization.(filling|mapping)")
 
 # The speed of these does not matter, so they are optimised less, to shorten the build.
 COLD = (
@@ -214,7 +214,7 @@ def eager_modules(modules: list[Module]) -> list[str]:
         text = "".join(path.read_text(encoding="utf-8") for path in source.parent.glob(f"{source.stem}.p[xy][dx]"))
         graph[name] = re.findall(r"^from (\S+) c?import", text, re.MULTILINE)
     ordered = TopologicalSorter(dict(sorted(graph.items()))).static_order()
-    return [RUNTIME, *(name for name in ordered if name in graph and not name.endswith((LIBRARY, *LAZY)))]
+    return [RUNTIME, *(name for name in ordered if name in graph and name != LIBRARY and not LAZY.search(name))]
 
 
 def write_units(modules: list[Module]) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 import tinytensor as tt
 from tinytensor._engine.call import Operation
-from tinytensor._engine.declaring import METHODS
+from tinytensor._engine.declaring import OPERATIONS
 from tinytensor._engine.signatures import signature_of
 
 PACKAGE = Path("tinytensor")
@@ -94,8 +94,7 @@ def source_of(name: str, member: Any, places: list[str]) -> str:
 
 def module_stub(module: Any) -> str:
     source = Path(module.__file__).read_text(encoding="utf-8")
-    places = [*re.findall(r"^from (tinytensor\S+) import", source, re.M), "tinytensor._interop.numpy_functions"]
-    places += ["tinytensor.array_api._inspection"]
+    places = [*re.findall(r"^from (tinytensor\S+) import", source, re.M), "tinytensor.array_api._inspection"]
     exports, constants = [], []
     functions: list[str] = []
     for name in module.__all__ + ["__version__"] * (module is tt):
@@ -114,7 +113,7 @@ def module_stub(module: Any) -> str:
 
 
 def methods_stub() -> str:
-    methods = [text for name in sorted(METHODS) for text in definitions(name, METHODS[name], "    ")]
+    methods = [text for name, each in sorted(OPERATIONS["Tensor"].items()) for text in definitions(name, each, "    ")]
     return with_imports([], "\n".join(["@type_check_only\nclass Methods:", *methods]))
 
 

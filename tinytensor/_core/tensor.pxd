@@ -53,6 +53,17 @@ cdef inline char* data_of(Tensor tensor) noexcept:
     return start_of(tensor.storage.bytes) + tensor.offset * item_size(tensor.typenum)
 
 
+cdef inline char* data_or_null(Tensor tensor) noexcept:
+    if tensor is None:
+        return NULL
+    return data_of(tensor)
+
+
+cdef inline Py_ssize_t step_of(Tensor tensor, int dim) noexcept:
+    """In bytes. A dim that is missing or of size 1 broadcasts."""
+    return tensor.strides[dim] * item_size(tensor.typenum) if dim >= 0 and tensor.sizes[dim] != 1 else 0
+
+
 cdef inline void describe_tensor(Tensor tensor, Array* array) noexcept:
     """The record holds until user code runs or the GIL is released."""
     array.data, array.sizes, array.strides = data_of(tensor), pointer_to(tensor.sizes), pointer_to(tensor.strides)

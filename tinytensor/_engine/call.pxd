@@ -36,9 +36,9 @@ ctypedef struct Parameter:
 @cython.final
 cdef class Operation:
     cdef void* entry
-    cdef readonly object _declaration
+    cdef readonly object _declared  # None until its module has been imported
     cdef readonly bint _in_place
-    cdef str name, module
+    cdef str name, owner, source
     cdef dict __dict__
     cdef object __weakref__
     # These are worked out at the first call.

@@ -66,9 +66,23 @@ ctypedef struct Call:
 @cython.final
 @cython.binding(False)
 cdef class Operation:
-    def __cinit__(self, declaration, str name not None, str module not None, bint in_place=False):
-        self.entry, self._declaration, self.name, self._in_place = <void*>enter, declaration, name, in_place
-        self.module = module
+    def __cinit__(self, str name not None, str owner not None, str source=None):
+        """The owner is a public module, or "Tensor". The source is a module of `_ops` that is imported on first use."""
+        self.entry, self.name, self.owner, self.source = <void*>enter, name, owner, source
+
+    def _declare(self, declaration, bint in_place):
+        if self.parameters != NULL:
+            raise ImportError(f"{self.name} is in use already")
+        self._declared, self._in_place = declaration, in_place
+
+    @property
+    def _declaration(self):
+        if self.source is not None:
+            with fork_guard:
+                __import__(f"tinytensor._ops.{self.source}")
+        if self._declared is None:
+            raise ImportError(f"{self.name} is in the index but not declared; run `python tools/build.py`")
+        return self._declared
 
     def __dealloc__(self):
         PyMem_Free(self.parameters)
@@ -88,11 +102,11 @@ cdef class Operation:
 
     @property
     def __qualname__(self):
-        return self.name if self._declaration.is_function and not self._in_place else f"Tensor.{self.name}"
+        return f"Tensor.{self.name}" if self.owner == "Tensor" else self.name
 
     @property
     def __module__(self):
-        return self.module
+        return "tinytensor" if self.owner == "Tensor" else self.owner
 
     @property
     def __doc__(self):
@@ -348,10 +362,10 @@ cdef object finish(Operation self, const Call* call, object result):
     cdef int i
     if self._in_place:
         if not self.passes_in_place:
-            (set_header if self._declaration.inplace == "header" else write_back)(<Tensor>call.target, result)
+            (set_header if self._declared.inplace == "header" else write_back)(<Tensor>call.target, result)
         return <object>call.target
     if call.out != NULL:
-        return (deliver_cast if self._declaration.out == "cast" else deliver_same_dtype)(result, <object>call.out)
+        return (deliver_cast if self._declared.out == "cast" else deliver_same_dtype)(result, <object>call.out)
     for i in range(call.owned_count):
         if call.owned[i] == <PyObject*>result and call.originals[i] != NULL and is_tensor(<object>call.originals[i]):
             return <object>call.originals[i]  # the function has returned its argument

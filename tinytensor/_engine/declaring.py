@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from tinytensor._core.forks import fork_guard
 from tinytensor._engine.call import Operation
+from tinytensor._engine.index import INDEX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +17,7 @@ if TYPE_CHECKING:
 
     Function = TypeVar("Function", bound=Callable[..., Any])
 
-FUNCTIONS: dict[str, dict[str, Operation]] = {}  # by public module, and then by name
-METHODS: dict[str, Operation] = {}
+OPERATIONS: dict[str, dict[str, Operation]] = {}  # by owner, which is a public module or "Tensor", and then by name
 
 NUMPY_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}  # PyTorch takes these everywhere
 PLACEMENT = {"layout": "DeviceLayout | None", "device": "Device | None", "requires_grad": "bool", "pin_memory": "bool"}
@@ -61,13 +61,18 @@ class Declaration:
         for alias in (self.name, *self.aliases):
             namespace, _, name = alias.rpartition(".")
             module = f"tinytensor.{namespace}" if namespace else self.module
-            plain = Operation(self, name, module)
             if self.is_function:
-                _add(FUNCTIONS.setdefault(module, {}), name, plain)
+                self._bind(module, name, False)
             if self.is_method and not namespace:
-                _add(METHODS, name, plain)
+                self._bind("Tensor", name, False)
             if self.inplace and not namespace:
-                _add(METHODS, f"{name}_", Operation(self, f"{name}_", module, True))
+                self._bind("Tensor", f"{name}_", True)
+
+    def _bind(self, owner: str, name: str, in_place: bool) -> None:
+        made = OPERATIONS.setdefault(owner, {}).setdefault(name, Operation(name, owner))
+        if made._declared and made._declared.function.__code__ != self.function.__code__:  # an import may be tried again
+            raise ImportError(f"{name} is declared twice")
+        made._declare(self, in_place)
 
     def doc_of(self, name: str, in_place: bool) -> str:
         with fork_guard:
@@ -104,9 +109,13 @@ class Declaration:
         return list(table.values())
 
 
-def _add(table: dict[str, Operation], name: str, made: Operation) -> None:
-    if table.setdefault(name, made) is not made:
-        raise ImportError(f"{name} is declared twice")
+def operations_of(owner: str) -> dict[str, Operation]:
+    """Those that are declared, and those that will be when they are first used."""
+    table = OPERATIONS.setdefault(owner, {})
+    for source, names in INDEX.get(owner, {}).items():
+        for name in names.split():
+            table.setdefault(name, Operation(name, owner, source))
+    return table
 
 
 def _decorator(is_function: bool, is_method: bool) -> Callable[..., Callable[[Function], Function]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from tinytensor._core.forks import fork_guard
-from tinytensor._engine.declaring import FUNCTIONS
+from tinytensor._engine.declaring import operations_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def export(namespace: dict[str, Any]) -> None:
     """Add the declared functions to a module's `globals()`, and list its public names."""
-    for name, member in FUNCTIONS.get(namespace["__name__"], {}).items():
+    for name, member in operations_of(namespace["__name__"]).items():
         namespace.setdefault(name, member)  # it may have been patched already
     namespace["__all__"] = sorted(name for name in namespace if not name.startswith("_"))
     for plain in (namespace[name] for name in namespace["__all__"] if type(namespace[name]) is type(export)):
@@ -23,12 +23,12 @@ def export(namespace: dict[str, Any]) -> None:
 
 
 def export_lazily(namespace: dict[str, Any], source: str) -> None:
-    """The same when a name is first wanted (PEP 562), after importing `source`. Its `EXPORTS`, if any, are added."""
+    """The same when a name is first wanted (PEP 562), with the `EXPORTS` of the module `source`."""
 
     def load() -> None:
         with fork_guard:
             __import__(source)
-        others = getattr(sys.modules[source], "EXPORTS", {})
+        others = sys.modules[source].EXPORTS
         namespace.update(others | namespace)
         export(namespace)
         namespace["__all__"] = sorted({*namespace["__all__"], *others})

@@ -17,6 +17,7 @@ ctypedef struct Scalar:
 
 cdef bint read_other_number(object given, Scalar* scalar) except -1
 cdef int read_scalar(object given, Scalar* scalar, str name) except -1
+cdef double read_real(object given, str name) except? -1
 cdef int numpy_scalar_type(object given) except -2
 cdef int store_scalar(void* target, int typenum, const Scalar* scalar) except -1
 cdef void load_scalar(Scalar* scalar, const void* source, int typenum) noexcept

@@ -23,6 +23,16 @@ from tinytensor._core.dtype import BY_NAME
 cdef dict numpy_types = {}  # by scalar type
 
 
+cdef double read_real(object given, str name) except? -1:
+    cdef Scalar scalar
+    cdef double value = 0
+    read_scalar(given, &scalar, name)
+    if is_complex_type(scalar.typenum):
+        raise TypeError(f"{name} must be a real number, not a complex one")
+    store_scalar(&value, FLOAT64, &scalar)
+    return value
+
+
 cdef int numpy_scalar_type(object given) except -2:
     """The dtype of a NumPy scalar, or NO_TYPE for anything else. Never imports NumPy."""
     typenum = numpy_types.get(type(given))

@@ -2,5 +2,4 @@
 
 from tinytensor._engine.exports import export as _export
 
-__import__("tinytensor._ops.nn", fromlist=["functional", "padding"])  # they declare the functions
 _export(globals())

@@ -1,11 +1,18 @@
-"""Copy blocks of matrices into the forms that the microkernels read."""
+"""Cut matrices into blocks, and copy those into the forms that the microkernels read."""
 
 from tinytensor._kernels.copy.transpose cimport transpose
-from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, item_size, magnitude
+from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, divide_up, item_size, magnitude
 from tinytensor._kernels.elementwise.map cimport copy_plane
 from tinytensor._kernels.gemm.microkernels cimport PANEL_BYTES, Matrix, flipped
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport copy_words, floats, read_as, write
+
+
+cdef inline Py_ssize_t even_part(Py_ssize_t whole, Py_ssize_t most, Py_ssize_t unit) noexcept nogil:
+    """The size of nearly equal parts, in whole units. It is at most `most`, unless one unit is more."""
+    if whole <= most:
+        return whole
+    return divide_up(divide_up(whole, divide_up(whole, max(most // unit, 1) * unit)), unit) * unit
 
 
 cdef inline void copy_matrix(Matrix target, int target_type, Matrix source, int source_type, Py_ssize_t rows,

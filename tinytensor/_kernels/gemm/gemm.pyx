@@ -7,7 +7,7 @@ and columns are shared between threads.
 from libc.stdint cimport uint32_t, uint64_t
 
 from tinytensor._kernels.elements cimport FLOAT64, divide_up
-from tinytensor._kernels.gemm.blocks cimport copy_matrix, dense_copy, is_scattered, pack_panels, staggered
+from tinytensor._kernels.gemm.blocks cimport copy_matrix, dense_copy, even_part, is_scattered, pack_panels, staggered
 from tinytensor._kernels.gemm.microkernels cimport (
     PANEL_BYTES, TILE_ROWS, Block, flipped, multiply_dots, multiply_panels, part_of,
 )
@@ -148,13 +148,6 @@ cdef inline bint has_plain_addend(const Product* p, const Plan* plan) noexcept n
     return p.addend.data == NULL or (
         p.target_type == plan.typenum and p.addend.column_step in (0, item_size(plan.typenum))
     )
-
-
-cdef inline Py_ssize_t even_part(Py_ssize_t whole, Py_ssize_t most, Py_ssize_t unit) noexcept nogil:
-    """The size of nearly equal parts, in whole units. It is at most `most`, unless one unit is more."""
-    if whole <= most:
-        return whole
-    return divide_up(divide_up(whole, divide_up(whole, max(most // unit, 1) * unit)), unit) * unit
 
 
 cdef void choose_blocks(const Product* p, Plan* plan, Py_ssize_t wanted) noexcept nogil:

@@ -8,8 +8,8 @@ from libc.string cimport memcpy, memset
 from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, item_size
 from tinytensor._kernels.simd.intrinsics cimport HAS_HALF_VECTORS, prefetch
 from tinytensor._kernels.simd.vectors cimport (
-    clear, doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read, read_as, read_first, splat, sum_each,
-    write, write_first,
+    clear, doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read_as, read_some, splat, sum_each,
+    write_some,
 )
 
 
@@ -99,22 +99,12 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
                 deposit(target + i * target_step + j * VECTOR_BYTES, sums[3 * i + j], nbytes, adds)
 
 
-cdef inline void read_some(lanes* value, const char* at, Py_ssize_t nbytes) noexcept nogil:
-    if nbytes == VECTOR_BYTES:
-        read(value, at)
-    else:
-        read_first(value, at, nbytes)
-
-
 cdef inline void deposit(char* target, lanes value, Py_ssize_t nbytes, bint adds) noexcept nogil:
     cdef lanes old
     if adds:
         read_some(&old, target, nbytes)
         value += old
-    if nbytes == VECTOR_BYTES:
-        write(target, &value)
-    else:
-        write_first(target, &value, nbytes)
+    write_some(target, value, nbytes)
 
 
 cdef void multiply_dots(const Block* block, int typenum, int right_type) noexcept nogil:

@@ -1,13 +1,14 @@
-from tinytensor._kernels.elementwise.loop cimport Loop
+from tinytensor._kernels.parallel.pool cimport Tasks
 
-# Row-major rows of float32 or float64. The two arrays are apart.
+# Along the middle dim of two row-major arrays of one float type, which are apart.
 ctypedef struct Softmax:
     char* target
-    const char* source
+    char* source
     int typenum
-    Loop exp
     bint logarithm
-    Py_ssize_t rows
+    Py_ssize_t outer
     Py_ssize_t length
+    Py_ssize_t inner
+    Py_ssize_t block  # `plan_softmax` chooses how many columns a task has
 
-cdef void run_softmax(Softmax* job, bint threaded) noexcept nogil
+cdef void plan_softmax(Softmax* job, Tasks* tasks) noexcept nogil

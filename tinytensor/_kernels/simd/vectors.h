@@ -24,6 +24,13 @@
     TT_ANY(TT_EQUALS(at, 0, v) | TT_EQUALS(at, 1, v) | TT_EQUALS(at, 2, v) | TT_EQUALS(at, 3, v))
 #define tt_first_equal(a, b) tt_first_set(TT_TRUE_LANES32(*(a) == *(b)), tt_lane_bytes(a))
 #define tt_keep_nan(v, other) (*(v) = (TT_LIKE(v))((tt_ints) * (v) | (tt_ints)(*(other) != *(other))))
+#define tt_clear_below(v, other, bound) (*(v) = (TT_LIKE(v))((tt_ints) * (v) & ~(tt_ints)(*(other) < *(bound))))
+#define tt_keep_first(v, bytes, rest) \
+    (*(v) = (TT_LIKE(v))(((tt_ints) * (v) & TT_FIRST(bytes)) | ((tt_ints) * (rest) & ~TT_FIRST(bytes))))
+#define TT_FIRST(bytes) ((tt_ints)tt_load((const char *)(tt_first_words + 16) - (bytes)))
+static const int32_t tt_first_words[32] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+#define tt_to_exponent(v) \
+    (*(v) = tt_lane_bytes(v) == 4 ? (TT_LIKE(v))((tt_ints) * (v) << 23) : (TT_LIKE(v))((tt_longs) * (v) << 52))
 
 static inline int tt_first_set(unsigned words, int lane_bytes) {
     return words ? __builtin_ctz(words) * 4 / lane_bytes : -1;

@@ -37,6 +37,9 @@ cdef extern from "tinytensor/_kernels/simd/vectors.h" nogil:
     void keep_lower "tt_keep_lower"(...)
     void keep_nan "tt_keep_nan"(...)  # (vector, other): NaN wherever the other is
     void highest_lane "tt_highest_lane"(...)  # (address of the result, vector)
+    void clear_below "tt_clear_below"(...)  # (vector, other, bounds): 0 wherever the other is less
+    void keep_first "tt_keep_first"(...)  # (vector, bytes, the vector that gives the rest)
+    void to_exponent "tt_to_exponent"(...)  # shift the lowest bits of each lane into the exponent
     bint any_nan "tt_any_nan"(...)
 
     void drop_signs "tt_drop_signs"(floats* vector)
@@ -52,6 +55,58 @@ ctypedef fused lanes:
     doubles
     ints
     longs
+
+
+cdef inline reals filled(const reals* _, double value) noexcept nogil:
+    cdef float narrow = <float>value
+    cdef reals copies
+    if reals is floats:
+        splat(&copies, &narrow)
+    else:
+        splat(&copies, &value)
+    return copies
+
+
+cdef inline double total_of(reals values) noexcept nogil:
+    cdef float narrow = 0
+    cdef double wide = 0
+    if reals is floats:
+        sum_lanes(&narrow, &values)
+        return narrow
+    else:
+        sum_lanes(&wide, &values)
+        return wide
+
+
+cdef inline double highest_of(reals values) noexcept nogil:
+    cdef float narrow = 0
+    cdef double wide = 0
+    if reals is floats:
+        highest_lane(&narrow, &values)
+        return narrow
+    else:
+        highest_lane(&wide, &values)
+        return wide
+
+
+cdef inline reals times_plus(reals a, reals b, reals c) noexcept nogil:
+    multiply_add(&c, &a, &b)
+    return c
+
+
+cdef inline void read_some(lanes* value, const char* at, Py_ssize_t nbytes) noexcept nogil:
+    """Up to a whole vector; any rest is zero."""
+    if nbytes >= VECTOR_BYTES:
+        read(value, at)
+    else:
+        read_first(value, at, nbytes)
+
+
+cdef inline void write_some(char* at, lanes value, Py_ssize_t nbytes) noexcept nogil:
+    if nbytes >= VECTOR_BYTES:
+        write(at, &value)
+    else:
+        write_first(at, &value, nbytes)
 
 
 cdef inline void read_as(reals* value, const char* at, int typenum) noexcept nogil:

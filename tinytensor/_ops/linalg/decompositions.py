@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
     from tinytensor._types import Axes, DType, Flag, Tensor
 
-EXPORTS = {"LinAlgError": LinAlgError}
 
 
 def _check_choice(value: object, choices: tuple[str, ...], name: str) -> None:

@@ -4,7 +4,7 @@ from tinytensor._core.annotations cimport Out, Value
 from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.shape cimport as_tuple, broadcasts_to, same_sizes
 from tinytensor._core.tensor cimport (
-    Tensor, check_writable, data_of, describe_tensor, is_tensor, new_empty, new_view, shallow_copy,
+    Tensor, check_writable, data_of, describe_tensor, is_tensor, new_empty, new_view, shallow_copy, step_of,
 )
 from tinytensor._engine.checks cimport check_same_dtype
 from tinytensor._engine.copy cimport row_major_as
@@ -61,11 +61,6 @@ cdef inline int find_shape(Tensor left, Tensor right, Py_ssize_t* sizes) except 
     if right.typenum != left.typenum:
         check_same_dtype(left, right, "the second factor")
     return rank
-
-
-cdef inline Py_ssize_t step_of(Tensor tensor, int dim) noexcept:
-    """In bytes. A dim that is missing or of size 1 broadcasts."""
-    return tensor.strides[dim] * item_size(tensor.typenum) if dim >= 0 and tensor.sizes[dim] != 1 else 0
 
 
 cdef inline void describe_products(Products* products, Tensor target, Tensor left, Tensor right,

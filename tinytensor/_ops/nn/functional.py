@@ -120,36 +120,6 @@ def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dty
 
 
 @function(namespace="nn.functional")
-def layer_norm(
-    input: Tensor, normalized_shape: Sequence[int], weight: Tensor | None = None, bias: Tensor | None = None,
-    eps: float = 1e-5,
-) -> Tensor:
-    """Bring the last dims to mean 0 and variance 1, then scale by `weight` and shift by `bias`.
-
-    >>> tt.nn.functional.layer_norm(tt.tensor([[10., 20., 30.]]), (3,))
-    tensor([[-1.2247,  0.0000,  1.2247]])
-    """
-    shape = tuple(tt.Size(normalized_shape))
-    is_half = input.dtype in (tt.float16, tt.bfloat16)
-    if not shape or input.shape[-len(shape) :] != shape:
-        raise RuntimeError(f"the input's shape {tuple(input.shape)} does not end in {shape}")
-    if not input.is_floating_point():
-        raise NotImplementedError(f"not defined for {input.dtype}")
-    for given in (each for each in (weight, bias) if each is not None):
-        if given.shape != shape or given.dtype not in (input.dtype, is_half and tt.float32):
-            raise RuntimeError(f"weight and bias must be {input.dtype} of shape {shape}")
-    values = _widened(input).contiguous()
-    variance, mean = tt.var_mean(values, tuple(range(-len(shape), 0)), False, True)
-    result = values - mean
-    result *= variance.add_(eps).rsqrt_()
-    if weight is not None:
-        result *= weight
-    if bias is not None:
-        result += bias
-    return result.to(input.dtype)
-
-
-@function(namespace="nn.functional")
 def normalize(
     input: Tensor, p: float = 2.0, dim: Axes = 1, eps: float = 1e-12, out: Out = None
 ) -> Tensor:

@@ -19,7 +19,7 @@ from tinytensor._core.tensor cimport (
 from tinytensor._engine.arguments cimport read_int, read_ints, wants_row_major
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor, new_like
 from tinytensor._engine.outputs cimport deliver, fit_out, read_out_type
-from tinytensor._engine.scalars cimport Scalar, largest_finite, read_scalar, store_scalar
+from tinytensor._engine.scalars cimport Scalar, largest_finite, read_real, read_scalar, store_scalar
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_TYPE, UINT64, Array, divide_up, is_complex_type,
@@ -85,16 +85,6 @@ cdef inline int settle(Tensor fresh, Tensor values) except -1:
     release_gil(&section, len(values.storage.bytes))
     cast(target, fresh.typenum, source, values.typenum, fresh.count)
     return retake_gil(&section)
-
-
-cdef double read_real(object given, str name) except? -1:
-    cdef Scalar scalar
-    cdef double value = 0
-    read_scalar(given, &scalar, name)
-    if is_complex_type(scalar.typenum):
-        raise TypeError(f"{name} must be a real number, not a complex one")
-    store_scalar(&value, FLOAT64, &scalar)
-    return value
 
 
 cdef int refuse_kind(int typenum, str expected) except -1:

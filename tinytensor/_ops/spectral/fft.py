@@ -1,4 +1,4 @@
-"""Discrete Fourier transforms, which NumPy computes."""
+"""Discrete Fourier transforms: of many or short rows by our kernel, and of the rest by NumPy."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from tinytensor._engine.arguments import checked_dim, checked_int
 from tinytensor._engine.declaring import function
 from tinytensor._engine.outputs import delivered
 from tinytensor._interop.numpy_functions import in_numpy
+from tinytensor._ops.spectral.rows import suits, transform_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,20 @@ tensor({result})
 """
 
 
+def _along(name: str, signal: Tensor, size: int, dim: int, norm: str | None) -> Tensor:
+    if not suits(size, signal.numel() // signal.size(dim)):
+        result: Tensor = in_numpy(lambda np, a: getattr(np.fft, name)(a, size, dim, norm), signal)
+        return result
+    rows, inverse = signal.transpose(dim, -1), name[0] == "i"
+    if name not in _FROM_REAL:
+        rows = rows.to(rows.dtype.to_complex())
+    missing = (size // 2 + 1 if name in _TO_REAL else size) - rows.size(-1)
+    rows = tt.nn.functional.pad(rows, (0, missing)) if missing else rows
+    scale = size**-0.5 if norm == "ortho" else 1 / size if inverse != (norm == "forward") else 1
+    result = transform_rows(rows, size, name in _TO_REAL, inverse, scale).transpose(dim, -1)
+    return result.contiguous() if signal.is_contiguous() else result
+
+
 def _transform(
     name: str, signal: Tensor, sizes: Sequence[int], dims: Sequence[int], norm: str | None, out: Out
 ) -> Tensor:
@@ -38,9 +53,12 @@ def _transform(
         raise RuntimeError(f"norm must be 'backward', 'forward' or 'ortho'; got {norm!r}")
     if signal.numel() == 0:  # NumPy does not pad an empty dim in every case
         signal = signal.new_zeros([max(size, 1) if dim in dims else size for dim, size in enumerate(signal.shape)])
-    along = (sizes, dims) if name.endswith("n") else (sizes[0], dims[0])
-    result: Tensor = in_numpy(lambda np, a: getattr(np.fft, name)(a, *along, norm), signal)
-    result = result if dims else result.to(result.dtype.to_complex())
+    result = signal if dims else signal.to(signal.dtype.to_complex(), copy=True)
+    single = name.removesuffix("n")
+    others = "ifft" if single[0] == "i" else "fft"
+    passes = [(single if dim == dims[-1] else others, size, dim) for size, dim in zip(sizes, dims, strict=True)]
+    for each, size, dim in passes if single in _TO_REAL else reversed(passes):
+        result = _along(each, result, size, dim, norm)
     if tt.is_tensor(out) and (out.is_complex() if result.is_complex() else out.is_floating_point()):
         result = result.to(out.dtype)
     return delivered(result, out)

@@ -1,0 +1,23 @@
+from tinytensor._kernels.parallel.pool cimport Tasks
+
+# What each row is brought to, before it is scaled and shifted.
+cdef enum:
+    UNCHANGED
+    UNIT_MEAN_SQUARE
+    STANDARD  # mean 0 and variance 1
+
+# Row-major rows of one float type. The two arrays are apart.
+ctypedef struct Norm:
+    char* target
+    const char* source
+    const char* weights  # these two are dense, in the working type, or NULL
+    const char* biases
+    int typenum
+    int kind
+    double eps
+    Py_ssize_t rows
+    Py_ssize_t length
+    Py_ssize_t run  # of neighbouring elements that share a weight
+    Py_ssize_t period  # of rows, after which the weights repeat
+
+cdef void plan_norm(const Norm* job, Tasks* tasks) noexcept nogil

@@ -1,0 +1,90 @@
+"""Layer, RMS, group and batch norm. The variance is measured from the mean, in a pass of its own."""
+
+from libc.math cimport sqrt
+
+from tinytensor._kernels.copy.cast cimport cast
+from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, item_size
+from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+from tinytensor._kernels.simd.vectors cimport (
+    doubles, filled, floats, keep_first, lane_bytes, read, read_first, read_some, reals, splat, times_plus, total_of,
+    write_some,
+)
+
+
+cdef enum:
+    STRETCH_BYTES = 4096  # added up in the row's own type; the stretches are added in float64
+
+
+cdef void plan_norm(const Norm* job, Tasks* tasks) noexcept nogil:
+    tasks.run, tasks.job, tasks.count = run_rows, job, job.rows
+    tasks.scratch_bytes = 4 * job.length if job.typenum < FLOAT32 else 0
+    tasks.cost = <double>job.rows * (job.length + 32) * (4 if job.kind == UNCHANGED else 8)
+
+
+cdef void run_rows(const void* context, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
+    cdef const Norm* job = <const Norm*>context
+    cdef Py_ssize_t row, step = job.length * item_size(job.typenum), phase = begin % job.period
+    cdef Py_ssize_t weights_per_row = job.length // job.run
+    for row in range(begin, end):
+        if job.typenum == FLOAT64:
+            normalise(<doubles*>NULL, job, job.target + row * step, job.source + row * step, phase * weights_per_row)
+        elif job.typenum == FLOAT32:
+            normalise(<floats*>NULL, job, job.target + row * step, job.source + row * step, phase * weights_per_row)
+        else:
+            cast(scratch, FLOAT32, job.source + row * step, job.typenum, job.length)
+            normalise(<floats*>NULL, job, scratch, scratch, phase * weights_per_row)
+            cast(job.target + row * step, job.typenum, scratch, FLOAT32, job.length)
+        phase = phase + 1 if phase + 1 < job.period else 0
+
+
+cdef inline double sum_of_distances(const char* row, Py_ssize_t nbytes, reals centre, bint squared) noexcept nogil:
+    cdef reals some, sums, other_sums
+    cdef double total = 0
+    cdef Py_ssize_t end, at = 0
+    while at < nbytes:
+        sums, other_sums, end = filled(&centre, 0), filled(&centre, 0), min(at + STRETCH_BYTES, nbytes)
+        while at < end:
+            if at + VECTOR_BYTES <= end:
+                read(&some, row + at)
+            else:
+                read_first(&some, row + at, end - at)
+                keep_first(&some, end - at, &centre)
+            some, at = some - centre, at + VECTOR_BYTES
+            sums, other_sums = other_sums, times_plus(some, some, sums) if squared else some + sums
+        total += total_of(sums + other_sums)
+    return total
+
+
+cdef void normalise(const reals* kind, const Norm* job, char* target, const char* source,
+                    Py_ssize_t first_weight) noexcept nogil:
+    cdef Py_ssize_t at = 0, width = lane_bytes(kind), nbytes = job.length * width, run_bytes = job.run * width, left
+    cdef const char* weights = job.weights + first_weight * width if job.weights else NULL
+    cdef const char* biases = job.biases + first_weight * width if job.biases else NULL
+    cdef reals some, mean = filled(kind, 0), scale = filled(kind, 1), weight = scale, bias = filled(kind, -0.0)
+    cdef double share = 1.0 / job.length
+    if job.kind == STANDARD:  # measured from an element, so that equal elements have no spread
+        splat(&mean, source)
+        mean += filled(kind, sum_of_distances(source, nbytes, mean, False) * share)
+    if job.kind != UNCHANGED:
+        scale = filled(kind, 1 / sqrt(sum_of_distances(source, nbytes, mean, True) * share + job.eps))
+    while at < nbytes and job.run == 1:
+        read_some(&some, source + at, nbytes - at)
+        if weights:
+            read_some(&weight, weights + at, nbytes - at)
+        if biases:
+            read_some(&bias, biases + at, nbytes - at)
+        write_some(target + at, times_plus((some - mean) * scale, weight, bias), nbytes - at)
+        at += VECTOR_BYTES
+    while at < nbytes:
+        if weights:
+            splat(&weight, weights)
+            weights += width
+        if biases:
+            splat(&bias, biases)
+            biases += width
+        left = run_bytes
+        while left > 0:
+            read_some(&some, source + at + run_bytes - left, left)
+            write_some(target + at + run_bytes - left, times_plus(some - mean, scale * weight, bias), left)
+            left -= VECTOR_BYTES
+        at += run_bytes

@@ -1,0 +1,3 @@
+from tinytensor._types import Tensor
+
+def scale_channels(input: Tensor, scale: Tensor, shift: Tensor) -> Tensor: ...

@@ -1,0 +1,169 @@
+"""Max, average and adaptive pooling in one, two and three dims."""
+
+from __future__ import annotations
+
+from math import prod
+
+import tinytensor as tt
+from tinytensor._engine.declaring import function
+from tinytensor._ops.nn import spans
+from tinytensor._ops.nn.resizing import resample_each
+from tinytensor._ops.nn.windows import per_dim, slide
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from tinytensor._types import Int, Ints, Tensor
+
+    Sizes = tuple[int, ...]
+
+_MOST_STAGED_TAPS = 1024
+_DOC = """{summary}
+
+The input has shape ([batch,] channels, {dims}).
+
+>>> tt.nn.functional.{name}(tt.tensor([1., 5., 2., 4.]).view({ones}4), ({ones_before}2,)){pick}.flatten()
+tensor({result})
+"""
+
+
+def _check_input(input: Tensor, rank: int, integers: Sequence[tt.dtype]) -> None:
+    if input.ndim - rank not in (1, 2) or 0 in input.shape[-rank - 1 :]:
+        raise RuntimeError(f"expected {rank + 1} dims that are not empty, or a batch of such; got {tuple(input.shape)}")
+    if not input.is_floating_point() and input.dtype not in integers:
+        raise NotImplementedError(f"not defined for {input.dtype}; cast the tensor first")
+
+
+def _read_windows(input: Tensor, rank: int, kernel_size: object, stride: object, padding: object, dilation: object,
+                  ceil_mode: bool) -> tuple[Sizes, ...]:
+    """The sizes of the input and of the result, and the four settings."""
+    kernel = per_dim(kernel_size, rank, "kernel_size", 1)
+    unset = stride is None or (isinstance(stride, (tuple, list)) and not stride)
+    settings = (kernel, kernel if unset else per_dim(stride, rank, "stride", 1), per_dim(padding, rank, "padding", 0),
+                per_dim(dilation, rank, "dilation", 1))
+    sizes, outputs = tuple(input.shape[-rank:]), []
+    for size, taps, jump, pad, step in zip(sizes, *settings, strict=True):
+        if pad > taps // 2:
+            raise RuntimeError(f"padding can be at most half the kernel; got {pad} for {taps}")
+        count = (size + 2 * pad - step * (taps - 1) - 1 + (jump - 1 if ceil_mode else 0)) // jump + 1
+        outputs.append(count - 1 if ceil_mode and (count - 1) * jump >= size + pad else count)
+    if min(outputs) < 1:
+        raise RuntimeError(f"a kernel of size {kernel} does not fit the padded size {sizes}")
+    return sizes, tuple(outputs), *settings
+
+
+def _max_pool(input: Tensor, rank: int, indices: bool, *settings: Any) -> Any:
+    _check_input(input, rank, (tt.uint8, tt.int8, tt.int16, tt.int32, tt.int64))
+    sizes, outputs, kernel, stride, padding, dilation = _read_windows(input, rank, *settings)
+    if indices or prod(kernel) > _MOST_STAGED_TAPS or (input.itemsize > 2 and not input.is_floating_point()):
+        both = spans.maxima(input, list(map(spans.windows, sizes, outputs, kernel, stride, padding, dilation)))
+        return both if indices else both[0]
+    batch = input if input.is_floating_point() else input.float()
+    batch = batch if batch.ndim == rank + 2 else batch.unsqueeze(0)
+    result = batch.new_empty((*batch.shape[:2], *outputs))
+    slide(result, batch, None, None, kernel, stride, padding, dilation, batch.size(1))
+    return result.view(*input.shape[:-rank], *outputs).to(input.dtype)
+
+
+def _avg_pool(input: Tensor, rank: int, count_include_pad: bool, divisor: int | None, *settings: Any) -> Tensor:
+    _check_input(input, rank, (tt.int64,))
+    if divisor == 0:
+        raise RuntimeError("divisor_override cannot be 0")
+    sizes, outputs, kernel, stride, padding, dilation = _read_windows(input, rank, *settings)
+    if input.numel() == 0:
+        return input.new_empty((*input.shape[:-rank], *outputs))
+    tables = list(map(spans.windows, sizes, outputs, kernel, stride, padding, dilation))
+    counted = tables
+    if count_include_pad:
+        padded = [size + 2 * pad for size, pad in zip(sizes, padding, strict=True)]
+        counted = list(map(spans.windows, padded, outputs, kernel, stride, [0] * rank, dilation))
+    divisors = [table.sizes() for table in counted]
+    if divisor is not None:
+        divisors = [tt.full((count,), 1 if i else divisor) for i, count in enumerate(outputs)]
+    if input.is_floating_point():
+        return resample_each(input, list(map(spans.Table.divide, tables, divisors)))
+    whole = prod(counts.view(-1, *[1] * (rank - 1 - i)) for i, counts in enumerate(divisors))
+    return resample_each(input, tables).div_(whole, rounding_mode="trunc")
+
+
+def _adaptive_sizes(input: Tensor, rank: int, output_size: Any) -> Sizes:
+    if input.ndim <= rank and isinstance(output_size, (tuple, list)) and rank > 1:
+        raise ValueError(f"expected at least {rank + 1} dims, got shape {tuple(input.shape)}")
+    if isinstance(output_size, (tuple, list)):
+        if len(output_size) != rank:
+            raise RuntimeError(f"output_size must be one int or {rank}; got {len(output_size)}")
+        output_size = [input.size(i - rank) if size is None else size for i, size in enumerate(output_size)]
+    outputs = per_dim(output_size, rank, "output_size", 0)
+    _check_input(input, rank, ())
+    return outputs
+
+
+def _adaptive_average(input: Tensor, rank: int, output_size: object) -> Tensor:
+    outputs = _adaptive_sizes(input, rank, output_size)
+    if outputs == (1,) * rank:
+        return input.mean(tuple(range(-rank, 0)), keepdim=True)
+    if input.numel() == 0 or 0 in outputs:
+        return input.new_empty((*input.shape[:-rank], *outputs))
+    return resample_each(input, [table.divide(table.sizes()) for table in map(spans.shares, input.shape[-rank:], outputs)])
+
+
+def _adaptive_maximum(input: Tensor, rank: int, output_size: object, indices: bool) -> Any:
+    outputs = _adaptive_sizes(input, rank, output_size)
+    if outputs == (1,) * rank and not indices:
+        return input.amax(tuple(range(-rank, 0)), keepdim=True)
+    both = spans.maxima(input, list(map(spans.shares, input.shape[-rank:], outputs)))
+    return both if indices else both[0]
+
+
+def _declare(rank: int, dims: str) -> None:
+    def max_pool(
+        input: Tensor, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
+        dilation: Int | Ints = 1, ceil_mode: bool = False, return_indices: bool = False,
+    ) -> Any:
+        return _max_pool(input, rank, return_indices, kernel_size, stride, padding, dilation, ceil_mode)
+
+    def max_pool_with_indices(
+        input: Tensor, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
+        dilation: Int | Ints = 1, ceil_mode: bool = False, return_indices: bool = False,
+    ) -> Any:
+        return _max_pool(input, rank, True, kernel_size, stride, padding, dilation, ceil_mode)
+
+    def avg_pool(
+        input: Tensor, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
+        ceil_mode: bool = False, count_include_pad: bool = True, divisor_override: int | None = None,
+    ) -> Tensor:
+        return _avg_pool(input, rank, count_include_pad, divisor_override, kernel_size, stride, padding, 1, ceil_mode)
+
+    def adaptive_avg_pool(input: Tensor, output_size: Int | Sequence[Int | None]) -> Tensor:
+        return _adaptive_average(input, rank, output_size)
+
+    def adaptive_max_pool(input: Tensor, output_size: Int | Sequence[Int | None], return_indices: bool = False) -> Any:
+        return _adaptive_maximum(input, rank, output_size, return_indices)
+
+    def adaptive_max_pool_with_indices(
+        input: Tensor, output_size: Int | Sequence[Int | None], return_indices: bool = False
+    ) -> Any:
+        return _adaptive_maximum(input, rank, output_size, True)
+
+    for body, summary, result in [
+        (max_pool, "The largest element of each window; with `return_indices`, also its position in the channel.", "[5., 4.]"),
+        (max_pool_with_indices, "The largest element of each window, and its position in the channel.", "[1, 3]"),
+        (avg_pool, "The mean of each window. Padding counts as zeros, unless `count_include_pad` is false.", "[3., 3.]"),
+        (adaptive_avg_pool, "The means of as many windows as `output_size` says. A size of None stays.", "[3., 3.]"),
+        (adaptive_max_pool, "The largest elements of as many windows as `output_size` says.", "[5., 4.]"),
+        (adaptive_max_pool_with_indices, "The largest elements of so many windows, and their positions.", "[1, 3]"),
+    ]:
+        name = body.__name__.replace("pool", f"pool{rank}d")
+        doc = _DOC.format(summary=summary, dims=dims, name=name, ones="1, " * rank, ones_before="1, " * (rank - 1),
+                          pick="[1]" * name.endswith("indices"), result=result)
+        if name in ("max_pool1d", "max_pool2d", "max_pool3d", "max_pool1d_with_indices", "avg_pool1d", "adaptive_avg_pool1d"):
+            function(name=name, aliases=[f"nn.functional.{name}"], doc=doc)(body)
+        else:
+            function(name=name, namespace="nn.functional", doc=doc)(body)
+
+
+_declare(1, "length")
+_declare(2, "height, width")
+_declare(3, "depth, height, width")

@@ -1,0 +1,111 @@
+"""`interpolate`: one pass for each dim."""
+
+from __future__ import annotations
+
+import tinytensor as tt
+from tinytensor._engine.arguments import checked_int
+from tinytensor._engine.declaring import function
+from tinytensor._ops.nn import spans
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from tinytensor._types import Int, Ints, Tensor
+
+# The radius of each mode's filter, and the numbers of dims that it resizes.
+_MODES = {
+    "nearest": (0, (1, 2, 3)), "nearest-exact": (0, (1, 2, 3)), "area": (0, (1, 2, 3)), "linear": (1, (1,)),
+    "bilinear": (1, (2,)), "trilinear": (1, (3,)), "bicubic": (2, (2,)), "lanczos": (3, (2,)),
+}
+
+
+def resample_each(input: Tensor, tables: Sequence[spans.Table | None]) -> Tensor:
+    """A table for each of the last dims, or None for one that stays."""
+    passes = [(dim, table) for dim, table in enumerate(tables, input.ndim - len(tables)) if table is not None]
+    if input.dtype is tt.uint8:  # each pass rounds, so the order shows
+        passes.reverse()
+    else:  # the last dim is the slowest, so it has its turn while the image is smallest
+        passes.sort(key=lambda each: each[0] if each[1].outputs <= each[1].inputs else 2 * input.ndim - each[0])
+    result, between = input, tt.float32 if input.itemsize == 2 else input.dtype
+    for i, (dim, table) in enumerate(passes, 1):
+        result = spans.resample(result, dim, table, input.dtype if i == len(passes) else between)
+    return result if passes else input.clone(memory_format=tt.contiguous_format)
+
+
+def _for_each_dim(given: Any, rank: int, name: str) -> list[Any]:
+    if not isinstance(given, (tuple, list)):
+        return [given] * rank
+    if len(given) != rank:
+        raise ValueError(f"{name} must have a value for each dim after the batch and channels: {rank}, not {len(given)}")
+    return list(given)
+
+
+def _table(inputs: int, outputs: int, factor: float | None, mode: str, align_corners: bool, antialias: bool,
+           dtype: tt.dtype) -> spans.Table | None:
+    radius, single = _MODES[mode][0], dtype is not tt.float64 and (dtype is not tt.uint8 or mode.startswith("nearest"))
+    scale = inputs / outputs if factor is None else 1 / factor
+    if align_corners:
+        scale = (inputs - 1) / (outputs - 1) if outputs > 1 else 0
+    if inputs == outputs and (scale == 1 or antialias or dtype is tt.uint8 or radius == 1):
+        return None
+    if radius == 0:
+        return spans.nearest(inputs, outputs, scale, 0.5 * (mode == "nearest-exact"), single)
+    if antialias:
+        return spans.antialiased(inputs, outputs, scale, radius, single)
+    return spans.interpolating(inputs, outputs, scale, radius, align_corners, single)
+
+
+def _check_mode(input: Tensor, mode: str, align_corners: bool | None, antialias: bool) -> None:
+    radius, ranks = _MODES.get(mode, (0, ()))
+    if antialias and (ranks != (2,) or input.ndim != 4):
+        raise ValueError("antialias needs four dims, and the mode 'bilinear', 'bicubic' or 'lanczos'")
+    if ranks and radius == 0 and align_corners is not None:
+        raise ValueError(f"align_corners does not apply to the mode {mode!r}")
+    if input.ndim - 2 not in ranks:
+        modes = [name for name in _MODES if input.ndim - 2 in _MODES[name][1]]
+        raise NotImplementedError(f"the modes for {input.ndim} dims are {modes}; got {mode!r}")
+    if mode == "lanczos" and (align_corners or not antialias):
+        raise ValueError("the mode 'lanczos' needs antialias, and not align_corners")
+    if not input.is_floating_point() and (input.dtype is not tt.uint8 or mode in ("area", "linear", "trilinear")):
+        raise NotImplementedError(f"the mode {mode!r} is not defined for {input.dtype}; cast the tensor first")
+
+
+@function(namespace="nn.functional")
+def interpolate(
+    input: Tensor, size: Int | Ints | None = None, scale_factor: float | Sequence[float] | None = None,
+    mode: str = "nearest", align_corners: bool | None = None, recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
+) -> Tensor:
+    """Resize the dims after the batch and the channels, to `size` or by `scale_factor`.
+
+    The modes are "nearest", "nearest-exact" and "area"; "linear", "bilinear" and "trilinear", for one, two and three
+    dims; and for two, "bicubic" and "lanczos". `antialias` smooths an image as it shrinks, as Pillow does.
+
+    >>> tt.nn.functional.interpolate(tt.tensor([[[0., 4.]]]), scale_factor=2, mode="linear")
+    tensor([[[0., 1., 3., 4.]]])
+    """
+    rank, sizes = input.ndim - 2, input.shape[2:]
+    if (size is None) == (scale_factor is None) or (recompute_scale_factor and size is not None):
+        raise ValueError("expected either size or scale_factor, and recompute_scale_factor only with that")
+    factors: list[Any] = [None] * rank
+    if size is None:
+        given = [float(factor) for factor in _for_each_dim(scale_factor, rank, "scale_factor")]
+        outputs = [int(count * factor) if abs(factor) < 2**62 else 0 for count, factor in zip(sizes, given, strict=True)]
+        factors = factors if recompute_scale_factor else given
+    else:
+        outputs = [checked_int(count, "size") for count in _for_each_dim(size, rank, "size")]
+    _check_mode(input, mode, align_corners, antialias)
+    if mode == "area":
+        pooled: Tensor = getattr(tt.nn.functional, f"adaptive_avg_pool{rank}d")(input, outputs)
+        return pooled
+    if min(*input.shape[1:], *outputs) < 1 or max(outputs) >= 2**62:
+        raise RuntimeError(f"cannot resize shape {tuple(input.shape)} to {tuple(outputs)}")
+    if input.numel() == 0:
+        return input.new_empty((*input.shape[:2], *outputs))
+    tables = [_table(*each, mode, bool(align_corners), antialias, input.dtype)
+              for each in zip(sizes, outputs, factors, strict=True)]
+    if input.stride(1) == 1 < input.size(1) and (channels_last := input.movedim(1, -1)).is_contiguous():
+        return resample_each(channels_last, [*tables, None]).movedim(-1, 1)
+    return resample_each(input, tables)

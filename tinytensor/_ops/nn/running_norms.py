@@ -1,0 +1,114 @@
+"""Batch and instance norm, which may keep running statistics."""
+
+from __future__ import annotations
+
+import tinytensor as tt
+from tinytensor._engine.declaring import function
+from tinytensor._ops.nn.norms import scale_channels
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinytensor._types import Tensor
+
+
+def _working_dtype(input: Tensor, *parameters: Tensor | None) -> tt.dtype:
+    if input.ndim < 2:
+        raise RuntimeError(f"expected a batch with channels, got shape {tuple(input.shape)}")
+    if not input.is_floating_point():
+        raise NotImplementedError(f"not defined for {input.dtype}; cast the tensor first")
+    dtype, shape = tt.float32 if input.itemsize == 2 else input.dtype, input.shape[1:2]
+    for given in parameters:
+        if given is not None and (given.shape != shape or given.dtype not in (dtype, input.dtype)):
+            raise RuntimeError(f"weight, bias and the running statistics must be {input.dtype} of shape {tuple(shape)}")
+    return dtype
+
+
+def _update(running: Tensor | None, seen: Tensor, momentum: float) -> None:
+    if running is not None:
+        running.copy_(running.to(seen.dtype) * (1 - momentum) + seen * momentum)
+
+
+@function(namespace="nn.functional")
+def batch_norm(
+    input: Tensor, running_mean: Tensor | None, running_var: Tensor | None, weight: Tensor | None = None,
+    bias: Tensor | None = None, training: bool = False, momentum: float = 0.1, eps: float = 1e-5,
+) -> Tensor:
+    """Standardise each channel of dim 1 by the running statistics, then scale by `weight` and shift by `bias`.
+
+    With `training` the batch's own statistics are used, and the running ones move towards them by `momentum`.
+
+    >>> tt.nn.functional.batch_norm(tt.tensor([[3., 20.]]), tt.tensor([1., 10.]), tt.tensor([4., 25.]))
+    tensor([[1.0000, 2.0000]])
+    """
+    dtype = _working_dtype(input, running_mean, running_var, weight, bias)
+    if eps < 0 or (training and eps == 0):
+        raise ValueError(f"eps cannot be negative, nor 0 in training; got {eps}")
+    if (running_mean is None) != (running_var is None):
+        raise ValueError("running_mean and running_var must be given together")
+    if input.numel() == 0:
+        return input.clone()
+    if training:
+        count = input.numel() // input.size(1)
+        if count == 1:
+            raise ValueError(f"training needs more than one value for each channel; got shape {tuple(input.shape)}")
+        variance, mean = tt.var_mean(input.to(dtype), (0, *range(2, input.ndim)), correction=0)
+        _update(running_mean, mean, momentum)
+        _update(running_var, variance * (count / (count - 1)), momentum)
+    elif running_mean is None or running_var is None:
+        raise RuntimeError("running_mean and running_var are needed unless training")
+    else:
+        variance, mean = running_var.to(dtype), running_mean.to(dtype)
+    scale = (variance + eps).rsqrt_()
+    if weight is not None:
+        scale *= weight
+    return scale_channels(input, scale, -(mean * scale) if bias is None else bias - mean * scale)
+
+
+@function(namespace="nn.functional")
+def instance_norm(
+    input: Tensor, running_mean: Tensor | None = None, running_var: Tensor | None = None, weight: Tensor | None = None,
+    bias: Tensor | None = None, use_input_stats: bool = True, momentum: float = 0.1, eps: float = 1e-5,
+) -> Tensor:
+    """Standardise each channel of each sample, then scale and shift. Without `use_input_stats` it is `batch_norm`.
+
+    >>> tt.nn.functional.instance_norm(tt.tensor([[[1., 3.], [10., 50.]]]))
+    tensor([[[-1.0000,  1.0000],
+             [-1.0000,  1.0000]]])
+    """
+    if not use_input_stats:
+        return batch_norm(input, running_mean, running_var, weight, bias, False, momentum, eps)
+    if input.shape[2:].numel() == 1:
+        raise ValueError(f"expected more than one value for each channel of a sample; got shape {tuple(input.shape)}")
+    dtype = _working_dtype(input, running_mean, running_var, weight, bias)
+    result = tt.group_norm(input, max(input.size(1), 1), weight, bias, eps)
+    if input.numel() and (running_mean is not None or running_var is not None):
+        variance, mean = tt.var_mean(input.to(dtype), tuple(range(2, input.ndim)))
+        _update(running_mean, mean.mean(0), momentum)
+        _update(running_var, variance.mean(0), momentum)
+    return result
+
+
+@function(name="batch_norm")
+def batch_norm_in_order(
+    input: Tensor, weight: Tensor | None, bias: Tensor | None, running_mean: Tensor | None, running_var: Tensor | None,
+    training: bool, momentum: float, eps: float, cudnn_enabled: bool,
+) -> Tensor:
+    """`nn.functional.batch_norm`, with the arguments in another order.
+
+    >>> tt.batch_norm(tt.tensor([[1.], [3.]]), None, None, None, None, True, 0.1, 1e-9, False).flatten()
+    tensor([-1.,  1.])
+    """
+    return batch_norm(input, running_mean, running_var, weight, bias, training, momentum, eps)
+
+
+@function(name="instance_norm")
+def instance_norm_in_order(
+    input: Tensor, weight: Tensor | None, bias: Tensor | None, running_mean: Tensor | None, running_var: Tensor | None,
+    use_input_stats: bool, momentum: float, eps: float, cudnn_enabled: bool,
+) -> Tensor:
+    """`nn.functional.instance_norm`, with the arguments in another order.
+
+    >>> tt.instance_norm(tt.tensor([[[1., 3.]]]), None, None, None, None, True, 0.1, 1e-9, False)
+    tensor([[[-1.,  1.]]])
+    """
+    return instance_norm(input, running_mean, running_var, weight, bias, use_input_stats, momentum, eps)

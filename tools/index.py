@@ -1,0 +1,41 @@
+"""tinytensor/_engine/index.py: the operations that `import tinytensor` does not load, and where each is declared."""
+
+import textwrap
+from collections import defaultdict
+from importlib import import_module
+from pathlib import Path
+
+from tinytensor._engine.declaring import OPERATIONS
+
+PATH = Path("tinytensor/_engine/index.py")
+HEADER = '''\
+"""Where each operation is declared that loads on first use. Written by `python -m tools.describe`."""
+
+INDEX = {'''
+
+
+def sources() -> dict[tuple[str, str], str]:
+    return {
+        (owner, name): operation._declared.function.__module__.removeprefix("tinytensor._ops.")
+        for owner, table in OPERATIONS.items() for name, operation in table.items() if operation._declared
+    }
+
+
+def text() -> str:
+    """No operation may have been called yet."""
+    eager = sources()
+    for path in sorted(Path("tinytensor/_ops").rglob("[!_]*.py*")):
+        if path.suffix in (".py", ".pyx"):
+            import_module(".".join(path.with_suffix("").parts))
+    names: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for (owner, name), source in sorted(sources().items() - eager.items(), key=lambda item: (item[0][0], item[1], item)):
+        names[owner][source].append(name)
+    lines = [HEADER]
+    for owner, by_source in names.items():
+        lines.append(f'    "{owner}": {{')
+        for source, listed in by_source.items():
+            first, *rest = textwrap.wrap(" ".join(listed), 104 - len(source), drop_whitespace=False)
+            lines += [f'        "{source}": "{first}"', *(f'{" " * (len(source) + 12)}"{row}"' for row in rest)]
+            lines[-1] += ","
+        lines.append("    },")
+    return "\n".join([*lines, "}\n"])
