@@ -167,7 +167,8 @@ def adaptive_avg_pool1d(input: ArrayLike, output_size: Int | Sequence[Int | None
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.adaptive_avg_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.adaptive_avg_pool1d(x, (2,)).flatten()
     tensor([3., 3.])
     """
 
@@ -400,11 +401,12 @@ def avg_pool1d(
     ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True,
     divisor_override: builtins.int | None = None,
 ) -> Tensor:
-    """The mean of each window. Padding counts as zeros, unless `count_include_pad` is false.
+    """The mean of each window. With `count_include_pad`, padding counts as zeros.
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.avg_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.avg_pool1d(x, (2,)).flatten()
     tensor([3., 3.])
     """
 
@@ -691,9 +693,11 @@ def conv1d(
 ) -> Tensor:
     """Slide each filter over an input of shape ([batch,] channels, length), and add up the products.
 
-    `weight` has shape (outputs, channels / groups, length). `padding` may also be "valid", or with a stride of 1, "same".
+    `weight` has shape (outputs, channels / groups, length). `padding` may also be "valid", or with a stride of 1,
+    "same".
 
-    >>> tt.conv1d(tt.tensor([1., 2., 4.]).view(1, 3), tt.tensor([-1., 1.]).view(1, 1, 2)).flatten()
+    >>> x, weight = tt.tensor([1., 2., 4.]).view(1, 3), tt.tensor([-1., 1.]).view(1, 1, 2)
+    >>> tt.conv1d(x, weight).flatten()
     tensor([1., 2.])
     """
 
@@ -703,9 +707,11 @@ def conv2d(
 ) -> Tensor:
     """Slide each filter over an input of shape ([batch,] channels, height, width), and add up the products.
 
-    `weight` has shape (outputs, channels / groups, height, width). `padding` may also be "valid", or with a stride of 1, "same".
+    `weight` has shape (outputs, channels / groups, height, width). `padding` may also be "valid", or with a
+    stride of 1, "same".
 
-    >>> tt.conv2d(tt.tensor([1., 2., 4.]).view(1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 2)).flatten()
+    >>> x, weight = tt.tensor([1., 2., 4.]).view(1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 2)
+    >>> tt.conv2d(x, weight).flatten()
     tensor([1., 2.])
     """
 
@@ -715,9 +721,11 @@ def conv3d(
 ) -> Tensor:
     """Slide each filter over an input of shape ([batch,] channels, depth, height, width), and add up the products.
 
-    `weight` has shape (outputs, channels / groups, depth, height, width). `padding` may also be "valid", or with a stride of 1, "same".
+    `weight` has shape (outputs, channels / groups, depth, height, width). `padding` may also be "valid", or with
+    a stride of 1, "same".
 
-    >>> tt.conv3d(tt.tensor([1., 2., 4.]).view(1, 1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 1, 2)).flatten()
+    >>> x, weight = tt.tensor([1., 2., 4.]).view(1, 1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 1, 2)
+    >>> tt.conv3d(x, weight).flatten()
     tensor([1., 2.])
     """
 
@@ -727,10 +735,11 @@ def conv_transpose1d(
 ) -> Tensor:
     """Add a copy of the filters for each element of an input of shape ([batch,] channels, length).
 
-    `weight` has shape (channels, outputs / groups, length). The copies are `stride` apart. `padding` is cut off both ends of
-    the result, and `output_padding` put back at the far end.
+    `weight` has shape (channels, outputs / groups, length). The copies are `stride` apart. `padding` is cut off
+    both ends of the result, and `output_padding` put back at the far end.
 
-    >>> tt.conv_transpose1d(tt.tensor([1., 10.]).view(1, 2), tt.tensor([1., 2.]).view(1, 1, 2), stride=2).flatten()
+    >>> x, weight = tt.tensor([1., 10.]).view(1, 2), tt.tensor([1., 2.]).view(1, 1, 2)
+    >>> tt.conv_transpose1d(x, weight, stride=2).flatten()
     tensor([ 1.,  2., 10., 20.])
     """
 
@@ -740,10 +749,11 @@ def conv_transpose2d(
 ) -> Tensor:
     """Add a copy of the filters for each element of an input of shape ([batch,] channels, height, width).
 
-    `weight` has shape (channels, outputs / groups, height, width). The copies are `stride` apart. `padding` is cut off both ends of
-    the result, and `output_padding` put back at the far end.
+    `weight` has shape (channels, outputs / groups, height, width). The copies are `stride` apart. `padding` is
+    cut off both ends of the result, and `output_padding` put back at the far end.
 
-    >>> tt.conv_transpose2d(tt.tensor([1., 10.]).view(1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 2), stride=2).flatten()
+    >>> x, weight = tt.tensor([1., 10.]).view(1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 2)
+    >>> tt.conv_transpose2d(x, weight, stride=2).flatten()
     tensor([ 1.,  2., 10., 20.])
     """
 
@@ -753,10 +763,11 @@ def conv_transpose3d(
 ) -> Tensor:
     """Add a copy of the filters for each element of an input of shape ([batch,] channels, depth, height, width).
 
-    `weight` has shape (channels, outputs / groups, depth, height, width). The copies are `stride` apart. `padding` is cut off both ends of
-    the result, and `output_padding` put back at the far end.
+    `weight` has shape (channels, outputs / groups, depth, height, width). The copies are `stride` apart.
+    `padding` is cut off both ends of the result, and `output_padding` put back at the far end.
 
-    >>> tt.conv_transpose3d(tt.tensor([1., 10.]).view(1, 1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 1, 2), stride=2).flatten()
+    >>> x, weight = tt.tensor([1., 10.]).view(1, 1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 1, 2)
+    >>> tt.conv_transpose3d(x, weight, stride=2).flatten()
     tensor([ 1.,  2., 10., 20.])
     """
 
@@ -1652,11 +1663,12 @@ def max_pool1d(
     input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
     dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
 ) -> Any:
-    """The largest element of each window; with `return_indices`, also its position in the channel.
+    """The largest element of each window; with `return_indices`, also its position.
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.max_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.max_pool1d(x, (2,)).flatten()
     tensor([5., 4.])
     """
 
@@ -1668,7 +1680,8 @@ def max_pool1d_with_indices(
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.max_pool1d_with_indices(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,))[1].flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.max_pool1d_with_indices(x, (2,))[1].flatten()
     tensor([1, 3])
     """
 
@@ -1676,11 +1689,12 @@ def max_pool2d(
     input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
     dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
 ) -> Any:
-    """The largest element of each window; with `return_indices`, also its position in the channel.
+    """The largest element of each window; with `return_indices`, also its position.
 
     The input has shape ([batch,] channels, height, width).
 
-    >>> tt.nn.functional.max_pool2d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 4), (1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 4)
+    >>> tt.nn.functional.max_pool2d(x, (1, 2,)).flatten()
     tensor([5., 4.])
     """
 
@@ -1688,11 +1702,12 @@ def max_pool3d(
     input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
     dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
 ) -> Any:
-    """The largest element of each window; with `return_indices`, also its position in the channel.
+    """The largest element of each window; with `return_indices`, also its position.
 
     The input has shape ([batch,] channels, depth, height, width).
 
-    >>> tt.nn.functional.max_pool3d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4), (1, 1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4)
+    >>> tt.nn.functional.max_pool3d(x, (1, 1, 2,)).flatten()
     tensor([5., 4.])
     """
 
@@ -2518,10 +2533,11 @@ def stft(
     pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None,
     return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None,
 ) -> Tensor:
-    """The spectra of windowed frames of a signal, or of a batch of signals, with shape ([batch,] frequencies, frames).
+    """The spectra of windowed frames of a signal, or of a batch of signals, with shape ([batch,] frequencies,
+    frames).
 
-    Frames have `n_fft` samples and are `hop_length` apart, by default a quarter of that. With `center` the signal is
-    padded, so that the first frame is centred on its start. A real signal needs `return_complex`.
+    Frames have `n_fft` samples and are `hop_length` apart, by default a quarter of that. With `center` the signal
+    is padded, so that the first frame is centred on its start. A real signal needs `return_complex`.
 
     >>> tt.stft(tt.tensor([1., 1., 1., -1.]), 2, 2, window=tt.ones(2), center=False, return_complex=True).real
     tensor([[2., 0.],

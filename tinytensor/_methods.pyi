@@ -1419,7 +1419,8 @@ class Methods:
         onesided: builtins.bool | None = None, length: builtins.int | None = None,
         return_complex: builtins.bool = False,
     ) -> Tensor:
-        """The signal whose `stft`, with the same arguments, is nearest to the input. It is cut or padded to `length`.
+        """The signal whose `stft`, with the same arguments, is nearest to the input. It is cut or padded to
+        `length`.
 
         >>> tt.istft(tt.tensor([[2, 0j], [0, 2]]), 2, 2, window=tt.ones(2), center=False, onesided=True)
         tensor([ 1.,  1.,  1., -1.])
@@ -2199,7 +2200,8 @@ class Methods:
     ) -> Tensor:
         """The `q`-th quantiles along `dim`, or of all elements. A 1-D `q` gives the result a new first dim.
 
-        Between two elements, `interpolation` is "linear", "lower", "higher", "midpoint" or "nearest". Any NaN wins.
+        Between two elements, `interpolation` is "linear", "lower", "higher", "midpoint" or "nearest". Any NaN
+        wins.
 
         >>> tt.quantile(tt.tensor([4., 1., 3., 2.]), 0.5)
         tensor(2.5000)
@@ -2684,10 +2686,11 @@ class Methods:
         normalized: builtins.bool = False, onesided: builtins.bool | None = None,
         return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None,
     ) -> Tensor:
-        """The spectra of windowed frames of a signal, or of a batch of signals, with shape ([batch,] frequencies, frames).
+        """The spectra of windowed frames of a signal, or of a batch of signals, with shape ([batch,] frequencies,
+        frames).
 
-        Frames have `n_fft` samples and are `hop_length` apart, by default a quarter of that. With `center` the signal is
-        padded, so that the first frame is centred on its start. A real signal needs `return_complex`.
+        Frames have `n_fft` samples and are `hop_length` apart, by default a quarter of that. With `center` the
+        signal is padded, so that the first frame is centred on its start. A real signal needs `return_complex`.
 
         >>> tt.stft(tt.tensor([1., 1., 1., -1.]), 2, 2, window=tt.ones(2), center=False, return_complex=True).real
         tensor([[2., 0.],
@@ -2997,7 +3000,8 @@ class Methods:
 
     @overload
     def type(self, dtype: None = None, non_blocking: builtins.bool = False) -> str:
-        """This tensor in a dtype, which may be given as `FloatTensor` or "torch.FloatTensor". Without one, that name.
+        """This tensor in a dtype, which may be given as `FloatTensor` or "torch.FloatTensor". Without one, that
+        name.
 
         >>> tt.tensor([1, 2]).type()
         'torch.LongTensor'
@@ -3009,7 +3013,8 @@ class Methods:
     def type(
         self, dtype: DType | builtins.type | str, non_blocking: builtins.bool = False, *, memory_format: Any = None,
     ) -> Tensor:
-        """This tensor in a dtype, which may be given as `FloatTensor` or "torch.FloatTensor". Without one, that name.
+        """This tensor in a dtype, which may be given as `FloatTensor` or "torch.FloatTensor". Without one, that
+        name.
 
         >>> tt.tensor([1, 2]).type()
         'torch.LongTensor'

@@ -23,9 +23,7 @@ from typing import Any
 
 import numpy
 from Cython.Build import cythonize
-from Cython.Build.Dependencies import create_dependency_tree
 from Cython.Compiler import Options
-from Cython.Compiler.Main import Context
 from setuptools import Extension
 from setuptools.command.build_ext import build_ext
 
@@ -52,17 +50,21 @@ LIBRARY = "tinytensor._native"
 RUNTIME = "tinytensor._cython_runtime"
 
 # Every other compiled module is loaded by `import tinytensor`.
-LAZY = re.compile(r"_interop.numpy$|linalg.results|\.(nn|fft|spectral)\.|_serialization.(filling|mapping)")
+LAZY = re.compile(
+    r"\.(nn|fft|spectral|sort|sorting)\.|_interop.numpy$|linalg.(results|systems)|_engine.axis"
+    r"|\.(elimination|statistics|scan|cumulative|sampling|rearranging|scatter|filling|mapping)$"
+)
 
 # The speed of these does not matter, so they are optimised less, to shorten the build.
 COLD = (
     "._native", ".cpu", ".forks", ".naming", ".stack", ".generator", ".legacy", ".numpy_functions", ".results",
-    ".settings", ".mapping", ".pickling",
+    ".settings", ".mapping", ".pickling", ".filling", "_ops.nn.windows", ".spans", ".grids", ".systems",
+    ".spectral.rows", ".sorting.counting", ".sorting.search", ".cumulative", ".statistics", ".sharing", ".padding",
 )
 # These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
 KERNELS_BUILT_ONCE = ("tinytensor._kernels.parallel.", "tinytensor._kernels.simd.")
 # Only these are bound by arithmetic, and so worth building for AVX-512.
-KERNELS_OF_ARITHMETIC = re.compile(r"\.(gemm|nn|fft)\.|(exponential|trigonometric)_loops|fallback|division")
+KERNELS_OF_ARITHMETIC = re.compile(r"\.(nn|fft)\.|gemm.(gemm|micro)|exponential|trigonometric|fallback|division")
 # The loops of these are so short that the jump back is much of their time.
 KERNELS_UNROLLED = (
     "arithmetic_loops", "comparison_loops", "logic_loops", "rounding_loops", ".division", ".cast", ".reduce.loops",
@@ -86,6 +88,13 @@ if MODE == "sanitized":
 # The helpers in .pxd files look long to gcc because of their error handling.
 GCC_INLINING = ["--param=max-inline-insns-single=500"]
 GCC_UNROLLING = ["-funroll-loops", "--param=max-unroll-times=4"]  # clang unrolls by itself
+# A loop that computes much for each element leaves the CPU's own prefetcher behind.
+GCC_PREFETCHING = [
+    "-fprefetch-loop-arrays", "--param=prefetch-latency=1000", "--param=simultaneous-prefetches=100",
+    "--param=prefetch-min-insn-to-mem-ratio=1", "--param=min-insn-to-prefetch-ratio=1",
+]
+# The code that sets up a module runs once, and is much of what there is to compile.
+GCC_QUICK_SET_UP = ['-DCYTHON_SMALL_CODE=__attribute__((cold,optimize("O0")))']
 # gcc would take the loops late in a long chain of dtypes for cold, and neither vectorise nor align them.
 GCC_HOT_LOOPS = ["--param=hot-bb-frequency-fraction=2000000000", "--param=align-threshold=65536"]
 
@@ -124,7 +133,9 @@ class Module:
             flags += ["-O1"]
         elif MODE == "release" and is_gcc:
             flags += GCC_HOT_LOOPS if instruction_set else GCC_INLINING
+            flags += GCC_PREFETCHING if instruction_set == "avx512" and self.name.endswith("_loops") else []
             flags += GCC_UNROLLING if instruction_set == "avx2" and self.name.endswith(KERNELS_UNROLLED) else []
+        flags += GCC_QUICK_SET_UP if is_gcc else []
         if self.name.endswith(".cpu"):
             flags += [f"-DTT_BUILT_FOR_AVX={int('avx2' in INSTRUCTION_SETS)}"]
         if self.name == LIBRARY:
@@ -158,13 +169,26 @@ def mark_current(target: Path, inputs: str) -> None:
     Path(f"{target}.inputs").write_text(inputs)
 
 
+def with_declarations(sources: Iterable[Path]) -> set[Path]:
+    """Cython's own search misses `from package cimport module`."""
+    found, waiting = set(), list(sources)
+    while waiting:
+        if (path := waiting.pop()) in found or not path.is_file():
+            continue
+        found.add(path)
+        text = path.read_text(encoding="utf-8")
+        included = re.findall(r'^include "(.+)"', text, re.M)
+        waiting += [path.with_suffix(".pxd"), *(GENERATED / name for name in included)]
+        for module, names in re.findall(r"^from (tinytensor\S*) cimport (.*)", text, re.M):
+            place = Path(*module.split("."))
+            waiting += [place.with_suffix(".pxd"), *(place / f"{name}.pxd" for name in re.findall(r"\w+", names))]
+    return found
+
+
 def translate(module: Module, c_file: Path) -> bool:
     """Whether there was anything to do."""
     sources = [module.source] if module.source else []
-    context = Context(INCLUDE_PATH, {}, options=Options.CompilationOptions(Options.default_options))
-    needed = create_dependency_tree(context).all_dependencies(module.source) if module.source else ()
-    ours = sorted(file for file in map(os.path.relpath, needed) if file.startswith(("tinytensor", str(GENERATED))))
-    inputs = digest((file for file in ours if not file.endswith(".h")), DIRECTIVES, Options.buffer_max_dims)
+    inputs = digest(sorted(with_declarations(map(Path, sources))), DIRECTIVES, Options.buffer_max_dims)
     if is_current(c_file, inputs):
         return False
     (extension,) = cythonize(

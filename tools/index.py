@@ -28,7 +28,7 @@ def text() -> str:
         if path.suffix in (".py", ".pyx"):
             import_module(".".join(path.with_suffix("").parts))
     names: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for (owner, name), source in sorted(sources().items() - eager.items(), key=lambda item: (item[0][0], item[1], item)):
+    for owner, source, name in sorted((key[0], source, key[1]) for key, source in sources().items() - eager.items()):
         names[owner][source].append(name)
     lines = [HEADER]
     for owner, by_source in names.items():

@@ -29,6 +29,7 @@ from tinytensor._kernels.elementwise.fallback cimport with_fallback
 from tinytensor._kernels.elementwise.formulas cimport *
 from tinytensor._kernels.elementwise.loop cimport Loop
 from tinytensor._kernels.generic cimport *
+from tinytensor._kernels.halves cimport narrow_to_bfloat, widen_bfloat
 
 cdef extern from "tinytensor/_kernels/simd/inlining.h":
     pass
@@ -103,6 +104,9 @@ def family_source(family: str, declarations: list[Any]) -> str:
     for row, declared in enumerate(declarations):
         for dtype, (kind, ctype) in DTYPES.items():
             formula = declared.halves if dtype.endswith("FLOAT16") else declared.by_kind[kind]
+            if declared.bfloats and dtype == "BFLOAT16":
+                wide = declared.by_kind[kind].replace("<T>", "<float>").replace("poly.", "float32.")
+                formula = "narrow_to_bfloat({})".format(re.sub(r"\ba\b", "widen_bfloat(a)", wide))
             if not formula or isinstance(formula, ufuncs.Policy):
                 continue
             name = f"{declared.name}_{dtype.lower()}"

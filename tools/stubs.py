@@ -43,6 +43,11 @@ IMPORTS = {
 
 def docstring(member: object, indent: str) -> str:
     text = (inspect.getdoc(member) or "").replace("\\", "\\\\")
+    width = 114 - len(indent)
+    text = "\n\n".join(
+        textwrap.fill(part, width) if ">>>" not in part and max(map(len, part.split("\n"))) > width else part
+        for part in text.split("\n\n")
+    )
     return textwrap.indent(f'"""{text}{chr(10) * (chr(10) in text)}"""', indent)
 
 

@@ -20,7 +20,9 @@ def doubled(input: "Tensor", dim: "Int" = 0, *, exact: "Flag" = True) -> "Tensor
 
 def test_a_function_in_python_gets_out_an_in_place_form_and_checked_arguments():
     declaration = Declaration(doubled, True, True, out="same dtype", inplace="values")
-    plain, in_place = Operation(declaration, "doubled", "test"), Operation(declaration, "doubled_", "test", True)
+    plain, in_place = Operation("doubled", "test"), Operation("doubled_", "test")
+    plain._declare(declaration, False)
+    in_place._declare(declaration, True)
     x = tt.ones(2)
     assert str(inspect.signature(plain)) == "(input, dim=0, *, exact=True, axis=None, out=None)"
     out = tt.empty(0)

@@ -33,6 +33,7 @@ DIFFERENCES = {
     "more dtypes": "a few calls work on dtypes for which PyTorch has no kernel",
     "expanded target": "writing to an expanded tensor is always refused, where PyTorch lets a few operations through",
     "close integers": "isclose compares integers as float64, so those beyond 2**53 may be close with no tolerance",
+    "one pixel wide": "PyTorch repeats the first row of an antialiased image that is one pixel wide",
     "conj copies": "conj of a complex tensor is a copy, where PyTorch gives a lazy view",
 }
 

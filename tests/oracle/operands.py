@@ -83,7 +83,8 @@ class Sample:
         return f"{self.dtype} {self.layout}{other}" + ("" if self.scalar is None else f", s={self.scalar!r}")
 
     def constants(self, library):
-        return {"torch": library, "np": np, "dtype": getattr(library, self.dtype), "s": self.scalar}
+        modules = {"torch": library, "np": np, "F": library.nn.functional}
+        return modules | {"dtype": getattr(library, self.dtype), "s": self.scalar}
 
     def operands(self, library, names):
         return {name: self._tensor(library, name) for name in ("x", "y", "z", "w", "mask") if name in names}

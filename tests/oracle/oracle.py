@@ -23,6 +23,7 @@ method, in-place, `out=`), in every dtype and in every layout of `operands.LAYOU
     mask      a bool tensor like x
     dtype     the dtype under test
     torch, np the library under test, and NumPy
+    F         its `nn.functional`
 
 With `forms=("operator",)`, the names are those of the `operator` module, such as `__iadd__`.
 

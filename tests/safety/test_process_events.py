@@ -49,7 +49,7 @@ def test_a_fork_may_come_while_other_threads_compute():
     """, OMP_NUM_THREADS="3") == "{0}"
 
 
-@pytest.mark.parametrize("call", ["tt.randn(3)", "tt.ones(1).numpy()", "tt.fft.fft(tt.ones(2))", "tt.array_api.pi"])
+@pytest.mark.parametrize("call", ["tt.randn(3)", "tt.ones(1).numpy()", "tt.fft.fft(tt.ones(37))", "tt.array_api.pi"])
 def test_a_fork_waits_for_a_lazy_import(call):
     assert output_of(f"""
         import os, signal, sys, threading, time, warnings

@@ -15,7 +15,7 @@ from posix.mman cimport MAP_ANONYMOUS, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_
 from posix.stdlib cimport posix_memalign
 
 from tinytensor._core.annotations cimport SupportsIndex
-from tinytensor._kernels.parallel.system cimport ask_huge_pages, memory_rlimit, trim_heap
+from tinytensor._kernels.parallel.system cimport ask_huge_pages, discard_pages, memory_rlimit, trim_heap
 
 from tinytensor._kernels.parallel.cgroups import MEMORY_LIMIT
 
@@ -31,6 +31,7 @@ cdef enum:
     CLASS_COUNT = 4 * 64
     MOST_FREE_BLOCKS = 1024  # of one class; any more are of better use to the rest of the process
     CAP_PER_CACHE = 16  # a process whose memory is capped caches no more than this fraction of the cap
+    LAZY_ZEROS = 32 * 1024 * 1024
     TRIM_BYTES = 32 * 1024 * 1024
 
 # A cap can be set at any time. It is looked up where that is cheap beside the page faults of the block itself.
@@ -130,6 +131,11 @@ cdef void release(char* data, int shift, Py_ssize_t nbytes) noexcept:
     size_class.free_blocks += 1
     size_class.last_used = allocations
     cached_bytes += size_class.capacity
+
+
+cdef bint zero_lazily(char* data, Py_ssize_t nbytes) noexcept:
+    """Whether a block is now zero. Huge zeros are often only partly used, so their pages are left to the system."""
+    return reuse and nbytes >= LAZY_ZEROS and discard_pages(data, class_for(nbytes).capacity)
 
 
 cdef bint take_from_system(Block* block, Py_ssize_t capacity) noexcept:

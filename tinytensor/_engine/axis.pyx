@@ -13,13 +13,14 @@ from tinytensor._kernels.elements cimport divide_up, item_size, multiply_overflo
 from tinytensor._kernels.parallel.iterator cimport (
     MAX_OPERANDS, Axis, Cursor, StridedIter, advance, merge_axes, pad_axes, positions, seek,
 )
-from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, parallel_for, thread_count
+from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, parallel_for, thread_count
 from tinytensor._kernels.parallel.system cimport atomic_add
 
 
 cdef enum:
     BATCHES_PER_THREAD = 8
     CACHE_LINE = 64
+    EFFORT_PER_CHECK = 1 << 26  # for an interrupt
 
 ctypedef struct Walk:
     const AxisIter* slices
@@ -84,16 +85,18 @@ cdef int run_along_axis(AxisIter* slices, AxisKernel kernel, Py_ssize_t effort) 
     allocate(&block, nbytes)
     walk.scratch = block.data
     if large:
-        walk.batch = max(slices.grain, divide_up(walk.count, threads * BATCHES_PER_THREAD if threads > 1 else 1))
+        walk.batch = max(slices.grain, min(divide_up(walk.count, threads * BATCHES_PER_THREAD if threads > 1 else 1),
+                                           EFFORT_PER_CHECK // max(effort, 1)))
         release_gil(&section, LARGE_BYTES, owners[0], owners[1], owners[2], owners[3])
         parallel_for(claim_batches, &walk, threads)
-        retake_gil(&section)
     elif slices.it.rank == 1:
         kernel(slices, slices.it.data, walk.count, block.data)
     else:
         walk_slices(&walk, 0, walk.count, block.data)
-    release(block.data, block.shift, nbytes)
-    return 0
+    try:
+        return retake_gil(&section) if large else 0
+    finally:
+        release(block.data, block.shift, nbytes)
 
 
 cdef void claim_batches(void* context, Py_ssize_t thread, Py_ssize_t _) noexcept nogil:
@@ -101,7 +104,7 @@ cdef void claim_batches(void* context, Py_ssize_t thread, Py_ssize_t _) noexcept
     cdef Py_ssize_t first = atomic_add(&walk.claimed, walk.batch)
     while first < walk.count:
         walk_slices(walk, first, min(walk.batch, walk.count - first), walk.scratch + thread * walk.scratch_bytes)
-        first = atomic_add(&walk.claimed, walk.batch)
+        first = walk.count if interrupted() else atomic_add(&walk.claimed, walk.batch)
 
 
 cdef void walk_slices(const Walk* walk, Py_ssize_t first, Py_ssize_t count, char* scratch) noexcept nogil:

@@ -2,6 +2,8 @@ cimport cython
 from cpython.object cimport PyObject, PyTypeObject
 
 ctypedef object (*Vectorcall)(object function, PyObject** args, size_t count, PyObject* keywords)
+# Does the usual call straight from its positional arguments, or gives None for any other.
+ctypedef object (*ShortCut)(PyObject** args, Py_ssize_t count)
 
 
 cdef enum:
@@ -39,6 +41,7 @@ cdef class Operation:
     cdef readonly object _declared  # None until its module has been imported
     cdef readonly bint _in_place
     cdef str name, owner, source
+    cdef ShortCut short_cut  # or NULL
     cdef dict __dict__
     cdef object __weakref__
     # These are worked out at the first call.

@@ -142,12 +142,11 @@ cdef int prepare(Operation self) except -1:
     function, positional = declaration.function, declaration.function.__code__.co_argcount
     self.borrows, self.spreads = declaration.borrows, declaration.spread is not None
     self.gathers, self.passes_in_place = declaration.spread == "args", self._in_place and declaration.takes_out
-    self.positional = positional - self.spreads
     if self.parameters != NULL:  # another thread was quicker
         PyMem_Free(parameters)
         return 0
     self.function, self.call_function = function, entry_of(function)
-    self.names, self.count, self.parameters = names, len(table), parameters
+    self.names, self.count, self.parameters, self.positional = names, len(table), parameters, positional - self.spreads
     self.is_direct = not (self._in_place or self.gathers or (self.spreads and self.positional > 1))
     return 0
 
@@ -164,7 +163,14 @@ cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObjec
     """What Python calls."""
     cdef Py_ssize_t given = PyVectorcall_NARGS(flagged_count)
     cdef bint failed = True
+    if keywords != NULL and are_in_order(self, given, <tuple>keywords):
+        given, keywords = given + PyTuple_GET_SIZE(<tuple>keywords), NULL
     try:
+        if self.short_cut != NULL and keywords == NULL:
+            result = self.short_cut(args, given)
+            if result is not None:
+                failed = False
+                return result
         if keywords != NULL or not self.is_direct or not are_ready(self, args, min(given, self.positional)):
             result = enter_with_context(self, args, given, keywords)
         elif self.spreads and given > self.positional and not is_one_sequence(args + self.positional,
@@ -177,6 +183,17 @@ cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObjec
         if failed:
             name_current_error(self.name)
     return result
+
+
+cdef inline bint are_in_order(Operation self, Py_ssize_t given, tuple keywords) noexcept:
+    """Whether the keywords name the very next positions, and so can be dropped."""
+    cdef Py_ssize_t i, count = PyTuple_GET_SIZE(keywords)
+    if self.parameters == NULL or given + count > self.positional:
+        return False
+    for i in range(count):
+        if self.parameters[given + i].name != PyTuple_GET_ITEM(keywords, i):
+            return False
+    return True
 
 
 cdef inline bint are_ready(Operation self, PyObject** args, Py_ssize_t count) noexcept:

@@ -70,7 +70,8 @@ class Declaration:
 
     def _bind(self, owner: str, name: str, in_place: bool) -> None:
         made = OPERATIONS.setdefault(owner, {}).setdefault(name, Operation(name, owner))
-        if made._declared and made._declared.function.__code__ != self.function.__code__:  # an import may be tried again
+        # An import may be tried again.
+        if made._declared and made._declared.function.__code__ != self.function.__code__:
             raise ImportError(f"{name} is declared twice")
         made._declare(self, in_place)
 

@@ -4,6 +4,7 @@ INDEX = {
     "Tensor": {
         "linalg.matrices": "cross det inverse trace",
         "nn.softmax": "log_softmax softmax",
+        "reductions.statistics": "logsumexp norm std var",
         "spectral.stft": "istft stft",
     },
     "tinytensor": {
@@ -15,6 +16,7 @@ INDEX = {
         "nn.pooling": "adaptive_avg_pool1d avg_pool1d max_pool1d max_pool1d_with_indices max_pool2d max_pool3d",
         "nn.running_norms": "batch_norm instance_norm",
         "nn.softmax": "log_softmax softmax",
+        "reductions.statistics": "logsumexp norm std std_mean var var_mean",
         "spectral.stft": "istft stft",
         "spectral.windows": "hamming_window hann_window",
     },
@@ -39,6 +41,9 @@ INDEX = {
                       "max_pool3d_with_indices",
         "nn.resizing": "interpolate",
         "nn.running_norms": "batch_norm instance_norm",
+    },
+    "tinytensor.special": {
+        "nn.softmax": "log_softmax softmax",
     },
     "tinytensor.testing": {
         "testing": "assert_close",

@@ -10,13 +10,14 @@ ctypedef struct Selection:
 cdef Tensor offsets_along(Tensor tensor, int dim, Tensor index, bint wraps)
 cdef int add_offsets(Tensor offsets, bint adds, Tensor index, Py_ssize_t size, Py_ssize_t step, bint wraps,
                      int dim) except -1
+cdef Tensor offsets_of_positions(Tensor tensor, Tensor positions, bint wraps)
 cdef Tensor true_positions(Tensor mask, Py_ssize_t step)
 cdef Tensor masked_offsets(Tensor mask, const Py_ssize_t* strides, Py_ssize_t width)
 cdef Tensor read_selection(Tensor tensor, const Selection* selection, Tensor offsets, bint row_major, object out)
 cdef int write_selection(Tensor tensor, const Selection* selection, Tensor offsets, Tensor values, int action) except -1
 cdef Tensor quickly_read_rows(Tensor tensor, Tensor index, bint wraps)
 cdef Tensor quickly_read_masked(Tensor tensor, Tensor mask)
-cdef bint quickly_fill_masked(Tensor tensor, Tensor mask, const void* element) noexcept
+cdef bint quickly_fill_masked(Tensor tensor, Tensor mask, const void* element) except -1
 cdef Tensor apart_from(Tensor values, Tensor target)
 cdef int fill_selection(Tensor tensor, const Selection* selection, Tensor offsets, const void* element) except -1
 

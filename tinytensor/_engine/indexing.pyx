@@ -3,7 +3,7 @@
 So nothing is written before every index is known to be good, and an index may alias the target.
 Every tensor passed here must be private (a `shallow_copy`), since a step may release the GIL.
 
-The `quickly_` functions are short cuts for small row-major operands, which need no offsets and keep the GIL.
+The `quickly_` functions are short cuts for row-major operands, which need no offsets and take any tensors.
 They decline anything else, bad input included, and leave it to the route above.
 """
 
@@ -13,11 +13,12 @@ from libc.stdint cimport int64_t, uint64_t
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.shape cimport count_elements, find_reach, same_sizes, sizes_of, strides_in_same_order, strides_of
 from tinytensor._core.tensor cimport (
-    check_writable, data_of, describe_tensor, new_dense, new_empty, new_vector, new_view, read_layout,
+    check_writable, data_of, describe_tensor, new_dense, new_empty, new_vector, new_view, read_layout, shallow_copy,
 )
 from tinytensor._engine.copy cimport copy_tensor, row_major_as
 from tinytensor._engine.outputs cimport deliver, result_or_out
 from tinytensor._engine.overlap cimport overlaps
+from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._kernels.copy.gather cimport (
     OFFSETS, PLACES, READ, WRITE, Bounds, combine_halves, find_offsets, list_set_bits, move_indexed, move_marked,
     pack_mask, take_rows,
@@ -27,12 +28,22 @@ from tinytensor._kernels.elements cimport (
 )
 from tinytensor._kernels.memoryviews cimport dims_at, pointer_to, start_of
 from tinytensor._kernels.parallel.iterator cimport Axis, StridedIter, add_operand, begin_iter, merge_axes
-from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
+from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, Tasks
 from tinytensor._kernels.parallel.tiles cimport walk_tiles
 
 
 cdef enum:
     INLINE_MASK_WORDS = 128
+    FEW_OFFSETS = 128
+
+ctypedef struct Rows:
+    char* target
+    const char* source
+    const int64_t* indices
+    Py_ssize_t size
+    Py_ssize_t width
+    bint wraps
+    bint* failed
 
 
 class IndexRangeError(IndexError, RuntimeError):
@@ -97,6 +108,15 @@ cdef void offsets_of_tile(void* bounds, char** data, const Axis* across, const A
                      <const int64_t*>(data[1] + row * down.step[1]), across.step[1] // 8, across.size, <Bounds*>bounds)
 
 
+cdef Py_ssize_t pack_large_mask(uint64_t* bits, Tensor mask) except -1:
+    cdef const char* flags = data_of(mask)
+    cdef Section section
+    release_gil(&section, mask.count, <PyObject*>mask.storage)
+    cdef Py_ssize_t found = pack_mask(bits, flags, mask.count)
+    retake_gil(&section)
+    return found
+
+
 cdef Tensor true_positions(Tensor mask, Py_ssize_t step):
     """`step` times the row-major position of each non-zero element."""
     cdef uint64_t inline_bits[INLINE_MASK_WORDS]
@@ -106,11 +126,8 @@ cdef Tensor true_positions(Tensor mask, Py_ssize_t step):
     if words > INLINE_MASK_WORDS:
         spilled = new_vector(INT64, words)
         bits = <uint64_t*>data_of(spilled)
-    cdef const char* flags = data_of(mask)
     cdef Section section
-    release_gil(&section, mask.count, <PyObject*>mask.storage)
-    cdef Py_ssize_t found = pack_mask(bits, flags, mask.count)
-    retake_gil(&section)
+    cdef Py_ssize_t found = pack_large_mask(bits, mask)
     cdef Tensor offsets = new_vector(INT64, found)
     cdef int64_t* listed = <int64_t*>data_of(offsets)
     release_gil(&section, 8 * (words + found))
@@ -141,6 +158,15 @@ cdef Tensor masked_offsets(Tensor mask, const Py_ssize_t* strides, Py_ssize_t wi
     return offsets
 
 
+cdef Tensor offsets_of_positions(Tensor tensor, Tensor positions, bint wraps):
+    """For row-major positions in a tensor with dims."""
+    cdef Tensor offsets = new_empty(INT64, positions.sizes)
+    add_offsets(offsets, False, positions, tensor.count, 1, wraps, 0)
+    positions_to_offsets(<int64_t*>data_of(offsets), offsets.count, pointer_to(tensor.sizes),
+                         pointer_to(tensor.strides), tensor.rank, item_size(tensor.typenum))
+    return offsets
+
+
 cdef void positions_to_offsets(int64_t* listed, Py_ssize_t count, const Py_ssize_t* sizes, const Py_ssize_t* strides,
                                int rank, Py_ssize_t width) noexcept nogil:
     cdef Py_ssize_t i, position, offset
@@ -151,6 +177,21 @@ cdef void positions_to_offsets(int64_t* listed, Py_ssize_t count, const Py_ssize
             offset += position % sizes[dim] * strides[dim]
             position //= sizes[dim]
         listed[i] = (offset + position * strides[0]) * width
+
+
+cdef bint may_repeat(const StridedIter* it, Tensor offsets) noexcept:
+    """False only if it is cheap to see that no place is selected twice."""
+    cdef const int64_t* listed = <const int64_t*>data_of(offsets)
+    cdef Py_ssize_t i, j
+    cdef bint few = offsets.count <= FEW_OFFSETS
+    for i in range(it.rank):
+        if it.axes[i].size > 1 and (it.axes[i].step[PLACES] == 0) == (it.axes[i].step[OFFSETS] == 0):
+            return True
+    for i in range(1, offsets.count):
+        for j in range(0 if few else i - 1, i):
+            if listed[j] == listed[i] or (listed[j] > listed[i] and not few):
+                return True
+    return False
 
 
 cdef int move(Tensor tensor, const Selection* selection, Tensor offsets, const Array* values,
@@ -175,14 +216,15 @@ cdef int move(Tensor tensor, const Selection* selection, Tensor offsets, const A
     cdef float* totals = NULL
     if count == 0:
         return 0
-    if action > WRITE and (typenum == FLOAT16 or typenum == BFLOAT16):
+    cdef bint widens = action > WRITE and (typenum == FLOAT16 or typenum == BFLOAT16)
+    if widens and may_repeat(&it, offsets):
         find_reach(tensor.sizes, tensor.strides, &lowest, &span)
         span += 1 - lowest
         room = new_vector(FLOAT32, span)
         first, totals = data_of(tensor) + lowest * width, <float*>data_of(room)
     cdef Section section
     cdef bint threaded = release_gil(&section, count * width, <PyObject*>tensor.storage, <PyObject*>values_owner)
-    if totals == NULL:
+    if not widens:
         move_indexed(&it, action, typenum, threaded)
     else:
         combine_halves(&it, action, typenum, first, totals)
@@ -257,20 +299,48 @@ cdef Tensor quickly_read_rows(Tensor tensor, Tensor index, bint wraps):
     """The slices along dim 0 that an index names, or None."""
     cdef Py_ssize_t nbytes = 0, width = slice_bytes(tensor, 1)
     if not (index.typenum == INT64 and index.row_major and tensor.row_major and tensor.rank and tensor.count
-            and index.rank + tensor.rank <= MAX_DIMS
-            and not multiply_overflows(index.count, width, &nbytes) and nbytes < LARGE_BYTES):
+            and index.rank + tensor.rank <= MAX_DIMS and not multiply_overflows(index.count, width, &nbytes)
+            and (nbytes < LARGE_BYTES or width <= 8)):  # the other route prefetches long rows
         return None
     cdef Tensor result = new_slices(pointer_to(index.sizes), index.rank, tensor, 1)
-    cdef const int64_t* indices = <const int64_t*>data_of(index)
-    if take_rows(data_of(result), data_of(tensor), tensor.sizes[0], width, indices, index.count, wraps):
-        return result
-    return None
+    cdef bint failed = False
+    cdef Rows rows = Rows(data_of(result), data_of(tensor), <int64_t*>data_of(index), tensor.sizes[0], width, wraps,
+                          &failed)
+    cdef Tasks tasks = Tasks(read_rows, &rows, index.count, 0, nbytes + 8.0 * index.count)
+    run_tasks(&tasks, tensor, index)
+    return None if failed else result
+
+
+cdef void read_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char* _scratch) noexcept nogil:
+    cdef const Rows* rows = <const Rows*>job
+    if not take_rows(rows.target + begin * rows.width, rows.source, rows.size, rows.width, rows.indices + begin,
+                     end - begin, rows.wraps):
+        rows.failed[0] = True
 
 
 cdef inline bint is_quick_mask(Tensor tensor, Tensor mask) noexcept:
     return (mask.typenum == BOOL and mask.row_major and tensor.row_major and 0 < mask.rank <= tensor.rank
-            and mask.count <= 64 * INLINE_MASK_WORDS and tensor.count * item_size(tensor.typenum) < LARGE_BYTES
             and same_sizes(mask.sizes, dims_at(pointer_to(tensor.sizes), mask.rank)))
+
+
+cdef inline bint is_small_mask(Tensor tensor, Tensor mask) noexcept:
+    return mask.count <= 64 * INLINE_MASK_WORDS and tensor.count * item_size(tensor.typenum) < LARGE_BYTES
+
+
+cdef Tensor move_under_mask(Tensor tensor, Tensor mask, const void* element):
+    """Set the elements under a large mask, or without an element, read them."""
+    cdef Tensor bits = new_vector(INT64, (mask.count + 63) // 64), result = None
+    cdef uint64_t* words = <uint64_t*>data_of(bits)
+    cdef Py_ssize_t width = item_size(tensor.typenum), found = pack_large_mask(words, mask)
+    if element == NULL:
+        result = new_vector(tensor.typenum, found)
+    cdef char* values = <char*>element if element != NULL else data_of(result)
+    cdef char* places = data_of(tensor)
+    cdef Section section
+    release_gil(&section, 8 * bits.count + found * width, <PyObject*>tensor.storage)
+    move_marked(values, 0 if element else width, places, width, words, mask.count, WRITE if element else READ)
+    retake_gil(&section)
+    return result
 
 
 cdef Tensor quickly_read_masked(Tensor tensor, Tensor mask):
@@ -278,17 +348,22 @@ cdef Tensor quickly_read_masked(Tensor tensor, Tensor mask):
     cdef uint64_t bits[INLINE_MASK_WORDS]
     if not is_quick_mask(tensor, mask):
         return None
+    if not is_small_mask(tensor, mask):
+        return move_under_mask(shallow_copy(tensor), shallow_copy(mask), NULL) if mask.rank == tensor.rank else None
     cdef Py_ssize_t found = pack_mask(bits, data_of(mask), mask.count), width = slice_bytes(tensor, mask.rank)
     cdef Tensor result = new_slices(&found, 1, tensor, mask.rank)
     move_marked(data_of(result), width, data_of(tensor), width, bits, mask.count, READ)
     return result
 
 
-cdef bint quickly_fill_masked(Tensor tensor, Tensor mask, const void* element) noexcept:
+cdef bint quickly_fill_masked(Tensor tensor, Tensor mask, const void* element) except -1:
     """Whether it has set the elements of a writable tensor under a mask of its shape."""
     cdef uint64_t bits[INLINE_MASK_WORDS]
     if mask.rank != tensor.rank or not is_quick_mask(tensor, mask):
         return False
+    if not is_small_mask(tensor, mask):
+        move_under_mask(shallow_copy(tensor), shallow_copy(mask), element)
+        return True
     pack_mask(bits, data_of(mask), mask.count)
     move_marked(<char*>element, 0, data_of(tensor), item_size(tensor.typenum), bits, mask.count, WRITE)
     return True

@@ -1,6 +1,7 @@
 from libc.stdint cimport uint64_t
 
 from tinytensor._core.tensor cimport Tensor
+from tinytensor._kernels.elementwise.loop cimport Loop
 
 # What to reduce, and what to make of the totals.
 ctypedef struct Request:
@@ -9,6 +10,7 @@ ctypedef struct Request:
     int how
     int finish
     double divisor
+    const Loop* prepare  # the loops of a unary ufunc that is applied to the elements first, or NULL
     int item_type  # what the elements are cast to
     int result_type
 

@@ -19,7 +19,7 @@ cdef int read_request(Request* request, Tensor input, object dim, bint keepdim) 
     cdef int i, count = 0
     if dim is not None:
         count = read_int_or_ints(dim, dims, "dim")
-    request.keepdim, request.finish = keepdim, AS_IS
+    request.keepdim, request.finish, request.prepare = keepdim, AS_IS, NULL
     request.dims = 0 if count else ~<uint64_t>0
     if count:
         wrap_distinct_dims(dims, count, input.rank)
@@ -79,7 +79,10 @@ cdef int reduce_into(Tensor tensor, const Request* request, Tensor result, Tenso
         job.kept.data[CENTRES] = data_of(centres)
     job.how, job.finish, job.divisor = request.how, request.finish, request.divisor
     job.source_type, job.item_type = tensor.typenum, request.item_type
-    if outputs == 1 and tensor.row_major and tensor.typenum == job.item_type and 0 < tensor.count <= TASK_ITEMS:
+    job.prepare = NULL
+    if request.prepare != NULL:
+        job.prepare = request.prepare[job.item_type]
+    elif outputs == 1 and tensor.row_major and tensor.typenum == job.item_type and 0 < tensor.count <= TASK_ITEMS:
         reduce_run(&job, tensor.count)
         return 0
     nbytes = plan_reduce(&job)

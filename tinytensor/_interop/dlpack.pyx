@@ -74,6 +74,14 @@ ctypedef union Managed:
     Legacy legacy
     Versioned versioned
 
+# The start of the table of functions that a producer's class may offer.
+ctypedef struct Exchange:
+    uint32_t major
+    uint32_t minor
+    void* older
+    void* allocate
+    int (*export)(PyObject* tensor, Managed** managed) except -1
+
 # Followed by the sizes and strides, which must outlive any change to the tensor.
 ctypedef struct Export:
     Managed managed
@@ -81,6 +89,7 @@ ctypedef struct Export:
 
 cdef const char* LEGACY_NAME = "dltensor"
 cdef const char* VERSIONED_NAME = "dltensor_versioned"
+cdef const char* EXCHANGE_NAME = "dlpack_exchange_api"
 
 
 @cython.final
@@ -105,11 +114,9 @@ cdef int kind_of(int typenum) noexcept:
 
 
 cdef int type_of(const Description* description) except -1:
-    cdef int typenum
+    cdef int typenum, lanes = description.lanes
     for typenum in range(TYPE_COUNT):
-        if kind_of(typenum) == description.kind and 8 * item_size(
-            typenum
-        ) == description.bits and description.lanes == 1:
+        if 8 * item_size(typenum) == description.bits and kind_of(typenum) == description.kind and lanes == 1:
             return typenum
     raise BufferError(
         f"no dtype matches DLPack type code {description.kind} of {description.bits} bits "
@@ -136,6 +143,9 @@ cdef Foreign import_dlpack(object source, object copy, bint may_move):
     """Consume a capsule, or ask a producer for one. With `may_move`, one on another device is asked for a copy."""
     if PyCapsule_CheckExact(source):
         return consume(source)
+    quickly = import_by_table(source)
+    if quickly is not None:
+        return quickly
     try:
         return consume(request_capsule(source, copy))
     except BufferError:
@@ -148,6 +158,26 @@ cdef Foreign import_dlpack(object source, object copy, bint may_move):
         raise
 
 
+cdef Foreign import_by_table(object source):
+    """By the C exchange API, which skips the producer's checks in Python. None for whatever may need those."""
+    table = type(source).__dict__.get("__dlpack_c_exchange_api__")  # a subclass may have its own `__dlpack__`
+    if not has_name(<PyObject*>table, EXCHANGE_NAME):
+        return None
+    cdef const Exchange* exchange = <const Exchange*>pointer_of(<PyObject*>table, EXCHANGE_NAME)
+    cdef Lease lease = Lease.__new__(Lease)
+    cdef Managed* managed = NULL
+    if exchange.major != 1 or getattr(source, "requires_grad", False):
+        return None
+    try:
+        exchange.export(<PyObject*>source, &managed)
+    except Exception:
+        return None
+    lease.managed, lease.deleter = managed, managed.versioned.deleter
+    if managed.versioned.description.device_type != CPU_DEVICE or managed.versioned.description.kind == COMPLEX_KIND:
+        return None  # PyTorch may hold complex numbers as lazily conjugated
+    return read_managed(managed, True, lease)
+
+
 cdef Foreign consume(object capsule):
     """A capsule that is refused stays unconsumed."""
     cdef Lease lease = Lease.__new__(Lease)
@@ -155,6 +185,13 @@ cdef Foreign consume(object capsule):
     if not versioned and not has_name(<PyObject*>capsule, LEGACY_NAME):
         raise RuntimeError(f"expected a DLPack capsule that has not been consumed, got {capsule!r}")
     cdef Managed* managed = <Managed*>pointer_of(<PyObject*>capsule, VERSIONED_NAME if versioned else LEGACY_NAME)
+    cdef Foreign foreign = read_managed(managed, versioned, lease)
+    PyCapsule_SetName(capsule, <const char*>"used_dltensor_versioned" if versioned else <const char*>"used_dltensor")
+    lease.managed, lease.deleter = managed, managed.versioned.deleter if versioned else managed.legacy.deleter
+    return foreign
+
+
+cdef Foreign read_managed(Managed* managed, bint versioned, Lease lease):
     if versioned and managed.versioned.major != 1:
         raise BufferError(f"expected DLPack version 1, got {managed.versioned.major}")
     cdef const Description* given = &managed.versioned.description if versioned else &managed.legacy.description
@@ -173,8 +210,6 @@ cdef Foreign consume(object capsule):
     cdef Foreign foreign = new_foreign(&array, lease)
     if foreign.array.count and given.data == NULL:
         raise BufferError("the DLPack tensor has elements but no data")
-    PyCapsule_SetName(capsule, <const char*>"used_dltensor_versioned" if versioned else <const char*>"used_dltensor")
-    lease.managed, lease.deleter = managed, managed.versioned.deleter if versioned else managed.legacy.deleter
     return foreign
 
 

@@ -32,7 +32,8 @@ def adaptive_avg_pool1d(input: ArrayLike, output_size: Int | Sequence[Int | None
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.adaptive_avg_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.adaptive_avg_pool1d(x, (2,)).flatten()
     tensor([3., 3.])
     """
 
@@ -41,7 +42,8 @@ def adaptive_avg_pool2d(input: ArrayLike, output_size: Int | Sequence[Int | None
 
     The input has shape ([batch,] channels, height, width).
 
-    >>> tt.nn.functional.adaptive_avg_pool2d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 4), (1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 4)
+    >>> tt.nn.functional.adaptive_avg_pool2d(x, (1, 2,)).flatten()
     tensor([3., 3.])
     """
 
@@ -50,7 +52,8 @@ def adaptive_avg_pool3d(input: ArrayLike, output_size: Int | Sequence[Int | None
 
     The input has shape ([batch,] channels, depth, height, width).
 
-    >>> tt.nn.functional.adaptive_avg_pool3d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4), (1, 1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4)
+    >>> tt.nn.functional.adaptive_avg_pool3d(x, (1, 1, 2,)).flatten()
     tensor([3., 3.])
     """
 
@@ -61,7 +64,8 @@ def adaptive_max_pool1d(
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.adaptive_max_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.adaptive_max_pool1d(x, (2,)).flatten()
     tensor([5., 4.])
     """
 
@@ -72,7 +76,8 @@ def adaptive_max_pool1d_with_indices(
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.adaptive_max_pool1d_with_indices(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,))[1].flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.adaptive_max_pool1d_with_indices(x, (2,))[1].flatten()
     tensor([1, 3])
     """
 
@@ -83,7 +88,8 @@ def adaptive_max_pool2d(
 
     The input has shape ([batch,] channels, height, width).
 
-    >>> tt.nn.functional.adaptive_max_pool2d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 4), (1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 4)
+    >>> tt.nn.functional.adaptive_max_pool2d(x, (1, 2,)).flatten()
     tensor([5., 4.])
     """
 
@@ -94,7 +100,8 @@ def adaptive_max_pool2d_with_indices(
 
     The input has shape ([batch,] channels, height, width).
 
-    >>> tt.nn.functional.adaptive_max_pool2d_with_indices(tt.tensor([1., 5., 2., 4.]).view(1, 1, 4), (1, 2,))[1].flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 4)
+    >>> tt.nn.functional.adaptive_max_pool2d_with_indices(x, (1, 2,))[1].flatten()
     tensor([1, 3])
     """
 
@@ -105,7 +112,8 @@ def adaptive_max_pool3d(
 
     The input has shape ([batch,] channels, depth, height, width).
 
-    >>> tt.nn.functional.adaptive_max_pool3d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4), (1, 1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4)
+    >>> tt.nn.functional.adaptive_max_pool3d(x, (1, 1, 2,)).flatten()
     tensor([5., 4.])
     """
 
@@ -116,7 +124,8 @@ def adaptive_max_pool3d_with_indices(
 
     The input has shape ([batch,] channels, depth, height, width).
 
-    >>> tt.nn.functional.adaptive_max_pool3d_with_indices(tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4), (1, 1, 2,))[1].flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4)
+    >>> tt.nn.functional.adaptive_max_pool3d_with_indices(x, (1, 1, 2,))[1].flatten()
     tensor([1, 3])
     """
 
@@ -125,37 +134,40 @@ def avg_pool1d(
     ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True,
     divisor_override: builtins.int | None = None,
 ) -> Tensor:
-    """The mean of each window. Padding counts as zeros, unless `count_include_pad` is false.
+    """The mean of each window. With `count_include_pad`, padding counts as zeros.
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.avg_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.avg_pool1d(x, (2,)).flatten()
     tensor([3., 3.])
     """
 
 def avg_pool2d(
     input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
     ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True,
-    divisor_override: builtins.int | None = None,
+    divisor_override: builtins.int | None = None, *, out: Out = None,
 ) -> Tensor:
-    """The mean of each window. Padding counts as zeros, unless `count_include_pad` is false.
+    """The mean of each window. With `count_include_pad`, padding counts as zeros.
 
     The input has shape ([batch,] channels, height, width).
 
-    >>> tt.nn.functional.avg_pool2d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 4), (1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 4)
+    >>> tt.nn.functional.avg_pool2d(x, (1, 2,)).flatten()
     tensor([3., 3.])
     """
 
 def avg_pool3d(
     input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
     ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True,
-    divisor_override: builtins.int | None = None,
+    divisor_override: builtins.int | None = None, *, out: Out = None,
 ) -> Tensor:
-    """The mean of each window. Padding counts as zeros, unless `count_include_pad` is false.
+    """The mean of each window. With `count_include_pad`, padding counts as zeros.
 
     The input has shape ([batch,] channels, depth, height, width).
 
-    >>> tt.nn.functional.avg_pool3d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4), (1, 1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4)
+    >>> tt.nn.functional.avg_pool3d(x, (1, 1, 2,)).flatten()
     tensor([3., 3.])
     """
 
@@ -178,9 +190,11 @@ def conv1d(
 ) -> Tensor:
     """Slide each filter over an input of shape ([batch,] channels, length), and add up the products.
 
-    `weight` has shape (outputs, channels / groups, length). `padding` may also be "valid", or with a stride of 1, "same".
+    `weight` has shape (outputs, channels / groups, length). `padding` may also be "valid", or with a stride of 1,
+    "same".
 
-    >>> tt.conv1d(tt.tensor([1., 2., 4.]).view(1, 3), tt.tensor([-1., 1.]).view(1, 1, 2)).flatten()
+    >>> x, weight = tt.tensor([1., 2., 4.]).view(1, 3), tt.tensor([-1., 1.]).view(1, 1, 2)
+    >>> tt.conv1d(x, weight).flatten()
     tensor([1., 2.])
     """
 
@@ -190,9 +204,11 @@ def conv2d(
 ) -> Tensor:
     """Slide each filter over an input of shape ([batch,] channels, height, width), and add up the products.
 
-    `weight` has shape (outputs, channels / groups, height, width). `padding` may also be "valid", or with a stride of 1, "same".
+    `weight` has shape (outputs, channels / groups, height, width). `padding` may also be "valid", or with a
+    stride of 1, "same".
 
-    >>> tt.conv2d(tt.tensor([1., 2., 4.]).view(1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 2)).flatten()
+    >>> x, weight = tt.tensor([1., 2., 4.]).view(1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 2)
+    >>> tt.conv2d(x, weight).flatten()
     tensor([1., 2.])
     """
 
@@ -202,9 +218,11 @@ def conv3d(
 ) -> Tensor:
     """Slide each filter over an input of shape ([batch,] channels, depth, height, width), and add up the products.
 
-    `weight` has shape (outputs, channels / groups, depth, height, width). `padding` may also be "valid", or with a stride of 1, "same".
+    `weight` has shape (outputs, channels / groups, depth, height, width). `padding` may also be "valid", or with
+    a stride of 1, "same".
 
-    >>> tt.conv3d(tt.tensor([1., 2., 4.]).view(1, 1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 1, 2)).flatten()
+    >>> x, weight = tt.tensor([1., 2., 4.]).view(1, 1, 1, 3), tt.tensor([-1., 1.]).view(1, 1, 1, 1, 2)
+    >>> tt.conv3d(x, weight).flatten()
     tensor([1., 2.])
     """
 
@@ -214,10 +232,11 @@ def conv_transpose1d(
 ) -> Tensor:
     """Add a copy of the filters for each element of an input of shape ([batch,] channels, length).
 
-    `weight` has shape (channels, outputs / groups, length). The copies are `stride` apart. `padding` is cut off both ends of
-    the result, and `output_padding` put back at the far end.
+    `weight` has shape (channels, outputs / groups, length). The copies are `stride` apart. `padding` is cut off
+    both ends of the result, and `output_padding` put back at the far end.
 
-    >>> tt.conv_transpose1d(tt.tensor([1., 10.]).view(1, 2), tt.tensor([1., 2.]).view(1, 1, 2), stride=2).flatten()
+    >>> x, weight = tt.tensor([1., 10.]).view(1, 2), tt.tensor([1., 2.]).view(1, 1, 2)
+    >>> tt.conv_transpose1d(x, weight, stride=2).flatten()
     tensor([ 1.,  2., 10., 20.])
     """
 
@@ -227,10 +246,11 @@ def conv_transpose2d(
 ) -> Tensor:
     """Add a copy of the filters for each element of an input of shape ([batch,] channels, height, width).
 
-    `weight` has shape (channels, outputs / groups, height, width). The copies are `stride` apart. `padding` is cut off both ends of
-    the result, and `output_padding` put back at the far end.
+    `weight` has shape (channels, outputs / groups, height, width). The copies are `stride` apart. `padding` is
+    cut off both ends of the result, and `output_padding` put back at the far end.
 
-    >>> tt.conv_transpose2d(tt.tensor([1., 10.]).view(1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 2), stride=2).flatten()
+    >>> x, weight = tt.tensor([1., 10.]).view(1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 2)
+    >>> tt.conv_transpose2d(x, weight, stride=2).flatten()
     tensor([ 1.,  2., 10., 20.])
     """
 
@@ -240,10 +260,11 @@ def conv_transpose3d(
 ) -> Tensor:
     """Add a copy of the filters for each element of an input of shape ([batch,] channels, depth, height, width).
 
-    `weight` has shape (channels, outputs / groups, depth, height, width). The copies are `stride` apart. `padding` is cut off both ends of
-    the result, and `output_padding` put back at the far end.
+    `weight` has shape (channels, outputs / groups, depth, height, width). The copies are `stride` apart.
+    `padding` is cut off both ends of the result, and `output_padding` put back at the far end.
 
-    >>> tt.conv_transpose3d(tt.tensor([1., 10.]).view(1, 1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 1, 2), stride=2).flatten()
+    >>> x, weight = tt.tensor([1., 10.]).view(1, 1, 1, 2), tt.tensor([1., 2.]).view(1, 1, 1, 1, 2)
+    >>> tt.conv_transpose3d(x, weight, stride=2).flatten()
     tensor([ 1.,  2., 10., 20.])
     """
 
@@ -283,8 +304,8 @@ def grid_sample(
 ) -> Tensor:
     """Read a batch of images or volumes at the points of `grid`, whose last dim is (x, y) or (x, y, z) from -1 to 1.
 
-    `mode` is "bilinear", "nearest" or, for images, "bicubic". Outside there are "zeros", the "border" or a "reflection".
-    With `align_corners`, -1 and 1 are the centres of the outermost pixels, and not their edges.
+    `mode` is "bilinear", "nearest" or, for images, "bicubic". Outside there are "zeros", the "border" or a
+    "reflection". With `align_corners`, -1 and 1 are the centres of the outermost pixels, and not their edges.
 
     >>> image, points = tt.tensor([[[[10., 20.]]]]), tt.tensor([[[[-1., 0.], [0.5, 0.]]]])
     >>> tt.nn.functional.grid_sample(image, points, align_corners=True)
@@ -321,8 +342,8 @@ def interpolate(
 ) -> Tensor:
     """Resize the dims after the batch and the channels, to `size` or by `scale_factor`.
 
-    The modes are "nearest", "nearest-exact" and "area"; "linear", "bilinear" and "trilinear", for one, two and three
-    dims; and for two, "bicubic" and "lanczos". `antialias` smooths an image as it shrinks, as Pillow does.
+    The modes are "nearest", "nearest-exact" and "area"; "linear", "bilinear" and "trilinear", for one, two and
+    three dims; and for two, "bicubic" and "lanczos". `antialias` smooths an image as it shrinks, as Pillow does.
 
     >>> tt.nn.functional.interpolate(tt.tensor([[[0., 4.]]]), scale_factor=2, mode="linear")
     tensor([[[0., 1., 3., 4.]]])
@@ -359,11 +380,12 @@ def max_pool1d(
     input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
     dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
 ) -> Any:
-    """The largest element of each window; with `return_indices`, also its position in the channel.
+    """The largest element of each window; with `return_indices`, also its position.
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.max_pool1d(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.max_pool1d(x, (2,)).flatten()
     tensor([5., 4.])
     """
 
@@ -375,7 +397,8 @@ def max_pool1d_with_indices(
 
     The input has shape ([batch,] channels, length).
 
-    >>> tt.nn.functional.max_pool1d_with_indices(tt.tensor([1., 5., 2., 4.]).view(1, 4), (2,))[1].flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.max_pool1d_with_indices(x, (2,))[1].flatten()
     tensor([1, 3])
     """
 
@@ -383,11 +406,12 @@ def max_pool2d(
     input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
     dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
 ) -> Any:
-    """The largest element of each window; with `return_indices`, also its position in the channel.
+    """The largest element of each window; with `return_indices`, also its position.
 
     The input has shape ([batch,] channels, height, width).
 
-    >>> tt.nn.functional.max_pool2d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 4), (1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 4)
+    >>> tt.nn.functional.max_pool2d(x, (1, 2,)).flatten()
     tensor([5., 4.])
     """
 
@@ -399,7 +423,8 @@ def max_pool2d_with_indices(
 
     The input has shape ([batch,] channels, height, width).
 
-    >>> tt.nn.functional.max_pool2d_with_indices(tt.tensor([1., 5., 2., 4.]).view(1, 1, 4), (1, 2,))[1].flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 4)
+    >>> tt.nn.functional.max_pool2d_with_indices(x, (1, 2,))[1].flatten()
     tensor([1, 3])
     """
 
@@ -407,11 +432,12 @@ def max_pool3d(
     input: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None, padding: Int | Ints = 0,
     dilation: Int | Ints = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False,
 ) -> Any:
-    """The largest element of each window; with `return_indices`, also its position in the channel.
+    """The largest element of each window; with `return_indices`, also its position.
 
     The input has shape ([batch,] channels, depth, height, width).
 
-    >>> tt.nn.functional.max_pool3d(tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4), (1, 1, 2,)).flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4)
+    >>> tt.nn.functional.max_pool3d(x, (1, 1, 2,)).flatten()
     tensor([5., 4.])
     """
 
@@ -423,7 +449,8 @@ def max_pool3d_with_indices(
 
     The input has shape ([batch,] channels, depth, height, width).
 
-    >>> tt.nn.functional.max_pool3d_with_indices(tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4), (1, 1, 2,))[1].flatten()
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4)
+    >>> tt.nn.functional.max_pool3d_with_indices(x, (1, 1, 2,))[1].flatten()
     tensor([1, 3])
     """
 
@@ -481,9 +508,9 @@ def scaled_dot_product_attention(
 ) -> Tensor:
     """`softmax(query @ key.mT * scale + attn_mask) @ value`, without ever holding all the scores.
 
-    A bool mask hides the keys where it is false, and `is_causal` those after a query's own position. A query that sees
-    no key gives zeros. `scale` defaults to one over the root of the last size. With `enable_gqa`, neighbouring heads of
-    the query share a head of the key and value.
+    A bool mask hides the keys where it is false, and `is_causal` those after a query's own position. A query that
+    sees no key gives zeros. `scale` defaults to one over the root of the last size. With `enable_gqa`,
+    neighbouring heads of the query share a head of the key and value.
 
     >>> keys, values = tt.ones(3, 4), tt.tensor([[1.], [3.], [8.]])
     >>> tt.nn.functional.scaled_dot_product_attention(keys, keys, values, is_causal=True).flatten()

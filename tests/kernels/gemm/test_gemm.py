@@ -51,7 +51,7 @@ def test_deep_wide_and_batched_products(dtype, layout, threads):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_products_that_numpy_computes(layout):
+def test_large_and_complex_products(layout):
     check(LAYOUTS[layout](small_integers("float32", 2, 210, 410)), small_integers("float32", 410, 400))
     check(small_integers("complex64", 2, 3, 4), LAYOUTS[layout](small_integers("complex64", 4, 5) * 1j))
 
@@ -90,3 +90,53 @@ def test_padding_lanes_do_not_leak():
     left[:], right[:] = 1, 2
     check(left, right.T)
     check(left[:, :7], right)
+
+
+@pytest.mark.parametrize("dtype", [tt.float16, tt.bfloat16, tt.float32, tt.float64, tt.int16])
+@pytest.mark.parametrize("layout", ["dense", "transposed"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        (1, 2100, 37),
+        (7, 130, 50),
+        (15, 70, 700),
+        (40, 800, 300),
+        (300, 9, 2100),
+        (300, 800, 50),
+        (100, 100, 2),
+        (2, 9, 5),
+    ],
+)
+def test_every_method_with_every_epilogue(dtype, layout, shape, threads):
+    rows, depth, columns = shape
+    left, right = small_integers("float32", rows, depth), LAYOUTS[layout](small_integers("float32", depth, columns))
+    a, b = tt.from_numpy(left).to(dtype), tt.from_numpy(right).to(dtype)
+    for addend_shape, beta, alpha in (
+        ((columns,), 1, 1),
+        ((rows, 1), 2, 1),
+        ((rows, columns), 1, 1),
+        ((rows, columns), 1, 3),
+    ):
+        addend = small_integers("float32", *addend_shape)
+        expected, c = tt.from_numpy(beta * addend + alpha * (left @ right)).to(dtype), tt.tensor(addend, dtype=dtype)
+        for out in None, tt.empty(columns, rows, dtype=dtype).T, tt.empty(rows, columns, 2, dtype=dtype)[..., 0]:
+            assert tt.equal(tt.addmm(c, a, b, beta=beta, alpha=alpha, out=out), expected)
+        if addend_shape == (rows, columns):
+            assert tt.equal(c.addmm_(a, b, beta=beta, alpha=alpha), expected)
+
+
+def test_a_factor_may_be_the_target():
+    values = small_integers("float32", 70, 70)
+    x = tt.tensor(values)
+    assert np.array_equal(tt.mm(x, x.T, out=x).numpy(), values @ values.T)
+
+
+def test_few_deep_sums_and_narrow_batches(threads):
+    check(small_integers("float32", 3, 200_003), small_integers("float32", 200_003, 2))
+    check(small_integers("int32", 600_001), small_integers("int32", 600_001))
+    check(small_integers("float64", 40, 30), small_integers("float64", 2, 5, 30, 3))
+
+
+def test_a_change_of_the_weights_is_seen():
+    x, weights = tt.ones(100, 100), tt.ones(100, 200)
+    assert (x @ weights).max() == 100 and (x @ weights.add_(1)).max() == 200

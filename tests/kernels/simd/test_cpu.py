@@ -4,18 +4,22 @@ from pathlib import Path
 import pytest
 from support import output_of, python
 
+import tinytensor as tt
 from tinytensor._kernels.simd import cpu
 
-REPORT = "from tinytensor._kernels.copy import cast; print(cast.__spec__.loader_state)"
+REPORT = "from tinytensor._kernels.gemm import gemm; print(gemm.__spec__.loader_state)"
 # The tests that are run again on the other instruction sets, and the kernels that each is there for.
 RERUN = {
     "kernels/copy": "copy.cast copy.cat copy.rows copy.strided copy.transpose",
     "kernels/elementwise": "elementwise.division elementwise.fallback elementwise.map elementwise.exponential_loops "
                            "elementwise.rounding_loops elementwise.trigonometric_loops",
-    "kernels/gemm": "gemm.gemm",
-    "kernels/reduce": "nn.softmax reduce.loops reduce.strided",
+    "kernels/gemm": "gemm.gemm gemm.microkernels",
+    "kernels/fft": "fft.rows",
+    "kernels/nn": "nn.attention nn.convolution nn.norms nn.resampling nn.sampling nn.softmax nn.windows",
+    "kernels/reduce": "reduce.loops reduce.strided",
     "ops/indexing": "copy.gather copy.ranges elementwise.equal",
     "ops/pointwise": "elementwise.arithmetic_loops elementwise.comparison_loops elementwise.logic_loops",
+    "ops/test_short_cuts.py": "gemm.elimination",
     "ops/sorting": "reduce.scan sort.counting sort.search sort.sort",
 }
 
@@ -27,6 +31,11 @@ def test_the_variable_picks_the_build(name):
 
 def test_the_best_build_is_the_default():
     assert output_of(REPORT, TINYTENSOR_ISA="") == cpu.available[-1]
+
+
+@pytest.mark.skipif("avx512" not in cpu.available, reason="the CPU or the build lacks AVX-512")
+def test_the_copies_reuse_avx2():
+    assert output_of(REPORT.replace("gemm import gemm", "copy import cast as gemm"), TINYTENSOR_ISA="avx512") == "avx2"
 
 
 def test_an_unknown_instruction_set_is_refused():
@@ -42,6 +51,8 @@ def test_the_kernels_pass_in_the_other_builds(name):
 
 
 def test_the_rerun_covers_every_kernel():
+    for name in dir(tt) + dir(tt.nn.functional) + dir(tt.fft):  # some kernels load on first use
+        repr([getattr(owner, name, None).__doc__ for owner in (tt, tt.nn.functional, tt.fft)])
     kernels = [name for name, module in sys.modules.items() if name.startswith("tinytensor._kernels.")
                and module.__spec__.loader_state]
     assert sorted(kernels) == sorted(f"tinytensor._kernels.{name}" for name in " ".join(RERUN.values()).split())

@@ -1,6 +1,7 @@
 """Read or write the elements at a list of byte offsets, and make such lists from indices and masks."""
 
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t
+from libc.string cimport memset
 
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows
@@ -13,7 +14,9 @@ from tinytensor._kernels.generic cimport is_nan
 from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen
 from tinytensor._kernels.parallel.iterator cimport Axis, merge_axes, simplify
 from tinytensor._kernels.parallel.tiles cimport walk_tiles
-from tinytensor._kernels.simd.intrinsics cimport prefetch, word, word1, word2, word4, word8
+from tinytensor._kernels.simd.intrinsics cimport (
+    VECTOR_BYTES, load, prefetch, word, word1, word2, word4, word8, zero_bytes,
+)
 
 
 cdef extern from * nogil:
@@ -166,6 +169,11 @@ cdef void combine(const number* values, char* places, const char* offsets, Axis 
         for i in range(axis.size):
             combine_one(row + i, values[i], ADD)
         return
+    if number is float:
+        if action == MAXIMISE and axis.step[OFFSETS] == 0 and axis.step[VALUES] == axis.step[PLACES] == width:
+            for i in range(axis.size):
+                combine_one(row + i, values[i], MAXIMISE)
+            return
     # Loads may have to wait for the address of an earlier store, so a group's addresses are found first.
     for group in range(grouped // GROUP):
         i = group * GROUP
@@ -210,10 +218,14 @@ cdef inline void combine_typed(const Move* move, const char* values, char* place
 
 
 cdef void combine_halves(StridedIter* it, int action, int typenum, const char* first, float* totals) noexcept nogil:
-    """Arithmetic on a half type: the totals stay in float32, and only the selected places are read or written."""
+    """Arithmetic on a half type: the totals stay in float32, and only the selected places are read or written.
+
+    If no place is selected twice, `totals` may be NULL.
+    """
     cdef HalfMove move = HalfMove(WIDEN, typenum, <const uint16_t*>first, totals)
     merge_axes(it)
-    walk_tiles(it, 1 << 30, False, False, half_tile, &move)
+    if totals != NULL:
+        walk_tiles(it, 1 << 30, False, False, half_tile, &move)
     move.action = action
     walk_tiles(it, 1 << 30, False, False, half_tile, &move)
 
@@ -224,13 +236,17 @@ cdef void half_tile(void* context, char** data, const Axis* across, const Axis* 
     cdef Py_ssize_t row, i
     cdef const char* values
     cdef uint16_t* target
-    cdef float* total
+    cdef float* total = NULL
+    cdef float alone
     for row in range(down.size):
         values = data[VALUES] + row * down.step[VALUES]
         for i in range(1 if dense else across.size):
             target = <uint16_t*>place(data[PLACES] + row * down.step[PLACES], data[OFFSETS] + row * down.step[OFFSETS],
                                       across, i)
-            total = move.totals + (target - move.first)
+            if move.totals != NULL:
+                total = move.totals + (target - move.first)
+            elif not dense:
+                total, alone = &alone, widen(target[0], move.typenum)
             if dense:
                 combine_half_row(move, target, total, <const uint16_t*>values, across.size)
             elif move.action == WIDEN:
@@ -244,6 +260,8 @@ cdef void half_tile(void* context, char** data, const Axis* across, const Axis* 
 cdef void combine_half_row(const HalfMove* move, uint16_t* target, float* totals, const uint16_t* values,
                            Py_ssize_t count) noexcept nogil:
     cdef float wide[WIDENED_AT_ONCE]
+    cdef float own[WIDENED_AT_ONCE]
+    cdef float* sums
     cdef Py_ssize_t i, part, done = 0
     cdef int action = move.action
     if action == WIDEN:
@@ -252,10 +270,15 @@ cdef void combine_half_row(const HalfMove* move, uint16_t* target, float* totals
     while done < count:
         part = min(count - done, <Py_ssize_t>WIDENED_AT_ONCE)
         cast(wide, FLOAT32, values + done, move.typenum, part)
-        for i in range(part):
-            combine_one(totals + done + i, wide[i], action)
+        if totals == NULL:
+            cast(own, FLOAT32, target + done, move.typenum, part)
+        sums = &own[0] if totals == NULL else totals + done
+        for i in range(part if action == ADD else 0):
+            sums[i] += wide[i]
+        for i in range(0 if action == ADD else part):
+            combine_one(sums + i, wide[i], action)
+        cast(target + done, move.typenum, sums, FLOAT32, part)
         done += part
-    cast(target, move.typenum, totals, FLOAT32, count)
 
 
 cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* indices, Py_ssize_t index_step,
@@ -281,6 +304,8 @@ cdef inline void copy_item(char* target, const char* source, Py_ssize_t width) n
         (<word4*>target)[0] = (<const word4*>source)[0]
     elif width == 8:
         (<word8*>target)[0] = (<const word8*>source)[0]
+    elif width == 1:
+        target[0] = source[0]
     else:
         copy_run(target, source, width)
 
@@ -291,6 +316,8 @@ cdef bint take_rows(char* values, const char* rows, Py_ssize_t size, Py_ssize_t 
     cdef Py_ssize_t lift = size if wraps else 0
     if width == 4:
         return take_rows_of(values, rows, size, 4, indices, count, lift)
+    if width == 1:
+        return take_rows_of(values, rows, size, 1, indices, count, lift)
     if width == 8:
         return take_rows_of(values, rows, size, 8, indices, count, lift)
     return take_rows_of(values, rows, size, width, indices, count, lift)
@@ -315,6 +342,8 @@ cdef void move_marked(char* values, Py_ssize_t value_step, char* rows, Py_ssize_
     """Read or write, among `count` adjacent rows of `width` bytes, those whose bit is set."""
     if width == 4:
         move_marked_of(values, value_step, rows, 4, bits, count, action)
+    elif width == 1:
+        move_marked_of(values, value_step, rows, 1, bits, count, action)
     elif width == 8:
         move_marked_of(values, value_step, rows, 8, bits, count, action)
     else:
@@ -328,6 +357,15 @@ cdef inline void move_marked_of(char* values, Py_ssize_t value_step, char* rows,
     cdef char* row
     for block in range((count + 63) // 64):
         rest = bits[block]
+        if ~rest == 0:  # masks often have long runs
+            row, rest = rows + 64 * block * width, 0
+            if action == READ:
+                copy_run(values, row, 64 * width)
+            elif width == 1 and value_step == 0:
+                memset(row, values[0], 64)
+            else:
+                copy_rows(row, width, values, value_step, width, 64)
+            values += 64 * value_step
         while rest:
             row = rows + (64 * block + trailing_zeros(rest)) * width
             copy_item(values if action == READ else row, row if action == READ else values, width)
@@ -337,16 +375,14 @@ cdef inline void move_marked_of(char* values, Py_ssize_t value_step, char* rows,
 
 cdef Py_ssize_t pack_mask(uint64_t* bits, const char* mask, Py_ssize_t count) noexcept nogil:
     """One bit for each byte, set unless the byte is zero. Returns how many are set."""
-    cdef uint64_t packed, eight, low_bits = 0x7F7F7F7F7F7F7F7FULL
+    cdef uint64_t packed
     cdef Py_ssize_t i, block, total = 0
     for block in range(count // 64):
         packed = 0
-        for i in range(8):
-            eight = (<const word8*>mask)[8 * block + i]
-            eight = (((eight & low_bits) + low_bits) | eight) & ~low_bits  # the top bit of each non-zero byte
-            packed |= (eight * 0x0002040810204081ULL) >> 56 << (8 * i)  # the product gathers those bits
-        bits[block] = packed
-        total += count_ones(packed)
+        for i in range(64 // VECTOR_BYTES):
+            packed |= <uint64_t>zero_bytes(load(mask + 64 * block + i * VECTOR_BYTES)) << (i * VECTOR_BYTES)
+        bits[block] = ~packed
+        total += count_ones(~packed)
     if count % 64:
         packed = 0
         for i in range(count % 64):

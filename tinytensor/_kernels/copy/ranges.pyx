@@ -23,14 +23,19 @@ cdef void write_blocks(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept
     cdef Py_ssize_t block, start
     cdef int i, count, turn
     cdef char* target
+    cdef int64_t* written
+    cdef int64_t value
     for block in range(begin, end):
         start = block * BLOCK
         count = min(<Py_ssize_t>BLOCK, job.count - start)
         target = job.data + start * item_size(job.typenum)
         if job.exact:
+            written = <int64_t*>target if job.typenum == INT64 else &integers[0]
+            value = job.first_integer + start * job.step_integer
             for i in range(count):
-                integers[i] = job.first_integer + (start + i) * job.step_integer
-            cast(target, job.typenum, integers, INT64, count)
+                written[i], value = value, value + job.step_integer
+            if job.typenum != INT64:
+                cast(target, job.typenum, integers, INT64, count)
             continue
         turn = max(0, min(<Py_ssize_t>count, job.turn - start))
         for i in range(turn):

@@ -113,6 +113,22 @@ cdef inline bint magnitudes(floating* out, const void* numbers, Py_ssize_t n) no
     return False
 
 
+cdef inline bint angles(floating* out, const void* numbers, Py_ssize_t n) noexcept nogil:
+    cdef const floating* parts = <const floating*>numbers
+    cdef int declined = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        if floating is float:
+            out[i] = float32.atan2(parts[2 * i + 1], parts[2 * i])
+        else:
+            out[i] = float64.atan2(parts[2 * i + 1], parts[2 * i])
+        declined |= out[i] != out[i]
+    for i in range(n if declined else 0):
+        if out[i] != out[i]:
+            out[i] = <floating>math.atan2(parts[2 * i + 1], parts[2 * i])
+    return False
+
+
 # These two vectorise well only on whole words.
 
 cdef inline bint conjugates(pair* out, const pair* a, Py_ssize_t n) noexcept nogil:

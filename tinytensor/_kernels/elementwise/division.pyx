@@ -1,7 +1,7 @@
-"""Division with a remainder. A run of everyday values is done in vectors, with the same results as one by one."""
+"""Division with a remainder, and shifts. Everyday runs are done in vectors, with the same results as one by one."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from tinytensor._kernels.generic cimport (
     absolute, copysign, excess_bits, floating, floor, fmod, integer, is_negative, small_to_double, small_to_integer,
@@ -13,6 +13,10 @@ from tinytensor._kernels.simd.intrinsics cimport HAS_FMA, mul_add, mul_add_wide
 cdef extern from "tinytensor/_kernels/simd/inlining.h":
     pass
 
+cdef extern from *:
+    ctypedef unsigned long long uint128 "unsigned __int128"
+    int leading_zeros "__builtin_clzll"(uint64_t value) nogil
+
 
 cdef bint divide_integers(int op, integer* out, const integer* a, const integer* b, Py_ssize_t n) noexcept nogil:
     """Returns whether a divisor was 0. It then divides by 1."""
@@ -20,7 +24,18 @@ cdef bint divide_integers(int op, integer* out, const integer* a, const integer*
     cdef Py_ssize_t i
     for i in range(n):
         varies |= b[i] ^ b[0]
+    if n > 1 and not varies and b[0] > 1:
+        if integer is uint8_t:
+            divide_bytes(op, out, a, b[0], n)
+            return False
+        elif integer is int64_t:
+            if excess_bits(a[0]) | excess_bits(b[0]):  # a first guess, which saves looking at them all
+                return divide_large(op, out, a, b[0], n)
+    for i in range(n):
         awkward |= <integer>excess_bits(a[i])
+    if integer is int64_t:
+        if awkward and n > 1 and not varies and b[0] > 1:
+            return divide_large(op, out, a, b[0], n)
     for i in range(n if varies else min(n, 1)):
         awkward |= <integer>excess_bits(b[i]) | <integer>(b[i] == 0) | <integer>(b[i] == <integer>-1)
     if not awkward:
@@ -35,6 +50,54 @@ cdef bint divide_integers(int op, integer* out, const integer* a, const integer*
         awkward |= divisor == 0
         out[i] = divided(op, a[i], <integer>(divisor if divisor else 1))
     return awkward != 0
+
+
+cdef inline void divide_bytes(int op, uint8_t* out, const uint8_t* a, uint8_t b, Py_ssize_t n) noexcept nogil:
+    cdef uint16_t inverse = 65535 // b + 1
+    cdef uint8_t quotient
+    cdef Py_ssize_t i
+    for i in range(n):
+        quotient = <uint8_t>(<uint32_t>a[i] * inverse >> 16)
+        out[i] = <uint8_t>(a[i] - quotient * b) if op == REMAINDER or op == FMOD else quotient
+
+
+cdef bint divide_large(int op, int64_t* out, const int64_t* a, int64_t b, Py_ssize_t n) noexcept nogil:
+    """By the high half of a product with a reciprocal that is rounded up (Granlund and Montgomery)."""
+    cdef int shift = 63 - leading_zeros(b - 1)
+    cdef uint64_t inverse = <uint64_t>((<uint128>1 << (64 + shift)) // <uint64_t>b) + 1
+    cdef int64_t sign, nudge, quotient
+    cdef Py_ssize_t i
+    for i in range(n if op == FLOOR_DIVIDE else 0):  # the usual case of the next loop
+        sign = a[i] >> 63
+        out[i] = <int64_t>(<uint64_t>(<uint128><uint64_t>(a[i] ^ sign) * inverse >> 64) >> shift) ^ sign
+    for i in range(0 if op == FLOOR_DIVIDE else n):
+        sign = a[i] >> 63
+        nudge = sign if op == TRUNC_DIVIDE or op == FMOD else 0
+        quotient = <int64_t>(<uint64_t>(<uint128>(<uint64_t>(a[i] ^ sign) - <uint64_t>nudge) * inverse >> 64) >> shift)
+        quotient = (quotient ^ sign) - nudge
+        out[i] = a[i] - quotient * b if op == REMAINDER or op == FMOD else quotient
+    return False
+
+
+cdef bint shift_integers(bint left, integer* out, const integer* a, const integer* b, Py_ssize_t n) noexcept nogil:
+    """Too many bits, or a negative number of them, shift everything out."""
+    cdef integer varies = 0, factor
+    cdef Py_ssize_t i
+    for i in range(n):
+        varies |= b[i] ^ b[0]
+    if n == 0 or varies or <uint64_t>b[0] >= 8 * sizeof(integer):
+        for i in range(n if left else 0):
+            out[i] = <integer>(<uint64_t>a[i] << b[i]) if <uint64_t>b[i] < 8 * sizeof(integer) else 0
+        for i in range(0 if left else n):
+            out[i] = a[i] >> b[i] if <uint64_t>b[i] < 8 * sizeof(integer) else <integer>-is_negative(a[i])
+        return False
+    cdef int bits = <int>b[0] & (8 * sizeof(integer) - 1)  # the compiler then keeps narrow lanes
+    factor = <integer>(<uint64_t>1 << bits)
+    for i in range(n if left else 0):
+        out[i] = <integer>(<uint64_t>a[i] << bits if sizeof(integer) == 8 else <uint32_t>a[i] * <uint32_t>factor)
+    for i in range(0 if left else n):
+        out[i] = a[i] >> bits
+    return False
 
 
 cdef inline integer divided(int op, integer a, integer b) noexcept nogil:

@@ -5,6 +5,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from tinytensor._kernels.elementwise.compensated cimport double_bits
+from tinytensor._kernels.generic cimport absolute
 
 
 cdef enum:
@@ -22,13 +23,28 @@ cdef bint with_fallback(Loop loop, Exact exact, floating* out, char** data, Py_s
         n, results = min(left, <Py_ssize_t>BLOCK), &stage[0] if out == a or out == b else out
         runs[0], runs[1], runs[2] = <char*>results, <char*>a, <char*>b
         loop(runs, n, NULL)
-        for i in range(n if n == 1 or has_nan(results, n) else 0):
-            if results[i] != results[i]:
+        for i in range(n if n == 1 or (has_nan(results, n) and any_declined(results, a, b, n)) else 0):
+            if is_declined(results[i], a[i], b[i]):
                 results[i] = <floating>exact(a[i], b[i])
         if results != out:
             memcpy(out, results, n * sizeof(floating))
         out, a, b, left = out + n, a + n, b + n, left - n
     return False
+
+
+cdef inline bint is_declined(floating result, floating a, floating b) noexcept nogil:
+    """A NaN operand gives NaN anyway, unless the other is 0, 1 or infinite, as for `pow` and `hypot`."""
+    cdef floating other = absolute(b if a != a else a)
+    return (result != result) & (((a == a) & (b == b)) | (other == 0) | (other == 1) | (other == <floating>INFINITY))
+
+
+cdef inline bint any_declined(const floating* results, const floating* a, const floating* b,
+                              Py_ssize_t n) noexcept nogil:
+    cdef int found = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        found |= is_declined(results[i], a[i], b[i])
+    return found
 
 
 cdef inline bint has_nan(const floating* values, Py_ssize_t n) noexcept nogil:

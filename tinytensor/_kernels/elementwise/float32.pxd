@@ -5,14 +5,14 @@ fits on the reduced ranges. Where rounding in float32 would cost too much, the l
 Those from `sine_from` on may decline an input, as in `approximations64`.
 """
 
-from libc.math cimport INFINITY, M_LN2, M_LOG2E, M_LOG10E, M_PI_2, NAN, copysign, copysignf, fabs, fabsf, sqrt, sqrtf
+from libc.math cimport INFINITY, M_LN2, M_LOG2E, M_LOG10E, NAN, copysignf, fabs, fabsf, sqrt, sqrtf
 from libc.stdint cimport int32_t, uint32_t
 
 from tinytensor._kernels.elements cimport bits_float, float_bits
 from tinytensor._kernels.elementwise cimport float64 as wide
 from tinytensor._kernels.elementwise.compensated cimport double_bits
 from tinytensor._kernels.elementwise.float64 cimport only_if, opaque_one, polynomial
-from tinytensor._kernels.simd.intrinsics cimport mul_add, mul_add_wide
+from tinytensor._kernels.simd.intrinsics cimport HAS_FMA, mul_add, mul_add_wide
 
 # exp(x) is 2**twos * (1 + head + tail), and log(x) is twos * log(2) + head + tail.
 ctypedef struct Parts:
@@ -49,10 +49,17 @@ cdef inline float two_to(int32_t n) noexcept nogil:
     return bits_float(<uint32_t>(n + 127) << 23)
 
 
+cdef inline float times_two_to(float fraction, int32_t twos) noexcept nogil:
+    """For a positive fraction, or NaN. It works on the bits: a product that underflows takes the CPU a hundred cycles.
+    """
+    cdef int32_t bits = <int32_t>(float_bits(fraction) + (<uint32_t>twos << 23))
+    cdef int32_t subnormal = <int32_t>(float_bits(bits_float(<uint32_t>bits + (126U << 23)) + <float>1) - float_bits(1))
+    bits = subnormal if bits < 1 << 23 else min(bits, <int32_t>0x7F800000)
+    return fraction if fraction != fraction else bits_float(bits)
+
+
 cdef inline float scaled(Parts parts) noexcept nogil:
-    """Two factors, so that a result may be subnormal or overflow."""
-    cdef float fraction = <float>1 + (parts.head + parts.tail)
-    return fraction * two_to(parts.twos >> 1) * two_to(parts.twos - (parts.twos >> 1))
+    return times_two_to(<float>1 + (parts.head + parts.tail), parts.twos)
 
 
 cdef inline double wide_scale(Parts parts) noexcept nogil:
@@ -64,7 +71,7 @@ cdef inline float exp(float x) noexcept nogil:
 
 
 cdef inline float exp2(float x) noexcept nogil:
-    x = clamped(x, -160, 129)
+    x = clamped(x, -160, 128.25)
     cdef float rounded = x + rounder()
     return scaled(exp_of_reduced((x - (rounded - rounder())) * <float>0.693147181, rounded))
 
@@ -82,7 +89,7 @@ cdef inline float sigmoid(float x) noexcept nogil:
     cdef float scale = two_to(parts.twos - beyond), one = opaque_one
     cdef float large = scale if scale > one else one, small = scale if scale < one else one
     cdef float rest = small + scale * (parts.head + parts.tail), whole = large + rest, inverse = one / whole
-    return mul_add(((whole - large) - rest) * inverse, inverse, inverse) * two_to(-beyond)
+    return times_two_to(mul_add(((whole - large) - rest) * inverse, inverse, inverse), -beyond)
 
 
 cdef inline float tanh(float x) noexcept nogil:
@@ -134,13 +141,21 @@ cdef inline double wide_log(Parts parts) noexcept nogil:
 
 
 cdef inline float scaled_log(float x, double scale) noexcept nogil:
-    return or_edge_of_log(x, <float>(wide_log(log_parts(x)) * scale))
+    cdef Parts parts = log_parts(x)
+    cdef float high = <float>scale, low = <float>(scale - high), n = <float>parts.twos
+    cdef float step = <float>(scale * M_LN2), rest_of_step = <float>(scale * M_LN2 - step)
+    if not HAS_FMA:
+        return or_edge_of_log(x, <float>(wide_log(parts) * scale))
+    cdef float small = mul_add(parts.tail, high, mul_add(parts.head, low, n * rest_of_step))
+    return or_edge_of_log(x, mul_add(n, step, mul_add(parts.head, high, small)))
 
 
 cdef inline float log1p(float x) noexcept nogil:
     cdef float total = <float>1 + x
     cdef float lost = (x - (total - <float>1)) / total  # what rounding the sum dropped, times the slope there
-    return copysignf(or_edge_of_log(total, <float>(wide_log(log_parts(total)) + <double>lost)), x)
+    cdef Parts parts = log_parts(total)
+    cdef float n = <float>parts.twos, small = mul_add(n, -2.90889713e-05, parts.tail + lost)
+    return copysignf(or_edge_of_log(total, mul_add(n, 0.69317626953125, parts.head + small)), x)
 
 
 cdef inline double less_half_turns(float x, double turns) noexcept nogil:
@@ -201,18 +216,20 @@ cdef inline float acos(float x) noexcept nogil:
     return arc_from(fabsf(x), opaque_one if near else <float>1 - side, -side if near else side)
 
 
+cdef inline float atan2(float y, float x) noexcept nogil:
+    cdef bint steep = fabsf(y) > fabsf(x)
+    cdef float side = copysignf(1, x), large = fabsf(y) if steep else fabsf(x), small = fabsf(x) if steep else fabsf(y)
+    cdef float t = small / (opaque_one if large == 0 else large), square = t * t
+    cdef float p = mul_add(mul_add(mul_add(-0.00179361971, square, 0.0109145975), square, -0.0311778316), square,
+                           0.0579575805)
+    p = mul_add(mul_add(mul_add(p, square, -0.0840344964), square, 0.109521856), square, -0.142642416)
+    p = mul_add(mul_add(p, square, 0.199985483), square, -0.333332991)
+    cdef float quarters = opaque_one if steep else <float>1 - side, head = t * (-side if steep else side)
+    cdef float turn = quarters * <float>1.57079637, most = turn + head
+    return copysignf(most + mul_add(head * square, p, mul_add(quarters, -4.37113883e-08, (turn - most) + head)), y)
+
+
 # The rest work in float64 throughout, with polynomials just long enough for float32.
-
-cdef inline float atan2(double y, double x) noexcept nogil:
-    cdef bint steep = fabs(y) > fabs(x)
-    cdef double t = (fabs(x) if steep else fabs(y)) / (fabs(y) if steep else fabs(x)), side = copysign(1, x)
-    cdef double p = polynomial(t * t, 9, [
-        -0.333332990849, 0.199985481233, -0.142642396575, 0.109521737822, -0.0840341158949, 0.0579568720353,
-        -0.0311770723169, 0.0109141625563, -0.00179351662756,
-    ])
-    cdef double angle = side * mul_add_wide(t * t * t, p, t)
-    return <float>copysign(M_PI_2 - angle if steep else mul_add_wide(1 - side, M_PI_2, angle), y)
-
 
 cdef inline float hypot(double a, double b) noexcept nogil:
     return <float>sqrt(a * a + b * b)
@@ -285,6 +302,19 @@ cdef inline float log10(float x) noexcept nogil:
 
 cdef inline float silu(float x) noexcept nogil:
     return x / (<float>1 + exp(-x))
+
+
+cdef inline float gelu(float x) noexcept nogil:
+    """Within 1e-7 of x times the normal distribution, whose tail is two to the power of a polynomial."""
+    cdef float size = clamped(fabsf(x), 0, 6)
+    cdef float p = mul_add(mul_add(mul_add(-7.71334751e-07, size, 1.36700866e-05), size, -6.15833135e-05), size,
+                           -0.000435755669)
+    p = mul_add(mul_add(mul_add(p, size, 0.00743800169), size, -0.0527343103), size, -0.459140323)
+    p = mul_add(mul_add(p, size, -1.15111137), size, -1)
+    cdef float rounded = p + rounder(), r = p - (rounded - rounder())
+    p = mul_add(mul_add(mul_add(0.00132647716, r, 0.00967151417), r, 0.0555073365), r, 0.240222421)
+    cdef float tail = bits_float(float_bits(mul_add(mul_add(p, r, 0.693146978), r, 1)) + (float_bits(rounded) << 23))
+    return x * (<float>1 - tail if x > 0 else tail if x > -6 else <float>0)
 
 
 cdef inline float cosh(float x) noexcept nogil:

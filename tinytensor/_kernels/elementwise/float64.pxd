@@ -12,7 +12,7 @@ from tinytensor._kernels.elementwise.compensated cimport (
     tightened, total,
 )
 from tinytensor._kernels.generic cimport opaque_one
-from tinytensor._kernels.simd.intrinsics cimport mul_add_wide as mul_add
+from tinytensor._kernels.simd.intrinsics cimport HAS_FMA, mul_add_wide as mul_add
 
 # exp(x) is 2**twos * (1 + head + tail). An angle is head + tail and some quarter turns.
 ctypedef struct Reduced:
@@ -91,9 +91,11 @@ cdef inline Reduced exp_parts(double x, double tail) noexcept nogil:
 
 
 cdef inline double scaled(Reduced parts) noexcept nogil:
-    """Two factors, so that a result may be subnormal or overflow."""
+    """Two factors, so that a result may be subnormal or overflow. A certain 0 is not left to underflow, which is slow.
+    """
     cdef uint64_t both = parts.steps + 2 * 1023, first = both >> 1
-    return (1 + (parts.head + parts.tail)) * bits_double(first << 52) * bits_double((both - first) << 52)
+    cdef double high = bits_double(first << 52)
+    return (1 + (parts.head + parts.tail)) * (0 if high < 2.0 ** -538 else high) * bits_double((both - first) << 52)
 
 
 cdef inline double two_to(uint64_t steps) noexcept nogil:
@@ -261,8 +263,10 @@ cdef inline Reduced reduced_angle(double size) noexcept nogil:
     cdef double rounded = mul_add(size, 0.6366197723675814, rounder()), quarters = rounded - rounder()
     # pi / 2 in three parts, of which the first two multiply and subtract exactly.
     cdef double most = mul_add(quarters, -9.920935184482005e-10, mul_add(quarters, -1.570796325802803, size))
+    if HAS_FMA:  # which rounds nothing here, for any number of quarters
+        most = mul_add(quarters, -1.5707963267948966, size)
     cdef Sum rest = ordered_sum(most, quarters * -6.123233995736766e-17)
-    cdef bint valid = (size < 1e8) & (fabs(most) >= size * 4e-15)
+    cdef bint valid = (size < (1e12 if HAS_FMA else 1e8)) & (fabs(most) >= size * 4e-15)
     return Reduced(double_bits(rounded), rest.head, only_if(valid, rest.tail))
 
 
@@ -311,6 +315,10 @@ cdef inline double turned(double eighths, Sum angle) noexcept nogil:
     """Add up to four eighths of a turn."""
     cdef Sum heads = ordered_sum(eighths * M_PI_4, angle.head)
     return heads.head + (mul_add(eighths, 3.061616997868383e-17, heads.tail) + angle.tail)
+
+
+cdef inline double gelu(double x) noexcept nogil:
+    return x * 0.5 * (1 + erf(x * 0.7071067811865476))
 
 
 cdef inline double atan2(double y, double x) noexcept nogil:

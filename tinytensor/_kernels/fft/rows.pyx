@@ -135,6 +135,8 @@ cdef void write_results(reals* burst, const reals* x, const Transform* job, Py_s
     cdef Py_ssize_t parts = 1 if job.kind == TO_REAL and not halved else 2
     cdef reals scale = filled(x, job.scale / 2 if unfolds else job.scale), real, imag
     cdef reals imag_scale = -scale if job.inverse and job.kind != TO_REAL else scale
+    cdef reals zero = filled(x, -0.0 if job.kind == FROM_REAL
+                             else 0)  # a conjugated 0 keeps the sign that NumPy gives it
     cdef const reals* a
     cdef const reals* b
     cdef reals odd[2]
@@ -148,7 +150,7 @@ cdef void write_results(reals* burst, const reals* x, const Transform* job, Py_s
                 b = x + 2 * places[points - k if k else 0]
                 rotate(&odd[0], imag + b[1], b[0] - real, job.tables + 2 * k * lane_bytes(x))
                 real, imag = real + b[0] + odd[0], imag - b[1] + odd[1]
-            burst[parts * i], burst[parts * i + 1] = real * scale, imag * imag_scale
+            burst[parts * i], burst[parts * i + 1] = real * scale, times_plus(imag, imag_scale, zero)
         copy_matrix(part_of(job.target, row, parts * first), job.typenum,
                     Matrix(<char*>burst, lane_bytes(x), VECTOR_BYTES), job.typenum, rows, parts * count)
         first += count

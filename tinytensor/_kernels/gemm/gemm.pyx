@@ -235,9 +235,7 @@ cdef void multiply_block(const Product* p, const Plan* plan, Py_ssize_t row, Py_
             block.rows = min(<Py_ssize_t>STRIP_ROWS, rows - done)
             block.target = sums if plan.staged and plan.depth == p.depth else part_of(sums, done, 0)
             block.left = part_of(p.left, row + done, start)
-            if p.left_type != plan.typenum or (block.left.column_step != width if plan.method == DOTS
-                                               else is_scattered(block.left, block.depth)):
-                block.left = dense_copy(strip, plan.typenum, block.left, p.left_type, block.rows, block.depth)
+            block.left = readable_left(&block, p, plan, strip)
             if plan.method == DOTS:
                 multiply_dots(&block, plan.typenum, p.right_type)
             else:
@@ -248,6 +246,18 @@ cdef void multiply_block(const Product* p, const Plan* plan, Py_ssize_t row, Py_
         start += block.depth
         if start < p.depth and interrupted():
             return
+
+
+cdef inline Matrix readable_left(const Block* block, const Product* p, const Plan* plan, char* room) noexcept nogil:
+    cdef Matrix left = block.left
+    cdef Py_ssize_t width = item_size(plan.typenum)
+    if p.left_type == plan.typenum and (
+        left.column_step == width if plan.method == DOTS else not is_scattered(left, block.depth)
+    ):
+        return left
+    if plan.method != DOTS and left.row_step == item_size(p.left_type):  # it can stay transposed
+        return flipped(dense_copy(room, plan.typenum, flipped(left), p.left_type, block.depth, block.rows))
+    return dense_copy(room, plan.typenum, left, p.left_type, block.rows, block.depth)
 
 
 cdef inline void find_right(Block* block, const Product* p, const Plan* plan, Matrix right,

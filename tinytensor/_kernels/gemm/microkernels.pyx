@@ -6,7 +6,7 @@ Each adds up an element in an order that depends on the depth alone, and not on 
 from libc.string cimport memcpy, memset
 
 from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, item_size
-from tinytensor._kernels.simd.intrinsics cimport HAS_HALF_VECTORS, prefetch
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, prefetch
 from tinytensor._kernels.simd.vectors cimport (
     clear, doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read_as, read_some, splat, sum_each,
     write_some,
@@ -16,6 +16,8 @@ from tinytensor._kernels.simd.vectors cimport (
 cdef enum:
     DOT_ROWS = REGISTERS // 8
     DOT_COLUMNS = 4
+    AHEAD = 4 * PANEL_BYTES  # some rows on in a packed panel, and some panels on in a long row
+    DOTS_AHEAD = 8192
 
 
 cdef void multiply_panels(const Block* block, int typenum) noexcept nogil:
@@ -70,7 +72,8 @@ cdef inline void strip(lanes* kind, const Block* block, Py_ssize_t row, int rows
 
 cdef inline void tile(lanes* kind, const Block* block, char* target, const char* right, Py_ssize_t row, int rows,
                       int vectors, Py_ssize_t nbytes) noexcept nogil:
-    """Weighted sums of the right side's rows. Each vector has `nbytes` in use, and the last row stands in for any more."""
+    """Weighted sums of the right side's rows. Each vector has `nbytes` in use, and the last row stands in for any more.
+    """
     cdef lanes sums[3 * TILE_ROWS]
     cdef lanes terms[3]
     cdef lanes factor
@@ -83,9 +86,13 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
         offsets[i] = min(i, present - 1) * block.left.row_step if i else 0
         for j in range(vectors):
             clear(&sums[3 * i + j])
+            if vectors == 3 and i < present:
+                prefetch(target + i * target_step + j * VECTOR_BYTES)
     while True:
         for j in range(vectors):
             read_some(&terms[j], right + j * VECTOR_BYTES, nbytes)
+            if vectors == 3 and j * VECTOR_BYTES % CACHE_LINE == 0:
+                prefetch(right + j * VECTOR_BYTES + AHEAD)
         for i in range(rows):
             splat(&factor, left + offsets[i])
             for j in range(vectors):
@@ -146,6 +153,7 @@ cdef inline void dot_tile(lanes* kind, const Block* block, int stored, Py_ssize_
     cdef Py_ssize_t i, j, width = lane_bytes(kind), count = VECTOR_BYTES // width, at = 0
     cdef Py_ssize_t present = block.rows - row, columns = min(<Py_ssize_t>DOT_COLUMNS, block.columns - column)
     cdef Py_ssize_t ahead = DOT_COLUMNS * block.right.column_step
+    ahead = 2048 if block.columns == 1 else 2 * ahead if ahead < DOTS_AHEAD else ahead
     cdef char* target = block.target.data + row * block.target.row_step + column * width
     for i in range(rows):
         left[i] = block.left.data + (row + min(i, present - 1)) * block.left.row_step

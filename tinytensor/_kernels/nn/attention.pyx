@@ -6,6 +6,7 @@ the peak rises, both sums are scaled down. So no more than one block of scores i
 
 from libc.math cimport INFINITY, exp
 from libc.stdint cimport uint8_t
+from libc.string cimport memset
 
 from tinytensor._kernels.elements cimport BOOL, FLOAT64, NO_TYPE, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, dense_copy, even_part, staggered
@@ -41,9 +42,8 @@ cdef void plan_attention(Attention* job, Tasks* tasks) noexcept nogil:
     job.block_queries = even_part(job.queries, CAUSAL_QUERIES if job.causal else MOST_QUERIES, TILE_ROWS)
     job.block_keys = even_part(job.keys, MOST_KEYS, 48)
     tasks.run, tasks.job, tasks.count = run_blocks, job, heads * divide_up(job.queries, job.block_queries)
-    tasks.cost = <double>heads * job.keys * width * (
-        job.queries * (8 + <double>(job.depth + job.columns) / VECTOR_BYTES) + job.depth + job.columns
-    )
+    cdef double per_query = 256 + <double>job.keys * width * (8 + <double>(job.depth + job.columns) / VECTOR_BYTES)
+    tasks.cost = heads * (job.queries * per_query + <double>job.keys * width * (job.depth + job.columns))
     tasks.scratch_bytes = PRODUCT_SCRATCH + job.block_queries * (
         2 * staggered(job.block_keys * width) + staggered(job.columns * width)
     )
@@ -82,19 +82,22 @@ cdef inline Matrix at(Matrix steps, char* data, Py_ssize_t row, Py_ssize_t colum
 cdef void attend(const reals* kind, const Attention* job, Queries* queries, char** head, char* scratch) noexcept nogil:
     cdef Py_ssize_t i, count, start = 0, end = min(job.keys, queries.first + queries.count) if job.causal else job.keys
     cdef Matrix nothing = Matrix(NULL, 0, 0), mask = nothing, earlier = nothing
+    cdef Product product
+    product.rows, product.weights = queries.count, NULL
+    product.target_type, product.right_type = queries.typenum, job.typenum
     while start < end:
         count = min(job.block_keys, end - start)
-        multiply(Product(
-            queries.scores, at(job.query, head[0], queries.first, 0), flipped(at(job.key, head[1], start, 0)), nothing,
-            queries.count, count, job.depth, queries.typenum, job.typenum, job.typenum, NULL,
-        ), scratch)
+        product.target, product.addend = queries.scores, nothing
+        product.left, product.left_type = at(job.query, head[0], queries.first, 0), job.typenum
+        product.right, product.columns, product.depth = flipped(at(job.key, head[1], start, 0)), count, job.depth
+        multiply(product, scratch)
         if job.mask_type != NO_TYPE:
             mask = dense_mask(job, queries, at(job.mask, head[3], queries.first, start), count)
         weigh_scores(kind, job, queries, mask, start, count)
-        multiply(Product(
-            queries.sums, queries.scores, at(job.value, head[2], start, 0), earlier,
-            queries.count, job.columns, count, queries.typenum, queries.typenum, job.typenum, NULL,
-        ), scratch)
+        product.target, product.addend = queries.sums, earlier
+        product.left, product.left_type = queries.scores, queries.typenum
+        product.right, product.columns, product.depth = at(job.value, head[2], start, 0), job.columns, count
+        multiply(product, scratch)
         start, earlier = start + count, queries.sums
         if start < end and interrupted():
             return
@@ -117,32 +120,42 @@ cdef inline Matrix dense_mask(const Attention* job, const Queries* queries, Matr
 cdef inline void weigh_scores(const reals* kind, const Attention* job, Queries* queries, Matrix mask, Py_ssize_t start,
                               Py_ssize_t count) noexcept nogil:
     """Turn the scores into exponentials. The two loops over the rows are apart, so that the CPU can overlap rows."""
-    cdef Py_ssize_t i, seen, width = queries.scores.column_step, nbytes = count * width
-    cdef double peak
+    cdef Py_ssize_t i, width = queries.scores.column_step
+    cdef bint plain = mask.data == NULL and 1e-30 < job.scale < 1e30  # the scale can then wait for the exponentials
+    cdef double peak, scale = job.scale if plain else 1
     cdef double peaks[MOST_QUERIES]
     cdef char* row
     for i in range(queries.count):
         row = part_of(queries.scores, i, 0).data
-        seen = max(0, min(queries.first + i + 1 - start, count)) if job.causal else count
-        if reals is floats:
-            scale_and_mask(<float*>row, job, part_of(mask, i, 0).data if mask.data else NULL, seen, count)
-        else:
-            scale_and_mask(<double*>row, job, part_of(mask, i, 0).data if mask.data else NULL, seen, count)
-        peaks[i] = peak_of(kind, row, nbytes)
+        if not plain:
+            if reals is floats:
+                scale_and_mask(<float*>row, job, part_of(mask, i, 0).data if mask.data else NULL, count)
+            else:
+                scale_and_mask(<double*>row, job, part_of(mask, i, 0).data if mask.data else NULL, count)
+        peaks[i] = peak_of(kind, row, visible(job, queries.first + i, start, count) * width)
+    cdef Py_ssize_t nbytes
     for i in range(queries.count):
         row, peak = part_of(queries.scores, i, 0).data, peaks[i]
         if start == 0:
             queries.totals[i] = 0
         elif peak > queries.peaks[i]:
-            queries.totals[i] *= exp(queries.peaks[i] - peak)
-            scale_row(kind, part_of(queries.sums, i, 0).data, job.columns * width, exp(queries.peaks[i] - peak))
+            queries.totals[i] *= exp((queries.peaks[i] - peak) * scale)
+            scale_row(kind, part_of(queries.sums, i, 0).data, job.columns * width,
+                      exp((queries.peaks[i] - peak) * scale))
         else:
             peak = queries.peaks[i]
-        queries.peaks[i] = peak
-        queries.totals[i] += sum_of_exps(kind, row, row, nbytes, 0 if peak == -INFINITY else peak, 0)
+        queries.peaks[i], nbytes = peak, visible(job, queries.first + i, start, count) * width
+        queries.totals[i] += sum_of_exps(kind, row, row, nbytes, 0 if peak == -INFINITY else peak, scale, 0)
+        if nbytes < count * width:
+            memset(row + nbytes, 0, count * width - nbytes)
 
 
-cdef inline void scale_and_mask(floating* scores, const Attention* job, const char* mask, Py_ssize_t seen,
+cdef inline Py_ssize_t visible(const Attention* job, Py_ssize_t query, Py_ssize_t start,
+                               Py_ssize_t count) noexcept nogil:
+    return max(0, min(query + 1 - start, count)) if job.causal else count
+
+
+cdef inline void scale_and_mask(floating* scores, const Attention* job, const char* mask,
                                 Py_ssize_t count) noexcept nogil:
     cdef floating scale = <floating>job.scale, hidden = -INFINITY
     cdef Py_ssize_t i
@@ -155,5 +168,3 @@ cdef inline void scale_and_mask(floating* scores, const Attention* job, const ch
     else:
         for i in range(count):
             scores[i] = scores[i] * scale + (<const floating*>mask)[i]
-    for i in range(seen, count):
-        scores[i] = hidden

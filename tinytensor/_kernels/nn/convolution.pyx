@@ -14,8 +14,8 @@ from tinytensor._kernels.nn.windows cimport Tile, begin_tiles, choose_tile, plan
 from tinytensor._kernels.parallel.pool cimport interrupted, thread_count
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport (
-    clear, copy_words, doubles, floats, ints, keep_higher, keep_nan, lane_bytes, lanes, longs, multiply_add, read, splat,
-    write,
+    clear, copy_words, doubles, floats, ints, keep_higher, keep_nan, lane_bytes, lanes, longs, multiply_add, read,
+    splat, write,
 )
 
 
@@ -45,7 +45,8 @@ cdef bint plan_convolution(Convolution* job, Tasks* tasks) noexcept nogil:
         return True
     parts = divide_up(4 * thread_count(), tasks.count) if thread_count() > 1 else 1
     job.block_outputs = even_part(
-        job.outputs, max(<Py_ssize_t>LEAST_OUTPUTS, min(divide_up(job.outputs, parts), <Py_ssize_t>MOST_OUTPUTS)), TILE_ROWS
+        job.outputs, max(<Py_ssize_t>LEAST_OUTPUTS, min(divide_up(job.outputs, parts), <Py_ssize_t>MOST_OUTPUTS)),
+        TILE_ROWS,
     )
     job.block_depth = even_part(job.inputs * windows.taps, MOST_DEPTH, 1)
     tasks.run, tasks.count = run_products, tasks.count * divide_up(job.outputs, job.block_outputs)

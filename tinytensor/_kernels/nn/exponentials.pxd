@@ -67,21 +67,21 @@ cdef inline double peak_of(const reals* kind, const char* row, Py_ssize_t nbytes
 
 
 cdef inline double sum_of_exps(const reals* kind, char* exps, const char* row, Py_ssize_t nbytes, double peak,
-                               int raised) noexcept nogil:
-    """Of the distances from the peak. `exps` gets them, and may be the row or NULL."""
-    cdef reals some, sums, peaks = filled(kind, peak)
+                               double scale, int raised) noexcept nogil:
+    """Of the scaled distances from the peak. `exps` gets them, and may be the row or NULL."""
+    cdef reals some, sums, peaks = filled(kind, peak), scales = filled(kind, scale)
     cdef double total = 0
     cdef Py_ssize_t end, at = 0
     while at < nbytes:
         sums, end = filled(kind, 0), min(at + STRETCH_BYTES, nbytes)
         while at + VECTOR_BYTES <= end:
             read(&some, row + at)
-            some = raised_exp(some - peaks, raised)
+            some = raised_exp((some - peaks) * scales, raised)
             if exps != NULL:
                 write(exps + at, &some)
             sums, at = sums + some, at + VECTOR_BYTES
         if at < end:
-            some = raised_exp(read_padded(kind, row + at, end - at) - peaks, raised)
+            some = raised_exp((read_padded(kind, row + at, end - at) - peaks) * scales, raised)
             if exps != NULL:
                 write_first(exps + at, &some, end - at)
             sums, at = sums + some, end

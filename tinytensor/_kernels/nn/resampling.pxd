@@ -27,7 +27,8 @@ ctypedef struct Resampling:
     Py_ssize_t block_outputs
     Py_ssize_t block_columns
 
-# The largest element of each box of row-major volumes, and its position in the volume. NaN wins, and the first of equals.
+# The largest element of each box of row-major volumes, and its position in the volume. NaN wins, and the first of
+# equals.
 ctypedef struct Maxima:
     char* target
     int64_t* positions

@@ -8,7 +8,7 @@ from libc.stdint cimport INT64_MIN, int32_t
 
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT32, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part
-from tinytensor._kernels.gemm.microkernels cimport Matrix, flipped, part_of
+from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
 from tinytensor._kernels.generic cimport is_nan
 from tinytensor._kernels.parallel.pool cimport interrupted
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
@@ -84,7 +84,8 @@ cdef void run_blocks(const void* context, Py_ssize_t begin, Py_ssize_t end, char
         if job.transposes:
             columns = min(<Py_ssize_t>TRANSPOSED_ROWS, job.outer - across * TRANSPOSED_ROWS)
         else:
-            columns = min(job.block_columns, job.inner - across % divide_up(job.inner, job.block_columns) * job.block_columns)
+            columns = min(job.block_columns, job.inner - across % divide_up(job.inner,
+                                                                            job.block_columns) * job.block_columns)
         stage = source = block_at(job, job.source, job.source_type, job.spans.inputs, low, across)
         sums = target = block_at(job, job.target, job.target_type, job.spans.outputs, first, across)
         if stages_source(job):

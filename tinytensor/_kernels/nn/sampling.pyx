@@ -44,7 +44,9 @@ cdef inline void find_taps(floating* weights, Py_ssize_t* indices, const GridSam
     cdef floating places[BLOCK]
     cdef floating near[BLOCK]
     cdef floating size = <floating>length, half = 0.5, distance
-    cdef floating scale = (size - 1) * half if job.align_corners else size * half, shift = 0 if job.align_corners else half
+    cdef floating scale = (
+        size - 1
+    ) * half if job.align_corners else size * half, shift = 0 if job.align_corners else half
     cdef Py_ssize_t i, tap
     for i in range(count):
         places[i] = (grid[i * job.rank] + 1) * scale - shift
@@ -69,7 +71,8 @@ cdef void sample_block(floating* weights, Py_ssize_t* offsets, const GridSample*
     cdef floating* own_weights = weights + MOST_TAPS * BLOCK
     cdef Py_ssize_t* indices = offsets + MOST_TAPS * BLOCK
     cdef const floating* grid = <const floating*>job.grid + (volume * job.points + first) * job.rank
-    cdef Py_ssize_t i, dim, tap, old, index, channel, taps = 1, stride = 1, count = min(<Py_ssize_t>BLOCK, job.points - first)
+    cdef Py_ssize_t i, dim, tap, old, index, channel, taps = 1, stride = 1, count = min(<Py_ssize_t>BLOCK,
+                                                                                        job.points - first)
     for i in range(count):
         weights[i], offsets[i] = 1, 0
     for dim in range(job.rank):  # each tap so far is paired with each along this dim

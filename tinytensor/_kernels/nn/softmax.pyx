@@ -9,9 +9,7 @@ from tinytensor._kernels.gemm.blocks cimport copy_matrix
 from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
 from tinytensor._kernels.nn.exponentials cimport peak_of, raised_exp, scale_row, sum_of_exps
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
-from tinytensor._kernels.simd.vectors cimport (
-    doubles, filled, floats, keep_higher, read_some, reals, write_some,
-)
+from tinytensor._kernels.simd.vectors cimport doubles, filled, floats, keep_higher, read_some, reals, write_some
 
 
 cdef enum:
@@ -52,9 +50,10 @@ cdef void along_row(const reals* kind, char* target, const char* source, Py_ssiz
                     bint logarithm) noexcept nogil:
     cdef double peak = peak_of(kind, source, nbytes)
     if not logarithm:
-        scale_row(kind, target, nbytes, 1 / sum_of_exps(kind, target, source, nbytes, peak, RAISED))
+        scale_row(kind, target, nbytes, 1 / sum_of_exps(kind, target, source, nbytes, peak, 1, RAISED))
         return
-    cdef reals some, peaks = filled(kind, peak), logs = filled(kind, log(sum_of_exps(kind, NULL, source, nbytes, peak, 0)))
+    cdef reals some, peaks = filled(kind, peak), logs = filled(kind,
+                                                               log(sum_of_exps(kind, NULL, source, nbytes, peak, 1, 0)))
     while nbytes > 0:
         read_some(&some, source, nbytes)
         write_some(target, some - peaks - logs, nbytes)

@@ -1,7 +1,7 @@
 """Sliding windows as plain runs of memory, for convolution and pooling.
 
-A tile of one channel is copied to a stage with its padding, and with a stride of s it is dealt into s phases. The rows of
-every phase have one pitch. So what a tap of the window reads for the whole tile is a single dense run, whatever the
+A tile of one channel is copied to a stage with its padding, and with a stride of s it is dealt into s phases. The rows
+of every phase have one pitch. So what a tap of the window reads for the whole tile is a single dense run, whatever the
 stride or the width of the image. The few outputs that fall between two rows are computed too, and then dropped.
 """
 
@@ -23,7 +23,9 @@ cdef inline Py_ssize_t whole_lines(Py_ssize_t nbytes) noexcept nogil:
 
 
 cdef void set_tile(Slide* dim, Py_ssize_t tile, bint shares) noexcept nogil:
-    """Taps share a phase if they read the same elements at other outputs, unless they lie too far apart for that to pay."""
+    """Taps share a phase if they read the same elements at other outputs, unless they lie too far apart for that to
+    pay.
+    """
     cdef Py_ssize_t divisor = dim.stride, rest = dim.dilation
     while rest:
         divisor, rest = rest, divisor % rest
@@ -67,7 +69,8 @@ cdef bint plan_windows(Windows* windows, Py_ssize_t wanted_bytes) noexcept nogil
     if stage_items(windows) + <double>dims[0].kernel * dims[1].kernel * dims[2].kernel > 1e15:
         return False
     windows.taps = dims[0].kernel * dims[1].kernel * dims[2].kernel
-    windows.tiles = dims[0].outputs * divide_up(dims[1].outputs, dims[1].tile) * divide_up(dims[2].outputs, dims[2].tile)
+    windows.tiles = dims[0].outputs * divide_up(dims[1].outputs, dims[1].tile) * divide_up(dims[2].outputs,
+                                                                                           dims[2].tile)
     windows.tile_bytes = flat_bytes(windows, dims[1].tile, dims[2].tile)
     windows.scratch_bytes = stage_bytes(windows) + whole_lines(
         windows.taps * sizeof(Py_ssize_t) + (dims[0].phases + dims[1].phases + dims[2].phases) * sizeof(Inside)
@@ -117,7 +120,8 @@ cdef void choose_tile(const Windows* windows, Tile* tile, Py_ssize_t number, dou
             start = first * dim.stride + phase * dim.dilation - dim.padding
             skipped = divide_up(-start, dim.stride)
             count = max(min(dim.extent, divide_up(dim.size - start, dim.stride)) - skipped, 0)
-            tile.inside[i][phase] = Inside(skipped, count, (start + skipped * dim.stride) * dim.source_step if count else 0)
+            tile.inside[i][phase] = Inside(skipped, count, (start + skipped * dim.stride) * dim.source_step if count
+                                           else 0)
     tile.rows, tile.columns, tile.nbytes = counts[1], counts[2], flat_bytes(windows, counts[1], counts[2])
     cast(&element, windows.working_type, &padding, FLOAT64, 1)
     fill_rows(tile.stage, 0, <const char*>&element, 0, width, stage_bytes(windows) // width, 1)

@@ -146,7 +146,8 @@ cdef void parallel_for(Task task, void* context, Py_ssize_t count) noexcept nogi
 
 
 cdef void parallel_for_on(int threads, Task task, void* context, Py_ssize_t count) noexcept nogil:
-    """Call `task` on ranges that cover 0..count, unless interrupted. While the pool is in use, the caller does it all."""
+    """Call `task` on ranges that cover 0..count, unless interrupted. While the pool is in use, the caller does it all.
+    """
     cdef int i, spins = 0, forks_before = forks
     threads = <int>min(<Py_ssize_t>threads, count)
     if threads <= 1 or not atomic_replace(&in_use, 0, 1):

@@ -130,6 +130,15 @@ static inline void tt_ask_huge_pages(void *start, size_t length) {
 #endif
 }
 
+/* Whether these private pages have gone back to the system, and so read as zeros. */
+static inline int tt_discard_pages(void *start, size_t length) {
+#if defined(__linux__)
+    return madvise(start, length, MADV_DONTNEED) == 0;
+#else
+    return 0;
+#endif
+}
+
 static inline void tt_spin_hint(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();

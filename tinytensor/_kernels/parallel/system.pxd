@@ -15,6 +15,7 @@ cdef extern from "tinytensor/_kernels/parallel/system.h" nogil:
     size_t stack_bytes "tt_stack_bytes"()
     bint run_on_new_stack "tt_run_on_new_stack"(void* (*function)(void*) noexcept nogil, void* argument, size_t nbytes)
     void ask_huge_pages "tt_ask_huge_pages"(void* start, size_t length)
+    bint discard_pages "tt_discard_pages"(void* start, size_t length)
     void spin_hint "tt_spin_hint"()
 
     int64_t atomic_load "tt_atomic_load"(int64_t* at)

@@ -8,6 +8,7 @@ cdef enum:
     PRODUCT
     DEVIATIONS  # the sum of the signed distances from the centres; this and the next are for floats
     SQUARES  # of those distances
+    POWER  # the sum of the squares themselves; for floats
     COUNT  # of the non-zero bytes; this and the next two are for uint8
     FIND_TRUE  # the total is not 0 if there is a non-zero byte
     FIND_FALSE

@@ -11,7 +11,7 @@ from libc.string cimport memset
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, FLOAT16, FLOAT32, INT8, INT16, INT32, UINT8, UINT16, UINT32, UINT64, item_size,
+    BFLOAT16, FLOAT16, FLOAT32, INT8, INT16, INT32, UINT8, UINT16, UINT32, UINT64, divide_up, item_size,
 )
 from tinytensor._kernels.generic cimport floating, real
 from tinytensor._kernels.reduce.extremes cimport extreme, extreme_of, extreme_of_halves, find_extremes
@@ -28,6 +28,7 @@ cdef enum:
     VECTORS = 4 * LANES // VECTOR_BYTES  # of floats, in those lanes
     STRETCH = 64 * LANES
     SHORT_ROW = 160
+    COLUMNS_AT_ONCE = 1024
     SEARCH_BYTES = 4096
 
 
@@ -83,6 +84,8 @@ cdef void accumulate_typed(const Accumulator* acc, bint each_row, const real* da
             multiply(<double*>acc.totals, each_row, data, step, rows, columns)
         elif acc.how == SQUARES:
             add_deviations(<double*>acc.totals, acc.centres, each_row, data, step, rows, columns, True)
+        elif acc.how == POWER:
+            add_squares(<double*>acc.totals, each_row, data, step, rows, columns)
         elif acc.how == DEVIATIONS:
             add_deviations(<double*>acc.totals, acc.centres, each_row, data, step, rows, columns, False)
         else:
@@ -225,6 +228,46 @@ cdef inline void add_deviations(double* totals, const double* centres, bint each
         totals[row] += total
 
 
+cdef void add_squares(double* totals, bint each_row, const floating* data, Py_ssize_t step, Py_ssize_t rows,
+                      Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t i, row, start
+    for row in range(rows):
+        if each_row:
+            for i in range(divide_up(n, STRETCH)):
+                start = i * STRETCH
+                totals[row] += squares_of(data + row * step + start, min(n - start, <Py_ssize_t>STRETCH))
+        else:
+            for i in range(n):
+                totals[i] += deviation(data[row * step + i], 0, True)
+
+
+cdef inline double squares_of(const floating* a, Py_ssize_t n) noexcept nogil:
+    """In the items' own type, unless a square may have overflowed or underflowed there."""
+    cdef floating lanes[LANES]
+    cdef Py_ssize_t i, lane, done = n - n % LANES
+    cdef double total = 0
+    if done:
+        for lane in range(LANES):
+            lanes[lane] = a[lane] * a[lane]
+        for i in range(1, n // LANES):
+            for lane in range(LANES):
+                lanes[lane] += a[i * LANES + lane] * a[i * LANES + lane]
+        total = sum_of(lanes, LANES)
+    if floating is float and done and not 1e-28 < total < INFINITY and not all_zero(<const uint32_t*>a, done):
+        total, done = 0, 0
+    for i in range(done, n):
+        total += deviation(a[i], 0, True)
+    return total
+
+
+cdef inline bint all_zero(const uint32_t* items, Py_ssize_t n) noexcept nogil:
+    cdef uint32_t bits = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        bits |= items[i]
+    return bits << 1 == 0
+
+
 cdef void add_integers(int64_t* totals, bint each_row, const real* data, Py_ssize_t step, Py_ssize_t rows,
                        Py_ssize_t n) noexcept nogil:
     cdef Py_ssize_t i, row
@@ -244,29 +287,52 @@ cdef void count_bytes(int64_t* totals, bint each_row, const uint8_t* data, Py_ss
                       Py_ssize_t n) noexcept nogil:
     cdef Py_ssize_t i, row, start
     cdef uint16_t count
+    if not each_row:
+        count_down_columns(totals, data, step, rows, n, True)
+        return
     for row in range(rows):
-        if each_row:
-            for start in range(0, n, 32768):  # a narrow count fills more lanes
-                count = 0
-                for i in range(start, min(start + 32768, n)):
-                    count += data[row * step + i] != 0
-                totals[row] += count
-        else:
-            for i in range(n):
-                totals[i] += data[row * step + i] != 0
+        for start in range(0, n, 32768):  # a narrow count fills more lanes
+            count = 0
+            for i in range(start, min(start + 32768, n)):
+                count += data[row * step + i] != 0
+            totals[row] += count
+
+
+cdef void count_down_columns(int64_t* totals, const uint8_t* data, Py_ssize_t step, Py_ssize_t rows, Py_ssize_t n,
+                             bint wanted) noexcept nogil:
+    """The bytes that are non-zero, or else those that are zero. They are counted in bytes, for as long as those last.
+    """
+    cdef uint8_t zeros[COLUMNS_AT_ONCE]
+    cdef const uint8_t* a
+    cdef Py_ssize_t i, row, top, block, first, width, height
+    for block in range(divide_up(n, COLUMNS_AT_ONCE)):
+        first = block * COLUMNS_AT_ONCE
+        width = min(n - first, <Py_ssize_t>COLUMNS_AT_ONCE)
+        for top in range(0, rows, 252):
+            height = min(rows - top, 252)
+            memset(zeros, 0, width)
+            for row in range(top, top + height - 3, 4):
+                a = data + row * step + first
+                for i in range(width):
+                    zeros[i] += (a[i] == 0) + (a[i + step] == 0) + (a[i + 2 * step] == 0) + (a[i + 3 * step] == 0)
+            for row in range(top + (height & ~3), top + height):
+                for i in range(width):
+                    zeros[i] += data[row * step + first + i] == 0
+            for i in range(width):
+                totals[first + i] += height - zeros[i] if wanted else zeros[i]
 
 
 cdef void find_bytes(int64_t* totals, bint each_row, const uint8_t* data, Py_ssize_t step, Py_ssize_t rows,
                      Py_ssize_t n, bint wanted) noexcept nogil:
-    cdef Py_ssize_t i, row, start, count
+    cdef Py_ssize_t row, start, count
     cdef uint8_t byte
     cdef const uint8_t* a
+    if not each_row:
+        count_down_columns(totals, data, step, rows, n, wanted)
+        return
     for row in range(rows):
         a, start = data + row * step, 0
-        if not each_row:
-            for i in range(n):
-                totals[i] |= (a[i] != 0) == wanted
-        while each_row and start < n and not totals[row]:
+        while start < n and not totals[row]:
             count = min(<Py_ssize_t>SEARCH_BYTES, n - start)
             byte = extreme_of(a + start, count, True) if wanted else extreme_of(a + start, count, False)
             totals[row] = (byte != 0) == wanted

@@ -1,3 +1,4 @@
+from tinytensor._kernels.elementwise.loop cimport Loop
 from tinytensor._kernels.parallel.iterator cimport StridedIter
 
 
@@ -23,6 +24,7 @@ ctypedef struct Reduce:
     int how
     int finish
     double divisor
+    Loop prepare  # applied to the items first, or NULL
     int source_type
     int item_type
     int result_type

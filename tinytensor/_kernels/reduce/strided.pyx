@@ -13,7 +13,7 @@ from tinytensor._kernels.elementwise.map cimport copy_plane
 from tinytensor._kernels.parallel.iterator cimport (
     Axis, Cursor, advance, merge_axes, pad_axes, positions, seek, simplify,
 )
-from tinytensor._kernels.parallel.pool cimport parallel_for
+from tinytensor._kernels.parallel.pool cimport interrupted, parallel_for
 from tinytensor._kernels.reduce.loops cimport (
     FIND_FALSE, FIND_TRUE, SUM, Accumulator, accumulate, accumulate_halves, merging, start_accumulator, takes_centres,
     takes_truths, total_type,
@@ -30,6 +30,8 @@ cdef enum:
     BRIEF_BYTES = 384 * 1024
     PROBED_ITEMS = 4096
     LONG_RUN = 32  # a shorter run is not worth vectorising along
+    NARROW_BLOCK = 8
+    ITEMS_PER_CHECK = 1 << 22  # for an interrupt
     FEW_ITEMS = 256  # not worth staging
 
 
@@ -45,7 +47,11 @@ cdef Py_ssize_t plan_reduce(Reduce* job) noexcept nogil:
     pad_axes(&job.reduced_axes, 1)
     cdef const Axis* kept = &job.kept.axes[0]
     cdef Py_ssize_t tasks, outputs = positions(&job.kept, 0)
-    job.length, job.block, job.blocks, job.parts = positions(&job.reduced_axes, 0), kept.size, 1, 1
+    job.length = positions(&job.reduced_axes, 0)
+    if job.kept.rank > 1 and kept.size < NARROW_BLOCK <= job.kept.axes[1].size and job.length < FEW_ITEMS:
+        # Such small tasks would be all overhead.
+        job.kept.axes[0], job.kept.axes[1] = job.kept.axes[1], job.kept.axes[0]
+    job.block, job.blocks, job.parts = kept.size, 1, 1
     if kept.size <= LARGEST_BLOCK and outputs * job.length <= TASK_ITEMS:
         return 0
     job.block = min(kept.size, <Py_ssize_t>LARGEST_BLOCK)
@@ -68,7 +74,7 @@ cdef void run_reduce(Reduce* job, bint threaded) noexcept nogil:
         parallel_for(reduce_tasks, job, tasks * job.parts)
     else:
         reduce_tasks(job, 0, tasks * job.parts)
-    if job.parts > 1:
+    if job.parts > 1 and not interrupted():
         merge_parts(job, tasks)
 
 
@@ -125,7 +131,7 @@ cdef void reduce_tasks(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept
     cdef int64_t totals[LARGEST_BLOCK]
     cdef int64_t places[LARGEST_BLOCK]
     cdef double centres[LARGEST_BLOCK]
-    cdef Py_ssize_t i, task, outputs, part, share = job.length
+    cdef Py_ssize_t i, task, outputs, part, share = job.length, done = 0
     cdef Cursor block
     cdef Accumulator acc
     acc.how, acc.typenum, acc.centres = job.how, job.item_type, centres
@@ -133,6 +139,11 @@ cdef void reduce_tasks(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept
     if job.has_places:
         acc.places = places
     for task in range(begin, end):
+        done += job.block * job.length // job.parts + 64
+        if done >= ITEMS_PER_CHECK:
+            if interrupted():
+                return
+            done = 0
         outputs = find_block(job, task if job.parts == 1 else task // job.parts, &block)
         if job.has_centres:
             for i in range(outputs):
@@ -174,7 +185,7 @@ cdef void merge_parts(const Reduce* job, Py_ssize_t tasks) noexcept nogil:
 cdef inline void reduce_range(const Reduce* job, const Accumulator* acc, const char* source, Py_ssize_t outputs,
                               Py_ssize_t position, Py_ssize_t end) noexcept nogil:
     cdef const Axis* run = &job.reduced_axes.axes[0]
-    cdef Py_ssize_t count, skipped = 0
+    cdef Py_ssize_t count, skipped = 0, done = 0, most = 8 * ITEMS_PER_CHECK // outputs if end > 4096 else end
     cdef Cursor cursor
     if position >= end:
         return
@@ -182,14 +193,17 @@ cdef inline void reduce_range(const Reduce* job, const Accumulator* acc, const c
         skipped = position % run.size
     seek(&cursor, &job.reduced_axes, 1, position // run.size if position else 0)
     while True:
-        count = min(run.size - skipped, end - position)
+        count = min(run.size - skipped, end - position, most)
         reduce_tile(job, acc,
                     source + (cursor.data[SOURCE] - job.reduced_axes.data[SOURCE]) + skipped * run.step[SOURCE],
                     outputs, count, position)
-        position, skipped = position + count, 0
-        if position == end:
+        position, skipped, done = position + count, skipped + count, done + count * outputs + 16
+        if position == end or (done >= ITEMS_PER_CHECK and interrupted()):
             return
-        advance(&cursor, &job.reduced_axes)
+        done = done if done < ITEMS_PER_CHECK else 0
+        if skipped == run.size:
+            skipped = 0
+            advance(&cursor, &job.reduced_axes)
 
 
 cdef void reduce_tile(const Reduce* job, const Accumulator* acc, const char* source, Py_ssize_t outputs,
@@ -199,7 +213,9 @@ cdef void reduce_tile(const Reduce* job, const Accumulator* acc, const char* sou
     cdef Py_ssize_t width = item_size(job.item_type)
     cdef bint few = outputs * count <= FEW_ITEMS
     cdef bint is_long = (count * width if job.how == SUM else count) >= LONG_RUN
-    if job.source_type == job.item_type or (takes_truths(job.how) and item_size(job.source_type) == 1):
+    if job.prepare != NULL:
+        pass
+    elif job.source_type == job.item_type or (takes_truths(job.how) and item_size(job.source_type) == 1):
         if (item_step == width or count == 1) and (is_long or (few and output_step != width)):
             accumulate(acc, True, source, output_step, outputs, count, position)
             return
@@ -234,28 +250,42 @@ cdef void reduce_staged(const Reduce* job, const Accumulator* whole, const char*
     cdef Line stage[STAGE_LINES]
     cdef Py_ssize_t output_step = job.kept.axes[0].step[SOURCE], item_step = job.reduced_axes.axes[0].step[SOURCE]
     cdef Py_ssize_t width = item_size(job.item_type), room = STAGE_LINES * CACHE_LINE // width
+    if job.prepare != NULL and outputs == 1:  # in short bursts, so that reading memory and adding up overlap
+        room //= 8
     cdef bint few_outputs = outputs < LONG_RUN // 2
     cdef bint each_row = count > outputs if few_outputs else count >= LONG_RUN and magnitude(item_step) <= output_step
     cdef Py_ssize_t most_items = min(count, room) if each_row and not few_outputs else min(count, room // outputs)
     cdef Py_ssize_t most_outputs = room // most_items, output = 0, item, m, n
     cdef int typenum = BOOL if takes_truths(job.how) else job.item_type
     cdef Accumulator acc = whole[0]
+    cdef const char* corner
     while output < outputs:
         m, item = min(most_outputs, outputs - output), 0
         acc.totals = whole.totals + output * item_size(total_type(whole.how, whole.typenum))
         acc.places, acc.centres = whole.places + output if whole.places else NULL, whole.centres + output
         while item < count:
             n = min(most_items, count - item)
+            corner = source + output * output_step + item * item_step
             if each_row:
-                copy_plane(<char*>stage, typenum, width, n * width, source + output * output_step + item * item_step,
-                           job.source_type, item_step, output_step, n, m)
+                stage_items(job, <char*>stage, typenum, corner, item_step, output_step, n, m)
                 accumulate(&acc, True, <const char*>stage, n * width, m, n, position + item)
             else:
-                copy_plane(<char*>stage, typenum, width, m * width, source + output * output_step + item * item_step,
-                           job.source_type, output_step, item_step, m, n)
+                stage_items(job, <char*>stage, typenum, corner, output_step, item_step, m, n)
                 accumulate(&acc, False, <const char*>stage, m * width, n, m, position + item)
             item += n
         output += m
+
+
+cdef inline void stage_items(const Reduce* job, char* stage, int typenum, const char* source, Py_ssize_t across,
+                             Py_ssize_t down, Py_ssize_t columns, Py_ssize_t rows) noexcept nogil:
+    cdef Py_ssize_t width = item_size(typenum)
+    cdef char* runs[4]
+    runs[0], runs[1], runs[2], runs[3] = stage, <char*>source, NULL, NULL
+    if job.prepare == NULL or typenum != job.source_type or across != width or (rows > 1 and down != columns * width):
+        copy_plane(stage, typenum, width, columns * width, source, job.source_type, across, down, columns, rows)
+        runs[1] = stage
+    if job.prepare != NULL:
+        job.prepare(runs, rows * columns, NULL)
 
 
 cdef void finish(const Reduce* job, const Accumulator* acc, const Cursor* block, Py_ssize_t outputs) noexcept nogil:

@@ -1,5 +1,14 @@
 /* AVX2, with FMA and F16C. A vector is two 16-byte lanes. */
+#if defined(__clang__)
 #include <immintrin.h>
+#else /* gcc takes longer to parse the whole of that than to compile most kernels */
+#define _IMMINTRIN_H_INCLUDED
+#include <smmintrin.h>
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#include <f16cintrin.h>
+#include <fmaintrin.h>
+#endif
 
 typedef __m256i tt_vector;
 #define TT_VECTOR_BYTES 32
@@ -37,6 +46,7 @@ static inline void tt_store_first(void *at, tt_vector value, int bytes) {
 #define TT_OF_DOUBLES(which) _mm256_##which##_pd
 #define TT_FMA_FLOATS _mm256_fmadd_ps
 #define TT_FMA_DOUBLES _mm256_fmadd_pd
+#define tt_zero_bytes(v) ((uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(v, _mm256_setzero_si256())))
 #define TT_TRUE_LANES32(flags) _mm256_movemask_ps((__m256)(flags))
 #define TT_TRUE_LANES64(flags) _mm256_movemask_pd((__m256d)(flags))
 

@@ -18,7 +18,7 @@ typedef struct __attribute__((aligned(64))) { char bytes[64]; } tt_line;
 /* Such room until the function returns. Unlike an array, it takes no stack on the paths that do not need it. */
 #define tt_stack_buffer(nbytes) ((char *)(((uintptr_t)__builtin_alloca((nbytes) + 63) + 63) & ~(uintptr_t)63))
 
-#if defined(__AVX512F__) && defined(__AVX512BW__) && defined(TT_WIDEST_VECTORS)
+#if defined(TT_WIDEST_VECTORS) /* not __AVX512F__, which a user's -march may set for every kernel */
 #include "tinytensor/_kernels/simd/avx512.h"
 #elif defined(__AVX2__)
 #include "tinytensor/_kernels/simd/avx2.h"

@@ -32,6 +32,7 @@ cdef extern from "tinytensor/_kernels/simd/intrinsics.h" nogil:
     vector load_bfloats "tt_load_bfloats"(const void* at)
     void store_halves "tt_store_halves"(void* at, vector value)
     void store_bfloats "tt_store_bfloats"(void* at, vector value)
+    uint32_t zero_bytes "tt_zero_bytes"(vector value)  # a bit for each
     float mul_add "tt_mul_add"(float a, float b, float c)
     double mul_add_wide "tt_mul_add_wide"(double a, double b, double c)
     void prefetch "__builtin_prefetch"(const void* at)

@@ -26,6 +26,11 @@ typedef uint64x2_t tt_lanes64;
 #define TT_TRUE_LANES32(flags) vaddvq_u32((uint32x4_t)(flags) & (uint32x4_t){1, 2, 4, 8})
 #define TT_TRUE_LANES64(flags) vaddvq_u64((uint64x2_t)(flags) & (uint64x2_t){1, 2})
 
+static inline uint32_t tt_zero_bytes(tt_vector value) {
+    tt_vector bits = vceqzq_u8(value) & (tt_vector){1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    return vaddv_u8(vget_low_u8(bits)) | vaddv_u8(vget_high_u8(bits)) << 8;
+}
+
 #define tt_load_halves(at) ((tt_vector)vcvt_f32_f16((float16x4_t)vld1_u16((const uint16_t *)(at))))
 #define tt_load_bfloats(at) ((tt_vector)vshll_n_u16(vld1_u16((const uint16_t *)(at)), 16))
 #define tt_store_halves(at, value) vst1_u16((uint16_t *)(at), (uint16x4_t)vcvt_f16_f32((float32x4_t)(value)))

@@ -18,5 +18,6 @@ typedef __m128i tt_vector;
 #define TT_OF_DOUBLES(which) _mm_##which##_pd
 #define TT_FMA_FLOATS(a, b, c) ((a) * (b) + (c))
 #define TT_FMA_DOUBLES TT_FMA_FLOATS
+#define tt_zero_bytes(v) ((uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(v, _mm_setzero_si128())))
 #define TT_TRUE_LANES32(flags) _mm_movemask_ps((__m128)(flags))
 #define TT_TRUE_LANES64(flags) _mm_movemask_pd((__m128d)(flags))

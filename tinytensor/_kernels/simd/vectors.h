@@ -52,22 +52,36 @@ static inline int tt_first_set(unsigned words, int lane_bytes) {
          tt_floats: (tt_floats)TT_OF_FLOATS(which)(TT_FLOATS(v), TT_FLOATS(other)), \
          tt_doubles: (tt_doubles)TT_OF_DOUBLES(which)(TT_DOUBLES(v), TT_DOUBLES(other))))
 
-/* Fold the lanes of a vector into one, by halves. */
+/* Fold the lanes of a vector into one: its 16-byte parts first, and then what is left by halves. */
 #define TT_FOLD(total, v, fold) \
     do { \
-        enum { COUNT = TT_VECTOR_BYTES / sizeof(TT_ITEM(v)) }; \
         typedef __typeof__((*(v))[0] + 0) Item; \
-        Item tt_items[COUNT]; \
-        tt_write(tt_items, v); \
-        if (COUNT > 8) for (int i = 0; i < 8; i++) tt_items[i] = fold(tt_items[i], tt_items[(i + 8) % COUNT]); \
-        if (COUNT > 4) for (int i = 0; i < 4; i++) tt_items[i] = fold(tt_items[i], tt_items[(i + 4) % COUNT]); \
-        if (COUNT > 2) for (int i = 0; i < 2; i++) tt_items[i] = fold(tt_items[i], tt_items[(i + 2) % COUNT]); \
-        *(Item *)(total) = fold(tt_items[0], tt_items[1]); \
+        typedef Item Part __attribute__((vector_size(16))); \
+        enum { PARTS = TT_VECTOR_BYTES / 16, ITEMS = 16 / sizeof(Item) }; \
+        union { tt_vector whole; Part parts[PARTS]; } tt_all = {(tt_vector) * (v)}; \
+        Part tt_part = tt_all.parts[0]; \
+        for (int i = 1; i < PARTS; i++) fold(tt_part, tt_all.parts[i]); \
+        if (ITEMS == 4) fold(tt_part, (Part)TT_HIGH_HALF(tt_part)); \
+        fold(tt_part, (Part){tt_part[1]}); \
+        *(Item *)(total) = tt_part[0]; \
     } while (0)
-#define TT_PLUS(a, b) ((a) + (b))
-#define TT_HIGHER(a, b) ((a) > (b) ? (a) : (b))
-#define tt_sum_lanes(total, v) TT_FOLD(total, v, TT_PLUS)
-#define tt_highest_lane(total, v) TT_FOLD(total, v, TT_HIGHER)
+typedef uint64_t tt_two_words __attribute__((vector_size(16)));
+typedef float tt_four_floats __attribute__((vector_size(16)));
+typedef double tt_two_doubles __attribute__((vector_size(16)));
+#define TT_HIGH_HALF(part) (tt_two_words){((tt_two_words)(part))[1], ((tt_two_words)(part))[1]}
+#define TT_ADD_PART(a, b) ((a) += (b))
+#define TT_RAISE_PART(a, b) \
+    ((a) = sizeof((a)[0]) == 4 ? (Part)TT_OF_FOUR_FLOATS(max)((tt_four_floats)(a), (tt_four_floats)(b)) \
+                               : (Part)TT_OF_TWO_DOUBLES(max)((tt_two_doubles)(a), (tt_two_doubles)(b)))
+#if defined(__x86_64__)
+#define TT_OF_FOUR_FLOATS(which) _mm_##which##_ps
+#define TT_OF_TWO_DOUBLES(which) _mm_##which##_pd
+#else
+#define TT_OF_FOUR_FLOATS TT_OF_FLOATS
+#define TT_OF_TWO_DOUBLES TT_OF_DOUBLES
+#endif
+#define tt_sum_lanes(total, v) TT_FOLD(total, v, TT_ADD_PART)
+#define tt_highest_lane(total, v) TT_FOLD(total, v, TT_RAISE_PART)
 
 #if defined(__x86_64__)
 /* Four sums share their shuffles. */

@@ -9,9 +9,14 @@ cdef enum:
 
 cdef enum:
     SOUGHT = 1  # the operand of the values, which has one for each slice
+    SORTER = 3  # the order in which to read the source, or NULL
     FEW_TO_SEARCH = 24  # up to this length, PRESENT and ABSENT take any source; past it, a private sorted one
 
-# The task is an int. The dtype is a plain one, and SOUGHT and INDICES are row-major.
+ctypedef struct Lookup:
+    int answer
+    bint out_of_range  # set if the sorter was
+
+# The task is a Lookup. The dtype is a plain one, and SOUGHT and INDICES are row-major.
 # Past FEW_TO_SEARCH, PRESENT and ABSENT need some scratch, and go faster with more.
 cdef void search_slices(const AxisIter* slices, char** data, Py_ssize_t count, char* scratch) noexcept nogil
 # VALUES = SOURCE[INDICES], with scratch for the indices. The task is a bint, set if one is out of range.

@@ -38,6 +38,24 @@ cdef inline void bisect(Py_ssize_t* places, const AxisIter* slices, const char* 
         places[i] = slices.length if is_nan(sought[i]) else at[i]
 
 
+cdef Py_ssize_t bisect_by_sorter(const AxisIter* slices, const real* source, const char* sorter,
+                                 real sought) noexcept nogil:
+    cdef Lookup* task = <Lookup*>slices.task
+    cdef Py_ssize_t pick, middle, high = slices.length, low = high if is_nan(sought) else 0
+    while low < high:
+        middle = (low + high) // 2
+        pick = (<const Py_ssize_t*>sorter)[middle * slices.along[SORTER]]
+        if not 0 <= pick < slices.length:
+            task.out_of_range = True
+            break
+        pick *= slices.along[SOURCE]
+        if source[pick] <= sought if task.answer == RIGHTMOST else source[pick] < sought:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
 cdef void compare_with_each(uint8_t* answers, const AxisIter* slices, const real* source, const real* sought,
                             Py_ssize_t count, uint8_t invert) noexcept nogil:
     cdef uint8_t seen[COMPARED_AT_ONCE]
@@ -77,12 +95,18 @@ cdef bint look_up(uint8_t* answers, const AxisIter* slices, const real* source, 
 
 cdef void search(const AxisIter* slices, char** data, const real* sought, Py_ssize_t count,
                  uint8_t* scratch) noexcept nogil:
-    cdef int answer = (<const int*>slices.task)[0]
+    cdef int answer = (<const Lookup*>slices.task).answer
     cdef const real* source = <const real*>data[SOURCE]
     cdef Py_ssize_t found[SEARCHES_AT_ONCE]
     cdef Py_ssize_t* places = found
     cdef Py_ssize_t i, part, at = 0
     cdef const char* first
+    if data[SORTER] != NULL:
+        for i in range(count):
+            (<Py_ssize_t*>data[INDICES])[i] = bisect_by_sorter(
+                slices, <const real*>slice_at(slices, data, SOURCE, i), slice_at(slices, data, SORTER, i), sought[i]
+            )
+        return
     if answer >= PRESENT and slices.length <= FEW_TO_SEARCH:
         compare_with_each(<uint8_t*>data[INDICES], slices, source, sought, count, answer == ABSENT)
         return

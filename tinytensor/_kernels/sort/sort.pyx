@@ -11,6 +11,7 @@ from libc.string cimport memcpy, memset
 from tinytensor._kernels.elements cimport divide_up, is_float_type, item_size
 from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.parallel.axis cimport INDICES, SOURCE, VALUES, slice_at, take_items
+from tinytensor._kernels.parallel.pool cimport interrupted
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
 from tinytensor._kernels.sort.keys cimport (
     KEY_PADDING, bit_length, count_smaller, find_span, find_within, key, load_keys, nan_key,
@@ -21,6 +22,8 @@ cdef enum:
     FEW_VECTORS = 16  # keys that fit in this many are ranked by counting
     MOST_FEW = 128
     TINY = 8
+    LEAST_NEARLY_SORTED = 256
+    WORDS_PER_CHECK = 1 << 20  # for an interrupt
     LEAST_DIGIT_BITS = 8
     MOST_DIGIT_BITS = 11
     MOST_PASSES = 3
@@ -124,6 +127,8 @@ cdef void sort_many(const key* keys, Py_ssize_t* order, Py_ssize_t count, const 
     for i in range(count):
         words[i] |= (<uint64_t>keys[order[i]] - <uint64_t>low) >> dropped << position_bits
     cdef const uint64_t* ordered = sort_words(words, count, position_bits, bits, widest, space)
+    if count > WORDS_PER_CHECK and interrupted():
+        dropped = 0
     if dropped and ordered != words:
         memcpy(words, ordered, count * sizeof(uint64_t))  # the temporary array is needed again
         ordered = words
@@ -187,6 +192,8 @@ cdef uint64_t* sort_words(uint64_t* words, Py_ssize_t count, int shift, int bits
             starts[i], total = total, total + starts[i]
         for i in range(count // 4):
             distribute(target, starts, words + 4 * i, 4, shift, mask)
+            if i % WORDS_PER_CHECK == WORDS_PER_CHECK - 1 and interrupted():
+                return words  # out of order, but all there
         for i in range(count & ~3, count):
             distribute(target, starts, words + i, 1, shift, mask)
         words, target = target, words
@@ -195,9 +202,86 @@ cdef uint64_t* sort_words(uint64_t* words, Py_ssize_t count, int shift, int bits
     return words
 
 
+cdef inline Py_ssize_t end_of_run(const key* keys, Py_ssize_t at, Py_ssize_t count, bint falling) noexcept nogil:
+    """The first position from `at` on whose key is less than the one before, or if `falling`, is not."""
+    cdef Py_ssize_t i
+    cdef key broken = 0
+    while at + 32 <= count and not broken:
+        for i in range(at, at + 32):
+            broken |= (keys[i] < keys[i - 1]) != falling
+        at += 0 if broken else 32
+    while at < count and (keys[at] < keys[at - 1]) == falling:
+        at += 1
+    return at
+
+
+cdef inline bint reverse_if_falling(const key* keys, const Workspace* space) noexcept nogil:
+    cdef Py_ssize_t i, count = space.length
+    cdef Py_ssize_t* order = space.order
+    if end_of_run(keys, 1, count, True) < count:
+        return False
+    for i in range(count):
+        order[i] = count - 1 - i
+    return True
+
+
+cdef bint sort_if_nearly_sorted(const key* keys, const Workspace* space) noexcept nogil:
+    """Set aside each key that falls, and the one that it falls from. If those are few, sort them and merge them back.
+    """
+    cdef Py_ssize_t i, gap, top, count = space.length, gaps = 0, aside = 0, at = end_of_run(keys, 1, count, False)
+    cdef Py_ssize_t* bounds = space.temporary + count // 2  # where each gap in the kept keys starts, and where it stops
+    top = at - 1
+    while at < count:
+        if top < 0 or keys[at] >= keys[top]:
+            at = end_of_run(keys, at + 1, count, False)
+            top = at - 1
+            continue
+        aside += 2
+        if aside > at // 8 + 16:
+            return False
+        gaps -= gaps > 0 and bounds[2 * gaps - 1] > top
+        if gaps == 0 or bounds[2 * gaps - 1] != top:
+            bounds[2 * gaps], gaps = top, gaps + 1
+        top, at = bounds[2 * gaps - 2] - 1, at + 1
+        bounds[2 * gaps - 1] = at
+    at = count - aside
+    for gap in range(gaps):
+        for i in range(bounds[2 * gap], bounds[2 * gap + 1]):
+            space.order[at], at = i, at + 1
+    if aside:
+        sort_positions(keys, space.order + count - aside, aside, space)
+    bounds[2 * gaps] = count
+    merge_back(keys, space.order, count, aside, bounds, gaps)
+    return True
+
+
+cdef void merge_back(const key* keys, Py_ssize_t* order, Py_ssize_t count, Py_ssize_t aside, const Py_ssize_t* bounds,
+                     Py_ssize_t gaps) noexcept nogil:
+    """Those set aside are at the end of the order, and the merge never overtakes them."""
+    cdef Py_ssize_t i, gap, first, low, high, middle, written = 0, waiting = count - aside
+    for gap in range(gaps + 1):
+        first = bounds[2 * gap - 1] if gap else 0
+        while first < bounds[2 * gap]:
+            low, high = first if waiting < count else bounds[2 * gap], bounds[2 * gap]
+            while low < high:
+                middle = (low + high) // 2
+                if keys[middle] < keys[order[waiting]] or (keys[middle] == keys[order[waiting]]
+                                                           and middle < order[waiting]):
+                    low = middle + 1
+                else:
+                    high = middle
+            for i in range(low - first):
+                order[written + i] = first + i
+            written, first = written + low - first, low
+            if first < bounds[2 * gap]:
+                order[written], written, waiting = order[waiting], written + 1, waiting + 1
+
+
 cdef void sort_all(const key* keys, const Workspace* space) noexcept nogil:
     cdef Py_ssize_t i, count = space.length
     cdef Py_ssize_t* order = space.order
+    if count >= LEAST_NEARLY_SORTED and (reverse_if_falling(keys, space) or sort_if_nearly_sorted(keys, space)):
+        return
     for i in range(count):
         order[i] = i
     sort_positions(keys, order, count, space)
@@ -352,7 +436,7 @@ cdef void sort_slice(key* keys, const AxisIter* slices, const char* source, char
         space.order[0] = position if position >= 0 else select_position(keys, task.k, space)
     if values != NULL:
         take_items(values, value_stride, source, stride, order, picked, width)
-    if indices != NULL:
+    if indices != NULL and indices != order:
         for i in range(picked):
             indices[i * index_stride] = order[i]
 
@@ -361,12 +445,15 @@ cdef void sort_slices(const AxisIter* slices, char** data, Py_ssize_t count, cha
     cdef Py_ssize_t which, room = padded(slices.length)
     cdef Py_ssize_t* arrays = <Py_ssize_t*>scratch
     cdef Workspace space = Workspace(slices.length, &arrays[room], &arrays[2 * room], &arrays[3 * room])
+    cdef const Ordering* task = <const Ordering*>slices.task
     cdef Py_ssize_t* indices
     cdef char* source
     cdef char* values
     for which in range(count):
         source, values = slice_at(slices, data, SOURCE, which), slice_at(slices, data, VALUES, which)
         indices = <Py_ssize_t*>slice_at(slices, data, INDICES, which)
+        if indices != NULL and slices.along[INDICES] == 1 and task.pick == FIRST_K and task.k == slices.length:
+            space.order = indices
         if item_size(slices.typenum) == 8:
             sort_slice(<int64_t*>scratch, slices, source, values, indices, &space)
         else:

@@ -6,6 +6,7 @@
 from libc.string cimport memset
 
 from tinytensor._core cimport dtype as dtypes
+from tinytensor._core.allocator cimport zero_lazily
 from tinytensor._core.annotations cimport DType, Int, Ints, MemoryFormat, Out, Value
 from tinytensor._core.dtype cimport read_dtype
 from tinytensor._core.promotion cimport number_type
@@ -31,7 +32,7 @@ cdef inline Tensor zeroed(Tensor fresh):
     cdef cdouble zero = cdouble(0, 0)
     if 0 < len(fresh.storage.bytes) < LARGE_BYTES:
         memset(start_of(fresh.storage.bytes), 0, len(fresh.storage.bytes))
-    elif not fresh.storage.born_zeroed:
+    elif not (fresh.storage.born_zeroed or zero_lazily(start_of(fresh.storage.bytes), len(fresh.storage.bytes))):
         fill_tensor(fresh, &zero)
     return fresh
 

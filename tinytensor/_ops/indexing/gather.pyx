@@ -12,7 +12,8 @@ from tinytensor._core.tensor cimport data_of, new_empty, read_layout
 from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.checks cimport check_index_dtype, check_mask_dtype, check_same_dtype
 from tinytensor._engine.indexing cimport (
-    masked_offsets, offsets_along, quickly_read_rows, read_selection, select_listed, true_positions,
+    masked_offsets, offsets_along, offsets_of_positions, quickly_read_rows, read_selection, select_listed,
+    true_positions,
 )
 from tinytensor._engine.outputs cimport deliver
 from tinytensor._kernels.copy.cast cimport cast
@@ -108,8 +109,15 @@ def gather(input: Tensor, dim: Int, index: Tensor, *, sparse_grad: bool = False,
 
 cdef Tensor taken(Tensor tensor, Tensor positions, bint wraps, object out):
     cdef Selection selection
+    cdef int dim
     check_index_dtype(positions, False, RuntimeError)
     check_same_dtype(tensor, out, "out")
+    if not tensor.row_major and positions.count < tensor.count // 8:  # flattening would copy it all
+        read_layout(positions, &selection.layout)
+        selection.layout.offset, selection.trailing = tensor.offset, 0
+        for dim in range(positions.rank):
+            selection.layout.strides[dim] = 0
+        return read_selection(tensor, &selection, offsets_of_positions(tensor, positions, wraps), True, out)
     tensor = flattened(tensor)
     offsets = select_slices(tensor, 0, positions, &selection, wraps)
     return read_selection(tensor, &selection, offsets, True, out)

@@ -218,6 +218,16 @@ def scatter_add(input: Tensor, dim: Int, index: Tensor, src: Tensor, *, out: Out
     return deliver(scattered(copy_unless_in_place(input, out, True), dim, index, src, ADD, True), out)
 
 
+cdef Tensor counts_of(Tensor tensor, Py_ssize_t dim, Tensor index, bint include_self):
+    """How many values meet at each place. Along a dim where the index is expanded, they broadcast."""
+    cdef int i, at = wrap_dim_or_scalar(dim, tensor.rank)
+    shape = list(tensor.shape)
+    for i in range(tensor.rank if index.rank == tensor.rank and index.count else 0):
+        if i != at and index.strides[i] == 0 and index.sizes[i] == tensor.sizes[i]:
+            index, shape[i] = narrowed(index, i, 0, 1), 1
+    return scattered(tensor.new_ones(shape, dtype=int), dim, index, 1, ADD, include_self)
+
+
 cdef int copy_named_places(Tensor target, Tensor source, Py_ssize_t dim, Tensor index) except -1:
     """The other places are left alone, as another thread may be writing to them."""
     cdef Selection selection
@@ -244,12 +254,14 @@ def scatter_reduce(input: Tensor, dim: Int, index: Tensor, src: Tensor, reduce: 
     cdef Tensor target = copy_unless_in_place(input, out, True), tensor = target
     if reduce == "mean" and input.typenum == BOOL:
         raise NotImplementedError("there is no mean of bool")
-    if reduce == "mean" or (not include_self and input.typenum in (FLOAT16, BFLOAT16)):
+    if (reduce == "mean" and input.typenum <= INT64) or (
+        (reduce == "mean" or not include_self) and input.typenum in (FLOAT16, BFLOAT16)
+    ):
         # These need memory after their first write, so they work on a copy.
         check_target(target)
         tensor = copy_tensor(target, input.typenum, False)
     if reduce == "mean":
-        counts = scattered(tensor.new_ones(tensor.shape, dtype=int), dim, index, 1, ADD, include_self)
+        counts = counts_of(tensor, dim, index, include_self)
     scattered(tensor, dim, index, src, REDUCTIONS[reduce], include_self)
     if reduce == "mean":
         tensor.div_(counts, rounding_mode="floor" if tensor.typenum <= INT64 else None)

@@ -15,6 +15,8 @@ from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport as_tuple, count_elements, refuse_rank, same_sizes, wrap_dim
 from tinytensor._core.storage cimport UntypedStorage, pin, unpin
 from tinytensor._core.tensor cimport describe_tensor, new_empty, public_type
+from tinytensor._engine.arguments cimport is_short_int, short_int
+from tinytensor._engine.call cimport Operation
 from tinytensor._engine.outputs cimport check_out_cast, deliver, read_out_type, result_or_out
 from tinytensor._engine.overlap cimport overlaps
 from tinytensor._interop.arrays cimport as_array, describe, numpy_table
@@ -23,12 +25,15 @@ from tinytensor._kernels.copy.cat cimport Join, Piece, join_large, join_small
 from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, UINT8, Array, add_overflows, item_size
 from tinytensor._kernels.memoryviews cimport dims_at, pointer_to, start_of
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
+from tinytensor._kernels.simd.intrinsics cimport prefetch
 
-from tinytensor._engine.declaring import function
+from tinytensor._engine.declaring import OPERATIONS, function
 
 
 cdef enum:
     INLINE_PIECES = 128
+    MANY_PIECES = 2048  # their headers do not fit the cache
+    ITEMS_AHEAD = 8
 
 ctypedef struct Survey:
     Join join
@@ -142,9 +147,12 @@ cdef Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int typenum
     cdef const Py_ssize_t* model = survey.sizes
     cdef Py_ssize_t length, total = survey.total, width = item_size(typenum), unit = survey.join.inner * width
     cdef int rank = survey.rank, free_dim = survey.free_dim
+    cdef PyObject** last_to_fetch = end - 2 * ITEMS_AHEAD if survey.join.count > MANY_PIECES else item
     cdef const PyTypeObject* plain = public_type
     cdef Tensor tensor
     while item < end and item[0].ob_type == plain:
+        if item < last_to_fetch:
+            fetch_ahead(item)
         tensor = <Tensor>item[0]
         if tensor.typenum != typenum or tensor.rank != rank or not tensor.row_major:
             break
@@ -158,6 +166,15 @@ cdef Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int typenum
         piece += 1
     survey.total = total
     return item - survey.items
+
+
+cdef inline void fetch_ahead(PyObject** item) noexcept:
+    """One header, and the storage of a nearer one, which has arrived by now."""
+    cdef Py_ssize_t line
+    for line in range(4):
+        prefetch(<char*>item[2 * ITEMS_AHEAD] + 64 * line)
+    if item[ITEMS_AHEAD].ob_type == public_type:
+        prefetch(<char*><PyObject*>(<Tensor>item[ITEMS_AHEAD]).storage + sizeof(PyObject) + 16)
 
 
 cdef Py_ssize_t take_usual_ndarrays(Survey* survey, Py_ssize_t first, int typenum) noexcept:
@@ -308,6 +325,15 @@ def cat(tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: D
     tensor([1.0000, 2.0000, 3.5000])
     """
     return join(tensors, dim, read_dtype(dtype, NO_TYPE), out, 0)
+
+
+cdef object cat_by_position(PyObject** args, Py_ssize_t count):
+    if count == 1 or (count == 2 and is_short_int(<object>args[1])):
+        return join(<object>args[0], short_int(<object>args[1]) if count == 2 else 0, NO_TYPE, None, 0)
+    return None
+
+
+(<Operation>OPERATIONS["tinytensor"]["cat"]).short_cut = cat_by_position
 
 
 @function(borrows=True)

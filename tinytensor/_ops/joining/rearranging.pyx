@@ -17,6 +17,7 @@ from tinytensor._engine.arguments cimport read_int, read_int_or_ints, read_ints,
 from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor, fill, new_like, row_major_as
 from tinytensor._engine.outputs cimport copy_unless_in_place, deliver
+from tinytensor._kernels.copy.rows cimport copy_rows
 from tinytensor._kernels.elements cimport (
     INT32, INT64, MAX_DIMS, NO_TYPE, Array, add_overflows, cdouble, item_size, magnitude, multiply_overflows,
 )
@@ -29,6 +30,10 @@ from tinytensor._ops.views.reshape cimport flattened, reshaped
 from tinytensor._ops.views.slices cimport narrowed
 
 from tinytensor._engine.declaring import function, method, operation
+
+
+cdef enum:
+    LONG_RUN = 8  # of repeats, which is filled in one go
 
 
 cdef enum:
@@ -90,17 +95,25 @@ def tile(input: Tensor, dims: Ints) -> Tensor:
     return repeated(input, &counts[MAX_DIMS - missing], given + missing, False)
 
 
-cdef Tensor each_position(Tensor repeats):
-    """0 as often as the first count says, then 1, and so on."""
+cdef Tensor read_counts(Tensor repeats, Py_ssize_t* total):
+    """A private copy."""
     if repeats.typenum != INT64 and repeats.typenum != INT32:
         raise NotImplementedError(f"repeats must be int64 or int32; got {type_name(repeats.typenum)}")
     cdef Tensor private = copy_tensor(repeats, INT64, True)
     cdef const int64_t* counts = <const int64_t*>data_of(private)
-    cdef Py_ssize_t i, j, total = 0
+    cdef Py_ssize_t i
+    total[0] = 0
     for i in range(private.count):
-        if counts[i] < 0 or add_overflows(total, counts[i], &total):
+        if counts[i] < 0 or add_overflows(total[0], counts[i], total):
             raise RuntimeError(f"cannot repeat {counts[i]} times")
-    cdef Tensor result = new_vector(INT64, total)
+    return private
+
+
+cdef Tensor each_position(Tensor repeats):
+    """0 as often as the first count says, then 1, and so on."""
+    cdef Py_ssize_t i, j, total
+    cdef Tensor private = read_counts(repeats, &total), result = new_vector(INT64, total)
+    cdef const int64_t* counts = <const int64_t*>data_of(private)
     cdef int64_t* written = <int64_t*>data_of(result)
     cdef Section section
     release_gil(&section, len(result.storage.bytes))
@@ -108,6 +121,30 @@ cdef Tensor each_position(Tensor repeats):
         for j in range(counts[i]):
             written[j] = i
         written += counts[i]
+    retake_gil(&section)
+    return result
+
+
+cdef Tensor repeated_slices(Tensor tensor, int dim, Tensor repeats):
+    cdef Py_ssize_t i, total, width = item_size(tensor.typenum)
+    cdef Tensor private = read_counts(repeats, &total)
+    cdef Layout shape
+    if total < LONG_RUN * private.count or tensor.count == 0:
+        return slices_at(tensor, dim, each_position(private), None)
+    read_layout(tensor, &shape)
+    shape.sizes[dim] = total
+    cdef Tensor result = new_empty(tensor.typenum, sizes_of(&shape)), dense = row_major_as(tensor, tensor.typenum)
+    cdef const int64_t* counts = <const int64_t*>data_of(private)
+    cdef const char* source = data_of(dense)
+    cdef char* target = data_of(result)
+    width *= result.strides[dim]
+    cdef Section section
+    release_gil(&section, len(result.storage.bytes), <PyObject*>dense.storage)
+    for _ in range(result.count // total // result.strides[dim]):
+        for i in range(private.count):
+            if counts[i]:
+                copy_rows(target, width, source, 0, width, counts[i])
+            target, source = target + counts[i] * width, source + width
     retake_gil(&section)
     return result
 
@@ -146,7 +183,7 @@ def repeat_interleave(input: Tensor | None = None, repeats: Operand | None = Non
                 counts[i] = times if i == at else 1
             result = repeated(tensor, counts, tensor.rank, True)
         elif (<Tensor>repeats).count == tensor.sizes[at]:
-            result = slices_at(tensor, at, each_position(<Tensor>repeats), None)
+            result = repeated_slices(tensor, <int>at, repeats)
         else:
             raise RuntimeError(f"got {(<Tensor>repeats).count} counts for dim {at} of size {tensor.sizes[at]}")
     if output_size is not None and output_size != result.sizes[at]:

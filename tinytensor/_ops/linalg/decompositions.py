@@ -8,16 +8,16 @@ import tinytensor as tt
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._engine.declaring import function
-from tinytensor._interop.numpy_functions import LinAlgError, in_numpy
+from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor._ops.linalg.matrices import read_matrices
 from tinytensor._ops.linalg.results import Eig, Eigh, Lstsq, Qr, Slogdet, Svd
+from tinytensor._ops.linalg.systems import solutions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import Axes, DType, Flag, Tensor
-
 
 
 def _check_choice(value: object, choices: tuple[str, ...], name: str) -> None:
@@ -86,7 +86,8 @@ def solve(A: Tensor, B: Tensor, *, left: Flag = True) -> Tensor:
         if vectors:
             raise RuntimeError("with left=False, B must hold matrices; unsqueeze it")
         return solve(matrix.mT, sides.mT).mT
-    result: Tensor = in_numpy(lambda np, a, b: np.linalg.solve(a, b), matrix, _read_sides(matrix, sides))
+    sides = _read_sides(matrix, sides)
+    result = solutions(matrix, sides, tuple(tt.broadcast_shapes(matrix.shape[:-2], sides.shape[:-2])))
     return result.squeeze(-1) if vectors else result
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from math import prod
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -84,6 +86,34 @@ def _parse(equation: str, ranks: Dims) -> tuple[list[Labels], Labels]:
         if letter not in given or wanted.count(letter) > 1:
             raise RuntimeError(f"output subscript {letter!r} must come once, and belong to some operand")
     return inputs, before + _ellipsis(widest * has_ellipsis) + after
+
+
+@lru_cache(maxsize=512)
+def cheapest_order(equation: str, shapes: tuple[Dims, ...]) -> tuple[str, Dims]:
+    """The equation and the order of operands that need the fewest multiplications, as far as a greedy search finds."""
+    inputs, output = _parse(equation, tuple(map(len, shapes)))
+    terms = [{label for label, size in zip(*pair, strict=True) if size != 1}
+             for pair in zip(inputs, shapes, strict=True)]
+    sizes = {label: size for pair in zip(inputs, shapes, strict=True) for label, size in zip(*pair, strict=True)
+             if size != 1}
+
+    def volume(labels: set[str]) -> int:
+        return prod(sizes[label] for label in labels)
+
+    def chain(first: int, greedy: bool) -> tuple[int, Dims]:
+        cost, order, held, rest = 0, [first], terms[first], [i for i in range(len(terms)) if i != first]
+        while rest:
+            order.append(min((volume(held | terms[i]), i) for i in rest)[1] if greedy else rest[0])
+            rest.remove(order[-1])
+            cost += volume(held | terms[order[-1]])
+            held = (held | terms[order[-1]]) & set(output).union(*(terms[i] for i in rest))
+        return cost, tuple(order)
+
+    given, (cost, order) = chain(0, False), min(chain(first, True) for first in range(len(terms)))
+    if 2 * cost > given[0]:
+        return equation, given[1]
+    written, arrow, wanted = equation.partition("->")
+    return ",".join(written.split(",")[i] for i in order) + arrow + wanted, order
 
 
 def _without_units(labels: Labels, units: tuple[bool, ...]) -> Labels:

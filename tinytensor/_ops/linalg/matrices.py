@@ -5,13 +5,13 @@ from __future__ import annotations
 from math import prod
 
 import tinytensor as tt
-from tinytensor._core.forks import fork_guard
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._engine.declaring import function, operation
 from tinytensor._engine.outputs import delivered
 from tinytensor._interop.arrays import operand
-from tinytensor._interop.numpy_functions import in_numpy
+from tinytensor._ops.linalg.equations import cheapest_order, from_sublists, make_plan
+from tinytensor._ops.linalg.systems import determinants, inverses
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from tinytensor._ops.linalg.equations import Plan, Preparation
     from tinytensor._types import Out, Tensor
 
+_SHORT_DOT, _PIECE = 16, 1 << 16
+_LARGE_OPERAND = 1024  # with smaller ones the order of the products does not matter
 _MOST_PLANS = 512
 _plans: dict[tuple[Any, ...], Plan] = {}  # by the equation and the operands' outlines
 
@@ -50,6 +52,17 @@ def _prepared(tensor: Tensor, preparation: Preparation) -> Tensor:
     return tensor
 
 
+def _sums_of_products(left: Tensor, right: Tensor) -> Tensor:
+    """Over the last dim, where vectors cannot run along that. A piece at a time, so that the products stay in the
+    cache.
+    """
+    dtype, step = tt.float32 if left.itemsize == 2 else left.dtype, max(_PIECE // max(prod(left.shape[:-1]), 1),
+                                                                        _SHORT_DOT)
+    pieces = zip(left.split(step, -1), right.split(step, -1), strict=True)
+    sums = [(a.to(dtype) * b).sum(-1) for a, b in pieces]
+    return (tt.stack(sums).sum(0) if len(sums) > 1 else sums[0]).to(left.dtype)
+
+
 def _contract(left: Tensor, right: Tensor, groups: tuple[int, int, int]) -> Tensor:
     """Multiply (*batch, *rows, *inner) by (*batch, *inner, *columns), given how many of the first three there are."""
     batch, rows, inner = groups
@@ -57,6 +70,10 @@ def _contract(left: Tensor, right: Tensor, groups: tuple[int, int, int]) -> Tens
     inner_shape = left_shape[batch + rows :]
     if inner_shape != right_shape[batch : batch + inner]:
         raise RuntimeError(f"cannot sum over sizes {inner_shape} and {right_shape[batch : batch + inner]}")
+    if len(left_shape) == len(right_shape) == batch + inner and batch and left.is_floating_point() and (
+        inner == 1 and left_shape == right_shape and (left.stride(-1) != 1 or inner_shape[0] < _SHORT_DOT)
+    ):
+        return _sums_of_products(left, right)
     if rows == inner == 1 and len(right_shape) == batch + 2:
         return tt.matmul(left, right)
     depth, row_shape, column_shape = prod(inner_shape), left_shape[batch : batch + rows], right_shape[batch + inner :]
@@ -68,9 +85,6 @@ def _contract(left: Tensor, right: Tensor, groups: tuple[int, int, int]) -> Tens
 
 
 def _new_plan(key: tuple[Any, ...]) -> Plan:
-    with fork_guard:
-        from tinytensor._ops.linalg.equations import make_plan
-
     if len(_plans) >= _MOST_PLANS:
         _plans.clear()
     plan = _plans[key] = make_plan(key[0], key[1:])
@@ -90,19 +104,17 @@ def einsum(*args: Any) -> Tensor:
         raise ValueError("expected an equation and at least one operand")
     equation, given = args[0], args[1:]
     if not isinstance(equation, str):
-        with fork_guard:
-            from tinytensor._ops.linalg.equations import from_sublists
-
         equation, given = from_sublists(args)
     elif len(given) == 1 and isinstance(given[0], (list, tuple)):
         given = tuple(given[0])
         if not given:
             raise ValueError("expected at least one operand, got an empty list")
-    tensors = []
+    tensors = [operand(item) for item in given]
+    if len(tensors) > 2 and max(tensor.numel() for tensor in tensors) >= _LARGE_OPERAND:
+        equation, order = cheapest_order(equation, tuple(tensor.shape for tensor in tensors))
+        tensors = [tensors[i] for i in order]
     key: tuple[Any, ...] = (equation,)
-    for item in given:
-        tensor = operand(item)
-        tensors.append(tensor)
+    for tensor in tensors:
         shape = tensor.shape
         key += (tuple([size == 1 for size in shape]) if 1 in shape else len(shape),)
     steps, finish = _plans.get(key) or _new_plan(key)
@@ -258,8 +270,7 @@ def inverse(input: Tensor) -> Tensor:
     tensor([[ 1., -2.],
             [ 0.,  1.]])
     """
-    result: Tensor = in_numpy(lambda np, a: np.linalg.inv(a), read_matrices(input, square=True))
-    return result
+    return inverses(read_matrices(input, square=True))
 
 
 @operation()
@@ -269,5 +280,4 @@ def det(input: Tensor) -> Tensor:
     >>> tt.det(tt.tensor([[2., 1.], [0., 3.]]))
     tensor(6.)
     """
-    result: Tensor = in_numpy(lambda np, a: np.linalg.det(a), read_matrices(input, square=True))
-    return result
+    return determinants(read_matrices(input, square=True))

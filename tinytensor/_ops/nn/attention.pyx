@@ -74,7 +74,9 @@ cdef Tensor attend(Tensor query, Tensor key, Tensor value, Tensor mask, bint cau
     append_dim(&shape, job.queries, 0)
     append_dim(&shape, job.keys, 0)
     if mask is not None and not broadcasts_to(mask.sizes, sizes_of(&shape)):
-        raise RuntimeError(f"attn_mask of shape {as_tuple(mask.sizes)} does not fit scores of {as_tuple(sizes_of(&shape))}")
+        raise RuntimeError(
+            f"attn_mask of shape {as_tuple(mask.sizes)} does not fit scores of {as_tuple(sizes_of(&shape))}"
+        )
     last = shape.rank - 1
     shape.sizes[last] = job.columns
     if job.keys == 0:
@@ -111,7 +113,8 @@ cdef Tensor with_dropout(Tensor query, Tensor key, Tensor value, Tensor mask, bi
     count = key.sizes[key.rank - 2]
     identity = key.new_ones(count).diag().expand(*key.shape[: key.rank - 2], count, count)
     weights = attend(query, key, identity, mask, causal, scale, group)
-    weights = weights * weights.new_empty(weights.shape).bernoulli_(1 - chance) * (1 / (1 - chance) if chance < 1 else 0)
+    weights = weights * weights.new_empty(weights.shape).bernoulli_(1 - chance) * (1 / (1 - chance) if chance < 1
+                                                                                   else 0)
     return weights @ (value.repeat_interleave(group, -3) if group > 1 else value)
 
 

@@ -22,15 +22,17 @@ _DOC = """Slide each filter over an input of shape ([batch,] channels, {dims}), 
 
 `weight` has shape (outputs, channels / groups, {dims}). `padding` may also be "valid", or with a stride of 1, "same".
 
->>> tt.conv{rank}d(tt.tensor([1., 2., 4.]).view({ones}3), tt.tensor([-1., 1.]).view(1, {ones}2)).flatten()
+>>> x, weight = tt.tensor([1., 2., 4.]).view({ones}3), tt.tensor([-1., 1.]).view(1, {ones}2)
+>>> tt.conv{rank}d(x, weight).flatten()
 tensor([1., 2.])
 """
 _TRANSPOSED_DOC = """Add a copy of the filters for each element of an input of shape ([batch,] channels, {dims}).
 
-`weight` has shape (channels, outputs / groups, {dims}). The copies are `stride` apart. `padding` is cut off both ends of
-the result, and `output_padding` put back at the far end.
+`weight` has shape (channels, outputs / groups, {dims}). The copies are `stride` apart. `padding` is cut off both ends
+of the result, and `output_padding` put back at the far end.
 
->>> tt.conv_transpose{rank}d(tt.tensor([1., 10.]).view({ones}2), tt.tensor([1., 2.]).view(1, {ones}2), stride=2).flatten()
+>>> x, weight = tt.tensor([1., 10.]).view({ones}2), tt.tensor([1., 2.]).view(1, {ones}2)
+>>> tt.conv_transpose{rank}d(x, weight, stride=2).flatten()
 tensor([ 1.,  2., 10., 20.])
 """
 
@@ -75,9 +77,12 @@ def _convolve(input: Tensor, weight: Tensor, bias: Tensor | None, stride: Sizes,
     batch, channels, *sizes = input.shape
     kernel = tuple(weight.shape[2:])
     outputs = [(size + first + last - step * (taps - 1) - 1) // jump + 1
-               for size, first, last, step, taps, jump in zip(sizes, before, after, dilation, kernel, stride, strict=True)]
+               for size, first, last, step, taps,
+               jump in zip(sizes, before, after, dilation, kernel, stride, strict=True)]
     if min(outputs) < 1 and input.numel():
-        raise RuntimeError(f"a kernel of size {kernel}, dilated by {dilation}, does not fit the padded size {tuple(sizes)}")
+        raise RuntimeError(
+            f"a kernel of size {kernel}, dilated by {dilation}, does not fit the padded size {tuple(sizes)}"
+        )
     if channels == 0:
         return input.new_empty((batch, 0, *outputs))
     if groups == 1 and max(kernel + stride) == 1 and max(before + after) == 0 and batch:  # a plain product
@@ -109,7 +114,7 @@ def _convolve_transposed(input: Tensor, weight: Tensor, bias: Tensor | None, str
         raise RuntimeError(f"output_padding must be less than the stride or the dilation; got {extra}")
     outputs = [(size - 1) * jump - 2 * cut + step * (taps - 1) + more + 1 for size, jump, cut, step, taps, more
                in zip(input.shape[2:], stride, padding, dilation, kernel, extra, strict=True)]
-    if min(outputs) < 1 and input.numel():
+    if min(outputs) < 0:
         raise RuntimeError(f"padding {padding} leaves nothing of the result")
     result = input.new_empty((input.size(0), weight.size(1) * groups, *outputs))
     if result.numel() == 0:
@@ -128,7 +133,8 @@ def _convolve_transposed(input: Tensor, weight: Tensor, bias: Tensor | None, str
 
 def _declare(rank: int, dims: str) -> None:
     def plain(
-        input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Int | Ints = 1, padding: Int | Ints | str = 0,
+        input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Int | Ints = 1,
+        padding: Int | Ints | str = 0,
         dilation: Int | Ints = 1, groups: int = 1,
     ) -> Tensor:
         strides, dilations = per_dim(stride, rank, "stride", 1), per_dim(dilation, rank, "dilation", 1)
@@ -136,7 +142,8 @@ def _declare(rank: int, dims: str) -> None:
         if not isinstance(padding, str):
             before = after = per_dim(padding, rank, "padding", 0)
         elif padding == "valid" or (padding == "same" and max(strides) == 1):
-            totals = [step * (taps - 1) * (padding == "same") for step, taps in zip(dilations, weight.shape[2:], strict=True)]
+            totals = [step * (taps - 1) * (padding == "same") for step,
+                      taps in zip(dilations, weight.shape[2:], strict=True)]
             before, after = tuple(total // 2 for total in totals), tuple((total + 1) // 2 for total in totals)
         else:
             raise RuntimeError(f"padding can be 'valid', or with a stride of 1, 'same'; got {padding!r}")

@@ -10,7 +10,6 @@ from tinytensor._ops.pointwise.functions import apply_unary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
 
     from tinytensor._types import Axes, DType, Out, Tensor
 

@@ -26,8 +26,8 @@ def grid_sample(input: Tensor, grid: Tensor, mode: Text = "bilinear", padding_mo
                 align_corners: Truth | None = None) -> Tensor:
     """Read a batch of images or volumes at the points of `grid`, whose last dim is (x, y) or (x, y, z) from -1 to 1.
 
-    `mode` is "bilinear", "nearest" or, for images, "bicubic". Outside there are "zeros", the "border" or a "reflection".
-    With `align_corners`, -1 and 1 are the centres of the outermost pixels, and not their edges.
+    `mode` is "bilinear", "nearest" or, for images, "bicubic". Outside there are "zeros", the "border" or a
+    "reflection". With `align_corners`, -1 and 1 are the centres of the outermost pixels, and not their edges.
 
     >>> image, points = tt.tensor([[[[10., 20.]]]]), tt.tensor([[[[-1., 0.], [0.5, 0.]]]])
     >>> tt.nn.functional.grid_sample(image, points, align_corners=True)
@@ -38,7 +38,9 @@ def grid_sample(input: Tensor, grid: Tensor, mode: Text = "bilinear", padding_mo
     cdef Layout shape
     cdef int i, typenum = input.typenum
     if mode not in MODES or padding_mode not in OUTSIDES:
-        raise ValueError(f"mode must be in {list(MODES)}, padding_mode in {list(OUTSIDES)}; got {mode!r}, {padding_mode!r}")
+        raise ValueError(
+            f"mode must be in {list(MODES)}, padding_mode in {list(OUTSIDES)}; got {mode!r}, {padding_mode!r}"
+        )
     if align_corners is None:
         warnings.warn("align_corners is False by default; pass it to avoid this warning", stacklevel=1)
     job.mode, job.outside, job.align_corners = MODES[mode], OUTSIDES[padding_mode], bool(align_corners)

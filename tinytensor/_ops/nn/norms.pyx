@@ -17,6 +17,7 @@ from tinytensor._kernels.memoryviews cimport Dims, dims_at
 from tinytensor._kernels.nn.norms cimport STANDARD, UNCHANGED, UNIT_MEAN_SQUARE, Norm, plan_norm
 from tinytensor._kernels.parallel.pool cimport Tasks
 
+from tinytensor._core.shape import Size
 from tinytensor._engine.declaring import function
 
 
@@ -42,9 +43,8 @@ cdef Tensor normalised(Tensor input, Tensor weight, Tensor bias, Dims parameter_
     if result.count == 0:
         return result
     input = row_major_as(input, input.typenum)
-    cdef Norm job = Norm(data_of(result), data_of(input), data_or_null(weight),
-                         data_or_null(bias), input.typenum, kind, eps, input.count // length, length,
-                         run, period)
+    cdef Norm job = Norm(data_of(result), data_of(input), data_or_null(weight), data_or_null(bias), input.typenum, kind,
+                         eps, input.count // length, length, run, period)
     plan_norm(&job, &tasks)
     run_tasks(&tasks, input, weight, bias)
     return result
@@ -60,9 +60,11 @@ cdef Py_ssize_t count_from(Tensor input, int first) noexcept:
 
 cdef int first_normalised_dim(Tensor input, object shape) except -1:
     cdef Py_ssize_t sizes[MAX_DIMS]
-    cdef int rank = read_ints(shape, sizes, "normalized_shape")
+    cdef int rank = read_ints(shape if isinstance(shape, (tuple, list)) else Size(shape), sizes, "normalized_shape")
     if not 0 < rank <= input.rank or not same_sizes(input.sizes[input.rank - rank :], dims_at(sizes, rank)):
-        raise RuntimeError(f"the input's shape {as_tuple(input.sizes)} does not end in {as_tuple(dims_at(sizes, rank))}")
+        raise RuntimeError(
+            f"the input's shape {as_tuple(input.sizes)} does not end in {as_tuple(dims_at(sizes, rank))}"
+        )
     return input.rank - rank
 
 
@@ -75,8 +77,8 @@ def layer_norm(input: Tensor, normalized_shape: Ints, weight: Tensor | None = No
     tensor([[-1.2247,  0.0000,  1.2247]])
     """
     cdef int first = first_normalised_dim(input, normalized_shape)
-    return normalised(input, weight, bias, input.sizes[first:], STANDARD, read_real(eps, "eps"), count_from(input, first),
-                      1, 1)
+    return normalised(input, weight, bias, input.sizes[first:], STANDARD, read_real(eps, "eps"),
+                      count_from(input, first), 1, 1)
 
 
 @function(aliases=["nn.functional.rms_norm"])

@@ -24,7 +24,8 @@ _DOC = """{summary}
 
 The input has shape ([batch,] channels, {dims}).
 
->>> tt.nn.functional.{name}(tt.tensor([1., 5., 2., 4.]).view({ones}4), ({ones_before}2,)){pick}.flatten()
+>>> x = tt.tensor([1., 5., 2., 4.]).view({ones}4)
+>>> tt.nn.functional.{name}(x, ({ones_before}2,)){pick}.flatten()
 tensor({result})
 """
 
@@ -106,7 +107,8 @@ def _adaptive_average(input: Tensor, rank: int, output_size: object) -> Tensor:
         return input.mean(tuple(range(-rank, 0)), keepdim=True)
     if input.numel() == 0 or 0 in outputs:
         return input.new_empty((*input.shape[:-rank], *outputs))
-    return resample_each(input, [table.divide(table.sizes()) for table in map(spans.shares, input.shape[-rank:], outputs)])
+    return resample_each(input, [table.divide(table.sizes())
+                                 for table in map(spans.shares, input.shape[-rank:], outputs)])
 
 
 def _adaptive_maximum(input: Tensor, rank: int, output_size: object, indices: bool) -> Any:
@@ -147,21 +149,24 @@ def _declare(rank: int, dims: str) -> None:
     ) -> Any:
         return _adaptive_maximum(input, rank, output_size, True)
 
-    for body, summary, result in [
-        (max_pool, "The largest element of each window; with `return_indices`, also its position in the channel.", "[5., 4.]"),
+    table: list[tuple[Any, str, str]] = [
+        (max_pool, "The largest element of each window; with `return_indices`, also its position.", "[5., 4.]"),
         (max_pool_with_indices, "The largest element of each window, and its position in the channel.", "[1, 3]"),
-        (avg_pool, "The mean of each window. Padding counts as zeros, unless `count_include_pad` is false.", "[3., 3.]"),
+        (avg_pool, "The mean of each window. With `count_include_pad`, padding counts as zeros.", "[3., 3.]"),
         (adaptive_avg_pool, "The means of as many windows as `output_size` says. A size of None stays.", "[3., 3.]"),
         (adaptive_max_pool, "The largest elements of as many windows as `output_size` says.", "[5., 4.]"),
         (adaptive_max_pool_with_indices, "The largest elements of so many windows, and their positions.", "[1, 3]"),
-    ]:
+    ]
+    for body, summary, result in table:
         name = body.__name__.replace("pool", f"pool{rank}d")
         doc = _DOC.format(summary=summary, dims=dims, name=name, ones="1, " * rank, ones_before="1, " * (rank - 1),
                           pick="[1]" * name.endswith("indices"), result=result)
-        if name in ("max_pool1d", "max_pool2d", "max_pool3d", "max_pool1d_with_indices", "avg_pool1d", "adaptive_avg_pool1d"):
+        if name in ("max_pool1d", "max_pool2d", "max_pool3d", "max_pool1d_with_indices", "avg_pool1d",
+                    "adaptive_avg_pool1d"):
             function(name=name, aliases=[f"nn.functional.{name}"], doc=doc)(body)
         else:
-            function(name=name, namespace="nn.functional", doc=doc)(body)
+            function(name=name, namespace="nn.functional", out="same dtype" if body is avg_pool else None,
+                     doc=doc)(body)
 
 
 _declare(1, "length")

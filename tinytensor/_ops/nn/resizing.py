@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import prod
+
 import tinytensor as tt
 from tinytensor._engine.arguments import checked_int
 from tinytensor._engine.declaring import function
@@ -38,7 +40,9 @@ def _for_each_dim(given: Any, rank: int, name: str) -> list[Any]:
     if not isinstance(given, (tuple, list)):
         return [given] * rank
     if len(given) != rank:
-        raise ValueError(f"{name} must have a value for each dim after the batch and channels: {rank}, not {len(given)}")
+        raise ValueError(
+            f"{name} must have a value for each dim after the batch and channels: {rank}, not {len(given)}"
+        )
     return list(given)
 
 
@@ -92,7 +96,8 @@ def interpolate(
     factors: list[Any] = [None] * rank
     if size is None:
         given = [float(factor) for factor in _for_each_dim(scale_factor, rank, "scale_factor")]
-        outputs = [int(count * factor) if abs(factor) < 2**62 else 0 for count, factor in zip(sizes, given, strict=True)]
+        outputs = [int(count * factor) if abs(factor) < 2**62 else 0 for count,
+                   factor in zip(sizes, given, strict=True)]
         factors = factors if recompute_scale_factor else given
     else:
         outputs = [checked_int(count, "size") for count in _for_each_dim(size, rank, "size")]
@@ -106,6 +111,10 @@ def interpolate(
         return input.new_empty((*input.shape[:2], *outputs))
     tables = [_table(*each, mode, bool(align_corners), antialias, input.dtype)
               for each in zip(sizes, outputs, factors, strict=True)]
+    if mode.startswith("nearest") and 4 * prod(outputs) < prod(sizes) and input.is_contiguous():  # most is never read
+        places = [tt.arange(size) if table is None else table.firsts() for size,
+                  table in zip(sizes, tables, strict=True)]
+        return input[:, :, *(each.view(-1, *[1] * (rank - 1 - i)) for i, each in enumerate(places))]
     if input.stride(1) == 1 < input.size(1) and (channels_last := input.movedim(1, -1)).is_contiguous():
         return resample_each(channels_last, [*tables, None]).movedim(-1, 1)
     return resample_each(input, tables)

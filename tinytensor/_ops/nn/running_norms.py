@@ -40,13 +40,13 @@ def batch_norm(
     >>> tt.nn.functional.batch_norm(tt.tensor([[3., 20.]]), tt.tensor([1., 10.]), tt.tensor([4., 25.]))
     tensor([[1.0000, 2.0000]])
     """
-    dtype = _working_dtype(input, running_mean, running_var, weight, bias)
     if eps < 0 or (training and eps == 0):
         raise ValueError(f"eps cannot be negative, nor 0 in training; got {eps}")
     if (running_mean is None) != (running_var is None):
         raise ValueError("running_mean and running_var must be given together")
     if input.numel() == 0:
         return input.clone()
+    dtype = _working_dtype(input, running_mean, running_var, weight, bias)
     if training:
         count = input.numel() // input.size(1)
         if count == 1:
@@ -61,7 +61,10 @@ def batch_norm(
     scale = (variance + eps).rsqrt_()
     if weight is not None:
         scale *= weight
-    return scale_channels(input, scale, -(mean * scale) if bias is None else bias - mean * scale)
+    shift = -(mean * scale) if bias is None else bias - mean * scale
+    if input.stride(1) == 1 < input.size(1) and (channels_last := input.movedim(1, -1)).is_contiguous():
+        return scale_channels(channels_last.flatten(0, -2), scale, shift).view_as(channels_last).movedim(-1, 1)
+    return scale_channels(input, scale, shift)
 
 
 @function(namespace="nn.functional")

@@ -45,6 +45,10 @@ cdef class Table:
         self.weights.fill_(1)
         return 0
 
+    def firsts(self):
+        """The first input of each output."""
+        return self.bounds[0].clone()
+
     def sizes(self):
         """How many inputs each output has."""
         return self.bounds[1].clone()
@@ -139,7 +143,8 @@ def antialiased(Py_ssize_t inputs, Py_ssize_t outputs, double scale, int radius,
     for i in range(outputs):
         centre, total = rounded(scale * (i + 0.5), single), 0
         table.starts[i] = clamped(rounded(centre - support, single) + 0.5, inputs - 1)
-        table.counts[i] = max(1, min(clamped(rounded(centre + support, single) + 0.5, inputs) - table.starts[i], table.taps))
+        table.counts[i] = max(1, min(clamped(rounded(centre + support, single) + 0.5, inputs) - table.starts[i],
+                                     table.taps))
         for tap in range(table.counts[i]):
             weights[tap] = filter_weight(fabs(table.starts[i] + tap + 0.5 - centre) / width, radius, -0.5)
             total += weights[tap]

@@ -31,7 +31,8 @@ def per_dim(given, int count, str name, Py_ssize_t least):
 
 def slide(Tensor target not None, Tensor input not None, Tensor weight, Tensor bias, tuple kernel, tuple stride,
           tuple before, tuple dilation, Py_ssize_t groups):
-    """Fill a new target, or a view of one, with convolutions; or without a weight, with maxima. Both have a batch dim."""
+    """Fill a new target, or a view of one, with convolutions; or without a weight, with maxima. Both have a batch dim.
+    """
     cdef Convolution job
     cdef Tasks tasks
     cdef int i, dim, typenum = input.typenum

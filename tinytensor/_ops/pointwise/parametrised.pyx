@@ -3,17 +3,18 @@
 from libc.math cimport fabs, fmax, fmin, pow as float_power
 
 from tinytensor._core.annotations cimport Any, Operand, Out, Real, Value
-from tinytensor._core.dtype cimport dtype_of, type_name
+from tinytensor._core.dtype cimport type_name
 from tinytensor._core.promotion cimport INTEGER_KIND, kind_of, promote
 from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_empty, new_scalar
 from tinytensor._engine.checks cimport check_mask_dtype
 from tinytensor._engine.elementwise cimport common_type, compute, compute_into
-from tinytensor._engine.outputs cimport IN_PLACE
 from tinytensor._engine.scalars cimport (
     Element, Scalar, as_number, largest_finite, read_number, read_scalar, store_scalar,
 )
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport BFLOAT16, BOOL, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT64, UINT8, real_type
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT64, UINT8, is_float_type, real_type,
+)
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._ops.pointwise.functions cimport UFUNCS
 
@@ -186,11 +187,11 @@ def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Value = 1
         return compute(UFUNCS["addcmul"], input, tensor1, tensor2, out)
     read_scalar(value, &scale, "value")
     cdef int typenum = promote(common_type(input, tensor1), common_type(input, tensor2))
-    if typenum == FLOAT16 or typenum == BFLOAT16:  # the value and the products stay in float32
-        wide = [operand.to(dtype_of(typenum)).float() for operand in (input, tensor1, tensor2)]
-        result = addcmul(*wide, value=as_number(&scale)).to(dtype_of(typenum))
-        return compute_into(UFUNCS["copy"], result, None, None, input if out is IN_PLACE else out, out is IN_PLACE,
-                            NULL)
+    cdef Element checked
+    if is_float_type(typenum):  # the value and the products of a half type stay in float32
+        store_scalar(&checked, max(typenum, <int>FLOAT32), &scale)
+        store_scalar(&checked, FLOAT64, &scale)
+        return compute(UFUNCS["addcmul_scaled"], input, tensor1, tensor2, out, &checked.real)
     cdef Tensor factor = new_empty(typenum, dims_at(&one, tensor1.rank > 0))
     store_scalar(data_of(factor), typenum, &scale)
     return compute(UFUNCS["addcmul"], input, compute(UFUNCS["mul"], tensor1, factor, None, None), tensor2, out)

@@ -19,7 +19,7 @@ from tinytensor._core.tensor cimport (
 from tinytensor._engine.arguments cimport read_int, read_ints, wants_row_major
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor, new_like
 from tinytensor._engine.outputs cimport deliver, fit_out, read_out_type
-from tinytensor._engine.scalars cimport Scalar, largest_finite, read_real, read_scalar, store_scalar
+from tinytensor._engine.scalars cimport largest_finite, read_real
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_TYPE, UINT64, Array, divide_up, is_complex_type,

@@ -10,7 +10,7 @@ from tinytensor._engine.checks cimport refuse_dtype
 from tinytensor._engine.copy cimport copy_tensor, row_major_as
 from tinytensor._engine.scalars cimport Scalar, read_scalar, store_scalar
 from tinytensor._kernels.elements cimport (
-    FLOAT32, FLOAT64, INT64, NO_TYPE, is_complex_type, is_float_type, is_integer_type,
+    FLOAT32, FLOAT64, INT32, INT64, NO_TYPE, UINT8, UINT64, is_complex_type, is_float_type, is_integer_type,
 )
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._kernels.parallel.axis cimport AxisIter, AxisKernel, plain_type
@@ -20,10 +20,13 @@ from tinytensor._ops.creation.factories cimport new_zeroed
 from tinytensor._ops.sorting.sort cimport flat_as, write_order
 
 from tinytensor._engine.declaring import operation
+from tinytensor._interop.numpy_functions import call_numpy
 
 
 cdef enum:
     EFFORT = 8  # for one element, as `run_along_axis` counts it
+    MANY = 1 << 14
+    MOST_FOR_NUMPY = 1 << 23  # whose sort cannot be interrupted
 
 
 cdef int run_once(AxisKernel kernel, void* task, Tensor source, Tensor values) except -1:
@@ -60,6 +63,19 @@ cdef inline Py_ssize_t* integers_of(Tensor tensor) noexcept:
     return NULL if tensor is None else <Py_ssize_t*>data_of(tensor)
 
 
+cdef object distinct_by_counting(Tensor input, Tensor flat, object low, bint with_inverse, bint with_counts):
+    if low or flat.typenum not in (UINT8, INT32, INT64):
+        flat = row_major_as(flat, INT64) - low
+    counts = flat.bincount()
+    present = counts.nonzero().view(-1)
+    results = [row_major_as(present + low, input.typenum)]
+    if with_inverse:
+        results.append((counts > 0).cumsum(0).sub_(1)[row_major_as(flat, INT64)].view(input.shape))
+    if with_counts:
+        results.append(counts[present])
+    return tuple(results) if len(results) > 1 else results[0]
+
+
 cdef object distinct(Tensor input, bint sorts, bint with_inverse, bint with_counts, object given):
     cdef Py_ssize_t asked = 0 if given is None else given
     cdef Tensor rows, origins = None, inverse = None, counts = None
@@ -72,6 +88,17 @@ cdef object distinct(Tensor input, bint sorts, bint with_inverse, bint with_coun
     read_layout(rows, &shape)
     cdef Py_ssize_t length = shape.sizes[0], room = length + 1
     runs.count, runs.columns = 0, rows.count // length if length else 1
+    if sorts and given is None and length >= MANY and not is_float_type(rows.typenum):
+        low = rows.min().item()
+        if rows.max().item() - low <= 2 * length and rows.typenum != UINT64:
+            return distinct_by_counting(input, rows, low, with_inverse, with_counts)
+    if sorts and given is None and not with_inverse and MANY <= length <= MOST_FOR_NUMPY:
+        rows, sorts = copy_tensor(rows, rows.typenum, True), False
+        call_numpy(lambda np, values: values.sort(), rows)  # it is far faster at bare values
+    if not (sorts or with_inverse or with_counts) and given is None and length >= MANY:
+        firsts = rows.new_ones(length, dtype=bool)
+        firsts[1:] = rows[1:] != rows[: length - 1]
+        return row_major_as(rows[firsts], input.typenum)
     if sorts:
         unsorted, rows = rows, new_empty(rows.typenum, sizes_of(&shape))
         origins = new_vector(INT64, length) if with_inverse else None

@@ -14,7 +14,7 @@ from tinytensor._kernels.elements cimport BOOL, FLOAT64, INT32, INT64, is_intege
 from tinytensor._kernels.memoryviews cimport dims_at, pointer_to
 from tinytensor._kernels.parallel.axis cimport SOURCE, AxisIter, plain_type
 from tinytensor._kernels.sort.search cimport (
-    ABSENT, FEW_TO_SEARCH, LEFTMOST, PRESENT, RIGHTMOST, permute_slices, search_slices,
+    ABSENT, FEW_TO_SEARCH, LEFTMOST, PRESENT, RIGHTMOST, SORTER, Lookup, permute_slices, search_slices,
 )
 from tinytensor._kernels.sort.sort cimport FIRST_K
 from tinytensor._ops.sorting.sort cimport check_ordered, flat_as, read_operand, write_order
@@ -28,6 +28,7 @@ cdef enum:
 
 cdef enum:
     LARGEST_TABLE = 4 << 20  # in bytes, for `isin`
+    FEW_PER_SORTED = 64  # with fewer values than one to so many, a sorter is read only where the search goes
 
 
 cdef inline int standing_of(Tensor operand, object given) except -1:
@@ -69,14 +70,15 @@ cdef inline Tensor comparable(Tensor tensor, int typenum):
     return tensor if typenum == plain_type(typenum) else copy_tensor(tensor, plain_type(typenum), True)
 
 
-cdef Tensor searched(Tensor sequence, Tensor sought, int answer):
+cdef Tensor searched(Tensor sequence, Tensor sought, int answer, Tensor sorter=None):
     """Each value is a slice, beside the row of the sequence that it is looked up in."""
     cdef Tensor result = new_empty(INT64 if answer < PRESENT else BOOL, sought.sizes)
     cdef AxisIter slices
+    cdef Lookup task = Lookup(answer, False)
     cdef Py_ssize_t stride
     cdef int dim, last = sequence.rank - 1
     sought = row_major_as(sought, sought.typenum)
-    begin_axis_iter(&slices, sought, sought.rank, &answer)
+    begin_axis_iter(&slices, sought, sought.rank, &task)
     slices.it.data[SOURCE], slices.owners[SOURCE] = data_of(sequence), <void*>sequence.storage
     slices.length, slices.along[SOURCE] = sequence.sizes[last], sequence.strides[last]
     for dim in range(sought.rank):
@@ -86,7 +88,14 @@ cdef Tensor searched(Tensor sequence, Tensor sought, int answer):
         slices.scratch_bytes = 64 * min(sought.count, <Py_ssize_t>LARGEST_TABLE // 64)
     attach(&slices, sought, sought.rank)
     attach(&slices, result, sought.rank)
+    if sorter is not None:
+        slices.it.operands, slices.it.data[SORTER], slices.owners[SORTER] = 4, data_of(sorter), <void*>sorter.storage
+        slices.along[SORTER] = sorter.strides[last]
+        for dim in range(1, last + 1):
+            slices.it.axes[dim].step[SORTER] = sorter.strides[last - dim] * 8
     run_along_axis(&slices, search_slices, PLAIN_EFFORT if slices.length <= FEW_TO_SEARCH else SEARCH_EFFORT)
+    if task.out_of_range:
+        raise RuntimeError(f"sorter holds an index outside 0 to {slices.length - 1}")
     return result
 
 
@@ -94,8 +103,6 @@ cdef Tensor permuted(Tensor sequence, Tensor sorter):
     cdef bint out_of_range = False
     cdef AxisIter slices
     cdef int dim = sequence.rank - 1
-    if sorter.typenum != INT64 or not same_sizes(sorter.sizes, sequence.sizes):
-        raise RuntimeError(f"sorter must be int64 and of shape {as_tuple(sequence.sizes)}")
     result = new_empty(sequence.typenum, sequence.sizes)
     if result.count:
         begin_axis_iter(&slices, sequence, dim, &out_of_range)
@@ -122,12 +129,15 @@ cdef Tensor insertion_points(Tensor sequence, object input, Tensor sorter, bint 
         )
     if narrow and sequence.sizes[leading] >> 31:
         raise RuntimeError(f"int32 cannot index a sequence of {sequence.sizes[leading]} elements")
-    if sorter is not None:
-        sequence = permuted(sequence, sorter)
+    if sorter is not None and (sorter.typenum != INT64 or not same_sizes(sorter.sizes, sequence.sizes)):
+        raise RuntimeError(f"sorter must be int64 and of shape {as_tuple(sequence.sizes)}")
+    if sorter is not None and sought.count >= sequence.count // FEW_PER_SORTED - 1:
+        sequence, sorter = permuted(sequence, sorter), None
     cdef int typenum = comparison_type(sequence, WITH_DIMS, sought, standing_of(sought, input))
     if sought.count:
         check_ordered(typenum, NotImplementedError)
-    result = searched(comparable(sequence, typenum), comparable(sought, typenum), RIGHTMOST if right else LEFTMOST)
+    result = searched(comparable(sequence, typenum), comparable(sought, typenum), RIGHTMOST if right else LEFTMOST,
+                      sorter)
     return copy_tensor(result, INT32, True) if narrow else result
 
 

@@ -4,9 +4,7 @@ from tinytensor._core.shape cimport Layout, sizes_of
 from tinytensor._core.tensor cimport Tensor, data_of, new_empty, new_vector, read_layout
 from tinytensor._engine.copy cimport row_major_as
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport (
-    COMPLEX64, COMPLEX128, FLOAT32, UINT8, is_complex_type, item_size, real_type,
-)
+from tinytensor._kernels.elements cimport COMPLEX64, COMPLEX128, FLOAT32, UINT8, is_complex_type, item_size, real_type
 from tinytensor._kernels.fft.rows cimport (
     COMPLEX, FROM_REAL, LARGEST_RADIX, TO_REAL, Transform, fill_tables, plan_transform, table_bytes,
 )
@@ -59,7 +57,8 @@ def transform_rows(Tensor signal not None, Py_ssize_t length, bint to_real, bint
     job.typenum, job.inverse, job.scale, job.length = typenum, inverse, scale, length
     read_layout(signal, &shape)
     shape.sizes[last] = length // 2 + 1 if job.kind == FROM_REAL else length
-    cdef Tensor result = new_empty(typenum if to_real else COMPLEX64 if typenum == FLOAT32 else COMPLEX128, sizes_of(&shape))
+    cdef Tensor result = new_empty(typenum if to_real else COMPLEX64 if typenum == FLOAT32 else COMPLEX128,
+                                   sizes_of(&shape))
     signal, _held = row_major_as(signal, signal.typenum), tables_for(&job)
     job.rows = signal.count // signal.sizes[last]
     job.source = Matrix(data_of(signal), signal.sizes[last] * item_size(signal.typenum), item_size(typenum))

@@ -1,13 +1,16 @@
 """The same elements in another shape, or the same bytes as another dtype."""
 
+from cpython.object cimport PyObject
+
 from tinytensor._core.annotations cimport DType, Int, Ints
 from tinytensor._core.dtype cimport is_dtype, read_dtype, type_name
 from tinytensor._core.shape cimport (
     append_dim, as_tuple, insert_dim, remove_dim, row_major_strides, same_sizes, sizes_of, strides_of,
     wrap_dim_or_scalar,
 )
-from tinytensor._core.tensor cimport new_view, read_layout, shallow_copy, view_with
-from tinytensor._engine.arguments cimport read_ints
+from tinytensor._core.tensor cimport new_view, public_type, read_layout, shallow_copy, view_with
+from tinytensor._engine.arguments cimport is_short_int, read_ints, short_int
+from tinytensor._engine.call cimport Operation
 from tinytensor._engine.copy cimport copy_tensor, row_major_as
 from tinytensor._kernels.elements cimport (
     COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, MAX_DIMS, NO_TYPE, alignment, is_complex_type, item_size,
@@ -15,7 +18,7 @@ from tinytensor._kernels.elements cimport (
 )
 from tinytensor._kernels.memoryviews cimport Dims, dims_at, start_of
 
-from tinytensor._engine.declaring import function, method, operation
+from tinytensor._engine.declaring import OPERATIONS, function, method, operation
 
 
 cdef enum:
@@ -163,6 +166,22 @@ def view(self: Tensor, size: Ints | None = None, *, dtype: DType | None = None) 
     cdef int typenum = read_dtype(dtype, NO_TYPE)
     read_layout(self, &layout)
     return reinterpreted(self, &layout, typenum)
+
+
+cdef object view_of_ints(PyObject** args, Py_ssize_t count):
+    cdef Layout layout
+    cdef Py_ssize_t i
+    if not 1 < count <= MAX_DIMS or args[0].ob_type != public_type:
+        return None
+    for i in range(1, count):
+        if not is_short_int(<object>args[i]):
+            return None
+        layout.sizes[i - 1] = short_int(<object>args[i])
+    layout.rank = <int>count - 1
+    return viewed(<Tensor>args[0], &layout)
+
+
+(<Operation>OPERATIONS["Tensor"]["view"]).short_cut = view_of_ints
 
 
 @method(borrows=True)

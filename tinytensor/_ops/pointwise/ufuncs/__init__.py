@@ -43,6 +43,7 @@ class Declared:
     reals       For integers and floats alike.
     promote     For bools and integers alike.
     halves      A formula on the bits of a half type, whose type number is `TYPE`, if float32 will not do.
+    bfloats     Whether bfloat16 gets a loop of its own, which widens in registers. For a hot, unary formula.
     fallback    Where `poly` declines an input by giving NaN, the same in double precision. `fallback64` is for
                 the functions that decline only float64.
     parameters  The names of up to three numbers that are fixed for a call.
@@ -59,8 +60,10 @@ class Declared:
 
     def __init__(
         self, name: str, *, bools: str = MISSING, integers: str = MISSING, floats: str = MISSING,
-        complexes: str = MISSING, reals: str = "", promote: Policy | None = None, halves: str = "", fallback: str = "",
-        fallback64: str = "", parameters: Sequence[str] = (), result: Literal["bool", "real"] | None = None,
+        complexes: str = MISSING, reals: str = "", promote: Policy | None = None, halves: str = "",
+        bfloats: bool = False,
+        fallback: str = "", fallback64: str = "", parameters: Sequence[str] = (),
+        result: Literal["bool", "real"] | None = None,
         unstaged: str | None = None, options: Sequence[str] = (), doc: str | None = None, example: Sequence[str] = (),
         aliases: Sequence[str] = (), synonyms: Mapping[str, str] | None = None, inplace: bool = True,
         operator: str | None = None,
@@ -68,7 +71,7 @@ class Declared:
         self.name, self.unstaged, self.options, self.operator = name, unstaged, options, operator
         self.by_kind = (promote or bools, promote or reals or integers, reals or floats, complexes)
         self.halves, self.fallback, self.fallback64 = halves, fallback, fallback64 or fallback
-        self.parameters, self.result = parameters, result
+        self.parameters, self.result, self.bfloats = parameters, result, bfloats
         self.exported: dict[str, Any] = {}
         if doc:
             values, *others, printed = example
@@ -82,7 +85,7 @@ class Declared:
     def signature(self) -> str:
         """All that its loops depend on. They are looked up by this, so an edit without a rebuild is an ImportError."""
         return "; ".join([self.name, *self.by_kind, self.halves, self.fallback, self.fallback64, *self.parameters,
-                          f"{self.arity} {self.result} {'condition' in self.options}"])
+                          f"{self.arity} {self.result} {self.bfloats} {'condition' in self.options}"])
 
 
 class Unary(Declared):

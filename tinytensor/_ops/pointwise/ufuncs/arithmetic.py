@@ -45,6 +45,7 @@ UFUNCS = [
             ("addcmul", MISSING, []),
         )
     ),
+    Ternary("addcmul_scaled", floats="a + value * b * c", parameters=["value"]),
     # From the nearer end, so that both ends are exact.
     Ternary("lerp", floats="a + c * (b - a) if absolute(c) * 2 < <T>1 else b - (b - a) * (<T>1 - c)",
             complexes="plus(a, times(c, minus(b, a))) if cabs(c) < 0.5 "

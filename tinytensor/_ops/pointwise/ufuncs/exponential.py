@@ -3,7 +3,7 @@
 from tinytensor._ops.pointwise.ufuncs import MISSING, TO_FLOAT, Binary, Unary
 
 UFUNCS = [
-    Unary("exp", promote=TO_FLOAT, floats="poly.exp(a)", fallback64="math.exp(a)", complexes="cexp(a)",
+    Unary("exp", promote=TO_FLOAT, floats="poly.exp(a)", bfloats=True, fallback64="math.exp(a)", complexes="cexp(a)",
           doc="e to the power of each element.", example=("[0., 1.]", "[1.0000, 2.7183]")),
     Unary("exp2", promote=TO_FLOAT, floats="poly.exp2(a)", fallback64="math.exp2(a)",
           complexes="cexp(scaled(a, math.M_LN2))", aliases=["special.exp2"],
@@ -24,14 +24,13 @@ UFUNCS = [
           doc="log(1 + x), accurate for small x.", example=("[1e-10]", "[1.0000e-10]")),
     Unary("erf", promote=TO_FLOAT, floats="poly.erf(a)", fallback64="math.erf(a)", aliases=["special.erf"],
           doc="The error function of each element.", example=("[0., 1.]", "[0.0000, 0.8427]")),
-    Unary("sigmoid", promote=TO_FLOAT, floats="poly.sigmoid(a)", fallback64="exact_sigmoid(a)",
+    Unary("sigmoid", promote=TO_FLOAT, floats="poly.sigmoid(a)", bfloats=True, fallback64="exact_sigmoid(a)",
           complexes="over(one(), plus(one(), cexp(scaled(a, -1))))", aliases=["special.expit"],
           doc="1 / (1 + exp(-x)) for each element.", example=("[0., tt.inf]", "[0.5000, 1.0000]")),
-    Unary("silu", floats="poly.silu(a)", fallback64="a / (1 + math.exp(-a))",
+    Unary("silu", floats="poly.silu(a)", bfloats=True, fallback64="a / (1 + math.exp(-a))",
           complexes="over(a, plus(one(), cexp(scaled(a, -1))))"),
-    Unary("gelu", floats="a * <T>0.5 * (<T>1 + poly.erf(a * <T>math.M_SQRT1_2))",
-          fallback64="a * 0.5 * (1 + math.erf(a * math.M_SQRT1_2))"),
-    Unary("gelu_by_tanh", floats="a * <T>0.5 * (<T>1 + poly.tanh(gelu_argument(a)))",
+    Unary("gelu", floats="poly.gelu(a)", bfloats=True, fallback64="a * 0.5 * (1 + math.erf(a * math.M_SQRT1_2))"),
+    Unary("gelu_by_tanh", floats="a / (<T>1 + poly.exp(<T>-2 * gelu_argument(a)))", bfloats=True,
           fallback64="a * 0.5 * (1 + math.tanh(gelu_argument(a)))"),
     Binary("logaddexp", floats="poly.logaddexp(a, b)", complexes="clogaddexp(a, b)", inplace=False,
            fallback="a if a == b and math.isinf(a) else math.fmax(a, b) + math.log1p(math.exp(-math.fabs(a - b)))",

@@ -1,6 +1,6 @@
 """Operations on truth values and on bits."""
 
-from tinytensor._ops.pointwise.ufuncs import TO_BOOL, Binary, Unary
+from tinytensor._ops.pointwise.ufuncs import TO_BOOL, Binary, Run, Unary
 
 SELF = {"self": "input"}
 UFUNCS = [
@@ -21,10 +21,10 @@ UFUNCS = [
            doc="The bits that either element has.", example=("[0b100, 0b001]", "0b011", "[7, 3]")),
     Binary("bitwise_xor", bools="a ^ b", integers="a ^ b", operator="xor", synonyms=SELF,
            doc="The bits that exactly one of the two elements has.", example=("[0b110, 0b011]", "0b011", "[5, 0]")),
-    Binary("bitwise_left_shift", integers="<T>(<uint64_t>a << b) if <uint64_t>b < 8 * sizeof(a) else 0",
+    Binary("bitwise_left_shift", integers=Run("shift_integers(True, out, a, b, n)"),
            operator="lshift", synonyms=SELF,
            doc="Each element shifted left by `other` bits.", example=("[1, 3]", "2", "[ 4, 12]")),
-    Binary("bitwise_right_shift", integers="a >> b if <uint64_t>b < 8 * sizeof(a) else <T>-is_negative(a)",
+    Binary("bitwise_right_shift", integers=Run("shift_integers(False, out, a, b, n)"),
            operator="rshift", synonyms=SELF,
            doc="Each element shifted right by `other` bits, keeping its sign.", example=("[8, -8]", "2", "[ 2, -2]")),
 ]

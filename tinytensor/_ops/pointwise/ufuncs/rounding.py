@@ -18,6 +18,7 @@ UFUNCS = [
           parameters=["scale", "extra"], options=["same out"]),
     Unary("round_to_tens", floats="rint(a / scale / extra) * extra * scale if has_fraction(a / scale / extra) else a",
           parameters=["scale", "extra"], options=["same out"]),
+    Unary("nan_to_zero", floats="a if a == a else <T>0"),
     Unary("nan_to_num", bools="a", integers="a", floats="finite(a, nan, high, low)",
           complexes=Parts("finite(a.real, nan, high, low), finite(a.imag, nan, high, low)"),
           parameters=["nan", "high", "low"], options=["same out"]),

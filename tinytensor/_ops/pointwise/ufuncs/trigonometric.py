@@ -1,6 +1,6 @@
 """Circular and hyperbolic functions, and polar coordinates."""
 
-from tinytensor._ops.pointwise.ufuncs import TO_FLOAT, Binary, Unary
+from tinytensor._ops.pointwise.ufuncs import TO_FLOAT, Binary, Run, Unary
 
 
 def from_libm(name: str, doc: str, *example: str) -> Unary:
@@ -28,7 +28,7 @@ UFUNCS = [
           complexes="over(csin(scaled(a, math.M_PI)), scaled(a, math.M_PI)) if cabs(a) else one()",
           doc="sin(pi * x) / (pi * x) for each element, and 1 for 0.", example=("[0., 0.5]", "[1.0000, 0.6366]")),
     Unary("angle", promote=TO_FLOAT, floats="a if a != a else <T>math.M_PI if a < 0 else 0",
-          complexes="math.atan2(cimag(a), creal(a))", result="real", inplace=False,
+          complexes=Run("angles(out, a, n)"), result="real", inplace=False,
           doc="The argument of each element in radians: pi for a negative real one.",
           example=("[1j, -1]", "[1.5708, 3.1416]")),
     Binary("atan2", promote=TO_FLOAT, floats="poly.atan2(a, b)", fallback="math.atan2(a, b)",

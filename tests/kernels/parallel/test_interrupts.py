@@ -1,0 +1,80 @@
+"""Each call here would run for hours. It ends only because a signal handler raises."""
+
+import pytest
+from support import output_of
+
+PROGRAM = """
+    import os, signal, sys
+    import tinytensor as tt, tinytensor.nn.functional as F
+    tt.set_num_threads({threads})
+    huge = tt.ones(1).expand
+    x = tt.ones(1000)
+
+    def interrupt(*_):
+        {handler}
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGALRM, interrupt)
+    active = tt.memory_stats()["active_bytes"]
+    signal.setitimer(signal.ITIMER_REAL, 0.5)
+    try:
+        {call}
+    except KeyboardInterrupt:
+        print("stopped")
+    assert tt.memory_stats()["active_bytes"] == active
+    assert x.resize_(10**6)[:1000].sum() == 1000 and (tt.ones(300, 300) @ tt.ones(300, 300)).min() == 300
+"""
+CALLS = [
+    "x.expand(2**40, -1).sum()",
+    "x.expand(2**40, -1).argmax(0)",
+    "x.expand(10**4, 10**4, -1).prod(-1).sum() + x.expand(10**11, -1).std()",
+    "x[:1].expand(300, 2**36) @ huge(2**36, 300)",
+    "huge(2**44) @ huge(2**44)",
+    "F.scaled_dot_product_attention(x.view(1, -1), huge(2**34, 1000), huge(2**34, 4))",
+    "F.conv2d(huge(1, 64, 300, 300), tt.ones(16, 64, 64, 64), padding=500)",
+    "huge(10**7, 10**5).topk(1)",
+]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("call", CALLS)
+def test_a_long_call_stops_and_leaves_everything_sound(call, threads):
+    assert output_of(PROGRAM.format(threads=threads, call=call, handler="pass")) == "stopped"
+
+
+def test_a_handler_may_call_kernels_but_not_move_the_memory_in_use():
+    handler = (
+        "print((tt.ones(10**6) + 1).sum().item(), __import__('pytest').raises(RuntimeError, x.resize_, 10**6).type)"
+    )
+    program = PROGRAM.format(threads=3, call=CALLS[0], handler=handler)
+    assert output_of(program) == "2000000.0 <class 'RuntimeError'>\nstopped"
+
+
+def test_a_handler_that_returns_does_not_disturb_the_call():
+    assert output_of("""
+        import signal, tinytensor as tt
+        seen = []
+        signal.signal(signal.SIGALRM, lambda *_: seen.append(1))
+        signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
+        print(tt.ones(1024, dtype=int).expand(2**19, -1).sum().item() == 2**29, bool(seen))
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    """) == "True True"
+
+
+def test_the_child_of_a_handler_gets_an_error_after_a_fork():
+    assert output_of("""
+        import os, signal, warnings, tinytensor as tt
+        warnings.simplefilter("ignore")  # Python's, about forking with threads
+        tt.set_num_threads(3)
+
+        def fork(*_):
+            if child := os.fork():
+                os._exit(os.waitpid(child, 0)[1])
+
+        signal.signal(signal.SIGALRM, fork)
+        signal.setitimer(signal.ITIMER_REAL, 0.3)
+        try:
+            tt.ones(1000).expand(2**40, -1).sum()
+        except RuntimeError as error:
+            print(error, tt.ones(10**6).sum().item())
+    """) == "sum: a signal handler forked the process during this call 1000000.0"
