@@ -10,7 +10,7 @@ from timeit import Timer
 from typing import Any
 
 import numpy as np
-from benchmarks.harness import Row
+from benchmarks.harness import NO_NUMPY, Row
 
 import tinytensor
 
@@ -77,7 +77,8 @@ def sampler_of(timer: Timer, entrant: Entrant, length: float) -> Sampler:
 
 def samplers_of(row: Row, tolerance: float, length: float) -> dict[Entrant, Sampler]:
     """Each sample takes about `length` seconds. Exits if the libraries' results differ."""
-    libraries = [library for library in LIBRARIES if library != "numpy" or "bfloat16" not in row.setup + row.call]
+    has_numpy = row.numpy != NO_NUMPY and "bfloat16" not in row.setup + row.call
+    libraries = [library for library in LIBRARIES if library != "numpy" or has_numpy]
     prepared = {library: row.prepare(library) for library in libraries}
     ours = prepared["tinytensor"].outcome()
     for library in libraries[1:]:

@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+NO_NUMPY = "raise NotImplementedError"  # as a row's `numpy`: it has no such call, and sits out
 MOST_DRAWN = 1_000_003  # longer arrays repeat these values, which is quicker than drawing more
 
 

@@ -17,6 +17,7 @@ class Products(Family):
         multiplying((100_000, 3), (3, 3)),
         multiplying((256, 256), (256, 256)),
         multiplying((1024, 1024), (1024, 1024)),
+        multiplying((2048, 2048), (2048, 2048)),
         Row("q @ k.mT, 8 heads of (128, 64)", "q, k = rand(8, 128, 64), rand(8, 128, 64)", "q @ k.mT"),
         Row("einsum bi,bi->b of (64, 32)", "x, y = rand(64, 32), rand(64, 32)", "lib.einsum('bi,bi->b', x, y)"),
         Row("solve (8, 8)", "a, b = rand(8, 8) + 8 * lib.eye(8, dtype=lib.float32), rand(8)", "lib.linalg.solve(a, b)"),

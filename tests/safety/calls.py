@@ -44,7 +44,15 @@ READING = {
         "a.take_along_dim(i, 0)", "a.masked_select(m)", "a.scatter_add(0, i, b)", "a.index_add(0, v, b, alpha=2)",
     ],
     "product": ["a @ b[:, :4]", "i @ i[:, :4]", "h @ h[:4].t()", "z @ z[:, :4]", "tt.einsum('ij,ij->i', a, b)"],
-    "numpy": ["tt.fft.rfft(a)", "tt.linalg.norm(a)", "np.sin(a)"],
+    "layer": [
+        "F.linear(a[:4], b, a[0])", "F.conv1d(a, b[:4, :, None].expand(-1, -1, 2), a[0, :4])", "F.max_pool1d(h, 3)",
+        "F.conv_transpose2d(a[None], b[None, None, :2, :2], stride=2)", "F.max_pool2d(a[None], 2, return_indices=True)",
+        "F.scaled_dot_product_attention(a[:4], b, b, m[:4])", "F.layer_norm(a, [n], b[0], b[1])",
+        "F.batch_norm(a, b[0], b[1])", "F.avg_pool2d(h[None], 2)", "F.interpolate(a[None], 7, mode='linear')",
+        "F.grid_sample(a[None, None], b[None, :, :, None].expand(-1, -1, -1, 2), align_corners=True)",
+        "tt.fft.fft(z, 64)", "a[:, :2, None].expand(-1, 2, 2).det()",
+    ],
+    "numpy": ["tt.fft.rfft(a, 37)", "tt.linalg.norm(a)", "np.sin(a)"],
     "batch": [
         "tt.collate([{'x': a, 'y': (i, 1)}, {'x': b, 'y': (i, 2)}])", "tt.pad_stack([a, b[1:]])", "tt.pack(parts)",
         "tt.nn.utils.rnn.pad_sequence(parts)",
@@ -106,7 +114,9 @@ class Operands(dict):
     """One call, `run`, with fresh values for the names in it. The square ones are `n` by `n`."""
 
     def __init__(self, n, call):
-        super().__init__(n=n, tt=tt, np=np, copy=copy, pickle=pickle, saved_and_loaded=saved_and_loaded)
+        super().__init__(
+            n=n, tt=tt, F=tt.nn.functional, np=np, copy=copy, pickle=pickle, saved_and_loaded=saved_and_loaded
+        )
         self.call, self.source = call, originals(n)
         self.run = eval(f"lambda: ({call})", self)
         self.names = [name for name in self.run.__code__.co_names if name in (*self.source, "parts", "deque", "batch")]

@@ -151,8 +151,7 @@ cdef void parallel_for_on(int threads, Task task, void* context, Py_ssize_t coun
     cdef int i, spins = 0, forks_before = forks
     threads = <int>min(<Py_ssize_t>threads, count)
     if threads <= 1 or not atomic_replace(&in_use, 0, 1):
-        if count > 0:
-            task(context, 0, count)
+        work_alone(task, context, count)
         return
     start_workers(threads - 1)
     job.task, job.context, job.count, job.threads = task, context, count, threads
@@ -178,6 +177,13 @@ cdef void parallel_for_on(int threads, Task task, void* context, Py_ssize_t coun
             if interrupted() and forks != forks_before:
                 return
     atomic_store(&in_use, 0)
+
+
+cdef inline void work_alone(Task task, void* context, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t begin = 0, chunk = max(count // 64, 64)
+    while begin < count and not (begin and interrupted()):
+        task(context, begin, min(begin + chunk, count))
+        begin += chunk
 
 
 cdef void work(int thread) noexcept nogil:
