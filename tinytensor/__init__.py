@@ -13,7 +13,16 @@ except ModuleNotFoundError as _error:
     ) from None
 
 from tinytensor._batching.deque import TensorDeque
-from tinytensor._core.device import contiguous_format, device, layout, memory_format, preserve_format, strided
+from tinytensor._core.device import (
+    channels_last,
+    channels_last_3d,
+    contiguous_format,
+    device,
+    layout,
+    memory_format,
+    preserve_format,
+    strided,
+)
 from tinytensor._core.dtype import BY_NAME as _DTYPES
 from tinytensor._core.dtype import dtype
 from tinytensor._core.shape import Size
@@ -21,16 +30,16 @@ from tinytensor._core.storage import UntypedStorage
 from tinytensor._engine.exports import export as _export
 from tinytensor._engine.indexing import IndexRangeError as _IndexRangeError  # pickles name it
 from tinytensor._limits import finfo, iinfo
-from tinytensor._modes import inference_mode, no_grad
+from tinytensor._modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from tinytensor._ops.creation.legacy import BoolTensor, ByteTensor, DoubleTensor, FloatTensor, IntTensor, LongTensor
-from tinytensor._ops.random.generator import Generator
+from tinytensor._ops.random.generator import Generator, default_generator
 from tinytensor._saving import load, save
 from tinytensor._serialization import _load_error  # and this
 from tinytensor._serialization.pickling import _rebuild_tensor  # and this
 from tinytensor._tensor import Tensor
 
 # isort: split
-from tinytensor import array_api, cuda, fft, linalg, nn, return_types, special, testing, utils
+from tinytensor import array_api, cuda, fft, linalg, nn, return_types, signal, special, testing, utils
 
 __version__ = "0.1.0"
 

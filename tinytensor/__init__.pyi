@@ -11,6 +11,14 @@ from typing import overload
 from typing_extensions import Buffer
 from typing_extensions import CapsuleType
 from typing_extensions import TypeIs
+from tinytensor._ops.results import LuUnpack
+from tinytensor._ops.results import OldSvd
+from tinytensor._ops.results import OldSlogdet
+from tinytensor._ops.results import Frexp
+from tinytensor._ops.results import Histogram
+from tinytensor._ops.results import Histogramdd
+from tinytensor._ops.results import Mode
+from tinytensor._ops.results import Nanmedian
 from tinytensor._types import SupportsDLPack
 from tinytensor._types import Int
 from tinytensor._types import Ints
@@ -52,6 +60,7 @@ from tinytensor import array_api as array_api
 from tinytensor import cuda as cuda
 from tinytensor._core.device import device as device
 from tinytensor._core.dtype import dtype as dtype
+from tinytensor._modes import enable_grad as enable_grad
 from tinytensor import fft as fft
 from tinytensor._limits import finfo as finfo
 from tinytensor._limits import iinfo as iinfo
@@ -64,57 +73,81 @@ from tinytensor import nn as nn
 from tinytensor._modes import no_grad as no_grad
 from tinytensor import return_types as return_types
 from tinytensor._saving import save as save
+from tinytensor._modes import set_grad_enabled as set_grad_enabled
+from tinytensor import signal as signal
 from tinytensor import special as special
 from tinytensor import testing as testing
 from tinytensor import utils as utils
 
 __all__ = [
     "BoolTensor", "ByteTensor", "DoubleTensor", "FloatTensor", "Generator", "IntTensor", "LongTensor", "Size", "Tensor",
-    "TensorDeque", "UntypedStorage", "abs", "acos", "acosh", "adaptive_avg_pool1d", "add", "addcmul", "addmm", "all",
-    "allclose", "amax", "amin", "aminmax", "angle", "any", "arange", "argmax", "argmin", "argsort", "argwhere",
-    "array_api", "as_strided", "as_tensor", "asarray", "asin", "asinh", "atan", "atan2", "atanh", "atleast_1d",
-    "atleast_2d", "atleast_3d", "avg_pool1d", "baddbmm", "batch_norm", "bernoulli", "bfloat16", "bincount",
-    "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor",
-    "block_diag", "bmm", "bool", "broadcast_shapes", "broadcast_tensors", "broadcast_to", "bucketize", "can_cast",
-    "cat", "cdist", "cdouble", "ceil", "cfloat", "chunk", "clamp", "clamp_max", "clamp_min", "clip", "clone", "collate",
-    "column_stack", "complex", "complex128", "complex64", "concat", "concatenate", "conj", "contiguous_format",
-    "conv1d", "conv2d", "conv3d", "conv_transpose1d", "conv_transpose2d", "conv_transpose3d", "copysign", "cos", "cosh",
-    "count_nonzero", "cross", "cuda", "cummax", "cummin", "cumprod", "cumsum", "deg2rad", "det", "detach", "device",
-    "diag", "diag_embed", "diagonal", "diff", "div", "divide", "dot", "double", "dstack", "dtype", "e", "einsum",
-    "empty", "empty_cache", "empty_like", "empty_strided", "eq", "equal", "erf", "exp", "exp2", "expm1", "eye", "feed",
-    "fft", "finfo", "flatten", "flip", "fliplr", "flipud", "float", "float16", "float32", "float64", "floor",
-    "floor_divide", "fmod", "frac", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather", "ge",
-    "get_default_dtype", "get_num_threads", "group_norm", "gt", "half", "hamming_window", "hann_window", "histc",
-    "hsplit", "hstack", "hypot", "iinfo", "imag", "index_add", "index_copy", "index_fill", "index_put", "index_put_",
-    "index_select", "inf", "inference_mode", "instance_norm", "int", "int16", "int32", "int64", "int8", "inverse",
-    "is_complex", "is_floating_point", "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan", "istft",
-    "kthvalue", "layer_norm", "layout", "le", "lerp", "linalg", "linspace", "load", "log", "log10", "log1p", "log2",
-    "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor", "logspace", "logsumexp",
-    "long", "lt", "manual_seed", "masked_fill", "masked_scatter", "masked_select", "matmul", "max", "max_pool1d",
-    "max_pool1d_with_indices", "max_pool2d", "max_pool3d", "maximum", "mean", "median", "memory_format", "memory_stats",
-    "meshgrid", "min", "minimum", "mm", "moveaxis", "movedim", "mul", "multinomial", "multiply", "mv", "nan",
-    "nan_to_num", "nanmean", "nansum", "narrow", "ne", "neg", "newaxis", "nextafter", "nn", "no_grad", "nonzero",
-    "norm", "normal", "numel", "ones", "ones_like", "outer", "pack", "pad_stack", "permute", "pi", "polar", "pow",
-    "preserve_format", "prod", "promote_types", "quantile", "rand", "rand_like", "randint", "randint_like", "randn",
-    "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "remainder", "repeat_interleave", "reshape",
-    "result_type", "return_types", "rms_norm", "roll", "rot90", "round", "rsqrt", "save", "scatter", "scatter_add",
-    "scatter_reduce", "searchsorted", "select", "set_cache_limit", "set_default_dtype", "set_num_threads",
-    "set_printoptions", "short", "sigmoid", "sign", "signbit", "sin", "sinc", "sinh", "softmax", "sort", "special",
+    "TensorDeque", "UntypedStorage", "abs", "absolute", "acos", "acosh", "adaptive_avg_pool1d", "add", "addbmm",
+    "addcdiv", "addcmul", "addmm", "addmv", "addr", "adjoint", "all", "allclose", "amax", "amin", "aminmax", "angle",
+    "any", "arange", "arccos", "arccosh", "arcsin", "arcsinh", "arctan", "arctan2", "arctanh",
+    "are_deterministic_algorithms_enabled", "argmax", "argmin", "argsort", "argwhere", "array_api", "as_strided",
+    "as_strided_scatter", "as_tensor", "asarray", "asin", "asinh", "atan", "atan2", "atanh", "atleast_1d", "atleast_2d",
+    "atleast_3d", "avg_pool1d", "baddbmm", "bartlett_window", "batch_norm", "bernoulli", "bfloat16", "bilinear",
+    "bincount", "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor",
+    "blackman_window", "block_diag", "bmm", "bool", "broadcast_shapes", "broadcast_tensors", "broadcast_to",
+    "bucketize", "can_cast", "cartesian_prod", "cat", "cdist", "cdouble", "ceil", "celu", "celu_", "cfloat",
+    "channel_shuffle", "channels_last", "channels_last_3d", "cholesky_inverse", "cholesky_solve", "chunk", "clamp",
+    "clamp_max", "clamp_min", "clip", "clone", "collate", "column_stack", "combinations", "complex", "complex128",
+    "complex64", "concat", "concatenate", "conj", "conj_physical", "constant_pad_nd", "contiguous_format", "conv1d",
+    "conv2d", "conv3d", "conv_transpose1d", "conv_transpose2d", "conv_transpose3d", "copysign", "corrcoef", "cos",
+    "cosh", "cosine_similarity", "count_nonzero", "cov", "cross", "cuda", "cummax", "cummin", "cumprod", "cumsum",
+    "cumulative_trapezoid", "default_generator", "deg2rad", "det", "detach", "device", "diag", "diag_embed", "diagflat",
+    "diagonal", "diagonal_scatter", "diff", "digamma", "dist", "div", "divide", "dot", "double", "dropout", "dsplit",
+    "dstack", "dtype", "e", "einsum", "empty", "empty_cache", "empty_like", "empty_strided", "enable_grad", "eq",
+    "equal", "erf", "erfc", "erfinv", "exp", "exp2", "expm1", "eye", "feed", "fft", "fill", "fill_", "finfo", "fix",
+    "flatten", "flip", "fliplr", "flipud", "float", "float16", "float32", "float64", "float_power", "floor",
+    "floor_divide", "fmax", "fmin", "fmod", "frac", "frexp", "from_dlpack", "from_numpy", "frombuffer", "full",
+    "full_like", "gather", "gcd", "ge", "ger", "get_default_device", "get_default_dtype", "get_device",
+    "get_float32_matmul_precision", "get_num_interop_threads", "get_num_threads", "get_rng_state", "gradient",
+    "greater", "greater_equal", "group_norm", "gt", "half", "hamming_window", "hann_window", "hardshrink", "heaviside",
+    "histc", "histogram", "histogramdd", "hsplit", "hstack", "hypot", "i0", "igamma", "igammac", "iinfo", "imag",
+    "index_add", "index_copy", "index_fill", "index_put", "index_put_", "index_reduce", "index_select", "inf",
+    "inference_mode", "initial_seed", "inner", "instance_norm", "int", "int16", "int32", "int64", "int8", "inverse",
+    "is_autocast_enabled", "is_complex", "is_conj", "is_floating_point", "is_grad_enabled", "is_inference",
+    "is_inference_mode_enabled", "is_neg", "is_nonzero", "is_same_size", "is_signed", "is_storage", "is_tensor",
+    "isclose", "isfinite", "isin", "isinf", "isnan", "isneginf", "isposinf", "isreal", "istft", "kaiser_window", "kron",
+    "kthvalue", "layer_norm", "layout", "lcm", "ldexp", "le", "lerp", "less", "less_equal", "lgamma", "linalg",
+    "linspace", "load", "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logaddexp2", "logcumsumexp",
+    "logdet", "logical_and", "logical_not", "logical_or", "logical_xor", "logit", "logspace", "logsumexp", "long", "lt",
+    "lu_unpack", "manual_seed", "masked_fill", "masked_scatter", "masked_select", "matmul", "matrix_exp",
+    "matrix_power", "max", "max_pool1d", "max_pool1d_with_indices", "max_pool2d", "max_pool3d", "maximum", "mean",
+    "median", "memory_format", "memory_stats", "meshgrid", "min", "minimum", "mm", "mode", "moveaxis", "movedim",
+    "msort", "mul", "multinomial", "multiply", "mv", "mvlgamma", "nan", "nan_to_num", "nanmean", "nanmedian",
+    "nanquantile", "nansum", "narrow", "narrow_copy", "ne", "neg", "negative", "newaxis", "nextafter", "nn", "no_grad",
+    "nonzero", "nonzero_static", "norm", "normal", "not_equal", "numel", "ones", "ones_like", "outer", "pack",
+    "pad_stack", "pairwise_distance", "pdist", "permute", "pi", "pinverse", "pixel_shuffle", "pixel_unshuffle",
+    "poisson", "polar", "polygamma", "positive", "pow", "prelu", "preserve_format", "prod", "promote_types", "put",
+    "quantile", "rad2deg", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like", "randperm", "ravel",
+    "real", "reciprocal", "relu", "relu_", "remainder", "renorm", "repeat_interleave", "reshape", "resize_as_",
+    "resolve_conj", "resolve_neg", "result_type", "return_types", "rms_norm", "roll", "rot90", "round", "row_stack",
+    "rrelu", "rrelu_", "rsqrt", "rsub", "save", "scalar_tensor", "scatter", "scatter_add", "scatter_reduce",
+    "searchsorted", "seed", "select", "select_scatter", "selu", "selu_", "set_cache_limit", "set_default_device",
+    "set_default_dtype", "set_float32_matmul_precision", "set_flush_denormal", "set_grad_enabled",
+    "set_num_interop_threads", "set_num_threads", "set_printoptions", "set_rng_state", "sgn", "short", "sigmoid",
+    "sign", "signal", "signbit", "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax", "sort", "special",
     "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft", "strided", "sub",
-    "subtract", "sum", "swapaxes", "t", "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tensordot",
-    "testing", "tile", "topk", "trace", "transpose", "tril", "tril_indices", "triu", "triu_indices", "true_divide",
-    "trunc", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique", "unique_consecutive",
-    "unpack", "unsqueeze", "utils", "var", "var_mean", "view_as_complex", "view_as_real", "vsplit", "vstack", "where",
-    "zeros", "zeros_like"
+    "subtract", "sum", "svd", "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh", "tensor",
+    "tensor_split", "tensordot", "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose",
+    "trapezoid", "trapz", "tril", "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32",
+    "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unravel_index",
+    "unsqueeze", "use_deterministic_algorithms", "utils", "vander", "var", "var_mean", "vdot", "view_as_complex",
+    "view_as_real", "vsplit", "vstack", "where", "xlogy", "zero_", "zeros", "zeros_like"
 ]
 
 bfloat16: dtype
 bool: dtype
 cdouble: dtype
 cfloat: dtype
+channels_last: memory_format
+channels_last_3d: memory_format
 complex128: dtype
 complex64: dtype
 contiguous_format: memory_format
+default_generator: Generator
 double: dtype
 e: builtins.float
 float: dtype
@@ -143,6 +176,15 @@ __version__: str
 
 def abs(input: ArrayLike, *, out: Out = None) -> Tensor:
     """The absolute value of each element.
+
+    >>> tt.abs(tt.tensor([1, -2]))
+    tensor([1, 2])
+    """
+
+def absolute(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `abs`.
+
+    The absolute value of each element.
 
     >>> tt.abs(tt.tensor([1, -2]))
     tensor([1, 2])
@@ -179,6 +221,22 @@ def add(input: Operand, other: Operand, *, alpha: Value = 1, out: Out = None) ->
     tensor([31, 42])
     """
 
+def addbmm(
+    input: ArrayLike, batch1: ArrayLike, batch2: ArrayLike, *, beta: Value = 1, alpha: Value = 1, out: Out = None,
+) -> Tensor:
+    """`beta * input + alpha * (batch1 @ batch2).sum(0)`.
+
+    >>> tt.addbmm(tt.ones(1, 1), tt.ones(3, 1, 2), tt.ones(3, 2, 1))
+    tensor([[7.]])
+    """
+
+def addcdiv(input: ArrayLike, tensor1: ArrayLike, tensor2: ArrayLike, *, value: Value = 1, out: Out = None) -> Tensor:
+    """`input + value * tensor1 / tensor2`.
+
+    >>> tt.addcdiv(tt.ones(2), tt.tensor([1., 2.]), tt.tensor([2., 8.]), value=10)
+    tensor([6.0000, 3.5000])
+    """
+
 def addcmul(input: ArrayLike, tensor1: ArrayLike, tensor2: ArrayLike, *, value: Value = 1, out: Out = None) -> Tensor:
     """`input + value * tensor1 * tensor2`.
 
@@ -193,6 +251,32 @@ def addmm(
 
     >>> tt.addmm(tt.tensor([[100]]), tt.tensor([[1, 2]]), tt.tensor([[3], [4]]), alpha=2)
     tensor([[122]])
+    """
+
+def addmv(
+    input: ArrayLike, mat: ArrayLike, vec: ArrayLike, *, beta: Value = 1, alpha: Value = 1, out: Out = None,
+) -> Tensor:
+    """`beta * input + alpha * mat @ vec`.
+
+    >>> tt.addmv(tt.ones(2), tt.eye(2), tt.tensor([1., 2.]))
+    tensor([2., 3.])
+    """
+
+def addr(
+    input: ArrayLike, vec1: ArrayLike, vec2: ArrayLike, *, beta: Value = 1, alpha: Value = 1, out: Out = None,
+) -> Tensor:
+    """`beta * input + alpha * outer(vec1, vec2)`. With a `beta` of 0, `input` is not read.
+
+    >>> tt.addr(tt.ones(1, 2), tt.tensor([2.]), tt.tensor([1., 2.]))
+    tensor([[3., 5.]])
+    """
+
+def adjoint(input: ArrayLike) -> Tensor:
+    """The conjugate of each matrix's transpose, as `mH` is.
+
+    >>> tt.adjoint(tt.tensor([[1j, 2]]))
+    tensor([[0.-1.j],
+            [2.-0.j]])
     """
 
 def all(
@@ -272,6 +356,77 @@ def arange(
     tensor([1, 4, 7])
     """
 
+def arccos(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `acos`.
+
+    The inverse cosine of each element.
+
+    >>> tt.acos(tt.tensor([1., -1.]))
+    tensor([0.0000, 3.1416])
+    """
+
+def arccosh(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `acosh`.
+
+    The inverse hyperbolic cosine of each element.
+
+    >>> tt.acosh(tt.tensor([1., 2.]))
+    tensor([0.0000, 1.3170])
+    """
+
+def arcsin(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `asin`.
+
+    The inverse sine of each element.
+
+    >>> tt.asin(tt.tensor([1., 2.]))
+    tensor([1.5708,    nan])
+    """
+
+def arcsinh(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `asinh`.
+
+    The inverse hyperbolic sine of each element.
+
+    >>> tt.asinh(tt.tensor([0., 1.]))
+    tensor([0.0000, 0.8814])
+    """
+
+def arctan(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `atan`.
+
+    The inverse tangent of each element.
+
+    >>> tt.atan(tt.tensor([1., tt.inf]))
+    tensor([0.7854, 1.5708])
+    """
+
+def arctan2(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Another name for `atan2`.
+
+    The angle of the point with x = `other` and y = `input`.
+
+    >>> tt.atan2(tt.tensor([1., -1.]), tt.tensor(-1.))
+    tensor([ 2.3562, -2.3562])
+    """
+
+def arctanh(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `atanh`.
+
+    The inverse hyperbolic tangent of each element.
+
+    >>> tt.atanh(tt.tensor([0.5, 1.]))
+    tensor([0.5493,    inf])
+    """
+
+def are_deterministic_algorithms_enabled() -> Any:
+    """What `use_deterministic_algorithms` was last given.
+
+    >>> tt.use_deterministic_algorithms(False)
+    >>> tt.are_deterministic_algorithms_enabled()
+    False
+    """
+
 def argmax(
     input: ArrayLike, dim: builtins.int | None = None, keepdim: Flag = False, *, axis: builtins.int | None = None,
     keepdims: Flag | None = None, out: Out = None,
@@ -316,6 +471,15 @@ def as_strided(input: ArrayLike, size: Ints, stride: Ints, storage_offset: built
     >>> tt.as_strided(tt.arange(4), (2, 3), (1, 1))
     tensor([[0, 1, 2],
             [1, 2, 3]])
+    """
+
+def as_strided_scatter(
+    input: ArrayLike, src: ArrayLike, size: Ints, stride: Ints, storage_offset: builtins.int | None = None,
+) -> Tensor:
+    """A copy, with its whole storage, that has `src` in the place of an `as_strided` view.
+
+    >>> tt.as_strided_scatter(tt.zeros(4), tt.ones(2), (2,), (3,))
+    tensor([1., 0., 0., 1.])
     """
 
 def as_tensor(data: Data, dtype: DType | None = None, device: Device | None = None) -> Tensor:
@@ -419,6 +583,16 @@ def baddbmm(
     tensor([13., 13.])
     """
 
+def bartlett_window(
+    window_length: Int, periodic: Flag = True, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """The Bartlett window. A `periodic` one is the symmetric window of one more point, without its last.
+
+    >>> tt.bartlett_window(4)
+    tensor([0.0000, 0.5000, 1.0000, 0.5000])
+    """
+
 def batch_norm(
     input: ArrayLike, weight: ArrayLike, bias: ArrayLike, running_mean: ArrayLike, running_var: ArrayLike,
     training: builtins.bool, momentum: builtins.float, eps: builtins.float, cudnn_enabled: builtins.bool,
@@ -434,6 +608,13 @@ def bernoulli(input: ArrayLike, p: Operand | None = None, *, generator: Rng | No
 
     >>> tt.bernoulli(tt.tensor([0., 1., 0.]))
     tensor([0., 1., 0.])
+    """
+
+def bilinear(input1: ArrayLike, input2: ArrayLike, weight: ArrayLike, bias: ArrayLike | None = None) -> Tensor:
+    """`a @ w @ b + bias` for each pair of vectors along the last dim, and each matrix `w` of `weight`.
+
+    >>> tt.nn.functional.bilinear(tt.tensor([1., 2.]), tt.tensor([3.]), tt.ones(1, 2, 1))
+    tensor([9.])
     """
 
 def bincount(input: ArrayLike, weights: ArrayLike | None = None, minlength: Int = 0) -> Tensor:
@@ -495,6 +676,16 @@ def bitwise_xor(
     tensor([5, 0])
     """
 
+def blackman_window(
+    window_length: Int, periodic: Flag = True, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """The Blackman window. A `periodic` one is the symmetric window of one more point, without its last.
+
+    >>> tt.blackman_window(4)
+    tensor([0.0000, 0.3400, 1.0000, 0.3400])
+    """
+
 def block_diag(*tensors: ArrayLike) -> Tensor:
     """A matrix with the given ones along its diagonal and zeros elsewhere. A vector counts as one row.
 
@@ -549,6 +740,14 @@ def can_cast(from_: DType, to: DType) -> builtins.bool:
     (True, False)
     """
 
+def cartesian_prod(*tensors: ArrayLike) -> Tensor:
+    """A row for each way to take one element of each vector. One vector is returned as it is.
+
+    >>> tt.cartesian_prod(tt.tensor([1, 2]), tt.tensor([7]))
+    tensor([[1, 7],
+            [2, 7]])
+    """
+
 def cat(
     tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None, axis: Int | None = None,
 ) -> Tensor:
@@ -578,6 +777,43 @@ def ceil(input: ArrayLike, *, out: Out = None) -> Tensor:
 
     >>> tt.ceil(tt.tensor([1.5, -1.5]))
     tensor([ 2., -1.])
+    """
+
+def celu(input: ArrayLike, alpha: builtins.float = 1.0, inplace: builtins.bool = False) -> Tensor:
+    """x above zero, and `alpha * expm1(x / alpha)` below.
+
+    >>> tt.nn.functional.celu(tt.tensor([-1., 2.]), 2)
+    tensor([-0.7869,  2.0000])
+    """
+
+def celu_(input: ArrayLike, alpha: builtins.float = 1.0) -> Tensor:
+    """`celu`, in place.
+
+    x above zero, and `alpha * expm1(x / alpha)` below.
+
+    >>> tt.nn.functional.celu(tt.tensor([-1., 2.]), 2)
+    tensor([-0.7869,  2.0000])
+    """
+
+def channel_shuffle(input: ArrayLike, groups: builtins.int) -> Tensor:
+    """Cut the channels along dim 1 into `groups`, and interleave those.
+
+    >>> tt.nn.functional.channel_shuffle(tt.arange(4).view(1, 4, 1), 2).flatten()
+    tensor([0, 2, 1, 3])
+    """
+
+def cholesky_inverse(input: ArrayLike, upper: Flag = False, *, out: Out = None) -> Tensor:
+    """The inverse of a matrix, given its `linalg.cholesky` factor.
+
+    >>> tt.cholesky_inverse(tt.tensor([[2.]]))
+    tensor([[0.2500]])
+    """
+
+def cholesky_solve(input: ArrayLike, input2: ArrayLike, upper: Flag = False, *, out: Out = None) -> Tensor:
+    """Solve for the right sides in `input`, given the `linalg.cholesky` factor of the matrix.
+
+    >>> tt.cholesky_solve(tt.tensor([[8.]]), tt.tensor([[2.]]))
+    tensor([[2.]])
     """
 
 def chunk(input: ArrayLike, chunks: Int, dim: Int = 0, *, axis: Int | None = None) -> tuple[Tensor, ...]:
@@ -645,6 +881,15 @@ def column_stack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
             [2, 4]])
     """
 
+def combinations(input: ArrayLike, r: builtins.int = 2, with_replacement: Flag = False) -> Tensor:
+    """A row for each way to take `r` elements of a vector, in their order.
+
+    >>> tt.combinations(tt.tensor([1, 2, 3]))
+    tensor([[1, 2],
+            [1, 3],
+            [2, 3]])
+    """
+
 def complex(real: ArrayLike, imag: ArrayLike, *, out: Out = None) -> Tensor:
     """Complex numbers from their real and imaginary parts.
 
@@ -685,6 +930,20 @@ def conj(input: ArrayLike) -> Tensor:
 
     >>> tt.conj(tt.tensor([1 + 2j]))
     tensor([1.-2.j])
+    """
+
+def conj_physical(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The same as `conj`, which is never lazy here.
+
+    >>> tt.conj_physical(tt.tensor([1 + 2j]))
+    tensor([1.-2.j])
+    """
+
+def constant_pad_nd(input: ArrayLike, pad: Ints, value: Value = 0) -> Tensor:
+    """`nn.functional.pad` with a constant.
+
+    >>> tt.constant_pad_nd(tt.tensor([1, 2]), (1, 0), 9)
+    tensor([9, 1, 2])
     """
 
 def conv1d(
@@ -778,6 +1037,14 @@ def copysign(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     tensor([-1., -2.])
     """
 
+def corrcoef(input: ArrayLike) -> Tensor:
+    """Pearson's correlation of each pair of rows.
+
+    >>> tt.corrcoef(tt.tensor([[0., 2.], [4., 0.]]))
+    tensor([[ 1., -1.],
+            [-1.,  1.]])
+    """
+
 def cos(input: ArrayLike, *, out: Out = None) -> Tensor:
     """The cosine of each element.
 
@@ -792,11 +1059,31 @@ def cosh(input: ArrayLike, *, out: Out = None) -> Tensor:
     tensor([1.0000, 1.5431])
     """
 
+def cosine_similarity(
+    x1: ArrayLike, x2: ArrayLike, dim: Axes = 1, eps: builtins.float = 1e-08, *, axis: Axes = None,
+) -> Tensor:
+    """The cosine of the angle between the vectors along `dim`, of two tensors that broadcast.
+
+    >>> tt.nn.functional.cosine_similarity(tt.tensor([[1., 0.]]), tt.tensor([[5., 0.], [0., 5.], [-5., 0.]]))
+    tensor([ 1.,  0., -1.])
+    """
+
 def count_nonzero(input: ArrayLike, dim: Axes = None, *, axis: Axes = None) -> Tensor:
     """How many elements over `dim`, or in all, are non-zero.
 
     >>> tt.count_nonzero(tt.tensor([[0, 5], [2, 3]]), dim=1)
     tensor([1, 2])
+    """
+
+def cov(
+    input: ArrayLike, *, correction: builtins.int = 1, fweights: ArrayLike | None = None,
+    aweights: ArrayLike | None = None,
+) -> Tensor:
+    """The covariance of each pair of rows. A column has been seen `fweights` times, and matters by `aweights`.
+
+    >>> tt.cov(tt.tensor([[0., 2.], [4., 0.]]))
+    tensor([[ 2., -4.],
+            [-4.,  8.]])
     """
 
 def cross(
@@ -841,6 +1128,15 @@ def cumsum(
     tensor([ 1,  3,  6, 10])
     """
 
+def cumulative_trapezoid(
+    y: ArrayLike, x: ArrayLike | None = None, *, dx: Value | None = None, dim: Int = -1, axis: Int | None = None,
+) -> Tensor:
+    """`trapezoid` up to each sample after the first.
+
+    >>> tt.cumulative_trapezoid(tt.tensor([0., 2., 2.]))
+    tensor([1., 3.])
+    """
+
 def deg2rad(input: ArrayLike, *, out: Out = None) -> Tensor:
     """Each angle in degrees, as radians.
 
@@ -881,12 +1177,28 @@ def diag_embed(input: ArrayLike, offset: Int = 0, dim1: Int = -2, dim2: Int = -1
     tinytensor.Size([5, 3, 3])
     """
 
+def diagflat(input: ArrayLike, offset: Int = 0) -> Tensor:
+    """A matrix with all the elements on one diagonal.
+
+    >>> tt.diagflat(tt.tensor([[1], [2]]))
+    tensor([[1, 0],
+            [0, 2]])
+    """
+
 def diagonal(input: ArrayLike, offset: Int = 0, dim1: Int = 0, dim2: Int = 1) -> Tensor:
     """A view of the diagonal of `dim1` and `dim2`, as a last dim. A positive `offset` lies above the main one.
 
     >>> x = tt.arange(9).view(3, 3)
     >>> tt.diagonal(x), tt.diagonal(x, offset=1)
     (tensor([0, 4, 8]), tensor([1, 5]))
+    """
+
+def diagonal_scatter(input: ArrayLike, src: ArrayLike, offset: Int = 0, dim1: Int = 0, dim2: Int = 1) -> Tensor:
+    """A copy with `src` in the place of a `diagonal`.
+
+    >>> tt.diagonal_scatter(tt.zeros(2, 2), tt.tensor([1., 2.]))
+    tensor([[1., 0.],
+            [0., 2.]])
     """
 
 def diff(
@@ -897,6 +1209,20 @@ def diff(
 
     >>> tt.diff(tt.tensor([1, 4, 9, 16]))
     tensor([3, 5, 7])
+    """
+
+def digamma(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The derivative of `lgamma`.
+
+    >>> tt.digamma(tt.tensor([1., 2.]))
+    tensor([-0.5772,  0.4228])
+    """
+
+def dist(input: ArrayLike, other: ArrayLike, p: builtins.float = 2) -> Tensor:
+    """The `p`-norm of all the differences.
+
+    >>> tt.dist(tt.zeros(2), tt.tensor([3., 4.]))
+    tensor(5.)
     """
 
 def div(
@@ -928,6 +1254,23 @@ def dot(input: ArrayLike, tensor: ArrayLike, *, out: Out = None) -> Tensor:
 
     >>> tt.dot(tt.tensor([1, 2]), tt.tensor([3, 4]))
     tensor(11)
+    """
+
+def dropout(input: ArrayLike, p: builtins.float, train: builtins.bool) -> Tensor:
+    """`nn.functional.dropout`, with no defaults.
+
+    >>> tt.dropout(tt.ones(2), 0.5, train=False)
+    tensor([1., 1.])
+    """
+
+def dsplit(
+    input: ArrayLike, indices_or_sections: Int | Ints | None = None, *, sections: Int | Ints | None = None,
+    indices: Int | Ints | None = None,
+) -> tuple[Tensor, ...]:
+    """`tensor_split` along dim 2. A number of sections must divide the size.
+
+    >>> tt.dsplit(tt.tensor([[[1, 2]]]), 2)
+    (tensor([[[1]]]), tensor([[[2]]]))
     """
 
 def dstack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
@@ -1007,6 +1350,20 @@ def erf(input: ArrayLike, *, out: Out = None) -> Tensor:
     tensor([0.0000, 0.8427])
     """
 
+def erfc(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """1 - erf(x), accurate for large x.
+
+    >>> tt.erfc(tt.tensor([0., 5.]))
+    tensor([1.0000e+00, 1.5375e-12])
+    """
+
+def erfinv(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The inverse of `erf`.
+
+    >>> tt.erfinv(tt.tensor([0.5, 1.]))
+    tensor([0.4769,    inf])
+    """
+
 def exp(input: ArrayLike, *, out: Out = None) -> Tensor:
     """e to the power of each element.
 
@@ -1051,6 +1408,31 @@ def feed(data: Data, dtype: DType | None = None, *, out: Out = None) -> Tensor:
     tensor([2., 1., 0.])
     """
 
+def fill(input: ArrayLike, value: Value) -> Tensor:
+    """A tensor like `input` that holds `value` throughout.
+
+    >>> tt.fill(tt.zeros(2), 3)
+    tensor([3., 3.])
+    """
+
+def fill_(self: Tensor, value: Value) -> Tensor:
+    """Set every element to `value`, a number or a 0-d tensor.
+
+    >>> x = tt.zeros(3)
+    >>> _ = x[1:].fill_(7)
+    >>> x
+    tensor([0., 7., 7.])
+    """
+
+def fix(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `trunc`.
+
+    Each element rounded towards zero.
+
+    >>> tt.trunc(tt.tensor([1.5, -1.5]))
+    tensor([ 1., -1.])
+    """
+
 def flatten(input: ArrayLike, start_dim: Int = 0, end_dim: Int = -1) -> Tensor:
     """Merge the dims from `start_dim` to `end_dim` into one, as `reshape` would.
 
@@ -1082,6 +1464,15 @@ def flipud(input: ArrayLike) -> Tensor:
             [1, 2]])
     """
 
+def float_power(
+    input: Operand | None = None, exponent: Operand | None = None, *, out: Out = None, self: Operand | None = None,
+) -> Tensor:
+    """`pow` in float64, or in complex128.
+
+    >>> tt.float_power(tt.tensor([2, 4]), -1)
+    tensor([0.5000, 0.2500], dtype=tinytensor.float64)
+    """
+
 def floor(input: ArrayLike, *, out: Out = None) -> Tensor:
     """Each element rounded down.
 
@@ -1096,6 +1487,20 @@ def floor_divide(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     tensor([ 3, -4])
     """
 
+def fmax(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The larger of each pair of elements; NaN only if both are.
+
+    >>> tt.fmax(tt.tensor([1., tt.nan]), tt.tensor(0.))
+    tensor([1., 0.])
+    """
+
+def fmin(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The smaller of each pair of elements; NaN only if both are.
+
+    >>> tt.fmin(tt.tensor([-1., tt.nan]), tt.tensor(0.))
+    tensor([-1.,  0.])
+    """
+
 def fmod(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     """The remainder with the sign of `input`, as C's fmod gives.
 
@@ -1108,6 +1513,13 @@ def frac(input: ArrayLike, *, out: Out = None) -> Tensor:
 
     >>> tt.frac(tt.tensor([1.25, -1.25]))
     tensor([ 0.2500, -0.2500])
+    """
+
+def frexp(input: ArrayLike, *, out: Outs = None) -> Frexp:
+    """`(mantissa, exponent)` with `mantissa * 2**exponent == input`. A mantissa's magnitude is from 0.5 to 1.
+
+    >>> tt.frexp(tt.tensor([3., 8.])).exponent
+    tensor([2, 4], dtype=tinytensor.int32)
     """
 
 def from_dlpack(
@@ -1173,11 +1585,35 @@ def gather(
             [5, 5]])
     """
 
+def gcd(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The greatest common divisor of each pair of integers.
+
+    >>> tt.gcd(tt.tensor([12, 9]), tt.tensor(8))
+    tensor([4, 1])
+    """
+
 def ge(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     """Whether each element is at least `other`.
 
     >>> tt.ge(tt.tensor([1, 2, 3]), 2)
     tensor([False,  True,  True])
+    """
+
+def ger(input: ArrayLike, vec2: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `outer`.
+
+    The matrix of the products of each element of one vector with each of another.
+
+    >>> tt.outer(tt.tensor([1, 2]), tt.tensor([1, 2, 3]))
+    tensor([[1, 2, 3],
+            [2, 4, 6]])
+    """
+
+def get_default_device() -> Any:
+    """Always the same, as there is no other device.
+
+    >>> tt.get_default_device()
+    device(type='cpu')
     """
 
 def get_default_dtype() -> dtype:
@@ -1187,11 +1623,70 @@ def get_default_dtype() -> dtype:
     tinytensor.float32
     """
 
+def get_device(input: ArrayLike) -> Any:
+    """Always -1: the CPU has no index.
+
+    >>> tt.ones(1).get_device()
+    -1
+    """
+
+def get_float32_matmul_precision() -> Any:
+    """What `set_float32_matmul_precision` was last given.
+
+    >>> tt.set_float32_matmul_precision('highest')
+    >>> tt.get_float32_matmul_precision()
+    'highest'
+    """
+
+def get_num_interop_threads() -> Any:
+    """Always the same, as operations never run in the background.
+
+    >>> tt.get_num_interop_threads()
+    1
+    """
+
 def get_num_threads() -> builtins.int:
     """How many threads a large operation may use, the calling one included.
 
     >>> tt.get_num_threads() >= 1
     True
+    """
+
+def get_rng_state() -> Tensor:
+    """The state of the default generator.
+
+    >>> tt.get_rng_state().dtype
+    tinytensor.uint8
+    """
+
+def gradient(
+    input: ArrayLike, *, spacing: Value | Sequence[Value] | None = None, dim: Axes = None, edge_order: builtins.int = 1,
+    axis: Axes = None,
+) -> tuple[Tensor, ...]:
+    """An estimate of the derivative along each dim, from central differences. At the ends its order is `edge_order`.
+
+    `spacing` is the distance between samples, or for each dim that or the samples' coordinates.
+
+    >>> tt.gradient(tt.tensor([0., 1., 4.]), edge_order=2)
+    (tensor([0., 2., 4.]),)
+    """
+
+def greater(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Another name for `gt`.
+
+    Whether each element is greater than `other`.
+
+    >>> tt.gt(tt.tensor([1, 2, 3]), 2)
+    tensor([False, False,  True])
+    """
+
+def greater_equal(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Another name for `ge`.
+
+    Whether each element is at least `other`.
+
+    >>> tt.ge(tt.tensor([1, 2, 3]), 2)
+    tensor([False,  True,  True])
     """
 
 def group_norm(
@@ -1232,11 +1727,48 @@ def hann_window(
     tensor([0.0000, 0.5000, 1.0000, 0.5000])
     """
 
+def hardshrink(input: ArrayLike, lambd: builtins.float = 0.5, *, out: Out = None) -> Tensor:
+    """0 in place of each element whose magnitude is at most `lambd`.
+
+    >>> tt.nn.functional.hardshrink(tt.tensor([0.25, 2.]))
+    tensor([0., 2.])
+    """
+
+def heaviside(
+    input: Operand, other: Operand | None = None, *, out: Out = None, values: Operand | None = None,
+) -> Tensor:
+    """0 below zero, 1 above, and `other` at zero.
+
+    >>> tt.heaviside(tt.tensor([-2., 0., 2.]), tt.tensor(0.5))
+    tensor([0.0000, 0.5000, 1.0000])
+    """
+
 def histc(input: ArrayLike, bins: Int = 100, min: Value = 0, max: Value = 0, *, out: Out = None) -> Tensor:
     """Counts in `bins` equal bins from `min` to `max`, or over the range of the data if those are equal.
 
     >>> tt.histc(tt.tensor([0., 1., 2., 4., 9.]), bins=2, min=0, max=4)
     tensor([2., 2.])
+    """
+
+def histogram(
+    input: ArrayLike, bins: builtins.int | Tensor = 100, *, range: Sequence[builtins.float] | None = None,
+    weight: ArrayLike | None = None, density: Flag = False, out: Outs = None,
+) -> Histogram:
+    """`(hist, bin_edges)` for a number of equal bins, or for given edges. The last bin includes its right edge.
+
+    >>> tt.histogram(tt.tensor([0., 1., 4.]), 2).hist
+    tensor([2., 1.])
+    """
+
+def histogramdd(
+    input: ArrayLike, bins: builtins.int | Sequence[builtins.int] | Sequence[Tensor],
+    range: Sequence[builtins.float] | None = None, weight: ArrayLike | None = None, density: Flag = False,
+) -> Histogramdd:
+    """`histogram` of the points along the last dim. `range` has two numbers for each of their coordinates.
+
+    >>> tt.histogramdd(tt.tensor([[0., 0.], [1., 1.]]), 2).hist
+    tensor([[1., 0.],
+            [0., 1.]])
     """
 
 def hsplit(
@@ -1261,6 +1793,27 @@ def hypot(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
 
     >>> tt.hypot(tt.tensor([3., 0.]), tt.tensor(4.))
     tensor([5., 4.])
+    """
+
+def i0(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The modified Bessel function of the first kind and order 0.
+
+    >>> tt.i0(tt.tensor([0., 1.]))
+    tensor([1.0000, 1.2661])
+    """
+
+def igamma(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The regularised lower incomplete gamma function. It needs SciPy.
+
+    >>> tt.special.gammainc(tt.tensor(2.), tt.tensor(1.))
+    tensor(0.2642)
+    """
+
+def igammac(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """1 - igamma(input, other). It needs SciPy.
+
+    >>> tt.special.gammaincc(tt.tensor(2.), tt.tensor(1.))
+    tensor(0.7358)
     """
 
 def imag(input: ArrayLike) -> Tensor:
@@ -1321,6 +1874,16 @@ def index_put_(
     tensor([0., 0., 3.])
     """
 
+def index_reduce(
+    input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, source: ArrayLike | None = None,
+    reduce: str | None = None, *, include_self: builtins.bool = True, axis: Int | None = None, out: Out = None,
+) -> Tensor:
+    """`index_add`, but by "prod", "mean", "amax" or "amin". Without `include_self`, the old value does not count.
+
+    >>> tt.index_reduce(tt.ones(2), 0, tt.tensor([0, 0]), tt.tensor([3., 4.]), "prod")
+    tensor([12.,  1.])
+    """
+
 def index_select(
     input: ArrayLike, dim: Int | None = None, index: ArrayLike | None = None, *, out: Out = None,
     axis: Int | None = None,
@@ -1329,6 +1892,21 @@ def index_select(
 
     >>> tt.index_select(tt.tensor([10, 20, 30]), 0, tt.tensor([2, 0, 2]))
     tensor([30, 10, 30])
+    """
+
+def initial_seed() -> builtins.int:
+    """The seed that the default generator began with.
+
+    >>> _ = tt.manual_seed(7)
+    >>> tt.initial_seed()
+    7
+    """
+
+def inner(input: ArrayLike, other: ArrayLike, *, out: Out = None) -> Tensor:
+    """The dot product of each vector along the last dim of one tensor with each of the other.
+
+    >>> tt.inner(tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+    tensor([21, 43])
     """
 
 def instance_norm(
@@ -1349,6 +1927,13 @@ def inverse(input: ArrayLike, *, out: Out = None) -> Tensor:
             [ 0.,  1.]])
     """
 
+def is_autocast_enabled(device_type: str = "cpu") -> Any:
+    """Always the same, as operations keep their operands' precision.
+
+    >>> tt.is_autocast_enabled()
+    False
+    """
+
 def is_complex(input: ArrayLike) -> builtins.bool:
     """Whether the dtype is a complex one.
 
@@ -1356,11 +1941,74 @@ def is_complex(input: ArrayLike) -> builtins.bool:
     (True, False)
     """
 
+def is_conj(input: ArrayLike) -> Any:
+    """Always False: `conj` makes a copy.
+
+    >>> tt.ones(1).is_conj()
+    False
+    """
+
 def is_floating_point(input: ArrayLike) -> builtins.bool:
     """Whether the dtype is a real floating-point one.
 
     >>> tt.is_floating_point(tt.tensor([1.])), tt.is_floating_point(tt.tensor([1j]))
     (True, False)
+    """
+
+def is_grad_enabled() -> Any:
+    """Always the same, as there is no autograd.
+
+    >>> tt.is_grad_enabled()
+    False
+    """
+
+def is_inference(input: ArrayLike) -> Any:
+    """Always True: no tensor tracks gradients.
+
+    >>> tt.ones(1).is_inference()
+    True
+    """
+
+def is_inference_mode_enabled() -> Any:
+    """Always the same, as there is no autograd.
+
+    >>> tt.is_inference_mode_enabled()
+    True
+    """
+
+def is_neg(input: ArrayLike) -> Any:
+    """Always False: no negation is ever pending.
+
+    >>> tt.ones(1).is_neg()
+    False
+    """
+
+def is_nonzero(input: ArrayLike) -> builtins.bool:
+    """`bool` of a tensor of one element.
+
+    >>> tt.is_nonzero(tt.tensor([0.5]))
+    True
+    """
+
+def is_same_size(input: ArrayLike, other: ArrayLike) -> builtins.bool:
+    """Whether the shapes are equal.
+
+    >>> tt.ones(2).is_same_size(tt.ones(1, 2))
+    False
+    """
+
+def is_signed(input: ArrayLike) -> builtins.bool:
+    """Whether the dtype has negative numbers.
+
+    >>> tt.ones(1).is_signed(), tt.ones(1).byte().is_signed()
+    (True, False)
+    """
+
+def is_storage(obj: object, /) -> builtins.bool:
+    """Whether `obj` is a storage.
+
+    >>> tt.is_storage(tt.ones(1).untyped_storage())
+    True
     """
 
 def is_tensor(obj: object, /) -> TypeIs[Tensor]:
@@ -1412,6 +2060,27 @@ def isnan(input: ArrayLike, *, out: Out = None) -> Tensor:
     tensor([ True, False])
     """
 
+def isneginf(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Whether each element is negative infinity.
+
+    >>> tt.isneginf(tt.tensor([tt.inf, -tt.inf]))
+    tensor([False,  True])
+    """
+
+def isposinf(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Whether each element is positive infinity.
+
+    >>> tt.isposinf(tt.tensor([tt.inf, -tt.inf]))
+    tensor([ True, False])
+    """
+
+def isreal(input: ArrayLike) -> Tensor:
+    """Whether each element's imaginary part is 0.
+
+    >>> tt.isreal(tt.tensor([1, 1j]))
+    tensor([ True, False])
+    """
+
 def istft(
     input: ArrayLike, n_fft: builtins.int, hop_length: builtins.int | None = None,
     win_length: builtins.int | None = None, window: ArrayLike | None = None, center: builtins.bool = True,
@@ -1422,6 +2091,24 @@ def istft(
 
     >>> tt.istft(tt.tensor([[2, 0j], [0, 2]]), 2, 2, window=tt.ones(2), center=False, onesided=True)
     tensor([ 1.,  1.,  1., -1.])
+    """
+
+def kaiser_window(
+    window_length: Int, periodic: Flag = True, beta: builtins.float = 12.0, *, dtype: DType | None = None,
+    layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """The Kaiser window, which a larger `beta` narrows. `periodic` is as for `hann_window`.
+
+    >>> tt.kaiser_window(3, False, 2)
+    tensor([0.4387, 1.0000, 0.4387])
+    """
+
+def kron(input: ArrayLike, other: ArrayLike, *, out: Out = None) -> Tensor:
+    """The Kronecker product: a copy of `other` for each element of `input`, and scaled by that.
+
+    >>> tt.kron(tt.tensor([1, 10]), tt.tensor([1, 2]))
+    tensor([ 1,  2, 10, 20])
     """
 
 def kthvalue(
@@ -1444,6 +2131,20 @@ def layer_norm(
     tensor([[-1.2247,  0.0000,  1.2247]])
     """
 
+def lcm(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """The least common multiple of each pair of integers.
+
+    >>> tt.lcm(tt.tensor([12, 9]), tt.tensor(8))
+    tensor([24, 72])
+    """
+
+def ldexp(input: ArrayLike, other: ArrayLike, *, out: Out = None) -> Tensor:
+    """`input * 2**other`.
+
+    >>> tt.ldexp(tt.tensor([1., 3.]), tt.tensor([4, -1]))
+    tensor([16.0000,  1.5000])
+    """
+
 def le(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     """Whether each element is at most `other`.
 
@@ -1456,6 +2157,31 @@ def lerp(input: ArrayLike, end: ArrayLike, weight: Operand, *, out: Out = None) 
 
     >>> tt.lerp(tt.tensor([0., 10.]), tt.tensor([4., 30.]), 0.25)
     tensor([ 1., 15.])
+    """
+
+def less(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Another name for `lt`.
+
+    Whether each element is less than `other`.
+
+    >>> tt.lt(tt.tensor([1, 2, 3]), 2)
+    tensor([ True, False, False])
+    """
+
+def less_equal(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Another name for `le`.
+
+    Whether each element is at most `other`.
+
+    >>> tt.le(tt.tensor([1, 2, 3]), 2)
+    tensor([ True,  True, False])
+    """
+
+def lgamma(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The logarithm of the magnitude of the gamma function.
+
+    >>> tt.lgamma(tt.tensor([1., 4.]))
+    tensor([0.0000, 1.7918])
     """
 
 def linspace(
@@ -1513,6 +2239,27 @@ def logaddexp(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     tensor([1000.6932])
     """
 
+def logaddexp2(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """log2(2**input + 2**other), without overflow.
+
+    >>> tt.logaddexp2(tt.tensor([1000.]), tt.tensor(1000.))
+    tensor([1001.])
+    """
+
+def logcumsumexp(input: ArrayLike, dim: Int | None = None, *, axis: Int | None = None, out: Out = None) -> Tensor:
+    """`input.exp().cumsum(dim).log()`, without overflow.
+
+    >>> tt.logcumsumexp(tt.tensor([1000., 1000.]), 0)
+    tensor([1000.0000, 1000.6932])
+    """
+
+def logdet(input: ArrayLike) -> Tensor:
+    """The logarithm of each determinant, without overflow.
+
+    >>> tt.logdet(tt.eye(200) * 10)
+    tensor(460.5170)
+    """
+
 def logical_and(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     """Whether both elements are non-zero.
 
@@ -1541,6 +2288,13 @@ def logical_xor(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     tensor([ True, False,  True])
     """
 
+def logit(input: ArrayLike, eps: builtins.float | None = None, *, out: Out = None) -> Tensor:
+    """The inverse of `sigmoid`. With `eps`, each element is first kept that far from 0 and 1.
+
+    >>> tt.logit(tt.tensor([0.5, 0.75]))
+    tensor([0.0000, 1.0986])
+    """
+
 def logspace(
     start: Value, end: Value, steps: Int, base: builtins.float = 10.0, *, out: Out = None, dtype: DType | None = None,
     layout: DeviceLayout | None = None, device: Device | None = None, requires_grad: builtins.bool = False,
@@ -1567,6 +2321,16 @@ def lt(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
 
     >>> tt.lt(tt.tensor([1, 2, 3]), 2)
     tensor([ True, False, False])
+    """
+
+def lu_unpack(
+    LU_data: ArrayLike, LU_pivots: ArrayLike, unpack_data: Flag = True, unpack_pivots: Flag = True, *, out: Outs = None,
+) -> LuUnpack:
+    """`(P, L, U)` from the results of `linalg.lu_factor`. What is not unpacked is empty.
+
+    >>> tt.lu_unpack(tt.tensor([[2., 4.], [0.5, -1.]]), tt.tensor([2, 2], dtype=tt.int32)).L
+    tensor([[1.0000, 0.0000],
+            [0.5000, 1.0000]])
     """
 
 def manual_seed(seed: SupportsIndex) -> Rng:
@@ -1609,6 +2373,21 @@ def matmul(input: ArrayLike, other: ArrayLike, *, out: Out = None) -> Tensor:
     tensor([21, 43])
     >>> tt.matmul(tt.ones(5, 2, 3), tt.ones(3, 4)).shape
     tinytensor.Size([5, 2, 4])
+    """
+
+def matrix_exp(input: ArrayLike) -> Tensor:
+    """The exponential of each square matrix. It needs SciPy.
+
+    >>> tt.linalg.matrix_exp(tt.tensor([[0., 2.], [0., 0.]]))
+    tensor([[1., 2.],
+            [0., 1.]])
+    """
+
+def matrix_power(input: ArrayLike, n: builtins.int, *, out: Out = None) -> Tensor:
+    """Each square matrix multiplied by itself `n` times, or its inverse for a negative `n`.
+
+    >>> tt.linalg.matrix_power(tt.tensor([[2.]]), 3)
+    tensor([[8.]])
     """
 
 @overload
@@ -1838,6 +2617,16 @@ def mm(input: ArrayLike, mat2: ArrayLike, *, out: Out = None) -> Tensor:
     tensor([[21,  2]])
     """
 
+def mode(
+    input: ArrayLike, dim: Int = -1, keepdim: Flag = False, *, axis: Int | None = None, keepdims: Flag | None = None,
+    out: Outs = None,
+) -> Mode:
+    """`(values, indices)`: the smallest of the most frequent values along `dim`, and where it comes last.
+
+    >>> tt.mode(tt.tensor([7, 2, 7, 1])).indices
+    tensor(2)
+    """
+
 def moveaxis(input: ArrayLike, source: Int | Ints, destination: Int | Ints) -> Tensor:
     """Another name for `movedim`.
 
@@ -1852,6 +2641,14 @@ def movedim(input: ArrayLike, source: Int | Ints, destination: Int | Ints) -> Te
 
     >>> tt.movedim(tt.zeros(2, 3, 4), 0, -1).shape
     tinytensor.Size([3, 4, 2])
+    """
+
+def msort(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The values of `sort` along dim 0.
+
+    >>> tt.msort(tt.tensor([[3, 1], [2, 4]]))
+    tensor([[2, 1],
+            [3, 4]])
     """
 
 def mul(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
@@ -1886,6 +2683,13 @@ def mv(input: ArrayLike, vec: ArrayLike, *, out: Out = None) -> Tensor:
     tensor([21, 43])
     """
 
+def mvlgamma(input: ArrayLike, p: Int, *, out: Out = None) -> Tensor:
+    """The logarithm of the multivariate gamma function of dimension `p`.
+
+    >>> tt.mvlgamma(tt.tensor([2., 3.]), 2)
+    tensor([0.4516, 1.5502])
+    """
+
 def nan_to_num(
     input: ArrayLike, nan: Real | None = 0.0, posinf: Real | None = None, neginf: Real | None = None, *,
     out: Out = None,
@@ -1904,6 +2708,42 @@ def nanmean(
 
     >>> tt.nanmean(tt.tensor([1., tt.nan, 3.]))
     tensor(2.)
+    """
+
+@overload
+def nanmedian(input: Tensor) -> Tensor:
+    """`median` of the elements that are not NaN.
+
+    >>> tt.nanmedian(tt.tensor([3., tt.nan, 1., 2.]))
+    tensor(2.)
+    """
+
+@overload
+def nanmedian(input: Tensor, dim: builtins.int, keepdim: builtins.bool = False, *, out: Outs = None) -> Nanmedian:
+    """`median` of the elements that are not NaN.
+
+    >>> tt.nanmedian(tt.tensor([3., tt.nan, 1., 2.]))
+    tensor(2.)
+    """
+
+@overload
+def nanmedian(
+    input: Tensor, *, axis: builtins.int, keepdim: builtins.bool = False, out: Outs = None, keepdims: Any = None,
+) -> Nanmedian:
+    """`median` of the elements that are not NaN.
+
+    >>> tt.nanmedian(tt.tensor([3., tt.nan, 1., 2.]))
+    tensor(2.)
+    """
+
+def nanquantile(
+    input: ArrayLike, q: builtins.float | Tensor, dim: builtins.int | None = None, keepdim: Flag = False, *,
+    interpolation: Any = "linear", axis: builtins.int | None = None, keepdims: Flag | None = None, out: Out = None,
+) -> Tensor:
+    """`quantile` of the elements that are not NaN.
+
+    >>> tt.nanquantile(tt.tensor([3., tt.nan, 1., 2.]), 0.75)
+    tensor(2.5000)
     """
 
 def nansum(
@@ -1926,6 +2766,16 @@ def narrow(
     tensor([2, 3, 4])
     """
 
+def narrow_copy(
+    input: ArrayLike, dim: Int | None = None, start: Int | None = None, length: Int | None = None, *,
+    axis: Int | None = None, out: Out = None,
+) -> Tensor:
+    """A copy of what `narrow` gives.
+
+    >>> tt.narrow_copy(tt.arange(4), 0, 1, 2)
+    tensor([1, 2])
+    """
+
 def ne(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     """Whether each pair of elements differs.
 
@@ -1935,6 +2785,15 @@ def ne(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
 
 def neg(input: ArrayLike, *, out: Out = None) -> Tensor:
     """The negative of each element.
+
+    >>> tt.neg(tt.tensor([1, -2]))
+    tensor([-1,  2])
+    """
+
+def negative(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Another name for `neg`.
+
+    The negative of each element.
 
     >>> tt.neg(tt.tensor([1, -2]))
     tensor([-1,  2])
@@ -1969,6 +2828,14 @@ def nonzero(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]:
     (tensor([1, 2]),)
     """
 
+def nonzero_static(input: ArrayLike, *, size: builtins.int, fill_value: builtins.int = -1, out: Out = None) -> Tensor:
+    """`nonzero`, cut or padded to `size` rows.
+
+    >>> tt.nonzero_static(tt.tensor([0, 7]), size=2)
+    tensor([[ 1],
+            [-1]])
+    """
+
 def norm(
     input: ArrayLike, p: Real | str | None = "fro", dim: Axes = None, keepdim: Flag = False, out: Out = None,
     dtype: DType | None = None, *, axis: Axes = None, keepdims: Flag | None = None,
@@ -1990,6 +2857,15 @@ def normal(
 
     >>> tt.normal(mean=10, std=2, size=(2, 3)).shape
     tinytensor.Size([2, 3])
+    """
+
+def not_equal(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
+    """Another name for `ne`.
+
+    Whether each pair of elements differs.
+
+    >>> tt.ne(tt.tensor([1, 2, 3]), 2)
+    tensor([ True, False,  True])
     """
 
 def numel(input: ArrayLike) -> builtins.int:
@@ -2052,6 +2928,23 @@ def pad_stack(
     ([[7, 8], [9, 0]], [[True, True], [True, False]])
     """
 
+def pairwise_distance(
+    x1: ArrayLike, x2: ArrayLike, p: builtins.float = 2.0, eps: builtins.float = 1e-06, keepdim: builtins.bool = False,
+    *, keepdims: builtins.bool | None = None,
+) -> Tensor:
+    """The `p`-norm of `x1 - x2 + eps` along the last dim.
+
+    >>> tt.nn.functional.pairwise_distance(tt.zeros(1, 2), tt.tensor([[3., 4.]]))
+    tensor([5.0000])
+    """
+
+def pdist(input: ArrayLike, p: builtins.float = 2.0) -> Tensor:
+    """The `p`-norm distance between each row and each later one.
+
+    >>> tt.nn.functional.pdist(tt.tensor([[0.], [1.], [3.]]))
+    tensor([1., 3., 2.])
+    """
+
 def permute(input: ArrayLike, dims: Ints) -> Tensor:
     """A view with the dims in the given order.
 
@@ -2059,11 +2952,54 @@ def permute(input: ArrayLike, dims: Ints) -> Tensor:
     tinytensor.Size([4, 2, 3])
     """
 
+def pinverse(input: ArrayLike, rcond: builtins.float = 1e-15) -> Tensor:
+    """The older form of `linalg.pinv`.
+
+    >>> tt.pinverse(tt.tensor([[1.], [2.]]))
+    tensor([[0.2000, 0.4000]])
+    """
+
+def pixel_shuffle(input: ArrayLike, upscale_factor: builtins.int) -> Tensor:
+    """Spread each `upscale_factor ** 2` channels of a pixel over a square of pixels.
+
+    >>> tt.nn.functional.pixel_shuffle(tt.arange(4).view(4, 1, 1), 2)
+    tensor([[[0, 1],
+             [2, 3]]])
+    """
+
+def pixel_unshuffle(input: ArrayLike, downscale_factor: builtins.int) -> Tensor:
+    """The inverse of `pixel_shuffle`.
+
+    >>> tt.nn.functional.pixel_unshuffle(tt.ones(1, 4, 6), 2).shape
+    tinytensor.Size([4, 2, 3])
+    """
+
+def poisson(input: ArrayLike, generator: Rng | None = None) -> Tensor:
+    """A count from the Poisson distribution for each rate.
+
+    >>> tt.poisson(tt.zeros(2))
+    tensor([0., 0.])
+    """
+
 def polar(abs: ArrayLike, angle: ArrayLike, *, out: Out = None) -> Tensor:
     """Complex numbers from their magnitudes and angles.
 
     >>> tt.polar(tt.tensor([2.]), tt.tensor([tt.pi / 4]))
     tensor([1.4142+1.4142j])
+    """
+
+def polygamma(n: builtins.int, input: ArrayLike, *, out: Out = None) -> Tensor:
+    """The `n`th derivative of `digamma`. It needs SciPy, unless `n` is 0.
+
+    >>> tt.polygamma(0, tt.tensor([1., 2.]))
+    tensor([-0.5772,  0.4228])
+    """
+
+def positive(input: ArrayLike) -> Tensor:
+    """`+input`, which is the tensor itself.
+
+    >>> tt.positive(tt.tensor([-1, 2]))
+    tensor([-1,  2])
     """
 
 def pow(
@@ -2075,6 +3011,13 @@ def pow(
     tensor([1, 4, 9])
     >>> tt.pow(2, tt.tensor([1, 2, 3]))
     tensor([2, 4, 8])
+    """
+
+def prelu(input: ArrayLike, weight: ArrayLike) -> Tensor:
+    """`leaky_relu` with one slope, or with one for each channel along dim 1.
+
+    >>> tt.nn.functional.prelu(tt.tensor([[-1., -1.]]), tt.tensor([0.5, 0.25]))
+    tensor([[-0.5000, -0.2500]])
     """
 
 def prod(
@@ -2094,6 +3037,13 @@ def promote_types(type1: DType, type2: DType) -> dtype:
     tinytensor.int16
     """
 
+def put(input: ArrayLike, index: ArrayLike, source: ArrayLike, accumulate: Flag = False) -> Tensor:
+    """`put_` on a copy.
+
+    >>> tt.put(tt.zeros(3), tt.tensor([1, 1]), tt.ones(2), accumulate=True)
+    tensor([0., 2., 0.])
+    """
+
 def quantile(
     input: ArrayLike, q: Number | Tensor, dim: builtins.int | None = None, keepdim: Flag = False, *,
     interpolation: Literal["linear", "lower", "higher", "midpoint", "nearest"] = "linear",
@@ -2105,6 +3055,13 @@ def quantile(
 
     >>> tt.quantile(tt.tensor([4., 1., 3., 2.]), 0.5)
     tensor(2.5000)
+    """
+
+def rad2deg(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """Each angle in radians, as degrees.
+
+    >>> tt.rad2deg(tt.tensor([tt.pi]))
+    tensor([180.])
     """
 
 def rand(
@@ -2214,6 +3171,13 @@ def relu(input: ArrayLike, *, out: Out = None) -> Tensor:
     tensor([0, 2])
     """
 
+def relu_(input: ArrayLike) -> Tensor:
+    """`relu`, in place.
+
+    >>> tt.relu_(tt.tensor([-1., 2.]))
+    tensor([0., 2.])
+    """
+
 def remainder(
     input: Operand | None = None, other: Operand | None = None, *, out: Out = None, self: Operand | None = None,
 ) -> Tensor:
@@ -2221,6 +3185,17 @@ def remainder(
 
     >>> tt.remainder(tt.tensor([7, -7]), 3)
     tensor([1, 2])
+    """
+
+def renorm(
+    input: ArrayLike, p: builtins.float, dim: Int | None = None, maxnorm: builtins.float | None = None, *,
+    axis: Int | None = None, out: Out = None,
+) -> Tensor:
+    """Scale down each slice along `dim` whose `p`-norm is above `maxnorm`, to that norm.
+
+    >>> tt.renorm(tt.tensor([[3., 4.], [0., 0.5]]), 2, 0, 1)
+    tensor([[0.6000, 0.8000],
+            [0.0000, 0.5000]])
     """
 
 def repeat_interleave(
@@ -2241,6 +3216,30 @@ def reshape(input: ArrayLike, shape: Ints) -> Tensor:
     >>> tt.reshape(tt.arange(6), (2, -1))
     tensor([[0, 1, 2],
             [3, 4, 5]])
+    """
+
+def resize_as_(self: Tensor, the_template: ArrayLike, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`resize_` to the shape of another tensor.
+
+    >>> x = tt.arange(6)
+    >>> x.resize_as_(tt.zeros(1, 3, dtype=tt.int64))
+    tensor([[0, 1, 2]])
+    """
+
+def resolve_conj(input: ArrayLike) -> Tensor:
+    """The tensor itself, as no conjugation or negation is ever pending.
+
+    >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
+    tensor([1.-2.j])
+    """
+
+def resolve_neg(input: ArrayLike) -> Tensor:
+    """Another name for `resolve_conj`.
+
+    The tensor itself, as no conjugation or negation is ever pending.
+
+    >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
+    tensor([1.-2.j])
     """
 
 def result_type(tensor: Operand, other: Operand) -> dtype:
@@ -2286,11 +3285,60 @@ def round(input: ArrayLike, *, decimals: builtins.int | None = 0, out: Out = Non
     tensor([0., 2., 2.])
     """
 
+def row_stack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
+    """Another name for `vstack`.
+
+    Join along dim 0, with vectors as rows.
+
+    >>> tt.vstack([tt.tensor([1, 2]), tt.tensor([3, 4])])
+    tensor([[1, 2],
+            [3, 4]])
+    """
+
+def rrelu(
+    input: ArrayLike, lower: builtins.float = 0.125, upper: builtins.float = 0.3333333333333333,
+    training: builtins.bool = False, inplace: builtins.bool = False, *, generator: Rng | None = None,
+) -> Tensor:
+    """`leaky_relu` with the slope midway between two bounds, or in `training` with random slopes between them.
+
+    >>> tt.nn.functional.rrelu(tt.tensor([-1., 2.]), 0.25, 0.75)
+    tensor([-0.5000,  2.0000])
+    """
+
+def rrelu_(
+    input: ArrayLike, lower: builtins.float = 0.125, upper: builtins.float = 0.3333333333333333,
+    training: builtins.bool = False, *, generator: Rng | None = None,
+) -> Tensor:
+    """`rrelu`, in place.
+
+    `leaky_relu` with the slope midway between two bounds, or in `training` with random slopes between them.
+
+    >>> tt.nn.functional.rrelu(tt.tensor([-1., 2.]), 0.25, 0.75)
+    tensor([-0.5000,  2.0000])
+    """
+
 def rsqrt(input: ArrayLike, *, out: Out = None) -> Tensor:
     """One over the square root of each element.
 
     >>> tt.rsqrt(tt.tensor([4., 0.]))
     tensor([0.5000,    inf])
+    """
+
+def rsub(input: ArrayLike, other: Operand, alpha: Value = 1) -> Tensor:
+    """`other - alpha * input`.
+
+    >>> tt.rsub(tt.tensor([1, 2]), 10)
+    tensor([9, 8])
+    """
+
+def scalar_tensor(
+    s: Value, *, dtype: DType | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+) -> Tensor:
+    """A 0-d tensor, of the default dtype whatever the number is.
+
+    >>> tt.scalar_tensor(2)
+    tensor(2.)
     """
 
 def scatter(
@@ -2343,11 +3391,44 @@ def searchsorted(
     (tensor(1), tensor(3))
     """
 
+def seed() -> builtins.int:
+    """Seed the default generator unpredictably, and return the seed.
+
+    >>> tt.seed() == tt.initial_seed()
+    True
+    """
+
 def select(input: ArrayLike, dim: Int | None = None, index: Int | None = None, *, axis: Int | None = None) -> Tensor:
     """The slice at `index` along `dim`, as a view without that dim.
 
     >>> tt.select(tt.tensor([[1, 2], [3, 4]]), dim=1, index=0)
     tensor([1, 3])
+    """
+
+def select_scatter(
+    input: ArrayLike, src: ArrayLike, dim: Int | None = None, index: Int | None = None, *, axis: Int | None = None,
+) -> Tensor:
+    """A copy with `src` in the place of `select(dim, index)`.
+
+    >>> tt.select_scatter(tt.zeros(2, 2), tt.ones(2), 1, 0)
+    tensor([[1., 0.],
+            [1., 0.]])
+    """
+
+def selu(input: ArrayLike, inplace: builtins.bool = False) -> Tensor:
+    """`elu`, scaled so that it keeps a mean of 0 and a variance of 1.
+
+    >>> tt.nn.functional.selu(tt.tensor([-1., 2.]))
+    tensor([-1.1113,  2.1014])
+    """
+
+def selu_(input: ArrayLike) -> Tensor:
+    """`selu`, in place.
+
+    `elu`, scaled so that it keeps a mean of 0 and a variance of 1.
+
+    >>> tt.nn.functional.selu(tt.tensor([-1., 2.]))
+    tensor([-1.1113,  2.1014])
     """
 
 def set_cache_limit(nbytes: SupportsIndex) -> None:
@@ -2361,6 +3442,12 @@ def set_cache_limit(nbytes: SupportsIndex) -> None:
     >>> tt.set_cache_limit(before)
     """
 
+def set_default_device(device: Device) -> None:
+    """Accepts the CPU, and refuses any other device.
+
+    >>> tt.set_default_device("cpu")
+    """
+
 def set_default_dtype(d: DType, /) -> None:
     """Make the floating-point dtype `d` the default.
 
@@ -2368,6 +3455,27 @@ def set_default_dtype(d: DType, /) -> None:
     >>> tt.tensor(1.5).dtype
     tinytensor.float64
     >>> tt.set_default_dtype(tt.float32)
+    """
+
+def set_float32_matmul_precision(mode: Any, /, *, warn_only: builtins.bool = False) -> None:
+    """Only remembered: products never use less than the dtype's precision.
+
+    >>> tt.set_float32_matmul_precision('highest')
+    >>> tt.get_float32_matmul_precision()
+    'highest'
+    """
+
+def set_flush_denormal(mode: builtins.bool, /) -> builtins.bool:
+    """Returns False, which says that the mode cannot be set. Subnormal numbers are always kept.
+
+    >>> tt.set_flush_denormal(True)
+    False
+    """
+
+def set_num_interop_threads(num: builtins.int, /) -> None:
+    """Has no effect: operations never run in the background.
+
+    >>> tt.set_num_interop_threads(1)
     """
 
 def set_num_threads(num: SupportsIndex, /) -> None:
@@ -2393,6 +3501,22 @@ def set_printoptions(
     >>> tt.tensor([tt.pi])
     tensor([3.14])
     >>> tt.set_printoptions(profile="default")
+    """
+
+def set_rng_state(new_state: ArrayLike) -> None:
+    """Put the default generator back into a state that it had.
+
+    >>> state, first = tt.get_rng_state(), tt.rand(3)
+    >>> tt.set_rng_state(state)
+    >>> tt.equal(tt.rand(3), first)
+    True
+    """
+
+def sgn(input: ArrayLike, *, out: Out = None) -> Tensor:
+    """`sign`, or for a complex element the number of magnitude 1 in its direction.
+
+    >>> tt.sgn(tt.tensor([3 + 4j, 0]))
+    tensor([0.6000+0.8000j, 0.0000+0.0000j])
     """
 
 def sigmoid(input: ArrayLike, *, out: Out = None) -> Tensor:
@@ -2435,6 +3559,23 @@ def sinh(input: ArrayLike, *, out: Out = None) -> Tensor:
 
     >>> tt.sinh(tt.tensor([0., 1.]))
     tensor([0.0000, 1.1752])
+    """
+
+def slice_scatter(
+    input: ArrayLike, src: ArrayLike, dim: Int = 0, start: builtins.int | None = None, end: builtins.int | None = None,
+    step: Int = 1, *, axis: Int | None = None, out: Out = None,
+) -> Tensor:
+    """A copy with `src` in the place of a slice along `dim`.
+
+    >>> tt.slice_scatter(tt.zeros(4), tt.ones(2), step=2)
+    tensor([1., 0., 1., 0.])
+    """
+
+def slogdet(input: ArrayLike, *, out: Outs = None) -> OldSlogdet:
+    """The same as `linalg.slogdet`.
+
+    >>> tt.slogdet(-tt.eye(3)).sign
+    tensor(-1.)
     """
 
 def softmax(
@@ -2572,11 +3713,28 @@ def sum(
     tensor(2)
     """
 
+def svd(input: ArrayLike, some: Flag = True, compute_uv: Flag = True, *, out: Outs = None) -> OldSvd:
+    """`(U, S, V)`: the older form of `linalg.svd`, whose `V` is not transposed. Without `compute_uv` they are zeros.
+
+    >>> tt.svd(tt.tensor([[3., 4.]])).S
+    tensor([5.])
+    """
+
 def swapaxes(input: ArrayLike, axis0: Int, axis1: Int) -> Tensor:
     """`transpose` by its NumPy name.
 
     >>> tt.swapaxes(tt.zeros(2, 3, 4), 0, 2).shape
     tinytensor.Size([4, 3, 2])
+    """
+
+def swapdims(input: ArrayLike, dim0: Int, dim1: Int) -> Tensor:
+    """Another name for `transpose`.
+
+    A view with two dims swapped.
+
+    >>> x = tt.transpose(tt.zeros(2, 3), 0, 1)
+    >>> x.shape, x.stride()
+    (tinytensor.Size([3, 2]), (1, 3))
     """
 
 def t(input: ArrayLike) -> Tensor:
@@ -2652,6 +3810,24 @@ def tensordot(
     tinytensor.Size([2, 5])
     """
 
+def threshold(
+    input: ArrayLike, threshold: builtins.float, value: builtins.float, inplace: builtins.bool = False,
+) -> Tensor:
+    """`value` in place of each element that is at most `threshold`.
+
+    >>> tt.nn.functional.threshold(tt.tensor([1., 2.]), 1.5, -9)
+    tensor([-9.,  2.])
+    """
+
+def threshold_(input: ArrayLike, threshold: builtins.float, value: builtins.float) -> Tensor:
+    """`threshold`, in place.
+
+    `value` in place of each element that is at most `threshold`.
+
+    >>> tt.nn.functional.threshold(tt.tensor([1., 2.]), 1.5, -9)
+    tensor([-9.,  2.])
+    """
+
 def tile(input: ArrayLike, *args: Int | Ints, dims: Ints | None = None) -> Tensor:
     """`repeat`, with the counts that are left out for leading dims taken as 1.
 
@@ -2683,6 +3859,26 @@ def transpose(input: ArrayLike, dim0: Int, dim1: Int) -> Tensor:
     >>> x = tt.transpose(tt.zeros(2, 3), 0, 1)
     >>> x.shape, x.stride()
     (tinytensor.Size([3, 2]), (1, 3))
+    """
+
+def trapezoid(
+    y: ArrayLike, x: ArrayLike | None = None, *, dx: Value | None = None, dim: Int = -1, axis: Int | None = None,
+) -> Tensor:
+    """The area under straight lines between the samples along `dim`. They are at the points `x`, or `dx` apart.
+
+    >>> tt.trapezoid(tt.tensor([0., 2., 2.]))
+    tensor(3.)
+    """
+
+def trapz(
+    y: ArrayLike, x: ArrayLike | None = None, *, dx: Value | None = None, dim: Int = -1, axis: Int | None = None,
+) -> Tensor:
+    """Another name for `trapezoid`.
+
+    The area under straight lines between the samples along `dim`. They are at the points `x`, or `dx` apart.
+
+    >>> tt.trapezoid(tt.tensor([0., 2., 2.]))
+    tensor(3.)
     """
 
 def tril(input: ArrayLike, diagonal: Int = 0, *, out: Out = None) -> Tensor:
@@ -2887,11 +4083,34 @@ def unpack(values: ArrayLike, offsets: Tensor | Ints, dim: Int = 0, *, axis: Int
     (tensor([7, 8]), tensor([9]))
     """
 
+def unravel_index(indices: ArrayLike, shape: Int | Ints) -> tuple[Tensor, ...]:
+    """For row-major indices into all the elements of a shape, the index along each dim.
+
+    >>> tt.unravel_index(tt.tensor([1, 5]), (2, 3))
+    (tensor([0, 1]), tensor([1, 2]))
+    """
+
 def unsqueeze(input: ArrayLike, dim: Int | None = None, *, axis: Int | None = None) -> Tensor:
     """A view with a new dim of size 1 at `dim`.
 
     >>> tt.unsqueeze(tt.zeros(2, 3), -1).shape
     tinytensor.Size([2, 3, 1])
+    """
+
+def use_deterministic_algorithms(mode: Any, /, *, warn_only: builtins.bool = False) -> None:
+    """Only remembered: every algorithm is deterministic.
+
+    >>> tt.use_deterministic_algorithms(False)
+    >>> tt.are_deterministic_algorithms_enabled()
+    False
+    """
+
+def vander(x: ArrayLike, N: builtins.int | None = None, increasing: Flag = False) -> Tensor:
+    """`linalg.vander` of a vector, by default from the highest power down.
+
+    >>> tt.vander(tt.tensor([2, 3]), 3)
+    tensor([[4, 2, 1],
+            [9, 3, 1]])
     """
 
 def var(
@@ -2912,6 +4131,13 @@ def var_mean(
 
     >>> tt.var_mean(tt.tensor([1., 3., 5.]))
     (tensor(4.), tensor(3.))
+    """
+
+def vdot(input: ArrayLike, other: ArrayLike, *, out: Out = None) -> Tensor:
+    """`dot`, with the first vector conjugated.
+
+    >>> tt.vdot(tt.tensor([1j]), tt.tensor([1j]))
+    tensor(1.+0.j)
     """
 
 def view_as_complex(input: ArrayLike) -> Tensor:
@@ -2977,6 +4203,24 @@ def where(condition: Tensor, *, self: Number | None, other: Operand, out: Tensor
     tensor([3, 0, 2])
     >>> tt.where(x > 0)
     (tensor([0, 2]),)
+    """
+
+def xlogy(
+    input: Operand | None = None, other: Operand | None = None, *, out: Out = None, self: Operand | None = None,
+) -> Tensor:
+    """input * log(other), and 0 where `input` is 0.
+
+    >>> tt.xlogy(tt.tensor([0., 2.]), 0)
+    tensor([0., -inf])
+    """
+
+def zero_(self: Tensor) -> Tensor:
+    """Set every element to zero.
+
+    >>> x = tt.ones(3)
+    >>> _ = x[1:].zero_()
+    >>> x
+    tensor([1., 0., 0.])
     """
 
 def zeros(

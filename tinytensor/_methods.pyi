@@ -1,6 +1,7 @@
 # Written by `python -m tools.describe`.
 
 import builtins
+from collections.abc import Callable
 from collections.abc import Sequence
 from typing import Any
 from typing import Literal
@@ -10,6 +11,12 @@ from typing_extensions import CapsuleType
 from numpy.typing import DTypeLike
 from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage
+from tinytensor._ops.results import OldSvd
+from tinytensor._ops.results import OldSlogdet
+from tinytensor._ops.results import Frexp
+from tinytensor._ops.results import Histogram
+from tinytensor._ops.results import Mode
+from tinytensor._ops.results import Nanmedian
 from tinytensor._tensor import Tensor
 from tinytensor._types import Int
 from tinytensor._types import Ints
@@ -86,6 +93,24 @@ class Methods:
         tensor([1, 2])
         """
 
+    def absolute(input, *, out: Out = None) -> Tensor:
+        """Another name for `abs`.
+
+        The absolute value of each element.
+
+        >>> tt.abs(tt.tensor([1, -2]))
+        tensor([1, 2])
+        """
+
+    def absolute_(self) -> Tensor:
+        """`abs`, in place.
+
+        The absolute value of each element.
+
+        >>> tt.abs(tt.tensor([1, -2]))
+        tensor([1, 2])
+        """
+
     def acos(input, *, out: Out = None) -> Tensor:
         """The inverse cosine of each element.
 
@@ -134,6 +159,40 @@ class Methods:
         tensor([31, 42])
         """
 
+    def addbmm(
+        input, batch1: ArrayLike, batch2: ArrayLike, *, beta: Value = 1, alpha: Value = 1, out: Out = None,
+    ) -> Tensor:
+        """`beta * input + alpha * (batch1 @ batch2).sum(0)`.
+
+        >>> tt.addbmm(tt.ones(1, 1), tt.ones(3, 1, 2), tt.ones(3, 2, 1))
+        tensor([[7.]])
+        """
+
+    def addbmm_(self, batch1: ArrayLike, batch2: ArrayLike, *, beta: Value = 1, alpha: Value = 1) -> Tensor:
+        """`addbmm`, in place.
+
+        `beta * input + alpha * (batch1 @ batch2).sum(0)`.
+
+        >>> tt.addbmm(tt.ones(1, 1), tt.ones(3, 1, 2), tt.ones(3, 2, 1))
+        tensor([[7.]])
+        """
+
+    def addcdiv(input, tensor1: ArrayLike, tensor2: ArrayLike, *, value: Value = 1, out: Out = None) -> Tensor:
+        """`input + value * tensor1 / tensor2`.
+
+        >>> tt.addcdiv(tt.ones(2), tt.tensor([1., 2.]), tt.tensor([2., 8.]), value=10)
+        tensor([6.0000, 3.5000])
+        """
+
+    def addcdiv_(self, tensor1: ArrayLike, tensor2: ArrayLike, *, value: Value = 1) -> Tensor:
+        """`addcdiv`, in place.
+
+        `input + value * tensor1 / tensor2`.
+
+        >>> tt.addcdiv(tt.ones(2), tt.tensor([1., 2.]), tt.tensor([2., 8.]), value=10)
+        tensor([6.0000, 3.5000])
+        """
+
     def addcmul(input, tensor1: ArrayLike, tensor2: ArrayLike, *, value: Value = 1, out: Out = None) -> Tensor:
         """`input + value * tensor1 * tensor2`.
 
@@ -164,6 +223,46 @@ class Methods:
 
         >>> tt.addmm(tt.tensor([[100]]), tt.tensor([[1, 2]]), tt.tensor([[3], [4]]), alpha=2)
         tensor([[122]])
+        """
+
+    def addmv(input, mat: ArrayLike, vec: ArrayLike, *, beta: Value = 1, alpha: Value = 1, out: Out = None) -> Tensor:
+        """`beta * input + alpha * mat @ vec`.
+
+        >>> tt.addmv(tt.ones(2), tt.eye(2), tt.tensor([1., 2.]))
+        tensor([2., 3.])
+        """
+
+    def addmv_(self, mat: ArrayLike, vec: ArrayLike, *, beta: Value = 1, alpha: Value = 1) -> Tensor:
+        """`addmv`, in place.
+
+        `beta * input + alpha * mat @ vec`.
+
+        >>> tt.addmv(tt.ones(2), tt.eye(2), tt.tensor([1., 2.]))
+        tensor([2., 3.])
+        """
+
+    def addr(input, vec1: ArrayLike, vec2: ArrayLike, *, beta: Value = 1, alpha: Value = 1, out: Out = None) -> Tensor:
+        """`beta * input + alpha * outer(vec1, vec2)`. With a `beta` of 0, `input` is not read.
+
+        >>> tt.addr(tt.ones(1, 2), tt.tensor([2.]), tt.tensor([1., 2.]))
+        tensor([[3., 5.]])
+        """
+
+    def addr_(self, vec1: ArrayLike, vec2: ArrayLike, *, beta: Value = 1, alpha: Value = 1) -> Tensor:
+        """`addr`, in place.
+
+        `beta * input + alpha * outer(vec1, vec2)`. With a `beta` of 0, `input` is not read.
+
+        >>> tt.addr(tt.ones(1, 2), tt.tensor([2.]), tt.tensor([1., 2.]))
+        tensor([[3., 5.]])
+        """
+
+    def adjoint(input) -> Tensor:
+        """The conjugate of each matrix's transpose, as `mH` is.
+
+        >>> tt.adjoint(tt.tensor([[1j, 2]]))
+        tensor([[0.-1.j],
+                [2.-0.j]])
         """
 
     def all(
@@ -232,6 +331,139 @@ class Methods:
         tensor([False,  True])
         """
 
+    def apply_(self, callable: Callable[[Any], Any]) -> Tensor:
+        """Replace each element with what a Python function makes of it.
+
+        >>> tt.tensor([1, 2]).apply_(lambda number: number * 10)
+        tensor([10, 20])
+        """
+
+    def arccos(input, *, out: Out = None) -> Tensor:
+        """Another name for `acos`.
+
+        The inverse cosine of each element.
+
+        >>> tt.acos(tt.tensor([1., -1.]))
+        tensor([0.0000, 3.1416])
+        """
+
+    def arccos_(self) -> Tensor:
+        """`acos`, in place.
+
+        The inverse cosine of each element.
+
+        >>> tt.acos(tt.tensor([1., -1.]))
+        tensor([0.0000, 3.1416])
+        """
+
+    def arccosh(input, *, out: Out = None) -> Tensor:
+        """Another name for `acosh`.
+
+        The inverse hyperbolic cosine of each element.
+
+        >>> tt.acosh(tt.tensor([1., 2.]))
+        tensor([0.0000, 1.3170])
+        """
+
+    def arccosh_(self) -> Tensor:
+        """`acosh`, in place.
+
+        The inverse hyperbolic cosine of each element.
+
+        >>> tt.acosh(tt.tensor([1., 2.]))
+        tensor([0.0000, 1.3170])
+        """
+
+    def arcsin(input, *, out: Out = None) -> Tensor:
+        """Another name for `asin`.
+
+        The inverse sine of each element.
+
+        >>> tt.asin(tt.tensor([1., 2.]))
+        tensor([1.5708,    nan])
+        """
+
+    def arcsin_(self) -> Tensor:
+        """`asin`, in place.
+
+        The inverse sine of each element.
+
+        >>> tt.asin(tt.tensor([1., 2.]))
+        tensor([1.5708,    nan])
+        """
+
+    def arcsinh(input, *, out: Out = None) -> Tensor:
+        """Another name for `asinh`.
+
+        The inverse hyperbolic sine of each element.
+
+        >>> tt.asinh(tt.tensor([0., 1.]))
+        tensor([0.0000, 0.8814])
+        """
+
+    def arcsinh_(self) -> Tensor:
+        """`asinh`, in place.
+
+        The inverse hyperbolic sine of each element.
+
+        >>> tt.asinh(tt.tensor([0., 1.]))
+        tensor([0.0000, 0.8814])
+        """
+
+    def arctan(input, *, out: Out = None) -> Tensor:
+        """Another name for `atan`.
+
+        The inverse tangent of each element.
+
+        >>> tt.atan(tt.tensor([1., tt.inf]))
+        tensor([0.7854, 1.5708])
+        """
+
+    def arctan2(input, other: Operand, *, out: Out = None) -> Tensor:
+        """Another name for `atan2`.
+
+        The angle of the point with x = `other` and y = `input`.
+
+        >>> tt.atan2(tt.tensor([1., -1.]), tt.tensor(-1.))
+        tensor([ 2.3562, -2.3562])
+        """
+
+    def arctan2_(self, other: Operand) -> Tensor:
+        """`atan2`, in place.
+
+        The angle of the point with x = `other` and y = `input`.
+
+        >>> tt.atan2(tt.tensor([1., -1.]), tt.tensor(-1.))
+        tensor([ 2.3562, -2.3562])
+        """
+
+    def arctan_(self) -> Tensor:
+        """`atan`, in place.
+
+        The inverse tangent of each element.
+
+        >>> tt.atan(tt.tensor([1., tt.inf]))
+        tensor([0.7854, 1.5708])
+        """
+
+    def arctanh(input, *, out: Out = None) -> Tensor:
+        """Another name for `atanh`.
+
+        The inverse hyperbolic tangent of each element.
+
+        >>> tt.atanh(tt.tensor([0.5, 1.]))
+        tensor([0.5493,    inf])
+        """
+
+    def arctanh_(self) -> Tensor:
+        """`atanh`, in place.
+
+        The inverse hyperbolic tangent of each element.
+
+        >>> tt.atanh(tt.tensor([0.5, 1.]))
+        tensor([0.5493,    inf])
+        """
+
     def argmax(
         input, dim: builtins.int | None = None, keepdim: Flag = False, *, axis: builtins.int | None = None,
         keepdims: Flag | None = None, out: Out = None,
@@ -276,6 +508,25 @@ class Methods:
         >>> tt.as_strided(tt.arange(4), (2, 3), (1, 1))
         tensor([[0, 1, 2],
                 [1, 2, 3]])
+        """
+
+    def as_strided_(self, size: Ints, stride: Ints, storage_offset: builtins.int | None = None) -> Tensor:
+        """`as_strided`, in place.
+
+        Any view that stays inside the storage. The offset counts from the storage's start.
+
+        >>> tt.as_strided(tt.arange(4), (2, 3), (1, 1))
+        tensor([[0, 1, 2],
+                [1, 2, 3]])
+        """
+
+    def as_strided_scatter(
+        input, src: ArrayLike, size: Ints, stride: Ints, storage_offset: builtins.int | None = None,
+    ) -> Tensor:
+        """A copy, with its whole storage, that has `src` in the place of an `as_strided` view.
+
+        >>> tt.as_strided_scatter(tt.zeros(4), tt.ones(2), (2,), (3,))
+        tensor([1., 0., 0., 1.])
         """
 
     def as_subclass(self, cls: Any) -> Any:
@@ -364,6 +615,14 @@ class Methods:
 
         >>> tt.atanh(tt.tensor([0.5, 1.]))
         tensor([0.5493,    inf])
+        """
+
+    def backward(self, *args: Any) -> Any:
+        """Raises: there is no autograd.
+
+        >>> tt.ones(1).backward()
+        Traceback (most recent call last):
+        RuntimeError: backward(): tinytensor has no autograd
         """
 
     def baddbmm(
@@ -541,6 +800,15 @@ class Methods:
         tinytensor.uint8
         """
 
+    def cauchy_(
+        self, median: builtins.float = 0.0, sigma: builtins.float = 1.0, *, generator: Rng | None = None,
+    ) -> Tensor:
+        """Fill with draws from the Cauchy distribution, half of which lie within `sigma` of the median.
+
+        >>> tt.empty(2, 3).cauchy_().shape
+        tinytensor.Size([2, 3])
+        """
+
     def cdouble(self, *, memory_format: MemoryFormat | None = None) -> Tensor:
         """This tensor as `tinytensor.complex128`: itself if it has that dtype, or else a copy.
 
@@ -576,6 +844,20 @@ class Methods:
 
         >>> tt.ones(2).char().dtype
         tinytensor.int8
+        """
+
+    def cholesky_inverse(input, upper: Flag = False, *, out: Out = None) -> Tensor:
+        """The inverse of a matrix, given its `linalg.cholesky` factor.
+
+        >>> tt.cholesky_inverse(tt.tensor([[2.]]))
+        tensor([[0.2500]])
+        """
+
+    def cholesky_solve(input, input2: ArrayLike, upper: Flag = False, *, out: Out = None) -> Tensor:
+        """Solve for the right sides in `input`, given the `linalg.cholesky` factor of the matrix.
+
+        >>> tt.cholesky_solve(tt.tensor([[8.]]), tt.tensor([[2.]]))
+        tensor([[2.]])
         """
 
     def chunk(input, chunks: Int, dim: Int = 0, *, axis: Int | None = None) -> tuple[Tensor, ...]:
@@ -667,6 +949,22 @@ class Methods:
         tensor([1.-2.j])
         """
 
+    def conj_physical(input, *, out: Out = None) -> Tensor:
+        """The same as `conj`, which is never lazy here.
+
+        >>> tt.conj_physical(tt.tensor([1 + 2j]))
+        tensor([1.-2.j])
+        """
+
+    def conj_physical_(self) -> Tensor:
+        """`conj_physical`, in place.
+
+        The same as `conj`, which is never lazy here.
+
+        >>> tt.conj_physical(tt.tensor([1 + 2j]))
+        tensor([1.-2.j])
+        """
+
     def contiguous(self, *, memory_format: MemoryFormat | None = None) -> Tensor:
         """This tensor if it is row-major, or else a row-major copy.
 
@@ -701,6 +999,14 @@ class Methods:
 
         >>> tt.copysign(tt.tensor([1., -2.]), -0.0)
         tensor([-1., -2.])
+        """
+
+    def corrcoef(input) -> Tensor:
+        """Pearson's correlation of each pair of rows.
+
+        >>> tt.corrcoef(tt.tensor([[0., 2.], [4., 0.]]))
+        tensor([[ 1., -1.],
+                [-1.,  1.]])
         """
 
     def cos(input, *, out: Out = None) -> Tensor:
@@ -742,6 +1048,16 @@ class Methods:
         tensor([1, 2])
         """
 
+    def cov(
+        input, *, correction: builtins.int = 1, fweights: ArrayLike | None = None, aweights: ArrayLike | None = None,
+    ) -> Tensor:
+        """The covariance of each pair of rows. A column has been seen `fweights` times, and matters by `aweights`.
+
+        >>> tt.cov(tt.tensor([[0., 2.], [4., 0.]]))
+        tensor([[ 2., -4.],
+                [-4.,  8.]])
+        """
+
     def cpu(self, *, memory_format: MemoryFormat | None = None) -> Tensor:
         """This tensor, which is on the CPU already.
 
@@ -757,6 +1073,14 @@ class Methods:
 
         >>> tt.cross(tt.tensor([1, 0, 0]), tt.tensor([0, 1, 0]), dim=0)
         tensor([0, 0, 1])
+        """
+
+    def cuda(self, *args: Any) -> Any:
+        """Raises: there is no GPU support.
+
+        >>> tt.ones(1).cuda()
+        Traceback (most recent call last):
+        RuntimeError: cuda(): tinytensor has no GPU support
         """
 
     def cummax(input, dim: Int | None = None, *, axis: Int | None = None, out: Outs = None) -> ValuesAndIndices:
@@ -833,6 +1157,13 @@ class Methods:
         tensor([1.5708, 3.1416])
         """
 
+    def dense_dim(self) -> builtins.int:
+        """The number of dims, all of which are dense.
+
+        >>> tt.ones(2, 3).dense_dim()
+        2
+        """
+
     def det(input) -> Tensor:
         """The determinant of each square matrix.
 
@@ -842,6 +1173,17 @@ class Methods:
 
     def detach(input) -> Tensor:
         """A view of the whole tensor. There is no autograd graph to leave.
+
+        >>> x = tt.zeros(2)
+        >>> tt.detach(x)[0] = 9
+        >>> x
+        tensor([9., 0.])
+        """
+
+    def detach_(self) -> Tensor:
+        """`detach`, in place.
+
+        A view of the whole tensor. There is no autograd graph to leave.
 
         >>> x = tt.zeros(2)
         >>> tt.detach(x)[0] = 9
@@ -866,12 +1208,28 @@ class Methods:
         tinytensor.Size([5, 3, 3])
         """
 
+    def diagflat(input, offset: Int = 0) -> Tensor:
+        """A matrix with all the elements on one diagonal.
+
+        >>> tt.diagflat(tt.tensor([[1], [2]]))
+        tensor([[1, 0],
+                [0, 2]])
+        """
+
     def diagonal(input, offset: Int = 0, dim1: Int = 0, dim2: Int = 1) -> Tensor:
         """A view of the diagonal of `dim1` and `dim2`, as a last dim. A positive `offset` lies above the main one.
 
         >>> x = tt.arange(9).view(3, 3)
         >>> tt.diagonal(x), tt.diagonal(x, offset=1)
         (tensor([0, 4, 8]), tensor([1, 5]))
+        """
+
+    def diagonal_scatter(input, src: ArrayLike, offset: Int = 0, dim1: Int = 0, dim2: Int = 1) -> Tensor:
+        """A copy with `src` in the place of a `diagonal`.
+
+        >>> tt.diagonal_scatter(tt.zeros(2, 2), tt.tensor([1., 2.]))
+        tensor([[1., 0.],
+                [0., 2.]])
         """
 
     def diff(
@@ -884,11 +1242,41 @@ class Methods:
         tensor([3, 5, 7])
         """
 
+    def digamma(input, *, out: Out = None) -> Tensor:
+        """The derivative of `lgamma`.
+
+        >>> tt.digamma(tt.tensor([1., 2.]))
+        tensor([-0.5772,  0.4228])
+        """
+
+    def digamma_(self) -> Tensor:
+        """`digamma`, in place.
+
+        The derivative of `lgamma`.
+
+        >>> tt.digamma(tt.tensor([1., 2.]))
+        tensor([-0.5772,  0.4228])
+        """
+
     def dim(self) -> builtins.int:
         """The number of dims.
 
         >>> tt.zeros(2, 3).dim(), tt.tensor(5).dim()
         (2, 0)
+        """
+
+    def dim_order(self) -> tuple[builtins.int, ...]:
+        """The dims from the outermost in memory to the innermost.
+
+        >>> tt.empty(2, 3, 4, 5, memory_format=tt.channels_last).dim_order()
+        (0, 2, 3, 1)
+        """
+
+    def dist(input, other: ArrayLike, p: builtins.float = 2) -> Tensor:
+        """The `p`-norm of all the differences.
+
+        >>> tt.dist(tt.zeros(2), tt.tensor([3., 4.]))
+        tensor(5.)
         """
 
     def div(
@@ -951,6 +1339,16 @@ class Methods:
         tinytensor.float64
         """
 
+    def dsplit(
+        input, indices_or_sections: Int | Ints | None = None, *, sections: Int | Ints | None = None,
+        indices: Int | Ints | None = None,
+    ) -> tuple[Tensor, ...]:
+        """`tensor_split` along dim 2. A number of sections must divide the size.
+
+        >>> tt.dsplit(tt.tensor([[[1, 2]]]), 2)
+        (tensor([[[1]]]), tensor([[[2]]]))
+        """
+
     def element_size(self) -> builtins.int:
         """The size of one element in bytes.
 
@@ -995,6 +1393,38 @@ class Methods:
 
         >>> tt.erf(tt.tensor([0., 1.]))
         tensor([0.0000, 0.8427])
+        """
+
+    def erfc(input, *, out: Out = None) -> Tensor:
+        """1 - erf(x), accurate for large x.
+
+        >>> tt.erfc(tt.tensor([0., 5.]))
+        tensor([1.0000e+00, 1.5375e-12])
+        """
+
+    def erfc_(self) -> Tensor:
+        """`erfc`, in place.
+
+        1 - erf(x), accurate for large x.
+
+        >>> tt.erfc(tt.tensor([0., 5.]))
+        tensor([1.0000e+00, 1.5375e-12])
+        """
+
+    def erfinv(input, *, out: Out = None) -> Tensor:
+        """The inverse of `erf`.
+
+        >>> tt.erfinv(tt.tensor([0.5, 1.]))
+        tensor([0.4769,    inf])
+        """
+
+    def erfinv_(self) -> Tensor:
+        """`erfinv`, in place.
+
+        The inverse of `erf`.
+
+        >>> tt.erfinv(tt.tensor([0.5, 1.]))
+        tensor([0.4769,    inf])
         """
 
     def exp(input, *, out: Out = None) -> Tensor:
@@ -1060,6 +1490,13 @@ class Methods:
         tensor([1.0000e-10])
         """
 
+    def exponential_(self, lambd: builtins.float = 1.0, *, generator: Rng | None = None) -> Tensor:
+        """Fill with draws from the exponential distribution whose mean is `1 / lambd`.
+
+        >>> bool(tt.empty(9).exponential_().min() >= 0)
+        True
+        """
+
     def fill_(self, value: Value) -> Tensor:
         """Set every element to `value`, a number or a 0-d tensor.
 
@@ -1067,6 +1504,33 @@ class Methods:
         >>> _ = x[1:].fill_(7)
         >>> x
         tensor([0., 7., 7.])
+        """
+
+    def fill_diagonal_(self, fill_value: Value, wrap: Flag = False) -> Tensor:
+        """Set each element whose indices are all equal. With `wrap`, a tall matrix's diagonal starts again, a row
+        on.
+
+        >>> tt.zeros(2, 3).fill_diagonal_(1)
+        tensor([[1., 0., 0.],
+                [0., 1., 0.]])
+        """
+
+    def fix(input, *, out: Out = None) -> Tensor:
+        """Another name for `trunc`.
+
+        Each element rounded towards zero.
+
+        >>> tt.trunc(tt.tensor([1.5, -1.5]))
+        tensor([ 1., -1.])
+        """
+
+    def fix_(self) -> Tensor:
+        """`trunc`, in place.
+
+        Each element rounded towards zero.
+
+        >>> tt.trunc(tt.tensor([1.5, -1.5]))
+        tensor([ 1., -1.])
         """
 
     def flatten(input, start_dim: Int = 0, end_dim: Int = -1) -> Tensor:
@@ -1107,6 +1571,22 @@ class Methods:
         tinytensor.float32
         """
 
+    def float_power(input, exponent: Operand | None = None, *, out: Out = None, self: Operand | None = None) -> Tensor:
+        """`pow` in float64, or in complex128.
+
+        >>> tt.float_power(tt.tensor([2, 4]), -1)
+        tensor([0.5000, 0.2500], dtype=tinytensor.float64)
+        """
+
+    def float_power_(self, exponent: Operand) -> Tensor:
+        """`float_power`, in place.
+
+        `pow` in float64, or in complex128.
+
+        >>> tt.float_power(tt.tensor([2, 4]), -1)
+        tensor([0.5000, 0.2500], dtype=tinytensor.float64)
+        """
+
     def floor(input, *, out: Out = None) -> Tensor:
         """Each element rounded down.
 
@@ -1137,6 +1617,20 @@ class Methods:
 
         >>> tt.floor_divide(tt.tensor([7, -7]), 2)
         tensor([ 3, -4])
+        """
+
+    def fmax(input, other: Operand, *, out: Out = None) -> Tensor:
+        """The larger of each pair of elements; NaN only if both are.
+
+        >>> tt.fmax(tt.tensor([1., tt.nan]), tt.tensor(0.))
+        tensor([1., 0.])
+        """
+
+    def fmin(input, other: Operand, *, out: Out = None) -> Tensor:
+        """The smaller of each pair of elements; NaN only if both are.
+
+        >>> tt.fmin(tt.tensor([-1., tt.nan]), tt.tensor(0.))
+        tensor([-1.,  0.])
         """
 
     def fmod(input, other: Operand, *, out: Out = None) -> Tensor:
@@ -1171,6 +1665,13 @@ class Methods:
         tensor([ 0.2500, -0.2500])
         """
 
+    def frexp(input, *, out: Outs = None) -> Frexp:
+        """`(mantissa, exponent)` with `mantissa * 2**exponent == input`. A mantissa's magnitude is from 0.5 to 1.
+
+        >>> tt.frexp(tt.tensor([3., 8.])).exponent
+        tensor([2, 4], dtype=tinytensor.int32)
+        """
+
     def gather(
         input, dim: Int | None = None, index: ArrayLike | None = None, *, sparse_grad: builtins.bool = False,
         out: Out = None, axis: Int | None = None,
@@ -1182,6 +1683,22 @@ class Methods:
                 [5, 5]])
         """
 
+    def gcd(input, other: Operand, *, out: Out = None) -> Tensor:
+        """The greatest common divisor of each pair of integers.
+
+        >>> tt.gcd(tt.tensor([12, 9]), tt.tensor(8))
+        tensor([4, 1])
+        """
+
+    def gcd_(self, other: Operand) -> Tensor:
+        """`gcd`, in place.
+
+        The greatest common divisor of each pair of integers.
+
+        >>> tt.gcd(tt.tensor([12, 9]), tt.tensor(8))
+        tensor([4, 1])
+        """
+
     def ge(input, other: Operand, *, out: Out = None) -> Tensor:
         """Whether each element is at least `other`.
 
@@ -1190,6 +1707,66 @@ class Methods:
         """
 
     def ge_(self, other: Operand) -> Tensor:
+        """`ge`, in place.
+
+        Whether each element is at least `other`.
+
+        >>> tt.ge(tt.tensor([1, 2, 3]), 2)
+        tensor([False,  True,  True])
+        """
+
+    def geometric_(self, p: builtins.float, *, generator: Rng | None = None) -> Tensor:
+        """Fill with the numbers of trials up to a first success, whose probability is `p`.
+
+        >>> bool(tt.empty(9).geometric_(0.5).min() >= 1)
+        True
+        """
+
+    def ger(input, vec2: ArrayLike, *, out: Out = None) -> Tensor:
+        """Another name for `outer`.
+
+        The matrix of the products of each element of one vector with each of another.
+
+        >>> tt.outer(tt.tensor([1, 2]), tt.tensor([1, 2, 3]))
+        tensor([[1, 2, 3],
+                [2, 4, 6]])
+        """
+
+    def get_device(input) -> Any:
+        """Always -1: the CPU has no index.
+
+        >>> tt.ones(1).get_device()
+        -1
+        """
+
+    def greater(input, other: Operand, *, out: Out = None) -> Tensor:
+        """Another name for `gt`.
+
+        Whether each element is greater than `other`.
+
+        >>> tt.gt(tt.tensor([1, 2, 3]), 2)
+        tensor([False, False,  True])
+        """
+
+    def greater_(self, other: Operand) -> Tensor:
+        """`gt`, in place.
+
+        Whether each element is greater than `other`.
+
+        >>> tt.gt(tt.tensor([1, 2, 3]), 2)
+        tensor([False, False,  True])
+        """
+
+    def greater_equal(input, other: Operand, *, out: Out = None) -> Tensor:
+        """Another name for `ge`.
+
+        Whether each element is at least `other`.
+
+        >>> tt.ge(tt.tensor([1, 2, 3]), 2)
+        tensor([False,  True,  True])
+        """
+
+    def greater_equal_(self, other: Operand) -> Tensor:
         """`ge`, in place.
 
         Whether each element is at least `other`.
@@ -1221,11 +1798,44 @@ class Methods:
         tinytensor.float16
         """
 
+    def hardshrink(input, lambd: builtins.float = 0.5, *, out: Out = None) -> Tensor:
+        """0 in place of each element whose magnitude is at most `lambd`.
+
+        >>> tt.nn.functional.hardshrink(tt.tensor([0.25, 2.]))
+        tensor([0., 2.])
+        """
+
+    def heaviside(input, other: Operand | None = None, *, out: Out = None, values: Operand | None = None) -> Tensor:
+        """0 below zero, 1 above, and `other` at zero.
+
+        >>> tt.heaviside(tt.tensor([-2., 0., 2.]), tt.tensor(0.5))
+        tensor([0.0000, 0.5000, 1.0000])
+        """
+
+    def heaviside_(self, other: Operand | None = None, *, values: Operand | None = None) -> Tensor:
+        """`heaviside`, in place.
+
+        0 below zero, 1 above, and `other` at zero.
+
+        >>> tt.heaviside(tt.tensor([-2., 0., 2.]), tt.tensor(0.5))
+        tensor([0.0000, 0.5000, 1.0000])
+        """
+
     def histc(input, bins: Int = 100, min: Value = 0, max: Value = 0, *, out: Out = None) -> Tensor:
         """Counts in `bins` equal bins from `min` to `max`, or over the range of the data if those are equal.
 
         >>> tt.histc(tt.tensor([0., 1., 2., 4., 9.]), bins=2, min=0, max=4)
         tensor([2., 2.])
+        """
+
+    def histogram(
+        input, bins: builtins.int | Tensor = 100, *, range: Sequence[builtins.float] | None = None,
+        weight: ArrayLike | None = None, density: Flag = False, out: Outs = None,
+    ) -> Histogram:
+        """`(hist, bin_edges)` for a number of equal bins, or for given edges. The last bin includes its right edge.
+
+        >>> tt.histogram(tt.tensor([0., 1., 4.]), 2).hist
+        tensor([2., 1.])
         """
 
     def hsplit(
@@ -1252,6 +1862,54 @@ class Methods:
 
         >>> tt.hypot(tt.tensor([3., 0.]), tt.tensor(4.))
         tensor([5., 4.])
+        """
+
+    def i0(input, *, out: Out = None) -> Tensor:
+        """The modified Bessel function of the first kind and order 0.
+
+        >>> tt.i0(tt.tensor([0., 1.]))
+        tensor([1.0000, 1.2661])
+        """
+
+    def i0_(self) -> Tensor:
+        """`i0`, in place.
+
+        The modified Bessel function of the first kind and order 0.
+
+        >>> tt.i0(tt.tensor([0., 1.]))
+        tensor([1.0000, 1.2661])
+        """
+
+    def igamma(input, other: Operand, *, out: Out = None) -> Tensor:
+        """The regularised lower incomplete gamma function. It needs SciPy.
+
+        >>> tt.special.gammainc(tt.tensor(2.), tt.tensor(1.))
+        tensor(0.2642)
+        """
+
+    def igamma_(self, other: Operand) -> Tensor:
+        """`igamma`, in place.
+
+        The regularised lower incomplete gamma function. It needs SciPy.
+
+        >>> tt.special.gammainc(tt.tensor(2.), tt.tensor(1.))
+        tensor(0.2642)
+        """
+
+    def igammac(input, other: Operand, *, out: Out = None) -> Tensor:
+        """1 - igamma(input, other). It needs SciPy.
+
+        >>> tt.special.gammaincc(tt.tensor(2.), tt.tensor(1.))
+        tensor(0.7358)
+        """
+
+    def igammac_(self, other: Operand) -> Tensor:
+        """`igammac`, in place.
+
+        1 - igamma(input, other). It needs SciPy.
+
+        >>> tt.special.gammaincc(tt.tensor(2.), tt.tensor(1.))
+        tensor(0.7358)
         """
 
     def index_add(
@@ -1336,6 +1994,27 @@ class Methods:
         tensor([0., 0., 3.])
         """
 
+    def index_reduce(
+        input, dim: Int | None = None, index: ArrayLike | None = None, source: ArrayLike | None = None,
+        reduce: str | None = None, *, include_self: builtins.bool = True, axis: Int | None = None, out: Out = None,
+    ) -> Tensor:
+        """`index_add`, but by "prod", "mean", "amax" or "amin". Without `include_self`, the old value does not
+        count.
+
+        >>> tt.index_reduce(tt.ones(2), 0, tt.tensor([0, 0]), tt.tensor([3., 4.]), "prod")
+        tensor([12.,  1.])
+        """
+
+    def index_reduce_(
+        self, dim: Int | None = None, index: ArrayLike | None = None, source: ArrayLike | None = None,
+        reduce: str | None = None, *, include_self: builtins.bool = True, axis: Int | None = None,
+    ) -> Tensor:
+        """`index_reduce`, in place.
+
+        >>> tt.ones(2).index_reduce_(0, tt.tensor([0, 0]), tt.tensor([3., 4.]), "amax")
+        tensor([4., 1.])
+        """
+
     def index_select(
         input, dim: Int | None = None, index: ArrayLike | None = None, *, out: Out = None, axis: Int | None = None,
     ) -> Tensor:
@@ -1343,6 +2022,13 @@ class Methods:
 
         >>> tt.index_select(tt.tensor([10, 20, 30]), 0, tt.tensor([2, 0, 2]))
         tensor([30, 10, 30])
+        """
+
+    def inner(input, other: ArrayLike, *, out: Out = None) -> Tensor:
+        """The dot product of each vector along the last dim of one tensor with each of the other.
+
+        >>> tt.inner(tt.tensor([[1, 2], [3, 4]]), tt.tensor([1, 10]))
+        tensor([21, 43])
         """
 
     def int(self, *, memory_format: MemoryFormat | None = None) -> Tensor:
@@ -1367,6 +2053,13 @@ class Methods:
         (True, False)
         """
 
+    def is_conj(input) -> Any:
+        """Always False: `conj` makes a copy.
+
+        >>> tt.ones(1).is_conj()
+        False
+        """
+
     def is_contiguous(self, *, memory_format: MemoryFormat | None = None) -> builtins.bool:
         """Whether the elements lie row-major and without gaps.
 
@@ -1379,6 +2072,63 @@ class Methods:
         """Whether the dtype is a real floating-point one.
 
         >>> tt.is_floating_point(tt.tensor([1.])), tt.is_floating_point(tt.tensor([1j]))
+        (True, False)
+        """
+
+    def is_inference(input) -> Any:
+        """Always True: no tensor tracks gradients.
+
+        >>> tt.ones(1).is_inference()
+        True
+        """
+
+    def is_neg(input) -> Any:
+        """Always False: no negation is ever pending.
+
+        >>> tt.ones(1).is_neg()
+        False
+        """
+
+    def is_nonzero(input) -> builtins.bool:
+        """`bool` of a tensor of one element.
+
+        >>> tt.is_nonzero(tt.tensor([0.5]))
+        True
+        """
+
+    def is_pinned(input) -> Any:
+        """Always False: there is no GPU to pin memory for.
+
+        >>> tt.ones(1).is_pinned()
+        False
+        """
+
+    def is_same_size(input, other: ArrayLike) -> builtins.bool:
+        """Whether the shapes are equal.
+
+        >>> tt.ones(2).is_same_size(tt.ones(1, 2))
+        False
+        """
+
+    def is_set_to(self, tensor: ArrayLike) -> builtins.bool:
+        """Whether both are the same view of the same storage.
+
+        >>> x = tt.ones(2)
+        >>> x.is_set_to(x[:]), x.is_set_to(x[1:])
+        (True, False)
+        """
+
+    def is_shared(input) -> Any:
+        """Always False: tensors go to other processes as copies.
+
+        >>> tt.ones(1).is_shared()
+        False
+        """
+
+    def is_signed(input) -> builtins.bool:
+        """Whether the dtype has negative numbers.
+
+        >>> tt.ones(1).is_signed(), tt.ones(1).byte().is_signed()
         (True, False)
         """
 
@@ -1413,6 +2163,27 @@ class Methods:
         tensor([ True, False])
         """
 
+    def isneginf(input, *, out: Out = None) -> Tensor:
+        """Whether each element is negative infinity.
+
+        >>> tt.isneginf(tt.tensor([tt.inf, -tt.inf]))
+        tensor([False,  True])
+        """
+
+    def isposinf(input, *, out: Out = None) -> Tensor:
+        """Whether each element is positive infinity.
+
+        >>> tt.isposinf(tt.tensor([tt.inf, -tt.inf]))
+        tensor([ True, False])
+        """
+
+    def isreal(input) -> Tensor:
+        """Whether each element's imaginary part is 0.
+
+        >>> tt.isreal(tt.tensor([1, 1j]))
+        tensor([ True, False])
+        """
+
     def istft(
         input, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None,
         window: ArrayLike | None = None, center: builtins.bool = True, normalized: builtins.bool = False,
@@ -1433,6 +2204,13 @@ class Methods:
         2.5
         """
 
+    def kron(input, other: ArrayLike, *, out: Out = None) -> Tensor:
+        """The Kronecker product: a copy of `other` for each element of `input`, and scaled by that.
+
+        >>> tt.kron(tt.tensor([1, 10]), tt.tensor([1, 2]))
+        tensor([ 1,  2, 10, 20])
+        """
+
     def kthvalue(
         input, k: Int, dim: Int = -1, keepdim: Flag = False, *, axis: Int | None = None, keepdims: Flag | None = None,
         out: Outs = None,
@@ -1441,6 +2219,38 @@ class Methods:
 
         >>> tuple(tt.kthvalue(tt.tensor([30, 10, 20]), 2))
         (tensor(20), tensor(2))
+        """
+
+    def lcm(input, other: Operand, *, out: Out = None) -> Tensor:
+        """The least common multiple of each pair of integers.
+
+        >>> tt.lcm(tt.tensor([12, 9]), tt.tensor(8))
+        tensor([24, 72])
+        """
+
+    def lcm_(self, other: Operand) -> Tensor:
+        """`lcm`, in place.
+
+        The least common multiple of each pair of integers.
+
+        >>> tt.lcm(tt.tensor([12, 9]), tt.tensor(8))
+        tensor([24, 72])
+        """
+
+    def ldexp(input, other: ArrayLike, *, out: Out = None) -> Tensor:
+        """`input * 2**other`.
+
+        >>> tt.ldexp(tt.tensor([1., 3.]), tt.tensor([4, -1]))
+        tensor([16.0000,  1.5000])
+        """
+
+    def ldexp_(self, other: ArrayLike) -> Tensor:
+        """`ldexp`, in place.
+
+        `input * 2**other`.
+
+        >>> tt.ldexp(tt.tensor([1., 3.]), tt.tensor([4, -1]))
+        tensor([16.0000,  1.5000])
         """
 
     def le(input, other: Operand, *, out: Out = None) -> Tensor:
@@ -1473,6 +2283,58 @@ class Methods:
 
         >>> tt.lerp(tt.tensor([0., 10.]), tt.tensor([4., 30.]), 0.25)
         tensor([ 1., 15.])
+        """
+
+    def less(input, other: Operand, *, out: Out = None) -> Tensor:
+        """Another name for `lt`.
+
+        Whether each element is less than `other`.
+
+        >>> tt.lt(tt.tensor([1, 2, 3]), 2)
+        tensor([ True, False, False])
+        """
+
+    def less_(self, other: Operand) -> Tensor:
+        """`lt`, in place.
+
+        Whether each element is less than `other`.
+
+        >>> tt.lt(tt.tensor([1, 2, 3]), 2)
+        tensor([ True, False, False])
+        """
+
+    def less_equal(input, other: Operand, *, out: Out = None) -> Tensor:
+        """Another name for `le`.
+
+        Whether each element is at most `other`.
+
+        >>> tt.le(tt.tensor([1, 2, 3]), 2)
+        tensor([ True,  True, False])
+        """
+
+    def less_equal_(self, other: Operand) -> Tensor:
+        """`le`, in place.
+
+        Whether each element is at most `other`.
+
+        >>> tt.le(tt.tensor([1, 2, 3]), 2)
+        tensor([ True,  True, False])
+        """
+
+    def lgamma(input, *, out: Out = None) -> Tensor:
+        """The logarithm of the magnitude of the gamma function.
+
+        >>> tt.lgamma(tt.tensor([1., 4.]))
+        tensor([0.0000, 1.7918])
+        """
+
+    def lgamma_(self) -> Tensor:
+        """`lgamma`, in place.
+
+        The logarithm of the magnitude of the gamma function.
+
+        >>> tt.lgamma(tt.tensor([1., 4.]))
+        tensor([0.0000, 1.7918])
         """
 
     def log(input, *, out: Out = None) -> Tensor:
@@ -1539,6 +2401,15 @@ class Methods:
         tensor([0., -inf])
         """
 
+    def log_normal_(
+        self, mean: builtins.float = 1.0, std: builtins.float = 2.0, *, generator: Rng | None = None,
+    ) -> Tensor:
+        """Fill with the exponentials of normal draws.
+
+        >>> bool(tt.empty(9).log_normal_().min() > 0)
+        True
+        """
+
     def log_softmax(
         input, dim: Int | None = None, dtype: DType | None = None, *, axis: Int | None = None, out: Out = None,
     ) -> Tensor:
@@ -1553,6 +2424,27 @@ class Methods:
 
         >>> tt.logaddexp(tt.tensor([1000.]), tt.tensor(1000.))
         tensor([1000.6932])
+        """
+
+    def logaddexp2(input, other: Operand, *, out: Out = None) -> Tensor:
+        """log2(2**input + 2**other), without overflow.
+
+        >>> tt.logaddexp2(tt.tensor([1000.]), tt.tensor(1000.))
+        tensor([1001.])
+        """
+
+    def logcumsumexp(input, dim: Int | None = None, *, axis: Int | None = None, out: Out = None) -> Tensor:
+        """`input.exp().cumsum(dim).log()`, without overflow.
+
+        >>> tt.logcumsumexp(tt.tensor([1000., 1000.]), 0)
+        tensor([1000.0000, 1000.6932])
+        """
+
+    def logdet(input) -> Tensor:
+        """The logarithm of each determinant, without overflow.
+
+        >>> tt.logdet(tt.eye(200) * 10)
+        tensor(460.5170)
         """
 
     def logical_and(input, other: Operand, *, out: Out = None) -> Tensor:
@@ -1619,6 +2511,22 @@ class Methods:
         tensor([ True, False,  True])
         """
 
+    def logit(input, eps: builtins.float | None = None, *, out: Out = None) -> Tensor:
+        """The inverse of `sigmoid`. With `eps`, each element is first kept that far from 0 and 1.
+
+        >>> tt.logit(tt.tensor([0.5, 0.75]))
+        tensor([0.0000, 1.0986])
+        """
+
+    def logit_(self, eps: builtins.float | None = None) -> Tensor:
+        """`logit`, in place.
+
+        The inverse of `sigmoid`. With `eps`, each element is first kept that far from 0 and 1.
+
+        >>> tt.logit(tt.tensor([0.5, 0.75]))
+        tensor([0.0000, 1.0986])
+        """
+
     def logsumexp(
         input, dim: Axes = None, keepdim: Flag = False, *, out: Out = None, axis: Axes = None,
         keepdims: Flag | None = None,
@@ -1650,6 +2558,13 @@ class Methods:
 
         >>> tt.lt(tt.tensor([1, 2, 3]), 2)
         tensor([ True, False, False])
+        """
+
+    def map_(self, tensor: ArrayLike, callable: Callable[[Any, Any], Any]) -> Tensor:
+        """`apply_`, with the matching element of another tensor as a second argument.
+
+        >>> tt.tensor([1, 5]).map_(tt.tensor([3]), max)
+        tensor([3, 5])
         """
 
     def masked_fill(input, mask: ArrayLike, value: Value) -> Tensor:
@@ -1699,6 +2614,21 @@ class Methods:
         tensor([21, 43])
         >>> tt.matmul(tt.ones(5, 2, 3), tt.ones(3, 4)).shape
         tinytensor.Size([5, 2, 4])
+        """
+
+    def matrix_exp(input) -> Tensor:
+        """The exponential of each square matrix. It needs SciPy.
+
+        >>> tt.linalg.matrix_exp(tt.tensor([[0., 2.], [0., 0.]]))
+        tensor([[1., 2.],
+                [0., 1.]])
+        """
+
+    def matrix_power(input, n: builtins.int, *, out: Out = None) -> Tensor:
+        """Each square matrix multiplied by itself `n` times, or its inverse for a negative `n`.
+
+        >>> tt.linalg.matrix_power(tt.tensor([[2.]]), 3)
+        tensor([[8.]])
         """
 
     @overload
@@ -1856,6 +2786,16 @@ class Methods:
         tensor([[21,  2]])
         """
 
+    def mode(
+        input, dim: Int = -1, keepdim: Flag = False, *, axis: Int | None = None, keepdims: Flag | None = None,
+        out: Outs = None,
+    ) -> Mode:
+        """`(values, indices)`: the smallest of the most frequent values along `dim`, and where it comes last.
+
+        >>> tt.mode(tt.tensor([7, 2, 7, 1])).indices
+        tensor(2)
+        """
+
     def moveaxis(input, source: Int | Ints, destination: Int | Ints) -> Tensor:
         """Another name for `movedim`.
 
@@ -1870,6 +2810,14 @@ class Methods:
 
         >>> tt.movedim(tt.zeros(2, 3, 4), 0, -1).shape
         tinytensor.Size([3, 4, 2])
+        """
+
+    def msort(input, *, out: Out = None) -> Tensor:
+        """The values of `sort` along dim 0.
+
+        >>> tt.msort(tt.tensor([[3, 1], [2, 4]]))
+        tensor([[2, 1],
+                [3, 4]])
         """
 
     def mul(input, other: Operand, *, out: Out = None) -> Tensor:
@@ -1922,6 +2870,22 @@ class Methods:
         tensor([21, 43])
         """
 
+    def mvlgamma(input, p: Int, *, out: Out = None) -> Tensor:
+        """The logarithm of the multivariate gamma function of dimension `p`.
+
+        >>> tt.mvlgamma(tt.tensor([2., 3.]), 2)
+        tensor([0.4516, 1.5502])
+        """
+
+    def mvlgamma_(self, p: Int) -> Tensor:
+        """`mvlgamma`, in place.
+
+        The logarithm of the multivariate gamma function of dimension `p`.
+
+        >>> tt.mvlgamma(tt.tensor([2., 3.]), 2)
+        tensor([0.4516, 1.5502])
+        """
+
     def nan_to_num(
         input, nan: Real | None = 0.0, posinf: Real | None = None, neginf: Real | None = None, *, out: Out = None,
     ) -> Tensor:
@@ -1950,6 +2914,42 @@ class Methods:
         tensor(2.)
         """
 
+    @overload
+    def nanmedian(input) -> Tensor:
+        """`median` of the elements that are not NaN.
+
+        >>> tt.nanmedian(tt.tensor([3., tt.nan, 1., 2.]))
+        tensor(2.)
+        """
+
+    @overload
+    def nanmedian(input, dim: builtins.int, keepdim: builtins.bool = False, *, out: Outs = None) -> Nanmedian:
+        """`median` of the elements that are not NaN.
+
+        >>> tt.nanmedian(tt.tensor([3., tt.nan, 1., 2.]))
+        tensor(2.)
+        """
+
+    @overload
+    def nanmedian(
+        input, *, axis: builtins.int, keepdim: builtins.bool = False, out: Outs = None, keepdims: Any = None,
+    ) -> Nanmedian:
+        """`median` of the elements that are not NaN.
+
+        >>> tt.nanmedian(tt.tensor([3., tt.nan, 1., 2.]))
+        tensor(2.)
+        """
+
+    def nanquantile(
+        input, q: builtins.float | Tensor, dim: builtins.int | None = None, keepdim: Flag = False, *,
+        interpolation: Any = "linear", axis: builtins.int | None = None, keepdims: Flag | None = None, out: Out = None,
+    ) -> Tensor:
+        """`quantile` of the elements that are not NaN.
+
+        >>> tt.nanquantile(tt.tensor([3., tt.nan, 1., 2.]), 0.75)
+        tensor(2.5000)
+        """
+
     def nansum(
         input, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None, out: Out = None,
         axis: Axes = None, keepdims: Flag | None = None,
@@ -1967,6 +2967,23 @@ class Methods:
 
         >>> tt.narrow(tt.arange(6), 0, start=2, length=3)
         tensor([2, 3, 4])
+        """
+
+    def narrow_copy(
+        input, dim: Int | None = None, start: Int | None = None, length: Int | None = None, *, axis: Int | None = None,
+        out: Out = None,
+    ) -> Tensor:
+        """A copy of what `narrow` gives.
+
+        >>> tt.narrow_copy(tt.arange(4), 0, 1, 2)
+        tensor([1, 2])
+        """
+
+    def ndimension(self) -> builtins.int:
+        """The number of dims.
+
+        >>> tt.zeros(2, 3).dim(), tt.tensor(5).dim()
+        (2, 0)
         """
 
     def ne(input, other: Operand, *, out: Out = None) -> Tensor:
@@ -2001,6 +3018,24 @@ class Methods:
         tensor([-1,  2])
         """
 
+    def negative(input, *, out: Out = None) -> Tensor:
+        """Another name for `neg`.
+
+        The negative of each element.
+
+        >>> tt.neg(tt.tensor([1, -2]))
+        tensor([-1,  2])
+        """
+
+    def negative_(self) -> Tensor:
+        """`neg`, in place.
+
+        The negative of each element.
+
+        >>> tt.neg(tt.tensor([1, -2]))
+        tensor([-1,  2])
+        """
+
     def nelement(input) -> builtins.int:
         """The number of elements.
 
@@ -2025,6 +3060,16 @@ class Methods:
         >>> x = tt.tensor([1]).new_empty(2, 3)
         >>> x.shape, x.dtype
         (tinytensor.Size([2, 3]), tinytensor.int64)
+        """
+
+    def new_empty_strided(
+        self, size: Ints, stride: Ints, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+        device: Device | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False,
+    ) -> Tensor:
+        """`empty_strided`, by default of this tensor's dtype.
+
+        >>> tt.ones(1).new_empty_strided((2, 3), (1, 2)).stride()
+        (1, 2)
         """
 
     def new_full(
@@ -2107,6 +3152,14 @@ class Methods:
         (tensor([1, 2]),)
         """
 
+    def nonzero_static(input, *, size: builtins.int, fill_value: builtins.int = -1, out: Out = None) -> Tensor:
+        """`nonzero`, cut or padded to `size` rows.
+
+        >>> tt.nonzero_static(tt.tensor([0, 7]), size=2)
+        tensor([[ 1],
+                [-1]])
+        """
+
     def norm(
         input, p: Real | str | None = "fro", dim: Axes = None, keepdim: Flag = False, out: Out = None,
         dtype: DType | None = None, *, axis: Axes = None, keepdims: Flag | None = None,
@@ -2122,6 +3175,24 @@ class Methods:
 
         >>> tt.empty(3).normal_(mean=5, std=0)
         tensor([5., 5., 5.])
+        """
+
+    def not_equal(input, other: Operand, *, out: Out = None) -> Tensor:
+        """Another name for `ne`.
+
+        Whether each pair of elements differs.
+
+        >>> tt.ne(tt.tensor([1, 2, 3]), 2)
+        tensor([ True, False,  True])
+        """
+
+    def not_equal_(self, other: Operand) -> Tensor:
+        """`ne`, in place.
+
+        Whether each pair of elements differs.
+
+        >>> tt.ne(tt.tensor([1, 2, 3]), 2)
+        tensor([ True, False,  True])
         """
 
     def numel(input) -> builtins.int:
@@ -2163,6 +3234,36 @@ class Methods:
         False
         """
 
+    def pinverse(input, rcond: builtins.float = 1e-15) -> Tensor:
+        """The older form of `linalg.pinv`.
+
+        >>> tt.pinverse(tt.tensor([[1.], [2.]]))
+        tensor([[0.2000, 0.4000]])
+        """
+
+    def polygamma(self, n: builtins.int) -> Tensor:
+        """`polygamma(n, self)`.
+
+        >>> tt.tensor([1., 2.]).polygamma(0)
+        tensor([-0.5772,  0.4228])
+        """
+
+    def polygamma_(self, n: builtins.int) -> Tensor:
+        """`polygamma`, in place.
+
+        `polygamma(n, self)`.
+
+        >>> tt.tensor([1., 2.]).polygamma(0)
+        tensor([-0.5772,  0.4228])
+        """
+
+    def positive(input) -> Tensor:
+        """`+input`, which is the tensor itself.
+
+        >>> tt.positive(tt.tensor([-1, 2]))
+        tensor([-1,  2])
+        """
+
     def pow(input, exponent: Operand | None = None, *, out: Out = None, self: Operand | None = None) -> Tensor:
         """Each element to a power. Either operand may be a number.
 
@@ -2183,6 +3284,13 @@ class Methods:
         tensor([2, 4, 8])
         """
 
+    def prelu(input, weight: ArrayLike) -> Tensor:
+        """`leaky_relu` with one slope, or with one for each channel along dim 1.
+
+        >>> tt.nn.functional.prelu(tt.tensor([[-1., -1.]]), tt.tensor([0.5, 0.25]))
+        tensor([[-0.5000, -0.2500]])
+        """
+
     def prod(
         input, dim: builtins.int | None = None, keepdim: Flag = False, *, dtype: DType | None = None, out: Out = None,
         axis: builtins.int | None = None, keepdims: Flag | None = None,
@@ -2191,6 +3299,21 @@ class Methods:
 
         >>> tt.prod(tt.tensor([[1, 2], [3, 4]]), dim=1)
         tensor([ 2, 12])
+        """
+
+    def put(input, index: ArrayLike, source: ArrayLike, accumulate: Flag = False) -> Tensor:
+        """`put_` on a copy.
+
+        >>> tt.put(tt.zeros(3), tt.tensor([1, 1]), tt.ones(2), accumulate=True)
+        tensor([0., 2., 0.])
+        """
+
+    def put_(self, index: ArrayLike, source: ArrayLike, accumulate: Flag = False) -> Tensor:
+        """Write, or add, each element of `source` at an index into all the elements. The inverse of `take`.
+
+        >>> tt.zeros(2, 2).put_(tt.tensor([1, -1]), tt.tensor([5., 6.]))
+        tensor([[0., 5.],
+                [0., 6.]])
         """
 
     def quantile(
@@ -2205,6 +3328,32 @@ class Methods:
 
         >>> tt.quantile(tt.tensor([4., 1., 3., 2.]), 0.5)
         tensor(2.5000)
+        """
+
+    def rad2deg(input, *, out: Out = None) -> Tensor:
+        """Each angle in radians, as degrees.
+
+        >>> tt.rad2deg(tt.tensor([tt.pi]))
+        tensor([180.])
+        """
+
+    def rad2deg_(self) -> Tensor:
+        """`rad2deg`, in place.
+
+        Each angle in radians, as degrees.
+
+        >>> tt.rad2deg(tt.tensor([tt.pi]))
+        tensor([180.])
+        """
+
+    def random_(
+        self, low: builtins.int | None = None, to: builtins.int | None = None, *, generator: Rng | None = None,
+    ) -> Tensor:
+        """Fill with whole numbers: below one bound, between two, or from 0 up to the largest that the dtype can
+        count to.
+
+        >>> tt.empty(3).random_(4, 5)
+        tensor([4., 4., 4.])
         """
 
     def ravel(input) -> Tensor:
@@ -2228,6 +3377,14 @@ class Methods:
 
         >>> tt.reciprocal(tt.tensor([2., 0.]))
         tensor([0.5000,    inf])
+        """
+
+    def register_hook(self, *args: Any) -> Any:
+        """Raises: there is no autograd.
+
+        >>> tt.ones(1).register_hook()
+        Traceback (most recent call last):
+        RuntimeError: register_hook(): tinytensor has no autograd
         """
 
     def relu(input, *, out: Out = None) -> Tensor:
@@ -2262,6 +3419,30 @@ class Methods:
         tensor([1, 2])
         """
 
+    def renorm(
+        input, p: builtins.float, dim: Int | None = None, maxnorm: builtins.float | None = None, *,
+        axis: Int | None = None, out: Out = None,
+    ) -> Tensor:
+        """Scale down each slice along `dim` whose `p`-norm is above `maxnorm`, to that norm.
+
+        >>> tt.renorm(tt.tensor([[3., 4.], [0., 0.5]]), 2, 0, 1)
+        tensor([[0.6000, 0.8000],
+                [0.0000, 0.5000]])
+        """
+
+    def renorm_(
+        self, p: builtins.float, dim: Int | None = None, maxnorm: builtins.float | None = None, *,
+        axis: Int | None = None,
+    ) -> Tensor:
+        """`renorm`, in place.
+
+        Scale down each slice along `dim` whose `p`-norm is above `maxnorm`, to that norm.
+
+        >>> tt.renorm(tt.tensor([[3., 4.], [0., 0.5]]), 2, 0, 1)
+        tensor([[0.6000, 0.8000],
+                [0.0000, 0.5000]])
+        """
+
     def repeat(self, *args: Int | Ints, repeats: Ints | None = None) -> Tensor:
         """Copies of this tensor side by side, so many along each dim. Extra counts add leading dims.
 
@@ -2280,6 +3461,13 @@ class Methods:
 
         >>> tt.repeat_interleave(tt.tensor([7, 8, 9]), tt.tensor([2, 0, 1]))
         tensor([7, 7, 9])
+        """
+
+    def requires_grad_(self, requires_grad: builtins.bool = True) -> Tensor:
+        """Set `requires_grad`, which only a `Parameter` may have true.
+
+        >>> tt.ones(1).requires_grad_(False)
+        tensor([1.])
         """
 
     def reshape(self, *shapes: Int | Ints, shape: Ints | None = None) -> Tensor:
@@ -2314,6 +3502,30 @@ class Methods:
         >>> x = tt.arange(6)
         >>> x.resize_as_(tt.zeros(1, 3, dtype=tt.int64))
         tensor([[0, 1, 2]])
+        """
+
+    def resolve_conj(input) -> Tensor:
+        """The tensor itself, as no conjugation or negation is ever pending.
+
+        >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
+        tensor([1.-2.j])
+        """
+
+    def resolve_neg(input) -> Tensor:
+        """Another name for `resolve_conj`.
+
+        The tensor itself, as no conjugation or negation is ever pending.
+
+        >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
+        tensor([1.-2.j])
+        """
+
+    def retain_grad(self, *args: Any) -> Any:
+        """Raises: there is no autograd.
+
+        >>> tt.ones(1).retain_grad()
+        Traceback (most recent call last):
+        RuntimeError: retain_grad(): tinytensor has no autograd
         """
 
     def roll(input, shifts: Int | Ints, dims: Axes | None = ()) -> Tensor:
@@ -2450,6 +3662,16 @@ class Methods:
         tensor([1, 3])
         """
 
+    def select_scatter(
+        input, src: ArrayLike, dim: Int | None = None, index: Int | None = None, *, axis: Int | None = None,
+    ) -> Tensor:
+        """A copy with `src` in the place of `select(dim, index)`.
+
+        >>> tt.select_scatter(tt.zeros(2, 2), tt.ones(2), 1, 0)
+        tensor([[1., 0.],
+                [1., 0.]])
+        """
+
     def set_(
         self, source: Tensor | UntypedStorage | None = None, storage_offset: builtins.int | None = None,
         size: Ints | None = None, stride: Ints | None = None,
@@ -2461,6 +3683,30 @@ class Methods:
         >>> storage = tt.arange(6).untyped_storage()
         >>> tt.tensor([0]).set_(storage, storage_offset=1, size=(3,), stride=(2,))
         tensor([1, 3, 5])
+        """
+
+    def sgn(input, *, out: Out = None) -> Tensor:
+        """`sign`, or for a complex element the number of magnitude 1 in its direction.
+
+        >>> tt.sgn(tt.tensor([3 + 4j, 0]))
+        tensor([0.6000+0.8000j, 0.0000+0.0000j])
+        """
+
+    def sgn_(self) -> Tensor:
+        """`sgn`, in place.
+
+        `sign`, or for a complex element the number of magnitude 1 in its direction.
+
+        >>> tt.sgn(tt.tensor([3 + 4j, 0]))
+        tensor([0.6000+0.8000j, 0.0000+0.0000j])
+        """
+
+    def share_memory_(self, *args: Any) -> Any:
+        """Raises: there is no shared storage.
+
+        >>> tt.ones(1).share_memory_()
+        Traceback (most recent call last):
+        RuntimeError: share_memory_(): tinytensor has no shared storage
         """
 
     def short(self, *, memory_format: MemoryFormat | None = None) -> Tensor:
@@ -2584,6 +3830,23 @@ class Methods:
         (tinytensor.Size([2, 3]), 3)
         """
 
+    def slice_scatter(
+        input, src: ArrayLike, dim: Int = 0, start: builtins.int | None = None, end: builtins.int | None = None,
+        step: Int = 1, *, axis: Int | None = None, out: Out = None,
+    ) -> Tensor:
+        """A copy with `src` in the place of a slice along `dim`.
+
+        >>> tt.slice_scatter(tt.zeros(4), tt.ones(2), step=2)
+        tensor([1., 0., 1., 0.])
+        """
+
+    def slogdet(input, *, out: Outs = None) -> OldSlogdet:
+        """The same as `linalg.slogdet`.
+
+        >>> tt.slogdet(-tt.eye(3)).sign
+        tensor(-1.)
+        """
+
     def softmax(
         input, dim: Int | None = None, dtype: DType | None = None, *, axis: Int | None = None, out: Out = None,
     ) -> Tensor:
@@ -2602,6 +3865,13 @@ class Methods:
         >>> values, indices = tt.sort(tt.tensor([30, 10, 20]))
         >>> values, indices
         (tensor([10, 20, 30]), tensor([1, 2, 0]))
+        """
+
+    def sparse_dim(input) -> Any:
+        """Always 0: every tensor is dense.
+
+        >>> tt.ones(1).sparse_dim()
+        0
         """
 
     def split(self, split_size: Int | Ints, dim: Int = 0, *, axis: Int | None = None) -> tuple[Tensor, ...]:
@@ -2777,11 +4047,55 @@ class Methods:
         tensor(2)
         """
 
+    def sum_to_size(self, *sizes: Int | Ints, size: Ints | None = None) -> Tensor:
+        """Sum over the dims along which a tensor of that size would be broadcast to this one.
+
+        >>> tt.ones(2, 3).sum_to_size(1, 3)
+        tensor([[2., 2., 2.]])
+        """
+
+    def svd(input, some: Flag = True, compute_uv: Flag = True, *, out: Outs = None) -> OldSvd:
+        """`(U, S, V)`: the older form of `linalg.svd`, whose `V` is not transposed. Without `compute_uv` they are
+        zeros.
+
+        >>> tt.svd(tt.tensor([[3., 4.]])).S
+        tensor([5.])
+        """
+
     def swapaxes(input, axis0: Int, axis1: Int) -> Tensor:
         """`transpose` by its NumPy name.
 
         >>> tt.swapaxes(tt.zeros(2, 3, 4), 0, 2).shape
         tinytensor.Size([4, 3, 2])
+        """
+
+    def swapaxes_(self, axis0: Int, axis1: Int) -> Tensor:
+        """`swapaxes`, in place.
+
+        `transpose` by its NumPy name.
+
+        >>> tt.swapaxes(tt.zeros(2, 3, 4), 0, 2).shape
+        tinytensor.Size([4, 3, 2])
+        """
+
+    def swapdims(input, dim0: Int, dim1: Int) -> Tensor:
+        """Another name for `transpose`.
+
+        A view with two dims swapped.
+
+        >>> x = tt.transpose(tt.zeros(2, 3), 0, 1)
+        >>> x.shape, x.stride()
+        (tinytensor.Size([3, 2]), (1, 3))
+        """
+
+    def swapdims_(self, dim0: Int, dim1: Int) -> Tensor:
+        """`transpose`, in place.
+
+        A view with two dims swapped.
+
+        >>> x = tt.transpose(tt.zeros(2, 3), 0, 1)
+        >>> x.shape, x.stride()
+        (tinytensor.Size([3, 2]), (1, 3))
         """
 
     def t(input) -> Tensor:
@@ -2885,6 +4199,21 @@ class Methods:
         tensor([ 1, -1])
         >>> x.to("cpu", tt.float32) is x
         True
+        """
+
+    def to_dense(self) -> Tensor:
+        """The tensor itself.
+
+        >>> tt.ones(1).to_dense()
+        tensor([1.])
+        """
+
+    def to_sparse(self, *args: Any) -> Any:
+        """Raises: there is no sparse layout.
+
+        >>> tt.ones(1).to_sparse()
+        Traceback (most recent call last):
+        RuntimeError: to_sparse(): tinytensor has no sparse layout
         """
 
     def tolist(self) -> Any:
@@ -3212,6 +4541,13 @@ class Methods:
         (tensor(2.), tensor(1.))
         """
 
+    def vdot(input, other: ArrayLike, *, out: Out = None) -> Tensor:
+        """`dot`, with the first vector conjugated.
+
+        >>> tt.vdot(tt.tensor([1j]), tt.tensor([1j]))
+        tensor(1.+0.j)
+        """
+
     @overload
     def view(self, *shape: Int | Ints, size: Ints | None = None) -> Tensor:
         """The same data in another shape, or its bytes as another dtype. Never copies.
@@ -3260,6 +4596,22 @@ class Methods:
         >>> x = tt.tensor([3, -1, 2])
         >>> x.where(x > 0, 0)
         tensor([3, 0, 2])
+        """
+
+    def xlogy(input, other: Operand | None = None, *, out: Out = None, self: Operand | None = None) -> Tensor:
+        """input * log(other), and 0 where `input` is 0.
+
+        >>> tt.xlogy(tt.tensor([0., 2.]), 0)
+        tensor([0., -inf])
+        """
+
+    def xlogy_(self, other: Operand) -> Tensor:
+        """`xlogy`, in place.
+
+        input * log(other), and 0 where `input` is 0.
+
+        >>> tt.xlogy(tt.tensor([0., 2.]), 0)
+        tensor([0., -inf])
         """
 
     def zero_(self) -> Tensor:

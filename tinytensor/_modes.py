@@ -47,3 +47,28 @@ class inference_mode(_Mode):
 
     def __new__(cls, mode: bool | Callable[..., Any] = True) -> Any:
         return mode if callable(mode) else super().__new__(cls)
+
+
+class enable_grad(no_grad):
+    """Like `no_grad`, it changes nothing. Asking for a gradient raises either way.
+
+    >>> with tt.enable_grad():
+    ...     tt.is_grad_enabled()
+    False
+    """
+
+    __module__ = "tinytensor"
+
+
+class set_grad_enabled(_Mode):
+    """A call, context manager and decorator that changes nothing.
+
+    >>> with tt.set_grad_enabled(False):
+    ...     tt.ones(2)
+    tensor([1., 1.])
+    """
+
+    __module__ = "tinytensor"
+
+    def __init__(self, mode: bool) -> None:
+        self.mode = mode

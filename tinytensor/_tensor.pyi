@@ -90,16 +90,94 @@ class Tensor(Operators, Methods):
     def is_cpu(self) -> builtins.bool:
         """Always True.
 
-        >>> tt.ones(2).is_cpu
+        >>> print(tt.ones(2).is_cpu)
         True
         """
     @property
     def is_cuda(self) -> builtins.bool:
         """Always False.
 
-        >>> tt.ones(2).is_cuda
+        >>> print(tt.ones(2).is_cuda)
         False
         """
+    @property
+    def is_leaf(self) -> builtins.bool:
+        """Always True.
+
+        >>> print(tt.ones(2).is_leaf)
+        True
+        """
+    @property
+    def is_mps(self) -> builtins.bool:
+        """Always False.
+
+        >>> print(tt.ones(2).is_mps)
+        False
+        """
+    @property
+    def is_xpu(self) -> builtins.bool:
+        """Always False.
+
+        >>> print(tt.ones(2).is_xpu)
+        False
+        """
+    @property
+    def is_meta(self) -> builtins.bool:
+        """Always False.
+
+        >>> print(tt.ones(2).is_meta)
+        False
+        """
+    @property
+    def is_sparse(self) -> builtins.bool:
+        """Always False.
+
+        >>> print(tt.ones(2).is_sparse)
+        False
+        """
+    @property
+    def is_sparse_csr(self) -> builtins.bool:
+        """Always False.
+
+        >>> print(tt.ones(2).is_sparse_csr)
+        False
+        """
+    @property
+    def is_quantized(self) -> builtins.bool:
+        """Always False.
+
+        >>> print(tt.ones(2).is_quantized)
+        False
+        """
+    @property
+    def is_nested(self) -> builtins.bool:
+        """Always False.
+
+        >>> print(tt.ones(2).is_nested)
+        False
+        """
+    @property
+    def is_mkldnn(self) -> builtins.bool:
+        """Always False.
+
+        >>> print(tt.ones(2).is_mkldnn)
+        False
+        """
+    @property
+    def retains_grad(self) -> builtins.bool:
+        """Always False.
+
+        >>> print(tt.ones(2).retains_grad)
+        False
+        """
+    @property
+    def grad_fn(self) -> None:
+        """Always None.
+
+        >>> print(tt.ones(2).grad_fn)
+        None
+        """
+    grad: None
     requires_grad: builtins.bool
     @property
     def T(self) -> Tensor:
@@ -115,6 +193,20 @@ class Tensor(Operators, Methods):
 
         >>> tt.zeros(5, 2, 3).mT.shape
         tinytensor.Size([5, 3, 2])
+        """
+    @property
+    def H(self) -> Tensor:
+        """The conjugate transpose of a matrix.
+
+        >>> tt.tensor([[1j, 2j]]).H.shape
+        tinytensor.Size([2, 1])
+        """
+    @property
+    def mH(self) -> Tensor:
+        """`mT`, conjugated: a view of a real tensor, and a copy of a complex one.
+
+        >>> tt.tensor([[1j]]).mH
+        tensor([[0.-1.j]])
         """
     data: Tensor
     def __getitem__(self, key: Key, /) -> Tensor: ...

@@ -25,7 +25,6 @@ from tinytensor._core.device import CPU, strided
 from tinytensor._core.forks import fork_guard
 from tinytensor._engine.declaring import method as declare_method, operations_of
 from tinytensor._ops.creation import legacy
-from tinytensor._ops.pointwise import composite
 from tinytensor._printing.text import as_text
 
 
@@ -37,6 +36,11 @@ cdef extern from "Python.h":
     int PyObject_GenericSetAttr(object instance, object name, PyObject* value) except -1
     void PyType_Modified(type cls)
 
+cdef dict FUNCTIONS = operations_of("tinytensor")
+# The properties that are the same for every tensor.
+cdef dict CONSTANTS = {"is_cpu": True, "is_leaf": True, "grad_fn": None,
+                       **dict.fromkeys(["is_cuda", "is_mps", "is_xpu", "is_meta", "is_sparse", "is_sparse_csr",
+                                        "is_quantized", "is_nested", "is_mkldnn", "retains_grad"], False)}
 cdef tuple API_VERSIONS = (None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
 
@@ -159,24 +163,6 @@ cdef class Tensor(Operators):
         return strided
 
     @property
-    def is_cpu(self):
-        """Always True.
-
-        >>> tt.ones(2).is_cpu
-        True
-        """
-        return True
-
-    @property
-    def is_cuda(self):
-        """Always False.
-
-        >>> tt.ones(2).is_cuda
-        False
-        """
-        return False
-
-    @property
     def requires_grad(self):
         """Always False: there is no autograd.
 
@@ -188,6 +174,19 @@ cdef class Tensor(Operators):
     @requires_grad.setter
     def requires_grad(self, value):
         check_placement("requires_grad", value)
+
+    @property
+    def grad(self):
+        """Always None, which is all that can be assigned.
+
+        >>> tt.ones(2).grad is None
+        True
+        """
+        return None
+
+    @grad.setter
+    def grad(self, value):
+        check_placement("requires_grad", value is not None)
 
     # Views
 
@@ -211,6 +210,26 @@ cdef class Tensor(Operators):
         if self.rank == 1:
             raise RuntimeError("mT: expected a matrix or a batch of matrices, got 1 dim")
         return transposed(self, -2 if self.rank else 0, -1)
+
+    @property
+    def H(self):
+        """The conjugate transpose of a matrix.
+
+        >>> tt.tensor([[1j, 2j]]).H.shape
+        tinytensor.Size([2, 1])
+        """
+        if self.rank > 2:
+            raise RuntimeError(f"H: expected a matrix, got {self.rank} dims; mH takes a batch")
+        return self.mH
+
+    @property
+    def mH(self):
+        """`mT`, conjugated: a view of a real tensor, and a copy of a complex one.
+
+        >>> tt.tensor([[1j]]).mH
+        tensor([[0.-1.j]])
+        """
+        return self.mT.conj()
 
     @property
     def data(self):
@@ -248,11 +267,11 @@ cdef class Tensor(Operators):
         >>> tt.tensor([1 + 2j, 3 + 4j]).real
         tensor([1., 3.])
         """
-        return composite.real(self)
+        return FUNCTIONS["real"](self)
 
     @real.setter
     def real(self, value):
-        composite.real(self)[...] = value
+        FUNCTIONS["real"](self)[...] = value
 
     @property
     def imag(self):
@@ -263,11 +282,11 @@ cdef class Tensor(Operators):
         >>> x
         tensor([1.+9.j])
         """
-        return composite.imag(self)
+        return FUNCTIONS["imag"](self)
 
     @imag.setter
     def imag(self, value):
-        composite.imag(self)[...] = value
+        FUNCTIONS["imag"](self)[...] = value
 
     # As Python values
 
@@ -364,7 +383,13 @@ def as_subclass(self: Tensor, cls: Any) -> Any:
     return result
 
 
+cdef object constant(str name, object value):
+    return property(lambda _: value, doc=f"Always {value}.\n\n>>> print(tt.ones(2).{name})\n{value}\n")
+
+
 publish(Tensor, "tinytensor.Tensor")
 register_public_type(Tensor)
 (<dict>(<TypeSlots*>Tensor).tp_dict).update(operations_of("Tensor"))
+for _name, _value in CONSTANTS.items():
+    (<dict>(<TypeSlots*>Tensor).tp_dict)[_name] = constant(_name, _value)
 PyType_Modified(Tensor)

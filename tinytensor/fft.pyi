@@ -12,7 +12,8 @@ from tinytensor._types import DeviceLayout
 from tinytensor._types import Out
 
 __all__ = [
-    "fft", "fftfreq", "fftn", "hfft", "ifft", "ifftn", "ihfft", "irfft", "irfftn", "rfft", "rfftfreq", "rfftn"
+    "fft", "fft2", "fftfreq", "fftn", "fftshift", "hfft", "hfft2", "hfftn", "ifft", "ifft2", "ifftn", "ifftshift",
+    "ihfft", "ihfft2", "ihfftn", "irfft", "irfft2", "irfftn", "rfft", "rfft2", "rfftfreq", "rfftn"
 ]
 
 
@@ -25,8 +26,21 @@ def fft(
     The signal is cut or padded with zeros to `n` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
-    >>> tt.fft.fft(tt.ones(2))
-    tensor([2.+0.j, 0.+0.j])
+    >>> tt.fft.fft(tt.tensor([2j, 1j]))
+    tensor([0.+3.j, 0.+1.j])
+    """
+
+def fft2(
+    input: ArrayLike, s: Ints | None = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Out = None,
+    axis: Axes = None,
+) -> Tensor:
+    """`fft` along the last of two dims, and `fft` along the rest.
+
+    The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
+    "backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+    >>> tt.fft.fft2(tt.tensor([[2j, 1j]]))
+    tensor([[0.+3.j, 0.+1.j]])
     """
 
 def fftfreq(
@@ -44,13 +58,20 @@ def fftn(
     input: ArrayLike, s: Ints | None = None, dim: Axes = None, norm: str | None = None, *, out: Out = None,
     axis: Axes = None,
 ) -> Tensor:
-    """`fft` along each of several dims.
+    """`fft` along the last of several dims, and `fft` along the rest.
 
     The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
     >>> tt.fft.fftn(tt.tensor([[2j, 1j]]))
     tensor([[0.+3.j, 0.+1.j]])
+    """
+
+def fftshift(input: ArrayLike, dim: Axes = None, *, axis: Axes = None) -> Tensor:
+    """Roll the result of a transform so that its frequencies rise, along some dims or all.
+
+    >>> tt.fft.fftshift(tt.tensor([0, 1, -1]))
+    tensor([-1,  0,  1])
     """
 
 def hfft(
@@ -66,6 +87,32 @@ def hfft(
     tensor([3., 1.])
     """
 
+def hfft2(
+    input: ArrayLike, s: Ints | None = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Out = None,
+    axis: Axes = None,
+) -> Tensor:
+    """`hfft` along the last of two dims, and `fft` along the rest.
+
+    The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
+    "backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+    >>> tt.fft.hfft2(tt.tensor([[2, 1]]))
+    tensor([[3., 1.]])
+    """
+
+def hfftn(
+    input: ArrayLike, s: Ints | None = None, dim: Axes = None, norm: str | None = None, *, out: Out = None,
+    axis: Axes = None,
+) -> Tensor:
+    """`hfft` along the last of several dims, and `fft` along the rest.
+
+    The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
+    "backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+    >>> tt.fft.hfftn(tt.tensor([[2, 1]]))
+    tensor([[3., 1.]])
+    """
+
 def ifft(
     input: ArrayLike, n: builtins.int | None = None, dim: Int = -1, norm: str | None = None, *, out: Out = None,
     axis: Int | None = None,
@@ -75,21 +122,41 @@ def ifft(
     The signal is cut or padded with zeros to `n` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
-    >>> tt.fft.ifft(tt.tensor([2., 0.]))
-    tensor([1.+0.j, 1.+0.j])
+    >>> tt.fft.ifft(tt.tensor([3j, 1j]))
+    tensor([0.+2.j, 0.+1.j])
+    """
+
+def ifft2(
+    input: ArrayLike, s: Ints | None = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Out = None,
+    axis: Axes = None,
+) -> Tensor:
+    """`ifft` along the last of two dims, and `ifft` along the rest.
+
+    The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
+    "backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+    >>> tt.fft.ifft2(tt.tensor([[3j, 1j]]))
+    tensor([[0.+2.j, 0.+1.j]])
     """
 
 def ifftn(
     input: ArrayLike, s: Ints | None = None, dim: Axes = None, norm: str | None = None, *, out: Out = None,
     axis: Axes = None,
 ) -> Tensor:
-    """The inverse of `fftn`.
+    """`ifft` along the last of several dims, and `ifft` along the rest.
 
     The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
     >>> tt.fft.ifftn(tt.tensor([[3j, 1j]]))
     tensor([[0.+2.j, 0.+1.j]])
+    """
+
+def ifftshift(input: ArrayLike, dim: Axes = None, *, axis: Axes = None) -> Tensor:
+    """The inverse of `fftshift`.
+
+    >>> tt.fft.ifftshift(tt.tensor([-1, 0, 1]))
+    tensor([ 0,  1, -1])
     """
 
 def ihfft(
@@ -105,6 +172,32 @@ def ihfft(
     tensor([2.-0.j, 1.-0.j])
     """
 
+def ihfft2(
+    input: ArrayLike, s: Ints | None = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Out = None,
+    axis: Axes = None,
+) -> Tensor:
+    """`ihfft` along the last of two dims, and `ifft` along the rest.
+
+    The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
+    "backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+    >>> tt.fft.ihfft2(tt.tensor([[3., 1.]]))
+    tensor([[2.-0.j, 1.-0.j]])
+    """
+
+def ihfftn(
+    input: ArrayLike, s: Ints | None = None, dim: Axes = None, norm: str | None = None, *, out: Out = None,
+    axis: Axes = None,
+) -> Tensor:
+    """`ihfft` along the last of several dims, and `ifft` along the rest.
+
+    The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
+    "backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+    >>> tt.fft.ihfftn(tt.tensor([[3., 1.]]))
+    tensor([[2.-0.j, 1.-0.j]])
+    """
+
 def irfft(
     input: ArrayLike, n: builtins.int | None = None, dim: Int = -1, norm: str | None = None, *, out: Out = None,
     axis: Int | None = None,
@@ -118,11 +211,24 @@ def irfft(
     tensor([2., 1.])
     """
 
+def irfft2(
+    input: ArrayLike, s: Ints | None = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Out = None,
+    axis: Axes = None,
+) -> Tensor:
+    """`irfft` along the last of two dims, and `ifft` along the rest.
+
+    The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
+    "backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+    >>> tt.fft.irfft2(tt.tensor([[3, 1]]))
+    tensor([[2., 1.]])
+    """
+
 def irfftn(
     input: ArrayLike, s: Ints | None = None, dim: Axes = None, norm: str | None = None, *, out: Out = None,
     axis: Axes = None,
 ) -> Tensor:
-    """The inverse of `rfftn`.
+    """`irfft` along the last of several dims, and `ifft` along the rest.
 
     The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
@@ -140,8 +246,21 @@ def rfft(
     The signal is cut or padded with zeros to `n` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
-    >>> tt.fft.rfft(tt.ones(4))
-    tensor([4.+0.j, 0.+0.j, 0.+0.j])
+    >>> tt.fft.rfft(tt.tensor([2., 1.]))
+    tensor([3.+0.j, 1.+0.j])
+    """
+
+def rfft2(
+    input: ArrayLike, s: Ints | None = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Out = None,
+    axis: Axes = None,
+) -> Tensor:
+    """`rfft` along the last of two dims, and `fft` along the rest.
+
+    The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
+    "backward", which is the default, or "forward"; with "ortho" each divides by its root.
+
+    >>> tt.fft.rfft2(tt.tensor([[2., 1.]]))
+    tensor([[3.+0.j, 1.+0.j]])
     """
 
 def rfftfreq(
@@ -159,7 +278,7 @@ def rfftn(
     input: ArrayLike, s: Ints | None = None, dim: Axes = None, norm: str | None = None, *, out: Out = None,
     axis: Axes = None,
 ) -> Tensor:
-    """`rfft` along the last of several dims, then `fft`.
+    """`rfft` along the last of several dims, and `fft` along the rest.
 
     The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.

@@ -1,4 +1,4 @@
-"""Special functions. They are other names for those of the package."""
+"""Special functions. The rarer ones need SciPy."""
 
 from tinytensor._engine.exports import export as _export
 

@@ -8,7 +8,17 @@ from typing import Any
 
 import tinytensor
 
-SUBMODULES = ["linalg", "fft", "special", "nn.functional", "nn.utils.rnn", "utils.data", "testing", "cuda"]
+SUBMODULES = [
+    "linalg",
+    "fft",
+    "special",
+    "signal.windows",
+    "nn.functional",
+    "nn.utils.rnn",
+    "utils.data",
+    "testing",
+    "cuda",
+]
 INTRODUCTION = """\
 # API reference
 

@@ -51,20 +51,20 @@ RUNTIME = "tinytensor._cython_runtime"
 
 # Every other compiled module is loaded by `import tinytensor`.
 LAZY = re.compile(
-    r"\.(nn|fft|spectral|sort|sorting)\.|_interop.numpy$|linalg.(results|systems)|_engine.axis"
-    r"|\.(elimination|statistics|scan|cumulative|sampling|rearranging|scatter|filling|mapping)$"
+    r"\.(nn|fft|spectral|sort|sorting)\.|_interop.numpy$|linalg.systems|_ops.results|_engine.axis"
+    r"|\.(elimination|statistics|scan|cumulative|sampling|rearranging|scatter|filling|mapping|special_loops|choices_loops)$"
 )
 
 # The speed of these does not matter, so they are optimised less, to shorten the build.
 COLD = (
     "._native", ".cpu", ".forks", ".naming", ".stack", ".generator", ".legacy", ".numpy_functions", ".results",
-    ".settings", ".mapping", ".pickling", ".filling", "_ops.nn.windows", ".spans", ".grids", ".systems",
+    ".settings", ".mapping", ".pickling", ".filling", ".spatial.windows", ".spans", ".grids", ".systems",
     ".spectral.rows", ".sorting.counting", ".sorting.search", ".statistics", ".sharing", ".padding",
 )
 # These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
 KERNELS_BUILT_ONCE = ("tinytensor._kernels.parallel.", "tinytensor._kernels.simd.")
 # Only these are bound by arithmetic, and so worth building for AVX-512.
-KERNELS_OF_ARITHMETIC = re.compile(r"\.(nn|fft)\.|gemm.(gemm|micro)|exponential|trigonometric|fallback|division")
+KERNELS_OF_ARITHMETIC = re.compile(r"\.(nn|fft)\.|gemm.(gemm|micro)|exponential|trigon|special|fallback|division")
 # The loops of these are so short that the jump back is much of their time.
 KERNELS_UNROLLED = (
     "arithmetic_loops", "comparison_loops", "logic_loops", "rounding_loops", ".division", ".cast", ".reduce.loops",

@@ -16,7 +16,7 @@ INDEX = {'''
 
 def sources() -> dict[tuple[str, str], str]:
     return {
-        (owner, name): operation._declared.function.__module__.removeprefix("tinytensor._ops.")
+        (owner, name): operation._declared.source.removeprefix("tinytensor._ops.")
         for owner, table in OPERATIONS.items() for name, operation in table.items() if operation._declared
     }
 

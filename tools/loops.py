@@ -22,7 +22,7 @@ HEADER = """\
 from libc cimport math
 from libc.stdint cimport *
 from tinytensor._kernels.elements cimport *
-from tinytensor._kernels.elementwise cimport float32, float64
+from tinytensor._kernels.elementwise cimport float32, float64, special
 from tinytensor._kernels.elementwise.complexes cimport *
 from tinytensor._kernels.elementwise.division cimport *
 from tinytensor._kernels.elementwise.fallback cimport with_fallback
@@ -133,7 +133,8 @@ def generate(folder: Path) -> None:
     kernels.mkdir(parents=True, exist_ok=True)
     for stale in kernels.glob("*.pyx"):
         stale.unlink()
-    families = {family: import_module(f"{ufuncs.__name__}.{family}").UFUNCS for family in ufuncs.FAMILIES}
+    names = ufuncs.FAMILIES + ufuncs.LAZY_FAMILIES
+    families = {family: import_module(f"{ufuncs.__name__}.{family}").UFUNCS for family in names}
     for family, declarations in families.items():
         (kernels / f"{family}_loops.pyx").write_text(family_source(family, declarations))
     (folder / "operators.pxi").write_text(operators_source([each for family in families.values() for each in family]))

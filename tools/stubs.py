@@ -15,7 +15,7 @@ from tinytensor._engine.declaring import OPERATIONS
 from tinytensor._engine.signatures import signature_of
 
 PACKAGE = Path("tinytensor")
-MODULES = "", "fft", "linalg", "nn.functional", "nn.utils.rnn", "special", "testing", "utils.data"
+MODULES = "", "fft", "linalg", "nn.functional", "nn.utils.rnn", "signal.windows", "special", "testing", "utils.data"
 ARRAY_API = "array_api", "array_api.fft", "array_api.linalg"
 # The stubs of the compiled classes are written by hand, but for their docstrings.
 CLASS_STUBS = "_tensor", "_core.dtype", "_core.shape", "_core.storage", "_batching.deque", "_ops.random.generator"
@@ -35,7 +35,7 @@ IMPORTS = {
     "tinytensor._core.dtype": ["dtype"],
     "tinytensor._core.shape": ["Size"],
     "tinytensor._core.storage": ["UntypedStorage"],
-    "tinytensor._ops.linalg.results": type_names("_ops/linalg/results.pyi"),
+    "tinytensor._ops.results": type_names("_ops/results.pyi"),
     "tinytensor._tensor": ["Tensor"],
     "tinytensor._types": type_names("_types.pyi"),
 }

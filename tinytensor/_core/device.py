@@ -113,6 +113,8 @@ class layout(_Constant):
 class memory_format(_Constant):
     """The stride order of a copy: `contiguous_format` for row-major, `preserve_format` for the source's.
 
+    `channels_last` and `channels_last_3d` put dim 1 of a batch of images or volumes innermost.
+
     >>> x = tt.zeros(2, 3).T
     >>> x.clone(memory_format=tt.contiguous_format).stride(), x.clone().stride()
     ((2, 1), (1, 3))
@@ -126,6 +128,8 @@ CPU = device("cpu")
 strided = layout._create("strided")
 contiguous_format = memory_format._create("contiguous_format")
 preserve_format = memory_format._create("preserve_format")
+channels_last = memory_format._create("channels_last")
+channels_last_3d = memory_format._create("channels_last_3d")
 
 
 def check_device(given: object) -> None:

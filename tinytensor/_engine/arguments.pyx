@@ -13,6 +13,7 @@ cdef object CPU_NAME = "cpu"  # interned, as the literal in a user's call is
 cdef object CPU = placement.CPU
 cdef object CONTIGUOUS_FORMAT = placement.contiguous_format
 cdef object PRESERVE_FORMAT = placement.preserve_format
+cdef object CHANNELS_LAST = placement.channels_last, CHANNELS_LAST_3D = placement.channels_last_3d
 
 
 cdef Py_ssize_t read_other_int(object value, str name, object overflow_error) except? -1:
@@ -80,11 +81,16 @@ cdef int check_placement(str keyword, object value) except -1:
     return 0
 
 
+cdef int channels_last_rank(object memory_format) noexcept:
+    """0 for any other format."""
+    return 4 if memory_format is CHANNELS_LAST else 5 if memory_format is CHANNELS_LAST_3D else 0
+
+
 cdef bint wants_row_major(object memory_format, bint default) except -1:
     if memory_format is None:
         return default
     if memory_format is not CONTIGUOUS_FORMAT and memory_format is not PRESERVE_FORMAT:
-        raise TypeError(f"memory_format must be tinytensor.contiguous_format or preserve_format; got {memory_format!r}")
+        raise TypeError(f"memory_format must be one such as tinytensor.contiguous_format; got {memory_format!r}")
     return memory_format is CONTIGUOUS_FORMAT
 
 

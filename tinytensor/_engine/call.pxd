@@ -7,7 +7,7 @@ ctypedef object (*ShortCut)(PyObject** args, Py_ssize_t count)
 
 
 cdef enum:
-    MOST_ARGUMENTS = 24
+    MOST_ARGUMENTS = 26
 
 # How an argument is read, by its parameter's annotation.
 cdef enum:
@@ -51,7 +51,8 @@ cdef class Operation:
     cdef Parameter* parameters  # the positional ones come first
     cdef int count, positional
     cdef bint is_direct  # whether positional arguments that are ready can go to the function without a `Call`
-    cdef bint borrows, spreads, gathers, passes_in_place
+    cdef bint borrows, spreads, gathers
+    cdef tuple in_place_keyword  # the one that gets `IN_PLACE`, or None
     cdef tuple last_passed
 
 

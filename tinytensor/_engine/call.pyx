@@ -46,7 +46,6 @@ cdef extern from "Python.h":
 cdef dict READERS = {"Tensor": AS_TENSOR, "Operand": AS_OPERAND, "Value": AS_OPERAND, "Int": AS_INT, "int": AS_INT,
                      "Flag": AS_FLAG, "StrictBool": AS_FLAG}
 cdef dict ROLES = {"passed": PASSED, "renamed": RENAMED, "delivered": DELIVERED, "placement": PLACEMENT}
-cdef tuple ONLY_OUT = ("out",)
 cdef type COMPILED = type(lambda: None)
 
 ctypedef struct Call:
@@ -141,7 +140,9 @@ cdef int prepare(Operation self) except -1:
                                   kind != annotation)
     function, positional = declaration.function, declaration.function.__code__.co_argcount
     self.borrows, self.spreads = declaration.borrows, declaration.spread is not None
-    self.gathers, self.passes_in_place = declaration.spread == "args", self._in_place and declaration.takes_out
+    self.gathers = declaration.spread == "args"
+    if self._in_place and (declaration.takes_out or declaration.inplace == "flag"):
+        self.in_place_keyword = ("inplace",) if declaration.inplace == "flag" else ("out",)
     if self.parameters != NULL:  # another thread was quicker
         PyMem_Free(parameters)
         return 0
@@ -260,8 +261,8 @@ cdef inline object run(Operation self, Call* call, PyObject** args, Py_ssize_t g
     call.positional, call.keywords = call.count, keywords
     if named_count:
         add_keywords(self, call, args + given, <tuple>keywords)
-    elif self.passes_in_place:
-        call.values[call.count], call.keywords = <PyObject*>IN_PLACE, <PyObject*>ONLY_OUT
+    elif self.in_place_keyword is not None:
+        call.values[call.count], call.keywords = <PyObject*>IN_PLACE, <PyObject*>self.in_place_keyword
     result = self.call_function(self.function, call.values, call.positional, call.keywords)
     return finish(self, call, result) if call.owned_count or call.out != NULL or self._in_place else result
 
@@ -319,7 +320,7 @@ cdef inline int add_keywords(Operation self, Call* call, PyObject** values, tupl
     cdef PyObject* passed[MOST_ARGUMENTS + 1]
     cdef const Parameter* parameter
     cdef Py_ssize_t i, count = 0
-    cdef bint as_given = not self.passes_in_place
+    cdef bint as_given = self.in_place_keyword is None
     call.seen = (1UL << min(call.positional, self.positional + self.spreads)) - 1
     for i in range(len(keywords)):
         parameter = find_parameter(self, PyTuple_GET_ITEM(keywords, i))
@@ -333,8 +334,8 @@ cdef inline int add_keywords(Operation self, Call* call, PyObject** values, tupl
         add_value(self, call, parameter, values[i])
         passed[count] = parameter.own_name
         count += 1
-    if self.passes_in_place:
-        call.values[call.count], passed[count] = <PyObject*>IN_PLACE, PyTuple_GET_ITEM(ONLY_OUT, 0)
+    if self.in_place_keyword is not None:
+        call.values[call.count], passed[count] = <PyObject*>IN_PLACE, PyTuple_GET_ITEM(self.in_place_keyword, 0)
         count += 1
     if not as_given:
         call.keywords = keep(call, passed_keywords(self, passed, count), NULL) if count else NULL
@@ -378,7 +379,7 @@ cdef tuple passed_keywords(Operation self, PyObject** names, Py_ssize_t count):
 cdef object finish(Operation self, const Call* call, object result):
     cdef int i
     if self._in_place:
-        if not self.passes_in_place:
+        if self.in_place_keyword is None:
             (set_header if self._declared.inplace == "header" else write_back)(<Tensor>call.target, result)
         return <object>call.target
     if call.out != NULL:

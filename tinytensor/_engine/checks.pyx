@@ -1,10 +1,14 @@
 """Checks of arguments that several families of operations make."""
 
+from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.tensor cimport check_writable, describe_tensor
 from tinytensor._engine.arguments cimport read_tensor
+from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._engine.overlap cimport check_distinct_elements
-from tinytensor._kernels.elements cimport BOOL, INT32, INT64, Array
+from tinytensor._kernels.elements cimport (
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, INT32, INT64, Array, is_complex_type, is_float_type,
+)
 
 
 cdef int refuse_dtype(object error, int typenum) except -1:
@@ -41,3 +45,24 @@ cdef int check_target(Tensor tensor) except -1:
 def require_same_dtype(Tensor tensor not None, other, str name):
     """For the operations that are written in Python."""
     check_same_dtype(tensor, other, name)
+
+
+def require_floats(Tensor tensor not None, bint complexes=False):
+    """The tensor itself."""
+    if not (is_float_type(tensor.typenum) or (complexes and is_complex_type(tensor.typenum))):
+        refuse_dtype(NotImplementedError, tensor.typenum)
+    return tensor
+
+
+def floating(Tensor tensor not None):
+    """Integers and bools as the default dtype, and anything else as it is."""
+    if tensor.typenum <= INT64:
+        tensor = copy_tensor(tensor, dtypes.default_float, False)
+    return tensor
+
+
+def widened(Tensor tensor not None):
+    """A half type as float32, for a formula of several steps, so that it rounds only once."""
+    if tensor.typenum in (FLOAT16, BFLOAT16):
+        tensor = copy_tensor(tensor, FLOAT32, False)
+    return tensor

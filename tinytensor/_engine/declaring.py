@@ -33,6 +33,7 @@ class Declaration:
                A function that can do better, by writing there directly, has an `out` parameter of its own instead.
     inplace    It gains the method `name_`, which takes over the result's "values", or its "header" if that is a view.
                A function with an `out` of its own gets `IN_PLACE` for that, and writes to its first argument.
+               One with an `inplace` "flag" gains the function `name_` instead, which sets that.
     spread     Its last positional parameter, a sequence, may be written out, as in `view(2, 3)`.
                One called "args" always gets a tuple of all the further arguments.
     synonyms   Further keywords, and the parameters that they stand for.
@@ -40,21 +41,23 @@ class Declaration:
     borrows    It gets the caller's very tensors, not private headers, which saves some 15 ns for each. It must then not
                look at one again after anything that could let it change: see the safety rules in the architecture.
     overloads  Signatures for the stubs, where one cannot say what is returned.
+    source     The module whose import declares it, if that is not the function's.
     """
 
     def __init__(
         self, function: Callable[..., Any], is_function: bool, is_method: bool, *, name: str | None = None,
         aliases: Sequence[str] = (), namespace: str | None = None, out: Literal["same dtype", "cast"] | None = None,
-        inplace: Literal["values", "header"] | None = None, spread: str | None = None,
+        inplace: Literal["values", "header", "flag"] | None = None, spread: str | None = None,
         synonyms: Mapping[str, str] | None = None, factory: bool = False, borrows: bool = False,
-        overloads: Sequence[str] = (), doc: str | None = None,
+        overloads: Sequence[str] = (), doc: str | None = None, source: str | None = None,
     ) -> None:
         self.function, self.is_function, self.is_method = function, is_function, is_method
         self.name, self.doc = name or function.__name__, doc or function.__doc__
+        self.source = source or function.__module__
         self.module = f"tinytensor.{namespace}" if namespace else "tinytensor"
         self.aliases, self.out, self.inplace, self.spread = aliases, out, inplace, spread
         self.synonyms, self.factory, self.borrows, self.overloads = synonyms or {}, factory, borrows, overloads
-        if not self.doc or out not in (None, "same dtype", "cast") or inplace not in (None, "values", "header"):
+        if not self.doc or out not in (None, "same dtype", "cast") or inplace not in (None, "values", "header", "flag"):
             raise ImportError(f"{self.name} lacks a docstring, or has an unknown option for out or inplace")
 
     def export(self) -> None:
@@ -65,7 +68,9 @@ class Declaration:
                 self._bind(module, name, False)
             if self.is_method and not namespace:
                 self._bind("Tensor", name, False)
-            if self.inplace and not namespace:
+            if self.inplace == "flag":
+                self._bind(module, f"{name}_", True)
+            elif self.inplace and not namespace:
                 self._bind("Tensor", f"{name}_", True)
 
     def _bind(self, owner: str, name: str, in_place: bool) -> None:
@@ -104,8 +109,8 @@ class Declaration:
         if self.factory:
             table |= {name: (name, name, len(names), PLACEMENT[name], "placement") for name in PLACEMENT}
         if in_place:
-            table.pop("out", None)
-            table[names[0]] = ("self", *table[names[0]][1:])
+            table.pop("inplace" if self.inplace == "flag" else "out", None)
+            table[names[0]] = (names[0] if self.inplace == "flag" else "self", *table[names[0]][1:])
             table.pop("self", None)
         return list(table.values())
 

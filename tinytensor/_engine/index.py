@@ -2,67 +2,153 @@
 
 INDEX = {
     "Tensor": {
+        "absent": "backward cuda dense_dim get_device is_conj is_inference is_neg is_pinned is_shared register_hook "
+                  "requires_grad_ retain_grad share_memory_ sparse_dim to_dense to_sparse",
+        "creation.derived": "apply_ map_ new_empty_strided",
+        "indexing.derived": "as_strided_scatter diagonal_scatter fill_diagonal_ index_reduce index_reduce_ "
+                            "nonzero_static put put_ select_scatter slice_scatter",
         "indexing.scatter": "index_add index_add_ index_copy index_copy_ index_fill index_fill_ index_put index_put_ "
                             "masked_scatter masked_scatter_ scatter scatter_ scatter_add scatter_add_ scatter_reduce "
                             "scatter_reduce_",
-        "joining.rearranging": "diag diag_embed flip fliplr flipud hsplit repeat repeat_interleave roll rot90 tile "
-                               "tril tril_ triu triu_ vsplit",
+        "joining.combining": "diagflat",
+        "joining.rearranging": "diag diag_embed dsplit flip fliplr flipud hsplit repeat repeat_interleave roll rot90 "
+                               "tile tril tril_ triu triu_ vsplit",
+        "linalg.decompositions": "logdet matrix_exp matrix_power pinverse slogdet svd",
+        "linalg.factors": "cholesky_inverse cholesky_solve",
         "linalg.matrices": "cross det inverse trace",
+        "linalg.multilinear": "addbmm addbmm_ addmv addmv_ addr addr_ inner kron vdot",
+        "linalg.norms": "dist renorm renorm_",
+        "nn.activations": "hardshrink prelu",
         "nn.softmax": "log_softmax softmax",
+        "pointwise.composite": "conj deg2rad deg2rad_ diff ger outer",
+        "pointwise.derived": "addcdiv addcdiv_ conj_physical conj_physical_ float_power float_power_ fmax fmin frexp "
+                             "gcd gcd_ heaviside heaviside_ isneginf isposinf isreal lcm lcm_ ldexp ldexp_ positive "
+                             "rad2deg rad2deg_ resolve_conj resolve_neg sgn sgn_",
+        "pointwise.special": "digamma digamma_ erfc erfc_ erfinv erfinv_ i0 i0_ igamma igamma_ igammac igammac_ "
+                             "lgamma lgamma_ logaddexp2 logit logit_ mvlgamma mvlgamma_ polygamma polygamma_ xlogy "
+                             "xlogy_",
+        "random.distributions": "cauchy_ exponential_ geometric_ log_normal_ random_",
         "random.sampling": "bernoulli bernoulli_ multinomial normal_ uniform_",
         "reductions.cumulative": "cummax cummin cumprod cumprod_ cumsum cumsum_",
+        "reductions.derived": "corrcoef cov logcumsumexp sum_to_size",
         "reductions.statistics": "logsumexp norm std var",
         "sorting.counting": "bincount histc unique unique_consecutive",
+        "sorting.histograms": "histogram",
+        "sorting.order_statistics": "mode msort nanmedian nanquantile",
         "sorting.sort": "argsort kthvalue median quantile sort topk",
         "spectral.stft": "istft stft",
+        "views.derived": "adjoint narrow_copy",
+        "views.questions": "dim_order is_nonzero is_same_size is_set_to is_signed",
     },
     "tinytensor": {
+        "absent": "are_deterministic_algorithms_enabled get_default_device get_device get_float32_matmul_precision "
+                  "get_num_interop_threads is_autocast_enabled is_conj is_grad_enabled is_inference "
+                  "is_inference_mode_enabled is_neg set_default_device set_float32_matmul_precision "
+                  "set_flush_denormal set_num_interop_threads use_deterministic_algorithms",
+        "creation.derived": "fill scalar_tensor",
         "creation.logspace": "logspace",
+        "indexing.derived": "as_strided_scatter diagonal_scatter index_reduce nonzero_static put select_scatter "
+                            "slice_scatter unravel_index",
         "indexing.scatter": "index_add index_copy index_fill index_put index_put_ masked_scatter scatter scatter_add "
                             "scatter_reduce",
-        "joining.rearranging": "diag diag_embed flip fliplr flipud hsplit repeat_interleave roll rot90 tile tril "
-                               "tril_indices triu triu_indices vsplit",
-        "joining.stacking": "atleast_1d atleast_2d atleast_3d block_diag column_stack dstack hstack meshgrid vstack",
+        "joining.combining": "cartesian_prod combinations diagflat",
+        "joining.rearranging": "diag diag_embed dsplit flip fliplr flipud hsplit repeat_interleave roll rot90 tile "
+                               "tril tril_indices triu triu_indices vsplit",
+        "joining.stacking": "atleast_1d atleast_2d atleast_3d block_diag column_stack dstack hstack meshgrid "
+                            "row_stack vstack",
+        "linalg.decompositions": "logdet matrix_exp matrix_power pinverse slogdet svd",
+        "linalg.factors": "cholesky_inverse cholesky_solve lu_unpack",
         "linalg.matrices": "cdist cross det einsum inverse tensordot trace",
-        "nn.convolution": "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d",
+        "linalg.multilinear": "addbmm addmv addr inner kron vander vdot",
+        "linalg.norms": "dist renorm",
+        "nn.activations": "celu celu_ hardshrink prelu rrelu rrelu_ selu selu_ threshold threshold_",
+        "nn.dropout": "dropout",
+        "nn.functional": "bilinear constant_pad_nd cosine_similarity relu_",
+        "nn.losses.distances": "pairwise_distance pdist",
         "nn.norms": "group_norm layer_norm rms_norm",
-        "nn.pooling": "adaptive_avg_pool1d avg_pool1d max_pool1d max_pool1d_with_indices max_pool2d max_pool3d",
         "nn.running_norms": "batch_norm instance_norm",
         "nn.softmax": "log_softmax softmax",
+        "nn.spatial.convolution": "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d",
+        "nn.spatial.patches": "channel_shuffle pixel_shuffle pixel_unshuffle",
+        "nn.spatial.pooling": "adaptive_avg_pool1d avg_pool1d max_pool1d max_pool1d_with_indices max_pool2d "
+                              "max_pool3d",
+        "pointwise.composite": "complex conj deg2rad diff ger imag outer polar real",
+        "pointwise.derived": "addcdiv conj_physical float_power fmax fmin frexp gcd heaviside isneginf isposinf "
+                             "isreal lcm ldexp positive rad2deg resolve_conj resolve_neg rsub sgn",
+        "pointwise.special": "digamma erfc erfinv i0 igamma igammac lgamma logaddexp2 logit mvlgamma polygamma xlogy",
+        "random.distributions": "get_rng_state initial_seed poisson seed set_rng_state",
         "random.sampling": "bernoulli multinomial normal rand rand_like randint randint_like randn randn_like "
                            "randperm",
+        "reductions.calculus": "cumulative_trapezoid gradient trapezoid trapz",
         "reductions.cumulative": "cummax cummin cumprod cumsum",
+        "reductions.derived": "corrcoef cov logcumsumexp",
         "reductions.statistics": "logsumexp norm std std_mean var var_mean",
         "sorting.counting": "bincount histc unique unique_consecutive",
+        "sorting.histograms": "histogram histogramdd",
+        "sorting.order_statistics": "mode msort nanmedian nanquantile",
         "sorting.search": "bucketize isin searchsorted",
         "sorting.sort": "argsort kthvalue median quantile sort topk",
         "spectral.stft": "istft stft",
-        "spectral.windows": "hamming_window hann_window",
+        "spectral.windows": "bartlett_window blackman_window hamming_window hann_window kaiser_window",
+        "views.derived": "adjoint narrow_copy",
+        "views.questions": "is_nonzero is_same_size is_signed is_storage",
     },
     "tinytensor.fft": {
-        "spectral.fft": "fft fftfreq fftn hfft ifft ifftn ihfft irfft irfftn rfft rfftfreq rfftn",
+        "spectral.fft": "fft fft2 fftfreq fftn fftshift hfft hfft2 hfftn ifft ifft2 ifftn ifftshift ihfft ihfft2 "
+                        "ihfftn irfft irfft2 irfftn rfft rfft2 rfftfreq rfftn",
     },
     "tinytensor.linalg": {
-        "linalg.decompositions": "cholesky det eig eigh eigvals eigvalsh inv lstsq matrix_power norm pinv qr slogdet "
-                                 "solve svd svdvals vector_norm",
+        "linalg.decompositions": "cholesky det eig eigh eigvals eigvalsh inv lstsq matrix_exp matrix_power pinv qr "
+                                 "slogdet solve svd svdvals",
+        "linalg.factors": "cholesky_ex inv_ex lu lu_factor lu_factor_ex lu_solve solve_ex solve_triangular",
+        "linalg.multilinear": "cross multi_dot tensorinv tensorsolve vander vecdot",
+        "linalg.norms": "cond matrix_norm matrix_rank norm vector_norm",
+        "views.derived": "diagonal",
     },
     "tinytensor.nn.functional": {
+        "nn.activations": "celu celu_ elu elu_ glu gumbel_softmax hardshrink hardsigmoid hardswish hardtanh hardtanh_"
+                          " leaky_relu leaky_relu_ logsigmoid mish prelu relu6 rrelu rrelu_ selu selu_ softmin "
+                          "softplus softshrink softsign tanhshrink threshold threshold_",
         "nn.attention": "scaled_dot_product_attention",
-        "nn.convolution": "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d",
-        "nn.functional": "cosine_similarity embedding gelu log_softmax normalize one_hot relu silu softmax",
-        "nn.grids": "grid_sample",
+        "nn.bags": "embedding_bag",
+        "nn.dropout": "alpha_dropout dropout dropout1d dropout2d dropout3d feature_alpha_dropout",
+        "nn.functional": "bilinear cosine_similarity embedding gelu log_softmax normalize one_hot relu relu_ silu "
+                         "softmax",
+        "nn.losses.classification": "binary_cross_entropy binary_cross_entropy_with_logits cross_entropy kl_div "
+                                    "multilabel_soft_margin_loss nll_loss soft_margin_loss",
+        "nn.losses.distances": "cosine_embedding_loss hinge_embedding_loss margin_ranking_loss pairwise_distance "
+                               "pdist triplet_margin_loss triplet_margin_with_distance_loss",
+        "nn.losses.regression": "gaussian_nll_loss huber_loss l1_loss mse_loss poisson_nll_loss smooth_l1_loss",
+        "nn.multi_head": "multi_head_attention_forward",
         "nn.norms": "group_norm layer_norm rms_norm",
         "nn.padding": "pad",
-        "nn.pooling": "adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d adaptive_max_pool1d "
-                      "adaptive_max_pool1d_with_indices adaptive_max_pool2d adaptive_max_pool2d_with_indices "
-                      "adaptive_max_pool3d adaptive_max_pool3d_with_indices avg_pool1d avg_pool2d avg_pool3d "
-                      "max_pool1d max_pool1d_with_indices max_pool2d max_pool2d_with_indices max_pool3d "
-                      "max_pool3d_with_indices",
-        "nn.resizing": "interpolate",
-        "nn.running_norms": "batch_norm instance_norm",
+        "nn.running_norms": "batch_norm instance_norm local_response_norm",
+        "nn.spatial.convolution": "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d",
+        "nn.spatial.grids": "grid_sample",
+        "nn.spatial.patches": "affine_grid channel_shuffle fold pixel_shuffle pixel_unshuffle unfold",
+        "nn.spatial.pooling": "adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d adaptive_max_pool1d "
+                              "adaptive_max_pool1d_with_indices adaptive_max_pool2d adaptive_max_pool2d_with_indices "
+                              "adaptive_max_pool3d adaptive_max_pool3d_with_indices avg_pool1d avg_pool2d avg_pool3d "
+                              "lp_pool1d lp_pool2d lp_pool3d max_pool1d max_pool1d_with_indices max_pool2d "
+                              "max_pool2d_with_indices max_pool3d max_pool3d_with_indices",
+        "nn.spatial.resizing": "interpolate upsample",
+    },
+    "tinytensor.signal.windows": {
+        "spectral.windows": "bartlett blackman cosine exponential gaussian general_cosine general_hamming hamming "
+                            "hann kaiser nuttall",
     },
     "tinytensor.special": {
         "nn.softmax": "log_softmax softmax",
+        "pointwise.special": "airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 chebyshev_polynomial_t "
+                             "chebyshev_polynomial_u chebyshev_polynomial_v chebyshev_polynomial_w digamma entr erfc "
+                             "erfcx erfinv gammainc gammaincc gammaln hermite_polynomial_h hermite_polynomial_he i0 "
+                             "i0e i1 i1e laguerre_polynomial_l legendre_polynomial_p log_ndtr logit "
+                             "modified_bessel_i0 modified_bessel_i1 modified_bessel_k0 modified_bessel_k1 "
+                             "multigammaln ndtr ndtri polygamma psi scaled_modified_bessel_k0 "
+                             "scaled_modified_bessel_k1 shifted_chebyshev_polynomial_t shifted_chebyshev_polynomial_u"
+                             " shifted_chebyshev_polynomial_v shifted_chebyshev_polynomial_w spherical_bessel_j0 "
+                             "xlog1py xlogy zeta",
+        "reductions.statistics": "logsumexp",
     },
     "tinytensor.testing": {
         "testing": "assert_close",

@@ -13,15 +13,15 @@ def signature_of(declaration: Declaration, in_place: bool) -> inspect.Signature:
     table = declaration.parameters(in_place)
     # A parameter that may come under another name is optional to Python, and so is any positional one after it.
     first_renamed = min((position for _, _, position, _, role in table if role == "renamed"), default=math.inf)
-    parameters = []
+    parameters, flagged = [], declaration.inplace == "flag"
     for position, parameter in enumerate(own.parameters.values()):
-        if in_place and position == 0:
+        if in_place and position == 0 and not flagged:
             parameter = parameter.replace(name="self", annotation="Tensor")
         if parameter.name == declaration.spread:
             name = "args" if parameter.name.endswith("s") else f"{parameter.name}s"
             annotation = "Any" if parameter.name == "args" else f"Int | {parameter.annotation.removesuffix(' | None')}"
             parameters.append(Parameter(name, Parameter.VAR_POSITIONAL, annotation=annotation))
-        elif parameter.name != "out" or not in_place:
+        elif parameter.name != ("inplace" if flagged else "out") or not in_place:
             parameters.append(_optional(parameter) if position >= first_renamed else parameter)
     for name, _, _, annotation, role in table:
         if role != "passed" and name != "args" and not iskeyword(name):

@@ -65,6 +65,16 @@ def in_numpy(function, *operands):
     return tuple([copied(part) for part in result]) if isinstance(result, tuple) else copied(result)
 
 
+def in_scipy(str module, function, *operands):
+    """`in_numpy`, with a module of SciPy in NumPy's place."""
+    with fork_guard:
+        try:
+            library = __import__(f"scipy.{module}", fromlist=["_"])
+        except ModuleNotFoundError as error:
+            raise ImportError("this operation needs SciPy; run `pip install scipy`") from error
+    return in_numpy(lambda _, *views: function(library, *views), *operands)
+
+
 cdef Tensor copied(object result):
     cdef Array array
     held = as_array(result)

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._ops.linalg.results import Eigh, Qr, Svd
+from tinytensor._ops.results import Eigh, Qr, Svd
 from tinytensor.array_api._arguments import Axes, DType, picklable, promoted, read_array, reduce_over, vectors_last
 from tinytensor.array_api._statistics import sum as _sum
 

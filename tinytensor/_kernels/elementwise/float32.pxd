@@ -307,14 +307,14 @@ cdef inline float silu(float x) noexcept nogil:
 cdef inline float gelu(float x) noexcept nogil:
     """Within 1e-7 of x times the normal distribution, whose tail is two to the power of a polynomial."""
     cdef float size = clamped(fabsf(x), 0, 6)
-    cdef float p = mul_add(mul_add(mul_add(-7.71334751e-07, size, 1.36700866e-05), size, -6.15833135e-05), size,
-                           -0.000435755669)
-    p = mul_add(mul_add(mul_add(p, size, 0.00743800169), size, -0.0527343103), size, -0.459140323)
-    p = mul_add(mul_add(p, size, -1.15111137), size, -1)
+    cdef float p = mul_add(mul_add(mul_add(2.73989485e-07, size, -6.19026514e-06), size, 5.59886466e-05), size,
+                           -0.000229102996)
+    p = mul_add(mul_add(mul_add(p, size, -7.45728903e-05), size, 0.00701232813), size, -0.0524738133)
+    p = mul_add(mul_add(mul_add(p, size, -0.45921275), size, -1.15110493), size, -1)
     cdef float rounded = p + rounder(), r = p - (rounded - rounder())
-    p = mul_add(mul_add(mul_add(0.00132647716, r, 0.00967151417), r, 0.0555073365), r, 0.240222421)
-    cdef float tail = bits_float(float_bits(mul_add(mul_add(p, r, 0.693146978), r, 1)) + (float_bits(rounded) << 23))
-    return x * (<float>1 - tail if x > 0 else tail if x > -6 else <float>0)
+    p = mul_add(mul_add(mul_add(0.00132647296, r, 0.00967151299), r, 0.0555073358), r, 0.240222424)
+    cdef float tail = bits_float(float_bits(mul_add(mul_add(p, r, 0.693147004), r, 1)) + (float_bits(rounded) << 23))
+    return mul_add(-size, tail, x) if x > 0 else x * (tail if x > -6 else <float>0)
 
 
 cdef inline float cosh(float x) noexcept nogil:

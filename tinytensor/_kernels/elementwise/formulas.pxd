@@ -15,6 +15,11 @@ cdef inline real smaller(real a, real b) noexcept nogil:
     return b if (a > b) | is_nan(b) else a
 
 
+cdef inline real within(real a, real low, real high) noexcept nogil:
+    a = low if a < low else a
+    return high if a > high else a
+
+
 cdef inline bint is_finite(floating a) noexcept nogil:
     return absolute(a) < <floating>math.INFINITY
 
@@ -58,6 +63,22 @@ cdef inline integer integer_power(integer base, integer exponent) noexcept nogil
         factor *= factor
         rest >>= 1
     return <integer>result
+
+
+cdef inline integer common_divisor(integer a, integer b) noexcept nogil:
+    cdef uint64_t x = -<uint64_t>a if is_negative(a) else <uint64_t>a, y = -<uint64_t>b if is_negative(
+        b
+    ) else <uint64_t>b
+    while y:
+        x, y = y, x % y
+    return <integer>x
+
+
+cdef inline integer common_multiple(integer a, integer b) noexcept nogil:
+    cdef integer divisor = common_divisor(a, b), product = <integer>(
+        <uint64_t>(a // divisor) * <uint64_t>b
+    ) if divisor else 0
+    return -product if is_negative(product) else product
 
 
 cdef inline floating gelu_argument(floating x) noexcept nogil:

@@ -3,21 +3,35 @@
 from tinytensor._core.annotations cimport Device, DType, MemoryFormat, Operand, Value
 from tinytensor._core.dtype cimport dtype_of, is_dtype, read_dtype
 from tinytensor._core.shape cimport as_tuple
-from tinytensor._core.tensor cimport Tensor, check_writable, data_of, is_tensor
-from tinytensor._engine.arguments cimport check_placement, wants_row_major
+from tinytensor._core.tensor cimport Tensor, check_writable, data_of, describe_tensor, is_tensor, shallow_copy
+from tinytensor._engine.arguments cimport channels_last_rank, check_placement, wants_row_major
 from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor, fill_tensor, row_major_as
+from tinytensor._engine.formats cimport is_channels_last, new_in_format
 from tinytensor._engine.scalars cimport Element, Scalar, read_number, read_scalar, store_scalar
 from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, cdouble,
+    BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array, cdouble,
 )
 
 from tinytensor._engine.declaring import method, operation
 
 
+cdef Tensor with_channels_last(Tensor tensor, int typenum, bint copy, object memory_format):
+    cdef Array array
+    if typenum == tensor.typenum and not copy and is_channels_last(tensor, channels_last_rank(memory_format)):
+        return tensor
+    tensor = shallow_copy(tensor)
+    describe_tensor(tensor, &array)
+    cdef Tensor result = new_in_format(&array, typenum, memory_format)
+    assign_tensor(result, tensor)
+    return result
+
+
 cdef inline Tensor converted(Tensor tensor, int typenum, bint copy, object memory_format):
+    if memory_format is not None and channels_last_rank(memory_format):
+        return with_channels_last(tensor, typenum, copy, memory_format)
     cdef bint row_major = memory_format is not None and wants_row_major(memory_format, False)
     if typenum == tensor.typenum and not copy and (tensor.row_major or not row_major):
         return tensor
@@ -46,6 +60,8 @@ def contiguous(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Te
     >>> x.T.stride(), x.T.contiguous().stride()
     ((1, 3), (2, 1))
     """
+    if memory_format is not None and channels_last_rank(memory_format):
+        return with_channels_last(self, self.typenum, False, memory_format)
     if memory_format is not None and not wants_row_major(memory_format, True) and not self.row_major:
         raise RuntimeError("preserve_format cannot make a tensor contiguous")
     return row_major_as(self, self.typenum)
@@ -157,7 +173,7 @@ def copy_(self: Tensor, other: Operand, non_blocking: bool = False) -> Tensor:
     return self
 
 
-@method(borrows=True)
+@operation(borrows=True)
 def fill_(self: Tensor, value: Value) -> Tensor:
     """Set every element to `value`, a number or a 0-d tensor.
 
@@ -183,7 +199,7 @@ def fill_(self: Tensor, value: Value) -> Tensor:
     return self
 
 
-@method(borrows=True)
+@operation(borrows=True)
 def zero_(self: Tensor) -> Tensor:
     """Set every element to zero.
 

@@ -13,8 +13,9 @@ from tinytensor._core.promotion cimport number_type
 from tinytensor._core.shape cimport Layout, sizes_of, strides_of
 from tinytensor._core.storage cimport new_storage
 from tinytensor._core.tensor cimport bytes_needed, describe_tensor, new_empty as uninitialised, new_view
-from tinytensor._engine.arguments cimport read_ints, read_strided_layout, wants_row_major
-from tinytensor._engine.copy cimport fill, fill_tensor, new_like
+from tinytensor._engine.arguments cimport channels_last_rank, read_ints, read_strided_layout, wants_row_major
+from tinytensor._engine.copy cimport fill, fill_tensor
+from tinytensor._engine.formats cimport new_in_format
 from tinytensor._engine.outputs cimport deliver, read_out_type, result_or_out
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
 from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, Array, cdouble
@@ -70,9 +71,8 @@ cdef Tensor filled_like(Tensor model, object value, object dtype, object memory_
     if value is not NOTHING:
         read_scalar(value, &scalar, "fill_value")
         store_scalar(&element, typenum, &scalar)
-    cdef bint row_major = wants_row_major(memory_format, False)
     describe_tensor(model, &array)
-    cdef Tensor result = new_like(&array, typenum, row_major)
+    cdef Tensor result = new_in_format(&array, typenum, memory_format)
     if value is ZERO:
         return zeroed(result)
     if value is not NOTHING:
@@ -93,6 +93,9 @@ def empty(size: Ints, *, out: Out = None, dtype: DType | None = None,
     >>> tt.empty(2, 3).shape
     tinytensor.Size([2, 3])
     """
+    if memory_format is not None and channels_last_rank(memory_format):
+        return deliver(filled_like(filled_to(size, NOTHING, dtype, dtypes.default_float, None), NOTHING, None,
+                                   memory_format), out)
     if not wants_row_major(memory_format, True):
         raise RuntimeError("preserve_format needs a tensor to follow; use empty_like")
     return filled_to(size, NOTHING, dtype, dtypes.default_float, out)

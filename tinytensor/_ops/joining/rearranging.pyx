@@ -473,3 +473,13 @@ def vsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]
     (tensor([[1, 2]]), tensor([[3, 4]]))
     """
     return split_evenly(input, 2, 0, indices_or_sections)
+
+
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"))
+def dsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
+    """`tensor_split` along dim 2. A number of sections must divide the size.
+
+    >>> tt.dsplit(tt.tensor([[[1, 2]]]), 2)
+    (tensor([[[1]]]), tensor([[[2]]]))
+    """
+    return split_evenly(input, 3, 2, indices_or_sections)

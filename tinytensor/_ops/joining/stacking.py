@@ -85,7 +85,7 @@ def hstack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
     return tt.cat(items, 0 if items[0].ndim == 1 else 1, out=out)
 
 
-@function()
+@function(aliases=["row_stack"])
 def vstack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
     """Join along dim 0, with vectors as rows.
 

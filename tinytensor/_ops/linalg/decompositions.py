@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from math import inf
-
 import tinytensor as tt
-from tinytensor._engine.arguments import checked_dim
-from tinytensor._engine.checks import require_same_dtype
-from tinytensor._engine.declaring import function
-from tinytensor._interop.numpy_functions import in_numpy
+from tinytensor._engine.checks import require_same_dtype, widened
+from tinytensor._engine.declaring import function, operation
+from tinytensor._interop.numpy_functions import in_numpy, in_scipy
 from tinytensor._ops.linalg.matrices import read_matrices
-from tinytensor._ops.linalg.results import Eig, Eigh, Lstsq, Qr, Slogdet, Svd
 from tinytensor._ops.linalg.systems import solutions
+from tinytensor._ops.results import Eig, Eigh, Lstsq, OldSlogdet, OldSvd, Qr, Slogdet, Svd
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from tinytensor._types import Axes, DType, Flag, Tensor
+    from tinytensor._types import Flag, Tensor
 
 
 def _check_choice(value: object, choices: tuple[str, ...], name: str) -> None:
@@ -31,7 +28,7 @@ def _check_no_driver(driver: None) -> None:
         raise RuntimeError("a driver can be chosen only on a GPU")
 
 
-def _finite(np: Any, array: Any) -> Any:
+def finite(np: Any, array: Any) -> Any:
     """LAPACK's iterations may never end on other values."""
     if not np.isfinite(array).all():
         raise np.linalg.LinAlgError("the matrix holds an infinity or a value that is not a number")
@@ -59,14 +56,14 @@ def det(A: Tensor) -> Tensor:
     return tt.det(A)
 
 
-def _holds_vectors(matrix: Tensor, sides: Tensor) -> bool:
+def holds_vectors(matrix: Tensor, sides: Tensor) -> bool:
     return sides.ndim == 1 or sides.shape == matrix.shape[:-1]
 
 
-def _read_sides(matrix: Tensor, sides: Tensor) -> Tensor:
+def read_sides(matrix: Tensor, sides: Tensor) -> Tensor:
     """The right-hand sides of a system, as matrices."""
     require_same_dtype(matrix, sides, "the right side")
-    columns = sides.unsqueeze(-1) if _holds_vectors(matrix, sides) else sides
+    columns = sides.unsqueeze(-1) if holds_vectors(matrix, sides) else sides
     if columns.ndim < 2 or columns.size(-2) != matrix.size(-2):
         raise RuntimeError(f"a right side of shape {tuple(sides.shape)} does not fit {tuple(matrix.shape)}")
     tt.broadcast_shapes(matrix.shape[:-2], columns.shape[:-2])
@@ -81,12 +78,12 @@ def solve(A: Tensor, B: Tensor, *, left: Flag = True) -> Tensor:
     tensor([3., 2.])
     """
     matrix, sides = read_matrices(A, square=True), B
-    vectors = _holds_vectors(matrix, sides)
+    vectors = holds_vectors(matrix, sides)
     if not left:
         if vectors:
             raise RuntimeError("with left=False, B must hold matrices; unsqueeze it")
         return solve(matrix.mT, sides.mT).mT
-    sides = _read_sides(matrix, sides)
+    sides = read_sides(matrix, sides)
     result = solutions(matrix, sides, tuple(tt.broadcast_shapes(matrix.shape[:-2], sides.shape[:-2])))
     return result.squeeze(-1) if vectors else result
 
@@ -133,7 +130,7 @@ def svd(A: Tensor, full_matrices: Flag = True, *, driver: None = None) -> Svd:
     """
     matrix = read_matrices(A, square=False)
     _check_no_driver(driver)
-    results = in_numpy(lambda np, a: np.linalg.svd(_finite(np, a), full_matrices), matrix)
+    results = in_numpy(lambda np, a: np.linalg.svd(finite(np, a), full_matrices), matrix)
     return Svd(results)
 
 
@@ -161,7 +158,7 @@ def eigvalsh(input: Tensor, UPLO: str = "L") -> Tensor:
 
 
 def _iterated(name: str, matrix: Tensor, *options: object) -> Any:
-    return in_numpy(lambda np, a: getattr(np.linalg, name)(_finite(np, a), *options), matrix)
+    return in_numpy(lambda np, a: getattr(np.linalg, name)(finite(np, a), *options), matrix)
 
 
 @function(namespace="linalg", out="same dtype")
@@ -205,7 +202,7 @@ def slogdet(A: Tensor) -> Slogdet:
     return Slogdet(in_numpy(lambda np, a: np.linalg.slogdet(a), read_matrices(A, square=True)))
 
 
-@function(namespace="linalg", out="same dtype")
+@operation(aliases=["linalg.matrix_power"], out="same dtype")
 def matrix_power(input: Tensor, n: int) -> Tensor:
     """Each square matrix multiplied by itself `n` times, or its inverse for a negative `n`.
 
@@ -227,7 +224,7 @@ def _pseudoinverse(np: Any, a: Any, atol: Any, rtol: Any, hermitian: bool) -> tu
     """With the rank and the singular values. It is in double precision, so that using it loses no more."""
     if rtol is None:
         rtol = np.where(np.asarray(atol) > 0, 0, np.finfo(a.dtype).eps * max(a.shape[-2:]))
-    u, values, vh = np.linalg.svd(_finite(np, a).astype(np.promote_types(a.dtype, "float64")), False, True, hermitian)
+    u, values, vh = np.linalg.svd(finite(np, a).astype(np.promote_types(a.dtype, "float64")), False, True, hermitian)
     kept = values > np.maximum(atol, rtol * values.max(-1, initial=0))[..., None]
     inverse = (vh.conj().mT * np.where(kept, 1 / values, 0)[..., None, :]) @ u.conj().mT
     return inverse, kept.sum(-1), values.astype(a.real.dtype)
@@ -281,73 +278,66 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str |
     _check_choice(driver, ("gels", "gelsy", "gelsd", "gelss"), "driver")
     if not 0 <= matrix.ndim - sides.ndim <= 1:
         raise RuntimeError(f"b must have {matrix.ndim} dims, or one fewer; got {sides.ndim}")
-    solution, *others = in_numpy(_least_squares, matrix, _read_sides(matrix, sides), rcond, driver)
-    solution = solution.squeeze(-1) if _holds_vectors(matrix, sides) else solution
+    solution, *others = in_numpy(_least_squares, matrix, read_sides(matrix, sides), rcond, driver)
+    solution = solution.squeeze(-1) if holds_vectors(matrix, sides) else solution
     return Lstsq((solution, *others))
 
 
-def _read_normed(tensor: Tensor, dtype: DType | None) -> Tensor:
-    if not (tensor.is_floating_point() or tensor.is_complex()):
-        raise RuntimeError(f"expected a float or complex dtype, got {tensor.dtype}")
-    if dtype is None:
-        return tensor
-    wider = tensor.to(dtype)
-    if wider.is_complex() != tensor.is_complex() or tt.promote_types(tensor.dtype, dtype) is not wider.dtype:
-        raise RuntimeError(f"dtype must be {tensor.dtype} or a wider one of its kind; got {wider.dtype}")
-    return wider
+@operation(name="svd", out="same dtype")
+def old_svd(input: Tensor, some: Flag = True, compute_uv: Flag = True) -> OldSvd:
+    """`(U, S, V)`: the older form of `linalg.svd`, whose `V` is not transposed. Without `compute_uv` they are zeros.
 
-
-@function(out="same dtype", namespace="linalg", synonyms={"input": "x"})
-def vector_norm(
-    x: Tensor, ord: float = 2, dim: Axes = None, keepdim: bool = False, *, dtype: DType | None = None
-) -> Tensor:
-    """The `ord`-norm of the elements along `dim`, by default of all. `input` is another name for `x`.
-
-    >>> tt.linalg.vector_norm(tt.tensor([[3., 4.], [0., -2.]]), dim=1)
-    tensor([5., 2.])
+    >>> tt.svd(tt.tensor([[3., 4.]])).S
+    tensor([5.])
     """
-    if isinstance(ord, str) or ord is None:
-        raise TypeError(f"expected a number for ord; got {ord!r}")
-    return _read_normed(x, dtype).norm(ord, dim, bool(keepdim))
+    if compute_uv:
+        u, values, vh = svd(input, not some)
+        return OldSvd((u, values, vh.mH))
+    values, (*batch, rows, columns) = svdvals(input), input.shape
+    return OldSvd((input.new_zeros(*batch, rows, rows), values, input.new_zeros(*batch, columns, columns)))
 
 
-def _matrix_norm(np: Any, a: Any, ord: float | str) -> Any:
-    if ord in ("nuc", 2, -2):
-        values = np.linalg.svd(_finite(np, a), compute_uv=False)
-    else:
-        values = abs(a).sum(-2 if ord in (1, -1) else -1)
-    if isinstance(ord, str):
-        return values.sum(-1)
-    if ord < 0 and values.shape[-1] == 0:
-        raise IndexError(f"ord={ord} takes a minimum, and the matrix is empty")
-    return values.max(-1, initial=0) if ord > 0 else values.min(-1)
+@operation(name="slogdet", out="same dtype")
+def old_slogdet(input: Tensor) -> OldSlogdet:
+    """The same as `linalg.slogdet`.
 
-
-@function(out="same dtype", namespace="linalg")
-def norm(
-    input: Tensor, ord: float | str | None = None, dim: Axes = None, keepdim: bool = False, *,
-    dtype: DType | None = None,
-) -> Tensor:
-    """A vector norm along one dim, or a matrix norm over two. Without `ord` and `dim`, the 2-norm of all elements.
-
-    >>> x = tt.tensor([[1., -2.], [2., 4.]])
-    >>> tt.linalg.norm(x), tt.linalg.norm(x, ord=1)
-    (tensor(5.), tensor(6.))
+    >>> tt.slogdet(-tt.eye(3)).sign
+    tensor(-1.)
     """
-    tensor, dims, keepdim = _read_normed(input, dtype), dim, bool(keepdim)
-    if dims is None and ord is None:
-        return tensor.norm(2, None, keepdim)
-    dims = tuple(range(tensor.ndim)) if dims is None else dims if isinstance(dims, (tuple, list)) else (dims,)
-    if len(dims) != 2 and (len(dims) != 1 or isinstance(ord, str)):
-        raise RuntimeError(f"there is no norm with ord={ord!r} over {len(dims)} dims")
-    if len(dims) == 1 or ord is None or ord == "fro":
-        return tensor.norm(2 if ord is None or ord == "fro" else ord, dims, keepdim)
-    if tensor.ndim < 2 or ord not in ("nuc", 1, -1, 2, -2, inf, -inf):
-        raise RuntimeError(f"shape {tuple(tensor.shape)} has no matrix norm with ord={ord!r}")
-    dims = [checked_dim(dim, tensor.ndim) for dim in dims]
-    matrix = tensor.movedim(dims, (-2, -1))
-    if tensor.itemsize == 2 and ord not in ("nuc", 2, -2):
-        result: Tensor = in_numpy(_matrix_norm, matrix.float(), ord).to(tensor.dtype)
-    else:
-        result = in_numpy(_matrix_norm, read_matrices(matrix, square=False), ord)
-    return result.unsqueeze(min(dims)).unsqueeze(max(dims)) if keepdim else result
+    return OldSlogdet(slogdet(input))
+
+
+@operation()
+def logdet(input: Tensor) -> Tensor:
+    """The logarithm of each determinant, without overflow.
+
+    >>> tt.logdet(tt.eye(200) * 10)
+    tensor(460.5170)
+    """
+    sign, magnitude = slogdet(input)
+    return sign.log() + magnitude
+
+
+@operation()
+def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
+    """The older form of `linalg.pinv`.
+
+    >>> tt.pinverse(tt.tensor([[1.], [2.]]))
+    tensor([[0.2000, 0.4000]])
+    """
+    return pinv(input, rcond)
+
+
+@operation(aliases=["linalg.matrix_exp"])
+def matrix_exp(input: Tensor) -> Tensor:
+    """The exponential of each square matrix. It needs SciPy.
+
+    >>> tt.linalg.matrix_exp(tt.tensor([[0., 2.], [0., 0.]]))
+    tensor([[1., 2.],
+            [0., 1.]])
+    """
+    matrix = read_matrices(widened(input), square=True)
+    wide = matrix.to(tt.promote_types(matrix.dtype, tt.float64))
+    usable = wide.isfinite().all((-2, -1), True)
+    result: Tensor = in_scipy("linalg", lambda linalg, a: linalg.expm(a), wide.where(usable, 0))
+    return result.where(usable, wide.exp() if wide.size(-1) == 1 else tt.nan).to(input.dtype)

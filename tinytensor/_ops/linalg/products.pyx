@@ -276,7 +276,7 @@ cdef Tensor add_product(Tensor addend, Tensor left, Tensor right, object beta, o
     return deliver(row_major_as(result, typenum), out)
 
 
-@operation(borrows=True)
+@operation(aliases=["linalg.matmul"], borrows=True)
 def matmul(input: Tensor, other: Tensor, *, out: Out = None) -> Tensor:
     """The matrix product over the last two dims; the others broadcast.
 

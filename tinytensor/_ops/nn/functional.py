@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._engine.checks import widened
 from tinytensor._engine.declaring import function
 from tinytensor._engine.outputs import delivered
 from tinytensor._ops.indexing.gather import embedding_rows
-from tinytensor._ops.pointwise.functions import apply_unary
+from tinytensor._ops.pointwise.functions import apply_ufunc
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-
-    from tinytensor._types import Axes, DType, Out, Tensor
-
-
-def _widened(tensor: Tensor) -> Tensor:
-    """In a half type, an `eps` would vanish and a norm could overflow."""
-    return tensor.float() if tensor.dtype in (tt.float16, tt.bfloat16) else tensor
+    from tinytensor._types import Axes, DType, Ints, Out, Tensor, Value
 
 
 @function(namespace="nn.functional")
@@ -56,13 +51,13 @@ def embedding(
         raise AssertionError(f"padding_idx {padding_idx} is out of range for {len(weight)} rows")
     rows = embedding_rows(input, weight)
     if max_norm is not None:
-        lengths = _widened(rows).norm(norm_type, -1, keepdim=True)
+        lengths = widened(rows).norm(norm_type, -1, keepdim=True)
         rows = (rows * (max_norm / (lengths + 1e-7))).to(rows.dtype).where(lengths > max_norm, rows)
         weight[input] = rows
     return rows
 
 
-@function(namespace="nn.functional", borrows=True)
+@function(namespace="nn.functional", inplace="flag", borrows=True)
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
     """Each element, or 0 if it is negative.
 
@@ -72,6 +67,16 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
     return input.relu_() if inplace else input.relu()
 
 
+@function(borrows=True)
+def relu_(input: Tensor) -> Tensor:
+    """`relu`, in place.
+
+    >>> tt.relu_(tt.tensor([-1., 2.]))
+    tensor([0., 2.])
+    """
+    return input.relu_()
+
+
 @function(namespace="nn.functional", borrows=True)
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
     """Each element times its sigmoid.
@@ -79,7 +84,7 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
     >>> tt.nn.functional.silu(tt.tensor([-1., 0., 1.]))
     tensor([-0.2689,  0.0000,  0.7311])
     """
-    return apply_unary("silu", input, inplace=inplace)
+    return apply_ufunc("silu", input, inplace=inplace)
 
 
 @function(namespace="nn.functional", borrows=True)
@@ -91,7 +96,7 @@ def gelu(input: Tensor, *, approximate: str = "none", out: Out = None) -> Tensor
     """
     if approximate not in ("none", "tanh"):
         raise RuntimeError(f"approximate must be 'none' or 'tanh'; got {approximate!r}")
-    return apply_unary("gelu" if approximate == "none" else "gelu_by_tanh", input, out)
+    return apply_ufunc("gelu" if approximate == "none" else "gelu_by_tanh", input, out=out)
 
 
 def _softmax_dim(input: Tensor, dim: int | None) -> int:
@@ -127,14 +132,14 @@ def normalize(
     >>> tt.nn.functional.normalize(tt.tensor([[3., 4.]]))
     tensor([[0.6000, 0.8000]])
     """
-    values = _widened(input)
+    values = widened(input)
     lengths = values.norm(p, dim, keepdim=True).clamp_min_(eps)
     if values.dtype is input.dtype:
         return tt.div(values, lengths, out=out)
     return delivered(values.div_(lengths).to(input.dtype), out, cast=True)
 
 
-@function(namespace="nn.functional")
+@function(aliases=["nn.functional.cosine_similarity"])
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: Axes = 1, eps: float = 1e-8) -> Tensor:
     """The cosine of the angle between the vectors along `dim`, of two tensors that broadcast.
 
@@ -144,5 +149,28 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: Axes = 1, eps: float = 1e-8) 
     dtype = tt.result_type(x1, x2)
     if not dtype.is_floating_point or eps < 0:
         raise RuntimeError(f"expected floats and an eps of at least 0; got {dtype} and {eps}")
-    first, second = tt.broadcast_tensors(_widened(x1.to(dtype)), _widened(x2.to(dtype)))
+    first, second = tt.broadcast_tensors(widened(x1.to(dtype)), widened(x2.to(dtype)))
     return (normalize(first, 2, dim, eps) * normalize(second, 2, dim, eps)).sum(dim).to(dtype)
+
+
+@function(aliases=["nn.functional.bilinear"])
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`a @ w @ b + bias` for each pair of vectors along the last dim, and each matrix `w` of `weight`.
+
+    >>> tt.nn.functional.bilinear(tt.tensor([1., 2.]), tt.tensor([3.]), tt.ones(1, 2, 1))
+    tensor([9.])
+    """
+    if input1.shape[:-1] != input2.shape[:-1] or weight.shape[1:] != input1.shape[-1:] + input2.shape[-1:]:
+        raise RuntimeError(f"shapes {[tuple(each.shape) for each in (input1, input2, weight)]} do not fit one another")
+    result = tt.einsum("...i,oij,...j->...o", input1, weight, input2)
+    return result if bias is None else result + bias
+
+
+@function()
+def constant_pad_nd(input: Tensor, pad: Ints, value: Value = 0) -> Tensor:
+    """`nn.functional.pad` with a constant.
+
+    >>> tt.constant_pad_nd(tt.tensor([1, 2]), (1, 0), 9)
+    tensor([9, 1, 2])
+    """
+    return tt.nn.functional.pad(input, pad, "constant", value)

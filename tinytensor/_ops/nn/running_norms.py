@@ -1,4 +1,4 @@
-"""Batch and instance norm, which may keep running statistics."""
+"""The norms that are written in Python. Batch and instance norm may keep running statistics."""
 
 from __future__ import annotations
 
@@ -115,3 +115,19 @@ def instance_norm_in_order(
     tensor([[[-1.,  1.]]])
     """
     return instance_norm(input, running_mean, running_var, weight, bias, use_input_stats, momentum, eps)
+
+
+@function(namespace="nn.functional")
+def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> Tensor:
+    """Divide by `(k + alpha * mean) ** beta`, with the mean square of the `size` channels around each element.
+
+    >>> tt.nn.functional.local_response_norm(tt.tensor([[[3.], [4.]]]), 3, alpha=3, beta=0.5, k=0).flatten()
+    tensor([0.6000, 0.8000])
+    """
+    if input.ndim < 3:
+        raise ValueError(f"expected a batch with channels and further dims, got shape {tuple(input.shape)}")
+    if input.numel() == 0:
+        return input
+    squares = tt.nn.functional.pad(input.square().flatten(2), (0, 0, size // 2, (size - 1) // 2))
+    means = tt.nn.functional.avg_pool2d(squares, (size, 1), 1).view(input.shape)
+    return input / (means * float(alpha)).add_(k).pow_(beta)

@@ -6,7 +6,7 @@ import tinytensor as tt
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._engine.declaring import function, operation
 from tinytensor._engine.outputs import delivered
-from tinytensor._ops.pointwise.functions import apply_unary
+from tinytensor._ops.pointwise.functions import apply_ufunc
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def conj(input: Tensor) -> Tensor:
     >>> tt.conj(tt.tensor([1 + 2j]))
     tensor([1.-2.j])
     """
-    return apply_unary("conjugate", input) if input.is_complex() else input
+    return apply_ufunc("conjugate", input) if input.is_complex() else input
 
 
 def _check_parts(first: Tensor, second: Tensor) -> None:
@@ -90,7 +90,7 @@ def deg2rad(input: Tensor) -> Tensor:
     return input * (tt.pi / 180)
 
 
-@operation()
+@operation(aliases=["ger"])
 def outer(input: Tensor, vec2: Tensor, *, out: Out = None) -> Tensor:
     """The matrix of the products of each element of one vector with each of another.
 

@@ -1,3 +1,9 @@
-from tinytensor._types import Out, Tensor
+from collections.abc import Sequence
 
-def apply_unary(name: str, input: Tensor, out: Out = None, inplace: bool = False) -> Tensor: ...
+from tinytensor._types import Operand, Out, Tensor, Value
+
+def add_family(family: str, source: str | None = None) -> None: ...
+def apply_ufunc(
+    name: str, input: Operand, parameters: Sequence[Value] = (), other: Operand | None = None,
+    third: Operand | None = None, out: Out = None, inplace: bool = False,
+) -> Tensor: ...

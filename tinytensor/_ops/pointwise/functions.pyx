@@ -4,6 +4,7 @@ from tinytensor._core.annotations cimport Operand, Out
 from tinytensor._core.tensor cimport Tensor
 from tinytensor._engine.elementwise cimport Ufunc, compute
 from tinytensor._engine.outputs cimport IN_PLACE
+from tinytensor._engine.scalars cimport read_real
 from tinytensor._kernels.elements cimport is_complex_type
 
 from tinytensor._engine.declaring import operation
@@ -24,7 +25,7 @@ cdef object function_of(Ufunc ufunc, bint gives_real):
     return {1: unary, 2: binary}[ufunc.arity]
 
 
-cdef void add_family(str family):
+def add_family(str family, source=None):
     addresses = __import__(f"tinytensor._kernels.elementwise.{family}_loops", fromlist=["ADDRESSES"]).ADDRESSES
     for declared in __import__(f"tinytensor._ops.pointwise.ufuncs.{family}", fromlist=["UFUNCS"]).UFUNCS:
         address = addresses.get(declared.signature)
@@ -32,12 +33,15 @@ cdef void add_family(str family):
             raise ImportError(f"{declared.name} has changed since its loops were built; run `python tools/build.py`")
         UFUNCS[declared.name] = ufunc = Ufunc(declared, address)
         if declared.exported:
-            operation(borrows=True, **declared.exported)(function_of(ufunc, declared.result == "real"))
+            operation(borrows=True, source=source, **declared.exported)(function_of(ufunc, declared.result == "real"))
 
 
-def apply_unary(str name, Tensor input not None, out=None, bint inplace=False):
+def apply_ufunc(str name, input, parameters=(), other=None, third=None, out=None, bint inplace=False):
     """For a function in Python whose ufunc is private."""
-    return compute(UFUNCS[name], input, None, None, IN_PLACE if inplace else out)
+    cdef double[3] values = [0, 0, 0]
+    for i, parameter in zip(range(3), parameters):
+        values[i] = read_real(parameter, "a parameter")
+    return compute(UFUNCS[name], input, other, third, IN_PLACE if inplace else out, values)
 
 
 for _family in FAMILIES:

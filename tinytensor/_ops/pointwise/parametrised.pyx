@@ -108,7 +108,7 @@ def pow(input: Operand, exponent: Operand, *, out: Out = None) -> Tensor:
     return compute(power_for(input, exponent), input, exponent, None, out)
 
 
-@operation(inplace="values", borrows=True)
+@operation(aliases=["special.round"], inplace="values", borrows=True)
 def round(input: Tensor, *, decimals: int | None = 0, out: Out = None) -> Tensor:
     """Each element rounded to the nearest integer, or to `decimals` places. Halves go to the even one.
 

@@ -54,3 +54,7 @@ class Generator:
         >>> tt.rand(3, generator=copy).equal(tt.rand(3, generator=g))
         True
         """
+
+default_generator: Generator
+
+def draw_in_numpy(generator: Generator | None, method: str, *arguments: object) -> Tensor: ...

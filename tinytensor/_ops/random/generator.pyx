@@ -146,13 +146,14 @@ cdef class Generator:
 
 
 publish(Generator, "tinytensor.Generator")
-cdef Generator default_generator = Generator()
-default_generator.seed()
+cdef Generator shared = Generator()
+default_generator = shared
+shared.seed()
 
 
 def _reseed_child():
-    if not default_generator.seeded:
-        default_generator.seed()
+    if not shared.seeded:
+        shared.seed()
 
 
 os.register_at_fork(after_in_child=_reseed_child)
@@ -161,7 +162,7 @@ os.register_at_fork(after_in_child=_reseed_child)
 cdef int follow_worker(Generator generator) except -1:
     """A worker of PyTorch's DataLoader seeds PyTorch and NumPy as it starts. We catch up on our first use there."""
     global last_worker
-    if generator is not default_generator or "torch.utils.data" not in modules:
+    if generator is not shared or "torch.utils.data" not in modules:
         return 0
     get_worker_info = getattr(modules["torch.utils.data"], "get_worker_info", None)  # it may be half imported
     worker = None if get_worker_info is None else get_worker_info()
@@ -181,7 +182,7 @@ cdef object new_stream(uint64_t seed):
 
 cdef object stream_of(object generator):
     if generator is None:
-        generator = default_generator
+        generator = shared
     elif type(generator) is not Generator:
         raise TypeError(f"generator must be a tinytensor.Generator, not {type(generator).__name__}")
     cdef Generator chosen = <Generator>generator
@@ -191,6 +192,13 @@ cdef object stream_of(object generator):
         if chosen.stream is None:  # another thread may have been quicker
             chosen.stream = stream
     return chosen.stream
+
+
+def draw_in_numpy(generator, str method, *arguments):
+    """What a method of the stream gives, as a tensor."""
+    stream = stream_of(generator)
+    with fork_guard:
+        return as_operand(getattr(stream, method)(*arguments), "the draws")
 
 
 cdef int fill_floats(object method, Tensor values) except -1:
@@ -221,4 +229,4 @@ def manual_seed(seed: SupportsIndex) -> Rng:
     >>> tt.rand(3).equal(first)
     True
     """
-    return default_generator.manual_seed(int(seed))
+    return shared.manual_seed(int(seed))

@@ -16,8 +16,9 @@ from tinytensor._core.shape cimport Layout, broadcast_into, sizes_of
 from tinytensor._core.tensor cimport (
     Tensor, data_of, describe_tensor, is_tensor, new_empty, new_scalar, new_vector, new_view,
 )
-from tinytensor._engine.arguments cimport read_int, read_ints, wants_row_major
-from tinytensor._engine.copy cimport assign_tensor, copy_tensor, new_like
+from tinytensor._engine.arguments cimport read_int, read_ints
+from tinytensor._engine.copy cimport assign_tensor, copy_tensor
+from tinytensor._engine.formats cimport new_in_format
 from tinytensor._engine.outputs cimport deliver, fit_out, read_out_type
 from tinytensor._engine.scalars cimport largest_finite, read_real
 from tinytensor._kernels.copy.cast cimport cast
@@ -53,9 +54,8 @@ cdef Tensor new_target(Dims sizes, object dtype, int default, object out):
 cdef Tensor new_target_like(Tensor model, object dtype, object memory_format):
     cdef Array array
     cdef int typenum = read_dtype(dtype, model.typenum)
-    cdef bint row_major = wants_row_major(memory_format, False)
     describe_tensor(model, &array)
-    return new_like(&array, typenum, row_major)
+    return new_in_format(&array, typenum, memory_format)
 
 
 cdef Tensor new_stand_in(Tensor tensor, int lowest_type):

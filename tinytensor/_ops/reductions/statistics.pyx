@@ -205,7 +205,7 @@ def norm(input: Tensor, p: Real | str | None = "fro", dim: Axes = None, keepdim:
     return deliver_same_dtype(row_major_as(result, real_type(typenum)), out)
 
 
-@operation()
+@operation(aliases=["special.logsumexp"])
 def logsumexp(input: Tensor, dim: Axes = None, keepdim: Flag = False, *, out: Out = None) -> Tensor:
     """`log(sum(exp(input)))` over `dim`, without overflow.
 

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
     from tinytensor._types import Axes, DType, Int, Ints, Out, Tensor
 
-_FROM_REAL, _TO_REAL = ("rfft", "ihfft", "rfftn"), ("irfft", "hfft", "irfftn")
+_FROM_REAL, _TO_REAL = ("rfft", "ihfft"), ("irfft", "hfft")
 _DOC = """{summary}
 
 The signal is cut or padded with zeros to `{points}` points. `norm` says which direction divides by their number:
 "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
->>> tt.fft.{name}({arguments})
+>>> tt.fft.{name}(tt.tensor({signal}))
 tensor({result})
 """
 
@@ -54,10 +54,9 @@ def _transform(
     if signal.numel() == 0:  # NumPy does not pad an empty dim in every case
         signal = signal.new_zeros([max(size, 1) if dim in dims else size for dim, size in enumerate(signal.shape)])
     result = signal if dims else signal.to(signal.dtype.to_complex(), copy=True)
-    single = name.removesuffix("n")
-    others = "ifft" if single[0] == "i" else "fft"
-    passes = [(single if dim == dims[-1] else others, size, dim) for size, dim in zip(sizes, dims, strict=True)]
-    for each, size, dim in passes if single in _TO_REAL else reversed(passes):
+    others = "ifft" if name[0] == "i" else "fft"
+    passes = [(name if dim == dims[-1] else others, size, dim) for size, dim in zip(sizes, dims, strict=True)]
+    for each, size, dim in passes if name in _TO_REAL else reversed(passes):
         result = _along(each, result, size, dim, norm)
     if tt.is_tensor(out) and (out.is_complex() if result.is_complex() else out.is_floating_point()):
         result = result.to(out.dtype)
@@ -79,7 +78,7 @@ def _as_sequence(given: object) -> Sequence[object]:
     return given if isinstance(given, tuple | list) else [given]
 
 
-def _declare(name: str, summary: str, arguments: str, result: str) -> None:
+def _declare(name: str, summary: str, signal: str, result: str) -> None:
     def along_one(
         input: Tensor, n: int | None = None, dim: Int = -1, norm: str | None = None, *, out: Out = None
     ) -> Tensor:
@@ -95,28 +94,58 @@ def _declare(name: str, summary: str, arguments: str, result: str) -> None:
         dims = _read_dims([*range(-len(given), 0)] if dim is None and given is not None else dim, input.ndim)
         if given is not None and len(given) != len(dims):
             raise RuntimeError(f"got {len(given)} sizes for {len(dims)} dims")
-        if not dims and name not in ("fftn", "ifftn"):
+        if not dims and name not in ("fft", "ifft"):
             raise RuntimeError("expected at least one dim")
         sizes = _natural_sizes(name, input, dims)
         if given is not None:
             sizes = [natural if size == -1 else size for size, natural in zip(given, sizes, strict=True)]
         return _transform(name, input, sizes, dims, norm, out)
 
-    many = name.endswith("n")
-    doc = _DOC.format(summary=summary, points="s" if many else "n", name=name, arguments=arguments, result=result)
-    function(namespace="fft", name=name, doc=doc)(along_many if many else along_one)
+    def along_two(
+        input: Tensor, s: Ints | None = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Out = None
+    ) -> Tensor:
+        return along_many(input, s, dim, norm, out=out)
+
+    doc = _DOC.format(summary=summary, points="n", name=name, signal=signal, result=result)
+    function(namespace="fft", name=name, doc=doc)(along_one)
+    others = "ifft" if name[0] == "i" else "fft"
+    for suffix, dims, body in (("2", "two", along_two), ("n", "several", along_many)):
+        summary = f"`{name}` along the last of {dims} dims, and `{others}` along the rest."
+        doc = _DOC.format(summary=summary, points="s", name=name + suffix, signal=f"[{signal}]", result=f"[{result}]")
+        function(namespace="fft", name=name + suffix, doc=doc)(body)
 
 
-_declare("fft", "The Fourier transform along `dim`.", "tt.ones(2)", "[2.+0.j, 0.+0.j]")
-_declare("ifft", "The inverse of `fft`.", "tt.tensor([2., 0.])", "[1.+0.j, 1.+0.j]")
-_declare("rfft", "`fft` of a real signal, without the negative frequencies.", "tt.ones(4)", "[4.+0.j, 0.+0.j, 0.+0.j]")
-_declare("irfft", "The inverse of `rfft`. A signal of odd length needs its `n`.", "tt.tensor([3, 1])", "[2., 1.]")
-_declare("hfft", "`fft` of a Hermitian signal, given its first half.", "tt.tensor([2, 1])", "[3., 1.]")
-_declare("ihfft", "The inverse of `hfft`.", "tt.tensor([3., 1.])", "[2.-0.j, 1.-0.j]")
-_declare("fftn", "`fft` along each of several dims.", "tt.tensor([[2j, 1j]])", "[[0.+3.j, 0.+1.j]]")
-_declare("ifftn", "The inverse of `fftn`.", "tt.tensor([[3j, 1j]])", "[[0.+2.j, 0.+1.j]]")
-_declare("rfftn", "`rfft` along the last of several dims, then `fft`.", "tt.tensor([[2., 1.]])", "[[3.+0.j, 1.+0.j]]")
-_declare("irfftn", "The inverse of `rfftn`.", "tt.tensor([[3, 1]])", "[[2., 1.]]")
+_declare("fft", "The Fourier transform along `dim`.", "[2j, 1j]", "[0.+3.j, 0.+1.j]")
+_declare("ifft", "The inverse of `fft`.", "[3j, 1j]", "[0.+2.j, 0.+1.j]")
+_declare("rfft", "`fft` of a real signal, without the negative frequencies.", "[2., 1.]", "[3.+0.j, 1.+0.j]")
+_declare("irfft", "The inverse of `rfft`. A signal of odd length needs its `n`.", "[3, 1]", "[2., 1.]")
+_declare("hfft", "`fft` of a Hermitian signal, given its first half.", "[2, 1]", "[3., 1.]")
+_declare("ihfft", "The inverse of `hfft`.", "[3., 1.]", "[2.-0.j, 1.-0.j]")
+
+
+def _shifted(input: Tensor, dim: Axes, direction: int) -> Tensor:
+    dims = [checked_dim(each, input.ndim) for each in (range(input.ndim) if dim is None else _as_sequence(dim))]
+    return input.roll([direction * (input.size(each) // 2) for each in dims], dims)
+
+
+@function(namespace="fft")
+def fftshift(input: Tensor, dim: Axes = None) -> Tensor:
+    """Roll the result of a transform so that its frequencies rise, along some dims or all.
+
+    >>> tt.fft.fftshift(tt.tensor([0, 1, -1]))
+    tensor([-1,  0,  1])
+    """
+    return _shifted(input, dim, 1)
+
+
+@function(namespace="fft")
+def ifftshift(input: Tensor, dim: Axes = None) -> Tensor:
+    """The inverse of `fftshift`.
+
+    >>> tt.fft.ifftshift(tt.tensor([-1, 0, 1]))
+    tensor([ 0,  1, -1])
+    """
+    return _shifted(input, dim, -1)
 
 
 def _frequencies(name: str, n: int, d: float, dtype: DType | None, out: Out) -> Tensor:

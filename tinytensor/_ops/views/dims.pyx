@@ -83,7 +83,7 @@ cdef Tensor expanded(Tensor tensor, Dims sizes):
     return view_with(tensor, &layout)
 
 
-@operation(inplace="header", borrows=True)
+@operation(aliases=["swapdims"], inplace="header", borrows=True)
 def transpose(input: Tensor, dim0: Int, dim1: Int) -> Tensor:
     """A view with two dims swapped.
 
@@ -94,7 +94,7 @@ def transpose(input: Tensor, dim0: Int, dim1: Int) -> Tensor:
     return transposed(input, dim0, dim1)
 
 
-@operation(borrows=True)
+@operation(inplace="header", borrows=True)
 def swapaxes(input: Tensor, axis0: Int, axis1: Int) -> Tensor:
     """`transpose` by its NumPy name.
 
@@ -291,7 +291,7 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
     ])
 
 
-@operation(borrows=True)
+@operation(inplace="header", borrows=True)
 def detach(input: Tensor) -> Tensor:
     """A view of the whole tensor. There is no autograd graph to leave.
 

@@ -8,8 +8,9 @@ from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.shape cimport as_tuple, wrap_dim
 from tinytensor._core.storage cimport UntypedStorage
 from tinytensor._core.tensor cimport data_of
-from tinytensor._engine.arguments cimport wants_row_major
+from tinytensor._engine.arguments cimport channels_last_rank, wants_row_major
 from tinytensor._engine.elementwise cimport common_type
+from tinytensor._engine.formats cimport is_channels_last
 from tinytensor._kernels.elements cimport is_complex_type, is_float_type, item_size
 
 from tinytensor._engine.declaring import function, method, operation
@@ -112,6 +113,8 @@ def is_contiguous(self: Tensor, *, memory_format: MemoryFormat | None = None) ->
     >>> x.is_contiguous(), x.T.is_contiguous()
     (True, False)
     """
+    if memory_format is not None and channels_last_rank(memory_format):
+        return is_channels_last(self, channels_last_rank(memory_format))
     wants_row_major(memory_format, True)
     return <bint>self.row_major
 
@@ -158,3 +161,4 @@ def result_type(tensor: Operand, other: Operand) -> DType:
 
 
 method(name="nelement", borrows=True)(numel)
+method(name="ndimension", borrows=True)(dim)

@@ -5,17 +5,25 @@ from tinytensor._core.dtype cimport type_name
 from tinytensor._core.shape cimport Layout, row_major_strides, same_sizes, sizes_of, strides_of
 from tinytensor._core.storage cimport UntypedStorage, grow_storage
 from tinytensor._core.tensor cimport Tensor, bytes_needed, is_tensor, new_vector, new_view, set_header
-from tinytensor._engine.arguments cimport read_ints, read_strided_layout, wants_row_major
+from tinytensor._engine.arguments cimport channels_last_rank, read_ints, read_strided_layout, wants_row_major
+from tinytensor._engine.formats cimport lay_channels_last
 from tinytensor._engine.outputs cimport resize
 from tinytensor._kernels.elements cimport MAX_DIMS, add_overflows, alignment, item_size
-from tinytensor._kernels.memoryviews cimport Dims, dims_at, start_of
+from tinytensor._kernels.memoryviews cimport Dims, dims_at, pointer_to, start_of
 
-from tinytensor._engine.declaring import method
+from tinytensor._engine.declaring import method, operation
 
 
 cdef Tensor resized(Tensor tensor, Dims sizes, object memory_format):
+    cdef Layout layout
+    if channels_last_rank(memory_format):
+        lay_channels_last(&layout, pointer_to(sizes), len(sizes), channels_last_rank(memory_format))
+        resize(tensor, sizes_of(&layout))
+        set_header(tensor, new_view(tensor.storage, tensor.typenum, sizes_of(&layout), strides_of(&layout),
+                                    tensor.offset))
+        return tensor
     if not wants_row_major(memory_format, True):
-        raise RuntimeError("the only memory_format is contiguous_format")
+        raise RuntimeError("preserve_format does not apply to a new shape")
     if memory_format is not None or not same_sizes(tensor.sizes, sizes):
         resize(tensor, sizes)
     return tensor
@@ -34,7 +42,7 @@ def resize_(self: Tensor, size: Ints, *, memory_format: MemoryFormat | None = No
     return resized(self, dims_at(values, read_ints(size, values, "size")), memory_format)
 
 
-@method(borrows=True)
+@operation(borrows=True)
 def resize_as_(self: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     """`resize_` to the shape of another tensor.
 

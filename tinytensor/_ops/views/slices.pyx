@@ -137,7 +137,7 @@ def unfold(self: Tensor, dimension: Int, size: Int, step: Int) -> Tensor:
     return view_with(self, &layout)
 
 
-@operation(borrows=True)
+@operation(inplace="header", borrows=True)
 def as_strided(input: Tensor, size: Ints, stride: Ints, storage_offset: int | None = None) -> Tensor:
     """Any view that stays inside the storage. The offset counts from the storage's start.
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Each is a module here with a list called UFUNCS, and is compiled on its own.
 FAMILIES = ("arithmetic", "comparison", "logic", "rounding", "exponential", "trigonometric")
+LAZY_FAMILIES = ("choices", "special")
 
 
 class Policy(str):
@@ -35,7 +36,8 @@ class Run(str):
 class Declared:
     """A formula is a Cython expression in the operands `a`, `b` and `c`, whose C type is `T`.
 
-    It may use what `_kernels/elementwise/formulas.pxd` defines, and `poly`, our vectorised functions for `T`.
+    It may use what `_kernels/elementwise/formulas.pxd` defines, `special`, and `poly`, our vectorised functions for
+    `T`.
 
     bools, integers, floats, complexes
                 The formula or policy for operands that promote to that kind. Bools are 0 or 1, half types are

@@ -5,9 +5,10 @@ from tinytensor._ops.pointwise.ufuncs import MISSING, REFUSED, TO_FLOAT, TO_INT6
 UFUNCS = [
     Unary("copy", bools="a", reals="a", complexes=Parts("a.real, a.imag")),
     Unary("neg", bools=REFUSED, reals="-a", complexes=Parts("-a.real, -a.imag"), unstaged="negate",
-          options=["same out"], doc="The negative of each element.", example=("[1, -2]", "[-1,  2]")),
+          options=["same out"], aliases=["negative"],
+          doc="The negative of each element.", example=("[1, -2]", "[-1,  2]")),
     Unary("abs", integers="-a if is_negative(a) else a", floats="absolute(a)", complexes=Run("magnitudes(out, a, n)"),
-          result="real", unstaged="absolute",
+          result="real", unstaged="absolute", aliases=["absolute"],
           doc="The absolute value of each element.", example=("[1, -2]", "[1, 2]")),
     Unary("sign", bools="a", reals="(a > 0) - is_negative(a)", options=["same out"],
           doc="-1, 0 or 1 for each element, and 0 for NaN.", example=("[-3., 0., tt.nan]", "[-1.,  0.,  0.]")),

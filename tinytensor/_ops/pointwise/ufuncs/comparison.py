@@ -3,20 +3,20 @@
 from tinytensor._ops.pointwise.ufuncs import MISSING, REFUSED, TO_DOUBLE, TO_FLOAT, Binary, Parts, Run, Ternary, Unary
 
 
-def comparison(name: str, sign: str, doc: str, printed: str, complexes: str = MISSING) -> Binary:
+def comparison(name: str, alias: str, sign: str, doc: str, printed: str, complexes: str = MISSING) -> Binary:
     return Binary(name, bools=f"a {sign} b", reals=f"a {sign} b", result="bool", options=["compares"], doc=doc,
-                  example=("[1, 2, 3]", "2", printed), complexes=complexes)
+                  example=("[1, 2, 3]", "2", printed), complexes=complexes, aliases=[alias] if alias else [])
 
 
 UFUNCS = [
-    comparison("eq", "==", "Whether each pair of elements is equal.", "[False,  True, False]",
+    comparison("eq", "", "==", "Whether each pair of elements is equal.", "[False,  True, False]",
                complexes=Parts("(a.real == b.real) & (a.imag == b.imag)")),
-    comparison("ne", "!=", "Whether each pair of elements differs.", "[ True, False,  True]",
+    comparison("ne", "not_equal", "!=", "Whether each pair of elements differs.", "[ True, False,  True]",
                complexes=Parts("(a.real != b.real) | (a.imag != b.imag)")),
-    comparison("lt", "<", "Whether each element is less than `other`.", "[ True, False, False]"),
-    comparison("le", "<=", "Whether each element is at most `other`.", "[ True,  True, False]"),
-    comparison("gt", ">", "Whether each element is greater than `other`.", "[False, False,  True]"),
-    comparison("ge", ">=", "Whether each element is at least `other`.", "[False,  True,  True]"),
+    comparison("lt", "less", "<", "Whether each element is less than `other`.", "[ True, False, False]"),
+    comparison("le", "less_equal", "<=", "Whether each element is at most `other`.", "[ True,  True, False]"),
+    comparison("gt", "greater", ">", "Whether each element is greater than `other`.", "[False, False,  True]"),
+    comparison("ge", "greater_equal", ">=", "Whether each element is at least `other`.", "[False,  True,  True]"),
     Unary("isnan", promote=TO_FLOAT, floats="a != a", complexes=Parts("(a.real != a.real) | (a.imag != a.imag)"),
           result="bool", inplace=False, doc="Whether each element is NaN.",
           example=("[tt.nan, tt.inf]", "[ True, False]")),

@@ -25,7 +25,7 @@ UFUNCS = [
     Unary("erf", promote=TO_FLOAT, floats="poly.erf(a)", fallback64="math.erf(a)", aliases=["special.erf"],
           doc="The error function of each element.", example=("[0., 1.]", "[0.0000, 0.8427]")),
     Unary("sigmoid", promote=TO_FLOAT, floats="poly.sigmoid(a)", bfloats=True, fallback64="exact_sigmoid(a)",
-          complexes="over(one(), plus(one(), cexp(scaled(a, -1))))", aliases=["special.expit"],
+          complexes="over(one(), plus(one(), cexp(scaled(a, -1))))", aliases=["special.expit", "nn.functional.sigmoid"],
           doc="1 / (1 + exp(-x)) for each element.", example=("[0., tt.inf]", "[0.5000, 1.0000]")),
     Unary("silu", floats="poly.silu(a)", bfloats=True, fallback64="a / (1 + math.exp(-a))",
           complexes="over(a, plus(one(), cexp(scaled(a, -1))))"),

@@ -7,7 +7,7 @@ UFUNCS = [
           doc="Each element rounded down.", example=("[1.5, -1.5]", "[ 1., -2.]")),
     Unary("ceil", integers="a", floats="ceil(a)", options=["same out"],
           doc="Each element rounded up.", example=("[1.5, -1.5]", "[ 2., -1.]")),
-    Unary("trunc", integers="a", floats="trunc(a)", options=["same out"],
+    Unary("trunc", integers="a", floats="trunc(a)", options=["same out"], aliases=["fix"],
           doc="Each element rounded towards zero.", example=("[1.5, -1.5]", "[ 1., -1.]")),
     Unary("frac", floats="a - trunc(a)", options=["same out"],
           doc="The fractional part of each element, with its sign.", example=("[1.25, -1.25]", "[ 0.2500, -0.2500]")),

@@ -6,7 +6,7 @@ from tinytensor._ops.pointwise.ufuncs import TO_FLOAT, Binary, Run, Unary
 def from_libm(name: str, doc: str, *example: str) -> Unary:
     """One that the C library has under the same name, for real and for complex numbers."""
     return Unary(name, promote=TO_FLOAT, floats=f"poly.{name}(a)", fallback=f"math.{name}(a)", complexes=f"c{name}(a)",
-                 doc=doc, example=example)
+                 doc=doc, example=example, aliases=["arc" + name[1:]] if name[0] == "a" else [])
 
 
 UFUNCS = [
@@ -22,6 +22,7 @@ UFUNCS = [
     from_libm("acosh", "The inverse hyperbolic cosine of each element.", "[1., 2.]", "[0.0000, 1.3170]"),
     from_libm("atanh", "The inverse hyperbolic tangent of each element.", "[0.5, 1.]", "[0.5493,    inf]"),
     Unary("tanh", promote=TO_FLOAT, floats="poly.tanh(a)", fallback64="math.tanh(a)", complexes="ctanh(a)",
+          aliases=["nn.functional.tanh"],
           doc="The hyperbolic tangent of each element.", example=("[0., 1., tt.inf]", "[0.0000, 0.7616, 1.0000]")),
     Unary("sinc", promote=TO_FLOAT, floats="<T>1 if a == 0 else poly.sin(<T>math.M_PI * a) / (<T>math.M_PI * a)",
           fallback="math.sin(math.M_PI * a) / (math.M_PI * a)", aliases=["special.sinc"],
@@ -31,7 +32,7 @@ UFUNCS = [
           complexes=Run("angles(out, a, n)"), result="real", inplace=False,
           doc="The argument of each element in radians: pi for a negative real one.",
           example=("[1j, -1]", "[1.5708, 3.1416]")),
-    Binary("atan2", promote=TO_FLOAT, floats="poly.atan2(a, b)", fallback="math.atan2(a, b)",
+    Binary("atan2", promote=TO_FLOAT, floats="poly.atan2(a, b)", fallback="math.atan2(a, b)", aliases=["arctan2"],
            doc="The angle of the point with x = `other` and y = `input`.",
            example=("[1., -1.]", "tt.tensor(-1.)", "[ 2.3562, -2.3562]")),
     Binary("hypot", floats="poly.hypot(a, b)", fallback="math.hypot(a, b)",

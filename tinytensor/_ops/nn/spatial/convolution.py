@@ -8,7 +8,7 @@ from math import gcd
 import tinytensor as tt
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._engine.declaring import function
-from tinytensor._ops.nn.windows import per_dim, slide
+from tinytensor._ops.nn.spatial.windows import per_dim, slide
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

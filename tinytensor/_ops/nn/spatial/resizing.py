@@ -7,7 +7,7 @@ from math import prod
 import tinytensor as tt
 from tinytensor._engine.arguments import checked_int
 from tinytensor._engine.declaring import function
-from tinytensor._ops.nn import spans
+from tinytensor._ops.nn.spatial import spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,8 +96,8 @@ def interpolate(
     factors: list[Any] = [None] * rank
     if size is None:
         given = [float(factor) for factor in _for_each_dim(scale_factor, rank, "scale_factor")]
-        outputs = [int(count * factor) if abs(factor) < 2**62 else 0 for count,
-                   factor in zip(sizes, given, strict=True)]
+        outputs = [int(count * factor) if abs(factor) < 2**62 else 0
+                   for count, factor in zip(sizes, given, strict=True)]
         factors = factors if recompute_scale_factor else given
     else:
         outputs = [checked_int(count, "size") for count in _for_each_dim(size, rank, "size")]
@@ -118,3 +118,16 @@ def interpolate(
     if input.stride(1) == 1 < input.size(1) and (channels_last := input.movedim(1, -1)).is_contiguous():
         return resample_each(channels_last, [*tables, None]).movedim(-1, 1)
     return resample_each(input, tables)
+
+
+@function(namespace="nn.functional")
+def upsample(
+    input: Tensor, size: Int | Ints | None = None, scale_factor: float | Sequence[float] | None = None,
+    mode: str = "nearest", align_corners: bool | None = None,
+) -> Tensor:
+    """The older name of `interpolate`.
+
+    >>> tt.nn.functional.upsample(tt.tensor([[[0., 4.]]]), scale_factor=2)
+    tensor([[[0., 0., 4., 4.]]])
+    """
+    return interpolate(input, size, scale_factor, mode, align_corners)

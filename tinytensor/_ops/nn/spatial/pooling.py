@@ -1,4 +1,4 @@
-"""Max, average and adaptive pooling in one, two and three dims."""
+"""Max, average, power and adaptive pooling in one, two and three dims."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from math import prod
 
 import tinytensor as tt
 from tinytensor._engine.declaring import function
-from tinytensor._ops.nn import spans
-from tinytensor._ops.nn.resizing import resample_each
-from tinytensor._ops.nn.windows import per_dim, slide
+from tinytensor._ops.nn.spatial import spans
+from tinytensor._ops.nn.spatial.resizing import resample_each
+from tinytensor._ops.nn.spatial.windows import per_dim, slide
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _DOC = """{summary}
 The input has shape ([batch,] channels, {dims}).
 
 >>> x = tt.tensor([1., 5., 2., 4.]).view({ones}4)
->>> tt.nn.functional.{name}(x, ({ones_before}2,)){pick}.flatten()
+>>> tt.nn.functional.{name}(x, {first}({ones_before}2,)){pick}.flatten()
 tensor({result})
 """
 
@@ -149,7 +149,21 @@ def _declare(rank: int, dims: str) -> None:
     ) -> Any:
         return _adaptive_maximum(input, rank, output_size, True)
 
+    def lp_pool(
+        input: Tensor, norm_type: float, kernel_size: Int | Ints, stride: Int | Ints | None = None,
+        ceil_mode: bool = False,
+    ) -> Tensor:
+        if norm_type == 0:
+            raise ValueError("norm_type cannot be 0")
+        if abs(norm_type) == tt.inf:
+            sign = 1 if norm_type > 0 else -1
+            largest: Tensor = max_pool(input.abs().mul_(sign), kernel_size, stride, ceil_mode=ceil_mode)
+            return largest.mul_(sign)
+        means = avg_pool(input.pow(norm_type), kernel_size, stride, 0, ceil_mode)
+        return (means * prod(per_dim(kernel_size, rank, "kernel_size", 1))).pow(1 / norm_type)
+
     table: list[tuple[Any, str, str]] = [
+        (lp_pool, "The root of the sum of the powers in each window.", "[6., 6.]"),
         (max_pool, "The largest element of each window; with `return_indices`, also its position.", "[5., 4.]"),
         (max_pool_with_indices, "The largest element of each window, and its position in the channel.", "[1, 3]"),
         (avg_pool, "The mean of each window. With `count_include_pad`, padding counts as zeros.", "[3., 3.]"),
@@ -160,7 +174,7 @@ def _declare(rank: int, dims: str) -> None:
     for body, summary, result in table:
         name = body.__name__.replace("pool", f"pool{rank}d")
         doc = _DOC.format(summary=summary, dims=dims, name=name, ones="1, " * rank, ones_before="1, " * (rank - 1),
-                          pick="[1]" * name.endswith("indices"), result=result)
+                          pick="[1]" * name.endswith("indices"), first="1, " * (body is lp_pool), result=result)
         if name in ("max_pool1d", "max_pool2d", "max_pool3d", "max_pool1d_with_indices", "avg_pool1d",
                     "adaptive_avg_pool1d"):
             function(name=name, aliases=[f"nn.functional.{name}"], doc=doc)(body)

@@ -1,0 +1,64 @@
+"""The less used ways to make a tensor."""
+
+from __future__ import annotations
+
+import tinytensor as tt
+from tinytensor._engine.declaring import function, method
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from tinytensor._types import DType, Ints, Tensor, Value
+
+
+@function(factory=True)
+def scalar_tensor(s: Value, *, dtype: DType | None = None) -> Tensor:
+    """A 0-d tensor, of the default dtype whatever the number is.
+
+    >>> tt.scalar_tensor(2)
+    tensor(2.)
+    """
+    return tt.full((), s, dtype=dtype or tt.get_default_dtype())
+
+
+@function()
+def fill(input: Tensor, value: Value) -> Tensor:
+    """A tensor like `input` that holds `value` throughout.
+
+    >>> tt.fill(tt.zeros(2), 3)
+    tensor([3., 3.])
+    """
+    return tt.empty_like(input).fill_(value)
+
+
+@method(factory=True)
+def new_empty_strided(self: Tensor, size: Ints, stride: Ints, *, dtype: DType | None = None) -> Tensor:
+    """`empty_strided`, by default of this tensor's dtype.
+
+    >>> tt.ones(1).new_empty_strided((2, 3), (1, 2)).stride()
+    (1, 2)
+    """
+    return tt.empty_strided(size, stride, dtype=dtype or self.dtype)
+
+
+@method()
+def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
+    """Replace each element with what a Python function makes of it.
+
+    >>> tt.tensor([1, 2]).apply_(lambda number: number * 10)
+    tensor([10, 20])
+    """
+    return self.copy_(self.new_tensor([*map(callable, self.flatten().tolist())]).view(self.shape))
+
+
+@method()
+def map_(self: Tensor, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> Tensor:
+    """`apply_`, with the matching element of another tensor as a second argument.
+
+    >>> tt.tensor([1, 5]).map_(tt.tensor([3]), max)
+    tensor([3, 5])
+    """
+    others = iter(tensor.expand(self.shape).flatten().tolist())
+    return apply_(self, lambda number: callable(number, next(others)))

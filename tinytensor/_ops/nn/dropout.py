@@ -1,0 +1,66 @@
+"""Dropout. Outside training it returns its input."""
+
+from __future__ import annotations
+
+import tinytensor as tt
+from tinytensor._engine.declaring import function
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinytensor._types import Tensor
+
+_SATURATION = -1.7580993408473766  # of selu
+_DOC = "{}\n\n>>> tt.nn.functional.{}(tt.ones({}), 1.0, True).sum()\ntensor(0.)\n"
+
+
+def _dropped(input: Tensor, p: float, training: bool, inplace: bool, shared: int, alpha: bool) -> Tensor:
+    """The last `shared` dims are dropped together."""
+    if not 0 <= p <= 1:
+        raise ValueError(f"p must be from 0 to 1; got {p}")
+    if not training or p == 0 or input.numel() == 0:
+        return input
+    if p == 1:
+        return input.mul_(0) if inplace else input.mul(0)
+    if not input.is_floating_point():
+        raise RuntimeError(f"expected floats; got {input.dtype}")
+    kept = tt.rand(*input.shape[: input.ndim - shared], *[1] * shared) >= p if input.ndim else tt.rand(()) >= p
+    scale = ((_SATURATION**2 * p + 1) * (1 - p)) ** -0.5 if alpha else 1 / (1 - p)
+    factors = kept.to(input.dtype).mul_(scale)
+    result = input.mul_(factors) if inplace else input.mul(factors)
+    return result.add_(factors.sub_(scale * (1 - p)), alpha=-_SATURATION) if alpha else result
+
+
+def _declare(name: str, rank: int | None, summary: str) -> None:
+    """`rank` is that of a channel; None if it is all the dims after the first two."""
+
+    def shared(input: Tensor) -> int:
+        if rank == 1 and input.ndim not in (2, 3) or rank in (2, None) and input.ndim < 2:
+            raise RuntimeError(f"shape {tuple(input.shape)} is not that of channels, or of a batch of them")
+        return input.ndim - 2 if rank in (2, None) or input.ndim == rank + 2 else rank and input.ndim - 1
+
+    def plain(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+        return _dropped(input, p, training, inplace, shared(input) if training else 0, False)
+
+    def alpha(input: Tensor, p: float = 0.5, training: bool = False, inplace: bool = False) -> Tensor:
+        return _dropped(input, p, training, inplace, shared(input) if training else 0, True)
+
+    doc = _DOC.format(summary, name, ", ".join("2" * ((rank or 0) + 2)))
+    function(namespace="nn.functional", name=name, doc=doc, borrows=True)(alpha if "alpha" in name else plain)
+
+
+_declare("dropout", 0, "In `training`, zero each element with probability `p`, and scale the rest to keep the mean.")
+_declare("dropout1d", 1, "`dropout` of whole channels of sequences.")
+_declare("dropout2d", 2, "`dropout` of whole channels of images.")
+_declare("dropout3d", 3, "`dropout` of whole channels of volumes.")
+_declare("alpha_dropout", 0, "The `dropout` that goes with `selu`: it keeps the mean and the variance.")
+_declare("feature_alpha_dropout", None, "`alpha_dropout` of whole channels.")
+
+
+@function(name="dropout")
+def dropout_at_top(input: Tensor, p: float, train: bool) -> Tensor:
+    """`nn.functional.dropout`, with no defaults.
+
+    >>> tt.dropout(tt.ones(2), 0.5, train=False)
+    tensor([1., 1.])
+    """
+    return _dropped(input, p, train, False, 0, False)

@@ -1,0 +1,1 @@
+"""Losses. There are no gradients, so they serve to evaluate a model."""

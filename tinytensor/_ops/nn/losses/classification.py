@@ -1,0 +1,172 @@
+"""Losses between scores or probabilities and their classes."""
+
+from __future__ import annotations
+
+import tinytensor as tt
+from tinytensor._engine.checks import require_floats, require_same_dtype, widened
+from tinytensor._engine.declaring import function
+from tinytensor._ops.nn.losses.reducing import read_reduction, reduced, require_same_shape
+from tinytensor._ops.pointwise.special import apply_special
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinytensor._types import Tensor
+
+
+def _class_dim(input: Tensor, weight: Tensor | None) -> int:
+    if input.ndim == 0:
+        raise ValueError("expected at least one dim, for the classes")
+    dim = int(input.ndim > 1)
+    if weight is not None and weight.shape != (input.size(dim),):
+        raise RuntimeError(f"expected a weight for each of {input.size(dim)} classes; got {tuple(weight.shape)}")
+    return dim
+
+
+def _summed_over_classes(values: Tensor, weight: Tensor | None, dim: int) -> Tensor:
+    return (values if weight is None else values * weight.view(-1, *[1] * (values.ndim - 2))).sum(dim)
+
+
+def _of_classes(
+    logs: Tensor, target: Tensor, weight: Tensor | None, ignore_index: int, smoothing: float = 0
+) -> tuple[Tensor, Tensor]:
+    """Each sample's loss, and its weight in a mean."""
+    dim = _class_dim(logs, weight)
+    if dim == 0 and target.shape == (1,):
+        target = target[0]
+    if target.shape != (shape := logs.shape[:dim] + logs.shape[dim + 1 :]):
+        error = RuntimeError if target.shape[:1] == shape[:1] or not shape else ValueError
+        raise error(f"expected a target of shape {tuple(shape)}; got {tuple(target.shape)}")
+    if target.dtype not in (tt.int64, tt.uint8):
+        raise RuntimeError(f"the classes must be int64; got {target.dtype}")
+    weights = kept = target != ignore_index
+    classes = target.long() * kept
+    losses = widened(logs.gather(dim, classes.unsqueeze(dim)).squeeze(dim)).neg_()
+    if weight is not None:
+        weights = widened(weight)[classes].where(kept, 0)
+        losses *= weights
+    if smoothing:
+        losses = losses.mul_(1 - smoothing).sub_(_summed_over_classes(logs, weight, dim), alpha=smoothing / logs.size(dim))
+    return losses.where(kept, 0), weights
+
+
+@function(namespace="nn.functional")
+def nll_loss(
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    ignore_index: int = -100, reduce: bool | None = None, reduction: str = "mean",
+) -> Tensor:
+    """Minus the log-probability of each sample's class. The classes lie along dim 1, and `weight` has one for each.
+
+    >>> tt.nn.functional.nll_loss(tt.tensor([[-1., -2.], [-3., -4.]]), tt.tensor([1, -100]))
+    tensor(2.)
+    """
+    require_same_dtype(require_floats(input), weight, "weight")
+    losses, weights = _of_classes(input, target, weight, ignore_index)
+    return reduced(losses, reduction, size_average, reduce, like=input, weights=weights)
+
+
+@function(namespace="nn.functional")
+def cross_entropy(
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    ignore_index: int = -100, reduce: bool | None = None, reduction: str = "mean", label_smoothing: float = 0.0,
+) -> Tensor:
+    """`nll_loss` of the `log_softmax` of logits. A target of the input's shape holds probabilities, not classes.
+
+    >>> tt.nn.functional.cross_entropy(tt.zeros(1, 2), tt.tensor([0]))
+    tensor(0.6931)
+    """
+    smoothing, dim = max(label_smoothing, 0), _class_dim(input, weight)
+    if smoothing > 1:
+        raise RuntimeError(f"label_smoothing must be from 0 to 1; got {label_smoothing}")
+    logs = widened(input).log_softmax(dim)
+    if target.shape != input.shape:
+        losses, weights = _of_classes(logs, target, weight, ignore_index, smoothing)
+        return reduced(losses, reduction, size_average, reduce, like=input, weights=weights)
+    if not target.is_floating_point() or ignore_index >= 0:
+        raise RuntimeError(f"probabilities must be floats, with no ignore_index; got {target.dtype} and {ignore_index}")
+    shares = widened(target) * (1 - smoothing) + smoothing / max(input.size(dim), 1) if smoothing else target
+    return reduced(-_summed_over_classes(logs * shares, weight, dim), reduction, size_average, reduce, like=input)
+
+
+@function(namespace="nn.functional")
+def binary_cross_entropy(
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    reduce: bool | None = None, reduction: str = "mean",
+) -> Tensor:
+    """The cross entropy of probabilities of two outcomes. A logarithm is never taken as less than -100.
+
+    >>> tt.nn.functional.binary_cross_entropy(tt.tensor([0.5, 0.]), tt.ones(2), reduction="none")
+    tensor([  0.6931, 100.0000])
+    """
+    require_same_shape(input, target, "the target")
+    require_same_dtype(require_floats(input), target, "the target")
+    for each in (input, target) if input.numel() else ():
+        if not 0 <= each.min().item() <= each.max().item() <= 1:  # type: ignore[operator]
+            raise RuntimeError("every probability must be from 0 to 1")
+    losses = apply_special("binary_cross_entropy", widened(input), other=target)
+    return reduced(losses if weight is None else losses.mul_(weight), reduction, size_average, reduce, like=input)
+
+
+@function(namespace="nn.functional")
+def binary_cross_entropy_with_logits(
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    reduce: bool | None = None, reduction: str = "mean", pos_weight: Tensor | None = None,
+) -> Tensor:
+    """`binary_cross_entropy` of the `sigmoid` of logits, without its rounding. `pos_weight` scales the positive term.
+
+    >>> tt.nn.functional.binary_cross_entropy_with_logits(tt.tensor([-200.]), tt.ones(1))
+    tensor(200.)
+    """
+    require_same_shape(input, target, "the target")
+    logits, shares = widened(input), widened(require_floats(target))
+    logs = apply_special("logsigmoid", logits)
+    losses = (1 - shares).mul_(logits).sub_(logs if pos_weight is None else logs.mul_((pos_weight - 1) * shares + 1))
+    return reduced(losses if weight is None else losses.mul_(weight), reduction, size_average, reduce, like=target)
+
+
+@function(namespace="nn.functional")
+def kl_div(
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None,
+    reduction: str = "mean", log_target: bool = False,
+) -> Tensor:
+    """The terms of the Kullback-Leibler divergence of log-probabilities from `target`.
+
+    The further `reduction` "batchmean" divides their sum by the size of dim 0, and so gives the divergence itself.
+
+    >>> tt.nn.functional.kl_div(tt.tensor([[0.5, 0.5]]).log(), tt.tensor([[1., 0.]]), reduction="batchmean")
+    tensor(0.6931)
+    """
+    if not (input.is_floating_point() and target.is_floating_point()):
+        raise RuntimeError(f"expected floats; got {input.dtype} and {target.dtype}")
+    terms = target.exp() * (target - input) if log_target else target.xlogy(target) - target * input
+    if reduction == "batchmean" and size_average is None and reduce is None:
+        return terms.sum() / (len(input) if input.ndim else 1)
+    return reduced(terms, reduction, size_average, reduce)
+
+
+@function(namespace="nn.functional")
+def soft_margin_loss(
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean"
+) -> Tensor:
+    """`log1p(exp(-target * input))`, for targets of 1 and -1.
+
+    >>> tt.nn.functional.soft_margin_loss(tt.zeros(2), tt.tensor([1., -1.]))
+    tensor(0.6931)
+    """
+    losses = apply_special("logsigmoid", widened(require_floats(input)).clone().mul_(target)).neg_()
+    return reduced(losses, reduction, size_average, reduce, like=input)
+
+
+@function(namespace="nn.functional")
+def multilabel_soft_margin_loss(
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    reduce: bool | None = None, reduction: str = "mean",
+) -> Tensor:
+    """`binary_cross_entropy_with_logits`, averaged over the labels along the last dim.
+
+    >>> tt.nn.functional.multilabel_soft_margin_loss(tt.zeros(1, 2), tt.tensor([[1, 0]]))
+    tensor(0.6931)
+    """
+    logits, shares = widened(input), widened(target)
+    losses = (1 - shares) * logits - apply_special("logsigmoid", logits)
+    losses = losses if weight is None else losses * weight
+    return reduced(losses.mean(-1), read_reduction(reduction, size_average, reduce), like=input)

@@ -1,0 +1,102 @@
+"""Multi-head attention, with its projections."""
+
+from __future__ import annotations
+
+from math import inf
+
+import tinytensor as tt
+from tinytensor._engine.declaring import function
+from tinytensor.nn import functional as F
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinytensor._types import Tensor
+
+
+def _check_shape(tensor: Tensor, name: str, *shapes: tuple[int, ...], error: type[Exception] = AssertionError) -> None:
+    if tensor.shape not in shapes:
+        raise error(f"expected {name} of shape {' or '.join(map(str, shapes))}; got {tuple(tensor.shape)}")
+
+
+def _additive(mask: Tensor, like: Tensor) -> Tensor:
+    if mask.dtype is not tt.bool and not mask.is_floating_point():
+        raise AssertionError(f"a mask must be bool or float; got {mask.dtype}")
+    return like.new_zeros(mask.shape).masked_fill_(mask, -inf) if mask.dtype is tt.bool else mask
+
+
+def _merged_masks(attn_mask: Tensor | None, padding: Tensor | None, queries: Tensor, keys: int) -> Tensor | None:
+    """What is added to the scores, whose shape is (batch, heads, queries, keys)."""
+    batch, heads, length, _ = queries.shape
+    mask = None
+    if attn_mask is not None:
+        _check_shape(attn_mask, "attn_mask", (length, keys), (batch * heads, length, keys), error=RuntimeError)
+        mask = _additive(attn_mask, queries)
+        mask = mask if mask.ndim == 2 else mask.unflatten(0, (batch, heads))
+    if padding is not None:
+        _check_shape(padding, "key_padding_mask", (batch, keys))
+        padding = _additive(padding, queries)[:, None, None]
+        mask = padding if mask is None else mask + padding
+    return mask
+
+
+@function(namespace="nn.functional")
+def multi_head_attention_forward(
+    query: Tensor, key: Tensor, value: Tensor, embed_dim_to_check: int, num_heads: int, in_proj_weight: Tensor | None,
+    in_proj_bias: Tensor | None, bias_k: Tensor | None, bias_v: Tensor | None, add_zero_attn: bool, dropout_p: float,
+    out_proj_weight: Tensor, out_proj_bias: Tensor | None, training: bool = True,
+    key_padding_mask: Tensor | None = None, need_weights: bool = True, attn_mask: Tensor | None = None,
+    use_separate_proj_weight: bool = False, q_proj_weight: Tensor | None = None, k_proj_weight: Tensor | None = None,
+    v_proj_weight: Tensor | None = None, static_k: Tensor | None = None, static_v: Tensor | None = None,
+    average_attn_weights: bool = True, is_causal: bool = False,
+) -> tuple[Tensor, Tensor | None]:
+    """The output of an attention layer, and its weights if they are needed. Inputs are (length, [batch,] features).
+
+    A true element of a bool mask is left out; a float mask is added to the scores. `is_causal` says that `attn_mask`
+    is the causal one.
+
+    >>> x, w = tt.ones(3, 2), tt.eye(2)
+    >>> tt.nn.functional.multi_head_attention_forward(
+    ...     x, x, x, 2, 1, w.repeat(3, 1), None, None, None, False, 0.0, w, None)[1][0]
+    tensor([0.3333, 0.3333, 0.3333])
+    """
+    if query.ndim not in (2, 3) or not query.ndim == key.ndim == value.ndim or key.shape[:-1] != value.shape[:-1]:
+        raise AssertionError(f"shapes {[tuple(each.shape) for each in (query, key, value)]} do not fit one another")
+    width, batched = query.size(-1), query.ndim == 3
+    if width != embed_dim_to_check or num_heads < 1 or width % num_heads:
+        raise AssertionError(f"expected {embed_dim_to_check} features that {num_heads} heads can share; got {width}")
+    if is_causal and attn_mask is None:
+        raise RuntimeError("is_causal only describes attn_mask, which must be given too")
+    if not batched and key_padding_mask is not None:
+        key_padding_mask = key_padding_mask.unsqueeze(0)
+
+    matrices = [q_proj_weight, k_proj_weight, v_proj_weight]
+    if not use_separate_proj_weight and in_proj_weight is not None:
+        matrices = [*in_proj_weight.chunk(3)]
+    projected = []
+    for i, (inputs, matrix) in enumerate(zip((query, key, value), matrices, strict=True)):
+        if matrix is None:
+            raise AssertionError("a weight for the query, key or value is missing")
+        rows = F.linear(inputs.transpose(0, 1) if batched else inputs.unsqueeze(0), matrix,
+                        None if in_proj_bias is None else in_proj_bias.narrow(0, i * width, width))
+        projected.append(rows.unflatten(-1, (num_heads, -1)).transpose(1, 2))
+    q, k, v = projected
+    k, v = (own if given is None else given.unflatten(0, (-1, num_heads)) for own, given in ((k, static_k), (v, static_v)))
+
+    mask = _merged_masks(attn_mask, key_padding_mask, q, k.size(2))
+    extras = [(bias_k, bias_v)] * (bias_k is not None) + [(k.new_zeros(width), v.new_zeros(width))] * add_zero_attn
+    for pair in extras:
+        k, v = (tt.cat([own, tt.reshape(extra, (1, num_heads, 1, -1)).expand(len(own), -1, -1, -1)], 2)
+                for own, extra in zip((k, v), pair, strict=True))
+        mask = None if mask is None else F.pad(mask, (0, 1))
+
+    weights, dropout_p = None, dropout_p if training else 0.0
+    if need_weights:
+        scores = (q * q.size(-1) ** -0.5) @ k.mT
+        weights = F.dropout((scores if mask is None else scores.add_(mask)).softmax(-1), dropout_p)
+        mixed = weights @ v
+        weights = weights.mean(1) if average_attn_weights else weights
+    else:
+        causal = is_causal and key_padding_mask is None
+        mixed = F.scaled_dot_product_attention(q, k, v, None if causal else mask, dropout_p, causal)
+    output = F.linear(mixed.permute(2, 0, 1, 3).flatten(2), out_proj_weight, out_proj_bias)
+    return (output, weights) if batched else (output.squeeze(1), None if weights is None else weights.squeeze(0))

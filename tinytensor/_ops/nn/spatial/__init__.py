@@ -1,0 +1,1 @@
+"""Layers that work on the dims of signals, images and volumes."""

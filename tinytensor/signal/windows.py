@@ -1,0 +1,5 @@
+"""Windows for signals. Each is symmetric unless `sym` is false."""
+
+from tinytensor._engine.exports import export as _export
+
+_export(globals())
