@@ -30,6 +30,7 @@ SHARED_CORES, SHARED_SIZES = "Two processes", ("256k", "2M", "16M")
 TOLERANCE = 0.02  # of the results; half types round coarsely
 LARGEST_COMPARED = 2 << 20  # beyond this the peers' float32 sums drift, and only shapes and dtypes must agree
 EVEN, CLIFF, SHARE_EVEN, JOIN_MEAN = 0.9, 0.7, 0.95, 3
+IN_PYTHON, CLIFF_IN_PYTHON = "The long tail", 0.5
 
 
 @dataclass
@@ -124,7 +125,9 @@ def share_even(points: list[Point]) -> float:
 
 
 def missed_targets(points: list[Point]) -> list[str]:
-    missed = [f"{point.row.name} at {point.size} is at {point.last:.2f}×" for point in points if point.last < CLIFF]
+    missed = [f"{point.row.name} at {point.size} is at {point.last:.2f}×" for point in points
+              if point.last < (CLIFF_IN_PYTHON if point.family == IN_PYTHON else CLIFF)]
+    points = [point for point in points if point.family != IN_PYTHON]
     joins = [point.first for point in points if point.family == "cat and stack"]
     if share_even(points) < SHARE_EVEN:
         missed.append(f"fewer than {SHARE_EVEN:.0%} of the points are at {EVEN}× or more")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from benchmarks.harness import Row
+from benchmarks.harness import NO_NUMPY, Row
 
 import tinytensor
 
@@ -197,8 +197,56 @@ REDUCTIONS = [
     along("std", "float32", 100, 0, "x.std(0, ddof=1)"),
 ]
 
+
+def of_torch(name: str, inputs: str, call: str, least: int = 1, dtype: str = "float32") -> Case:
+    """NumPy has no such call. A random result is compared through `isnan`."""
+    return case(name, dtype, f"F = lib.nn.functional; {inputs}", call, NO_NUMPY, least=least)
+
+
+SIGNED, ROWS = "x = new(n) * 8 - 4", "x, y = new(n // 50, 50), new(n // 50, 50)"
+CLASSES = f"{ROWS}; i = rand(n // 50, dtype='int64', high=50)"
+IMAGES = "s = int((n // 4) ** 0.5) // 2 * 2; x = new(1, 4, s, s)"
+LONG_TAIL = [
+    *(of_torch(name, ONE, f"lib.{name}(x)") for name in ("erfc", "erfinv", "lgamma", "digamma", "logit", "rad2deg")),
+    *(of_torch(name, TWO, f"lib.{name}(x, y)") for name in ("xlogy", "logaddexp2", "fmax", "heaviside", "float_power")),
+    of_torch("gcd", TWO, "lib.gcd(x, y)", dtype="int64"),
+    of_torch("ndtr", SIGNED, "lib.special.ndtr(x)"),
+    *(of_torch(name, SIGNED, f"F.{name}(x)") for name in (
+        "elu", "leaky_relu", "hardswish", "hardtanh", "mish", "softplus", "logsigmoid", "softsign", "softshrink",
+    )),
+    of_torch("glu", ROWS, "F.glu(x)", 50),
+    of_torch("prelu", f"{IMAGES}; w = new(4)", "F.prelu(x, w)", 16),
+    of_torch("dropout", ONE, "F.dropout(x).isnan()"),
+    *(of_torch(name, TWO, f"F.{name}(x, y)") for name in (
+        "l1_loss", "mse_loss", "huber_loss", "binary_cross_entropy", "binary_cross_entropy_with_logits",
+    )),
+    of_torch("kl_div", TWO, "F.kl_div(x, y, reduction='sum')"),
+    *(of_torch(name, CLASSES, f"F.{name}(x, i)", 50) for name in ("nll_loss", "cross_entropy")),
+    of_torch("pairwise_distance", ROWS, "F.pairwise_distance(x, y)", 50),
+    of_torch("pdist", "x = new(int(n**0.5), 16)", "F.pdist(x)", 4),
+    of_torch("embedding_bag", "w, i = new(999, 32), rand(n // 256, 8, dtype='int64')", "F.embedding_bag(i, w)", 256),
+    of_torch("pixel_shuffle", IMAGES, "F.pixel_shuffle(x, 2)", 16),
+    of_torch("unfold", IMAGES, "F.unfold(x, 2, stride=2)", 16),
+    of_torch("fold", f"{IMAGES}; x = x.reshape(1, 16, -1)", "F.fold(x, (s, s), 2, stride=2)", 16),
+    of_torch("local_response_norm", IMAGES, "F.local_response_norm(x, 3)", 16),
+    *(of_torch(name, ROWS, f"lib.{name}(x, 1)", 50) for name in ("logcumsumexp", "nanmedian")),
+    of_torch("mode", ROWS, "x.mode(1).values", 50, "int64"),
+    of_torch("trapezoid", ROWS, "lib.trapezoid(x)", 50),
+    of_torch("gradient", ONE, "lib.gradient(x)", 2),
+    of_torch("cov", ROWS, "x.T.cov()", 100),
+    of_torch("histogram", ONE, "x.histogram(10)"),
+    of_torch("kron", "x, y = new(n // 16, 1), new(4, 4)", "x.kron(y)", 16),
+    of_torch("addmv", f"{ROWS}; u, v = new(n // 50), new(50)", "u.addmv(x, v)", 50),
+    of_torch("renorm", ROWS, "x.renorm(2, 0, 1)", 50),
+    of_torch("slice_scatter", f"{ROWS}; y = y[:, :9]", "x.slice_scatter(y, 1, 0, 9)", 50),
+    of_torch("index_reduce", f"{CLASSES} % len(x)", "x.index_reduce(0, i, y, 'amax')", 50),
+    of_torch("fftshift", ROWS, "lib.fft.fftshift(x)", 50),
+    of_torch("exponential_", ONE, "x.exponential_().isnan()"),
+]
+
 FAMILIES = {
     "cat and stack": JOINS, "Copies": COPIES, "Casts": CASTS, "Elementwise": ELEMENTWISE, "Reductions": REDUCTIONS,
+    "The long tail": LONG_TAIL,
 }
 # These are timed again while a second process makes the same calls on the same cores.
 CONTENDED = [

@@ -8,7 +8,8 @@ import pytest
 
 import tinytensor as tt
 
-MODULES = [tt, tt.cuda, tt.linalg, tt.fft, tt.special, tt.testing, tt.nn.functional, tt.nn.utils.rnn, tt.utils.data]
+MODULES = [tt, tt.cuda, tt.linalg, tt.fft, tt.special, tt.signal.windows, tt.testing, tt.nn.functional, tt.nn.utils.rnn,
+           tt.utils.data]
 CLASSES = [tt.Tensor, tt.TensorDeque, tt.UntypedStorage, tt.Size, tt.dtype, tt.device, tt.Generator]
 
 

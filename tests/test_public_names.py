@@ -30,7 +30,8 @@ def test_the_walk_finds_nested_modules():
 
 @pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)
 def test_a_module_shows_only_what_it_exports(module):
-    assert {name for name in vars(module) if not name.startswith("_")} <= set(getattr(module, "__all__", ()))
+    shown = {name for name, member in vars(module).items() if not name.startswith("_") and member is not module}
+    assert shown <= set(getattr(module, "__all__", ()))
 
 
 @pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)

@@ -62,3 +62,5 @@ complex128 = cdouble = _DTYPES["complex128"]
 newaxis = None
 
 _export(globals())
+
+torch = __import__(__name__)  # PyTorch holds itself under this name, and some programs go through it

@@ -2757,7 +2757,7 @@ def nansum(
     """
 
 def narrow(
-    input: ArrayLike, dim: Int | None = None, start: Int | None = None, length: Int | None = None, *,
+    input: ArrayLike, dim: Int | None = None, start: SupportsIndex | None = None, length: Int | None = None, *,
     axis: Int | None = None,
 ) -> Tensor:
     """A view of `length` slices along `dim`, from `start` on.
@@ -2938,10 +2938,10 @@ def pairwise_distance(
     tensor([5.0000])
     """
 
-def pdist(input: ArrayLike, p: builtins.float = 2.0) -> Tensor:
+def pdist(input: ArrayLike, p: Real = 2.0) -> Tensor:
     """The `p`-norm distance between each row and each later one.
 
-    >>> tt.nn.functional.pdist(tt.tensor([[0.], [1.], [3.]]))
+    >>> tt.pdist(tt.tensor([[0.], [1.], [3.]]))
     tensor([1., 3., 2.])
     """
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from collections.abc import Sequence
 from typing import Any
 from typing import Literal
+from typing import SupportsIndex
 from typing import overload
 from typing import type_check_only
 from typing_extensions import CapsuleType
@@ -169,11 +170,9 @@ class Methods:
         """
 
     def addbmm_(self, batch1: ArrayLike, batch2: ArrayLike, *, beta: Value = 1, alpha: Value = 1) -> Tensor:
-        """`addbmm`, in place.
+        """`addbmm`, in place. A tensor that had to be broadcast grows to the result's shape.
 
-        `beta * input + alpha * (batch1 @ batch2).sum(0)`.
-
-        >>> tt.addbmm(tt.ones(1, 1), tt.ones(3, 1, 2), tt.ones(3, 2, 1))
+        >>> tt.ones(1).addbmm_(tt.ones(3, 1, 2), tt.ones(3, 2, 1))
         tensor([[7.]])
         """
 
@@ -622,7 +621,7 @@ class Methods:
 
         >>> tt.ones(1).backward()
         Traceback (most recent call last):
-        RuntimeError: backward(): tinytensor has no autograd
+        RuntimeError: backward: tinytensor has no autograd
         """
 
     def baddbmm(
@@ -1080,7 +1079,7 @@ class Methods:
 
         >>> tt.ones(1).cuda()
         Traceback (most recent call last):
-        RuntimeError: cuda(): tinytensor has no GPU support
+        RuntimeError: cuda: tinytensor has no GPU support
         """
 
     def cummax(input, dim: Int | None = None, *, axis: Int | None = None, out: Outs = None) -> ValuesAndIndices:
@@ -1579,12 +1578,10 @@ class Methods:
         """
 
     def float_power_(self, exponent: Operand) -> Tensor:
-        """`float_power`, in place.
+        """`float_power` in place, for a tensor that has the result's dtype.
 
-        `pow` in float64, or in complex128.
-
-        >>> tt.float_power(tt.tensor([2, 4]), -1)
-        tensor([0.5000, 0.2500], dtype=tinytensor.float64)
+        >>> tt.tensor([2.], dtype=tt.float64).float_power_(3)
+        tensor([8.], dtype=tinytensor.float64)
         """
 
     def floor(input, *, out: Out = None) -> Tensor:
@@ -2961,7 +2958,8 @@ class Methods:
         """
 
     def narrow(
-        input, dim: Int | None = None, start: Int | None = None, length: Int | None = None, *, axis: Int | None = None,
+        input, dim: Int | None = None, start: SupportsIndex | None = None, length: Int | None = None, *,
+        axis: Int | None = None,
     ) -> Tensor:
         """A view of `length` slices along `dim`, from `start` on.
 
@@ -3384,7 +3382,7 @@ class Methods:
 
         >>> tt.ones(1).register_hook()
         Traceback (most recent call last):
-        RuntimeError: register_hook(): tinytensor has no autograd
+        RuntimeError: register_hook: tinytensor has no autograd
         """
 
     def relu(input, *, out: Out = None) -> Tensor:
@@ -3525,7 +3523,7 @@ class Methods:
 
         >>> tt.ones(1).retain_grad()
         Traceback (most recent call last):
-        RuntimeError: retain_grad(): tinytensor has no autograd
+        RuntimeError: retain_grad: tinytensor has no autograd
         """
 
     def roll(input, shifts: Int | Ints, dims: Axes | None = ()) -> Tensor:
@@ -3706,7 +3704,7 @@ class Methods:
 
         >>> tt.ones(1).share_memory_()
         Traceback (most recent call last):
-        RuntimeError: share_memory_(): tinytensor has no shared storage
+        RuntimeError: share_memory_: tinytensor has no shared storage
         """
 
     def short(self, *, memory_format: MemoryFormat | None = None) -> Tensor:
@@ -4213,7 +4211,7 @@ class Methods:
 
         >>> tt.ones(1).to_sparse()
         Traceback (most recent call last):
-        RuntimeError: to_sparse(): tinytensor has no sparse layout
+        RuntimeError: to_sparse: tinytensor has no sparse layout
         """
 
     def tolist(self) -> Any:

@@ -71,4 +71,6 @@ class set_grad_enabled(_Mode):
     __module__ = "tinytensor"
 
     def __init__(self, mode: bool) -> None:
+        if not isinstance(mode, bool):
+            raise TypeError(f"set_grad_enabled: mode must be a bool, not {type(mode).__name__}")
         self.mode = mode

@@ -384,7 +384,10 @@ def as_subclass(self: Tensor, cls: Any) -> Any:
 
 
 cdef object constant(str name, object value):
-    return property(lambda _: value, doc=f"Always {value}.\n\n>>> print(tt.ones(2).{name})\n{value}\n")
+    def getter(TensorBase tensor not None):
+        return value
+
+    return property(getter, doc=f"Always {value}.\n\n>>> print(tt.ones(2).{name})\n{value}\n")
 
 
 publish(Tensor, "tinytensor.Tensor")

@@ -168,8 +168,8 @@ def ihfft(
     The signal is cut or padded with zeros to `n` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
-    >>> tt.fft.ihfft(tt.tensor([3., 1.]))
-    tensor([2.-0.j, 1.-0.j])
+    >>> tt.fft.ihfft(tt.tensor([3., 1.])) + 0
+    tensor([2.+0.j, 1.+0.j])
     """
 
 def ihfft2(
@@ -181,8 +181,8 @@ def ihfft2(
     The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
-    >>> tt.fft.ihfft2(tt.tensor([[3., 1.]]))
-    tensor([[2.-0.j, 1.-0.j]])
+    >>> tt.fft.ihfft2(tt.tensor([[3., 1.]])) + 0
+    tensor([[2.+0.j, 1.+0.j]])
     """
 
 def ihfftn(
@@ -194,8 +194,8 @@ def ihfftn(
     The signal is cut or padded with zeros to `s` points. `norm` says which direction divides by their number:
     "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
-    >>> tt.fft.ihfftn(tt.tensor([[3., 1.]]))
-    tensor([[2.-0.j, 1.-0.j]])
+    >>> tt.fft.ihfftn(tt.tensor([[3., 1.]])) + 0
+    tensor([[2.+0.j, 1.+0.j]])
     """
 
 def irfft(

@@ -56,7 +56,9 @@ def cond(input: ArrayLike, p: builtins.float | str | None = None, *, out: Out = 
     tensor(8.)
     """
 
-def cross(input: ArrayLike, other: ArrayLike, *, dim: Int = -1, axis: Int | None = None, out: Out = None) -> Tensor:
+def cross(
+    input: ArrayLike, other: ArrayLike, *, dim: builtins.int = -1, axis: builtins.int | None = None, out: Out = None,
+) -> Tensor:
     """The cross product of the vectors along `dim`.
 
     >>> tt.linalg.cross(tt.tensor([1, 0, 0]), tt.tensor([0, 1, 0]))

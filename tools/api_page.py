@@ -1,30 +1,28 @@
-"""docs/api.md, from the signatures and docstrings of the built package."""
+"""docs/api/, from the signatures and docstrings of the built package."""
 
 import inspect
 import re
 from collections.abc import Iterator
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import tinytensor
 
-SUBMODULES = [
-    "linalg",
-    "fft",
-    "special",
-    "signal.windows",
-    "nn.functional",
-    "nn.utils.rnn",
-    "utils.data",
-    "testing",
-    "cuda",
-]
-INTRODUCTION = """\
+FOLDER = Path("docs/api")
+# Each page's modules. `Tensor` has a page of its own.
+PAGES = {
+    "tinytensor": [""], "linalg": ["linalg"], "fft": ["fft"], "special": ["special"], "signal": ["signal.windows"],
+    "nn.functional": ["nn.functional"], "nn.utils": ["nn.utils.rnn"], "utils.data": ["utils.data"],
+    "testing": ["testing"], "cuda": ["cuda"],
+}
+INDEX = """\
 # API reference
 
-`python -m tools.describe` writes this page from the docstrings.
-`tinytensor.array_api` has [its own page](array-api.md).
-
+`python -m tools.describe` writes these pages from the docstrings.
+`tinytensor.array_api` has [its own page](../array-api.md).
+"""
+IMPORTS = """\
 ```pycon
 >>> import numpy as np
 >>> import tinytensor as tt
@@ -73,7 +71,7 @@ def describe(owner: Any, title: str, seen: dict[int, str]) -> Iterator[str]:
         elif first_name != name or id(declaration or member) in seen:
             repeats.append(f"`{name}`" if first_name == name else f"`{name}` (`{first_name}`)")
         elif inspect.isclass(member) and not issubclass(member, BaseException):
-            classes.append((member, name))
+            classes += [(member, name)] * (member is not tinytensor.Tensor)
         elif callable(member) or inspect.isdatadescriptor(member):
             seen[id(declaration or member)] = name
             heading = f"{title}.{name}".removeprefix("tinytensor.")
@@ -92,11 +90,21 @@ def describe(owner: Any, title: str, seen: dict[int, str]) -> Iterator[str]:
         yield from describe(cls, name, seen)
 
 
-def page() -> str:
+def page(name: str, blocks: list[str]) -> str:
+    sections = [block[3:] for block in blocks if block.startswith("## ")]
+    contents = " ·\n".join(f"[{title}](#{title.lower().replace('.', '')})" for title in sections)
+    return "\n\n".join(filter(None, [f"# API: {name}", IMPORTS, contents * (len(sections) > 1), *blocks])) + "\n"
+
+
+def files() -> dict[Path, str]:
     seen: dict[int, str] = {}
-    modules = [tinytensor, *(import_module(f"tinytensor.{name}") for name in SUBMODULES)]
-    blocks = [block for module in modules for block in describe(module, module.__name__, seen) if block]
-    contents = " ·\n".join(
-        f"[{block[3:]}](#{block[3:].lower().replace('.', '')})" for block in blocks if block.startswith("## ")
-    )
-    return "\n\n".join([INTRODUCTION, contents, *blocks]) + "\n"
+    pages = {}
+    for name, suffixes in PAGES.items():
+        modules = [import_module(f"tinytensor.{suffix}".rstrip(".")) for suffix in suffixes]
+        pages[name] = [block for module in modules for block in describe(module, module.__name__, seen)]
+        if name == "tinytensor":
+            pages["Tensor"] = list(describe(tinytensor.Tensor, "Tensor", seen))
+    listing = "".join(f"- [`{name}`]({name}.md)\n" for name in pages)
+    return {FOLDER / "index.md": f"{INDEX}\n{listing}"} | {
+        FOLDER / f"{name}.md": page(name, blocks) for name, blocks in pages.items()
+    }

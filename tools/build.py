@@ -1,4 +1,4 @@
-"""Rebuild what has changed, in place, and then the stubs and the API page.
+"""Rebuild what has changed, in place, and then the stubs and the API reference.
 
 It needs the `build` extra, and uses ccache if that is installed.
 """

@@ -1,4 +1,4 @@
-"""Write what describes the built package: the index, the stubs and docs/api.md. Run `python -m tools.describe`."""
+"""Write what describes the built package: the index, the stubs and docs/api/. Run `python -m tools.describe`."""
 
 import argparse
 import os
@@ -24,7 +24,7 @@ def main() -> None:
     check = parser.parse_args().check
     if update(index.PATH, index.text(), check):  # the package's names come from it
         os.execv(sys.executable, [sys.executable, "-m", "tools.describe"])
-    for path, text in (stubs.files() | {Path("docs/api.md"): api_page.page()}).items():
+    for path, text in (stubs.files() | api_page.files()).items():
         update(path, text, check)
 
 

@@ -10,7 +10,7 @@ from tinytensor._core.tensor import SLICE_BYTES
 
 import tinytensor as tt
 from tinytensor._engine.call import Operation
-from tinytensor._engine.declaring import Declaration, function
+from tinytensor._engine.declaring import OPERATIONS, Declaration, function
 
 
 def doubled(input: "Tensor", dim: "Int" = 0, *, exact: "Flag" = True) -> "Tensor":  # noqa: F821
@@ -83,3 +83,11 @@ def test_a_formula_that_was_edited_but_not_rebuilt_is_an_import_error():
 def test_a_memoryview_slice_has_the_fields_that_we_fill():
     """An owner, a pointer, and a size, stride and suboffset for each of two dims. See `_kernels/memoryviews.pxd`."""
     assert SLICE_BYTES == 8 * (2 + 3 * 2)
+
+
+def test_every_form_has_a_row_for_each_positional_parameter_in_order():
+    """The call context indexes that table by position."""
+    for operation in (each for table in list(OPERATIONS.values()) for each in list(table.values())):
+        declaration = operation._declaration
+        count = declaration.function.__code__.co_argcount - (operation._in_place and declaration.inplace == "flag")
+        assert [row[2] for row in declaration.parameters(operation._in_place)[:count]] == [*range(count)], operation

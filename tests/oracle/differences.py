@@ -20,7 +20,7 @@ DIFFERENCES = {
     "row-major join": "cat and stack never give channels-last",
     "pickled view": "a pickle holds a view's own elements, not its whole storage",
     "random stream": "the distributions are the same, but the numbers are not",
-    "limits": "channels_last and more than 64 dims are refused",
+    "limits": "more than 64 dims, and polynomials of a degree above 2**20, are refused",
     "cpu only": "other devices and requires_grad=True raise RuntimeError, and pin_memory means nothing",
     "no complex32": "complex64 stands in for it, or the call is refused",
     "contiguous format": "to() and the casts honour contiguous_format where PyTorch returns a strided tensor as it is",
@@ -34,6 +34,9 @@ DIFFERENCES = {
     "expanded target": "writing to an expanded tensor is always refused, where PyTorch lets a few operations through",
     "close integers": "isclose compares integers as float64, so those beyond 2**53 may be close with no tolerance",
     "one pixel wide": "PyTorch repeats the first row of an antialiased image that is one pixel wide",
+    "Bessel functions": "PyTorch's airy_ai, bessel_j0, bessel_j1 and bessel_y1 lose digits, and differ on huge inputs",
+    "odd layouts": "a few calls that PyTorch refuses or gets wrong for an empty or strided operand work",
+    "unwritten out": "PyTorch's ihfft2 and ihfftn along one dim leave `out` as it was",
     "conj copies": "conj of a complex tensor is a copy, where PyTorch gives a lazy view",
 }
 

@@ -20,6 +20,11 @@ ELSEWHERE = {
     "ops/creation/test_feed.py": "feed",
     "batching/test_ragged.py": "pack pad_stack unpack",
     "oracle/test_with_pytorch.py": "memory_format set_printoptions",
+    "ops/random/test_distributions.py": "Tensor.cauchy_ Tensor.exponential_ Tensor.geometric_ Tensor.log_normal_ "
+                                        "Tensor.random_ poisson seed initial_seed get_rng_state set_rng_state",
+    "ops/test_absent.py": "enable_grad set_grad_enabled is_grad_enabled is_inference Tensor.is_inference Tensor.cuda "
+                          "is_inference_mode_enabled Tensor.to_sparse Tensor.share_memory_ set_flush_denormal "
+                          "get_num_interop_threads set_num_interop_threads",
     "test_array_api.py": "Tensor.to_device",
 }
 
@@ -27,7 +32,7 @@ ELSEWHERE = {
 def names_in(text):
     """Each under its namespace: `linalg.norm` is neither `norm` nor `Tensor.norm`."""
     text = re.sub(r"\bF\.", "torch.nn.functional.", text)
-    functions = re.findall(r"\btorch\.((?:linalg\.|fft\.|special\.|nn\.functional\.)?\w+)", text)
+    functions = re.findall(r"\btorch\.((?:linalg\.|fft\.|special\.|signal\.windows\.|nn\.functional\.)?\w+)", text)
     return functions + [f"Tensor.{name}" for name in re.findall(r"\.(\w+)", re.sub(r"\btorch(\.\w+)+", "", text))]
 
 
@@ -44,7 +49,7 @@ def test_equal_names_in_different_namespaces_differ():
 
 
 def public_operations():
-    for owner in (tt, tt.Tensor, tt.linalg, tt.fft, tt.special, tt.nn.functional):
+    for owner in (tt, tt.Tensor, tt.linalg, tt.fft, tt.special, tt.signal.windows, tt.nn.functional):
         for name in getattr(owner, "__all__", dir(owner)):
             if not name.startswith("_") and callable(getattr(owner, name)):
                 yield f"{owner.__name__}.{name}".removeprefix("tinytensor.")

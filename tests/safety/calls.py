@@ -52,6 +52,11 @@ READING = {
         "F.grid_sample(a[None, None], b[None, :, :, None].expand(-1, -1, -1, 2), align_corners=True)",
         "tt.fft.fft(z, 64)", "a[:, :2, None].expand(-1, 2, 2).det()",
     ],
+    "long tail": [
+        "a.lgamma()", "h.xlogy(a)", "F.mish(h)", "i.gcd(i.t())", "F.cross_entropy(a, v)", "F.embedding_bag(i, a)",
+        "F.huber_loss(a, b)", "i.mode()", "a.histogram(9)", "a.logcumsumexp(1)", "F.unfold(a[None], 2)",
+        "F.pdist(a[:, :4])",
+    ],
     "numpy": ["tt.fft.rfft(a, 37)", "tt.linalg.norm(a)", "np.sin(a)"],
     "batch": [
         "tt.collate([{'x': a, 'y': (i, 1)}, {'x': b, 'y': (i, 2)}])", "tt.pad_stack([a, b[1:]])", "tt.pack(parts)",

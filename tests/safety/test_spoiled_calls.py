@@ -37,7 +37,7 @@ MOST_SPRINGS = 40 if THOROUGH else 6
 # These are the marks of a fault in the package, not of a refusal.
 NEVER_RAISED = SystemError, NameError
 
-WRITERS = ("__init__", "__set__", "__setitem__", "__setstate__", "__array_ufunc__", "embedding", "relu", "silu")
+WRITERS = ("__init__", "__set__", "__setitem__", "__setstate__", "__array_ufunc__", "embedding", "embedding_bag")
 TAKE_ANYTHING = (
     "is_tensor", "__eq__", "__ne__", "__exit__", "__setattr__", "__deepcopy__", "__array_function__",
     "__dlpack_device__",
@@ -46,7 +46,7 @@ TELL_OF_LAYOUT = (
     "data_ptr", "stride", "storage_offset", "is_contiguous", "untyped_storage", "as_strided", "view", "view_as", "set_",
     "resize_", "resize_as_", "view_as_complex", "__bytes__", "__reduce_ex__", "__sizeof__", "_repr_html_", "new",
     "empty", "empty_like", "new_empty", "__init__", "__hash__", "rand_like", "randn_like", "randint_like",
-    "view_as_real", "collate",
+    "view_as_real", "collate", "as_strided_", "as_strided_scatter", "new_empty_strided", "is_set_to",
 )
 
 COUNTS = Counter()
@@ -114,6 +114,7 @@ class Trial:
         on_trust = is_member and (name.endswith("__") or name[0].islower())
         self.never_raised = NEVER_RAISED if on_trust else (*NEVER_RAISED, AttributeError, RecursionError)
         in_place = name.endswith("_") and not name.endswith("__") or self.last_name.startswith("__i")
+        in_place |= "inplace" in parameters(self.function)
         self.writes = in_place or self.last_name in WRITERS or name.startswith("TensorDeque")
 
     def chosen(self, options):

@@ -67,10 +67,13 @@ tt.arange(1, 9, 2, dtype=tt.int8); tt.linspace(0, 1j, 3); tt.linspace(0, 9, 3, d
 d = tt.TensorDeque(1, 4); d.extend(x); d.append(i); d.extend(x); d.popleft(2); d.__setstate__((x,)); tt.eye(2, 3)
 tt.save(x, "x.npy"); tt.save({"x": x}, "x.npz"); tt.load("x.npy"); tt.load("x.npz", "cpu", mmap=True)
 tt._rebuild_tensor(bytearray(24), "int32", (2, 3), (1, 2)); tt.no_grad().__call__(len); tt.device("cpu", 0)
+tt.set_grad_enabled(True).__init__(False)
 """
 GUESSES = "[]", "[x]", "[i]", "[2]", "[x.T]", "[x.shape]", "['']", "[tt.int8]"
 ALWAYS_REFUSED = (
     "dtype", "layout", "memory_format", "Tensor.__delitem__", "UntypedStorage.__delitem__",
+    "Tensor.backward", "Tensor.register_hook", "Tensor.retain_grad", "Tensor.cuda", "Tensor.to_sparse",
+    "Tensor.share_memory_",
     "Tensor.__release_buffer__", "UntypedStorage.__release_buffer__",  # no memoryview is of the duplicate that gets it
 )
 
@@ -245,7 +248,8 @@ def instances():
     return [
         x, x.long(), x[0, 0].long(), x.cfloat(), x.untyped_storage(), x.shape, x.dtype, x.device, x.layout, filled,
         tt.Generator(), tt.preserve_format, tt.finfo(), tt.iinfo(tt.int8), tt.no_grad(), tt.inference_mode(),
-        xp.__array_namespace_info__(), xp.finfo(tt.float32), xp.iinfo(tt.int8),
+        tt.enable_grad(), tt.set_grad_enabled(False), xp.__array_namespace_info__(),
+        xp.finfo(tt.float32), xp.iinfo(tt.int8),
     ]
 
 

@@ -110,8 +110,9 @@ class Declaration:
             table |= {name: (name, name, len(names), PLACEMENT[name], "placement") for name in PLACEMENT}
         if in_place:
             table.pop("inplace" if self.inplace == "flag" else "out", None)
-            table[names[0]] = (names[0] if self.inplace == "flag" else "self", *table[names[0]][1:])
-            table.pop("self", None)
+            if names[0] != "self":
+                table.pop("self", None)  # a synonym
+                table[names[0]] = (names[0] if self.inplace == "flag" else "self", *table[names[0]][1:])
         return list(table.values())
 
 

@@ -60,6 +60,7 @@ cdef enum:
     GIVES_BOOL = 256
     GIVES_REAL = 512
     COSTLY = 1024
+    EXPECTS_TENSORS = 2048  # PyTorch takes no number, so one that goes with an unfit dtype is a TypeError
 
 cdef dict POLICIES = {
     "to bool": TO_BOOL, "to int64": TO_INT64, "to the default dtype": TO_FLOAT, "to float64": TO_DOUBLE,
@@ -68,6 +69,7 @@ cdef dict POLICIES = {
 cdef dict OPTIONS = {
     "compares": COMPARES, "condition": CONDITION, "divides": DIVIDES | COSTLY, "no bools": NO_BOOLS,
     "numbers must fit": NUMBERS_MUST_FIT, "row major": ROW_MAJOR, "same out": SAME_OUT, "wide numbers": WIDE_NUMBERS,
+    "tensors": EXPECTS_TENSORS,
 }
 cdef dict RESULTS = {None: 0, "bool": GIVES_BOOL, "real": GIVES_REAL}
 cdef dict UNSTAGED = {
@@ -233,6 +235,8 @@ cdef inline int promoted_for(Call* call, Ufunc ufunc) except -1:
             raise RuntimeError("not defined for bool; use ~ to invert a mask, or ^ for a difference")
     if policy == HAS_LOOP:
         return compare_exactly(call, common) if call.options & COMPARES and is_integer_type(common) else common
+    if policy == MISSING and call.options & EXPECTS_TENSORS and (call.tensors[0] == NULL or call.tensors[1] == NULL):
+        raise TypeError(f"a number goes only with floats; got {type_name(common)}")
     if policy == REFUSED or policy == MISSING:
         raise (RuntimeError if policy == REFUSED else NotImplementedError)(f"not defined for {type_name(common)}")
     return dtypes.default_float if policy == TO_FLOAT else INT64 if policy == TO_INT64 else FLOAT64

@@ -55,7 +55,7 @@ def _refuse(name: str, lacking: str) -> None:
         raise RuntimeError(message)
 
     doc = (f"Raises: there is no {lacking}.\n\n>>> tt.ones(1).{name}()\nTraceback (most recent call last):\n"
-           f"RuntimeError: {name}(): {message}\n")
+           f"RuntimeError: {name}: {message}\n")
     method(name=name, doc=doc)(request)
 
 

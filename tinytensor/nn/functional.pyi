@@ -445,10 +445,10 @@ def embedding(
     """
 
 def embedding_bag(
-    input: ArrayLike, weight: ArrayLike, offsets: ArrayLike | None = None, max_norm: builtins.float | None = None,
-    norm_type: builtins.float = 2, scale_grad_by_freq: builtins.bool = False, mode: str = "mean",
-    sparse: builtins.bool = False, per_sample_weights: ArrayLike | None = None,
-    include_last_offset: builtins.bool = False, padding_idx: builtins.int | None = None,
+    input: ArrayLike, weight: ArrayLike, offsets: ArrayLike | None = None, max_norm: Real | None = None,
+    norm_type: Real = 2, scale_grad_by_freq: Truth = False, mode: Text = "mean", sparse: Truth = False,
+    per_sample_weights: ArrayLike | None = None, include_last_offset: Truth = False,
+    padding_idx: builtins.int | None = None,
 ) -> Tensor:
     """The "sum", "mean" or "max" of the rows of `weight` in each bag. An empty bag gives zeros.
 
@@ -529,8 +529,8 @@ def group_norm(
     """
 
 def gumbel_softmax(
-    logits: ArrayLike, tau: builtins.float = 1, hard: builtins.bool = False, eps: builtins.float = 1e-10, dim: Int = -1,
-    *, axis: Int | None = None,
+    logits: ArrayLike, tau: builtins.float = 1, hard: builtins.bool = False, eps: builtins.float = 1e-10,
+    dim: builtins.int = -1, *, axis: builtins.int | None = None,
 ) -> Tensor:
     """The `softmax` of the logits plus Gumbel noise, at temperature `tau`. If `hard`, 1 at its peak and 0 elsewhere.
 
@@ -935,10 +935,10 @@ def pairwise_distance(
     tensor([5.0000])
     """
 
-def pdist(input: ArrayLike, p: builtins.float = 2.0) -> Tensor:
+def pdist(input: ArrayLike, p: Real = 2.0) -> Tensor:
     """The `p`-norm distance between each row and each later one.
 
-    >>> tt.nn.functional.pdist(tt.tensor([[0.], [1.], [3.]]))
+    >>> tt.pdist(tt.tensor([[0.], [1.], [3.]]))
     tensor([1., 3., 2.])
     """
 

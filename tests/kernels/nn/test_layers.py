@@ -207,3 +207,14 @@ def test_softmax_along_every_dim(dtype):
 def test_softmax_keeps_subnormal_results(dim):
     x = tt.tensor([0.0, -100.0]).repeat(20, 1).movedim(1, dim).contiguous()
     assert x.softmax(dim).min().item() == pytest.approx(np.exp(-100.0), rel=0.04)
+
+
+@pytest.mark.parametrize("mode", ["sum", "mean", "max"])
+@pytest.mark.parametrize("width", [1, 19, 200])
+def test_embedding_bag(mode, width, threads):
+    rng = np.random.default_rng(0)
+    table, indices = rng.standard_normal((50, width + 3), np.float32)[::-1, 1:-2], rng.integers(0, 50, 3000)
+    offsets = np.r_[0, np.sort(rng.integers(0, 3000, 400))]
+    bags = np.split(table[indices], offsets[1:])
+    expected = [getattr(rows, mode)(0) if len(rows) else np.zeros(width) for rows in bags]
+    np.testing.assert_allclose(F.embedding_bag(indices, table, offsets, mode=mode).numpy(), expected, atol=1e-5)

@@ -118,3 +118,13 @@ def test_out_may_overlap_the_input_but_must_be_writable(name):
         with pytest.raises(RuntimeError, match="expanded|read-only"):
             function(x, 0, out=out)
     assert x.tolist() == before
+
+
+@pytest.mark.parametrize("p", [1, 2, 3])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("shape", [(0, 3), (1, 3), (4, 0), (2, 1), (150, 7)])
+def test_pdist(shape, dtype, p, threads):
+    points = np.random.default_rng(0).standard_normal(shape).astype(dtype)
+    first, second = np.triu_indices(len(points), 1)
+    expected = (abs(points[first] - points[second]) ** p).sum(1) ** (1 / p)
+    np.testing.assert_allclose(tt.pdist(points, p).numpy(), expected, rtol=1e-5)

@@ -12,13 +12,14 @@ REPORT = "from tinytensor._kernels.gemm import gemm; print(gemm.__spec__.loader_
 RERUN = {
     "kernels/copy": "copy.cast copy.cat copy.rows copy.strided copy.transpose",
     "kernels/elementwise": "elementwise.division elementwise.fallback elementwise.map elementwise.exponential_loops "
-                           "elementwise.rounding_loops elementwise.trigonometric_loops",
+                           "elementwise.rounding_loops elementwise.trigonometric_loops elementwise.special_loops",
     "kernels/gemm": "gemm.gemm gemm.microkernels",
     "kernels/fft": "fft.rows",
-    "kernels/nn": "nn.attention nn.convolution nn.norms nn.resampling nn.sampling nn.softmax nn.windows",
-    "kernels/reduce": "reduce.loops reduce.strided",
+    "kernels/nn": "nn.attention nn.bags nn.convolution nn.norms nn.resampling nn.sampling nn.softmax nn.windows",
+    "kernels/reduce": "reduce.distances reduce.loops reduce.strided",
     "ops/indexing": "copy.gather copy.ranges elementwise.equal",
-    "ops/pointwise": "elementwise.arithmetic_loops elementwise.comparison_loops elementwise.logic_loops",
+    "ops/pointwise": "elementwise.arithmetic_loops elementwise.comparison_loops elementwise.logic_loops "
+                     "elementwise.choices_loops",
     "ops/test_short_cuts.py": "gemm.elimination",
     "ops/sorting": "reduce.scan sort.counting sort.search sort.sort",
 }

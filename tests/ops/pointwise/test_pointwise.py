@@ -97,7 +97,7 @@ def test_negative_strides(name):
 def outcome(function, *operands):
     try:
         return function(*operands).to(tt.float64).nan_to_num(-99).tolist()
-    except RuntimeError as error:
+    except (RuntimeError, TypeError) as error:
         return str(error)
 
 
@@ -227,3 +227,10 @@ def test_ufuncs_give_tensors():
     assert array is same and array.tolist() == [1, 2, 3]
     assert np.add(array, 1, out=x, where=x > 0) is x and x.tolist() == [0, 3, 4]
     assert np.add.at(x, [0, 0], 1) is None and x.tolist() == [2, 3, 4]
+
+
+@pytest.mark.parametrize(("name", "dtype"), [("gcd", "int16"), ("lcm", "int64"), ("fmax", "float32"),
+                                             ("fmin", "float64"), ("heaviside", "float32")])
+def test_choices_over_several_vectors(name, dtype):
+    a, b = np.random.default_rng(0).integers(-20, 20, (2, 333)).astype(dtype)
+    assert_same(getattr(tt, name)(tt.from_numpy(a), tt.from_numpy(b)), getattr(np, name)(a, b))

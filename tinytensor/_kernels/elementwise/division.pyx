@@ -7,7 +7,7 @@ from tinytensor._kernels.generic cimport (
     absolute, copysign, excess_bits, floating, floor, fmod, integer, is_negative, small_to_double, small_to_integer,
     trunc,
 )
-from tinytensor._kernels.simd.intrinsics cimport HAS_FMA, mul_add, mul_add_wide
+from tinytensor._kernels.simd.intrinsics cimport HAS_FMA, VECTOR_BYTES, mul_add, mul_add_wide
 
 
 cdef extern from "tinytensor/_kernels/simd/inlining.h":
@@ -61,6 +61,14 @@ cdef inline void divide_bytes(int op, uint8_t* out, const uint8_t* a, uint8_t b,
         out[i] = <uint8_t>(a[i] - quotient * b) if op == REMAINDER or op == FMOD else quotient
 
 
+cdef inline uint64_t high_product(uint64_t a, uint64_t b) noexcept nogil:
+    """From halves, where vectors are wide enough to make up for that."""
+    if VECTOR_BYTES < 64:
+        return <uint64_t>(<uint128>a * b >> 64)
+    cdef uint64_t mask = 0xFFFFFFFFU, middle = (a >> 32) * (b & mask) + ((a & mask) * (b & mask) >> 32)
+    return (a >> 32) * (b >> 32) + (middle >> 32) + ((middle & mask) + (a & mask) * (b >> 32) >> 32)
+
+
 cdef bint divide_large(int op, int64_t* out, const int64_t* a, int64_t b, Py_ssize_t n) noexcept nogil:
     """By the high half of a product with a reciprocal that is rounded up (Granlund and Montgomery)."""
     cdef int shift = 63 - leading_zeros(b - 1)
@@ -69,11 +77,11 @@ cdef bint divide_large(int op, int64_t* out, const int64_t* a, int64_t b, Py_ssi
     cdef Py_ssize_t i
     for i in range(n if op == FLOOR_DIVIDE else 0):  # the usual case of the next loop
         sign = a[i] >> 63
-        out[i] = <int64_t>(<uint64_t>(<uint128><uint64_t>(a[i] ^ sign) * inverse >> 64) >> shift) ^ sign
+        out[i] = <int64_t>(high_product(a[i] ^ sign, inverse) >> shift) ^ sign
     for i in range(0 if op == FLOOR_DIVIDE else n):
         sign = a[i] >> 63
         nudge = sign if op == TRUNC_DIVIDE or op == FMOD else 0
-        quotient = <int64_t>(<uint64_t>(<uint128>(<uint64_t>(a[i] ^ sign) - <uint64_t>nudge) * inverse >> 64) >> shift)
+        quotient = <int64_t>(high_product(<uint64_t>(a[i] ^ sign) - <uint64_t>nudge, inverse) >> shift)
         quotient = (quotient ^ sign) - nudge
         out[i] = a[i] - quotient * b if op == REMAINDER or op == FMOD else quotient
     return False

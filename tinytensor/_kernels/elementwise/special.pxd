@@ -5,18 +5,18 @@ from libc cimport math
 from libc.math cimport INFINITY, M_2_SQRTPI, M_PI, NAN, fabs
 
 from tinytensor._kernels.elementwise cimport float32, float64
-from tinytensor._kernels.elementwise.compensated cimport residual
+from tinytensor._kernels.elementwise.compensated cimport residual, total
 from tinytensor._kernels.elementwise.float64 cimport at_least, at_most, polynomial
 from tinytensor._kernels.generic cimport floating, rint
 from tinytensor._kernels.simd.intrinsics cimport mul_add
 
 
 cdef inline float narrow_polynomial(float x, int count, const float* coefficients) noexcept nogil:
-    cdef float total = coefficients[count - 1]
+    cdef float value = coefficients[count - 1]
     cdef int i
     for i in range(count - 2, -1, -1):
-        total = mul_add(total, x, coefficients[i])
-    return total
+        value = mul_add(value, x, coefficients[i])
+    return value
 
 
 cdef inline floating erfc(floating x) noexcept nogil:
@@ -102,8 +102,10 @@ cdef inline double digamma(double x) noexcept nogil:
     cdef double value = float64.log(z) - 0.5 / z - steps - square * polynomial(square, 8, [
         1 / 12.0, -1 / 120.0, 1 / 252.0, -1 / 240.0, 1 / 132.0, -691 / 32760.0, 1 / 12.0, -3617 / 8160.0,
     ])
-    cdef double turn = M_PI * fraction, cosine = float64.sin(M_PI * (0.5 - fabs(fraction)))
-    cdef double reflected = value - M_PI * cosine / float64.sin(turn) if fraction != 0 else <double>NAN
+    cdef float64.Reduced angle = float64.Reduced(0, M_PI * at_most(fabs(fraction), 0.5 - fabs(fraction)), 0)
+    cdef double sine = total(float64.near_sine(angle)), cosine = total(float64.near_cosine(angle))
+    cdef double cotangent = math.copysign(cosine / sine if fabs(fraction) < 0.25 else sine / cosine, fraction)
+    cdef double reflected = value - M_PI * cotangent if fraction != 0 else <double>NAN
     return reflected if x < 0 else x if x == INFINITY else value
 
 
@@ -114,6 +116,14 @@ cdef inline floating log(floating x) noexcept nogil:
     else:
         return x if x == INFINITY else float64.log(x * (2.0 ** 60 if x < 1e-300 else 1)) - (41.58883083359672
                                                                                             if x < 1e-300 else 0)
+
+
+cdef inline floating log1p(floating x) noexcept nogil:
+    """Likewise."""
+    if floating is float:
+        return float32.log1p(x)
+    else:
+        return x if x == INFINITY else -<double>INFINITY if x == -1 else float64.log1p(x)
 
 
 cdef inline floating softplus(floating x) noexcept nogil:

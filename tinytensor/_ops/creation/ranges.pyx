@@ -8,7 +8,7 @@ from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.annotations cimport DType, Int, Out, Value
 from tinytensor._core.dtype cimport default_complex, read_dtype, type_name
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
-from tinytensor._core.tensor cimport Tensor, data_of, new_vector, new_view
+from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_vector, new_view
 from tinytensor._engine.copy cimport assign_tensor
 from tinytensor._engine.outputs cimport deliver, read_out_type
 from tinytensor._engine.scalars cimport Scalar, fits, read_scalar, store_scalar
@@ -150,6 +150,9 @@ def linspace(start: Value, end: Value, steps: Int, *, out: Out = None, dtype: DT
     cdef cdouble a, b
     cdef Tensor result
     cdef Py_ssize_t stride = 2
+    for bound in (start, end):
+        if is_tensor(bound) and (<Tensor>bound).rank:
+            raise RuntimeError(f"a bound must be a number or a 0-d tensor; got shape {tuple(bound.shape)}")
     read_scalar(start, &first, "start")
     read_scalar(end, &last, "end")
     store_scalar(&a, COMPLEX128, &first)

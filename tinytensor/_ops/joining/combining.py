@@ -19,6 +19,7 @@ def cartesian_prod(*tensors: Tensor) -> Tensor:
             [2, 7]])
     """
     grids = tt.meshgrid(tensors)
+    tensors = tuple(map(tt.as_tensor, tensors))
     if any(tensor.ndim != 1 for tensor in tensors):
         raise RuntimeError(f"expected vectors; got {[tensor.ndim for tensor in tensors]} dims")
     return tensors[0] if len(tensors) == 1 else tt.stack(grids, -1).view(-1, len(grids))

@@ -145,7 +145,8 @@ def lu_unpack(LU_data: Tensor, LU_pivots: Tensor, unpack_data: Flag = True, unpa
             raise ValueError(f"expected pivots of shape {(*batch, rank)}; got {tuple(LU_pivots.shape)}")
         parts[0] = (tt.arange(rows).unsqueeze(1) == _row_order(LU_pivots, rows).unsqueeze(-2)).to(LU_data.dtype)
     if unpack_data:
-        parts[1:] = LU_data[..., :rank].tril(-1) + tt.eye(rows, rank, dtype=LU_data.dtype), LU_data[..., :rank, :].triu()
+        lower = LU_data[..., :rank].tril(-1) + tt.eye(rows, rank, dtype=LU_data.dtype)
+        parts[1:] = lower, LU_data[..., :rank, :].triu()
     return LuUnpack(parts)
 
 
@@ -177,7 +178,8 @@ def lu_solve(LU: Tensor, pivots: Tensor, B: Tensor, *, left: Flag = True, adjoin
     if adjoint:
         moved = solve_triangular(LU.mH, solve_triangular(LU.mH, sides, upper=False), upper=True, unitriangular=True)
         return moved.scatter(-2, order, moved)
-    return solve_triangular(LU, solve_triangular(LU, sides.gather(-2, order), upper=False, unitriangular=True), upper=True)
+    halfway = solve_triangular(LU, sides.gather(-2, order), upper=False, unitriangular=True)
+    return solve_triangular(LU, halfway, upper=True)
 
 
 def _attempted(

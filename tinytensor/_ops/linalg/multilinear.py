@@ -6,7 +6,7 @@ from math import prod
 
 import tinytensor as tt
 from tinytensor._engine.checks import require_same_dtype, widened
-from tinytensor._engine.declaring import function, operation
+from tinytensor._engine.declaring import function, method, operation
 from tinytensor._interop.arrays import operand
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ def _check_ranks(*given: tuple[Tensor, int]) -> None:
         raise RuntimeError(f"expected {[rank for _, rank in given]} dims; got {[tensor.ndim for tensor, _ in given]}")
 
 
-@operation(out="same dtype", inplace="values")
+@operation(out="same dtype")
 def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Value = 1, alpha: Value = 1) -> Tensor:
     """`beta * input + alpha * (batch1 @ batch2).sum(0)`.
 
@@ -32,6 +32,17 @@ def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Value = 1, al
     if batch1.shape[::2] != batch2.shape[:2]:
         raise RuntimeError(f"cannot multiply shapes {tuple(batch1.shape)} and {tuple(batch2.shape)}")
     return input.addmm(batch1.transpose(0, 1).flatten(1), batch2.flatten(0, 1), beta=beta, alpha=alpha)
+
+
+@method(borrows=True)
+def addbmm_(self: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Value = 1, alpha: Value = 1) -> Tensor:
+    """`addbmm`, in place. A tensor that had to be broadcast grows to the result's shape.
+
+    >>> tt.ones(1).addbmm_(tt.ones(3, 1, 2), tt.ones(3, 2, 1))
+    tensor([[7.]])
+    """
+    result = addbmm(self, batch1, batch2, beta=beta, alpha=alpha)
+    return (self if self.shape == result.shape else self.resize_(result.shape)).copy_(result)
 
 
 @operation(out="same dtype", inplace="values")
@@ -112,7 +123,7 @@ def kron(input: Tensor, other: Tensor) -> Tensor:
 
 
 @function(name="cross", out="same dtype", namespace="linalg")
-def linalg_cross(input: Tensor, other: Tensor, *, dim: Int = -1) -> Tensor:
+def linalg_cross(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
     """The cross product of the vectors along `dim`.
 
     >>> tt.linalg.cross(tt.tensor([1, 0, 0]), tt.tensor([0, 1, 0]))

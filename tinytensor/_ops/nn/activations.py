@@ -223,7 +223,7 @@ def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: 
 
 
 @function(namespace="nn.functional")
-def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: Int = -1) -> Tensor:
+def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1) -> Tensor:
     """The `softmax` of the logits plus Gumbel noise, at temperature `tau`. If `hard`, 1 at its peak and 0 elsewhere.
 
     >>> tt.nn.functional.gumbel_softmax(tt.tensor([0., -tt.inf]), hard=True)

@@ -6,11 +6,14 @@ from math import inf
 
 import tinytensor as tt
 from tinytensor._engine.declaring import function
-from tinytensor.nn import functional as F
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from tinytensor._types import Tensor
+
+F = tt.nn.functional
 
 
 def _check_shape(tensor: Tensor, name: str, *shapes: tuple[int, ...], error: type[Exception] = AssertionError) -> None:
@@ -80,10 +83,12 @@ def multi_head_attention_forward(
                         None if in_proj_bias is None else in_proj_bias.narrow(0, i * width, width))
         projected.append(rows.unflatten(-1, (num_heads, -1)).transpose(1, 2))
     q, k, v = projected
-    k, v = (own if given is None else given.unflatten(0, (-1, num_heads)) for own, given in ((k, static_k), (v, static_v)))
+    k = k if static_k is None else static_k.unflatten(0, (-1, num_heads))
+    v = v if static_v is None else static_v.unflatten(0, (-1, num_heads))
 
     mask = _merged_masks(attn_mask, key_padding_mask, q, k.size(2))
-    extras = [(bias_k, bias_v)] * (bias_k is not None) + [(k.new_zeros(width), v.new_zeros(width))] * add_zero_attn
+    extras: list[Any] = [(bias_k, bias_v)] * (bias_k is not None)
+    extras += [(k.new_zeros(width), v.new_zeros(width))] if add_zero_attn else []
     for pair in extras:
         k, v = (tt.cat([own, tt.reshape(extra, (1, num_heads, 1, -1)).expand(len(own), -1, -1, -1)], 2)
                 for own, extra in zip((k, v), pair, strict=True))
@@ -91,8 +96,10 @@ def multi_head_attention_forward(
 
     weights, dropout_p = None, dropout_p if training else 0.0
     if need_weights:
-        scores = (q * q.size(-1) ** -0.5) @ k.mT
-        weights = F.dropout((scores if mask is None else scores.add_(mask)).softmax(-1), dropout_p)
+        scaled, shape = q * q.size(-1) ** -0.5, (*q.shape[:3], k.size(2))
+        scores = scaled @ k.mT if mask is None else (
+            mask.expand(shape).flatten(0, 1).baddbmm(scaled.flatten(0, 1), k.flatten(0, 1).mT).view(shape))
+        weights = F.dropout(scores.softmax(-1), dropout_p)
         mixed = weights @ v
         weights = weights.mean(1) if average_attn_weights else weights
     else:

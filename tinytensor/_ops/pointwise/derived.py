@@ -6,8 +6,7 @@ from math import inf, pi
 
 import tinytensor as tt
 from tinytensor._engine.checks import floating, require_floats, widened
-from tinytensor._engine.declaring import function, operation
-from tinytensor._engine.outputs import delivered
+from tinytensor._engine.declaring import function, method, operation
 from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor._ops.pointwise.functions import add_family, apply_ufunc
 from tinytensor._ops.results import Frexp
@@ -40,7 +39,7 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Value = 1
     return input.add(tensor1 / tensor2, alpha=value)
 
 
-@operation(out="same dtype", inplace="values")
+@operation(out="cast", inplace="values")
 def conj_physical(input: Tensor) -> Tensor:
     """The same as `conj`, which is never lazy here.
 
@@ -70,7 +69,7 @@ def positive(input: Tensor) -> Tensor:
     return +input
 
 
-@operation(synonyms={"self": "input"}, inplace="values")
+@operation(synonyms={"self": "input"})
 def float_power(input: Operand, exponent: Operand, *, out: Out = None) -> Tensor:
     """`pow` in float64, or in complex128.
 
@@ -82,6 +81,16 @@ def float_power(input: Operand, exponent: Operand, *, out: Out = None) -> Tensor
         raise RuntimeError(f"the result is {dtype}, and cannot be written to {out.dtype}")
     base, power = (each.to(dtype) if tt.is_tensor(each) else each for each in (input, exponent))
     return tt.pow(base, power, out=out)
+
+
+@method()
+def float_power_(self: Tensor, exponent: Operand) -> Tensor:
+    """`float_power` in place, for a tensor that has the result's dtype.
+
+    >>> tt.tensor([2.], dtype=tt.float64).float_power_(3)
+    tensor([8.], dtype=tinytensor.float64)
+    """
+    return self.copy_(float_power(self, exponent, out=self.new_empty(0)))
 
 
 @operation(out="same dtype")
@@ -109,7 +118,7 @@ def ldexp(input: Tensor, other: Tensor) -> Tensor:
     return input * floating(other).exp2()
 
 
-@operation(out="same dtype")
+@operation(out="cast")
 def isposinf(input: Tensor) -> Tensor:
     """Whether each element is positive infinity.
 
@@ -119,7 +128,7 @@ def isposinf(input: Tensor) -> Tensor:
     return _real(input) == inf
 
 
-@operation(out="same dtype")
+@operation(out="cast")
 def isneginf(input: Tensor) -> Tensor:
     """Whether each element is negative infinity.
 
@@ -159,13 +168,11 @@ def rsub(input: Tensor, other: Operand, alpha: Value = 1) -> Tensor:
     return tt.sub(other, input, alpha=alpha)
 
 
-@operation(inplace="values")
-def sgn(input: Tensor, *, out: Out = None) -> Tensor:
+@operation(out="cast", inplace="values")
+def sgn(input: Tensor) -> Tensor:
     """`sign`, or for a complex element the number of magnitude 1 in its direction.
 
     >>> tt.sgn(tt.tensor([3 + 4j, 0]))
     tensor([0.6000+0.8000j, 0.0000+0.0000j])
     """
-    if not input.is_complex():
-        return tt.sign(input, out=out)
-    return delivered((input / input.abs()).masked_fill_(input == 0, 0), out)
+    return (input / input.abs()).masked_fill_(input == 0, 0) if input.is_complex() else input.sign()

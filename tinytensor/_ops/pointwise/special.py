@@ -21,6 +21,7 @@ add_family("special", __name__)
 apply_special = apply_ufunc  # to import this is to load the family
 
 _HIGHEST_DEGREE = 1 << 20  # of a polynomial; each degree is a step for each element
+_AIRY_UNDERFLOW = 200.0  # Ai is 0 from well below this, and SciPy gives NaN far above
 _DOC = "{}\n\n>>> tt.special.{}({})\ntensor({})\n"
 
 
@@ -100,7 +101,7 @@ def mvlgamma(input: Tensor, p: Int) -> Tensor:
         raise RuntimeError(f"expected numbers and a p of at least 1; got {input.dtype} and {p}")
     values = require_floats(floating(input))
     wide = widened(values)
-    terms = wide - tt.arange(p, dtype=wide.dtype).div_(2).view(-1, *[1] * wide.ndim)
+    terms = wide - tt.arange(int(p), dtype=wide.dtype).div_(2).view(-1, *[1] * wide.ndim)
     return terms.lgamma_().sum(0).add_(int(p) * (int(p) - 1) * log(pi) / 4).to(values.dtype)
 
 
@@ -129,7 +130,7 @@ def polygamma_method(self: Tensor, n: int) -> Tensor:
 def _declare_unary(name: str, scipy_name: str, summary: str, result: str) -> None:
     def compute(special: Any, a: Any) -> Any:
         if scipy_name == "airy":
-            return special.airy(a)[0]
+            return special.airy(a.clip(None, _AIRY_UNDERFLOW))[0]
         return special.spherical_jn(0, a) if scipy_name == "spherical_jn" else getattr(special, scipy_name)(a)
 
     def unary(input: Tensor) -> Tensor:

@@ -10,6 +10,7 @@ from tinytensor._engine.declaring import function
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any
 
     from tinytensor._types import Axes, Int, Tensor, Value
 
@@ -89,7 +90,7 @@ def gradient(
     """
     dims = [checked_dim(each, input.ndim)
             for each in (range(input.ndim) if dim is None else dim if isinstance(dim, tuple | list) else [dim])]
-    spacings = spacing if isinstance(spacing, tuple | list) else [1 if spacing is None else spacing] * len(dims)
+    spacings: Any = spacing if isinstance(spacing, tuple | list) else [1 if spacing is None else spacing] * len(dims)
     if input.dtype in (tt.bool, tt.uint8) or edge_order not in (1, 2):
         raise RuntimeError(f"expected signed numbers and an edge_order of 1 or 2; got {input.dtype} and {edge_order}")
     if not len(spacings) == len(dims) == len(set(dims)):

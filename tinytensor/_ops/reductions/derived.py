@@ -23,6 +23,8 @@ def _check_weights(weights: Tensor | None, name: str, count: int, floats: bool) 
     ):
         raise RuntimeError(f"{name} must be {count} {'floats' if floats else 'integers'}, none of them negative")
 
+_EXP_RANGE = 600
+
 
 @operation()
 def cov(
@@ -81,7 +83,11 @@ def logcumsumexp(input: Tensor, dim: Int) -> Tensor:
     if input.numel() == 0 or input.ndim == 0:
         return input.clone()
     if not require_floats(input, complexes=True).is_complex():
-        sums: Tensor = in_numpy(lambda np, a: np.logaddexp.accumulate(a, dim), input.double())
+        sums = input.to(tt.float64, copy=True)
+        lowest, highest = map(float, input.aminmax())
+        if input.itemsize < 8 and highest - lowest < _EXP_RANGE:  # float64 has the range and the digits to spare
+            return sums.sub_(highest).exp_().cumsum_(dim).log_().add_(highest).to(input.dtype)
+        sums = tt.as_tensor(in_numpy(lambda np, a: np.logaddexp.accumulate(a, dim), sums))
         return sums.to(input.dtype)
     sums = input.to(tt.complex128, copy=True)
     for earlier, later in pairwise(sums.unbind(dim)):
@@ -100,4 +106,4 @@ def sum_to_size(self: Tensor, size: Ints) -> Tensor:
     if extra < 0 or any(wanted not in (1, own) for wanted, own in zip(size, self.shape[extra:], strict=True)):
         raise RuntimeError(f"size {tuple(size)} does not broadcast to {tuple(self.shape)}")
     dims = [dim for dim, own in enumerate(self.shape) if dim < extra or size[dim - extra] != own]
-    return self.sum(dims, True).view(size) if dims else self
+    return self.sum(dims, True).view(size) if dims or not size else self

@@ -13,6 +13,7 @@ from tinytensor._ops.results import Histogram, Histogramdd
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any
 
     from tinytensor._types import Flag, Tensor
 
@@ -33,15 +34,15 @@ def _edges(values: Tensor, bins: int | Tensor, bounds: Sequence[float] | None) -
 
 
 def _counted(columns: Sequence[Tensor], edges: Sequence[Tensor], weight: Tensor | None, density: bool) -> Tensor:
-    """Each dim gains a bin at both ends, for what lies outside."""
-    shape, cells = [len(each) + 1 for each in edges], None
+    """Each dim gains a first bin, for what lies outside."""
+    shape, cells = [len(each) for each in edges], None
     for values, bounds in zip(columns, edges, strict=True):
-        closed = tt.cat([bounds[:-1], bounds[-1:].nextafter(bounds.new_full((), tt.inf))])
-        found = tt.bucketize(values, closed, right=True)
-        cells = found if cells is None else found.add_(cells, alpha=len(bounds) + 1)
+        found = tt.bucketize(values, bounds, right=True).clamp_max_(len(bounds) - 1)
+        found *= (values >= bounds[0]) & (values <= bounds[-1])
+        cells = found if cells is None else found.add_(cells, alpha=len(bounds))
     assert cells is not None
     counts = cells.bincount(None if weight is None else weight.flatten().double(), prod(shape))
-    counts = counts.view(shape)[(slice(1, -1),) * len(shape)].double()
+    counts = counts.view(shape)[(slice(1, None),) * len(shape)].double()
     if density:
         counts /= counts.sum() * prod(tt.meshgrid([widened(each).diff() for each in edges]))
     return counts.to(edges[0].dtype).contiguous()
@@ -85,7 +86,7 @@ def histogramdd(
         raise RuntimeError(f"expected rows of coordinates; got shape {tuple(input.shape)}")
     _check_weight(input, weight, input.shape[:-1])
     columns = input.flatten(0, -2).unbind(1)
-    each_bins = bins if isinstance(bins, tuple | list) else [bins] * len(columns)
+    each_bins: Sequence[Any] = bins if isinstance(bins, tuple | list) else [bins] * len(columns)
     if len(each_bins) != len(columns) or (range is not None and len(range) != 2 * len(columns)):
         raise RuntimeError(f"expected bins for each of {len(columns)} coordinates, and any range for each")
     edges = tuple(_edges(column, count, None if range is None else range[2 * i : 2 * i + 2])

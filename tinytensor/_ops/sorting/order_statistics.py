@@ -38,14 +38,13 @@ def mode(input: Tensor, dim: Int = -1, keepdim: Flag = False) -> Mode:
     """
     if input.is_complex():
         raise NotImplementedError(f"not defined for {input.dtype}")
-    dim, slices = checked_dim(dim, max(input.ndim, 1)), tt.atleast_1d(input)
+    dim, slices = checked_dim(dim, max(input.ndim, 1)), input if input.ndim else input[None]
     if (count := slices.size(dim)) == 0:
         raise IndexError(f"dim {dim} is empty")
-    values, indices = slices.transpose(dim, -1).sort()
-    places = tt.arange(count, dtype=tt.int32 if count < 2**31 else tt.int64)
-    run_starts = ((values != values.roll(1, -1)) * places).cummax(-1).values
-    ends = (places - run_starts).argmax(-1, True).transpose(dim, -1)
-    return Mode(_picked((values.transpose(dim, -1), indices.transpose(dim, -1)), ends, dim, keepdim and input.ndim > 0))
+    ordered = slices.sort(dim)
+    places = tt.arange(count, dtype=tt.int32 if count < 2**31 else tt.int64).view(-1, *[1] * (slices.ndim - dim - 1))
+    run_starts = ((ordered[0] != ordered[0].roll(1, dim)) * places).cummax(dim)[0]
+    return Mode(_picked(ordered, (places - run_starts).argmax(dim, True), dim, keepdim and input.ndim > 0))
 
 
 @operation(out="same dtype", overloads=[

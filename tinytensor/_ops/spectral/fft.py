@@ -21,7 +21,7 @@ _DOC = """{summary}
 The signal is cut or padded with zeros to `{points}` points. `norm` says which direction divides by their number:
 "backward", which is the default, or "forward"; with "ortho" each divides by its root.
 
->>> tt.fft.{name}(tt.tensor({signal}))
+>>> tt.fft.{name}(tt.tensor({signal})){unsigned}
 tensor({result})
 """
 
@@ -106,12 +106,14 @@ def _declare(name: str, summary: str, signal: str, result: str) -> None:
     ) -> Tensor:
         return along_many(input, s, dim, norm, out=out)
 
-    doc = _DOC.format(summary=summary, points="n", name=name, signal=signal, result=result)
+    template = _DOC.replace("{unsigned}", " + 0" * (name == "ihfft"))  # a zero may have either sign
+    doc = template.format(summary=summary, points="n", name=name, signal=signal, result=result)
     function(namespace="fft", name=name, doc=doc)(along_one)
     others = "ifft" if name[0] == "i" else "fft"
     for suffix, dims, body in (("2", "two", along_two), ("n", "several", along_many)):
         summary = f"`{name}` along the last of {dims} dims, and `{others}` along the rest."
-        doc = _DOC.format(summary=summary, points="s", name=name + suffix, signal=f"[{signal}]", result=f"[{result}]")
+        doc = template.format(summary=summary, points="s", name=name + suffix, signal=f"[{signal}]",
+                              result=f"[{result}]")
         function(namespace="fft", name=name + suffix, doc=doc)(body)
 
 
@@ -120,7 +122,7 @@ _declare("ifft", "The inverse of `fft`.", "[3j, 1j]", "[0.+2.j, 0.+1.j]")
 _declare("rfft", "`fft` of a real signal, without the negative frequencies.", "[2., 1.]", "[3.+0.j, 1.+0.j]")
 _declare("irfft", "The inverse of `rfft`. A signal of odd length needs its `n`.", "[3, 1]", "[2., 1.]")
 _declare("hfft", "`fft` of a Hermitian signal, given its first half.", "[2, 1]", "[3., 1.]")
-_declare("ihfft", "The inverse of `hfft`.", "[3., 1.]", "[2.-0.j, 1.-0.j]")
+_declare("ihfft", "The inverse of `hfft`.", "[3., 1.]", "[2.+0.j, 1.+0.j]")
 
 
 def _shifted(input: Tensor, dim: Axes, direction: int) -> Tensor:

@@ -43,6 +43,7 @@ def _triangle(np: Any, n: Any, period: int) -> Any:
 
 
 def _kaiser(beta: float) -> Shape:
+    beta = float(beta)
     return lambda np, n, period: np.i0(beta * np.sqrt(1 - (2 * n / period - 1) ** 2)) / np.i0(beta)
 
 
@@ -93,11 +94,14 @@ def _declare(name: str, summary: str, shape: Shape, result: str) -> None:
 
 
 _declare("bartlett", "A triangle.", _triangle, "[0.0000, 0.6667, 0.6667, 0.0000]")
-_declare("blackman", "The Blackman window.", lambda *given: _cosines(_BLACKMAN)(*given).clip(0), "[0.0000, 0.6300, 0.6300, 0.0000]")
-_declare("cosine", "Half a period of a sine.", lambda np, n, period: np.sin(np.pi * (n + 0.5) / (period + 1)), "[0.3827, 0.9239, 0.9239, 0.3827]")
+_declare("blackman", "The Blackman window.", lambda *given: _cosines(_BLACKMAN)(*given).clip(0),
+         "[0.0000, 0.6300, 0.6300, 0.0000]")
+_declare("cosine", "Half a period of a sine.", lambda np, n, period: np.sin(np.pi * (n + 0.5) / (period + 1)),
+         "[0.3827, 0.9239, 0.9239, 0.3827]")
 _declare("hamming", "The Hamming window.", _cosines((0.54, 0.46)), "[0.0800, 0.7700, 0.7700, 0.0800]")
 _declare("hann", "The Hann window.", _cosines(_HANN), "[0.0000, 0.7500, 0.7500, 0.0000]")
-_declare("nuttall", "Nuttall's window of four cosines.", _cosines((0.3635819, 0.4891775, 0.1365995, 0.0106411)), "[3.6280e-04, 5.2923e-01, 5.2923e-01, 3.6280e-04]")
+_declare("nuttall", "Nuttall's window of four cosines.", _cosines((0.3635819, 0.4891775, 0.1365995, 0.0106411)),
+         "[3.6280e-04, 5.2923e-01, 5.2923e-01, 3.6280e-04]")
 
 
 @function(namespace="signal.windows", factory=True)

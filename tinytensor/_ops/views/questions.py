@@ -59,8 +59,8 @@ def dim_order(self: Tensor) -> tuple[int, ...]:
     >>> tt.empty(2, 3, 4, 5, memory_format=tt.channels_last).dim_order()
     (0, 2, 3, 1)
     """
-    order = range(self.ndim)
-    return tuple(order if self.is_contiguous() else sorted(order, key=lambda dim: (-self.stride(dim), -self.size(dim))))
+    order, strides = range(self.ndim), self.stride()
+    return tuple(order if self.is_contiguous() else sorted(order, key=lambda dim: (-strides[dim], -self.shape[dim])))
 
 
 @function()

@@ -4,7 +4,7 @@ cimport cython
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
-from tinytensor._core.annotations cimport Int, Ints
+from tinytensor._core.annotations cimport Int, Ints, SupportsIndex
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.shape cimport (
     Layout, append_dim, as_tuple, remove_dim, sizes_of, strides_of, wrap_dim, wrap_dim_or_scalar,
@@ -76,20 +76,23 @@ def select(input: Tensor, dim: Int, index: Int) -> Tensor:
 
 
 @operation(borrows=True)
-def narrow(input: Tensor, dim: Int, start: Int, length: Int) -> Tensor:
+def narrow(input: Tensor, dim: Int, start: SupportsIndex, length: Int) -> Tensor:
     """A view of `length` slices along `dim`, from `start` on.
 
     >>> tt.narrow(tt.arange(6), 0, start=2, length=3)
     tensor([2, 3, 4])
     """
+    if is_tensor(start) and ((<Tensor>start).count != 1 or (<Tensor>start).typenum > INT64):
+        raise RuntimeError(f"start must be one integer; got {start.dtype} of shape {tuple(start.shape)}")
+    cdef Py_ssize_t first = read_int(start, "start")
     dim = dim_to_cut(input, dim)
     cdef Py_ssize_t size = input.sizes[dim]
-    if length >= 0 and not -size <= start <= size:
-        raise IndexError(f"start {start} is out of range for dim {dim} of size {size}")
-    start += size if start < 0 else 0
-    if not 0 <= length <= size - start:
-        raise RuntimeError(f"a length of {length} from {start} does not fit dim {dim} of size {size}")
-    return narrowed(input, dim, start, length)
+    if length >= 0 and not -size <= first <= size:
+        raise IndexError(f"start {first} is out of range for dim {dim} of size {size}")
+    first += size if first < 0 else 0
+    if not 0 <= length <= size - first:
+        raise RuntimeError(f"a length of {length} from {first} does not fit dim {dim} of size {size}")
+    return narrowed(input, dim, first, length)
 
 
 @operation(borrows=True)

@@ -45,7 +45,8 @@ def _of_classes(
         weights = widened(weight)[classes].where(kept, 0)
         losses *= weights
     if smoothing:
-        losses = losses.mul_(1 - smoothing).sub_(_summed_over_classes(logs, weight, dim), alpha=smoothing / logs.size(dim))
+        totals = _summed_over_classes(logs, weight, dim)
+        losses = losses.mul_(1 - smoothing).sub_(totals, alpha=smoothing / logs.size(dim))
     return losses.where(kept, 0), weights
 
 
@@ -100,7 +101,7 @@ def binary_cross_entropy(
     require_same_shape(input, target, "the target")
     require_same_dtype(require_floats(input), target, "the target")
     for each in (input, target) if input.numel() else ():
-        if not 0 <= each.min().item() <= each.max().item() <= 1:  # type: ignore[operator]
+        if not 0 <= each.min().item() <= each.max().item() <= 1:
             raise RuntimeError("every probability must be from 0 to 1")
     losses = apply_special("binary_cross_entropy", widened(input), other=target)
     return reduced(losses if weight is None else losses.mul_(weight), reduction, size_average, reduce, like=input)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import tinytensor as tt
-from tinytensor._engine.checks import floating, require_floats, widened
+from tinytensor._engine.checks import floating, widened
 from tinytensor._engine.declaring import function
 from tinytensor._ops.nn.losses.reducing import reduced
 
@@ -27,20 +26,6 @@ def pairwise_distance(x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-6,
     tensor([5.0000])
     """
     return floating(x1 - x2).add_(eps).norm(p, -1, keepdim)
-
-
-@function(aliases=["nn.functional.pdist"])
-def pdist(input: Tensor, p: float = 2.0) -> Tensor:
-    """The `p`-norm distance between each row and each later one.
-
-    >>> tt.nn.functional.pdist(tt.tensor([[0.], [1.], [3.]]))
-    tensor([1., 3., 2.])
-    """
-    if input.ndim != 2:
-        raise RuntimeError(f"expected a matrix, got shape {tuple(input.shape)}")
-    rows = len(require_floats(input))
-    later = tt.ones(rows, rows, dtype=tt.bool).triu_(1)
-    return tt.cdist(input, input, p, "donot_use_mm_for_euclid_dist")[later]
 
 
 @function(namespace="nn.functional")

@@ -33,6 +33,7 @@ UFUNCS = [
     Unary("gelu_by_tanh", floats="a / (<T>1 + poly.exp(<T>-2 * gelu_argument(a)))", bfloats=True,
           fallback64="a * 0.5 * (1 + math.tanh(gelu_argument(a)))"),
     Binary("logaddexp", floats="poly.logaddexp(a, b)", complexes="clogaddexp(a, b)", inplace=False,
+           options=["tensors"],
            fallback="a if a == b and math.isinf(a) else math.fmax(a, b) + math.log1p(math.exp(-math.fabs(a - b)))",
            doc="log(exp(input) + exp(other)), without overflow.",
            example=("[1000.]", "tt.tensor(1000.)", "[1000.6932]")),

@@ -35,7 +35,7 @@ UFUNCS = [
     Binary("fmod", integers=Run("divide_integers(FMOD, out, a, b, n)"), floats=Run("divide_floats(FMOD, out, a, b, n)"),
            options=["divides"],
            doc="The remainder with the sign of `input`, as C's fmod gives.", example=("[7, -7]", "3", "[ 1, -1]")),
-    Binary("nextafter", floats="next_after(a, b)", halves="next_half_after(a, b, TYPE)",
+    Binary("nextafter", floats="next_after(a, b)", halves="next_half_after(a, b, TYPE)", options=["tensors"],
            doc="The nearest value to each element in the direction of `other`.",
            example=("[0.]", "tt.tensor(1.)", "[1.4013e-45]")),
 ]

@@ -17,8 +17,7 @@ UFUNCS = [
     Binary("xlogy", promote=TO_FLOAT, floats="<T>0 if (a == 0) & (b == b) else a * special.log(b)",
            aliases=["special.xlogy"], synonyms={"self": "input"},
            doc="input * log(other), and 0 where `input` is 0.", example=("[0., 2.]", "0", "[0., -inf]")),
-    Binary("xlog1py", promote=TO_FLOAT,
-           floats="<T>0 if (a == 0) & (b == b) else a * (b if b == math.INFINITY else poly.log1p(b))"),
+    Binary("xlog1py", promote=TO_FLOAT, floats="<T>0 if (a == 0) & (b == b) else a * special.log1p(b)"),
     Binary("logaddexp2", inplace=False, floats="a if (a == b) & is_infinite(a) else larger(a, b) "
                                                "+ <T>math.M_LOG2E * poly.log1p(poly.exp2(-absolute(a - b)))",
            doc="log2(2**input + 2**other), without overflow.", example=("[1000.]", "tt.tensor(1000.)", "[1001.]")),
@@ -41,5 +40,5 @@ UFUNCS = [
            floats="scale * smaller(absolute(a - b), delta) "
                   "* (absolute(a - b) - <T>0.5 * smaller(absolute(a - b), delta))"),
     Binary("binary_cross_entropy",
-           floats="(b - <T>1) * larger(poly.log1p(-a), <T>-100) - b * larger(special.log(a), <T>-100)"),
+           floats="(b - <T>1) * larger(special.log1p(-a), <T>-100) - b * larger(special.log(a), <T>-100)"),
 ]

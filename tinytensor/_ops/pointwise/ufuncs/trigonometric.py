@@ -35,6 +35,6 @@ UFUNCS = [
     Binary("atan2", promote=TO_FLOAT, floats="poly.atan2(a, b)", fallback="math.atan2(a, b)", aliases=["arctan2"],
            doc="The angle of the point with x = `other` and y = `input`.",
            example=("[1., -1.]", "tt.tensor(-1.)", "[ 2.3562, -2.3562]")),
-    Binary("hypot", floats="poly.hypot(a, b)", fallback="math.hypot(a, b)",
+    Binary("hypot", floats="poly.hypot(a, b)", fallback="math.hypot(a, b)", options=["tensors"],
            doc="The square root of the sum of both squares.", example=("[3., 0.]", "tt.tensor(4.)", "[5., 4.]")),
 ]

@@ -1,0 +1,17 @@
+from libc.stdint cimport int64_t
+
+from tinytensor._kernels.parallel.pool cimport Tasks
+
+# Row i of the result combines the rows of `table` that `indices[bounds[i]:bounds[i + 1]]` name.
+ctypedef struct Bags:
+    char* result  # row-major, and holding what a sum or a maximum starts from
+    const char* table  # its rows are dense
+    Py_ssize_t row_stride
+    Py_ssize_t width
+    const int64_t* indices
+    const int64_t* bounds
+    const char* scales  # one for each index, or NULL
+    bint maximum
+    bint doubles
+
+cdef Tasks bag_tasks(const Bags* job, Py_ssize_t bags) noexcept nogil
