@@ -11,6 +11,7 @@ SOURCE = Path(__file__).parent.parent / "tinytensor"
 LAYERS = ("_kernels", "_core", "_engine", "_interop", "_ops", "_batching", "_printing", "_tensor", "_serialization")
 UPWARD = {
     ("_tensor.pyx", "array_api"),  # `__array_namespace__` must return that module, and imports it when called
+    ("storage.pyx", "_serialization"),  # `from_file` likewise imports what maps files
 }
 
 

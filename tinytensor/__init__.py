@@ -31,7 +31,18 @@ from tinytensor._engine.exports import export as _export
 from tinytensor._engine.indexing import IndexRangeError as _IndexRangeError  # pickles name it
 from tinytensor._limits import finfo, iinfo
 from tinytensor._modes import enable_grad, inference_mode, no_grad, set_grad_enabled
-from tinytensor._ops.creation.legacy import BoolTensor, ByteTensor, DoubleTensor, FloatTensor, IntTensor, LongTensor
+from tinytensor._ops.creation.legacy import (
+    BFloat16Tensor,
+    BoolTensor,
+    ByteTensor,
+    CharTensor,
+    DoubleTensor,
+    FloatTensor,
+    HalfTensor,
+    IntTensor,
+    LongTensor,
+    ShortTensor,
+)
 from tinytensor._ops.random.generator import Generator, default_generator
 from tinytensor._saving import load, save
 from tinytensor._serialization import _load_error  # and this
@@ -39,7 +50,7 @@ from tinytensor._serialization.pickling import _rebuild_tensor  # and this
 from tinytensor._tensor import Tensor
 
 # isort: split
-from tinytensor import array_api, cuda, fft, linalg, nn, return_types, signal, special, testing, utils
+from tinytensor import array_api, cuda, distributions, fft, linalg, nn, return_types, signal, special, testing, utils
 
 __version__ = "0.1.0"
 

@@ -13,7 +13,7 @@ _FLOAT_FORMATS = {"float16": (10, 15), "bfloat16": (7, 127), "float32": (23, 127
 
 
 def _name(dtype: DType) -> str:
-    return str(dtype).removeprefix("tinytensor.")
+    return str(dtype).partition(".")[2]
 
 
 class _Limits:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tinytensor._core.device import CPU
 from tinytensor._core.forks import fork_guard
 
 TYPE_CHECKING = False
@@ -81,7 +82,8 @@ def load(
     restricted = weights_only is None or bool(weights_only)
     pickle_arguments = {"encoding": encoding, "errors": errors, "fix_imports": fix_imports}
     options = reading.Options(map_location, bool(mmap), restricted, pickle_module, pickle_arguments)
-    return formats.load(the_file("load", f, path), options)
+    with CPU:
+        return formats.load(the_file("load", f, path), options)
 
 
 def the_file(op: str, f: object, path: object) -> object:

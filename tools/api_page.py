@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -13,8 +14,10 @@ FOLDER = Path("docs/api")
 # Each page's modules. `Tensor` has a page of its own.
 PAGES = {
     "tinytensor": [""], "linalg": ["linalg"], "fft": ["fft"], "special": ["special"], "signal": ["signal.windows"],
-    "nn.functional": ["nn.functional"], "nn.utils": ["nn.utils.rnn"], "utils.data": ["utils.data"],
-    "testing": ["testing"], "cuda": ["cuda"],
+    "nn": ["nn"], "nn.functional": ["nn.functional"], "nn.init": ["nn.init"],
+    "nn.utils": ["nn.utils", "nn.utils.parametrizations", "nn.utils.parametrize", "nn.utils.rnn"],
+    "utils.data": ["utils.data"], "distributions": ["distributions"], "compat": ["compat"], "testing": ["testing"],
+    "cuda": ["cuda"],
 }
 INDEX = """\
 # API reference
@@ -30,12 +33,18 @@ IMPORTS = """\
 ```"""
 
 
+def is_exported(cls: type) -> bool:
+    return cls.__name__ in getattr(sys.modules[cls.__module__], "__all__", ())
+
+
 def public_members(owner: Any) -> dict[str, Any]:
     if hasattr(owner, "__all__"):
         return {name: getattr(owner, name) for name in sorted(owner.__all__, key=str.lower)}
     members = {name: member for name, member in inspect.getmembers(owner) if not name.startswith("_")}
     if inspect.isclass(owner):
-        return {name: member for name, member in members.items() if not hasattr(tuple, name)}
+        bases = [tuple, *(base for base in owner.__mro__[1:] if is_exported(base))]
+        return {name: member for name, member in members.items()
+                if not any(hasattr(base, name) for base in bases) and inspect.getdoc(member)}
     return {name: member for name, member in members.items() if getattr(member, "__module__", "") == owner.__name__}
 
 

@@ -53,7 +53,7 @@ RUNTIME = "tinytensor._cython_runtime"
 LAZY = re.compile(
     r"\.(nn|fft|spectral|sort|sorting)\.|_interop.numpy$|linalg.systems|_ops.results|_engine.axis"
     r"|\.(elimination|statistics|scan|cumulative|sampling|rearranging|scatter|filling|mapping|special_loops|choices_loops"
-    r"|distances)$"
+    r"|distances|choices)$"
 )
 
 # The speed of these does not matter, so they are optimised less, to shorten the build.

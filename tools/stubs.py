@@ -3,6 +3,7 @@
 import ast
 import inspect
 import re
+import sys
 import textwrap
 from collections.abc import Iterator
 from importlib import import_module
@@ -15,7 +16,10 @@ from tinytensor._engine.declaring import OPERATIONS
 from tinytensor._engine.signatures import signature_of
 
 PACKAGE = Path("tinytensor")
-MODULES = "", "fft", "linalg", "nn.functional", "nn.utils.rnn", "signal.windows", "special", "testing", "utils.data"
+MODULES = (
+    "", "distributions", "fft", "linalg", "nn.functional", "nn.utils.rnn", "signal.windows", "special", "testing",
+    "utils.data",
+)
 ARRAY_API = "array_api", "array_api.fft", "array_api.linalg"
 # The stubs of the compiled classes are written by hand, but for their docstrings.
 CLASS_STUBS = "_tensor", "_core.dtype", "_core.shape", "_core.storage", "_batching.deque", "_ops.random.generator"
@@ -91,18 +95,22 @@ def with_imports(exports: list[str], body: str) -> str:
 
 
 def source_of(name: str, member: Any, places: list[str]) -> str:
-    """The first of these private modules that holds it."""
+    """The one of these private modules that defines it, or else the first that holds it."""
     if hasattr(member, "__wrapped__"):
         return str(member.__wrapped__.__module__)
-    return next(place for place in places if vars(import_module(place)).get(name) is member)
+    holders = [import_module(place) for place in places if vars(import_module(place)).get(name) is member]
+    definers = [each for each in holders if str(each.__file__).endswith(".py")
+                and re.search(rf"^(class|def) {name}\b", inspect.getsource(each), re.M)]
+    return (definers or holders)[0].__name__
 
 
 def module_stub(module: Any) -> str:
-    source = Path(module.__file__).read_text(encoding="utf-8")
+    source, listed = Path(module.__file__).read_text(encoding="utf-8"), module.__all__
     places = [*re.findall(r"^from (tinytensor\S+) import", source, re.M), "tinytensor.array_api._inspection"]
+    places += sorted(name for name in sys.modules if re.match(r"tinytensor\.(_distributions|utils\._data)\.", name))
     exports, constants = [], []
     functions: list[str] = []
-    for name in module.__all__ + ["__version__"] * (module is tt):
+    for name in listed + ["__version__"] * (module is tt):
         member = getattr(module, name)
         if isinstance(member, Operation):
             functions += definitions(name, member)

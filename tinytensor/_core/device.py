@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _thread import get_ident
+
 from tinytensor._core.forks import fork_guard
 
 TYPE_CHECKING = False
@@ -11,9 +13,19 @@ if TYPE_CHECKING:
 # A program may name any of these. Putting data there is what gets refused.
 _DEVICE_TYPES = ("cpu", "cuda", "hip", "hpu", "meta", "mps", "mtia", "xla", "xpu")
 
+# The thread, depth and device of each open `with device(...)`. While there is one, the call context diverts all calls.
+CONTEXTS: list[tuple[int, int, device]] = []
+package = "tinytensor"  # what the reprs of constants begin with
+
+
+class MetaRequest(RuntimeError):
+    """The call context catches this, and makes a meta tensor if the call is one that can."""
+
 
 class device:
-    """A device such as `device("cpu")`. Tensors can be on the CPU only.
+    """A device such as `device("cpu")`. A tensor is on the CPU, or on "meta", where it has no values.
+
+    In a `with` block, it is this thread's default for new tensors.
 
     >>> tt.device("cuda:1")
     device(type='cuda', index=1)
@@ -75,6 +87,17 @@ class device:
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return device, (str(self),)
 
+    def __enter__(self) -> Self:
+        if self._type != "meta":
+            check_device(self)
+        if self._type == "meta" or _own_contexts():
+            CONTEXTS.append((get_ident(), len(_own_contexts()), self))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for context in _own_contexts()[-1:]:
+            CONTEXTS.remove(context)
+
 
 class _Constant:
     """A value that is known by its name in the package."""
@@ -93,7 +116,7 @@ class _Constant:
         return constant
 
     def __repr__(self) -> str:
-        return f"tinytensor.{self._name}"
+        return f"{package}.{self._name}"
 
     def __reduce__(self) -> str:
         return self._name
@@ -132,6 +155,17 @@ channels_last = memory_format._create("channels_last")
 channels_last_3d = memory_format._create("channels_last_3d")
 
 
+def _own_contexts() -> list[tuple[int, int, device]]:
+    return [context for context in CONTEXTS.copy() if context[0] == get_ident()]
+
+
+def default_device() -> device:
+    return own[-1][2] if (own := _own_contexts()) else CPU
+
+
 def check_device(given: object) -> None:
-    if given is not None and device(given).type != "cpu":  # type: ignore[arg-type]  # device() checks the type
+    kind = "cpu" if given is None else device(given).type  # type: ignore[arg-type]  # device() checks the type
+    if kind == "meta":
+        raise MetaRequest("device 'meta' is only for tensors, and for modules of them")
+    if kind != "cpu":
         raise RuntimeError(f"device '{given}' is not available: tinytensor runs on the CPU only")

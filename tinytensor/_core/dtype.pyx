@@ -8,6 +8,7 @@ from tinytensor._kernels.elements cimport (
     BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT8, INT64, is_complex_type, is_float_type, item_size, real_type,
 )
 
+from tinytensor._core import device
 from tinytensor._core.forks import fork_guard
 
 cdef tuple NAMES = (  # in the order of the type numbers
@@ -33,7 +34,7 @@ cdef class dtype:
             raise TypeError("dtypes cannot be created; use one such as tinytensor.float32")
 
     def __repr__(self):
-        return f"tinytensor.{self.name}"
+        return f"{device.package}.{self.name}"
 
     def __reduce__(self):
         return self.name

@@ -9,6 +9,8 @@ from tinytensor._core.tuples cimport forget_hash, read_items
 from tinytensor._kernels.elements cimport add_overflows, magnitude, multiply_overflows
 from tinytensor._kernels.memoryviews cimport dims_at
 
+from tinytensor._core import device
+
 
 cdef extern from "Python.h":
     ctypedef struct MappingSlots "PyMappingMethods":
@@ -33,7 +35,7 @@ class Size(tuple):
         return tuple.__new__(cls, [PyNumber_Index(size) for size in read_items(sizes)])
 
     def __repr__(self):
-        return f"tinytensor.Size({list(self)})"
+        return f"{device.package}.Size({list(self)})"
 
     def __reduce__(self):
         return Size, (list(self),)

@@ -1,6 +1,7 @@
 import sys
 from collections.abc import Sequence
-from typing import Any, final, type_check_only
+from os import PathLike
+from typing import Any, final, overload, type_check_only
 
 from tinytensor._core.device import device
 from tinytensor._types import Device, Int
@@ -14,7 +15,10 @@ class UntypedStorage:
     """
     def __init__(self, size: Int | Sequence[Int] = 0, *, device: Device | None = None) -> None: ...
     def __len__(self) -> int: ...
+    @overload
     def __getitem__(self, index: Int, /) -> int: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> UntypedStorage: ...
     def __setitem__(self, index: Int, value: Int, /) -> None: ...
     def __deepcopy__(self, memo: dict[int, Any]) -> UntypedStorage: ...
     if sys.version_info >= (3, 12):
@@ -23,12 +27,25 @@ class UntypedStorage:
     else:
         @type_check_only
         def __buffer__(self, flags: int, /) -> memoryview: ...
+    @staticmethod
+    def from_file(filename: str | PathLike[str], shared: bool = False, nbytes: int = 0) -> UntypedStorage:
+        """A storage on the first `nbytes` of a file's own pages. Writes do not reach the file.
+
+        >>> tt.UntypedStorage.from_file(tt.__file__, nbytes=3).tolist()
+        [34, 34, 34]
+        """
     @property
     def device(self) -> device:
         """Always the CPU.
 
         >>> tt.UntypedStorage(4).device
         device(type='cpu')
+        """
+    def untyped(self) -> UntypedStorage:
+        """The storage itself.
+
+        >>> tt.UntypedStorage([1]).untyped().tolist()
+        [1]
         """
     def nbytes(self) -> int:
         """The length in bytes.

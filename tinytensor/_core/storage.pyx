@@ -18,6 +18,7 @@ from tinytensor._core.tuples cimport read_items
 from tinytensor._kernels.memoryviews cimport bytes_at, move_bytes, start_of
 
 from tinytensor._core.device import CPU, check_device
+from tinytensor._core.forks import fork_guard
 
 
 cdef enum:
@@ -69,6 +70,8 @@ cdef class UntypedStorage:
         return len(self.bytes)
 
     def __getitem__(self, index):
+        if type(index) is slice:
+            return part_of(self, index)
         cdef Py_ssize_t at = position(self, index)
         return self.bytes[at]
 
@@ -87,6 +90,19 @@ cdef class UntypedStorage:
     def __deepcopy__(self, memo):
         return copy_storage(self)
 
+    @staticmethod
+    def from_file(filename, shared=False, nbytes=0):
+        """A storage on the first `nbytes` of a file's own pages. Writes do not reach the file.
+
+        >>> tt.UntypedStorage.from_file(tt.__file__, nbytes=3).tolist()
+        [34, 34, 34]
+        """
+        if shared:
+            raise RuntimeError("from_file: shared=True is not available; use from_numpy on a numpy.memmap")
+        with fork_guard:
+            from tinytensor._serialization.mapping import map_start
+        return map_start(filename, nbytes)
+
     @property
     def device(self):
         """Always the CPU.
@@ -95,6 +111,14 @@ cdef class UntypedStorage:
         device(type='cpu')
         """
         return CPU
+
+    def untyped(self):
+        """The storage itself.
+
+        >>> tt.UntypedStorage([1]).untyped().tolist()
+        [1]
+        """
+        return self
 
     def nbytes(self):
         """The length in bytes.
@@ -306,6 +330,20 @@ cdef int set_length(UntypedStorage storage, Py_ssize_t nbytes) except -1:
     storage.shift = block.shift
     storage.owner = None
     return 0
+
+
+cdef UntypedStorage part_of(UntypedStorage whole, slice index):
+    """It shares the bytes. A misaligned part of a file's private pages is copied, so that any dtype can view it."""
+    owner = new_pin(whole)
+    cdef Py_ssize_t start, stop
+    start, stop, step = index.indices(len(whole.bytes))
+    if step != 1:
+        raise RuntimeError(f"a slice of a storage must have a step of 1; got {step}")
+    if stop <= start:
+        return new_storage(0)
+    part = borrow_storage(start_of(whole.bytes) + start, stop - start, owner, whole.readonly)
+    cdef Py_ssize_t widest = min((stop - start) & (start - stop), 8)  # of the dtypes that divide its length
+    return copy_storage(part) if start % widest and type(whole.owner).__name__ == "Pages" else part
 
 
 cdef Py_ssize_t position(UntypedStorage storage, object index) except -1:

@@ -18,6 +18,7 @@ from tinytensor._core.tuples cimport borrowed_tuple, give_back_tuple
 from tinytensor._engine.arguments cimport check_placement, is_short_int, read_flag, read_int, refuse_non_tensor
 from tinytensor._engine.outputs cimport IN_PLACE, deliver_cast, deliver_same_dtype, write_back
 
+from tinytensor._core import device
 from tinytensor._core.forks import fork_guard
 
 
@@ -46,6 +47,8 @@ cdef extern from "Python.h":
 cdef dict READERS = {"Tensor": AS_TENSOR, "Operand": AS_OPERAND, "Value": AS_OPERAND, "Int": AS_INT, "int": AS_INT,
                      "Flag": AS_FLAG, "StrictBool": AS_FLAG}
 cdef dict ROLES = {"passed": PASSED, "renamed": RENAMED, "delivered": DELIVERED, "placement": PLACEMENT}
+cdef list DEVICE_CONTEXTS = device.CONTEXTS
+cdef str META = "tinytensor._engine.meta"
 cdef type COMPILED = type(lambda: None)
 
 ctypedef struct Call:
@@ -164,6 +167,10 @@ cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObjec
     """What Python calls."""
     cdef Py_ssize_t given = PyVectorcall_NARGS(flagged_count)
     cdef bint failed = True
+    if len(DEVICE_CONTEXTS):
+        result = divert("in_context", self, args, given, keywords)
+        if result is not NotImplemented:
+            return result
     if keywords != NULL and are_in_order(self, given, <tuple>keywords):
         given, keywords = given + PyTuple_GET_SIZE(<tuple>keywords), NULL
     try:
@@ -183,7 +190,20 @@ cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObjec
     finally:
         if failed:
             name_current_error(self.name)
+            if META in sys.modules or type(sys.exception()) is device.MetaRequest:
+                result = divert("after_refusal", self, args, given, keywords)
+                if result is not NotImplemented:
+                    return result
     return result
+
+
+cdef object divert(str handler, Operation self, PyObject** args, Py_ssize_t given, PyObject* keywords):
+    """No kernel takes a meta tensor, so `meta.py` deals with the calls that have one or ask for one."""
+    with fork_guard:
+        __import__(META)
+    cdef tuple names = () if keywords == NULL else <tuple>keywords
+    cdef list values = [<object>args[i] for i in range(given + len(names))]
+    return getattr(sys.modules[META], handler)(self, values[:given], dict(zip(names, values[given:])))
 
 
 cdef inline bint are_in_order(Operation self, Py_ssize_t given, tuple keywords) noexcept:

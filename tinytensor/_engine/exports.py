@@ -17,9 +17,16 @@ def export(namespace: dict[str, Any]) -> None:
     for name, member in operations_of(namespace["__name__"]).items():
         namespace.setdefault(name, member)  # it may have been patched already
     namespace["__all__"] = sorted(name for name in namespace if not name.startswith("_"))
-    for plain in (namespace[name] for name in namespace["__all__"] if type(namespace[name]) is type(export)):
-        if "._" in plain.__module__:
-            plain.__module__ = namespace["__name__"]
+    claim(namespace)
+
+
+def claim(namespace: dict[str, Any], *pickled: Any) -> None:
+    """Have a module's functions and classes name it, and not their private files: those of `__all__`, and these."""
+    for member in (*(namespace[name] for name in namespace["__all__"]), *pickled):
+        if isinstance(member, type | type(claim)) and "._" in member.__module__:
+            member.__module__ = namespace["__name__"]
+            if isinstance(member, type):
+                member.__annotations__ = {}  # `typing` would look their names up in that module
 
 
 def export_lazily(namespace: dict[str, Any], source: str) -> None:

@@ -27,8 +27,9 @@ INDEX = {
         "pointwise.special": "digamma digamma_ erfc erfc_ erfinv erfinv_ i0 i0_ igamma igamma_ igammac igammac_ "
                              "lgamma lgamma_ logaddexp2 logit logit_ mvlgamma mvlgamma_ polygamma polygamma_ xlogy "
                              "xlogy_",
+        "random.choices": "bernoulli bernoulli_ multinomial",
         "random.distributions": "cauchy_ exponential_ geometric_ log_normal_ random_",
-        "random.sampling": "bernoulli bernoulli_ multinomial normal_ uniform_",
+        "random.sampling": "normal_ uniform_",
         "reductions.cumulative": "cummax cummin cumprod cumprod_ cumsum cumsum_",
         "reductions.derived": "corrcoef cov logcumsumexp sum_to_size",
         "reductions.statistics": "logsumexp norm std var",
@@ -77,9 +78,9 @@ INDEX = {
         "pointwise.derived": "addcdiv conj_physical float_power fmax fmin frexp gcd heaviside isneginf isposinf "
                              "isreal lcm ldexp positive rad2deg resolve_conj resolve_neg rsub sgn",
         "pointwise.special": "digamma erfc erfinv i0 igamma igammac lgamma logaddexp2 logit mvlgamma polygamma xlogy",
+        "random.choices": "bernoulli multinomial",
         "random.distributions": "get_rng_state initial_seed poisson seed set_rng_state",
-        "random.sampling": "bernoulli multinomial normal rand rand_like randint randint_like randn randn_like "
-                           "randperm",
+        "random.sampling": "normal rand rand_like randint randint_like randn randn_like randperm",
         "reductions.calculus": "cumulative_trapezoid gradient trapezoid trapz",
         "reductions.cumulative": "cummax cummin cumprod cumsum",
         "reductions.derived": "corrcoef cov logcumsumexp",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._core.device import check_device
+from tinytensor._core.device import check_device, default_device
 from tinytensor._engine.declaring import function, method, operation
 
 TYPE_CHECKING = False
@@ -45,7 +45,6 @@ _answer("is_grad_enabled", False, "there is no autograd")
 _answer("is_inference_mode_enabled", True, "there is no autograd")
 _answer("is_autocast_enabled", False, "operations keep their operands' precision")
 _answer("get_num_interop_threads", 1, "operations never run in the background")
-_answer("get_default_device", tt.device("cpu"), "there is no other device")
 
 
 def _refuse(name: str, lacking: str) -> None:
@@ -98,11 +97,23 @@ def dense_dim(self: Tensor) -> int:
 
 
 @function()
+def get_default_device() -> Any:
+    """The CPU, except inside `with device("meta")`.
+
+    >>> tt.get_default_device()
+    device(type='cpu')
+    """
+    return default_device()
+
+
+@function()
 def set_default_device(device: Device | None) -> None:
     """Accepts the CPU, and refuses any other device.
 
     >>> tt.set_default_device("cpu")
     """
+    if device is not None and tt.device(device).type == "meta":
+        raise NotImplementedError('use `with device("meta"):` instead')
     check_device(device)
 
 

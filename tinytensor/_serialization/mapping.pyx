@@ -4,6 +4,7 @@ import os
 
 cimport cython
 from cpython.exc cimport PyErr_SetFromErrno
+from cpython.number cimport PyNumber_AsSsize_t
 from posix.mman cimport MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_READ, PROT_WRITE, mmap, munmap
 
 from tinytensor._core.storage cimport UntypedStorage, borrow_storage, new_pin
@@ -46,6 +47,16 @@ def map_file(int descriptor, bint copy_on_write):
     pages.key, pages.registry = <size_t>start, live
     live[pages.key] = status.st_dev, status.st_ino
     return borrow_storage(pages.start, pages.length, pages, not copy_on_write)
+
+
+def map_start(filename, nbytes):
+    cdef Py_ssize_t length = PyNumber_AsSsize_t(nbytes, RuntimeError)
+    with open(os.fspath(filename), "rb") as file:
+        whole = map_file(file.fileno(), True) if length else UntypedStorage()
+    if not 0 <= length <= len(whole):
+        raise RuntimeError(f"from_file: {filename!r} has {len(whole)} bytes, not {length}")
+    return borrow_storage(start_of((<UntypedStorage>whole).bytes), length, (<UntypedStorage>whole).owner,
+                          False) if length else whole
 
 
 def is_mapped(status):

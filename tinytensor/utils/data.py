@@ -1,5 +1,5 @@
-"""Batching under PyTorch's name. `tinytensor.collate` also takes `out=` and `convert=`."""
+"""Datasets, samplers and a loader, under PyTorch's names. `tinytensor.collate` also takes `out=` and `convert=`."""
 
-from tinytensor._engine.exports import export as _export
+from tinytensor._engine.exports import export_lazily as _export_lazily
 
-_export(globals())
+_export_lazily(globals(), "tinytensor.utils._data")

@@ -10,3 +10,7 @@ IntTensor: TypedTensor
 LongTensor: TypedTensor
 FloatTensor: TypedTensor
 DoubleTensor: TypedTensor
+CharTensor: TypedTensor
+ShortTensor: TypedTensor
+HalfTensor: TypedTensor
+BFloat16Tensor: TypedTensor

@@ -3,7 +3,7 @@
 from tinytensor._core.tensor cimport Tensor, data_or_null, new_empty
 from tinytensor._engine.copy cimport copy_tensor, row_major_as
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport is_float_type
+from tinytensor._kernels.elements cimport FLOAT32, is_float_type
 from tinytensor._kernels.gemm.elimination cimport LARGEST_ORDER, Systems, plan_systems
 from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._ops.creation.factories cimport new_zeroed
@@ -55,6 +55,8 @@ def solutions(Tensor matrices not None, Tensor sides not None, tuple batch):
     if sides.count and matrices.count == order * order and sides.count > order * columns:  # one factorisation will do
         wide = solutions(matrices.reshape(order, order), sides.movedim(-2, 0).flatten(1), ())
         return wide.view(order, *batch, columns).movedim(0, -2).contiguous()
+    if matrices.typenum == FLOAT32 and columns > order > LARGEST_ORDER:  # our product is faster than substitution
+        return (in_numpy(lambda np, a: np.linalg.inv(a), matrices.double()) @ sides.double()).float()
     if not is_tiny(matrices) or sides.count == 0 or columns > 4 * LARGEST_ORDER:
         return in_numpy(lambda np, a, b: np.linalg.solve(a, b), matrices, sides)
     return eliminate(matrices.expand(*batch, order, order), copy_tensor(sides, sides.typenum, True), None)

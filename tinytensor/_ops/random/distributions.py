@@ -7,7 +7,7 @@ from math import log1p, pi
 import tinytensor as tt
 from tinytensor._engine.checks import require_floats
 from tinytensor._engine.declaring import function, method
-from tinytensor._ops.random.generator import default_generator, draw_in_numpy
+from tinytensor._ops.random.generator import default_generator, draw_in_numpy, draw_unbounded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,6 +84,8 @@ def random_(self: Tensor, low: int | None = None, to: int | None = None, *, gene
     if low is not None and to is None:
         low, to = 0, low
     if to is None:
+        if (drawn := draw_unbounded(generator, self)) is not None:
+            return self.copy_(drawn)
         to = 1 + (1 if self.dtype is tt.bool else int(2 / tt.finfo(self.dtype).eps) if self.is_floating_point()
                   else min(tt.iinfo(self.dtype).max, 2**63 - 2))
     return self.copy_(tt.randint(low or 0, to, self.shape, dtype=self.dtype, generator=generator))

@@ -1,4 +1,4 @@
-from typing import final
+from typing import Literal, final
 
 from tinytensor._core.device import device
 from tinytensor._tensor import Tensor
@@ -8,11 +8,21 @@ from tinytensor._types import Device
 class Generator:
     """A stream of random numbers, for the `generator=` of the random functions.
 
+    The `algorithm` is "sfc64", or the slower "mt19937", with which a seed gives PyTorch's own numbers for `rand`,
+    `randn`, `randint`, `randperm` and their in-place forms. That is the default after `compat.install()`.
+
     >>> g = tt.Generator()
     >>> tt.rand(2, 3, generator=g).shape
     tinytensor.Size([2, 3])
     """
-    def __init__(self, device: Device = "cpu") -> None: ...
+    def __init__(self, device: Device = "cpu", *, algorithm: Literal["sfc64", "mt19937"] | None = None) -> None: ...
+    @property
+    def algorithm(self) -> str:
+        """Which of the two it uses.
+
+        >>> tt.Generator().algorithm
+        'sfc64'
+        """
     @property
     def device(self) -> device:
         """Always the CPU.
@@ -58,3 +68,5 @@ class Generator:
 default_generator: Generator
 
 def draw_in_numpy(generator: Generator | None, method: str, *arguments: object) -> Tensor: ...
+def draw_unbounded(generator: Generator | None, like: Tensor) -> Tensor | None: ...
+def _use_mersenne() -> None: ...

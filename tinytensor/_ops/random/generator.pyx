@@ -23,11 +23,14 @@ from tinytensor._engine.declaring import function
 
 cdef enum:
     STATE_WORDS = 7  # the seed, the stream's four, and a half-used word with its flag
+    MERSENNE_BYTES = 5056  # PyTorch's own format
 
 cdef uint64_t FIRST_SEED = 67280421310721  # of a new Generator, as in PyTorch
 cdef object single_precision = None, double_precision = None  # NumPy's dtypes, once there is a stream
 cdef dict modules = sys.modules
 cdef object last_worker = None
+cdef tuple ALGORITHMS = ("sfc64", "mt19937")
+cdef bint mersenne_by_default = False
 
 
 @cython.final
@@ -35,9 +38,12 @@ cdef object last_worker = None
 @cython.embedsignature(True)
 @cython.embedsignature.format("clinic")
 cdef class Generator:
-    """Generator(device="cpu")\n--
+    """Generator(device="cpu", *, algorithm=None)\n--
 
     A stream of random numbers, for the `generator=` of the random functions.
+
+    The `algorithm` is "sfc64", or the slower "mt19937", with which a seed gives PyTorch's own numbers for `rand`,
+    `randn`, `randint`, `randperm` and their in-place forms. That is the default after `compat.install()`.
 
     >>> g = tt.Generator()
     >>> tt.rand(2, 3, generator=g).shape
@@ -47,12 +53,26 @@ cdef class Generator:
     cdef uint64_t initial
     cdef object stream  # a numpy.random.Generator, made at the first draw
     cdef bint seeded  # by the user, and not from the system's randomness
+    cdef bint mersenne
 
     def __cinit__(self):
-        self.initial = FIRST_SEED
+        self.initial, self.mersenne = FIRST_SEED, mersenne_by_default
 
-    def __init__(self, device="cpu"):
+    def __init__(self, device="cpu", *, algorithm=None):
         check_placement("device", device)
+        if algorithm is not None:
+            if algorithm not in ALGORITHMS:
+                raise ValueError(f"Generator: algorithm must be one of {ALGORITHMS}; got {algorithm!r}")
+            self.mersenne, self.stream = ALGORITHMS.index(algorithm), None
+
+    @property
+    def algorithm(self):
+        """Which of the two it uses.
+
+        >>> tt.Generator().algorithm
+        'sfc64'
+        """
+        return ALGORITHMS[self.mersenne]
 
     @property
     def device(self):
@@ -105,8 +125,11 @@ cdef class Generator:
         tinytensor.uint8
         """
         cdef Py_ssize_t nbytes = 8 * STATE_WORDS
+        stream = stream_of(self)
         with fork_guard:
-            state = stream_of(self).bit_generator.state
+            if is_mersenne(stream):
+                return stream.saved(self.initial)
+            state = stream.bit_generator.state
         cdef Tensor result = new_vector(UINT8, nbytes)
         for i, word in enumerate([self.initial, *state["state"]["state"], state["has_uint32"], state["uinteger"]]):
             (<uint64_t*>data_of(result))[i] = word
@@ -123,19 +146,25 @@ cdef class Generator:
         cdef Tensor given = shallow_copy(read_tensor(new_state, "set_state: new_state"))
         if given.typenum != UINT8:
             raise TypeError(f"set_state: expected a uint8 tensor, got {type_name(given.typenum)}")
+        if given.count == MERSENNE_BYTES:
+            stream = new_stream(0, True)
+            seed = stream.restore(bytes(given))
+            follow_worker(self)
+            self.initial, self.stream, self.seeded, self.mersenne = seed, stream, True, True
+            return self
         if given.count != 8 * STATE_WORDS:
             raise RuntimeError(f"set_state: expected the {8 * STATE_WORDS} bytes of get_state(), got {given.count}")
         given = copy_tensor(given, UINT8, True)
         cdef uint64_t* words = <uint64_t*>data_of(given)
         if words[5] > 1 or words[6] >> 32:
             raise RuntimeError("set_state: these bytes did not come from get_state()")
-        stream = new_stream(0)
+        stream = new_stream(0, False)
         stream.bit_generator.state = {
             "bit_generator": "SFC64", "state": {"state": [words[1], words[2], words[3], words[4]]},
             "has_uint32": words[5], "uinteger": words[6],
         }
         follow_worker(self)
-        self.initial, self.stream, self.seeded = words[0], stream, True
+        self.initial, self.stream, self.seeded, self.mersenne = words[0], stream, True, False
         return self
 
     def __reduce__(self):
@@ -172,12 +201,24 @@ cdef int follow_worker(Generator generator) except -1:
     return 0
 
 
-cdef object new_stream(uint64_t seed):
+cdef object new_stream(uint64_t seed, bint mersenne):
     global single_precision, double_precision
     with fork_guard:
         import numpy.random
     single_precision, double_precision = numpy.dtype("float32"), numpy.dtype("float64")
-    return numpy.random.Generator(numpy.random.SFC64(seed))
+    if not mersenne:
+        return numpy.random.Generator(numpy.random.SFC64(seed))
+    with fork_guard:
+        from tinytensor._ops.random.mersenne import Mersenne
+    return Mersenne(seed)
+
+
+def _use_mersenne():
+    """From now on by default. The default generator starts again from its seed."""
+    global mersenne_by_default
+    mersenne_by_default = True
+    if not shared.mersenne:
+        shared.mersenne, shared.stream = True, None
 
 
 cdef object stream_of(object generator):
@@ -188,10 +229,16 @@ cdef object stream_of(object generator):
     cdef Generator chosen = <Generator>generator
     follow_worker(chosen)
     if chosen.stream is None:
-        stream = new_stream(chosen.initial)
+        stream = new_stream(chosen.initial, chosen.mersenne)
         if chosen.stream is None:  # another thread may have been quicker
             chosen.stream = stream
     return chosen.stream
+
+
+def draw_unbounded(generator, Tensor like not None):
+    """PyTorch's integers over the dtype's whole range, or None if the generator has another stream."""
+    stream = stream_of(generator)
+    return stream.unbounded(like) if is_mersenne(stream) else None
 
 
 def draw_in_numpy(generator, str method, *arguments):

@@ -1,37 +1,32 @@
-"""Random tensors: PyTorch's distributions.
+"""Uniform and normal numbers, integers and permutations."""
 
-Every function checks its arguments, fills a private gapless tensor, and only then writes to a user's.
-"""
-
-from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY, M_SQRT1_2, fabs, ldexp, signbit
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.math cimport INFINITY, M_SQRT1_2, fabs, ldexp
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from tinytensor._core cimport dtype as dtypes
-from tinytensor._core.annotations cimport Axes, DType, Flag, Int, Ints, MemoryFormat, Operand, Out, Rng, Value
-from tinytensor._core.dtype cimport read_dtype, type_name
+from tinytensor._core.annotations cimport Axes, DType, Int, Ints, MemoryFormat, Operand, Out, Rng, Value
+from tinytensor._core.dtype cimport type_name
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.shape cimport Layout, broadcast_into, sizes_of
-from tinytensor._core.tensor cimport (
-    Tensor, data_of, describe_tensor, is_tensor, new_empty, new_scalar, new_vector, new_view,
-)
+from tinytensor._core.tensor cimport Tensor, data_of, is_tensor
 from tinytensor._engine.arguments cimport read_int, read_ints
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor
-from tinytensor._engine.formats cimport new_in_format
-from tinytensor._engine.outputs cimport deliver, fit_out, read_out_type
+from tinytensor._engine.outputs cimport deliver
 from tinytensor._engine.scalars cimport largest_finite, read_real
-from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_TYPE, UINT64, Array, divide_up, is_complex_type,
-    is_float_type, is_unsigned_type, item_size, real_type,
+    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, UINT64, divide_up, is_complex_type, is_float_type,
+    is_unsigned_type, item_size,
 )
 from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_bfloat, widen_half
-from tinytensor._kernels.memoryviews cimport Dims, dims_at
-from tinytensor._ops.random.generator cimport draw_words, fill_floats, stream_of
+from tinytensor._kernels.memoryviews cimport dims_at
+from tinytensor._ops.random.generator cimport draw_words, fill_floats, is_mersenne, stream_of
+from tinytensor._ops.random.targets cimport (
+    check_within, flat_parts, new_stand_in, new_target, new_target_like, refuse_kind, room_as, settle,
+)
 
-from tinytensor._engine.declaring import function, method, operation
+from tinytensor._engine.declaring import function, method
 
 
 cdef extern from *:
@@ -42,53 +37,6 @@ cdef extern from *:
 
 cdef enum:
     BLOCK = 8192  # values whose bits are drawn at a time, so that they stay in the cache
-
-
-# Where the numbers go
-
-cdef Tensor new_target(Dims sizes, object dtype, int default, object out):
-    cdef int typenum = read_out_type(out, read_dtype(dtype, NO_TYPE))
-    return new_empty(default if typenum == NO_TYPE else typenum, sizes)
-
-
-cdef Tensor new_target_like(Tensor model, object dtype, object memory_format):
-    cdef Array array
-    cdef int typenum = read_dtype(dtype, model.typenum)
-    describe_tensor(model, &array)
-    return new_in_format(&array, typenum, memory_format)
-
-
-cdef Tensor new_stand_in(Tensor tensor, int lowest_type):
-    """Room for what will be written over `tensor`."""
-    if tensor.typenum >= lowest_type:  # otherwise the dtype is the first fault
-        fit_out(tensor, tensor.sizes)
-    return new_empty(tensor.typenum, tensor.sizes)
-
-
-cdef Tensor flat_parts(Tensor fresh):
-    """A new tensor's memory as one run, in which a complex number is two real ones."""
-    cdef Py_ssize_t count = fresh.count << is_complex_type(fresh.typenum), stride = 1
-    return new_view(fresh.storage, real_type(fresh.typenum), dims_at(&count, 1), dims_at(&stride, 1), 0)
-
-
-cdef Tensor room_as(Tensor fresh, int typenum):
-    """Where to compute a new tensor's values in another dtype, before `settle`."""
-    return fresh if fresh.typenum == typenum else new_vector(typenum, fresh.count)
-
-
-cdef inline int settle(Tensor fresh, Tensor values) except -1:
-    if values is fresh:
-        return 0
-    cdef char* target = data_of(fresh)
-    cdef const char* source = data_of(values)
-    cdef Section section
-    release_gil(&section, len(values.storage.bytes))
-    cast(target, fresh.typenum, source, values.typenum, fresh.count)
-    return retake_gil(&section)
-
-
-cdef int refuse_kind(int typenum, str expected) except -1:
-    raise NotImplementedError(f"expected {expected} dtype, got {type_name(typenum)}")
 
 
 # Floats
@@ -133,6 +81,9 @@ cdef Tensor uniform(Tensor fresh, double low, double high, object generator):
         raise RuntimeError(f"the range must not be reversed; got {low} to {high}")
     if not max(fabs(low), fabs(high), high - low) <= largest_finite(parts.typenum):
         raise RuntimeError(f"the range from {low} to {high} is too wide for {type_name(fresh.typenum)}")
+    if is_mersenne(stream):
+        stream.fill_uniform(parts, low, high)
+        return fresh
     cdef Tensor values = room_as(parts, max(parts.typenum, FLOAT32))
     if values.typenum == FLOAT32:
         spread_evenly(<float*>data_of(values), values.count, low, high, parts.typenum, stream.bit_generator)
@@ -142,7 +93,8 @@ cdef Tensor uniform(Tensor fresh, double low, double high, object generator):
     return fresh
 
 
-cdef Tensor gaussian(Tensor fresh, double mean, double std, object generator):
+cdef Tensor gaussian(Tensor fresh, double mean, double std, object generator, bint row_major=True):
+    """`row_major` is false if the tensor that `fresh` stands in for is not."""
     stream = stream_of(generator)
     if not std >= 0:
         raise RuntimeError(f"std cannot be negative; got {std}")
@@ -152,7 +104,11 @@ cdef Tensor gaussian(Tensor fresh, double mean, double std, object generator):
         refuse_kind(fresh.typenum, "a float or complex")
     if is_complex_type(fresh.typenum):
         std *= M_SQRT1_2  # each part has half of the variance
-    cdef Tensor parts = flat_parts(fresh), values = room_as(parts, max(parts.typenum, FLOAT32))
+    cdef Tensor parts = flat_parts(fresh)
+    if is_mersenne(stream):
+        stream.fill_normal(parts, mean, std, row_major and fresh.row_major)
+        return fresh
+    cdef Tensor values = room_as(parts, max(parts.typenum, FLOAT32))
     fill_floats(stream.standard_normal, values)
     if std != 1:
         values.mul_(std)
@@ -160,15 +116,6 @@ cdef Tensor gaussian(Tensor fresh, double mean, double std, object generator):
         values.add_(mean)
     settle(parts, values)
     return fresh
-
-
-cdef int check_within(Tensor doubles, double highest, str rule) except -1:
-    cdef const double* values = <double*>data_of(doubles)
-    cdef Py_ssize_t i
-    for i in range(doubles.count):
-        if not 0 <= values[i] <= highest:
-            raise RuntimeError(f"{rule}; got {values[i]}")
-    return 0
 
 
 @function(factory=True, spread="size")
@@ -227,7 +174,8 @@ def uniform_(self: Tensor, from_: Value = 0, to: Value = 1, *, generator: Rng | 
     True
     """
     cdef double low = read_real(from_, "from"), high = read_real(to, "to")
-    assign_tensor(self, uniform(new_stand_in(self, FLOAT16), low, high, generator))
+    fresh = new_stand_in(self, FLOAT16, is_mersenne(stream_of(generator)))
+    assign_tensor(self, uniform(fresh, low, high, generator))
     return self
 
 
@@ -239,8 +187,8 @@ def normal_(self: Tensor, mean: Value = 0, std: Value = 1, *, generator: Rng | N
     tensor([5., 5., 5.])
     """
     cdef double centre = read_real(mean, "mean"), spread = read_real(std, "std")
-    fresh = new_stand_in(self, FLOAT16)
-    assign_tensor(self, gaussian(fresh, centre, spread, generator))
+    fresh = new_stand_in(self, FLOAT16, is_mersenne(stream_of(generator)))
+    assign_tensor(self, gaussian(fresh, centre, spread, generator, self.row_major))
     return self
 
 
@@ -302,7 +250,8 @@ cdef bint holds_integer(int typenum, int64_t value) noexcept:
 
 cdef Tensor integers(Tensor fresh, object given_low, object given_high, object generator):
     cdef int64_t low = read_int(given_low, "low"), high = read_int(given_high, "high")
-    bits = stream_of(generator).bit_generator
+    stream = stream_of(generator)
+    bits = stream.bit_generator
     if low >= high:
         raise RuntimeError(f"low must be less than high; got {low} and {high}")
     if is_complex_type(fresh.typenum) or not (holds_integer(fresh.typenum, low)
@@ -312,7 +261,9 @@ cdef Tensor integers(Tensor fresh, object given_low, object given_high, object g
     cdef const uint64_t* word
     cdef int64_t* value = <int64_t*>data_of(values)
     cdef Py_ssize_t i, block
-    for block in range(divide_up(fresh.count, BLOCK)):
+    if is_mersenne(stream):
+        stream.fill_integers(flat_parts(values), low, high)
+    for block in range(0 if is_mersenne(stream) else divide_up(fresh.count, BLOCK)):
         words = draw_words(bits, min(fresh.count - block * BLOCK, <Py_ssize_t>BLOCK))
         word = <uint64_t*>data_of(words)
         for i in range(words.count):
@@ -370,21 +321,9 @@ def randint_like(input: Tensor, low: int | None = None, high: int | None = None,
     return integers(new_target_like(input, dtype, memory_format), 0 if low is None else low, high, generator)
 
 
-@function(factory=True)
-def randperm(n: Int, *, generator: Rng | None = None, out: Out = None, dtype: DType | None = None) -> Tensor:
-    """The integers from 0 up to, but without, `n`, in random order.
-
-    >>> sorted(tt.randperm(4).tolist())
-    [0, 1, 2, 3]
-    """
-    cdef Py_ssize_t i, other
-    bits = stream_of(generator).bit_generator
-    cdef Tensor fresh = new_target(dims_at(&n, 1), dtype, INT64, out)
-    if fresh.typenum == BOOL or is_complex_type(fresh.typenum):
-        refuse_kind(fresh.typenum, "an integer or float")
-    if n and not (n - 1 <= ldexp(1, digits_of(fresh.typenum)) and holds_integer(fresh.typenum, n - 1)):
-        raise RuntimeError(f"{type_name(fresh.typenum)} does not hold every integer up to {n - 1}")
-    cdef Tensor words, values = room_as(fresh, INT64)
+cdef int permute(Tensor values, object bits) except -1:
+    cdef Tensor words
+    cdef Py_ssize_t i, other, n = values.count
     cdef int64_t* value = <int64_t*>data_of(values)
     for i in range(divide_up(n, BLOCK)):
         words = draw_words(bits, min(n - i * BLOCK, <Py_ssize_t>BLOCK))
@@ -397,140 +336,38 @@ def randperm(n: Int, *, generator: Rng | None = None, out: Out = None, dtype: DT
         other = value[i]
         value[i] = value[other]
         value[other] = i
-    retake_gil(&section)
+    return retake_gil(&section)
+
+
+cdef int permute_as_pytorch(Tensor values, Tensor swaps) except -1:
+    """Each place in turn swaps with a later one. `swaps` are private int64s that say how much later."""
+    cdef int64_t* value = <int64_t*>data_of(values)
+    cdef const int64_t* later = <int64_t*>data_of(swaps)
+    cdef Py_ssize_t i
+    for i in range(values.count):
+        value[i] = i
+    for i in range(values.count - 1):
+        value[i], value[i + later[i]] = value[i + later[i]], value[i]
+    return 0
+
+
+@function(factory=True)
+def randperm(n: Int, *, generator: Rng | None = None, out: Out = None, dtype: DType | None = None) -> Tensor:
+    """The integers from 0 up to, but without, `n`, in random order.
+
+    >>> sorted(tt.randperm(4).tolist())
+    [0, 1, 2, 3]
+    """
+    stream = stream_of(generator)
+    cdef Tensor fresh = new_target(dims_at(&n, 1), dtype, INT64, out)
+    if fresh.typenum == BOOL or is_complex_type(fresh.typenum):
+        refuse_kind(fresh.typenum, "an integer or float")
+    if n and not (n - 1 <= ldexp(1, digits_of(fresh.typenum)) and holds_integer(fresh.typenum, n - 1)):
+        raise RuntimeError(f"{type_name(fresh.typenum)} does not hold every integer up to {n - 1}")
+    cdef Tensor values = room_as(fresh, INT64)
+    if is_mersenne(stream):
+        permute_as_pytorch(values, stream.swaps(n))
+    else:
+        permute(values, stream.bit_generator)
     settle(fresh, values)
     return deliver(fresh, out)
-
-
-# Draws by given probabilities
-
-cdef Tensor draw_doubles(object stream, Py_ssize_t count):
-    cdef Tensor draws = new_vector(FLOAT64, count)
-    fill_floats(stream.random, draws)
-    return draws
-
-
-cdef Tensor coin_flips(Tensor fresh, object p, object generator):
-    """`fresh` must be row-major."""
-    stream = stream_of(generator)
-    cdef Tensor chances
-    if is_complex_type(fresh.typenum) and fresh.count:
-        refuse_kind(fresh.typenum, "a real")
-    if is_tensor(p):
-        if not is_float_type((<Tensor>p).typenum) and fresh.count:
-            refuse_kind((<Tensor>p).typenum, "probabilities of a float")
-        chances = new_empty(FLOAT64, fresh.sizes)
-        assign_tensor(chances, <Tensor>p)
-    else:
-        chances = new_scalar(FLOAT64)
-        (<double*>data_of(chances))[0] = read_real(p, "p")
-    check_within(chances, 1, "a probability must be from 0 to 1")
-    cdef Tensor draws = draw_doubles(stream, fresh.count), values = room_as(fresh, BOOL)
-    cdef const double* draw = <double*>data_of(draws)
-    cdef const double* chance = <double*>data_of(chances)
-    cdef uint8_t* value = <uint8_t*>data_of(values)
-    cdef Py_ssize_t i, step = chances.rank > 0
-    cdef Section section
-    release_gil(&section, len(draws.storage.bytes))
-    for i in range(fresh.count):
-        value[i] = draw[i] < chance[i * step]
-    retake_gil(&section)
-    settle(fresh, values)
-    return fresh
-
-
-@operation()
-def bernoulli(input: Tensor, p: Operand | None = None, *, generator: Rng | None = None, out: Out = None) -> Tensor:
-    """Ones with the probabilities in `input`, or everywhere with the probability `p`, and otherwise zeros.
-
-    >>> tt.bernoulli(tt.tensor([0., 1., 0.]))
-    tensor([0., 1., 0.])
-    """
-    fresh = new_target(input.sizes, None, input.typenum, out)
-    return deliver(coin_flips(fresh, input if p is None else p, generator), out)
-
-
-@method()
-def bernoulli_(self: Tensor, p: Operand = 0.5, *, generator: Rng | None = None) -> Tensor:
-    """Fill with ones with probability `p`, a number or a tensor, and otherwise with zeros.
-
-    >>> tt.zeros(3).bernoulli_(p=1.0)
-    tensor([1., 1., 1.])
-    """
-    assign_tensor(self, coin_flips(new_stand_in(self, BOOL), p, generator))
-    return self
-
-
-cdef void pick(int64_t* picks, const double* draws, Py_ssize_t count, const double* weights, double* tree,
-               Py_ssize_t choices, bint replacement) noexcept nogil:
-    """Node i of the tree is the sum of nodes 2i and 2i + 1, and the weights are its leaves. A spent one is -0."""
-    cdef Py_ssize_t i, node, unspent = choices
-    cdef double rest, scale = 1
-    cdef bint right
-    while scale == 1 or tree[1] == INFINITY:
-        for i in range(choices):
-            tree[choices + i] = fabs(weights[i]) * scale
-        for node in range(choices - 1, 0, -1):
-            tree[node] = tree[2 * node] + tree[2 * node + 1]
-        scale *= ldexp(1, -64)
-    for i in range(count):
-        node, rest = 1, draws[i] * tree[1]
-        if tree[1] == 0:  # as in PyTorch, choices of no weight come once the others are spent
-            while signbit(tree[unspent]):
-                unspent += 1
-            node = unspent
-        while node < choices:
-            right = (rest >= tree[2 * node]) & (tree[2 * node + 1] > 0)
-            rest -= right * tree[2 * node]
-            node = 2 * node + right
-        picks[i] = node - choices
-        if not replacement:
-            tree[node] = -0.0
-            while node > 1:
-                node >>= 1
-                tree[node] = tree[2 * node] + tree[2 * node + 1]
-
-
-cdef bint any_positive(const double* values, Py_ssize_t count) noexcept:
-    cdef Py_ssize_t i
-    for i in range(count):
-        if values[i] > 0:
-            return True
-    return False
-
-
-@operation()
-def multinomial(input: Tensor, num_samples: Int, replacement: Flag = False, *, generator: Rng | None = None,
-                out: Out = None) -> Tensor:
-    """Indices drawn in proportion to the weights in a vector, or in each row of a matrix.
-
-    >>> tt.multinomial(tt.tensor([0., 5., 0.]), 3, replacement=True)
-    tensor([1, 1, 1])
-    """
-    cdef Py_ssize_t row
-    stream = stream_of(generator)
-    read_out_type(out, INT64)
-    if not 1 <= input.rank <= 2 or not is_float_type(input.typenum):
-        raise RuntimeError(f"expected floats in 1 or 2 dims, got {type_name(input.typenum)} in {input.rank}")
-    cdef Tensor weights = copy_tensor(input, FLOAT64, True)
-    cdef Py_ssize_t choices = weights.sizes[weights.rank - 1], nodes = 2 * choices
-    cdef Py_ssize_t[2] sizes = [weights.sizes[0] if weights.rank == 2 else 1, num_samples]
-    if num_samples <= 0 or choices == 0 or (num_samples > choices and not replacement):
-        raise RuntimeError(f"cannot draw {num_samples} samples from {choices} with replacement={replacement}")
-    check_within(weights, DBL_MAX, "a weight must be finite and not negative")
-    for row in range(sizes[0]):
-        if not any_positive(<double*>data_of(weights) + row * choices, choices):
-            raise RuntimeError(f"every weight in row {row} is zero")
-    cdef Tensor result = new_empty(INT64, dims_at(&sizes[2 - weights.rank], weights.rank))
-    cdef Tensor tree = new_vector(FLOAT64, nodes), draws = draw_doubles(stream, result.count)
-    cdef int64_t* picks = <int64_t*>data_of(result)
-    cdef const double* draw = <double*>data_of(draws)
-    cdef const double* weight = <double*>data_of(weights)
-    cdef double* sums = <double*>data_of(tree)
-    cdef Section section
-    release_gil(&section, len(weights.storage.bytes) + len(draws.storage.bytes))
-    for row in range(sizes[0]):
-        pick(picks + row * num_samples, draw + row * num_samples, num_samples, weight + row * choices, sums, choices,
-             replacement)
-    retake_gil(&section)
-    return deliver(result, out)

@@ -1,5 +1,6 @@
 """What a tensor, a pair of operands or the library can say about itself."""
 
+from cpython.object cimport PyObject_IsInstance
 from libc.stdint cimport uintptr_t
 
 from tinytensor._core cimport tensor as base
@@ -146,7 +147,7 @@ def is_tensor(obj: object, /) -> TypeIs[Tensor]:
     >>> tt.is_tensor(tt.ones(2)), tt.is_tensor(np.ones(2))
     (True, False)
     """
-    return base.is_tensor(obj)
+    return PyObject_IsInstance(obj, <object>base.public_type)  # a meta tensor passes too
 
 
 @function(borrows=True)

@@ -114,6 +114,7 @@ def counterpart(module: str, name: str) -> Any:
     """Our object for any other name in `torch`, for a trusted file. PyTorch itself is never imported."""
     if (module, name) == ("torch.torch_version", "TorchVersion"):
         return str
+    module = "torch.nn" if module.startswith("torch.nn.modules.") else module
     try:
         with fork_guard:
             return getattr(import_module("tinytensor" + module.removeprefix("torch")), name)

@@ -1,5 +1,20 @@
 """Utilities under PyTorch's names."""
 
-from tinytensor.nn.utils import rnn
+from tinytensor._engine.exports import claim as _claim
+from tinytensor.nn.utils import parametrizations, parametrize, rnn
+from tinytensor.nn.utils._hooked_norms import (
+    _SpectralNormHook,
+    _WeightNormHook,
+    remove_spectral_norm,
+    remove_weight_norm,
+    spectral_norm,
+    weight_norm,
+)
+from tinytensor.nn.utils._tools import fuse_conv_bn_eval, parameters_to_vector, skip_init, vector_to_parameters
 
-__all__ = ["rnn"]
+__all__ = [
+    "fuse_conv_bn_eval", "parameters_to_vector", "parametrizations", "parametrize", "remove_spectral_norm",
+    "remove_weight_norm", "rnn", "skip_init", "spectral_norm", "vector_to_parameters", "weight_norm",
+]
+
+_claim(globals(), _SpectralNormHook, _WeightNormHook)

@@ -1,5 +1,13 @@
-"""Padding for sequences, under PyTorch's name. `tinytensor.pad_stack` also gives a mask."""
+"""Padding and packing for sequences, under PyTorch's names. `tinytensor.pad_stack` also gives a mask."""
 
 from tinytensor._engine.exports import export as _export
+from tinytensor.nn._packing import (
+    PackedSequence,
+    pack_padded_sequence,
+    pack_sequence,
+    pad_packed_sequence,
+    unpack_sequence,
+    unpad_sequence,
+)
 
 _export(globals())

@@ -6,9 +6,16 @@ from tinytensor._tensor import Tensor
 from tinytensor._types import Text
 from tinytensor._types import Value
 from tinytensor._types import ArrayLike
+from tinytensor.nn._packing import PackedSequence as PackedSequence
+from tinytensor.nn._packing import pack_padded_sequence as pack_padded_sequence
+from tinytensor.nn._packing import pack_sequence as pack_sequence
+from tinytensor.nn._packing import pad_packed_sequence as pad_packed_sequence
+from tinytensor.nn._packing import unpack_sequence as unpack_sequence
+from tinytensor.nn._packing import unpad_sequence as unpad_sequence
 
 __all__ = [
-    "pad_sequence"
+    "PackedSequence", "pack_padded_sequence", "pack_sequence", "pad_packed_sequence", "pad_sequence", "unpack_sequence",
+    "unpad_sequence"
 ]
 
 

@@ -1,0 +1,3 @@
+from tinytensor._tensor import Tensor
+
+def fill_with_noise(tensor: Tensor, key: int, centre: float, scale: float, normal: bool) -> bool: ...

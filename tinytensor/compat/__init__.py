@@ -1,0 +1,29 @@
+"""Make `import torch` give tinytensor, for libraries that cannot be edited."""
+
+import os as _os
+import sys as _sys
+
+from tinytensor._core import device as _device
+from tinytensor._ops.random.generator import _use_mersenne
+from tinytensor.compat._importer import Importer as _Importer
+
+__all__ = ["install"]
+
+# It holds the package's metadata, and a `torch.py` that calls `install`. A spawned process inherits `sys.path`.
+_STAND_IN = _os.path.join(_os.path.dirname(__file__), "_path")
+
+
+def install() -> None:
+    """From now on, in this process and its workers, `torch` is tinytensor, and a seed gives PyTorch's numbers.
+
+    It raises RuntimeError if PyTorch itself has been imported. A second call does nothing.
+    """
+    if _Importer in _sys.meta_path:
+        return
+    present = _sys.modules.get("torch")
+    if present is not None and _os.path.dirname(getattr(present, "__file__", None) or "") != _STAND_IN:
+        raise RuntimeError("install: torch is imported already; call install() before anything that imports it")
+    _sys.meta_path.insert(0, _Importer)
+    _sys.path.insert(0, _STAND_IN)
+    _device.package = "torch"
+    _use_mersenne()

@@ -1,0 +1,62 @@
+"""`torch.hub`'s cache of downloaded weights, in the same folder."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlparse as urlparse
+
+import tinytensor as tt
+from tinytensor._core.forks import fork_guard
+
+HASH_REGEX = re.compile(r"-([a-f0-9]*)\.")  # a file's name may hold the start of its SHA-256
+_chosen_dir: str | None = None
+
+
+def _get_torch_home() -> str:
+    cache = os.environ.get("XDG_CACHE_HOME", "~/.cache")
+    return os.path.expanduser(os.environ.get("TORCH_HOME", os.path.join(cache, "torch")))
+
+
+def get_dir() -> str:
+    return _chosen_dir or os.path.join(_get_torch_home(), "hub")
+
+
+def set_dir(d: str) -> None:
+    global _chosen_dir
+    _chosen_dir = os.path.expanduser(d)
+
+
+def download_url_to_file(url: str, dst: str | Path, hash_prefix: str | None = None, progress: bool = True) -> None:
+    """The file appears only once it is whole."""
+    with fork_guard:
+        from urllib.request import urlopen
+    with tempfile.TemporaryDirectory(dir=Path(dst).parent) as folder:
+        with urlopen(url) as response, open(partial := Path(folder, "partial"), "w+b") as file:
+            shutil.copyfileobj(response, file)
+            if getattr(response, "length", None):
+                raise RuntimeError(f"{url} ended {response.length} bytes too soon")
+            file.seek(0)
+            if not (digest := hashlib.file_digest(file, "sha256").hexdigest()).startswith(hash_prefix or ""):
+                raise RuntimeError(f"the hash of {url} is {digest}, which does not start with {hash_prefix}")
+        partial.replace(dst)
+
+
+def load_state_dict_from_url(
+    url: str, model_dir: str | None = None, map_location: Any = None, progress: bool = True, check_hash: bool = False,
+    file_name: str | None = None, weights_only: bool = True,
+) -> Any:
+    path = Path(model_dir or Path(get_dir(), "checkpoints"), file_name or Path(urlparse(url).path).name)
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        found = HASH_REGEX.search(path.name) if check_hash else None
+        download_url_to_file(url, path, found[1] if found else None)
+    return tt.load(path, map_location, weights_only=weights_only)
+
+
+load_url = load_state_dict_from_url

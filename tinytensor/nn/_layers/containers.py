@@ -1,0 +1,305 @@
+"""Modules that hold others, or parameters, as a list or a dict does."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Callable, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
+from itertools import groupby
+from operator import index as as_index
+from typing import Any, Self
+
+from tinytensor import Tensor
+from tinytensor.nn._layers.module import Module
+from tinytensor.nn._layers.parameter import Parameter
+
+
+def _position(index: Any, length: int) -> int:
+    if not -length <= (at := as_index(index)) < length:
+        raise IndexError(f"index {at} is out of range for {length} items")
+    return at % length
+
+
+class _Listed(Module):
+    def __len__(self) -> int:
+        return len(self._modules)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._modules.values())
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return self._holding([*self._modules.items()][index])
+        return [*self._modules.values()][_position(index, len(self))]
+
+    def _holding(self, items: list[tuple[str, Module]]) -> Self:
+        raise NotImplementedError
+
+    def __setitem__(self, index: int, module: Module) -> None:
+        setattr(self, [*self._modules][_position(index, len(self))], module)
+
+    def __delitem__(self, index: int | slice) -> None:
+        modules = [*self]
+        del modules[index]
+        self._renumber(modules)
+
+    def _renumber(self, modules: list[Module]) -> None:
+        self._modules = {str(i): module for i, module in enumerate(modules)}
+
+    def append(self, module: Module) -> Self:
+        """Add a module at the end."""
+        self.add_module(str(len(self)), module)
+        return self
+
+    def extend(self, modules: Iterable[Module]) -> Self:
+        """Add each of these at the end."""
+        for module in [*modules]:
+            self.append(module)
+        return self
+
+    def insert(self, index: int, module: Module) -> Self:
+        """Add a module before `index`, and number them all anew."""
+        self._check_member("_modules", "module", module)
+        self._renumber([*self][:index] + [module] + [*self][index:])
+        return self
+
+    def pop(self, key: int | slice) -> Any:
+        """Remove and return an item."""
+        item = self[key]
+        del self[key]
+        return item
+
+    def __iadd__(self, other: Iterable[Module]) -> Self:
+        return self.extend(other)
+
+
+class Sequential(_Listed):
+    """Calls its modules in turn, each on the output of the last. An `OrderedDict` gives them names.
+
+    >>> tt.nn.Sequential(tt.nn.Flatten(0), tt.nn.ReLU())(tt.tensor([[-1.], [2.]]))
+    tensor([0., 2.])
+    """
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__()
+        named = args[0].items() if len(args) == 1 and isinstance(args[0], OrderedDict) else enumerate(args)
+        for name, module in named:
+            self.add_module(str(name), module)
+
+    def _holding(self, items: list[tuple[str, Module]]) -> Self:
+        return type(self)(OrderedDict(items))
+
+    def __add__(self, other: Sequential) -> Sequential:
+        if not isinstance(other, Sequential):
+            raise ValueError(f"only a Sequential can be added to one, not {type(other).__name__}")
+        return Sequential(*self, *other)
+
+    def __mul__(self, times: int) -> Sequential:
+        if as_index(times) <= 0:
+            raise ValueError(f"expected a positive number of repeats; got {times}")
+        return Sequential(*[*self] * times)
+
+    __rmul__ = __mul__
+
+    def forward(self, input: Any) -> Any:
+        for module in self:
+            input = module(input)
+        return input
+
+
+class ModuleList(_Listed):
+    """A list whose modules are children.
+
+    >>> tt.nn.ModuleList(tt.nn.ReLU() for _ in range(3))
+    ModuleList(
+      (0-2): 3 x ReLU()
+    )
+    """
+
+    def __init__(self, modules: Iterable[Module] | None = None) -> None:
+        super().__init__()
+        self.extend(() if modules is None else modules)
+
+    def _holding(self, items: list[tuple[str, Module]]) -> Self:
+        return type(self)([module for _, module in items])
+
+    def __add__(self, other: Iterable[Module]) -> ModuleList:
+        return ModuleList([*self, *other])
+
+    def _child_lines(self) -> list[str]:
+        lines = []
+        for text, run in groupby(enumerate(map(repr, self)), lambda item: item[1]):
+            first, *others = (i for i, _ in run)
+            lines.append(f"({first}-{others[-1]}): {len(others) + 1} x {text}" if others else f"({first}): {text}")
+        return lines
+
+
+class _Keyed(Module):
+    def _mapping(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self._mapping())
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._mapping())
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._mapping()
+
+    def __getitem__(self, key: str) -> Any:
+        return self._mapping()[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.add_module(key, value)
+
+    def __delitem__(self, key: str) -> None:
+        del self._modules[key]
+
+    def keys(self) -> KeysView[str]:
+        """As for a dict."""
+        return self._mapping().keys()
+
+    def values(self) -> ValuesView[Any]:
+        """As for a dict."""
+        return self._mapping().values()
+
+    def items(self) -> ItemsView[str, Any]:
+        """As for a dict."""
+        return self._mapping().items()
+
+    def pop(self, key: str) -> Any:
+        """Remove and return an item."""
+        item = self[key]
+        del self[key]
+        return item
+
+    def clear(self) -> None:
+        """Remove every item."""
+        for key in [*self]:
+            del self[key]
+
+    def update(self, items: Any) -> None:
+        """Add the items of a mapping, or pairs."""
+        for key, value in dict(items).items():
+            self[key] = value
+
+
+class ModuleDict(_Keyed):
+    """A dict whose modules are children.
+
+    >>> list(tt.nn.ModuleDict({"head": tt.nn.Linear(2, 3, bias=False)}).state_dict())
+    ['head.weight']
+    """
+
+    def __init__(self, modules: Mapping[str, Module] | Iterable[tuple[str, Module]] | None = None) -> None:
+        super().__init__()
+        self.update(() if modules is None else modules)
+
+    def _mapping(self) -> dict[str, Any]:
+        return self._modules
+
+
+def _as_parameter(value: Any) -> Any:
+    return Parameter(value) if isinstance(value, Tensor) and not isinstance(value, Parameter) else value
+
+
+def _summary(items: Iterable[tuple[object, Any]], kind: Callable[[Tensor], str]) -> str:
+    return "\n".join(
+        f"  ({key}): Parameter containing: [{kind(value)} of size {'x'.join(map(str, value.shape))}]"
+        if isinstance(value, Tensor) else f"  ({key}): Object of type: {type(value).__name__}"
+        for key, value in items
+    )
+
+
+class ParameterList(Module):
+    """A list whose tensors are parameters.
+
+    >>> list(tt.nn.ParameterList([tt.ones(2), tt.ones(3)]).state_dict())
+    ['0', '1']
+    """
+
+    def __init__(self, values: Iterable[Any] | None = None) -> None:
+        super().__init__()
+        self._size = 0
+        self.extend(() if values is None else values)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[i] for i in range(len(self)))
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return type(self)([*self][index])
+        return getattr(self, str(_position(index, len(self))))
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        setattr(self, str(_position(index, len(self))), _as_parameter(value))
+
+    def append(self, value: Any) -> Self:
+        """Add an item at the end."""
+        setattr(self, str(self._size), _as_parameter(value))
+        self._size += 1
+        return self
+
+    def extend(self, values: Iterable[Any]) -> Self:
+        """Add each of these at the end."""
+        if isinstance(values, Tensor):
+            raise TypeError("expected an iterable of tensors, not one tensor")
+        for value in [*values]:
+            self.append(value)
+        return self
+
+    __iadd__ = extend
+
+    def extra_repr(self) -> str:
+        return _summary(enumerate(self), lambda tensor: str(tensor.dtype))
+
+
+class ParameterDict(_Keyed):
+    """A dict whose tensors are parameters. Those of a plain dict come in the order of their keys.
+
+    >>> list(tt.nn.ParameterDict({"b": tt.ones(2), "a": tt.ones(3)}))
+    ['a', 'b']
+    """
+
+    def __init__(self, parameters: Any = None) -> None:
+        super().__init__()
+        self._keys: dict[str, None] = {}
+        self.update(() if parameters is None else parameters)
+
+    def _mapping(self) -> dict[str, Any]:
+        return {key: self[key] for key in self._keys}
+
+    def __getitem__(self, key: str) -> Any:
+        return getattr(self, key)
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        setattr(self, key, _as_parameter(value))
+        self._keys[key] = None
+
+    def __delitem__(self, key: str) -> None:
+        del self._keys[key]
+        delattr(self, key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """As for a dict."""
+        return self[key] if key in self._keys else default
+
+    def setdefault(self, key: str, default: Any = None) -> Any:
+        """As for a dict."""
+        self[key] = self.get(key, default)
+        return self[key]
+
+    def copy(self) -> ParameterDict:
+        """Another with the same parameters."""
+        return ParameterDict([*self.items()])
+
+    def update(self, items: Any) -> None:
+        """Add the items of a mapping, or pairs."""
+        is_unordered = isinstance(items, Mapping) and not isinstance(items, OrderedDict)
+        super().update([(key, items[key]) for key in sorted(items)] if is_unordered else items)
+
+    def extra_repr(self) -> str:
+        return _summary(self.items(), Tensor.type)

@@ -1,0 +1,69 @@
+"""The tensors that a module registers when they are assigned to it."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import tinytensor as tt
+from tinytensor import Tensor
+
+
+class Parameter(Tensor):
+    """A view of `data` that a module lists among its parameters. `requires_grad` is only remembered.
+
+    >>> tt.nn.Parameter(tt.ones(2))
+    Parameter containing:
+    tensor([1., 1.], requires_grad=True)
+    """
+
+    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
+        data = tt.empty(0) if data is None else data
+        if not isinstance(data, Tensor):
+            raise TypeError(f"Parameter: data must be a Tensor, not {type(data).__name__}")
+        parameter: Self = data.as_subclass(cls)
+        _check_requires_grad(parameter, requires_grad)
+        parameter.requires_grad = requires_grad
+        return parameter
+
+    @property
+    def requires_grad(self) -> bool:
+        """Whether PyTorch would train it."""
+        return bool(vars(self).get("requires_grad"))
+
+    @requires_grad.setter
+    def requires_grad(self, value: bool) -> None:
+        _check_requires_grad(self, value)
+        vars(self)["requires_grad"] = value
+
+    def __repr__(self) -> str:
+        return f"Parameter containing:\n{repr(self.data)[:-1]}{', requires_grad=True' * self.requires_grad})"
+
+
+def _check_requires_grad(tensor: Tensor, value: bool) -> None:
+    if value and not (tensor.dtype.is_floating_point or tensor.dtype.is_complex):
+        raise RuntimeError(f"a parameter of {tensor.dtype} needs requires_grad=False")
+
+
+class _Marked(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, Tensor) and getattr(instance, "_is_buffer", False)
+
+
+class Buffer(Tensor, metaclass=_Marked):
+    """A view of `data` that a module lists among its buffers. Only a `persistent` one is in the state dict.
+
+    >>> module = tt.nn.Module()
+    >>> module.steps = tt.nn.Buffer(tt.tensor(0))
+    >>> dict(module.state_dict())
+    {'steps': tensor(0)}
+    """
+
+    def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Any:
+        buffer: Any = tt.empty(0) if data is None else data.detach()
+        buffer.persistent, buffer._is_buffer = persistent, True
+        return buffer
+
+
+def new_parameter(*shape: int, device: Any, dtype: Any) -> Parameter:
+    """Uninitialised."""
+    return Parameter(tt.empty(shape, device=device, dtype=dtype))

@@ -1,0 +1,186 @@
+"""How a module's tensors go into a state dict, and come back from one."""
+
+from __future__ import annotations
+
+import warnings
+from collections import OrderedDict
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from tinytensor import Tensor
+from tinytensor.nn._layers.hooks import Hook, RemovableHandle, add_hook
+from tinytensor.nn._layers.parameter import Parameter
+
+_EXTRA_STATE_KEY_SUFFIX = "_extra_state"
+
+
+class _IncompatibleKeys(NamedTuple):
+    missing_keys: list[str]
+    unexpected_keys: list[str]
+
+    def __repr__(self) -> str:
+        if not (self.missing_keys or self.unexpected_keys):
+            return "<All keys matched successfully>"
+        return f"_IncompatibleKeys(missing_keys={self.missing_keys}, unexpected_keys={self.unexpected_keys})"
+
+
+class _WithoutModule:
+    """A hook that is not given the module. It is a class so that it pickles."""
+
+    def __init__(self, hook: Hook) -> None:
+        self.hook = hook
+
+    def __call__(self, module: object, *args: Any) -> Any:
+        return self.hook(*args)
+
+
+class Stateful:
+    """A part of `Module`. Subclasses in other libraries override the private methods too."""
+
+    _version = 1
+    _parameters: dict[str, Parameter | None]
+    _buffers: dict[str, Tensor | None]
+    _modules: dict[str, Any]
+    _non_persistent_buffers_set: set[str]
+    _state_dict_pre_hooks: dict[int, Hook]
+    _state_dict_hooks: dict[int, Hook]
+    _load_state_dict_pre_hooks: dict[int, Hook]
+    _load_state_dict_post_hooks: dict[int, Hook]
+
+    def get_extra_state(self) -> Any:
+        """Override this and `set_extra_state` to put any other object into the state dict."""
+        raise RuntimeError(f"{type(self).__name__} has no extra state")
+
+    def set_extra_state(self, state: Any) -> None:
+        """Take back what `get_extra_state` gave."""
+        raise RuntimeError(f"{type(self).__name__} has no extra state")
+
+    def _saved_tensors(self) -> dict[str, Tensor]:
+        members = {**self._parameters, **self._buffers}
+        return {name: tensor for name, tensor in members.items()
+                if tensor is not None and name not in self._non_persistent_buffers_set}
+
+    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
+        for name, tensor in self._saved_tensors().items():
+            destination[prefix + name] = tensor if keep_vars else tensor.data
+        if type(self).get_extra_state is not Stateful.get_extra_state:
+            destination[prefix + _EXTRA_STATE_KEY_SUFFIX] = self.get_extra_state()
+
+    def state_dict(self, destination: Any = None, prefix: str = "", keep_vars: bool = False) -> dict[str, Any]:
+        """Views of the parameters and persistent buffers, its children's included, by their dotted names.
+
+        >>> list(tt.nn.Sequential(tt.nn.Linear(2, 3)).state_dict())
+        ['0.weight', '0.bias']
+        """
+        state: Any = destination
+        if state is None:
+            state = OrderedDict()
+            state._metadata = OrderedDict()
+        metadata = {"version": self._version}
+        getattr(state, "_metadata", {})[prefix[:-1]] = metadata
+        for hook in self._state_dict_pre_hooks.values():
+            hook(self, prefix, keep_vars)
+        self._save_to_state_dict(state, prefix, keep_vars)
+        for name, child in self._modules.items():
+            if child is not None:
+                child.state_dict(destination=state, prefix=f"{prefix}{name}.", keep_vars=keep_vars)
+        for hook in self._state_dict_hooks.values():
+            replacement = hook(self, state, prefix, metadata)
+            state = state if replacement is None else replacement
+        return state  # type: ignore[no-any-return]
+
+    def _load_from_state_dict(
+        self, state_dict: dict[str, Any], prefix: str, local_metadata: dict[str, Any], strict: bool,
+        missing_keys: list[str], unexpected_keys: list[str], error_msgs: list[str],
+    ) -> None:
+        for hook in self._load_state_dict_pre_hooks.values():
+            hook(self, state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
+        tensors = self._saved_tensors()
+        has_extra = type(self).set_extra_state is not Stateful.set_extra_state
+        names = [*tensors, *[_EXTRA_STATE_KEY_SUFFIX] * has_extra]
+        for name in names:
+            if (key := prefix + name) not in state_dict:
+                missing_keys += [key] * strict
+            elif name not in tensors:
+                self.set_extra_state(state_dict[key])
+            elif fault := self._load_tensor(name, state_dict[key], local_metadata.get("assign_to_params_buffers")):
+                error_msgs.append(fault.replace("{key}", key))
+        for key in state_dict if strict else ():
+            name, dot, _ = key.removeprefix(prefix).partition(".")
+            if key.startswith(prefix) and name not in (self._modules if dot else names):
+                unexpected_keys.append(key)
+
+    def _load_tensor(self, name: str, given: Any, assign: bool | None) -> str | None:
+        """What was wrong, if anything."""
+        own = self._parameters[name] if name in self._parameters else self._buffers[name]
+        assert own is not None
+        if not isinstance(given, Tensor):
+            return f"expected a tensor for {{key}}, got {type(given).__name__}"
+        if own.ndim == 0 and given.shape == (1,):  # from before tensors could be 0-d
+            given = given[0]
+        if given.shape != own.shape:
+            return f"size mismatch for {{key}}: the state has {tuple(given.shape)}, and the model {tuple(own.shape)}"
+        try:
+            if assign:
+                setattr(self, name, Parameter(given, own.requires_grad) if isinstance(own, Parameter) else given)
+            elif own.is_meta and not given.is_meta:
+                warnings.warn(f"{name} is a meta tensor, and keeps no values; pass assign=True", stacklevel=2)
+            else:
+                own.copy_(given)
+        except RuntimeError as error:
+            return f"cannot load {{key}}: {error}"
+        return None
+
+    def load_state_dict(
+        self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
+    ) -> _IncompatibleKeys:
+        """Copy the values in, or with `assign`, take the given tensors themselves.
+
+        A wrong shape raises, and with `strict` so does a missing or an extra key. The rest has been loaded by then.
+
+        >>> tt.nn.Linear(2, 1).load_state_dict({"weight": tt.ones(1, 2)}, strict=False).missing_keys
+        ['bias']
+        """
+        if not isinstance(state_dict, Mapping):
+            raise TypeError(f"load_state_dict: expected a mapping, not {type(state_dict).__name__}")
+        keys, metadata = _IncompatibleKeys([], []), getattr(state_dict, "_metadata", None) or {}
+        faults: list[str] = []
+
+        def load(module: Stateful, state: dict[str, Any], prefix: str) -> None:
+            local = {**metadata.get(prefix[:-1], {}), "assign_to_params_buffers": assign}
+            module._load_from_state_dict(state, prefix, local, True, *keys, faults)
+            for name, child in module._modules.items():
+                if child is not None:
+                    start = f"{prefix}{name}."
+                    load(child, {key: value for key, value in state.items() if key.startswith(start)}, start)
+            for hook in module._load_state_dict_post_hooks.values():
+                hook(module, keys)
+
+        load(self, OrderedDict(state_dict), "")
+        for kind, names in ("Unexpected", keys.unexpected_keys), ("Missing", keys.missing_keys):
+            if strict and names:
+                faults.insert(0, f"{kind} key(s) in state_dict: {', '.join(map(repr, names))}")
+        if faults:
+            raise RuntimeError("\n\t".join([f"the state does not fit this {type(self).__name__}:", *faults]))
+        return keys
+
+    def register_state_dict_pre_hook(self, hook: Hook) -> RemovableHandle:
+        """Call `hook(module, prefix, keep_vars)` before the module's state is gathered."""
+        return add_hook(self, "_state_dict_pre_hooks", hook)
+
+    def register_state_dict_post_hook(self, hook: Hook) -> RemovableHandle:
+        """Call `hook(module, state_dict, prefix, local_metadata)` afterwards. It may edit the dict."""
+        return add_hook(self, "_state_dict_hooks", hook)
+
+    _register_state_dict_hook = register_state_dict_post_hook
+
+    def register_load_state_dict_pre_hook(self, hook: Hook) -> RemovableHandle:
+        """Call `hook(module, state_dict, prefix, local_metadata, strict, missing, unexpected, errors)` first."""
+        return add_hook(self, "_load_state_dict_pre_hooks", hook)
+
+    def _register_load_state_dict_pre_hook(self, hook: Hook, with_module: bool = False) -> RemovableHandle:
+        return add_hook(self, "_load_state_dict_pre_hooks", hook if with_module else _WithoutModule(hook))
+
+    def register_load_state_dict_post_hook(self, hook: Hook) -> RemovableHandle:
+        """Call `hook(module, incompatible_keys)` once the module and its children are loaded."""
+        return add_hook(self, "_load_state_dict_post_hooks", hook)
