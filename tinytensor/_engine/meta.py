@@ -41,10 +41,17 @@ def refuse(*_: object, **__: object) -> NoReturn:
 
 class MetaTensor:
     __slots__ = ("__dict__", "__weakref__", "_passes_for", "dtype", "shape")
+    shape: Any
+    dtype: Any
+    _passes_for: type
     device, is_meta, is_cpu, requires_grad, grad = META, True, False, False, None
 
-    def __init__(self, shape: Any, dtype: Any, passes_for: type = Tensor) -> None:
+    def __new__(cls, shape: Any, dtype: Any = None, passes_for: type = Tensor, **settings: Any) -> Any:
+        if isinstance(shape, Tensor):  # a loader replaces a parameter by `type(old)(values, requires_grad=...)`
+            return sys.modules["tinytensor"].nn.Parameter(shape, **settings)
+        self = super().__new__(cls)
         self.shape, self.dtype, self._passes_for = shape, dtype, passes_for
+        return self
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:

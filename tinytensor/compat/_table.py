@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Final
 
 import tinytensor as tt
+from tinytensor._kernels.simd.cpu import instruction_set
 from tinytensor.compat import _running as running
 
 
@@ -99,7 +100,8 @@ ABSENT = ABSENT_MODULES | set(names("""
     qint32 quint8 quint4x2 quint2x4} {int uint}{1 2 3 4 5 6 7} sparse_{coo csr csc bsr bsc} sparse_{coo csr}_tensor
     {jagged qscheme per_tensor_affine per_tensor_symmetric per_channel_affine per_channel_symmetric quantize_per_tensor}
     {AcceleratorError DispatchKey Event GradScaler Graph Node OutOfMemoryError ScriptFunction ScriptModule ScriptObject
-    Storage Stream SymBool SymFloat SymInt Tag TypedStorage Value cond vmap while_loop} storage.TypedStorage
+    Storage Stream SymBool SymFloat SymInt Tag TensorType TypedStorage Value cond vmap while_loop}
+    {svd pca}_lowrank {cholesky geqrf lobpcg lu lu_solve ormqr qr triangular_solve} storage.TypedStorage
     {Bool Byte Char Short Int Long Half BFloat16 Float Double}Storage
     nn.{DataParallel CTCLoss MultiMarginLoss MultiLabelMarginLoss LazyLinear UninitializedBuffer UninitializedParameter}
     nn.{MaxUnpool FractionalMaxPool LazyConv LazyConvTranspose LazyBatchNorm LazyInstanceNorm}{1 2 3}d
@@ -123,6 +125,7 @@ NAMES: dict[str, Any] = {
     **_each("serialization.get_safe_globals", lambda: []),
     **_each("get_autocast_dtype get_autocast_cpu_dtype", answer(tt.bfloat16)),
     "torch.get_autocast_gpu_dtype": answer(tt.float16),
+    "torch.backends.cpu.get_cpu_capability": answer(instruction_set.upper().replace("BASELINE", "DEFAULT")),
     "torch._C._get_accelerator": answer(tt.device("cpu")),
     # What only prepares for something absent
     **_each("""

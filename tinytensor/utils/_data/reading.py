@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
 from typing import Any, NamedTuple
 
 import tinytensor as tt
 from tinytensor.utils._data.datasets import IterableDataset, fetch
+from tinytensor.utils._data.samplers import take
 
 
 class WorkerInfo(NamedTuple):
@@ -66,7 +66,7 @@ class Reader:
             return self.collate(fetch(self.dataset, indices) if self.batches else self.dataset[indices])
         self.stream = iter(self.dataset) if self.stream is None else self.stream
         wanted = len(indices) if self.batches else 1
-        if len(samples := [*islice(self.stream, wanted)]) < wanted:
+        if len(samples := take(self.stream, wanted)) < wanted:
             self.stream = iter(())
             if self.drop_last or not samples:
                 raise StopIteration

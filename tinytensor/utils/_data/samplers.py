@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from itertools import islice
+from itertools import repeat
 from typing import Any, Generic, TypeVar
 
 import tinytensor as tt
@@ -14,6 +14,11 @@ Index = TypeVar("Index", covariant=True)
 
 def draw_seed(generator: Generator | None) -> int:
     return int(tt.empty((), dtype=tt.int64).random_(generator=generator))
+
+
+def take(items: Iterator[Any], count: int) -> list[Any]:
+    """`islice` would call `iter` again, which starts some iterators anew."""
+    return [*map(next, repeat(items, count))]
 
 
 def _require_positive(name: str, value: object) -> None:
@@ -148,7 +153,9 @@ class BatchSampler(Sampler[list[Any]]):
 
     def __iter__(self) -> Iterator[list[Any]]:
         items = iter(self.sampler)
-        while len(batch := [*islice(items, self.batch_size)]) >= (self.batch_size if self.drop_last else 1):
+        while len(batch := take(items, self.batch_size)) == self.batch_size:
+            yield batch
+        if batch and not self.drop_last:
             yield batch
 
     def __len__(self) -> int:

@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 import tinytensor as tt
 from tinytensor.utils._data.channel import encode, receive, send
 from tinytensor.utils._data.reading import Reader, WorkerInfo, set_worker_info
+from tinytensor.utils._data.samplers import take
 
 BATCH, FAILURE, END, RESTART, STOP = range(5)  # the first item of a message
 _SOCKET_BYTES = 4 << 20
@@ -130,12 +131,11 @@ class Pool:
             self._ask(worker)
 
     def _ask(self, worker: _Worker) -> None:
-        for indices in self.requests:
+        for indices in take(self.requests, 1):
             message = encode((BATCH, indices))
             self.waiting.append(worker)
             with suppress(ConnectionError):  # its death is reported when its turn comes
                 send(worker.channel, message)
-            return
 
     def _reply(self) -> tuple[_Worker, int, Any]:
         worker = self.waiting[0]
