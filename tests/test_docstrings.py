@@ -9,7 +9,7 @@ import pytest
 import tinytensor as tt
 
 MODULES = [tt, tt.cuda, tt.linalg, tt.fft, tt.special, tt.signal.windows, tt.testing, tt.nn.functional, tt.nn.utils.rnn,
-           tt.utils.data]
+           tt.utils.data, tt.nn.init, tt.nn.utils, tt.nn.utils.parametrizations]
 CLASSES = [tt.Tensor, tt.TensorDeque, tt.UntypedStorage, tt.Size, tt.dtype, tt.device, tt.Generator]
 
 
@@ -19,6 +19,8 @@ def public_docstrings():
     for owner in *MODULES, *CLASSES:
         for name in owner.__all__ if owner in MODULES else vars(owner):
             member = getattr(owner, name)
+            if owner is tt.utils.data and isinstance(member, type) and ">>>" not in member.__doc__:
+                continue  # a base class, or a variant of one that has an example
             if not name.startswith("_") and (callable(member) or inspect.isdatadescriptor(member)):
                 found.setdefault(member, f"{owner.__name__}.{name}")
     return {name: member.__doc__ or "" for member, name in found.items()}

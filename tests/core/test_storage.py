@@ -81,3 +81,17 @@ def test_read_only_data_is_never_written(write):
     with pytest.raises(RuntimeError, match="read-only"):
         write(tensor)
     assert list(data) == tensor.tolist() == [7, 8]
+
+
+def test_a_slice_shares_and_pins_the_bytes():
+    whole = tt.UntypedStorage([1, 2, 3, 4])
+    part = whole[1:-1].fill_(0)
+    assert (whole.tolist(), whole.resizable(), len(part), len(whole[3:1])) == ([1, 0, 0, 4], False, 2, 0)
+
+
+def test_any_part_of_a_mapped_file_can_be_viewed_and_never_written_back(tmp_path):
+    (path := tmp_path / "odd").write_bytes(content := b"x" + bytes(tt.arange(4.0)))
+    floats = tt.asarray(tt.UntypedStorage.from_file(path, nbytes=17)[1:], dtype=tt.uint8).view(tt.float32)
+    assert floats.add_(1).tolist() == [1, 2, 3, 4] and path.read_bytes() == content
+    with pytest.raises(RuntimeError, match="has 17 bytes"):
+        tt.UntypedStorage.from_file(path, nbytes=18)

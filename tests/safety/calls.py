@@ -88,7 +88,7 @@ WRITING = {
     "product": ["out[:, :4].addmm_(a, b[:, :4])"],
     "random": [
         "out.uniform_()", "h.normal_()", "tt.randint_like(i, 5)", "tt.randperm(n * n)", "tt.bernoulli(a / 2)",
-        "tt.multinomial(a, 2)", "tt.normal(a, b)",
+        "tt.multinomial(a, 2)", "tt.normal(a, b)", "tt.nn.init.normal_(out)", "tt.nn.init.uniform_(h)",
     ],
     "batch": ["deque.append(a)", "deque.extend(i[None])", "tt.collate([(a, i), (b, i)], out=batch)"],
 }

@@ -67,8 +67,10 @@ tt.arange(1, 9, 2, dtype=tt.int8); tt.linspace(0, 1j, 3); tt.linspace(0, 9, 3, d
 d = tt.TensorDeque(1, 4); d.extend(x); d.append(i); d.extend(x); d.popleft(2); d.__setstate__((x,)); tt.eye(2, 3)
 tt.save(x, "x.npy"); tt.save({"x": x}, "x.npz"); tt.load("x.npy"); tt.load("x.npz", "cpu", mmap=True)
 tt._rebuild_tensor(bytearray(24), "int32", (2, 3), (1, 2)); tt.no_grad().__call__(len); tt.device("cpu", 0)
-tt.set_grad_enabled(True).__init__(False)
+tt.set_grad_enabled(True).__init__(False); tt.UntypedStorage(8)[2:5]
 """
+# The layers and the like are plain Python, which reaches a kernel only through the operations.
+ON_OPERATIONS = "nn.", "distributions.", "utils.data."
 GUESSES = "[]", "[x]", "[i]", "[2]", "[x.T]", "[x.shape]", "['']", "[tt.int8]"
 ALWAYS_REFUSED = (
     "dtype", "layout", "memory_format", "Tensor.__delitem__", "UntypedStorage.__delitem__",
@@ -98,7 +100,7 @@ def variables():
 
 def public_modules():
     names = (module.name for module in pkgutil.walk_packages(tt.__path__, "tinytensor."))
-    return [tt, *(importlib.import_module(name) for name in names if "._" not in name)]
+    return [tt, *(importlib.import_module(name) for name in names if "._" not in name and "compat" not in name)]
 
 
 def getter(descriptor):
@@ -126,7 +128,8 @@ def walk():
     for module in public_modules():
         prefix = f"{module.__name__}.".removeprefix("tinytensor.")
         for name in getattr(module, "__all__", ()):
-            if callable(value := getattr(module, name)):
+            value = getattr(module, name)
+            if callable(value) and (hasattr(value, "_declaration") or not prefix.startswith(ON_OPERATIONS)):
                 found.setdefault(value, prefix + name)
                 for member_name, member in members_of(value) if isinstance(value, type) else ():
                     found.setdefault(member, f"{prefix}{name}.{member_name}")

@@ -47,7 +47,7 @@ def independent(base_constraint: Constraint, reinterpreted_batch_ndims: int) -> 
                  base_constraint.event_dim + reinterpreted_batch_ndims, base_constraint.is_discrete)
 
 
-real = _Rule("a number", lambda x: x == x)
+real: Constraint = _Rule("a number", lambda x: x == x)
 real_vector = independent(real, 1)
 positive = greater_than(0)
 nonnegative = interval(0, float("inf"))

@@ -253,7 +253,7 @@ class Uniform(_Continuous):
             raise ValueError(f"Uniform: low must be below high; got {self.low} and {self.high}")
 
     @property
-    def support(self) -> Constraint:  # type: ignore[override]
+    def support(self) -> Constraint:
         return interval(self.low, self.high)
 
     @property

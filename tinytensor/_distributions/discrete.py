@@ -66,7 +66,8 @@ class Geometric(_Trials):
         return self.mean / self.probs
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
-        return (self.probs.new_empty(self._extended_shape(sample_shape)).exponential_() / -(-self.probs).log1p()).floor()
+        waits = self.probs.new_empty(self._extended_shape(sample_shape)).exponential_()
+        return (waits / -(-self.probs).log1p()).floor()
 
     def _log_prob(self, value: Tensor) -> Tensor:
         return tt.special.xlog1py(value, -self.probs) + self.probs.log()
@@ -88,7 +89,7 @@ class Binomial(_Trials):
         self.total_count = self.total_count.to(self.probs.dtype)
 
     @property
-    def support(self) -> constraints.Constraint:  # type: ignore[override]
+    def support(self) -> constraints.Constraint:
         return constraints.integer_interval(0, self.total_count)
 
     @property
@@ -214,7 +215,7 @@ class Categorical(_Choices):
     _draws_vectors = False
 
     @property
-    def support(self) -> constraints.Constraint:  # type: ignore[override]
+    def support(self) -> constraints.Constraint:
         return constraints.integer_interval(0, self._num_events - 1)
 
     @property

@@ -15,7 +15,7 @@ from tinytensor._engine.declaring import operations_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
     from typing import Any, NoReturn
 
 META = device("meta")
@@ -58,7 +58,7 @@ class MetaTensor:
         return self._passes_for
 
     @property
-    def data(self) -> MetaTensor:
+    def data(self) -> Any:
         return MetaTensor(self.shape, self.dtype)
 
     @data.setter
@@ -67,7 +67,7 @@ class MetaTensor:
             raise RuntimeError("a meta tensor cannot take another's values; replace it instead")
         self.shape, self.dtype = value.shape, value.dtype
 
-    def as_subclass(self, cls: type) -> MetaTensor:
+    def as_subclass(self, cls: type) -> Any:
         return MetaTensor(self.shape, self.dtype, cls)
 
     def data_ptr(self) -> int:
@@ -95,7 +95,7 @@ class MetaTensor:
     def __len__(self) -> int:
         return len(stand_in(self))
 
-    def __iter__(self) -> Iterator[MetaTensor]:
+    def __iter__(self) -> Any:
         return iter(self.unbind())
 
     def __getitem__(self, key: Any) -> Any:
@@ -113,7 +113,7 @@ class MetaTensor:
         dtype = "" if self.dtype is FUNCTIONS["get_default_dtype"]() else f", dtype={self.dtype}"
         return f"tensor(..., device='meta', size={tuple(self.shape)}{dtype})"
 
-    def __copy__(self, memo: object = None) -> MetaTensor:
+    def __copy__(self, memo: object = None) -> Any:
         copy = MetaTensor(self.shape, self.dtype, self._passes_for)
         vars(copy).update(vars(self))
         return copy

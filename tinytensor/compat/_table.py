@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, get_origin
 
 import tinytensor as tt
 from tinytensor._kernels.simd.cpu import instruction_set
@@ -34,6 +34,10 @@ def _custom_op(name: str, fn: Any = None, /, **settings: Any) -> Any:
     if fn is None:
         return partial(_custom_op, name)
     return NAMES.setdefault(f"torch.ops.{name.replace('::', '.')}", running.CustomOp(fn))
+
+
+def _is_instance(value: object, kind: Any) -> bool:
+    return isinstance(value, get_origin(kind) or kind)
 
 
 def _load_library(path: str) -> None:
@@ -89,8 +93,8 @@ ALSO_FUNCTIONS = names("nn.utils.{weight_norm spectral_norm}")
 ABSENT_MODULES = set(names("""
     {_C _custom_ops _decomp _dynamo _export _functorch _higher_order_ops _inductor _jit_internal _library _logging _ops
     _prims _prims_common _refs _subclasses _tensor_str _utils _utils_internal accelerator amp ao autograd backends
-    classes compiler cpu cuda distributed distributions export func futures fx hub jit library masked mps mtia nested onnx ops optim
-    overrides package profiler quantization quasirandom sparse xpu}
+    classes compiler cpu cuda distributed distributions export func futures fx hub jit library masked mps mtia
+    nested onnx ops optim overrides package profiler quantization quasirandom sparse xpu}
     nn.{attention intrinsic parallel qat quantizable quantized} nn.modules.lazy nn.utils.{clip_grad prune stateless}
     utils.{_pytree _python_dispatch _sympy _triton benchmark checkpoint collect_env cpp_extension flop_counter
     mobile_optimizer model_zoo tensorboard} utils.data.{datapipes graph graph_settings}
@@ -138,7 +142,7 @@ NAMES: dict[str, Any] = {
             answer(as_written)),
     **_each("library.Library _C.DispatchKeySet", running.Registry),
     **_each("""
-        {cuda mps xpu}.{manual_seed manual_seed_all empty_cache} _C._log_api_usage_once cpu.synchronize
+        {cpu cuda mps xpu}.{manual_seed manual_seed_all empty_cache} _C._log_api_usage_once cpu.synchronize
         _dynamo.{graph_break mark_dynamic mark_static mark_static_address maybe_mark_dynamic reset}
         serialization.{add clear}_safe_globals onnx.register_custom_op_symbolic
     """, answer(None)),
@@ -163,7 +167,7 @@ NAMES: dict[str, Any] = {
     "torch.library.custom_op": _custom_op,
     "torch.ops.load_library": _load_library,
     "torch.jit.annotate": lambda kind, value: value,
-    "torch.jit.isinstance": lambda value, kind: isinstance(value, getattr(kind, "__origin__", kind)),
+    "torch.jit.isinstance": _is_instance,
     "torch.nn.functional.Tensor": tt.Tensor,
     "torch.utils.dlpack.from_dlpack": tt.from_dlpack,
     **_each("to_dlpack utils.dlpack.to_dlpack", tt.Tensor.__dlpack__),

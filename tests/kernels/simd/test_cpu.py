@@ -17,6 +17,7 @@ RERUN = {
     "kernels/fft": "fft.rows",
     "kernels/nn": "nn.attention nn.bags nn.convolution nn.norms nn.resampling nn.sampling nn.softmax nn.windows",
     "kernels/reduce": "reduce.distances reduce.loops reduce.strided",
+    "nn/test_module.py": "nn.noise",
     "ops/indexing": "copy.gather copy.ranges elementwise.equal",
     "ops/pointwise": "elementwise.arithmetic_loops elementwise.comparison_loops elementwise.logic_loops "
                      "elementwise.choices_loops",
@@ -52,7 +53,7 @@ def test_the_kernels_pass_in_the_other_builds(name):
 
 
 def test_the_rerun_covers_every_kernel():
-    for name in dir(tt) + dir(tt.nn.functional) + dir(tt.fft):  # some kernels load on first use
+    for name in dir(tt) + dir(tt.nn.functional) + dir(tt.fft) + dir(tt.nn):  # some kernels load on first use
         repr([getattr(owner, name, None).__doc__ for owner in (tt, tt.nn.functional, tt.fft)])
     kernels = [name for name, module in sys.modules.items() if name.startswith("tinytensor._kernels.")
                and module.__spec__.loader_state]

@@ -147,3 +147,6 @@ TABLE = [
         x.pin_memory()  # differs: cpu only
     """, tolerance=0),
 ]
+TABLE += [Cases("narrow typed tensors", """
+    torch.CharTensor([1]), torch.ShortTensor([1]), torch.HalfTensor([1]), torch.BFloat16Tensor([1])
+""")]

@@ -162,6 +162,8 @@ cdef void choose_blocks(const Product* p, Plan* plan, Py_ssize_t wanted) noexcep
         plan.depth = even_part(p.depth, STREAMED_DEPTH if streams else PACKED_DEPTH, 16)
     if plan.method == PACKED:
         columns = min(columns, CACHED_BYTES // (plan.depth * PANEL_BYTES) * panel)
+    if streams:  # long runs of each row matter more than small blocks
+        wanted = divide_up(wanted, TASKS_PER_THREAD)
     # Rows share the cost of packing, so the columns are cut first, while each block has several panels.
     if p.rows <= 4 * STRIP_ROWS or plan.depth < p.depth:
         columns = min(columns, max(divide_up(p.columns, wanted), 4 * panel if p.rows > STRIP_ROWS else panel))

@@ -16,7 +16,8 @@ from tinytensor._kernels.simd.vectors cimport (
 cdef enum:
     DOT_ROWS = REGISTERS // 8
     DOT_COLUMNS = 4
-    AHEAD = 4 * PANEL_BYTES  # some rows on in a packed panel, and some panels on in a long row
+    AHEAD = 4 * PANEL_BYTES  # some rows on in a packed panel
+    STREAMED_DEPTH = 16  # a right side that is read in place comes in strips of this many rows
     DOTS_AHEAD = 8192
 
 
@@ -81,6 +82,7 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
     cdef const char* left = block.left.data + row * block.left.row_step
     cdef Py_ssize_t i, j, present = block.rows - row, remaining = block.depth, target_step = block.target.row_step
     cdef Py_ssize_t left_step = block.left.column_step, right_step = block.right.row_step
+    cdef Py_ssize_t ahead = AHEAD if right_step == PANEL_BYTES else STREAMED_DEPTH * right_step
     cdef bint adds = block.adds
     for i in range(rows):
         offsets[i] = min(i, present - 1) * block.left.row_step if i else 0
@@ -92,7 +94,7 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
         for j in range(vectors):
             read_some(&terms[j], right + j * VECTOR_BYTES, nbytes)
             if vectors == 3 and j * VECTOR_BYTES % CACHE_LINE == 0:
-                prefetch(right + j * VECTOR_BYTES + AHEAD)
+                prefetch(right + j * VECTOR_BYTES + ahead)
         for i in range(rows):
             splat(&factor, left + offsets[i])
             for j in range(vectors):

@@ -64,7 +64,7 @@ class Mersenne(np.random.Generator):
             return
         whole, digits = len(values) // 16 * 16, 53 if values.dtype is tt.float64 else 24
         for piece in [*values[:whole].split(_PIECE), *[values[-16:]] * (whole < len(values))]:
-            if piece.storage_offset() % 16:
+            if piece.storage_offset() % 16 and values.itemsize > 2:  # these are drawn, and then overwritten
                 self.shares(len(values) - whole, digits)
             first, second = tt.from_numpy(self.shares(len(piece), digits)).view(-1, 2, 8).unbind(1)
             radius, angle = (1 - first).log_().mul_(-2).sqrt_(), second * (2 * np.pi)

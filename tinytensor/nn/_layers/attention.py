@@ -49,12 +49,12 @@ class MultiheadAttention(Layer):
             ("bias_v", add_bias_kv, (1, 1, embed_dim)),
         ):
             self.register_parameter(name, new_parameter(*shape, device=device, dtype=dtype) if is_wanted else None)
-        self.out_proj = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, device, dtype)
+        self.out_proj: Module = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, device, dtype)
         self._reset_parameters()
 
     def _reset_parameters(self) -> None:
         for parameter in self.parameters(recurse=False):
-            (init.zeros_, init.xavier_uniform_, init.xavier_normal_)[parameter.ndim - 1](parameter)  # type: ignore
+            (init.zeros_, init.xavier_uniform_, init.xavier_normal_)[parameter.ndim - 1](parameter)
         if self.out_proj.bias is not None:
             init.zeros_(self.out_proj.bias)
 

@@ -187,7 +187,7 @@ class AdaptiveLogSoftmaxWithLoss(Layer):
         for depth, (low, high) in enumerate(pairwise(self.cutoffs), 1):
             width = int(in_features // div_value**depth)
             sizes = (in_features, width), (width, high - low)
-            self.tail.append(Sequential(*(Linear(*each, False, device, dtype) for each in sizes)))
+            self.tail.append(Sequential(*(Linear(a, b, False, device, dtype) for a, b in sizes)))
 
     def log_prob(self, input: Tensor) -> Tensor:
         """The log-probability of every class."""

@@ -58,6 +58,8 @@ class Buffer(Tensor, metaclass=_Marked):
     {'steps': tensor(0)}
     """
 
+    persistent: bool
+
     def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Any:
         buffer: Any = tt.empty(0) if data is None else data.detach()
         buffer.persistent, buffer._is_buffer = persistent, True

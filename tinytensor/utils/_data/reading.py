@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -44,7 +45,7 @@ def default_convert(data: Any) -> Any:
         return tt.as_tensor(data)
     if isinstance(data, Mapping):
         converted = {key: default_convert(value) for key, value in data.items()}
-        return type(data)(converted) if type(data).__name__ == "OrderedDict" else converted
+        return OrderedDict(converted) if isinstance(data, OrderedDict) else converted
     if isinstance(data, tuple | list):
         items = [*map(default_convert, data)]
         return data._make(items) if hasattr(data, "_make") else items

@@ -105,8 +105,8 @@ class Pool:
         self.waiting: deque[_Worker] = deque()  # for each request that has no answer yet, its worker
         self.timeout, self.prefetch = loader.timeout or None, loader.prefetch_factor
         self.close = weakref.finalize(self, _stop, self.workers, self.waiting, multiprocessing.current_process())
-        context = loader.multiprocessing_context
-        context = multiprocessing.get_context(context) if isinstance(context, str | None) else context
+        given = loader.multiprocessing_context
+        context: Any = multiprocessing.get_context(given) if isinstance(given, str | None) else given
         for i in range(loader.num_workers):
             ours, theirs = socket.socketpair()
             with theirs:

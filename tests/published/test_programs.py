@@ -1,0 +1,36 @@
+"""Other people's libraries on published models, against PyTorch. They download the models: see `.ci/release`."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from programs import PROGRAMS
+
+pytestmark = pytest.mark.skipif(not os.environ.get("TINYTENSOR_DOWNLOADS"), reason="set TINYTENSOR_DOWNLOADS=1")
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples" / "models"
+
+
+def last_line(*arguments):
+    finished = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=900)
+    assert finished.returncode == 0, finished.stderr
+    return finished.stdout.splitlines()[-1]
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_program_gives_pytorchs_result(name):
+    script = Path(__file__).with_name("programs.py")
+    (library, ours), (peer, theirs) = (json.loads(last_line(script, name, *choice)) for choice in ([], ["torch"]))
+    assert (library, peer) == ("tinytensor", "torch")
+    np.testing.assert_allclose(ours, theirs, 1e-3, 1e-3, strict=True)
+
+
+@pytest.mark.parametrize(("name", "arguments", "expected"), [
+    ("search.py", ["How do I bake bread?"], "dough"), ("chat.py", ["What is the capital of France?"], "Paris"),
+    ("embed_on_dask.py", [], "embedded 512 texts"),
+])
+def test_an_example(name, arguments, expected):
+    assert expected in last_line(EXAMPLES / name, *arguments)
