@@ -48,7 +48,8 @@ def test_what_is_absent_can_be_named_and_asked_about_but_not_used():
         @torch.func.grad
         def slope(x: sharded.DTensor | None): ...
         for use in (Schedule, lambda: slope(1), lambda: torch.optim.Adam([]), lambda: torch.autocast("cpu"),
-                    lambda: torch.jit.trace(torch.nn.ReLU(), ()), lambda: torch.ops.other.kernel(1)):
+                    lambda: torch.jit.trace(torch.nn.ReLU(), ()), lambda: torch.ops.other.kernel(1),
+                    lambda: torch.nn.modules.module.register_module_forward_hook(slope)):
             with pytest.raises(NotImplementedError, match=r"torch\\.[\\w.]+ is not available"):
                 use()
         print(torch.cuda.is_available(), torch.distributed.is_initialized(), torch.jit.is_tracing(),

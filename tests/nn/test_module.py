@@ -30,6 +30,7 @@ def test_a_model_built_on_meta_takes_no_memory_and_then_its_weights():
 @pytest.mark.parametrize("text", [
     "(x * 2 + tt.ones(3)).T", "tt.cat([x, x], 1).tril()", "x[None, 1:].long()", "x.unsqueeze_(0)", "x.max(1).indices",
     "tt.zeros_like(x).normal_()", "x.new_ones(5)", "1 / x @ x.T", "copy.deepcopy(x)", "x.sum() > 0",
+    "x.long() // x.long()", "x.repeat_interleave(2, 0)",
 ])
 def test_a_meta_result_has_the_real_ones_shape_and_dtype(text):
     meta, real = (eval(text, {"tt": tt, "copy": copy, "x": tt.ones(2, 3, device=each)}) for each in ("meta", "cpu"))
@@ -40,6 +41,7 @@ def test_a_meta_result_has_the_real_ones_shape_and_dtype(text):
     "x.item()", "x.tolist()", "x.numpy()", "bool(x)", "float(x)", "x.cpu()", "x.to('cpu')", "x.nonzero()", "x[x > 0]",
     "tt.ones(1).copy_(x)", "tt.add(x, x, out=tt.ones(1))", "tt.equal(x, x)", "pickle.dumps(x)", "tt.feed(x).item()",
     "tt.tensor([x, x]).tolist()", "tt.ones(1).__setitem__(0, x)", "x.to(tt.ones(1))", "x.untyped_storage()",
+    "tt.arange(x[0])", "tt.zeros(x[0].long())", "x.repeat_interleave(x.long())", "tt.nn.functional.one_hot(x.long())",
 ])
 def test_a_meta_tensor_gives_no_values(text):
     with pytest.raises((NotImplementedError, TypeError)):
@@ -80,9 +82,10 @@ def test_a_seed_keeps_its_weights_on_any_number_of_threads():
 def test_a_cast_and_a_file_keep_weights_tied(tmp_path):
     tied = nn.Sequential(nn.Embedding(5, 3), nn.Linear(3, 5, bias=False))
     tied[1].weight = tied[0].weight
-    tt.save(tied.double(), tmp_path / "model.pt")
+    tt.save(tied.double().requires_grad_(False), tmp_path / "model.pt")
     for each in tied, copy.deepcopy(tied), tt.load(tmp_path / "model.pt", weights_only=False):
         assert each[1].weight is each[0].weight and each[0].weight.dtype is tt.float64
+        assert type(each[0].weight) is nn.Parameter and not each[0].weight.requires_grad
 
 
 def test_a_member_that_a_library_puts_in_a_table_is_found():

@@ -135,7 +135,7 @@ def test_what_is_out_of_scope_is_named(path, weights_only):
     for cause, value in {
         "sparse": torch.eye(2).to_sparse(), "meta": torch.empty(2, device="meta"),
         "quantized": torch.quantize_per_tensor(torch.ones(2), 0.1, 0, torch.qint8),
-        "LSTM": torch.nn.LSTM(1, 1),
+        "MaxUnpool1d": torch.nn.MaxUnpool1d(1),
     }.items():
         torch.save({"w": value}, path)
         with pytest.raises(RuntimeError, match=cause):

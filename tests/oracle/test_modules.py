@@ -109,6 +109,7 @@ SCRIPTS = """
     nn.BatchNorm1d(2).to(torch.float64, non_blocking=True).state_dict()
     nn.Conv2d(2, 3, 2).to(memory_format=torch.channels_last).weight.stride()
     nn.BatchNorm1d(2).load_state_dict({'extra.x': r(1), 'bias': r(2)}, strict=False)
+    [m := nn.PReLU(), m.load_state_dict({'weight': (p := nn.Parameter(r(1)))}, assign=True), m.weight is p][2]
     nn.ConvTranspose1d(1, 1, 2, 3)(r(1, 2), output_size=[7])
     nn.utils.rnn.pad_packed_sequence(nn.utils.rnn.pack_sequence([r(1, 2), r(3, 2)], False), True, 9, 4)
     [nn.init.dirac_(r(4, 2, 3), 2), nn.init.eye_(r(2, 3)), nn.init.orthogonal_(r(2, 3)), nn.init.sparse_(r(5, 2), 0.3)]

@@ -50,7 +50,7 @@ READING = {
         "F.scaled_dot_product_attention(a[:4], b, b, m[:4])", "F.layer_norm(a, [n], b[0], b[1])",
         "F.batch_norm(a, b[0], b[1])", "F.avg_pool2d(h[None], 2)", "F.interpolate(a[None], 7, mode='linear')",
         "F.grid_sample(a[None, None], b[None, :, :, None].expand(-1, -1, -1, 2), align_corners=True)",
-        "tt.fft.fft(z, 64)", "a[:, :2, None].expand(-1, 2, 2).det()",
+        "tt.fft.fft(z, 64)", "a[..., None, None].expand(-1, -1, 2, 2).det()",
     ],
     "long tail": [
         "a.lgamma()", "h.xlogy(a)", "F.mish(h)", "i.gcd(i.t())", "F.cross_entropy(a, v)", "F.embedding_bag(i, a)",

@@ -31,7 +31,7 @@ def values(result):
 def test_an_ndarray_is_taken_wherever_an_input_tensor_is(name, calls):
     function = OPERATIONS[name]
     is_target = name.endswith("_") or next(iter(inspect.signature(function).parameters), "") == "self"
-    for valid in calls[name]:
+    for valid in calls[name] if name not in valid_calls.ALWAYS_REFUSED else ():
         for place, given in enumerate(valid[0]):
             if type(given) is tt.Tensor and given.dtype is not tt.bfloat16 and not (is_target and place == 0):
                 results = []

@@ -126,7 +126,7 @@ class Distribution:
         expanded, rank = copy(self), len(self._batch_shape)
         for name, member in vars(self).items():
             if isinstance(member, Tensor):
-                setattr(expanded, name, member.expand(*batch_shape, *member.shape[rank:]))
+                setattr(expanded, name, member.expand((*batch_shape, *member.shape[rank:])))
             elif isinstance(member, Distribution):
                 setattr(expanded, name, member.expand((*batch_shape, *member.batch_shape[rank:])))
         expanded._batch_shape = Size(batch_shape)

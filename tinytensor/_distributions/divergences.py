@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeVar
 
 import tinytensor as tt
 from tinytensor import Tensor
@@ -12,8 +12,8 @@ from tinytensor._distributions.compound import Independent, MultivariateNormal
 from tinytensor._distributions.continuous import Exponential, LogNormal, Normal
 from tinytensor._distributions.discrete import Bernoulli, Categorical, OneHotCategorical
 
-Formula: TypeAlias = Callable[[Any, Any], Any]
-_FORMULAS: dict[tuple[type, type], Formula] = {}
+Formula = TypeVar("Formula", bound=Callable[[Any, Any], Any])
+_FORMULAS: dict[tuple[type, type], Callable[[Any, Any], Any]] = {}
 
 
 def register_kl(type_p: type, type_q: type) -> Callable[[Formula], Formula]:

@@ -142,6 +142,7 @@ cdef int prepare(Operation self) except -1:
         parameters[i] = Parameter(<PyObject*>names[i][0], <PyObject*>names[i][1], usual, position, reader, ROLES[role],
                                   kind != annotation)
     function, positional = declaration.function, declaration.function.__code__.co_argcount
+    positional = len([i for i, row in enumerate(table[:positional]) if row[2] == i])  # a form may lack the last
     self.borrows, self.spreads = declaration.borrows, declaration.spread is not None
     self.gathers = declaration.spread == "args"
     if self._in_place and (declaration.takes_out or declaration.inplace == "flag"):

@@ -32,6 +32,7 @@ KEEPING_SHAPE = {
     "bfloat16", "clone", "contiguous", "double", "float", "half", "to", "type", "type_as",
     *(f"{kind}_like" for kind in ("empty", "zeros", "ones", "full", "rand", "randn")),
 }
+DIVIDING = {"div", "floor_divide", "fmod", "remainder", "__floordiv__", "__rfloordiv__", "__mod__", "__rmod__"}
 TAKING_SHAPE = {"empty", "zeros", "ones", "rand", "randn", "new_empty", "new_zeros", "new_ones"}
 
 
@@ -132,6 +133,8 @@ def _add_operator(name: str) -> None:
 for _name in "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift".split():
     _add_operator(_name)
     _add_operator(f"r{_name}")
+    if _name != "matmul":
+        setattr(MetaTensor, f"__i{_name}__", lambda self, other: self)
 for _name in "neg pos abs invert eq ne lt le gt ge".split():
     _add_operator(_name)
 
@@ -163,15 +166,21 @@ def without_values(result: Any) -> Any:
 
 def on_stand_ins(function: Callable[..., Any], args: list[Any], keywords: dict[str, Any]) -> Any:
     name = getattr(function, "__name__", "")
-    if name in READING or (name == "where" and len(args) == 1) or keywords.get("out") is not None:
-        refuse()
     first, in_place = args[0] if args else None, name.endswith("_") and not name.endswith("__")
+    # For these only some arguments matter: those that say a size.
+    sizes = ((args[1:] or args) if name in ("repeat_interleave", "tensor_split") else
+             args[:1] * (len(args) + len(keywords) == 1) if name in ("one_hot", "where") else
+             args[name.startswith("new_") :] if name in (*TAKING_SHAPE, "arange") else [])
+    if name in READING or metas_in(sizes) or keywords.get("out") is not None:
+        refuse()
     if in_place and type(first) is not MetaTensor:
         refuse()
     if in_place and name != "resize_" and function._declaration.inplace != "header":  # type: ignore[attr-defined]
         return first
     given = [*args, *keywords.values()]
     args, keywords = [*map(stand_in, args)], {key: stand_in(each) for key, each in keywords.items()}
+    if name in DIVIDING:  # not by the stand-ins' zeros
+        args = [each + 1 if type(old) is MetaTensor else each for old, each in zip(given, args, strict=False)]
     to_cpu = name == "cpu" or any(names_device(each, "cpu") for each in given) or (
         name in ("to", "type_as") and type(given[-1]) is Tensor and len(given) > 1)
     with CPU:

@@ -36,7 +36,7 @@ class _Absent(ABCMeta):
 
     def __call__(cls, *args: Any, **keywords: Any) -> Any:
         """A function may be decorated. Then it is the call of that which fails."""
-        if len(args) != 1 or not isfunction(args[0]):
+        if len(args) != 1 or not isfunction(args[0]) or cls.__name__.endswith("_hook"):
             _refuse(cls._absent_name)
         return wraps(args[0])(lambda *args, **keywords: _refuse(cls._absent_name))
 

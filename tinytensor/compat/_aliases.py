@@ -48,6 +48,10 @@ def consume_prefix_in_state_dict_if_present(state_dict: dict[str, Any], prefix: 
         state_dict[key.removeprefix(prefix)] = state_dict.pop(key)
 
 
+def _reverse_repeat_tuple(t: tuple[int, ...], n: int) -> tuple[int, ...]:
+    return tuple(item for item in reversed(t) for _ in range(n))
+
+
 def embedding(weight: tt.Tensor, indices: tt.Tensor, *for_gradients: object) -> tt.Tensor:
     return tt.nn.functional.embedding(indices, weight)
 

@@ -33,7 +33,9 @@ def as_written(*args: Any, **keywords: Any) -> Any:
 def _custom_op(name: str, fn: Any = None, /, **settings: Any) -> Any:
     if fn is None:
         return partial(_custom_op, name)
-    return NAMES.setdefault(f"torch.ops.{name.replace('::', '.')}", running.CustomOp(fn))
+    operation = NAMES.setdefault(f"torch.ops.{name.replace('::', '.')}", running.CustomOp(fn))
+    operation.function = fn  # it may be defined again
+    return operation
 
 
 def _is_instance(value: object, kind: Any) -> bool:
@@ -95,7 +97,8 @@ ABSENT_MODULES = set(names("""
     _prims _prims_common _refs _subclasses _tensor_str _utils _utils_internal accelerator amp ao autograd backends
     classes compiler cpu cuda distributed distributions export func futures fx hub jit library masked mps mtia
     nested onnx ops optim overrides package profiler quantization quasirandom sparse xpu}
-    nn.{attention intrinsic parallel qat quantizable quantized} nn.modules.lazy nn.utils.{clip_grad prune stateless}
+    nn.{attention intrinsic parallel qat quantizable quantized} nn.modules.lazy nn._reduction
+    nn.utils.{clip_grad prune stateless}
     utils.{_pytree _python_dispatch _sympy _triton benchmark checkpoint collect_env cpp_extension flop_counter
     mobile_optimizer model_zoo tensorboard} utils.data.{datapipes graph graph_settings}
 """))
@@ -111,6 +114,7 @@ ABSENT = ABSENT_MODULES | set(names("""
     nn.{MaxUnpool FractionalMaxPool LazyConv LazyConvTranspose LazyBatchNorm LazyInstanceNorm}{1 2 3}d
     nn.parameter.{UninitializedBuffer UninitializedParameter UninitializedTensorMixin is_lazy}
     nn.utils.{clip_grad_norm_ clip_grad_value_} utils.data.{IterDataPipe MapDataPipe} nn.functional.ctc_loss
+    utils.data.dataloader._{Base MultiProcessing SingleProcess}DataLoaderIter
     nn.modules.module.register_module_{forward forward_pre parameter_registration buffer_registration}_hook
 """))
 
@@ -119,14 +123,14 @@ NAMES: dict[str, Any] = {
     "torch.torch_version.TorchVersion": running.Version,
     # Questions
     **_each("version.{cuda hip xpu git_version}", None),
-    **_each("{cuda mps xpu accelerator}.device_count", answer(0)),
+    **_each("{cuda mps xpu accelerator}.device_count cuda.{memory max_memory}_{allocated reserved}", answer(0)),
     **_each("accelerator.current_accelerator _C._get_tracing_state backends.cudnn.version", answer(None)),
     **_each("{cpu amp}.is_available amp.is_autocast_available", answer(True)),
     **_each("backends.cudnn.{enabled benchmark deterministic allow_tf32} backends.cuda.matmul.allow_tf32", False),
     **_each("backends.mkldnn.enabled", False),
     **_each("is_{autocast_cpu anomaly deterministic_algorithms_warn_only}_enabled", answer(False)),
     **_each("nn.functional.has_torch_function", answer(False)),
-    **_each("serialization.get_safe_globals", lambda: []),
+    **_each("serialization.get_safe_globals cuda.get_rng_state_all", lambda: []),
     **_each("get_autocast_dtype get_autocast_cpu_dtype", answer(tt.bfloat16)),
     "torch.get_autocast_gpu_dtype": answer(tt.float16),
     "torch.backends.cpu.get_cpu_capability": answer(instruction_set.upper().replace("BASELINE", "DEFAULT")),
@@ -144,19 +148,24 @@ NAMES: dict[str, Any] = {
     **_each("""
         {cpu cuda mps xpu}.{manual_seed manual_seed_all empty_cache} _C._log_api_usage_once cpu.synchronize
         _dynamo.{graph_break mark_dynamic mark_static mark_static_address maybe_mark_dynamic reset}
-        serialization.{add clear}_safe_globals onnx.register_custom_op_symbolic
+        serialization.{add clear}_safe_globals onnx.register_custom_op_symbolic multiprocessing.set_sharing_strategy
     """, answer(None)),
     **_each("""
         cuda.amp.autocast {profiler autograd.profiler}.record_function nn.attention.sdpa_kernel
-        backends.{cudnn.flags mkldnn.flags cuda.sdp_kernel} serialization.safe_globals
+        backends.{cudnn.flags mkldnn.flags cuda.sdp_kernel} serialization.safe_globals autograd.set_detect_anomaly
     """, running.Unchanged),
     # What runs
     **_each("autocast amp.autocast", running.autocast),
     **_each("autograd.Function autograd.function.Function", running.Function),
     **_each("jit.Final", Final),
-    **{f"torch.autograd.{name}": getattr(tt, name) for name in ("no_grad", "enable_grad", "set_grad_enabled")},
+    **{name: getattr(tt, name.rpartition(".")[2])
+       for name in names("{autograd autograd.grad_mode}.{no_grad enable_grad set_grad_enabled inference_mode}")},
+    "torch.overrides.is_tensor_like": tt.is_tensor,
     "torch.autograd.function.FunctionCtx": running.FunctionCtx,
     **{f"torch.nn.init.{name[:-1]}": getattr(tt.nn.init, name) for name in tt.nn.init.__all__ if name.endswith("_")},
+    "torch.nn.init._no_grad_trunc_normal_": tt.nn.init.trunc_normal_,
+    "torch.nn.modules.transformer._get_activation_fn": partial(getattr, tt.nn.functional),
+    "torch.jit.Attribute": lambda value, kind: value,
     "torch.legacy_contiguous_format": tt.contiguous_format,
     "torch.get_device_module": lambda device=None: getattr(__import__("torch"), tt.device(device or "cpu").type),
     "torch.finfo": running.finfo,
@@ -172,6 +181,6 @@ NAMES: dict[str, Any] = {
     "torch.utils.dlpack.from_dlpack": tt.from_dlpack,
     **_each("to_dlpack utils.dlpack.to_dlpack", tt.Tensor.__dlpack__),
     # Annotations
-    **_each("types.{Device Number _dtype _device _size FileLike} serialization.FILE_LIKE", Any),
+    **_each("types.{Device Number _dtype _device _size _int _float _bool FileLike} serialization.FILE_LIKE", Any),
     **_each("nn.common_types._{size ratio}_{any 1 2 3 4 5 6 any_opt 2_opt 3_opt}_t", Any),
 }

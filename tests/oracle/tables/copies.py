@@ -28,7 +28,7 @@ TABLE = [
         x.to(None), x.to(float), x.to(torch.float, False, True)
         x.to("cpu", torch.int, dtype=torch.int)
         x.to(torch.int, 1)
-        x.to("meta").shape  # differs: cpu only
+        x.to("meta").shape
         x.view(2, 3, 2).permute(2, 0, 1).clone(), x.view(2, 3, 2).permute(1, 2, 0).narrow(0, 0, 2).double()
         x.copy_(torch.zeros(5))
         x.copy_(torch.zeros(1, 3, 4))

@@ -37,7 +37,7 @@ TABLE = [
         torch.zeros(x.shape, device=torch.device("cpu"))
         torch.zeros(2, device="cpu:0")
         torch.zeros(2, device="nowhere")
-        torch.zeros(2, device="meta").shape  # differs: cpu only
+        torch.zeros(2, device="meta").shape
         torch.zeros(2, requires_grad=True).shape  # differs: cpu only
         torch.zeros(2, pin_memory=True)  # differs: cpu only
         torch.zeros(2**62, 4)

@@ -85,7 +85,7 @@ TABLE = [
     Op("diagonal_scatter", "x, y[:, 0], 1", layouts=FULL, strides=False),
     Op("as_strided_scatter", "x, y[:2, :2], (2, 2), (1, 5), 1", layouts=FULL[:3], strides=False),
     Op("fill_diagonal_", "x, 9", "x.T, 1, True", layouts=FULL[:3], dtypes=("bool", "float32"), shape=(2, 7),
-       differs={"odd layouts": "layout == 'stepped' and error"}),
+       differs={"odd layouts": "'setStorage' in str(error)"}),
     Op("unravel_index", "x, (2, 3)", "x, 5", dtypes=("uint8", "int32", "int64", "float32"), **ORDINARY),
     Op("nonzero_static", "x, size=2", "x, size=15, fill_value=7", layouts=FULL, **SOME),
     Op("cartesian_prod", "x", "x, y[:2], z", shape=(4,), **SOME),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import tinytensor as tt
 from tinytensor._core.device import strided
 from tinytensor._core.dtype import BY_NAME, dtype
 from tinytensor._core.storage import UntypedStorage
@@ -48,10 +49,10 @@ class Rebuilder(dict[str, Any]):
             "torch._utils._rebuild_tensor": self.tensor,
             "torch._utils._rebuild_tensor_v2": self.tensor_v2,
             "torch._utils._rebuild_tensor_v3": self.tensor_v3,
-            "torch._utils._rebuild_parameter": plain_tensor,
-            "torch._utils._rebuild_parameter_with_state": plain_tensor,
+            "torch._utils._rebuild_parameter": parameter,
+            "torch._utils._rebuild_parameter_with_state": parameter,
             "torch._utils._rebuild_device_tensor_from_cpu_tensor": plain_tensor,
-            "torch.nn.parameter.Parameter": plain_tensor,
+            "torch.nn.parameter.Parameter": parameter,
             "torch._tensor._rebuild_from_type": self.from_type,
             "torch._tensor._rebuild_from_type_v2": self.from_type,
             "torch.serialization._get_layout": layout,
@@ -147,6 +148,12 @@ def plain_tensor(data: object, *ignored: object) -> Tensor | LeftOut:
     if not isinstance(data, Tensor | LeftOut):
         raise LoadError(f"it is damaged: it has a {type(data).__name__} where a tensor should be")
     return data
+
+
+def parameter(data: object, requires_grad: object = True, *ignored: object) -> Tensor | LeftOut:
+    if isinstance(tensor := plain_tensor(data), LeftOut):
+        return tensor
+    return tt.nn.Parameter(tensor, requires_grad is True and (tensor.is_floating_point() or tensor.is_complex()))
 
 
 def layout(name: object) -> object:

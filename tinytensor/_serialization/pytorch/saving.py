@@ -7,6 +7,7 @@ from collections import OrderedDict
 from functools import cache
 from typing import Any, NamedTuple, NoReturn
 
+import tinytensor as tt
 from tinytensor._core.device import device, strided
 from tinytensor._core.dtype import dtype
 from tinytensor._core.shape import Size
@@ -72,6 +73,8 @@ class Pickler(pickle._Pickler):
     def reducer_override(self, obj: Any) -> Any:
         cls = type(obj)
         if issubclass(cls, Tensor):
+            if cls is not Tensor and issubclass(cls, tt.nn.Parameter):
+                return named("torch._utils._rebuild_parameter"), (obj.data, obj.requires_grad, OrderedDict())
             return self.reduce_tensor(obj.detach())
         if cls is Global or id(obj) in NAMES:
             return "global"  # any text sends it to `save_global`

@@ -149,6 +149,19 @@ def _get_clones(module: Module, count: int) -> ModuleList:
     return ModuleList(deepcopy(module) for _ in range(count))
 
 
+def _additive(mask: Mask, like: Tensor) -> Mask:
+    """As a subclass of a layer expects it."""
+    if mask is None or mask.dtype is not tt.bool:
+        return mask
+    return like.new_zeros(mask.shape).masked_fill_(mask, -tt.inf)
+
+
+def _is_causal(mask: Mask, declared: bool | None) -> bool:
+    if declared is not None or mask is None or mask.ndim != 2 or not mask.is_floating_point():
+        return bool(declared)
+    return mask.shape[0] == mask.shape[1] and mask.equal(tt.full_like(mask, -tt.inf).triu_(1))
+
+
 class TransformerEncoder(Module):
     """Copies of an encoder layer, and then any `norm`.
 
@@ -172,8 +185,10 @@ class TransformerEncoder(Module):
     def forward(
         self, src: Tensor, mask: Mask = None, src_key_padding_mask: Mask = None, is_causal: bool | None = None
     ) -> Any:
+        mask, src_key_padding_mask = _additive(mask, src), _additive(src_key_padding_mask, src)
+        is_causal = _is_causal(mask, is_causal)
         for layer in self.layers:
-            src = layer(src, src_mask=mask, src_key_padding_mask=src_key_padding_mask, is_causal=bool(is_causal))
+            src = layer(src, src_mask=mask, src_key_padding_mask=src_key_padding_mask, is_causal=is_causal)
         if self.use_nested_tensor and not self.training and src.ndim == 3 and mask is None and (
             src_key_padding_mask is not None
         ):
@@ -195,10 +210,11 @@ class TransformerDecoder(Module):
         tgt_key_padding_mask: Mask = None, memory_key_padding_mask: Mask = None, tgt_is_causal: bool | None = None,
         memory_is_causal: bool = False,
     ) -> Any:
+        tgt_is_causal = _is_causal(tgt_mask, tgt_is_causal)
         for layer in self.layers:
             tgt = layer(
                 tgt, memory, tgt_mask=tgt_mask, memory_mask=memory_mask, tgt_key_padding_mask=tgt_key_padding_mask,
-                memory_key_padding_mask=memory_key_padding_mask, tgt_is_causal=bool(tgt_is_causal),
+                memory_key_padding_mask=memory_key_padding_mask, tgt_is_causal=tgt_is_causal,
                 memory_is_causal=memory_is_causal,
             )
         return tgt if self.norm is None else self.norm(tgt)

@@ -57,10 +57,6 @@ class Module(Stateful):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(_new_attributes() | state)
-        for name, tensor in self._parameters.items():
-            if type(tensor) is Tensor:  # as `load` gives them; one that is tied must become one parameter
-                trainable = tensor.dtype.is_floating_point
-                self._parameters[name] = vars(tensor).setdefault("_parameter", Parameter(tensor, trainable))
 
     # Members
 

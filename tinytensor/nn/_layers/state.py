@@ -121,7 +121,9 @@ class Stateful:
         if given.shape != own.shape:
             return f"size mismatch for {{key}}: the state has {tuple(given.shape)}, and the model {tuple(own.shape)}"
         try:
-            if assign:
+            if assign and isinstance(own, Parameter) and isinstance(given, Parameter):
+                setattr(self, name, given.requires_grad_(own.requires_grad))
+            elif assign:
                 setattr(self, name, Parameter(given, own.requires_grad) if isinstance(own, Parameter) else given)
             elif own.is_meta and not given.is_meta:
                 warnings.warn(f"{name} is a meta tensor, and keeps no values; pass assign=True", stacklevel=2)

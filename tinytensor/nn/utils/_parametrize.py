@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -36,7 +36,8 @@ class ParametrizationList(ModuleList):
 
     def _inverted(self, value: Any) -> Any:
         for module in reversed([*self]):
-            value = module.right_inverse(value) if hasattr(module, "right_inverse") else value
+            with suppress(NotImplementedError):
+                value = module.right_inverse(value) if hasattr(module, "right_inverse") else value
         return value
 
     def right_inverse(self, value: Tensor) -> None:

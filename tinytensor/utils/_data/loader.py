@@ -83,6 +83,7 @@ class _Pass:
         if self.pool is None or not self.pool.close.alive:
             seed = draw_seed(loader.generator)
             if not loader.num_workers:
+                self.reader.stream = iter(loader.dataset) if self.reader.is_stream else None
                 return
             with fork_guard:
                 from tinytensor.utils._data.workers import Pool

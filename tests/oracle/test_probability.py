@@ -16,6 +16,7 @@ DISTRIBUTIONS = """
     Normal(v, p).expand((2, 3))
     TransformedDistribution(Normal(v / 4, 0.5), [TanhTransform(), AffineTransform(m, 2.0, 1), ExpTransform()])
     TransformedDistribution(Uniform(v * 0, 1.0), SigmoidTransform().inv)
+    TransformedDistribution(Normal(v[0], 1.0), ExpTransform())
 """.strip().replace("\n    ", "; ").split("; ")
 
 
