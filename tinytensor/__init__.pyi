@@ -2717,7 +2717,7 @@ def nanmean(
     """
 
 @overload
-def nanmedian(input: Tensor) -> Tensor:
+def nanmedian(input: Tensor, dim: None = None, *, axis: None = None) -> Tensor:
     """`median` of the elements that are not NaN.
 
     >>> tt.nanmedian(tt.tensor([3., tt.nan, 1., 2.]))

@@ -2912,7 +2912,7 @@ class Methods:
         """
 
     @overload
-    def nanmedian(input) -> Tensor:
+    def nanmedian(input, dim: None = None, *, axis: None = None) -> Tensor:
         """`median` of the elements that are not NaN.
 
         >>> tt.nanmedian(tt.tensor([3., tt.nan, 1., 2.]))

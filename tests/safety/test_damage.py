@@ -1,5 +1,6 @@
 """Damaged files and pickles. Each is refused or gives sound tensors, and none costs much more memory than its size."""
 
+import gc
 import io
 import json
 import pickle
@@ -37,6 +38,7 @@ def counting():
 @contextmanager
 def within_memory():
     """Python's allocations are traced. A large block of the package's is still in its cache afterwards."""
+    gc.collect()  # or an earlier test's garbage could land there
     tt.empty_cache()
     limit = tt.memory_stats()["cache_limit"]
     tt.set_cache_limit(HUGE)

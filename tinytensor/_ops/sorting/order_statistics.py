@@ -48,7 +48,8 @@ def mode(input: Tensor, dim: Int = -1, keepdim: Flag = False) -> Mode:
 
 
 @operation(out="same dtype", overloads=[
-    "(input: Tensor) -> Tensor", "(input: Tensor, dim: int, keepdim: bool = False, *, out: Outs = None) -> Nanmedian",
+    "(input: Tensor, dim: None = None, *, axis: None = None) -> Tensor",
+    "(input: Tensor, dim: int, keepdim: bool = False, *, out: Outs = None) -> Nanmedian",
     "(input: Tensor, *, axis: int, keepdim: bool = False, out: Outs = None, keepdims: Any = None) -> Nanmedian",
 ])
 def nanmedian(input: Tensor, dim: int | None = None, keepdim: Flag = False) -> Any:

@@ -4,6 +4,7 @@ import sys
 
 import tinytensor.compat
 
-tinytensor.compat.install()
-del sys.modules[__name__]
-__import__(__name__)
+if __name__ == "torch":  # and not a tool that imports every file
+    tinytensor.compat.install()
+    del sys.modules["torch"]
+    __import__("torch")
