@@ -27,7 +27,7 @@ cdef Tensor bag_bounds(Tensor input, Tensor offsets, bint include_last_offset):
     check_index_dtype(offsets, True, RuntimeError)
     ends = [] if include_last_offset else [offsets.new_full((1,), input.count, dtype=int)]
     bounds = FUNCTIONS["cat"]([offsets, *ends], dtype=int)
-    if not len(bounds) or len(bounds) > 1 and (bounds[0] != 0 or bounds[-1] > input.count or bounds.diff().min() < 0):
+    if not len(bounds) or len(bounds) > 1 and (bounds[0] != 0 or bounds.max() > input.count or bounds.diff().min() < 0):
         raise RuntimeError(f"the offsets must start at 0 and rise to at most {input.count}")
     return bounds if len(bounds) > 1 else bounds.zero_()
 

@@ -11,13 +11,13 @@ from tinytensor._kernels.memoryviews cimport Dims, dims_at
 
 
 cdef inline Tensor new_target(Dims sizes, object dtype, int default, object out):
-    cdef int typenum = read_out_type(out, read_dtype(dtype, NO_TYPE))
+    cdef int typenum = read_out_type(out, NO_TYPE if dtype is None else read_dtype(dtype, NO_TYPE))
     return new_empty(default if typenum == NO_TYPE else typenum, sizes)
 
 
 cdef inline Tensor new_target_like(Tensor model, object dtype, object memory_format):
     cdef Array array
-    cdef int typenum = read_dtype(dtype, model.typenum)
+    cdef int typenum = model.typenum if dtype is None else read_dtype(dtype, NO_TYPE)
     describe_tensor(model, &array)
     return new_in_format(&array, typenum, memory_format)
 
