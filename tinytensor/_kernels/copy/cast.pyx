@@ -19,6 +19,10 @@ from tinytensor._kernels.simd.intrinsics cimport (
     HAS_HALF_VECTORS, VECTOR_BYTES, Line, load, load_halves, store, store_halves,
 )
 
+
+cdef enum:
+    LANES = VECTOR_BYTES // 4  # of floats
+
 ctypedef fused origin:
     boolean
     uint8_t
@@ -195,18 +199,18 @@ cdef void to_pair(pair* target, const origin* source, Py_ssize_t count) noexcept
 
 
 cdef void from_half(float* target, const uint16_t* source, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t i, groups = count // 8 if HAS_HALF_VECTORS else 0
+    cdef Py_ssize_t i, groups = count // LANES if HAS_HALF_VECTORS else 0
     for i in range(groups):
-        store(target + 8 * i, load_halves(source + 8 * i))
-    for i in range(8 * groups, count):
+        store(target + LANES * i, load_halves(source + LANES * i))
+    for i in range(LANES * groups, count):
         target[i] = widen_half(source[i])
 
 
 cdef void to_half(uint16_t* target, const float* source, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t i, groups = count // 8 if HAS_HALF_VECTORS else 0
+    cdef Py_ssize_t i, groups = count // LANES if HAS_HALF_VECTORS else 0
     for i in range(groups):
-        store_halves(target + 8 * i, load(source + 8 * i))
-    for i in range(8 * groups, count):
+        store_halves(target + LANES * i, load(source + LANES * i))
+    for i in range(LANES * groups, count):
         target[i] = narrow_to_half(source[i])
 
 
