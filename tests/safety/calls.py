@@ -53,9 +53,9 @@ READING = {
         "tt.fft.fft(z, 64)", "a[..., None, None].expand(-1, -1, 2, 2).det()",
     ],
     "long tail": [
-        "a.lgamma()", "h.xlogy(a)", "F.mish(h)", "i.gcd(i.t())", "F.cross_entropy(a, v)", "F.embedding_bag(i, a)",
+        "a.lgamma()", "h.xlogy(a)", "F.mish(h)", "i.gcd(i.t())", "F.cross_entropy(a, v)",
         "F.huber_loss(a, b)", "i.mode()", "a.histogram(9)", "a.logcumsumexp(1)", "F.unfold(a[None], 2)",
-        "F.pdist(a[:, :4])",
+        "F.pdist(a[:, :4])", "F.embedding_bag(i[:, :4], a)",
     ],
     "numpy": ["tt.fft.rfft(a, 37)", "tt.linalg.norm(a)", "np.sin(a)"],
     "batch": [
