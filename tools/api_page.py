@@ -67,14 +67,14 @@ def as_markdown(docstring: str) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
-def describe(owner: Any, title: str, seen: dict[int, str]) -> Iterator[str]:
+def describe(owner: Any, title: str, seen: dict[int, tuple[str, Any]]) -> Iterator[str]:
     """A section. What has been described under another name is only listed."""
     entries, constants, repeats, in_place, classes = [], [], [], [], []
     for name, member in public_members(owner).items():
         if inspect.ismodule(member):
             continue
         declaration = getattr(member, "_declaration", None)
-        first_name = declaration.name if declaration else seen.get(id(member), name)
+        first_name = declaration.name if declaration else seen.get(id(member), (name,))[0]
         if getattr(member, "_in_place", False):
             in_place.append(f"`{name}`")
         elif first_name != name or id(declaration or member) in seen:
@@ -82,7 +82,7 @@ def describe(owner: Any, title: str, seen: dict[int, str]) -> Iterator[str]:
         elif inspect.isclass(member) and not issubclass(member, BaseException):
             classes += [(member, name)] * (member is not tinytensor.Tensor)
         elif callable(member) or inspect.isdatadescriptor(member):
-            seen[id(declaration or member)] = name
+            seen[id(declaration or member)] = name, member  # kept alive, or a bound method's id could come again
             heading = f"{title}.{name}".removeprefix("tinytensor.")
             entries += [f"### {heading}", f"`{name}{parameters_of(member)}`", as_markdown(inspect.getdoc(member) or "")]
         else:
@@ -106,7 +106,7 @@ def page(name: str, blocks: list[str]) -> str:
 
 
 def files() -> dict[Path, str]:
-    seen: dict[int, str] = {}
+    seen: dict[int, tuple[str, Any]] = {}
     pages = {}
     for name, suffixes in PAGES.items():
         modules = [import_module(f"tinytensor.{suffix}".rstrip(".")) for suffix in suffixes]
