@@ -164,14 +164,21 @@ def without_values(result: Any) -> Any:
     return type(result)([*map(without_values, result)]) if is_tensors else result
 
 
+def size_arguments(name: str, args: list[Any], keywords: dict[str, Any]) -> list[Any]:
+    """Those whose values would decide the result's shape."""
+    if name in ("repeat_interleave", "tensor_split"):
+        return args[1:] or args
+    if name in ("one_hot", "where"):
+        return args if len(args) + len(keywords) == 1 else []
+    if name in TAKING_SHAPE or name == "arange":
+        return args[1:] if name.startswith("new_") else args
+    return []
+
+
 def on_stand_ins(function: Callable[..., Any], args: list[Any], keywords: dict[str, Any]) -> Any:
     name = getattr(function, "__name__", "")
     first, in_place = args[0] if args else None, name.endswith("_") and not name.endswith("__")
-    # For these only some arguments matter: those that say a size.
-    sizes = ((args[1:] or args) if name in ("repeat_interleave", "tensor_split") else
-             args[:1] * (len(args) + len(keywords) == 1) if name in ("one_hot", "where") else
-             args[name.startswith("new_") :] if name in (*TAKING_SHAPE, "arange") else [])
-    if name in READING or metas_in(sizes) or keywords.get("out") is not None:
+    if name in READING or metas_in(size_arguments(name, args, keywords)) or keywords.get("out") is not None:
         refuse()
     if in_place and type(first) is not MetaTensor:
         refuse()

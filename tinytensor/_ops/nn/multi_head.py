@@ -21,7 +21,7 @@ def _check_shape(tensor: Tensor, name: str, *shapes: tuple[int, ...], error: typ
         raise error(f"expected {name} of shape {' or '.join(map(str, shapes))}; got {tuple(tensor.shape)}")
 
 
-def _additive(mask: Tensor, like: Tensor) -> Tensor:
+def additive_mask(mask: Tensor, like: Tensor) -> Tensor:
     if mask.dtype is not tt.bool and not mask.is_floating_point():
         raise AssertionError(f"a mask must be bool or float; got {mask.dtype}")
     return like.new_zeros(mask.shape).masked_fill_(mask, -inf) if mask.dtype is tt.bool else mask
@@ -33,11 +33,11 @@ def _merged_masks(attn_mask: Tensor | None, padding: Tensor | None, queries: Ten
     mask = None
     if attn_mask is not None:
         _check_shape(attn_mask, "attn_mask", (length, keys), (batch * heads, length, keys), error=RuntimeError)
-        mask = _additive(attn_mask, queries)
+        mask = additive_mask(attn_mask, queries)
         mask = mask if mask.ndim == 2 else mask.unflatten(0, (batch, heads))
     if padding is not None:
         _check_shape(padding, "key_padding_mask", (batch, keys))
-        padding = _additive(padding, queries)[:, None, None]
+        padding = additive_mask(padding, queries)[:, None, None]
         mask = padding if mask is None else mask + padding
     return mask
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import tinytensor as tt
 from tinytensor import Tensor
+from tinytensor._ops.nn.multi_head import additive_mask
 from tinytensor.nn import functional as F
 from tinytensor.nn import init
 from tinytensor.nn._layers.activations import GELU, Dropout, ReLU
@@ -149,13 +150,6 @@ def _get_clones(module: Module, count: int) -> ModuleList:
     return ModuleList(deepcopy(module) for _ in range(count))
 
 
-def _additive(mask: Mask, like: Tensor) -> Mask:
-    """As a subclass of a layer expects it."""
-    if mask is None or mask.dtype is not tt.bool:
-        return mask
-    return like.new_zeros(mask.shape).masked_fill_(mask, -tt.inf)
-
-
 def _is_causal(mask: Mask, declared: bool | None) -> bool:
     if declared is not None or mask is None or mask.ndim != 2 or not mask.is_floating_point():
         return bool(declared)
@@ -185,7 +179,10 @@ class TransformerEncoder(Module):
     def forward(
         self, src: Tensor, mask: Mask = None, src_key_padding_mask: Mask = None, is_causal: bool | None = None
     ) -> Any:
-        mask, src_key_padding_mask = _additive(mask, src), _additive(src_key_padding_mask, src)
+        # A subclass of the layer expects masks to add.
+        mask, src_key_padding_mask = (
+            None if each is None else additive_mask(each, src) for each in (mask, src_key_padding_mask)
+        )
         is_causal = _is_causal(mask, is_causal)
         for layer in self.layers:
             src = layer(src, src_mask=mask, src_key_padding_mask=src_key_padding_mask, is_causal=is_causal)
