@@ -2,9 +2,9 @@
 
 import math
 
-from chart import FASTER, INK, SLOWER, text
+from chart import FASTER, SLOWER, room_for, svg, text
 
-PANELS, LABEL, CELL, LINE, TOP = 2, 250, 33, 13, 34
+PANELS, CELL, LINE, TOP, FONT = 2, 33, 13, 34, 10
 
 
 def cell(x: int, y: int, ratio: float) -> str:
@@ -15,7 +15,8 @@ def cell(x: int, y: int, ratio: float) -> str:
 
 def draw(families: dict[str, dict[str, dict[str, float]]], sizes: list[str]) -> str:
     """`families` holds the speed-ups by family, case and size."""
-    panel_width = LABEL + CELL * len(sizes)
+    label = room_for((name for family, cases in families.items() for name in (family, *cases)), FONT)
+    panel_width = label + CELL * len(sizes)
     per_panel = sum(len(cases) + 2 for cases in families.values()) / PANELS
     title = "Speed-up over the faster of NumPy and PyTorch, by the bytes of the largest tensor. Orange is under 0.9."
     parts = [text(PANELS * panel_width / 2, 16, title, "middle", "bold")]
@@ -23,7 +24,7 @@ def draw(families: dict[str, dict[str, dict[str, float]]], sizes: list[str]) -> 
     for family, cases in families.items():
         if line + len(cases) / 2 > per_panel and panel < PANELS - 1:
             panel, line = panel + 1, 0
-        left, y = panel * panel_width + LABEL, TOP + line * LINE
+        left, y = panel * panel_width + label, TOP + line * LINE
         parts.append(text(left - 6, y + LINE - 3, family, "end", "bold"))
         parts += [text(left + CELL * i + CELL // 2, y + LINE - 3, size, "middle") for i, size in enumerate(sizes)]
         for name, ratios in cases.items():
@@ -32,7 +33,4 @@ def draw(families: dict[str, dict[str, dict[str, float]]], sizes: list[str]) -> 
             parts += [cell(left + CELL * sizes.index(size), y, ratio) for size, ratio in ratios.items()]
         line += len(cases) + 2
         longest = max(longest, line)
-    width, height = PANELS * panel_width + 4, TOP + longest * LINE
-    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-    font = f'font-family="Helvetica, Arial, sans-serif" font-size="10" fill="{INK}"'
-    return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>', *parts, "</svg>\n"])
+    return svg(PANELS * panel_width + 4, TOP + longest * LINE, FONT, parts)

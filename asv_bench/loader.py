@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 from compare import as_duration
-from page import describe_machine
+from page import describe_machine, write_block
 from torch.utils.data import DataLoader, default_collate
 from torch.utils.dlpack import from_dlpack
 
@@ -53,17 +53,25 @@ def main() -> None:
     parser.add_argument("--workers", type=int, nargs="+", default=[0, 2], help="default: %(default)s")
     parser.add_argument("--batches", type=int, default=40, help="in an epoch (default: %(default)s)")
     parser.add_argument("--rounds", type=int, default=5, help="epochs of each loader (default: %(default)s)")
+    parser.add_argument("--write", action="store_true", help="also rewrite this table in docs/performance.md")
     options = parser.parse_args()
-    print(f"{describe_machine()}\n")
-    print("| A batch | Arrays | Workers | `default_collate` | `collate` | Speed-up |")
-    print("| --- | --- | ---: | ---: | ---: | ---: |")
+    lines = [
+        f"{describe_machine()}\n",
+        "| A batch | Arrays | Workers | `default_collate` | `collate` | Speed-up |",
+        "| --- | --- | ---: | ---: | ---: | ---: |",
+    ]
+    print(*lines, sep="\n")
     leaves: dict[str, Leaf] = {"NumPy": np.asarray, "PyTorch": torch.from_numpy}
     for title, make in ("256 dicts of 17 floats and two numbers", steps), ("32 uint8 images and labels", images):
         for library, leaf in leaves.items():
             for workers in options.workers:
                 theirs, ours = seconds_per_batch(make(leaf), workers, options.batches, options.rounds)
                 verdict = f"{theirs / ours:.1f}×" if theirs >= ours else f"**{theirs / ours:.2g}× (slower)**"
-                print(f"| {title} | {library} | {workers} | {as_duration(theirs)} | {as_duration(ours)} | {verdict} |")
+                times = f"{as_duration(theirs)} | {as_duration(ours)} | {verdict}"
+                lines.append(f"| {title} | {library} | {workers} | {times} |")
+                print(lines[-1], flush=True)
+    if options.write:
+        write_block("loader", "\n".join(lines))
 
 
 if __name__ == "__main__":

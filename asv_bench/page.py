@@ -26,9 +26,10 @@ def describe_machine() -> str:
 
 
 def write_block(name: str, text: str) -> None:
-    """Replace what lies between a pair of markers in the page, or add the pair at its end."""
+    """Replace what lies between a pair of markers in the page, or add the pair at the end of its Results."""
     page, opening, closing = PAGE.read_text(encoding="utf-8"), f"<!-- {name} -->", f"<!-- /{name} -->"
     if opening not in page:
-        page += f"\n{opening}{closing}\n"
+        end = page.index("\n## ", page.index("\n## Results") + 1)
+        page = f"{page[:end]}\n{opening}{closing}\n{page[end:]}"
     before, after = page[: page.index(opening)], page[page.index(closing) :]
     PAGE.write_text(f"{before}{opening}\n{text}\n\n{after}", encoding="utf-8")
