@@ -22,10 +22,15 @@ PAGES = {
 INDEX = """\
 # API reference
 
-`python -m tools.describe` writes these pages from the docstrings.
+Every public function, class and method, by module. A call behaves as PyTorch's of the same name, but for
+[the differences](../differences.md). Most methods of `Tensor` are described once, as functions of `tinytensor`.
 `tinytensor.array_api` has [its own page](../array-api.md).
+
+The text is that of `help()`; `python -m tools.describe` writes it here.
 """
 IMPORTS = """\
+The examples assume:
+
 ```pycon
 >>> import numpy as np
 >>> import tinytensor as tt
@@ -69,7 +74,7 @@ def as_markdown(docstring: str) -> str:
 
 def describe(owner: Any, title: str, seen: dict[int, tuple[str, Any]]) -> Iterator[str]:
     """A section. What has been described under another name is only listed."""
-    entries, constants, repeats, in_place, classes = [], [], [], [], []
+    entries, constants, aliases, repeats, in_place, classes = [], [], [], [], [], []
     for name, member in public_members(owner).items():
         if inspect.ismodule(member):
             continue
@@ -77,8 +82,10 @@ def describe(owner: Any, title: str, seen: dict[int, tuple[str, Any]]) -> Iterat
         first_name = declaration.name if declaration else seen.get(id(member), (name,))[0]
         if getattr(member, "_in_place", False):
             in_place.append(f"`{name}`")
-        elif first_name != name or id(declaration or member) in seen:
-            repeats.append(f"`{name}`" if first_name == name else f"`{name}` (`{first_name}`)")
+        elif first_name != name:
+            aliases.append(f"`{name}` for `{first_name}`")
+        elif id(declaration or member) in seen:
+            repeats.append(f"`{name}`")
         elif inspect.isclass(member) and not issubclass(member, BaseException):
             classes += [(member, name)] * (member is not tinytensor.Tensor)
         elif callable(member) or inspect.isdatadescriptor(member):
@@ -92,8 +99,11 @@ def describe(owner: Any, title: str, seen: dict[int, tuple[str, Any]]) -> Iterat
         yield f"`{title}{parameters_of(owner)}`" if parameters_of(owner) else ""
     yield as_markdown(inspect.getdoc(owner) or "")
     yield f"Constants: {', '.join(constants)}." if constants else ""
-    yield f"The same as the functions of these names: {', '.join(repeats)}." if repeats else ""
-    yield f"In place, with the arguments of the method without `_`: {', '.join(in_place)}." if in_place else ""
+    has_functions = owner is tinytensor.Tensor or inspect.ismodule(owner)
+    same = "The same as the functions of these names" if has_functions else "As described for an earlier class"
+    yield f"{same}: {', '.join(repeats)}." if repeats else ""
+    yield f"Other names: {', '.join(aliases)}." if aliases else ""
+    yield f"In place, with the arguments of the form without `_`: {', '.join(in_place)}." if in_place else ""
     yield from entries
     for cls, name in classes:
         yield from describe(cls, name, seen)
