@@ -38,6 +38,16 @@ assert_type(indices.unique(), Tensor)
 assert_type(indices.unique(return_counts=True), tuple[Tensor, Tensor])
 assert_type(x.sort(descending=True).values.cumsum(1), Tensor)
 
+# NumPy's stubs make `array + x` and `np.sqrt(x)` ndarrays. Hiding `__array__` would mend the first, but have NumPy's
+# functions and `array += x` refuse a tensor.
+array = np.ones((4, 6), np.float32)
+assert_type(x + array, Tensor)
+assert_type(np.float32(2) * x, Tensor)
+assert_type(torch.add(array, x), Tensor)
+assert_type(torch.sqrt(array), Tensor)
+array += x
+np.testing.assert_allclose(np.mean(x), x.mean(), rtol=1e-4)
+
 assert_type(F.softmax(x, dim=-1), Tensor)
 assert_type(torch.einsum("ij,kj->ik", x, x), Tensor)
 assert_type(torch.linalg.svd(x).S, Tensor)
