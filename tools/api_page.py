@@ -85,7 +85,9 @@ def describe(owner: Any, title: str, seen: dict[int, tuple[str, Any]]) -> Iterat
         elif first_name != name:
             aliases.append(f"`{name}` for `{first_name}`")
         elif id(declaration or member) in seen:
-            repeats.append(f"`{name}`")
+            function = getattr(tinytensor, name, None)
+            is_top_level = getattr(function, "_declaration", function) is (declaration or member)
+            repeats.append(f"[`{name}`](tinytensor.md#{name.lower()})" if is_top_level else f"`{name}`")
         elif inspect.isclass(member) and not issubclass(member, BaseException):
             classes += [(member, name)] * (member is not tinytensor.Tensor)
         elif callable(member) or inspect.isdatadescriptor(member):

@@ -75,3 +75,10 @@ def on_page_markdown(markdown: str, page: Page, **_: object) -> str:
         return match[0]
 
     return CODE_OR_LINK.sub(relink, markdown)
+
+
+def on_page_content(html: str, page: Page, **_: object) -> None:
+    """The sidebar would clip a name such as `nn.functional.adaptive_avg_pool2d`, so it shows the last part."""
+    if page.file.src_uri.startswith("api/"):
+        for entry in (entry for title in page.toc for section in title.children for entry in section.children):
+            entry.title = entry.title.rpartition(".")[2]
