@@ -5,8 +5,9 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
-from typing import IO
+from typing import IO, Any
 
+from tinytensor._core.forks import fork_guard
 from tinytensor._serialization.reading import LoadError, Source
 from tinytensor._serialization.streams import CHUNK_BYTES, Write
 
@@ -26,6 +27,7 @@ ZIP64_FROM = 1 << 31  # some readers take the plain fields for signed
 LONGEST_NAME = MOST_MEMBERS = 0xFFFF
 UTF8_FLAG, EARLIEST_DATE, ON_UNIX, FILE_MODE = 0x800, 0x21, 3 << 8, 0o100644 << 16
 PLAUSIBLE_RATIO = 100  # a member that claims to be more times as long as its compressed bytes is measured first
+MOST_LZMA_BYTES = 80 << 20  # its strongest preset has a dictionary of 64 MiB
 
 
 class Archive:
@@ -54,20 +56,52 @@ class Archive:
         """Where the member's bytes lie in the file, which is left there. None if they are compressed."""
         if member.compress_type != zipfile.ZIP_STORED or member.flag_bits & 1:  # zipfile refuses encrypted ones
             return None
+        if member.file_size != member.compress_size:
+            raise LoadError(f"it is damaged: its directory is wrong about {member.filename!r}")
+        return self.seek_data(member)
+
+    def seek_data(self, member: zipfile.ZipInfo) -> int:
         file = self.source.file
         file.seek(member.header_offset)
         signature, name_bytes, extra_bytes = LOCAL_HEADER.unpack(file.read(LOCAL_HEADER.size))
-        if signature != MEMBER_SIGNATURE or member.file_size != member.compress_size:
+        if signature != MEMBER_SIGNATURE:
             raise LoadError(f"it is damaged: its directory is wrong about {member.filename!r}")
         return file.seek(member.header_offset + LOCAL_HEADER.size + name_bytes + extra_bytes)
 
     def open(self, member: zipfile.ZipInfo) -> IO[bytes]:
         """A stream that verifies the checksum. The member's `file_size` is safe to allocate afterwards."""
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            self.check_expansion(member)
         if member.file_size > max(PLAUSIBLE_RATIO * member.compress_size, CHUNK_BYTES):
             with self.zip.open(member) as stream:
                 if skip_rest(stream) != member.file_size:
                     raise LoadError(f"it is truncated: {member.filename!r} claims {member.file_size} bytes")
         return self.zip.open(member)
+
+    def check_expansion(self, member: zipfile.ZipInfo) -> None:
+        """With any method but deflate, zipfile unpacks all that it has read at once, however much that makes."""
+        self.seek_data(member)
+        unpacker, packed = unpacker_for(member.compress_type, self.source.file.read(member.compress_size))
+        length = len(unpacker.decompress(packed, CHUNK_BYTES))
+        while not (unpacker.eof or unpacker.needs_input):
+            if length > member.file_size:
+                raise LoadError(f"it is damaged: {member.filename!r} is longer than its {member.file_size} bytes")
+            length += len(unpacker.decompress(b"", CHUNK_BYTES))
+
+
+def unpacker_for(method: int, packed: bytes) -> tuple[Any, bytes]:
+    """A decompressor, and a member's bytes as that takes them. Python may have been built without either."""
+    with fork_guard:
+        if method == zipfile.ZIP_BZIP2:
+            import bz2
+
+            return bz2.BZ2Decompressor(), packed
+        if method == zipfile.ZIP_LZMA:
+            import lzma
+
+            settings, unknown_length = packed[4:9], b"\xff" * 8
+            return lzma.LZMADecompressor(lzma.FORMAT_ALONE, MOST_LZMA_BYTES), settings + unknown_length + packed[9:]
+    raise LoadError(f"it is damaged, or compressed by method {method}, which is none of deflate, bzip2 and LZMA")
 
 
 def skip_rest(stream: IO[bytes]) -> int:

@@ -1,7 +1,9 @@
-"""`.npy` and `.npz`. NumPy writes and parses the headers."""
+"""`.npy` and `.npz`. NumPy writes the headers, and reads the dtypes in them."""
 
+import ast
 import io
 import math
+import re
 from typing import IO, Any
 from zipfile import ZipInfo
 
@@ -18,11 +20,9 @@ from tinytensor._tensor import Tensor
 # The comment of the member that was saved from a tensor, not a dict. Stored files depend on it for good.
 LONE_TENSOR = b"tinytensor: one tensor"
 
-# Version 3 differs from 2 only in the encoding of records' field names, and tensors have no records.
-HEADER_READERS = {
-    (1, 0): npy.read_array_header_1_0, (2, 0): npy.read_array_header_2_0, (3, 0): npy.read_array_header_2_0,
-}
+ENCODINGS = {(1, 0): "latin1", (2, 0): "latin1", (3, 0): "utf-8"}  # of the header, by version
 LONGEST_HEADER = 10_000  # NumPy's own limit, which it applies only after reading
+DIVIDED_UNIT = r"(?:[Mm]8|64)\[[^]]*/"  # as in "M8[s/0]", which makes NumPy divide by zero; it writes no such unit
 DESCRIPTIONS = {dtype: np.dtype(name).str for name, dtype in BY_NAME.items() if name != "bfloat16"}
 
 
@@ -34,14 +34,14 @@ class Header:
 
     def __init__(self, stream: IO[bytes], length: int) -> None:
         version = npy.read_magic(stream)
-        if version not in HEADER_READERS:
+        if version not in ENCODINGS:
             raise LoadError(f"its .npy version, {version}, is unknown")
-        prefix = stream.read(2 if version == (1, 0) else 4)
-        text_bytes = int.from_bytes(prefix, "little")
+        text_bytes = int.from_bytes(stream.read(2 if version == (1, 0) else 4), "little")
         if text_bytes > LONGEST_HEADER:
             raise LoadError(f"its header claims to be {text_bytes} bytes long")
-        text = io.BytesIO(prefix + stream.read(text_bytes))
-        self.shape, self.fortran_order, self.dtype = HEADER_READERS[version](text)
+        if len(text := stream.read(text_bytes)) < text_bytes:
+            raise LoadError("it is truncated: its header ends early")
+        self.shape, self.fortran_order, self.dtype = parse_header(text.decode(ENCODINGS[version]))
         if min(self.shape, default=0) < 0:
             raise LoadError("its header has a negative size")
         self.data_start = stream.tell()
@@ -58,6 +58,19 @@ class Header:
         shape = self.shape[::-1] if self.fortran_order else self.shape
         tensor = source.tensor(stream, BY_NAME[self.dtype.name], shape, offset, not self.dtype.isnative)
         return tensor.permute(tuple(reversed(range(len(shape))))) if self.fortran_order else tensor
+
+
+def parse_header(text: str) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    try:
+        fields = ast.literal_eval(re.sub(r"(?<=\d)L(?=[,)])", "", text))  # Python 2 wrote sizes such as 3L
+    except (SyntaxError, ValueError, MemoryError):  # the last is how Python's parser says "nested too deeply"
+        raise LoadError("it is truncated or damaged: its header cannot be parsed") from None
+    match fields:
+        case {"shape": tuple(shape), "fortran_order": bool(fortran_order), "descr": description, **others} if (
+            not others and all(type(size) is int for size in shape) and not re.search(DIVIDED_UNIT, repr(description))
+        ):
+            return shape, fortran_order, npy.descr_to_dtype(description)
+    raise LoadError("it is damaged: its header lacks a valid shape, order or dtype")
 
 
 def read_npy(source: Source) -> Tensor:

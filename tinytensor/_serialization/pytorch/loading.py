@@ -12,6 +12,7 @@ from tinytensor._core.storage import UntypedStorage
 from tinytensor._serialization.archives import Archive
 from tinytensor._serialization.filling import tight_storage
 from tinytensor._serialization.mapping import substorage
+from tinytensor._serialization.pytorch.names import LONGEST_NAME
 from tinytensor._serialization.pytorch.pruning import LeftOut, prune
 from tinytensor._serialization.pytorch.rebuilding import Rebuilder, StorageClass
 from tinytensor._serialization.pytorch.unpickling import RestrictedUnpickler
@@ -103,6 +104,8 @@ def storage_id(saved: object) -> StorageId:
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, str | bytes) and len(value) > LONGEST_NAME:
+        raise LoadError(f"it is damaged: a storage has a name of {len(value)} characters")
     if type(value) is str:
         return value
     if type(value) is bytes:  # from Python 2, with `encoding="bytes"`

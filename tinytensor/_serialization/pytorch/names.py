@@ -5,6 +5,9 @@ from tinytensor._core.dtype import BY_NAME
 from tinytensor._core.shape import Size
 from tinytensor._tensor import Tensor
 
+# A pickle can use one long name, or one long tuple of arguments, again and again for a few bytes each time.
+LONGEST_NAME, MOST_ARGUMENTS = 1000, 16
+
 COUNTERPARTS: dict[str, object] = {
     "torch.Tensor": Tensor, "torch.Size": Size, "torch.device": device,
     **{f"torch.{name}": dtype for name, dtype in BY_NAME.items()},
@@ -17,7 +20,7 @@ STORAGE_CLASSES = {BY_NAME[name]: f"torch.{prefix}Storage" for name, prefix in {
     "complex64": "ComplexFloat", "complex128": "ComplexDouble",
 }.items()}
 
-MISSING_DTYPE = r"torch\.(b?complex32|float[468]_\w+|bits\d+(x\d)?|u?int[1-7]|qu?int\d+(x\d)?)"
+MISSING_DTYPE = r"torch\.(b?complex32|float[468]_\w{1,20}|bits\d\d?(x\d)?|u?int[1-7]|qu?int\d\d?(x\d)?)"
 # Patterns of the names that only these kinds of tensor need, and what to do in PyTorch before saving one.
 MISSING_KINDS = {
     r"torch\.(_utils\._rebuild_sparse\w*|sparse_\w+)": ("sparse", "convert it with to_dense()"),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-LONGEST_NAME = 500  # a small file could otherwise make a huge warning
+LONGEST_PATH = 500  # a small file could otherwise make huge paths, and very many
 
 
 class LeftOut:
@@ -17,18 +17,18 @@ def prune(checkpoint: object, left_out: dict[str, str]) -> Any:
     done: dict[int, tuple[object, object]] = {}  # each object is held, so that its id is not used again
 
     def visit(value: Any, path: str) -> Any:
+        path = path[-LONGEST_PATH:]
         if isinstance(value, LeftOut):
-            left_out[path[-LONGEST_NAME:]] = value.dtype
+            left_out[path] = value.dtype
             return None
         if id(value) in done:
             return done[id(value)][1]
         done[id(value)] = value, value
         if isinstance(value, dict):
             for position, (key, item) in enumerate(list(value.items())):
-                label = repr(key)[-LONGEST_NAME:] if isinstance(key, str | int) else f"<key {position}>"
-                gone = key if isinstance(key, LeftOut) else item
-                kept = visit(gone, f"{path}[{label}]" if path else label)
-                if isinstance(gone, LeftOut):
+                label = label_of(key, position)
+                inner = f"{path}[{label}]" if path else label
+                if visit(key, inner) is not key or ((kept := visit(item, inner)) is None and item is not None):
                     del value[key]
                 elif kept is not item:
                     value[key] = kept
@@ -38,10 +38,16 @@ def prune(checkpoint: object, left_out: dict[str, str]) -> Any:
                 done[id(value)] = value, with_items(value, items)
         if not callable(value) and isinstance(attributes := getattr(value, "__dict__", None), dict):
             for name, item in list(attributes.items()):
-                attributes[name] = visit(item, f"{path}.{name}")
+                attributes[name] = visit(item, f"{path}.{str(name)[-LONGEST_PATH:]}")
         return done[id(value)][1]
 
     return visit(checkpoint, "")
+
+
+def label_of(key: object, position: int) -> str:
+    if isinstance(key, str):
+        return repr(key[-LONGEST_PATH:])
+    return repr(key) if isinstance(key, int) and key.bit_length() <= 64 else f"<key {position}>"
 
 
 def with_items(container: Any, items: list[Any]) -> Any:

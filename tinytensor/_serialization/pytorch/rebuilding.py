@@ -12,6 +12,7 @@ from tinytensor._serialization.pytorch.names import (
     COUNTERPARTS,
     MISSING_DTYPE,
     MISSING_KINDS,
+    MOST_ARGUMENTS,
     STORAGE_CLASSES,
     UNTYPED_STORAGE,
 )
@@ -139,7 +140,8 @@ class Rebuilder(dict[str, Any]):
 
     def from_type(self, function: Any, cls: object, arguments: object, attributes: object) -> Tensor | LeftOut:
         """A subclass, or a tensor with attributes. Ours can be neither."""
-        if type(arguments) is not tuple or not any(function is known for known in self.functions.values()):
+        is_plain = any(function is known for known in self.functions.values()) and function != self.from_type
+        if not is_plain or type(arguments) is not tuple or len(arguments) > MOST_ARGUMENTS:
             raise LoadError("it is damaged: a tensor with attributes is not made as tensors are")
         return plain_tensor(function(*arguments))
 

@@ -14,6 +14,8 @@ from typing import IO, Any
 
 from tinytensor._core.device import device
 from tinytensor._core.shape import Size
+from tinytensor._serialization.pytorch.keys import KeyBudget
+from tinytensor._serialization.pytorch.names import LONGEST_NAME, MOST_ARGUMENTS
 from tinytensor._serialization.reading import LoadError
 
 PLAIN_NAMES: dict[str, Any] = {
@@ -29,8 +31,7 @@ SIGNATURES: dict[object, list[tuple[type, ...]]] = {
     bytes: [()], bytearray: [(), (bytes,), (str, str)], codecs.encode: [(str, str)], complex: [(float, float)],
     Size: [(tuple,), (list,)], device: [(str,), (str, int)],
 }
-MOST_TUPLES_IN_A_KEY = 100
-LONGEST_LINE = 1000
+LAST_DEVICE = (1 << 63) - 1
 
 U1, U2, U4, U8, I4, F8 = map(struct.Struct, ("<B", "<H", "<I", "<Q", "<i", ">d"))
 CONSTANTS = {pickle.NONE: None, pickle.NEWTRUE: True, pickle.NEWFALSE: False, pickle.EMPTY_TUPLE: ()}
@@ -58,6 +59,7 @@ class RestrictedUnpickler:
         self.file, self.size, self.names, self.persistent_load = file, size, names, persistent_load
         self.functions = set(map(id, functions))
         self.copied_items = 0
+        self.keys = KeyBudget(file.tell)
         text = partial(str, encoding="utf-8", errors="surrogatepass")
         python2_text = bytes if encoding == "bytes" else partial(str, encoding=encoding, errors=errors)
         integer = partial(int.from_bytes, byteorder="little", signed=True)
@@ -116,7 +118,7 @@ class RestrictedUnpickler:
             elif code in ADDITIONS:
                 kind, count = ADDITIONS[code]
                 items, stack = (take(stack, count), stack) if count else (stack, marked.pop())
-                add_items(stack[-1], kind, items)
+                self.add_items(stack[-1], kind, items)
             elif code == pickle.BUILD:
                 state = stack.pop()
                 self.set_attributes(stack[-1], state)
@@ -126,7 +128,8 @@ class RestrictedUnpickler:
                 stack.append(self.find(*take(stack, 2)))
             elif code == pickle.FROZENSET:
                 items, stack = stack, marked.pop()
-                stack.append(frozenset(check_keys(items)))
+                self.keys.spend(items)
+                stack.append(frozenset(items))
             elif code in (pickle.INT, pickle.LONG):
                 digits = self.line()
                 stack.append(digits == "01" if digits in ("00", "01") else int(digits.removesuffix("L")))
@@ -143,14 +146,14 @@ class RestrictedUnpickler:
         return stack.pop()
 
     def line(self) -> str:
-        line = self.file.readline(LONGEST_LINE)
+        line = self.file.readline(LONGEST_NAME)
         if not line.endswith(b"\n"):
             raise LoadError("it is truncated or damaged: a name in its pickle has no end")
         return line[:-1].decode()
 
     def find(self, module: object, name: object) -> Any:
-        if type(module) is not str or type(name) is not str:
-            raise LoadError("it is damaged: a name in its pickle is not text")
+        if type(module) is not str or type(name) is not str or len(module) + len(name) > LONGEST_NAME:
+            raise LoadError("it is damaged: a name in its pickle is not text, or is too long")
         full_name = f"{module}.{name}"
         if full_name in PLAIN_NAMES:
             return PLAIN_NAMES[full_name]
@@ -165,6 +168,8 @@ class RestrictedUnpickler:
     def call(self, function: Any, arguments: Any) -> Any:
         if type(arguments) is not tuple or not callable(function):
             raise LoadError(f"it is damaged: its pickle calls a {type(function).__name__}")
+        if len(arguments) > MOST_ARGUMENTS:
+            raise LoadError(f"it is damaged: its pickle makes a call with {len(arguments)} arguments")
         if id(function) in self.functions:
             return function(*arguments)
         types = tuple(map(type, arguments))
@@ -176,17 +181,33 @@ class RestrictedUnpickler:
         if arguments and function is not complex:
             self.count_copy(arguments[0])
             if function is OrderedDict:  # Python 2 gives pairs
-                return OrderedDict((check_keys([key])[0], value) for key, value in map(pair, arguments[0]))
-            if function in (set, frozenset):
-                check_keys(arguments[0])
+                self.keys.spend(key for key, _ in map(pair, arguments[0]))
+            if function in (set, frozenset, Counter):
+                self.keys.spend(arguments[0])
             if function is Size and any(type(size) is not int for size in arguments[0]):
                 raise LoadError("it is damaged: a Size in its pickle holds something other than ints")
+            if function is device and (device(*arguments).index or 0) > LAST_DEVICE:  # it is hashed by its digits
+                raise LoadError("it is damaged: a device in its pickle has a huge index")
         return function(*arguments)
+
+    def add_items(self, target: Any, kind: type, items: list[Any]) -> None:
+        if not isinstance(target, kind):
+            raise LoadError(f"it is damaged: its pickle takes a {type(target).__name__} for a {kind.__name__}")
+        if isinstance(target, dict):
+            self.keys.spend(items[::2], target)
+            for key, value in zip(items[::2], items[1::2], strict=True):
+                target[key] = value
+        elif isinstance(target, set):
+            self.keys.spend(items, target)
+            target.update(items)
+        elif isinstance(target, list):
+            target.extend(items)
 
     def set_attributes(self, target: object, state: object) -> None:
         """A state dict has its `_metadata` so."""
         if type(target) is not OrderedDict or type(state) is not dict:
             raise LoadError(f"its pickle sets the state of a {type(target).__name__}, which needs weights_only=False")
+        self.keys.spend(state)
         if any(type(name) is not str or hasattr(OrderedDict, name) for name in state):
             raise LoadError("its pickle replaces a method of an OrderedDict, which needs weights_only=False")
         self.count_copy(state)
@@ -211,27 +232,3 @@ def pair(item: Any) -> Any:
     if type(item) not in (list, tuple) or len(item) != 2:
         raise LoadError("it is damaged: an item of an OrderedDict in its pickle is not a pair")
     return item
-
-
-def add_items(target: Any, kind: type, items: list[Any]) -> None:
-    if not isinstance(target, kind):
-        raise LoadError(f"it is damaged: its pickle takes a {type(target).__name__} for a {kind.__name__}")
-    if isinstance(target, dict):
-        for key, value in zip(check_keys(items[::2]), items[1::2], strict=True):
-            target[key] = value
-    elif isinstance(target, set):
-        target.update(check_keys(items))
-    elif isinstance(target, list):
-        target.extend(items)
-
-
-def check_keys(keys: list[Any]) -> list[Any]:
-    """Hashing a tuple recurses without a limit, and visits an item once for each way to reach it."""
-    for key in keys:
-        if type(key) is tuple:
-            tuples = [key]
-            for each in tuples:
-                tuples += [item for item in each if type(item) is tuple]
-                if len(tuples) > MOST_TUPLES_IN_A_KEY:
-                    raise LoadError("a key in its pickle is a very deep tuple, which needs weights_only=False")
-    return keys
