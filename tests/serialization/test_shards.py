@@ -41,6 +41,13 @@ def test_a_dtype_that_we_lack_is_left_out(index):
         assert list(tt.load(index)) == ["a"]
 
 
+def test_a_shard_with_several_spellings_loads_once(index):
+    tt.save(dict.fromkeys("ab", tt.ones(1)), index.with_name("1.bin"))
+    write(index, {"a": "1.bin", "b": ".//1.bin"})
+    loaded = tt.load(index)
+    assert loaded["a"] is loaded["b"]
+
+
 def test_bad_indexes(index):
     outside = index.parent.with_name("outside.bin")
     for path in outside, index.with_name("1.bin"):
@@ -48,6 +55,7 @@ def test_bad_indexes(index):
     tt.save(tt.ones(1), index.with_name("lone.bin"))
     for weight_map, cause in (
         ({"a": "../outside.bin"}, "outside its folder"), ({"a": str(outside)}, "outside its folder"),
+        ({"a": "..\\outside.bin"}, "outside its folder"), ({"a": "C:1.bin"}, "outside its folder"),
         ({"b": "1.bin"}, "'1.bin' lacks 'b'"), ({"a": "lone.bin"}, "not a dict"), ({"a": index.name}, "none of"),
         ({"a": 1}, "weight_map"), ([], "weight_map"),
     ):

@@ -16,7 +16,7 @@ from tinytensor._core.device import check_device
 from tinytensor._core.forks import fork_guard
 from tinytensor._serialization.reading import CallerError, LoadError, Options, Source
 from tinytensor._serialization.replacing import write_file
-from tinytensor._serialization.streams import Writer, seekable, write_to
+from tinytensor._serialization.streams import Writer, can_seek, seekable, write_to
 
 HEAD_BYTES = 512
 LEGACY_MAGIC = 0x1950A86A20F9469CFC6C
@@ -93,7 +93,7 @@ def read_file(f: Any, name: str | None, options: Options, is_shard: bool = False
     with ExitStack() as stack:
         file = stack.enter_context(open(f, "rb")) if is_path(f) else f
         on_disk: tuple[int, int] | None
-        if is_path(f) and file.seekable():
+        if is_path(f) and can_seek(file):
             on_disk = file.fileno(), 0
         else:
             file, on_disk = stack.enter_context(seekable(file))

@@ -4,6 +4,7 @@ import errno
 import json
 import os
 from collections.abc import Callable
+from pathlib import PureWindowsPath
 from typing import Any
 
 from tinytensor._serialization.reading import LoadError, Source
@@ -39,13 +40,14 @@ def read_weight_map(source: Source) -> dict[str, str]:
         raise LoadError(f"it is truncated or damaged JSON ({error})") from None
     match index:
         case {"weight_map": dict(weight_map)} if all(isinstance(shard, str) for shard in weight_map.values()):
-            return weight_map
+            return {key: os.path.normpath(shard) for key, shard in weight_map.items()}  # or one could load many times
     raise LoadError("it is JSON without a 'weight_map' of file names, and so no index of a sharded checkpoint")
 
 
 def shard_path(index: str, shard: str) -> str:
     """Links are followed wherever they lead, because a download cache consists of them."""
-    if os.path.isabs(shard) or os.pardir in shard.split(os.sep):
+    name = PureWindowsPath(shard)  # it knows both separators, and drives, so an index means the same everywhere
+    if name.anchor or os.pardir in name.parts:
         raise LoadError(f"its shard {shard!r} lies outside its folder")
     path = os.path.join(os.path.dirname(index), shard)
     if not os.path.isfile(path):

@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -83,16 +84,21 @@ def seekable(file: Any) -> Iterator[tuple[IO[bytes], tuple[int, int] | None]]:
         return
     if hasattr(file, "writable") and file.writable():
         file.flush()  # the descriptor would not see what is still in the buffer
-    # The descriptor of any other class may be that of other bytes, as a gzip file's is.
-    is_plain = type(file.raw if type(file) in (io.BufferedReader, io.BufferedRandom) else file) is io.FileIO
     remainder = Remainder(file)
     with io.BufferedReader(remainder) as buffered:
-        yield buffered, (file.fileno(), remainder.start) if is_plain else None
+        yield buffered, (file.fileno(), remainder.start) if is_plain(file) else None
         remainder.seek(buffered.tell())
+
+
+def is_plain(file: Any) -> bool:
+    """The descriptor of any other class may be that of other bytes, as a gzip file's is."""
+    return type(file.raw if type(file) in (io.BufferedReader, io.BufferedRandom) else file) is io.FileIO
 
 
 def can_seek(file: Any) -> bool:
     try:
+        if is_plain(file) and stat.S_ISFIFO(os.fstat(file.fileno()).st_mode):  # on Windows, a pipe says that it can
+            return False
         if hasattr(file, "seekable") and not file.seekable():
             return False
         file.seek(file.tell())
