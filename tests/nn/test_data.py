@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import socket
 import time
 
 import numpy as np
@@ -44,7 +45,7 @@ class Draws(Rows):
         return tt.rand(()).item(), np.random.rand()
 
 
-@pytest.mark.parametrize("context", ["fork", "spawn"])
+@pytest.mark.parametrize("context", multiprocessing.get_all_start_methods())
 def test_workers_give_every_sample_in_order_on_each_pass(context):
     loader = data.DataLoader(Rows(), None, num_workers=2, multiprocessing_context=context, persistent_workers=True)
     next(iter(loader))
@@ -80,10 +81,22 @@ def test_a_lost_worker_is_reported_and_the_others_stop(fault, timeout, message):
     assert not multiprocessing.active_children()
 
 
-def test_each_worker_and_pass_has_its_own_numbers_which_a_seed_repeats():
+def test_a_default_timeout_for_sockets_does_not_cut_a_batch_short():
+    socket.setdefaulttimeout(0.01)
+    try:
+        batches = iter(data.DataLoader([tt.zeros(5_000_000)], num_workers=1, timeout=60))
+    finally:
+        socket.setdefaulttimeout(None)
+    time.sleep(0.5)
+    assert next(batches).shape == (1, 5_000_000)
+
+
+@pytest.mark.parametrize("context", [None, "spawn"])
+def test_each_worker_and_pass_has_its_own_numbers_which_a_seed_repeats(context):
     def two_passes():
         tt.manual_seed(0)
-        return [number for _ in range(2) for pair in data.DataLoader(Draws(), None, num_workers=2) for number in pair]
+        loader = data.DataLoader(Draws(), None, num_workers=2, multiprocessing_context=context)
+        return [number for _ in range(2) for pair in loader for number in pair]
 
     assert len(set(numbers := two_passes())) == 28 and numbers == two_passes()
 

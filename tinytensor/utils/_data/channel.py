@@ -4,12 +4,24 @@ from __future__ import annotations
 
 import pickle
 import struct
-from socket import socket
+from socket import AF_INET, AF_INET6, IPPROTO_TCP, SO_SNDBUF, SOL_SOCKET, TCP_NODELAY, socket, socketpair
 from typing import Any
 
 import tinytensor as tt
 
 _LARGE = 1 << 16  # smaller buffers stay inside the pickle
+_SOCKET_BYTES = 4 << 20
+
+
+def new_channel() -> tuple[socket, socket]:
+    """The caller's end, and the worker's."""
+    ours, theirs = socketpair()
+    theirs.setsockopt(SOL_SOCKET, SO_SNDBUF, _SOCKET_BYTES)
+    for end in ours, theirs:
+        end.setblocking(True)  # whatever `setdefaulttimeout` says
+        if end.family in (AF_INET, AF_INET6):  # as on Windows, where TCP would hold small messages back
+            end.setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)
+    return ours, theirs
 
 
 def encode(value: object) -> list[Any]:

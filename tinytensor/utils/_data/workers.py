@@ -19,12 +19,11 @@ from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 import tinytensor as tt
-from tinytensor.utils._data.channel import encode, receive, send
+from tinytensor.utils._data.channel import encode, new_channel, receive, send
 from tinytensor.utils._data.reading import Reader, WorkerInfo, set_worker_info
 from tinytensor.utils._data.samplers import take
 
 BATCH, FAILURE, END, RESTART, STOP = range(5)  # the first item of a message
-_SOCKET_BYTES = 4 << 20
 _PATIENCE = 5  # seconds for a worker to end by itself
 
 
@@ -59,12 +58,13 @@ def _answer(reader: Reader, indices: Any, failure: Exception | None, worker: int
 
 def _work(channel: socket.socket, reader: Reader, info: WorkerInfo, prepare: Callable[[int], object] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the caller gets Ctrl-C too, and stops its workers
+    channel.setblocking(True)  # a spawned process has made the socket anew
     set_worker_info(info)
     tt.set_num_threads(1)
     tt.manual_seed(info.seed)
     random.seed(info.seed)
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(info.seed % 2**32)
+    if "numpy" in sys.modules:  # it loads `random` on first use, which in a spawned process may be yet to come
+        sys.modules["numpy"].random.seed(info.seed % 2**32)
     failure, parent = None, multiprocessing.parent_process()
     try:
         if prepare is not None:
@@ -108,9 +108,8 @@ class Pool:
         given = loader.multiprocessing_context
         context: Any = multiprocessing.get_context(given) if isinstance(given, str | None) else given
         for i in range(loader.num_workers):
-            ours, theirs = socket.socketpair()
+            ours, theirs = new_channel()
             with theirs:
-                theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SOCKET_BYTES)
                 info = WorkerInfo(i, loader.num_workers, seed + i, reader.dataset)
                 process = context.Process(target=_work, args=(theirs, reader, info, loader.worker_init_fn), daemon=True)
                 try:
