@@ -9,14 +9,18 @@ from tinytensor._engine.declaring import operations_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
 
-def export(namespace: dict[str, Any]) -> None:
-    """Add the declared functions to a module's `globals()`, and list its public names."""
-    for name, member in operations_of(namespace["__name__"]).items():
+def export(namespace: dict[str, Any], others: Mapping[str, Any] = {}) -> None:
+    """Add the declared functions and `others` to a module's `globals()`, and list its public names.
+
+    Several threads may be doing so at once.
+    """
+    for name, member in {**operations_of(namespace["__name__"]), **others}.items():
         namespace.setdefault(name, member)  # it may have been patched already
-    namespace["__all__"] = sorted(name for name in namespace if not name.startswith("_"))
+    namespace["__all__"] = sorted({name for name in namespace.copy() if not name.startswith("_")}.union(others))
     claim(namespace)
 
 
@@ -35,10 +39,7 @@ def export_lazily(namespace: dict[str, Any], source: str) -> None:
     def load() -> None:
         with fork_guard:
             __import__(source)
-        others = sys.modules[source].EXPORTS
-        namespace.update(others | namespace)
-        export(namespace)
-        namespace["__all__"] = sorted({*namespace["__all__"], *others})
+        export(namespace, sys.modules[source].EXPORTS)
         for hook in ("__getattr__", "__dir__"):  # they would slow every lookup
             namespace.pop(hook, None)
 

@@ -18,11 +18,12 @@ _WIDE_RANGE = 1 << 28  # from here on an integer takes two words
 
 
 class Mersenne(np.random.Generator):
+    spare: float | None = None  # the second normal of a pair
+
     def __init__(self, seed: int) -> None:
         bits = np.random.MT19937(0)
         bits.state = np.random.RandomState(seed & 0xFFFF_FFFF).get_state(legacy=False)  # type: ignore[assignment]
         super().__init__(bits)
-        self.spare: float | None = None
 
     def saved(self, seed: int) -> tt.Tensor:
         state = self.bit_generator.state["state"]
@@ -71,7 +72,8 @@ class Mersenne(np.random.Generator):
             piece.copy_(tt.stack([angle.cos() * radius, angle.sin() * radius], 1).mul_(std).add_(mean).view(-1))
 
     def normal_pairs(self, count: int) -> Any:
-        held = [] if self.spare is None else [self.spare]
+        spare = vars(self).pop("spare", None)  # in one step, so that no two threads get it
+        held = [] if spare is None else [spare]
         first, second = self.shares((count - len(held) + 1) // 2 * 2, 53).reshape(-1, 2).T
         radius, angle = np.sqrt(-2 * np.log1p(-second)), 2 * np.pi * first
         drawn = np.concatenate([held, np.stack([radius * np.cos(angle), radius * np.sin(angle)], 1).ravel()])

@@ -50,10 +50,10 @@ def add_hook(module: Any, table: str, hook: Hook, prepend: bool = False, **flags
     hooks: OrderedDict[int, Hook] = getattr(module, table)
     marked = [getattr(module, f"{table}_{flag}") for flag, wanted in flags.items() if wanted]
     handle = RemovableHandle(hooks, extra_dict=marked)
+    for each in marked:  # first, since another thread may call the hook at once
+        each[handle.id] = True
     hooks[handle.id] = hook
     hooks.move_to_end(handle.id, last=not prepend)
-    for each in marked:
-        each[handle.id] = True
     return handle
 
 
