@@ -1,5 +1,6 @@
 """What is ours alone in modules: the meta device, the fast stream and stored models. `oracle/` compares the rest."""
 
+import contextvars
 import copy
 import pickle
 import threading
@@ -11,6 +12,7 @@ from support import with_threads
 
 import tinytensor as tt
 from tinytensor import nn
+from tinytensor._engine import meta
 
 
 def model():
@@ -30,11 +32,12 @@ def test_a_model_built_on_meta_takes_no_memory_and_then_its_weights():
 @pytest.mark.parametrize("text", [
     "(x * 2 + tt.ones(3)).T", "tt.cat([x, x], 1).tril()", "x[None, 1:].long()", "x.unsqueeze_(0)", "x.max(1).indices",
     "tt.zeros_like(x).normal_()", "x.new_ones(5)", "1 / x @ x.T", "copy.deepcopy(x)", "x.sum() > 0",
-    "x.long() // x.long()", "x.repeat_interleave(2, 0)",
+    "x.long() // x.long()", "x.repeat_interleave(2, 0)", "x.long().divide(x.long(), rounding_mode='floor')",
+    "tt.nn.functional.one_hot(x.long(), 4)",
 ])
 def test_a_meta_result_has_the_real_ones_shape_and_dtype(text):
-    meta, real = (eval(text, {"tt": tt, "copy": copy, "x": tt.ones(2, 3, device=each)}) for each in ("meta", "cpu"))
-    assert (meta.is_meta, meta.shape, meta.dtype) == (True, real.shape, real.dtype)
+    empty, real = (eval(text, {"tt": tt, "copy": copy, "x": tt.ones(2, 3, device=each)}) for each in ("meta", "cpu"))
+    assert (empty.is_meta, empty.shape, empty.dtype) == (True, real.shape, real.dtype)
 
 
 @pytest.mark.parametrize("text", [
@@ -42,10 +45,17 @@ def test_a_meta_result_has_the_real_ones_shape_and_dtype(text):
     "tt.ones(1).copy_(x)", "tt.add(x, x, out=tt.ones(1))", "tt.equal(x, x)", "pickle.dumps(x)", "tt.feed(x).item()",
     "tt.tensor([x, x]).tolist()", "tt.ones(1).__setitem__(0, x)", "x.to(tt.ones(1))", "x.untyped_storage()",
     "tt.arange(x[0])", "tt.zeros(x[0].long())", "x.repeat_interleave(x.long())", "tt.nn.functional.one_hot(x.long())",
+    "tt.nn.functional.one_hot(x.long(), -1)", "tt.nn.functional.one_hot(x.long(), num_classes=-1)",
 ])
 def test_a_meta_tensor_gives_no_values(text):
     with pytest.raises((NotImplementedError, TypeError)):
         eval(text, {"tt": tt, "pickle": pickle, "x": tt.ones(1).to("meta")})
+
+
+def test_the_operations_that_meta_tensors_single_out_are_declared_under_those_names():
+    members = [getattr(owner, name) for owner in (tt, tt.Tensor, tt.testing) for name in dir(owner)]
+    known = {each._declaration.name for each in members if type(each) is type(tt.cat)} | {*dir(object), *dir(int)}
+    assert meta.READING | meta.KEEPING_SHAPE | meta.DIVIDING | meta.TAKING_SHAPE <= known
 
 
 def test_the_default_device_is_the_threads_own_and_nests():
@@ -102,6 +112,17 @@ def test_hooks_can_take_keywords_and_run_after_a_failure():
     with pytest.raises(KeyError):
         layer(y=6)
     assert seen == [5, None]
+
+
+def test_a_context_that_outlives_a_cached_block_sees_new_weights():
+    layer = nn.utils.parametrize.register_parametrization(nn.Linear(1, 1), "weight", nn.Tanh())
+    with nn.utils.parametrize.cached():
+        with nn.utils.parametrize.cached():
+            weight = layer.weight
+        assert layer.weight is weight
+        inherited = contextvars.copy_context()
+    layer.parametrizations.weight.original.zero_()
+    assert inherited.run(lambda: layer.weight.item()) == 0
 
 
 def test_a_stored_model_and_generator_still_open():

@@ -168,7 +168,9 @@ def size_arguments(name: str, args: list[Any], keywords: dict[str, Any]) -> list
     """Those whose values would decide the result's shape."""
     if name in ("repeat_interleave", "tensor_split"):
         return args[1:] or args
-    if name in ("one_hot", "where"):
+    if name == "one_hot":
+        return args if [*args[1:], keywords.get("num_classes", -1)][0] == -1 else []
+    if name == "where":
         return args if len(args) + len(keywords) == 1 else []
     if name in TAKING_SHAPE or name == "arange":
         return args[1:] if name.startswith("new_") else args
@@ -176,8 +178,9 @@ def size_arguments(name: str, args: list[Any], keywords: dict[str, Any]) -> list
 
 
 def on_stand_ins(function: Callable[..., Any], args: list[Any], keywords: dict[str, Any]) -> Any:
-    name = getattr(function, "__name__", "")
-    first, in_place = args[0] if args else None, name.endswith("_") and not name.endswith("__")
+    called = getattr(function, "__name__", "")
+    first, in_place = args[0] if args else None, called.endswith("_") and not called.endswith("__")
+    name = function._declaration.name if type(function) is Operation else called  # the same for all its aliases
     if name in READING or metas_in(size_arguments(name, args, keywords)) or keywords.get("out") is not None:
         refuse()
     if in_place and type(first) is not MetaTensor:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tinytensor import Tensor
 from tinytensor.nn._layers import Module, Parameter
+from tinytensor.nn.utils._parametrize import Changed
 from tinytensor.nn.utils._reparametrized import (
-    Changed,
     _output_dim,
     _singular_guesses,
     _spectral_norm,
@@ -30,7 +30,7 @@ class _WeightNormHook:
 
 
 class _SpectralNormHook:
-    """Likewise."""
+    """The hook that divides the weight before each call."""
 
     parts: tuple[str, ...] = "orig", "u", "v"
 

@@ -12,7 +12,8 @@ from tinytensor.nn._layers import Module, ModuleDict, ModuleList, Parameter
 
 Changed = TypeVar("Changed", bound=Module)
 
-_cache: ContextVar[dict[Module, Tensor] | None] = ContextVar("cache", default=None)
+# A task, or without the GIL a thread, inherits this and may outlive the block. So the block's end empties the list.
+_caches: ContextVar[Sequence[dict[Module, Tensor]]] = ContextVar("caches", default=())
 
 
 class ParametrizationList(ModuleList):
@@ -56,19 +57,20 @@ class ParametrizationList(ModuleList):
 @contextmanager
 def cached() -> Iterator[None]:
     """Inside this block each parametrized tensor is computed once."""
-    token = _cache.set({} if _cache.get() is None else _cache.get())
+    token = _caches.set(caches := [*_caches.get()] or [{}])
     try:
         yield
     finally:
-        _cache.reset(token)
+        caches.clear()
+        _caches.reset(token)
 
 
 def _computed(name: str) -> property:
     def get(module: Module) -> Any:
-        functions, cache = module.parametrizations[name], _cache.get()
-        if cache is None:
-            return functions()
-        return cache[functions] if functions in cache else cache.setdefault(functions, functions())
+        functions = module.parametrizations[name]
+        for cache in _caches.get():
+            return cache[functions] if functions in cache else cache.setdefault(functions, functions())
+        return functions()
 
     return property(get, lambda module, value: module.parametrizations[name].right_inverse(value))
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar
+from typing import Any
 
 from tinytensor import Tensor
 from tinytensor.nn import functional as F
 from tinytensor.nn._layers import Module
-from tinytensor.nn.utils._parametrize import register_parametrization
-
-Changed = TypeVar("Changed", bound=Module)
+from tinytensor.nn.utils._parametrize import Changed, register_parametrization
 
 
 def norm_except_dim(v: Tensor, pow: float = 2, dim: int = 0) -> Tensor:
