@@ -106,6 +106,11 @@ SCRIPTS = """
     [m := nn.Sequential(nn.ReLU(), nn.Tanh(), nn.GELU()), m.insert(1, nn.ELU()), m.pop(0), repr(m[1:] * 2)][-1]
     [m := nn.ModuleDict({'b': nn.PReLU()}), m.update([('a', m.b)]), [*m.state_dict(), len([*m.parameters()])]][2]
     [m := nn.Module(), setattr(m, 'b', nn.Buffer(r(1), persistent=False)), dict(m.named_buffers()), m.state_dict()][2:]
+    [m := nn.ParameterDict({'z': 1, 'b': 2}), [*(m | {'y': 3, 'a': 4}).values()], [*({'y': 3, 'a': 4} | m)], [*m]][1:]
+    [m := nn.ParameterDict().fromkeys('qba', 5), m.__ior__({'c': 6}), [*reversed(m)], m.popitem(), len(m)][2:]
+    [m := nn.Sequential(nn.ReLU(), nn.Tanh()), m.__imul__(2) is m, len(m), m[3] is m[1]][1:]
+    [p := nn.utils.rnn.pack_sequence([r(2)]), p.double().data, p.char().data, p.float() is p.cpu() is p, p.is_cuda][1:]
+    nn.LSTM(2, 3, 2, bidirectional=True, proj_size=1)._flat_weights_names
     nn.BatchNorm1d(2).to(torch.float64, non_blocking=True).state_dict()
     nn.Conv2d(2, 3, 2).to(memory_format=torch.channels_last).weight.stride()
     nn.BatchNorm1d(2).load_state_dict({'extra.x': r(1), 'bias': r(2)}, strict=False)
@@ -132,6 +137,7 @@ def test_a_script(script):
     "nn.Parameter(torch.tensor(1))", "nn.Conv1d(3, 2, 1, groups=2)", "nn.BatchNorm2d(2)(r(2, 2))", "nn.ModuleList()[0]",
     "nn.LSTM(2, 2)(r(3, 1, 2), (r(1, 2, 2), r(1, 2, 2)))", "nn.Linear(1, 1).get_parameter('in_features')",
     "nn.utils.rnn.pack_padded_sequence(r(3, 2), [1, 2])", "nn.Dropout(2)", "nn.Linear(1, 1).load_state_dict({})",
+    "nn.ParameterDict().popitem()",
 ])
 def test_a_fault_raises_the_same_type(fault):
     with pytest.raises(Exception) as theirs:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 import tinytensor as tt
@@ -14,6 +14,15 @@ class _Fields(NamedTuple):
     batch_sizes: Tensor
     sorted_indices: Tensor | None
     unsorted_indices: Tensor | None
+
+
+def _on_data(name: str) -> Callable[..., PackedSequence]:
+    def method(self: PackedSequence, *args: Any, **keywords: Any) -> PackedSequence:
+        return self._holding(getattr(self.data, name)(*args, **keywords))
+
+    method.__module__, method.__name__, method.__qualname__ = "tinytensor.nn.utils.rnn", name, f"PackedSequence.{name}"
+    method.__doc__ = f"With `Tensor.{name}` applied to the data."
+    return method
 
 
 class PackedSequence(_Fields):
@@ -36,7 +45,23 @@ class PackedSequence(_Fields):
 
     def to(self, *args: Any, **keywords: Any) -> Self:
         """With `Tensor.to` applied to the data."""
-        return self._replace(data=self.data.to(*args, **keywords))
+        return self._holding(self.data.to(*args, **keywords))
+
+    def _holding(self, data: Tensor) -> Self:
+        return self if data is self.data else self._replace(data=data)
+
+    @property
+    def is_cuda(self) -> bool:
+        """Always false."""
+        return self.data.is_cuda
+
+    def is_pinned(self) -> bool:
+        """Always false."""
+        return False
+
+    cpu, cuda, pin_memory = _on_data("cpu"), _on_data("cuda"), _on_data("pin_memory")
+    half, float, double = _on_data("half"), _on_data("float"), _on_data("double")
+    byte, char, short, int, long = (_on_data(name) for name in ("byte", "char", "short", "int", "long"))
 
 
 def pack_padded_sequence(

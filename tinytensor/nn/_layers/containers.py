@@ -100,6 +100,9 @@ class Sequential(_Listed):
 
     __rmul__ = __mul__
 
+    def __imul__(self, times: int) -> Self:
+        return self.extend([*self * times][len(self) :])
+
     def forward(self, input: Any) -> Any:
         for module in self:
             input = module(input)
@@ -282,6 +285,30 @@ class ParameterDict(_Keyed):
     def __delitem__(self, key: str) -> None:
         del self._keys[key]
         delattr(self, key)
+
+    def __reversed__(self) -> Iterator[str]:
+        return reversed(self._keys)
+
+    def __or__(self, other: Any) -> ParameterDict:
+        return self.copy().__ior__(other)
+
+    def __ror__(self, other: Any) -> ParameterDict:
+        return ParameterDict([*other.items(), *self.items()])
+
+    def __ior__(self, other: Any) -> Self:
+        self.update(other)
+        return self
+
+    def popitem(self) -> tuple[str, Any]:
+        """Remove and return the last key and its value."""
+        if not self._keys:
+            raise KeyError("popitem: the ParameterDict is empty")
+        key = next(reversed(self))
+        return key, self.pop(key)
+
+    def fromkeys(self, keys: Iterable[str], default: Any = None) -> ParameterDict:
+        """Another, with `default` under each of these keys."""
+        return ParameterDict([(key, default) for key in keys])
 
     def get(self, key: str, default: Any = None) -> Any:
         """As for a dict."""

@@ -90,6 +90,7 @@ class RNNBase(_Recurrent):
                 self._all_weights.append([f"{name}_l{layer}{suffix}" for name in shapes])
                 for name, shape in zip(self._all_weights[-1], shapes.values(), strict=True):
                     setattr(self, name, new_parameter(*shape, device=device, dtype=dtype))
+        self._flat_weights_names = [name for names in self._all_weights for name in names]  # libraries read this
         self.reset_parameters()
 
     @property
