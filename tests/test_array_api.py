@@ -93,6 +93,17 @@ def test_it_agrees_with_numpy(call):
         assert_same(tensors[name], value)
 
 
+@pytest.mark.parametrize("dtype", ["bool", "uint64", "int8", "float32", "complex64"])
+@pytest.mark.parametrize("shape", [(), (0, 2), (5, 7), (300, 100)])
+def test_unique_all_agrees_with_numpy(shape, dtype):
+    real, imag = np.random.default_rng(0).integers(0, 4, (2, *shape))
+    array = np.asarray(real + 1j * imag if "complex" in dtype else real).astype(dtype).T
+    values, indices, inverse, counts = np.unique(array.ravel(), True, True, True)
+    expected = values, indices, inverse.reshape(array.shape), counts
+    for ours, theirs in zip(xp.unique_all(xp.asarray(array)), expected, strict=True):
+        assert_same(ours, theirs)
+
+
 def test_floor_divide_of_infinities_is_the_true_quotient():
     result = xp.floor_divide(xp.asarray([xp.inf, 1, 7]), xp.asarray([2, -xp.inf, 2]))
     assert (result.tolist(), xp.signbit(result).tolist()) == ([xp.inf, 0, 3], [False, True, False])

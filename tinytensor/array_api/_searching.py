@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor.array_api._arguments import Operand, picklable, promoted, read_array
 
 
@@ -107,10 +106,12 @@ def isin(x1: Tensor | int, x2: Tensor | int, /, *, invert: bool = False) -> Tens
     return tt.isin(*promoted(x1, x2), invert=invert)
 
 
-def _unique(x: Tensor, **wanted: bool) -> tuple[Tensor, ...]:
-    """NumPy computes it, because PyTorch's `unique` has neither first indices nor complex numbers."""
-    found = in_numpy(lambda np, a: np.unique(a.reshape(-1), equal_nan=False, **wanted), read_array(x))
-    return found if isinstance(found, tuple) else (found,)
+def _unique(x: Tensor, with_inverse: bool) -> tuple[Tensor, ...]:
+    """The values, the inverse if wanted, and the counts. `tt.unique` takes complex numbers only as pairs."""
+    if not read_array(x).is_complex():
+        return tuple(tt.unique(x, True, with_inverse, True))
+    pairs, *others = tt.unique(tt.view_as_real(x.reshape(-1)), True, with_inverse, True, 0)
+    return tt.view_as_complex(pairs), *others
 
 
 def unique_all(x: Tensor, /) -> UniqueAll:
@@ -119,7 +120,8 @@ def unique_all(x: Tensor, /) -> UniqueAll:
     >>> xp.unique_all(xp.asarray([7, 5, 7])).indices
     tensor([1, 0])
     """
-    values, indices, inverse, counts = _unique(x, return_index=True, return_inverse=True, return_counts=True)
+    values, inverse, counts = _unique(x, True)
+    indices = tt.full_like(counts, x.numel()).scatter_reduce_(0, inverse.view(-1), tt.arange(x.numel()), "amin")
     return UniqueAll(values, indices, inverse.view(x.shape), counts)
 
 
@@ -129,7 +131,7 @@ def unique_counts(x: Tensor, /) -> UniqueCounts:
     >>> xp.unique_counts(xp.asarray([7, 5, 7])).counts
     tensor([1, 2])
     """
-    return UniqueCounts(*_unique(x, return_counts=True))
+    return UniqueCounts(*_unique(x, False))
 
 
 def unique_inverse(x: Tensor, /) -> UniqueInverse:
@@ -138,7 +140,7 @@ def unique_inverse(x: Tensor, /) -> UniqueInverse:
     >>> xp.unique_inverse(xp.asarray([7, 5, 7])).inverse_indices
     tensor([1, 0, 1])
     """
-    values, inverse = _unique(x, return_inverse=True)
+    values, inverse, _ = _unique(x, True)
     return UniqueInverse(values, inverse.view(x.shape))
 
 
@@ -148,4 +150,4 @@ def unique_values(x: Tensor, /) -> Tensor:
     >>> xp.unique_values(xp.asarray([7, 5, 7]))
     tensor([5, 7])
     """
-    return _unique(x)[0]
+    return _unique(x, False)[0]

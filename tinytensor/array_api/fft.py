@@ -1,4 +1,4 @@
-"""The standard's Fourier transform extension, which NumPy computes."""
+"""The standard's Fourier transform extension."""
 
 import tinytensor.array_api._fft as _fft
 from tinytensor._engine.exports import export as _export
