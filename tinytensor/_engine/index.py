@@ -57,9 +57,11 @@ INDEX = {
                                "tril tril_indices triu triu_indices vsplit",
         "joining.stacking": "atleast_1d atleast_2d atleast_3d block_diag column_stack dstack hstack meshgrid "
                             "row_stack vstack",
+        "linalg.contractions": "einsum tensordot",
         "linalg.decompositions": "logdet matrix_exp matrix_power pinverse slogdet svd",
+        "linalg.distances": "cdist",
         "linalg.factors": "cholesky_inverse cholesky_solve lu_unpack",
-        "linalg.matrices": "cdist cross det einsum inverse tensordot trace",
+        "linalg.matrices": "cross det inverse trace",
         "linalg.multilinear": "addbmm addmv addr inner kron vander vdot",
         "linalg.norms": "dist renorm",
         "nn.activations": "celu celu_ hardshrink prelu rrelu rrelu_ selu selu_ threshold threshold_",

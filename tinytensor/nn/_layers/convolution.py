@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from tinytensor import Tensor
+from tinytensor._ops.nn.spatial.convolution import named_padding
 from tinytensor.nn import functional as F
 from tinytensor.nn._layers.configured import Device, DType, Sizes, _ntuple
 from tinytensor.nn._layers.linear import Weighted
@@ -28,9 +29,8 @@ class _ConvNd(Weighted):
             raise ValueError(f"padding can be 'valid', or with a stride of 1, 'same'; got {padding!r}")
         if padding_mode not in (modes := _PADDING_MODES[:1] if transposed else _PADDING_MODES):
             raise ValueError(f"padding_mode must be one of {modes}; got {padding_mode!r}")
-        totals = [2 * each for each in padding] if not isinstance(padding, str) else [
-            step * (taps - 1) * (padding == "same") for step, taps in zip(dilation, kernel_size, strict=True)]
-        self._reversed_padding_repeated_twice = [side // 2 for total in totals[::-1] for side in (total, total + 1)]
+        ends = named_padding(padding, kernel_size, dilation) if isinstance(padding, str) else (padding, padding)
+        self._reversed_padding_repeated_twice = [end[dim] for dim in reversed(range(len(ends[0]))) for end in ends]
         channels = (in_channels, out_channels // groups) if transposed else (out_channels, in_channels // groups)
         self._add_parameters((*channels, *kernel_size), out_channels if bias else None, device, dtype)
 

@@ -12,7 +12,7 @@ from tinytensor._ops.nn.spatial.windows import per_dim, slide
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from tinytensor._types import Int, Ints, Tensor
 
@@ -59,6 +59,12 @@ def _check(input: Tensor, weight: Tensor, bias: Tensor | None, rank: int, groups
     raise RuntimeError(f"for an input of shape {tuple(input.shape)} and a weight of {tuple(weight.shape)}: {problem}")
 
 
+def named_padding(name: str, kernel: Sequence[int], dilation: Sequence[int]) -> tuple[Sizes, Sizes]:
+    """What "valid" or "same" puts before each dim, and after it."""
+    totals = [step * (taps - 1) * (name == "same") for step, taps in zip(dilation, kernel, strict=True)]
+    return tuple(total // 2 for total in totals), tuple((total + 1) // 2 for total in totals)
+
+
 def _in_every_form(convolve: Callable[..., Tensor], input: Tensor, weight: Tensor, bias: Tensor | None,
                    *settings: object) -> Tensor:
     """`convolve` takes only real batches."""
@@ -77,8 +83,8 @@ def _convolve(input: Tensor, weight: Tensor, bias: Tensor | None, stride: Sizes,
     batch, channels, *sizes = input.shape
     kernel = tuple(weight.shape[2:])
     outputs = [(size + first + last - step * (taps - 1) - 1) // jump + 1
-               for size, first, last, step, taps,
-               jump in zip(sizes, before, after, dilation, kernel, stride, strict=True)]
+               for size, first, last, step, taps, jump
+               in zip(sizes, before, after, dilation, kernel, stride, strict=True)]
     if min(outputs) < 1 and input.numel():
         raise RuntimeError(
             f"a kernel of size {kernel}, dilated by {dilation}, does not fit the padded size {tuple(sizes)}"
@@ -134,17 +140,14 @@ def _convolve_transposed(input: Tensor, weight: Tensor, bias: Tensor | None, str
 def _declare(rank: int, dims: str) -> None:
     def plain(
         input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Int | Ints = 1,
-        padding: Int | Ints | str = 0,
-        dilation: Int | Ints = 1, groups: int = 1,
+        padding: Int | Ints | str = 0, dilation: Int | Ints = 1, groups: int = 1,
     ) -> Tensor:
         strides, dilations = per_dim(stride, rank, "stride", 1), per_dim(dilation, rank, "dilation", 1)
         _check(input, weight, bias, rank, groups, False)
         if not isinstance(padding, str):
             before = after = per_dim(padding, rank, "padding", 0)
         elif padding == "valid" or (padding == "same" and max(strides) == 1):
-            totals = [step * (taps - 1) * (padding == "same") for step,
-                      taps in zip(dilations, weight.shape[2:], strict=True)]
-            before, after = tuple(total // 2 for total in totals), tuple((total + 1) // 2 for total in totals)
+            before, after = named_padding(padding, weight.shape[2:], dilations)
         else:
             raise RuntimeError(f"padding can be 'valid', or with a stride of 1, 'same'; got {padding!r}")
         return _in_every_form(_convolve, input, weight, bias, strides, before, after, dilations, groups)

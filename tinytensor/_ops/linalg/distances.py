@@ -1,0 +1,69 @@
+"""`cdist`."""
+
+from __future__ import annotations
+
+from math import prod
+
+import tinytensor as tt
+from tinytensor._engine.checks import require_same_dtype
+from tinytensor._engine.declaring import function
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinytensor._types import Tensor
+
+_MOST_DIFFERENCES = 1 << 18  # that `cdist` holds at a time
+# Below these a squared distance from a product is not trusted: too many of its digits have cancelled, or underflowed.
+_LEAST_SQUARE_SHARE, _LEAST_SQUARE = 2.0**-9, 1e-30
+# From how many rows on `cdist` uses a product.
+_PRODUCT_ROWS = {
+    "use_mm_for_euclid_dist_if_necessary": 26, "use_mm_for_euclid_dist": 0, "donot_use_mm_for_euclid_dist": None,
+}
+
+
+def _distances_by_product(left: Tensor, right: Tensor) -> Tensor:
+    """|a|² - 2ab + |b|², about the points' centre. Where those terms cancel or overflow, the difference itself."""
+    centre = right.mean(-2, keepdim=True).nan_to_num_(0, 0, 0)
+    a, b = left.sub(centre), right.sub(centre)
+    lengths = a.mul(a).sum(-1, keepdim=True).add(b.mul(b).sum(-1).unsqueeze(-2))
+    squares = tt.matmul(a.mul_(-2), b.mT).add_(lengths)
+    doubtful = squares.gt(lengths.mul_(_LEAST_SQUARE_SHARE).add_(_LEAST_SQUARE)).logical_not_().nonzero()
+    distances = squares.sqrt_()
+    left, right = (side.expand(*distances.shape[:-2], -1, -1) for side in (left, right))
+    for pairs in doubtful.split(max(_MOST_DIFFERENCES // left.size(-1), 1)):
+        *batch, rows, columns = pairs.unbind(1)
+        distances[*batch, rows, columns] = left[*batch, rows].sub_(right[*batch, columns]).norm(2, -1)
+    return distances
+
+
+@function()
+def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:
+    """The `p`-norm distance between each row of `x1` and each row of `x2`. Batch dims broadcast.
+
+    For `p=2` and more than 25 rows it uses a matrix product, as `compute_mode` allows. That is faster, and keeps
+    about four digits in float32.
+
+    >>> tt.cdist(tt.tensor([[0., 0.]]), tt.tensor([[3., 4.], [0., 1.]]))
+    tensor([[5., 1.]])
+    """
+    if compute_mode not in _PRODUCT_ROWS:
+        raise ValueError(f"compute_mode must be one of {list(_PRODUCT_ROWS)}; got {compute_mode!r}")
+    left, right = x1, x2
+    if min(left.ndim, right.ndim) < 2 or left.size(-1) != right.size(-1):
+        shapes = f"{tuple(left.shape)} and {tuple(right.shape)}"
+        raise RuntimeError(f"expected matrices with equally long rows, got shapes {shapes}")
+    if not (left.is_floating_point() and right.is_floating_point() and p >= 0):
+        raise RuntimeError(f"expected floats and p >= 0; got {left.dtype}, {right.dtype} and p={p}")
+    shape = (*tt.broadcast_shapes(left.shape[:-2], right.shape[:-2]), left.size(-2), right.size(-2))
+    if not (left.numel() and right.numel()):
+        return left.new_zeros(shape)
+    require_same_dtype(left, right, "the second operand")
+    product_rows = _PRODUCT_ROWS[compute_mode]
+    if p == 2 and product_rows is not None and max(shape[-2:]) >= product_rows:
+        wide = tt.float32 if left.itemsize == 2 else left.dtype
+        return _distances_by_product(left.to(wide), right.to(wide)).to(left.dtype)
+    if left.itemsize == 2:
+        raise NotImplementedError(f"expected float32 or float64, got {left.dtype}")
+    rows = max(_MOST_DIFFERENCES // (prod(shape[:-2]) * shape[-1] * left.size(-1)), 1)
+    right = right.unsqueeze(-3)
+    return tt.cat([part.unsqueeze(-2).sub(right).norm(p, -1) for part in left.split(rows, -2)], -2)
