@@ -22,14 +22,16 @@ cdef extern from "Python.h":
 
 cdef extern from *:
     """
-    /* Every other module is built to call this for each cimport. While the package is being imported, Python's own
-       function takes a lock each time, which slows the import. */
+    /* Every other module is built to call this for each cimport. Python's own function takes a lock each time, which
+       slows the import of the package. Later it is needed, as another thread may be halfway through a module. */
+    static int tt_is_loaded;
     PyObject *tt_cimport(const char *name) {
-        PyObject *loaded = PyDict_GetItemString(PyImport_GetModuleDict(), name);
-        return loaded && !strncmp(name, "tinytensor.", 11) && PyModule_Check(loaded)
-            ? Py_NewRef(loaded) : PyImport_ImportModule(name);
+        PyObject *loaded = tt_is_loaded || strncmp(name, "tinytensor.", 11)
+            ? NULL : PyDict_GetItemString(PyImport_GetModuleDict(), name);
+        return loaded && PyModule_Check(loaded) ? Py_NewRef(loaded) : PyImport_ImportModule(name);
     }
     """
+    bint is_loaded "tt_is_loaded"
 
 
 cdef extern from "units.h":  # written by tools/compiling.py
@@ -87,6 +89,7 @@ cdef void register(str name, object module):
 
 
 cdef void load_eager_modules(_Importer importer):
+    global is_loaded
     root = sys.modules["tinytensor"].__path__[0]
     for name in EAGER_PACKAGES.decode().split():
         package = type(sys)(name)
@@ -102,6 +105,7 @@ cdef void load_eager_modules(_Importer importer):
             except BaseException:
                 del sys.modules[name]
                 raise
+    is_loaded = True
 
 
 list_builds()

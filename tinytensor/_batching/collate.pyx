@@ -15,6 +15,7 @@ from tinytensor._batching.columns cimport plain_numbers, take_column
 from tinytensor._batching.outputs cimport prepare_outputs
 from tinytensor._core.annotations cimport Any
 from tinytensor._core.dtype cimport type_name
+from tinytensor._core.free_threading cimport FREE_THREADED, snapshot
 from tinytensor._core.promotion cimport can_cast_type, promote
 from tinytensor._core.shape cimport as_tuple, same_sizes
 from tinytensor._core.tensor cimport Tensor, is_tensor, shallow_copy
@@ -162,7 +163,7 @@ cdef tuple as_rows(tuple samples, int kind, list keys, bint lenient, const Path*
     while i < count and is_row(sample[i], kind, width):
         i += 1
     if i == count:
-        return samples
+        return tuple([snapshot(row) for row in samples]) if FREE_THREADED else samples
     return tuple([
         [getattr(samples[i], key) for key in keys] if kind == RECORD and sample[i].ob_type == sample[0].ob_type
         else children_of(samples[i], kind, keys, lenient, i, path)

@@ -2,6 +2,7 @@
 
 cimport cython
 from cpython.pythread cimport PyThread_get_thread_ident
+from libc.stdint cimport int64_t
 
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.forks cimport allow_forks, delay_forks
@@ -39,14 +40,15 @@ cdef class TensorDeque:
     """
 
     # The contents are `buffer[start:stop]` along `at`. A slot is written only once: when the buffer is
-    # full, the contents move to a new one, and older views keep the old one alive.
+    # full, the contents move to a new one, and older views keep the old one alive. Readers take no `lock`,
+    # so they read these fields in a critical section, and a writer sets them in one.
     cdef Tensor buffer
     cdef Py_ssize_t start, stop
     cdef int at
     cdef Py_ssize_t given_dim, limit
     cdef bint shaped  # whether what is added must fit the buffer's other dims
     cdef cython.pymutex lock  # a large copy releases the GIL halfway through a change
-    cdef long holder  # the thread that has the lock, or 0
+    cdef int64_t holder  # the thread that has the lock, or 0
 
     def __cinit__(self, dim=0, maxlen=None):
         self.buffer = new_vector(dtypes.default_float, 0)
@@ -56,7 +58,8 @@ cdef class TensorDeque:
             raise ValueError(f"TensorDeque: maxlen cannot be negative; got {maxlen}")
 
     def __len__(self):
-        return self.stop - self.start
+        with cython.critical_section(self):
+            return self.stop - self.start
 
     def __repr__(self):
         return f"<TensorDeque of shape {tuple(self.view().shape)}, dim={self.dim}, maxlen={self.maxlen}>"
@@ -97,7 +100,8 @@ cdef class TensorDeque:
         >>> deque.view().shape
         tinytensor.Size([2, 3])
         """
-        return narrowed(self.buffer, self.at, self.start, self.stop - self.start)
+        with cython.critical_section(self):
+            return narrowed(self.buffer, self.at, self.start, self.stop - self.start)
 
     def append(self, x):
         """Add `x` as one slice, as `stack` would.
@@ -145,7 +149,8 @@ cdef class TensorDeque:
             if count > self.stop - self.start:
                 raise IndexError(f"popleft: asked for {count} slices of {self.stop - self.start}")
             oldest = narrowed(self.buffer, self.at, self.start, count)
-            self.start += count
+            with cython.critical_section(self):
+                self.start += count
         finally:
             end_change(self)
         return oldest
@@ -160,14 +165,15 @@ cdef class TensorDeque:
         """
         cdef Layout shape
         cdef TensorDeque fresh = TensorDeque()
-        read_layout(self.buffer, &shape)
-        shape.sizes[self.at] = 0
-        fresh.at, fresh.buffer = self.at, new_empty(self.buffer.typenum, sizes_of(&shape))
+        with cython.critical_section(self):
+            read_layout(self.buffer, &shape)
+            shape.sizes[self.at] = 0
+            fresh.at, fresh.buffer = self.at, new_empty(self.buffer.typenum, sizes_of(&shape))
         replace_contents(self, fresh)
 
 
 cdef inline int begin_change(TensorDeque deque) except -1:
-    cdef long thread = PyThread_get_thread_ident()
+    cdef int64_t thread = PyThread_get_thread_ident()
     if deque.holder == thread:  # waiting for the lock would never end
         raise RuntimeError("a finalizer cannot change a TensorDeque in the middle of another change")
     delay_forks()
@@ -184,8 +190,9 @@ cdef inline void end_change(TensorDeque deque) noexcept:
 
 cdef int replace_contents(TensorDeque deque, TensorDeque fresh) except -1:
     begin_change(deque)
-    deque.at, deque.start, deque.stop, deque.shaped = fresh.at, fresh.start, fresh.stop, fresh.shaped
-    deque.buffer, fresh.buffer = fresh.buffer, deque.buffer  # the old one is freed later, outside the lock
+    with cython.critical_section(deque):
+        deque.at, deque.start, deque.stop, deque.shaped = fresh.at, fresh.start, fresh.stop, fresh.shaped
+        deque.buffer, fresh.buffer = fresh.buffer, deque.buffer  # the old one is freed later, outside the lock
     end_change(deque)
     return 0
 
@@ -227,7 +234,8 @@ cdef int add_slices(TensorDeque deque, Tensor slices) except -1:
         if stop:
             assign_tensor(narrowed(buffer, at, 0, stop), kept)
     assign_tensor(narrowed(buffer, at, stop, added), slices)
-    deque.at, deque.start, deque.stop, deque.shaped, deque.buffer = at, start, stop + added, True, buffer
+    with cython.critical_section(deque):
+        deque.at, deque.start, deque.stop, deque.shaped, deque.buffer = at, start, stop + added, True, buffer
     return 0
 
 

@@ -1,7 +1,10 @@
-"""Aligned data blocks, with a bounded cache of freed ones. The GIL guards all of it.
+"""Aligned data blocks, with a bounded cache of freed ones.
 
 Requests are rounded up to a size class, and each class keeps a list of free blocks. Small blocks
 come from Python's allocator; large ones are mapped, on huge pages where the system has them.
+
+The GIL guards the cache. Without one a lock does, and small blocks bypass both: Python's allocator then has a cache
+for each thread.
 """
 
 import os
@@ -9,30 +12,36 @@ import os
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.number cimport PyNumber_Index
 from cpython.pyport cimport PY_SSIZE_T_MAX
-from libc.stdint cimport uint64_t, uintptr_t
-from libc.stdlib cimport free
-from posix.mman cimport MAP_ANONYMOUS, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
-from posix.stdlib cimport posix_memalign
+from libc.stdint cimport int64_t, uint64_t, uintptr_t
 
 from tinytensor._core.annotations cimport SupportsIndex
-from tinytensor._kernels.parallel.system cimport ask_huge_pages, discard_pages, memory_rlimit, trim_heap
+from tinytensor._core.free_threading cimport FREE_THREADED, add_to
+from tinytensor._kernels.parallel.system cimport (
+    HUGE_PAGE, allocate_aligned, atomic_add, atomic_load, atomic_replace, atomic_store, discard_pages, free_aligned,
+    map_pages, memory_rlimit, trim_heap, unmap_pages, yield_cpu,
+)
 
 from tinytensor._kernels.parallel.cgroups import MEMORY_LIMIT
 
 
 cdef extern from *:
+    """
+    static __thread int tt_own_tally = -1;
+    """
+    int own_tally "tt_own_tally"
     int leading_zeros "__builtin_clzll"(unsigned long long value)
 
 
 cdef enum:
     ALIGNMENT = 64
     PYTHON_ALIGNMENT = 16
-    HUGE_PAGE = 2 * 1024 * 1024
     CLASS_COUNT = 4 * 64
     MOST_FREE_BLOCKS = 1024  # of one class; any more are of better use to the rest of the process
     CAP_PER_CACHE = 16  # a process whose memory is capped caches no more than this fraction of the cap
     LAZY_ZEROS = 32 * 1024 * 1024
     TRIM_BYTES = 32 * 1024 * 1024
+    LARGEST_UNLOCKED = 64 * 1024
+    TALLY_COUNT = 64
 
 # A cap can be set at any time. It is looked up where that is cheap beside the page faults of the block itself.
 cdef enum:
@@ -52,9 +61,17 @@ ctypedef struct SizeClass:
     Py_ssize_t capacity
     uint64_t last_used
 
+# Threads that run at once count apart, or they would slow each other down.
+ctypedef struct Tally:
+    int64_t allocations
+    int64_t active_bytes
+    char rest_of_cache_lines[112]
+
+cdef Tally tallies[TALLY_COUNT]
+cdef int64_t threads_seen, locked
 cdef SizeClass classes[CLASS_COUNT]
-cdef uint64_t allocations
-cdef Py_ssize_t active_bytes, cached_bytes, cache_limit = 256 << 20
+cdef uint64_t releases
+cdef Py_ssize_t cached_bytes, cache_limit = 256 << 20
 cdef Py_ssize_t ceiling = cache_limit  # the limit, or less under a cap
 cdef Py_ssize_t untrimmed_bytes  # given back to the C library, and not asked for again
 cdef double container_memory = MEMORY_LIMIT
@@ -62,22 +79,39 @@ cdef double container_memory = MEMORY_LIMIT
 reuse = os.environ.get("TINYTENSOR_NO_REUSE", "") in ("", "0")
 
 
-cdef inline SizeClass* class_for(Py_ssize_t nbytes) noexcept:
-    """Steps of 16 bytes up to 128, then four steps to each doubling."""
+cdef inline Py_ssize_t class_for(Py_ssize_t nbytes, SizeClass** size_class) noexcept:
+    """Returns its capacity: steps of 16 bytes up to 128, then four steps to each doubling."""
     cdef int step_bits = 61 - leading_zeros((nbytes - 1) | 64)
     cdef Py_ssize_t steps = (nbytes - 1) >> step_bits
-    cdef SizeClass* size_class = &classes[4 * (step_bits - 4) + steps]
-    size_class.capacity = (steps + 1) << step_bits
-    return size_class
+    size_class[0] = &classes[4 * (step_bits - 4) + steps]
+    return (steps + 1) << step_bits
 
 
 cdef Py_ssize_t capacity_for(Py_ssize_t nbytes) noexcept:
     """How far a block requested with `nbytes` can grow without moving."""
-    return class_for(nbytes).capacity if reuse and nbytes else nbytes
+    cdef SizeClass* size_class
+    return class_for(nbytes, &size_class) if reuse and nbytes else nbytes
+
+
+cdef inline void lock() noexcept:
+    """Not one of Python's, as its caller holds pointers into tensors, and must not be stopped."""
+    while FREE_THREADED and not atomic_replace(&locked, 0, 1):
+        yield_cpu()
+
+
+cdef inline void unlock() noexcept:
+    if FREE_THREADED:
+        atomic_store(&locked, 0)
+
+
+cdef inline Tally* tally() noexcept:
+    global own_tally
+    if FREE_THREADED and own_tally < 0:
+        own_tally = atomic_add(&threads_seen, 1) % TALLY_COUNT
+    return &tallies[own_tally if FREE_THREADED else 0]
 
 
 cdef int allocate(Block* block, Py_ssize_t nbytes) except -1:
-    global allocations, active_bytes, cached_bytes
     cdef SizeClass* size_class
     cdef Py_ssize_t capacity = nbytes
     block.data, block.shift, block.zeroed = NULL, 0, False
@@ -86,91 +120,98 @@ cdef int allocate(Block* block, Py_ssize_t nbytes) except -1:
     if nbytes > LARGEST_REQUEST:
         pass
     elif not reuse:
-        if posix_memalign(<void**>&block.data, ALIGNMENT, nbytes) != 0:
-            block.data = NULL
+        block.data = <char*>allocate_aligned(ALIGNMENT, nbytes)
     else:
-        size_class = class_for(nbytes)
-        capacity = size_class.capacity
-        if size_class.first != NULL:
-            block.data, block.shift = <char*>size_class.first, size_class.first.shift
-            size_class.first = size_class.first.next
-            size_class.free_blocks -= 1
-            cached_bytes -= capacity
-        else:
-            if capacity >= LARGE_MISS:
-                apply_limits()
-            if not take_from_system(block, capacity) and drop_cache():
-                take_from_system(block, capacity)
+        capacity = class_for(nbytes, &size_class)
+        if not (FREE_THREADED and capacity <= LARGEST_UNLOCKED and take_from_python(block, capacity)):
+            lock()
+            take(block, size_class, capacity)
+            unlock()
     if block.data == NULL:
         raise MemoryError(f"cannot allocate {nbytes} bytes")
-    allocations += 1
-    active_bytes += capacity
+    add_to(&tally().allocations, 1)
+    add_to(&tally().active_bytes, capacity)
     return 0
 
 
+cdef inline void take(Block* block, SizeClass* size_class, Py_ssize_t capacity) noexcept:
+    global cached_bytes
+    if size_class.first != NULL:
+        block.data, block.shift = <char*>size_class.first, size_class.first.shift
+        size_class.first = size_class.first.next
+        size_class.free_blocks -= 1
+        cached_bytes -= capacity
+        return
+    if capacity >= LARGE_MISS:
+        apply_limits()
+    if not take_from_system(block, capacity) and cached_bytes:
+        shrink_cache(0)
+        take_from_system(block, capacity)
+
+
 cdef void release(char* data, int shift, Py_ssize_t nbytes) noexcept:
-    global active_bytes, cached_bytes
+    cdef SizeClass* size_class = NULL
     if nbytes == 0:
         return
+    cdef Py_ssize_t capacity = class_for(nbytes, &size_class) if reuse else nbytes
+    add_to(&tally().active_bytes, -capacity)
     if not reuse:
-        active_bytes -= nbytes
-        free(data)
-        return
-    cdef SizeClass* size_class = class_for(nbytes)
-    cdef FreeBlock* block = <FreeBlock*>data
-    active_bytes -= size_class.capacity
-    if size_class.capacity >= LARGE_RELEASE:
+        free_aligned(data)
+    elif FREE_THREADED and capacity <= LARGEST_UNLOCKED:
+        PyMem_Free(data - shift)
+    else:
+        lock()
+        keep(<FreeBlock*>data, shift, size_class, capacity)
+        unlock()
+
+
+cdef inline void keep(FreeBlock* block, int shift, SizeClass* size_class, Py_ssize_t capacity) noexcept:
+    global cached_bytes, releases
+    if capacity >= LARGE_RELEASE:
         apply_limits()
-    if size_class.capacity > ceiling or size_class.free_blocks == MOST_FREE_BLOCKS:
-        return_to_system(data, shift, size_class.capacity)
+    if capacity > ceiling or size_class.free_blocks == MOST_FREE_BLOCKS:
+        return_to_system(<char*>block, shift, capacity)
         return
-    if cached_bytes > ceiling - size_class.capacity:
-        shrink_cache(ceiling - size_class.capacity)
+    if cached_bytes > ceiling - capacity:
+        shrink_cache(ceiling - capacity)
     block.next, block.shift = size_class.first, shift
-    size_class.first = block
+    releases += 1
+    size_class.first, size_class.capacity, size_class.last_used = block, capacity, releases
     size_class.free_blocks += 1
-    size_class.last_used = allocations
-    cached_bytes += size_class.capacity
+    cached_bytes += capacity
 
 
 cdef bint zero_lazily(char* data, Py_ssize_t nbytes) noexcept:
     """Whether a block is now zero. Huge zeros are often only partly used, so their pages are left to the system."""
-    return reuse and nbytes >= LAZY_ZEROS and discard_pages(data, class_for(nbytes).capacity)
+    return reuse and nbytes >= LAZY_ZEROS and discard_pages(data, capacity_for(nbytes))
+
+
+cdef bint take_from_python(Block* block, Py_ssize_t capacity) noexcept:
+    # Python's pools put requests of 64 bytes just short of a boundary, so a tiny block seldom needs more.
+    cdef char* start = <char*>PyMem_Malloc(ALIGNMENT) if capacity < ALIGNMENT else NULL
+    if start == NULL or <Py_ssize_t>(-<uintptr_t>start % ALIGNMENT) + capacity > ALIGNMENT:
+        PyMem_Free(start)
+        start = <char*>PyMem_Malloc(capacity + ALIGNMENT - PYTHON_ALIGNMENT)
+    if start == NULL:
+        return False
+    block.shift = -<uintptr_t>start % ALIGNMENT
+    block.data = start + block.shift
+    return True
 
 
 cdef bint take_from_system(Block* block, Py_ssize_t capacity) noexcept:
     global untrimmed_bytes
-    cdef char* start
-    cdef Py_ssize_t lead
     if capacity < HUGE_PAGE:
-        # Python's pools put requests of 64 bytes just short of a boundary, so a tiny block seldom needs more.
-        start = <char*>PyMem_Malloc(ALIGNMENT) if capacity < ALIGNMENT else NULL
-        if start == NULL or <Py_ssize_t>(-<uintptr_t>start % ALIGNMENT) + capacity > ALIGNMENT:
-            PyMem_Free(start)
-            start = <char*>PyMem_Malloc(capacity + ALIGNMENT - PYTHON_ALIGNMENT)
-        if start == NULL:
-            return False
-        block.shift = -<uintptr_t>start % ALIGNMENT
-        block.data = start + block.shift
         untrimmed_bytes = max(untrimmed_bytes - capacity, 0)
-        return True
-    # Huge pages need an aligned range, so map too much and trim both ends.
-    start = <char*>mmap(NULL, capacity + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-    if start == MAP_FAILED:
-        return False
-    lead = -<uintptr_t>start % HUGE_PAGE
-    if lead:
-        munmap(start, lead)
-    munmap(start + lead + capacity, HUGE_PAGE - lead)
-    block.data, block.zeroed = start + lead, True
-    ask_huge_pages(block.data, capacity)
-    return True
+        return take_from_python(block, capacity)
+    block.data, block.zeroed = <char*>map_pages(capacity), True
+    return block.data != NULL
 
 
 cdef void return_to_system(char* data, int shift, Py_ssize_t capacity) noexcept:
     global untrimmed_bytes
     if capacity >= HUGE_PAGE:
-        munmap(data, capacity)
+        unmap_pages(data, capacity)
         return
     PyMem_Free(data - shift)
     untrimmed_bytes += capacity
@@ -188,8 +229,10 @@ cdef void apply_limits() noexcept:
 
 cdef bint drop_cache() noexcept:
     """After a failed allocation, ours or another's: whether there was anything to give back."""
+    lock()
     cdef bint had_blocks = cached_bytes > 0
     shrink_cache(0)
+    unlock()
     return had_blocks
 
 
@@ -218,7 +261,7 @@ def empty_cache() -> None:
     >>> tt.memory_stats()["cached_bytes"]
     0
     """
-    shrink_cache(0)
+    drop_cache()
     trim_heap()
 
 
@@ -236,8 +279,11 @@ def set_cache_limit(nbytes: SupportsIndex) -> None:
     limit = PyNumber_Index(nbytes)
     if limit < 0:
         raise ValueError(f"set_cache_limit: the limit cannot be negative; got {limit}")
-    cache_limit = min(limit, PY_SSIZE_T_MAX)
+    cdef Py_ssize_t bounded = min(limit, PY_SSIZE_T_MAX)
+    lock()
+    cache_limit = bounded
     apply_limits()
+    unlock()
 
 
 def memory_stats() -> dict[str, int]:
@@ -251,9 +297,12 @@ def memory_stats() -> dict[str, int]:
     >>> tt.memory_stats()["allocations"] - before
     1
     """
-    return {
-        "allocations": allocations,
-        "active_bytes": active_bytes,
-        "cached_bytes": cached_bytes,
-        "cache_limit": cache_limit,
-    }
+    cdef int64_t allocations = 0, active_bytes = 0
+    cdef int i
+    for i in range(TALLY_COUNT):
+        allocations += atomic_load(&tallies[i].allocations)
+        active_bytes += atomic_load(&tallies[i].active_bytes)
+    lock()
+    cdef Py_ssize_t cached = cached_bytes, limit = cache_limit
+    unlock()
+    return {"allocations": allocations, "active_bytes": active_bytes, "cached_bytes": cached, "cache_limit": limit}

@@ -3,6 +3,7 @@
 cimport cython
 
 from tinytensor._core.annotations cimport DType
+from tinytensor._core.free_threading cimport make_immortal
 from tinytensor._core.naming cimport publish
 from tinytensor._kernels.elements cimport (
     BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT8, INT64, is_complex_type, is_float_type, item_size, real_type,
@@ -112,6 +113,7 @@ cdef dict create_all():
         created[name] = one = dtype()
         one.typenum, one.name = typenum, name
         by_typenum[one.typenum] = <PyObject*>one
+        make_immortal(one)
     return created
 
 

@@ -1,2 +1,2 @@
-cdef int delay_forks() except -1
+cdef void delay_forks() noexcept
 cdef void allow_forks() noexcept

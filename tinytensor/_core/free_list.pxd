@@ -2,25 +2,26 @@
 
 Cython's own free list clears each object and saves the error state around each `__dealloc__`, which
 together cost a third of a view. A class that uses this puts its own function in `tp_dealloc`, which
-calls `begin_reset`, resets the fields and calls `keep_or_destroy`.
+calls `clear_weak_references`, resets the fields and calls `keep_or_destroy`. It must not count references to the
+object. Without the GIL nothing is kept, as Python's allocator then has such lists for each thread.
 """
 
 from cpython.object cimport PyObject, PyTypeObject, destructor
 
+from tinytensor._core.free_threading cimport FREE_THREADED
+
 
 cdef extern from "Python.h":
     object revive "PyObject_Init"(PyObject* dead, PyTypeObject* cls)
-    void Py_SET_REFCNT(PyObject* instance, Py_ssize_t count)
 
 
 cdef extern from *:
     """
-    static inline void tt_begin_reset(PyObject *dead) {
+    static inline void tt_clear_weak_references(PyObject *dead) {
         if (*(PyObject **)((char *)dead + Py_TYPE(dead)->tp_weaklistoffset)) PyObject_ClearWeakRefs(dead);
-        Py_SET_REFCNT(dead, 1); /* so that Cython may count references to it meanwhile */
     }
     """
-    void begin_reset "tt_begin_reset"(PyObject* dead)
+    void clear_weak_references "tt_clear_weak_references"(PyObject* dead)
 
 
 cdef enum:
@@ -35,7 +36,7 @@ ctypedef struct FreeList:
 
 
 cdef inline void start_free_list(FreeList* free_list, type cls, destructor recycle, bint enabled) noexcept:
-    free_list.limit, free_list.cls = FREE_LIST_LENGTH if enabled else 0, <PyTypeObject*>cls
+    free_list.limit, free_list.cls = FREE_LIST_LENGTH if enabled and not FREE_THREADED else 0, <PyTypeObject*>cls
     free_list.destroy, free_list.cls.tp_dealloc = free_list.cls.tp_dealloc, recycle
 
 
@@ -49,5 +50,4 @@ cdef inline void keep_or_destroy(FreeList* free_list, PyObject* dead, bint is_re
         free_list.objects[free_list.count] = dead
         free_list.count += 1
     else:
-        Py_SET_REFCNT(dead, 0)
         (<void (*)(PyObject*) noexcept>free_list.destroy)(dead)

@@ -6,10 +6,10 @@ A kernel that runs for long lets Python handle signals, and stops if a handler r
 
 from cpython.object cimport PyObject
 from cpython.pystate cimport PyThreadState
-from posix.unistd cimport getpid
 
 from tinytensor._core.storage cimport pin, unpin
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, Interrupt, watch_for
+from tinytensor._kernels.parallel.system cimport process_id
 
 
 cdef extern from "Python.h" nogil:
@@ -47,11 +47,11 @@ cdef inline bint release_gil(Section* section, Py_ssize_t cost, PyObject* a=NULL
 
 
 cdef inline bint handle_signals(Interrupt* interrupt) noexcept nogil:
-    cdef int process = getpid()
+    cdef int process = process_id()
     watch_for(NULL)
     PyEval_RestoreThread((<Section*>interrupt).state)
     cdef bint raised = PyErr_CheckSignals() < 0
-    if not raised and getpid() != process:  # the other threads' work stayed in the parent
+    if not raised and process_id() != process:  # the other threads' work stayed in the parent
         PyErr_SetString(PyExc_RuntimeError, b"a signal handler forked the process during this call")
         raised = True
     PyEval_SaveThread()

@@ -5,6 +5,7 @@ from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
+from tinytensor._core.free_threading cimport make_immortal
 from tinytensor._core.tuples cimport forget_hash, read_items
 from tinytensor._kernels.elements cimport add_overflows, magnitude, multiply_overflows
 from tinytensor._kernels.memoryviews cimport dims_at
@@ -67,6 +68,7 @@ class Size(tuple):
 
 
 cdef type size_type = Size
+make_immortal(Size)
 
 
 cdef inline object new_tuple(type cls, Py_ssize_t length):

@@ -3,6 +3,8 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport uint8_t, uint32_t
 
+from tinytensor._core.free_threading cimport add_to
+
 
 @cython.final
 cdef class UntypedStorage:
@@ -34,10 +36,10 @@ cdef inline void pin(PyObject* owner) noexcept:
     """Keep an owner's memory alive and in place."""
     Py_INCREF(<object>owner)
     if type(<object>owner) is UntypedStorage:
-        (<UntypedStorage>owner).pins += 1
+        add_to(&(<UntypedStorage>owner).pins, 1)
 
 
 cdef inline void unpin(PyObject* owner) noexcept:
     if type(<object>owner) is UntypedStorage:
-        (<UntypedStorage>owner).pins -= 1
+        add_to(&(<UntypedStorage>owner).pins, -1)
     Py_DECREF(<object>owner)

@@ -11,7 +11,8 @@ from libc.string cimport memcpy, memmove, memset
 
 from tinytensor._core cimport allocator
 from tinytensor._core.allocator cimport Block, allocate, capacity_for, release
-from tinytensor._core.free_list cimport FreeList, begin_reset, keep_or_destroy, pop_free, start_free_list
+from tinytensor._core.free_list cimport FreeList, clear_weak_references, keep_or_destroy, pop_free, start_free_list
+from tinytensor._core.free_threading cimport add_to, start_the_world, stop_the_world
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.naming cimport publish
 from tinytensor._core.tuples cimport read_items
@@ -21,11 +22,17 @@ from tinytensor._core.device import CPU, check_device
 from tinytensor._core.forks import fork_guard
 
 
+cdef extern from *:
+    """
+    static __thread int tt_owners_being_dropped;
+    """
+    int owners_being_dropped "tt_owners_being_dropped"
+
+
 cdef enum:
     DEEPEST_DROP = 32
 
 cdef FreeList free_list
-cdef int owners_being_dropped
 cdef list postponed_owners = []
 
 
@@ -61,10 +68,10 @@ cdef class UntypedStorage:
     def __getbuffer__(self, Py_buffer* view, int flags):
         PyBuffer_FillInfo(view, self, start_of(self.bytes), len(self.bytes), self.readonly, flags)
         Py_DECREF(None)  # Cython had put it in `view.obj`, which that call overwrites
-        self.pins += 1
+        add_to(&self.pins, 1)
 
     def __releasebuffer__(self, Py_buffer* view):
-        self.pins -= 1
+        add_to(&self.pins, -1)
 
     def __len__(self):
         return len(self.bytes)
@@ -214,10 +221,8 @@ cdef class UntypedStorage:
         cdef Py_ssize_t nbytes = PyNumber_AsSsize_t(size, RuntimeError)
         if nbytes < 0:
             raise RuntimeError(f"resize_: a size cannot be negative; got {nbytes}")
-        if nbytes < len(self.bytes) and self.tensors:
-            raise RuntimeError(f"resize_: cannot shrink a storage of {len(self.bytes)} bytes while tensors use it")
-        if nbytes != len(self.bytes):
-            set_length(self, nbytes)
+        while nbytes != len(self.bytes) and not set_length(self, nbytes):
+            pass
         return self
 
 
@@ -229,34 +234,34 @@ cdef class Pin:
 
     def __dealloc__(self):
         if self.storage is not None:
-            self.storage.pins -= 1
+            add_to(&self.storage.pins, -1)
 
 
 cdef Pin new_pin(UntypedStorage storage):
     cdef Pin held = Pin.__new__(Pin)
     held.storage = storage
-    storage.pins += 1
+    add_to(&storage.pins, 1)
     return held
 
 
 cdef void recycle(PyObject* dead) noexcept:
-    begin_reset(dead)
+    clear_weak_references(dead)
     if (<UntypedStorage>dead).owner is None:
         release(start_of((<UntypedStorage>dead).bytes), (<UntypedStorage>dead).shift, len((<UntypedStorage>dead).bytes))
     else:
-        drop_owner(<UntypedStorage>dead)
+        drop_owner(dead)
     keep_or_destroy(&free_list, dead, True)
 
 
-cdef void drop_owner(UntypedStorage storage) noexcept:
+cdef void drop_owner(PyObject* dead) noexcept:
     """An owner may hold a storage that has an owner, and so on: a long chain must not be freed by recursion."""
     global owners_being_dropped
     if owners_being_dropped >= DEEPEST_DROP:
-        postponed_owners.append(storage.owner)
+        postponed_owners.append((<UntypedStorage>dead).owner)
     owners_being_dropped += 1
-    storage.owner = None
+    (<UntypedStorage>dead).owner = None
     while postponed_owners and owners_being_dropped == 1:
-        postponed_owners.pop()
+        postponed_owners.clear()
     owners_being_dropped -= 1
 
 
@@ -304,32 +309,44 @@ cdef int copy_bytes(UntypedStorage target, UntypedStorage source) except -1:
 
 
 cdef int grow_storage(UntypedStorage storage, Py_ssize_t nbytes) except -1:
-    return set_length(storage, nbytes) if nbytes > len(storage.bytes) else 0
+    """Any tensor may change meanwhile."""
+    while nbytes > len(storage.bytes):
+        set_length(storage, nbytes)
+    return 0
 
 
-cdef int set_length(UntypedStorage storage, Py_ssize_t nbytes) except -1:
-    cdef Block block
-    if storage.owner is not None and not storage.can_grow:
-        raise RuntimeError(
-            f"the storage is {len(storage.bytes)} borrowed bytes and cannot become {nbytes}; clone() it first"
-        )
+cdef bint set_length(UntypedStorage storage, Py_ssize_t nbytes) except -1:
+    """False if another thread has changed the storage since it was checked."""
+    cdef Py_ssize_t old_length = len(storage.bytes)
+    cdef Block block, old
+    owner = storage.owner  # it goes last, as freeing it can run any code
+    if nbytes < old_length and storage.tensors:
+        raise RuntimeError(f"resize_: cannot shrink a storage of {old_length} bytes while tensors use it")
+    if owner is not None and not storage.can_grow:
+        raise RuntimeError(f"the storage is {old_length} borrowed bytes and cannot become {nbytes}; clone() it first")
     if storage.pins:
         raise RuntimeError(
             "the storage cannot be resized while it is exported (to NumPy, a memoryview or DLPack) "
             "or in use by another thread"
         )
-    if storage.owner is None and len(storage.bytes) <= nbytes <= capacity_for(len(storage.bytes)):
-        move_bytes(storage.bytes, start_of(storage.bytes), nbytes)
-        return 0
-    allocate(&block, nbytes)
-    if nbytes and len(storage.bytes):
-        memcpy(block.data, start_of(storage.bytes), min(nbytes, len(storage.bytes)))
-    if storage.owner is None:
-        release(start_of(storage.bytes), storage.shift, len(storage.bytes))
-    move_bytes(storage.bytes, block.data, nbytes)
-    storage.shift = block.shift
-    storage.owner = None
-    return 0
+    cdef bint moves = owner is not None or not old_length <= nbytes <= capacity_for(old_length)
+    allocate(&block, nbytes if moves else 0)
+    stop_the_world()
+    cdef bint as_checked = (len(storage.bytes) == old_length and storage.owner is owner and not storage.pins
+                            and not (nbytes < old_length and storage.tensors))
+    old = Block(start_of(storage.bytes), storage.shift, False)
+    if as_checked and moves:
+        if nbytes and old_length:
+            memcpy(block.data, old.data, min(nbytes, old_length))
+        storage.shift, storage.owner = block.shift, None
+    if as_checked:
+        move_bytes(storage.bytes, block.data if moves else old.data, nbytes)
+    start_the_world()
+    if moves and not as_checked:
+        release(block.data, block.shift, nbytes)
+    elif moves and owner is None:
+        release(old.data, old.shift, old_length)
+    return as_checked
 
 
 cdef UntypedStorage part_of(UntypedStorage whole, slice index):

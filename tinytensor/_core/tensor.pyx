@@ -12,7 +12,8 @@ from cpython.version cimport PY_VERSION_HEX
 from libc.math cimport fabs
 
 from tinytensor._core cimport allocator
-from tinytensor._core.free_list cimport FreeList, begin_reset, keep_or_destroy, pop_free, start_free_list
+from tinytensor._core.free_list cimport FreeList, clear_weak_references, keep_or_destroy, pop_free, start_free_list
+from tinytensor._core.free_threading cimport add_to, make_immortal, start_the_world, stop_the_world
 from tinytensor._core.shape cimport as_tuple, count_elements, find_reach, row_major_strides, sizes_of, strides_of
 from tinytensor._core.storage cimport borrow_storage, new_storage
 from tinytensor._kernels.elements cimport FLOAT32, MAX_DIMS, add_overflows, multiply_overflows
@@ -25,6 +26,7 @@ cdef extern from "Python.h":
     void PyObject_GC_Track(PyObject* instance)
     void PyObject_GC_UnTrack(PyObject* instance)
     bint PyObject_GC_IsTracked(PyObject* instance)
+    object PyObject_GenericGetDict(object instance, void* context)
     bint PyGC_Disable()
     bint PyGC_Enable()
     ctypedef struct TypeSlots "PyTypeObject":
@@ -45,6 +47,7 @@ cdef dict EMPTY_DICT = {}
 cdef PyObject* NO_ATTRIBUTES = <PyObject*>EMPTY_DICT if PY_VERSION_HEX < 0x030C0000 else NULL
 
 SLICE_BYTES = slice_bytes
+make_immortal(NO_BYTES)
 
 
 @cython.no_gc_clear
@@ -60,8 +63,8 @@ cdef class Tensor:
 
 
 cdef Tensor allocate_header():
-    """Callers hold pointers into other tensors, so this must not start a collection, which can run any code."""
-    cdef bint was_collecting = PyGC_Disable()
+    """Callers hold pointers into other tensors, so this must not start a collection, as Python 3.11 would."""
+    cdef bint was_collecting = PY_VERSION_HEX < 0x030C0000 and PyGC_Disable()
     try:
         return <Tensor>(<TypeSlots*>Tensor).tp_new(<type>public_type, (), NULL)
     finally:
@@ -71,34 +74,30 @@ cdef Tensor allocate_header():
 
 cdef dict attributes_of(Tensor tensor):
     """The tensor's own dict, which is made on first need."""
-    if tensor.attributes == NO_ATTRIBUTES or tensor.attributes == NULL:
+    if NO_ATTRIBUTES != NULL and tensor.attributes == NO_ATTRIBUTES:
         fresh = {}
-        if tensor.attributes == NO_ATTRIBUTES or tensor.attributes == NULL:  # a finalizer may have been quicker
+        if tensor.attributes == NO_ATTRIBUTES:  # a finalizer may have been quicker
             tensor.attributes = <PyObject*>fresh
             Py_XINCREF(tensor.attributes)
-    if not PyObject_GC_IsTracked(<PyObject*>tensor):
-        PyObject_GC_Track(<PyObject*>tensor)
-    return <dict>tensor.attributes
+    with cython.critical_section(tensor):
+        if not PyObject_GC_IsTracked(<PyObject*>tensor):
+            PyObject_GC_Track(<PyObject*>tensor)
+    return PyObject_GenericGetDict(tensor, NULL)
 
 
 cdef void set_attributes(Tensor tensor, dict attributes):
-    old = attributes_of(tensor)  # it goes last, as freeing it can run any code
+    attributes_of(tensor)
     Py_XINCREF(<PyObject*>attributes)
-    Py_XDECREF(<PyObject*>old)
+    stop_the_world()
+    cdef PyObject* old = tensor.attributes
     tensor.attributes = <PyObject*>attributes
+    start_the_world()
+    Py_XDECREF(old)
 
 
 cdef int traverse(PyObject* tensor, Visit visit, void* context) noexcept:
     cdef PyObject* attributes = (<Tensor>tensor).attributes
     return 0 if attributes == NO_ATTRIBUTES or attributes == NULL else visit(attributes, context)
-
-
-cdef inline void forget_dims(Tensor tensor) noexcept:
-    if tensor.rank > INLINE_DIMS:
-        PyMem_Free(pointer_to(tensor.sizes))
-        tensor.rank = 0
-    if tensor.cached_shape is not None:
-        tensor.cached_shape = None
 
 
 cdef void register_public_type(type cls) noexcept:
@@ -114,12 +113,17 @@ cdef void recycle(PyObject* dead) noexcept:
     cdef bint is_plain = dead.ob_type == public_type and (<Tensor>dead).attributes == NO_ATTRIBUTES
     if not is_plain:
         PyObject_GC_UnTrack(dead)
-    begin_reset(dead)
+    clear_weak_references(dead)
     if not is_plain:
         Py_CLEAR((<Tensor>dead).attributes)
-    (<Tensor>dead).storage.tensors -= 1
+    if (<Tensor>dead).storage is not NO_BYTES:
+        add_to(&(<Tensor>dead).storage.tensors, -1)
     (<Tensor>dead).storage = NO_BYTES
-    forget_dims(<Tensor>dead)
+    if (<Tensor>dead).rank > INLINE_DIMS:
+        PyMem_Free(pointer_to((<Tensor>dead).sizes))
+        (<Tensor>dead).rank = 0
+    if (<Tensor>dead).cached_shape is not None:
+        (<Tensor>dead).cached_shape = None
     keep_or_destroy(&free_list, dead, is_plain)
 
 
@@ -154,7 +158,7 @@ cdef Tensor header_over(UntypedStorage storage, int typenum, const Py_ssize_t* s
     cdef Tensor tensor = new_header(typenum, dims_at(sizes, rank), dims_at(strides, rank))
     tensor.offset = max(offset, 0)  # only an empty view of reversed data can start before its storage
     tensor.storage = storage
-    storage.tensors += 1
+    add_to(&storage.tensors, 1)
     if tensor.count == 0:
         keep_addressable(tensor)
     return tensor
@@ -187,7 +191,7 @@ cdef Tensor header_and_storage(int typenum, const Py_ssize_t* sizes, const Py_ss
         strides = row_major
     cdef Tensor tensor = new_header(typenum, dims_at(sizes, rank), dims_at(strides, rank))
     tensor.offset, tensor.storage = 0, new_storage(tensor.count * item_size(tensor.typenum))
-    tensor.storage.tensors += 1
+    tensor.storage.tensors = 1
     if tensor.count == 0:
         keep_addressable(tensor)
     return tensor
@@ -215,21 +219,26 @@ cdef Py_ssize_t bytes_needed(const Layout* layout, int typenum) except -1:
 
 
 cdef int set_header(Tensor tensor, Tensor header) except -1:
-    """Make `tensor` the same view as `header`, in place."""
+    """Make `tensor` the same view as `header`, in place. Any other tensor may change meanwhile."""
     cdef Tensor fresh = shallow_copy(header)
-    cdef Py_ssize_t* dims = tensor.inline_dims
+    stop_the_world()
+    cdef Py_ssize_t* old_dims = pointer_to(tensor.sizes)
+    cdef Py_ssize_t* dims = pointer_to(fresh.sizes)  # a block on the heap changes hands
     cdef int dim, rank = fresh.rank
-    forget_dims(tensor)
-    if rank > INLINE_DIMS:
-        dims, fresh.rank = pointer_to(fresh.sizes), 0  # the block changes hands
-    else:
+    if rank <= INLINE_DIMS:
+        dims = tensor.inline_dims
         for dim in range(2 * rank):
             dims[dim] = fresh.inline_dims[dim]
     tensor.sizes, tensor.strides = dims_at(dims, rank), dims_at(dims + rank, rank)
-    tensor.rank, tensor.count = rank, fresh.count
-    tensor.offset, tensor.typenum, tensor.row_major = fresh.offset, fresh.typenum, fresh.row_major
-    # The old storage goes with `fresh`, once `tensor` is whole again: freeing it can run any code.
+    tensor.count, tensor.offset = fresh.count, fresh.offset
+    tensor.typenum, tensor.row_major = fresh.typenum, fresh.row_major
+    # What the tensor had goes with `fresh`, once the tensor is whole again: freeing a storage can run any code.
+    move_dims(fresh.sizes, old_dims, tensor.rank)
+    tensor.rank, fresh.rank = rank, tensor.rank
     tensor.storage, fresh.storage = fresh.storage, tensor.storage
+    fresh.cached_shape = tensor.cached_shape
+    tensor.cached_shape = None
+    start_the_world()
     return 0
 
 

@@ -2,6 +2,8 @@
 
 from cpython.ref cimport Py_DECREF, Py_INCREF
 
+from tinytensor._core.free_threading cimport FREE_THREADED
+
 
 cdef extern from "Python.h":
     ctypedef struct TupleItems "PyTupleObject":
@@ -37,7 +39,7 @@ cdef PyObject* borrowed_tuple(PyObject** items, Py_ssize_t count) except NULL:
 
 cdef void give_back_tuple(PyObject* used) noexcept:
     cdef Py_ssize_t i, count = PyTuple_GET_SIZE(used)
-    if 0 < count <= LONGEST_FREE_TUPLE and Py_REFCNT(used) == 1 and free_tuples[count] == NULL:
+    if not FREE_THREADED and 0 < count <= LONGEST_FREE_TUPLE and Py_REFCNT(used) == 1 and free_tuples[count] == NULL:
         free_tuples[count] = used
         return
     for i in range(count):  # make it an ordinary tuple, which owns its items

@@ -5,6 +5,7 @@ from cpython.pyport cimport PY_SSIZE_T_MAX, PY_SSIZE_T_MIN
 from cpython.sequence cimport PySequence_Fast_GET_ITEM, PySequence_Fast_GET_SIZE
 from libc.stdint cimport uint64_t
 
+from tinytensor._core.free_threading cimport make_immortal, snapshot
 from tinytensor._core.shape cimport refuse_rank, wrap_dim, wrap_dim_or_scalar
 
 from tinytensor._core import device as placement
@@ -14,6 +15,7 @@ cdef object CPU = placement.CPU
 cdef object CONTIGUOUS_FORMAT = placement.contiguous_format
 cdef object PRESERVE_FORMAT = placement.preserve_format
 cdef object CHANNELS_LAST = placement.channels_last, CHANNELS_LAST_3D = placement.channels_last_3d
+make_immortal(CPU)
 
 
 cdef Py_ssize_t read_other_int(object value, str name, object overflow_error) except? -1:
@@ -29,6 +31,7 @@ cdef int read_other_ints(object given, Py_ssize_t* values, str name) except -1:
     cdef int count = 0
     if not isinstance(given, (tuple, list)):
         raise TypeError(f"{name} must be a tuple or list of ints, not {type(given).__name__}")
+    given = snapshot(given)
     while count < PySequence_Fast_GET_SIZE(given):  # an item's __index__ may change the list
         if count == MAX_DIMS:
             refuse_rank(PySequence_Fast_GET_SIZE(given))

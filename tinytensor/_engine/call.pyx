@@ -11,7 +11,9 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
+from libc.stdint cimport uint32_t
 
+from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal, start_the_world, stop_the_world
 from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.tensor cimport Tensor, is_tensor, public_type, set_header, shallow_copy
 from tinytensor._core.tuples cimport borrowed_tuple, give_back_tuple
@@ -50,12 +52,13 @@ cdef dict ROLES = {"passed": PASSED, "renamed": RENAMED, "delivered": DELIVERED,
 cdef list DEVICE_CONTEXTS = device.CONTEXTS
 cdef str META = "tinytensor._engine.meta"
 cdef type COMPILED = type(lambda: None)
+make_immortal(DEVICE_CONTEXTS)
 
 ctypedef struct Call:
     int count  # of the values so far
     int positional
     int owned_count
-    unsigned long seen  # a bit for each parameter that has its argument
+    uint32_t seen  # a bit for each parameter that has its argument
     PyObject* target  # the first argument, as given
     PyObject* out
     PyObject* keywords
@@ -143,16 +146,23 @@ cdef int prepare(Operation self) except -1:
                                   kind != annotation)
     function, positional = declaration.function, declaration.function.__code__.co_argcount
     positional = len([i for i, row in enumerate(table[:positional]) if row[2] == i])  # a form may lack the last
-    self.borrows, self.spreads = declaration.borrows, declaration.spread is not None
-    self.gathers = declaration.spread == "args"
+    cdef int count = len(table), fixed = positional - (declaration.spread is not None)
+    cdef bint borrows = declaration.borrows, spreads = fixed < positional, gathers = declaration.spread == "args"
+    cdef tuple keyword = None
     if self._in_place and (declaration.takes_out or declaration.inplace == "flag"):
-        self.in_place_keyword = ("inplace",) if declaration.inplace == "flag" else ("out",)
-    if self.parameters != NULL:  # another thread was quicker
-        PyMem_Free(parameters)
-        return 0
-    self.function, self.call_function = function, entry_of(function)
-    self.names, self.count, self.parameters, self.positional = names, len(table), parameters, positional - self.spreads
-    self.is_direct = not (self._in_place or self.gathers or (self.spreads and self.positional > 1))
+        keyword = ("inplace",) if declaration.inplace == "flag" else ("out",)
+    cdef Vectorcall call_function = entry_of(function)
+    for permanent in (self, function):
+        make_immortal(permanent)
+    stop_the_world()
+    if self.parameters == NULL:  # or another thread was quicker
+        self.function, self.call_function, self.in_place_keyword = function, call_function, keyword
+        self.names, self.count, self.positional = names, count, fixed
+        self.borrows, self.spreads, self.gathers = borrows, spreads, gathers
+        self.is_direct = not (self._in_place or gathers or (spreads and fixed > 1))
+        self.parameters, parameters = parameters, NULL
+    start_the_world()
+    PyMem_Free(parameters)
     return 0
 
 
@@ -342,7 +352,7 @@ cdef inline int add_keywords(Operation self, Call* call, PyObject** values, tupl
     cdef const Parameter* parameter
     cdef Py_ssize_t i, count = 0
     cdef bint as_given = self.in_place_keyword is None
-    call.seen = (1UL << min(call.positional, self.positional + self.spreads)) - 1
+    call.seen = (1U << min(call.positional, self.positional + self.spreads)) - 1
     for i in range(len(keywords)):
         parameter = find_parameter(self, PyTuple_GET_ITEM(keywords, i))
         if parameter.role != PASSED:
@@ -351,7 +361,7 @@ cdef inline int add_keywords(Operation self, Call* call, PyObject** values, tupl
                 continue
         if call.seen >> parameter.position & 1:
             raise TypeError(f"got {<str>parameter.own_name} twice; it has several names, or comes by position too")
-        call.seen |= 1UL << parameter.position
+        call.seen |= 1U << parameter.position
         add_value(self, call, parameter, values[i])
         passed[count] = parameter.own_name
         count += 1
@@ -393,7 +403,9 @@ cdef tuple passed_keywords(Operation self, PyObject** names, Py_ssize_t count):
         same &= PyTuple_GET_ITEM(self.last_passed, i) == names[i]
     if same:
         return self.last_passed
-    self.last_passed = passed = tuple([<object>names[i] for i in range(count)])
+    passed = tuple([<object>names[i] for i in range(count)])
+    if not FREE_THREADED:
+        self.last_passed = passed
     return passed
 
 

@@ -6,6 +6,7 @@ from libc.math cimport INFINITY
 
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.dtype cimport type_name
+from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.naming cimport name_current_error, named
 from tinytensor._core.promotion cimport (
@@ -97,6 +98,7 @@ cdef class Ufunc:
     def __cinit__(self, declared, size_t loops):
         self.name, self.arity, self.loops = declared.name, declared.arity, <const Loop*>loops
         self.unstaged = UNSTAGED[declared.unstaged]
+        make_immortal(self)
         self.options = RESULTS[declared.result] | (COSTLY if declared.fallback64 else 0)
         for option in declared.options:
             self.options |= OPTIONS[option]
@@ -390,6 +392,7 @@ cdef Tensor run_strided(Call* call, int unstaged_op, object out, bint in_place):
             broadcast_into(&shape, array_sizes(&inputs[i]))
     # A result that `out` cannot take directly is made first, so that a failure leaves even an empty `out` as it was.
     cdef bint staged = out is not None and (can_fail(call) or rounds_first(call, <Tensor>out))
+    staged |= FREE_THREADED and out is not None  # the inputs could change while `out` is resized
     choose_strides(call, &shape, inputs)
     if out is not None:
         if not (in_place or staged):

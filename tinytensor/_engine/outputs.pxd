@@ -4,6 +4,7 @@ from tinytensor._kernels.memoryviews cimport Dims
 cdef object IN_PLACE  # as an `out`: the first argument itself, which must keep its shape
 
 cdef int resize(Tensor tensor, Dims sizes) except -1
+cdef int lay_out(Tensor tensor, Dims sizes, Dims strides) except -1
 cdef int read_out_type(object out, int asked) except -2
 cdef int check_out_cast(int natural, int typenum) except -1
 cdef int check_result_type(int result, Tensor out, bint exact) except -1

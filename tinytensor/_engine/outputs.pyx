@@ -3,32 +3,40 @@
 from cpython.exc cimport PyErr_WarnEx
 
 from tinytensor._core.dtype cimport type_name
+from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal
 from tinytensor._core.promotion cimport can_cast_type
-from tinytensor._core.shape cimport Layout, as_tuple, row_major_strides, same_sizes, sizes_of, strides_of
+from tinytensor._core.shape cimport Layout, as_tuple, row_major_strides, same_sizes
 from tinytensor._core.storage cimport grow_storage
 from tinytensor._core.tensor cimport (
-    bytes_needed, check_writable, describe_tensor, is_tensor, new_view, set_header, shallow_copy,
+    bytes_needed, check_writable, describe_tensor, is_tensor, set_header, shallow_copy, view_with,
 )
 from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.checks cimport check_same_dtype
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor, is_gapless
 from tinytensor._engine.overlap cimport check_distinct_elements
-from tinytensor._kernels.elements cimport NO_TYPE, Array, add_overflows, item_size, multiply_overflows
+from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, Array, add_overflows, item_size, multiply_overflows
+from tinytensor._kernels.memoryviews cimport dims_at
 
 IN_PLACE = object()
+make_immortal(IN_PLACE)
 
 
 cdef int resize(Tensor tensor, Dims sizes) except -1:
-    """Reread the storage row-major from the same offset, growing it if need be. All or nothing."""
+    cdef Py_ssize_t strides[MAX_DIMS]
+    row_major_strides(sizes, dims_at(strides, len(sizes)))
+    return lay_out(tensor, sizes, dims_at(strides, len(sizes)))
+
+
+cdef int lay_out(Tensor tensor, Dims sizes, Dims strides) except -1:
+    """Reread the storage from the same offset, growing it if need be. All or nothing."""
     cdef Layout layout
     cdef int dim
     layout.rank, layout.offset = len(sizes), tensor.offset
     for dim in range(layout.rank):
-        layout.sizes[dim] = sizes[dim]
-    row_major_strides(sizes, strides_of(&layout))
+        layout.sizes[dim], layout.strides[dim] = sizes[dim], strides[dim]
     cdef Py_ssize_t nbytes = bytes_needed(&layout, tensor.typenum)
-    resized = new_view(tensor.storage, tensor.typenum, sizes_of(&layout), strides_of(&layout), layout.offset)
-    grow_storage(tensor.storage, nbytes)
+    resized = view_with(tensor, &layout)
+    grow_storage(resized.storage, nbytes)
     return set_header(tensor, resized)
 
 
@@ -69,7 +77,7 @@ cdef bint fit_out(Tensor out, Dims sizes) except -1:
         describe_tensor(out, &array)
         check_distinct_elements(&array)
         return True
-    if len(out.storage.bytes):
+    if len(out.storage.bytes) or FREE_THREADED:  # there the inputs could change while it is resized
         return False
     resize(out, sizes)
     return True
@@ -83,8 +91,8 @@ cdef int lay_out_if_empty(Tensor out, Dims sizes, Dims strides) except -1:
     for dim in range(len(sizes)):
         if sizes[dim] == 0:
             return 0  # `out` may be an input, whose sizes are still in use
-    fit_out(out, sizes)
-    return set_header(out, new_view(out.storage, out.typenum, sizes, strides, out.offset))
+    check_writable(out)
+    return lay_out(out, sizes, strides)
 
 
 cdef Tensor copy_unless_in_place(Tensor input, object out, bint row_major):

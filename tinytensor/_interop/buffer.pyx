@@ -17,13 +17,14 @@ from tinytensor._kernels.elements cimport (
 )
 
 cdef dict FORMATS = {
-    BOOL: b"?", UINT8: b"B", UINT16: b"H", UINT32: b"I", UINT64: b"L", INT8: b"b", INT16: b"h", INT32: b"i",
-    INT64: b"l", FLOAT16: b"e", FLOAT32: b"f", FLOAT64: b"d", COMPLEX64: b"Zf", COMPLEX128: b"Zd",
+    BOOL: b"?", UINT8: b"B", UINT16: b"H", UINT32: b"I", INT8: b"b", INT16: b"h", INT32: b"i",
+    UINT64: b"L" if sizeof(long) == 8 else b"Q", INT64: b"l" if sizeof(long) == 8 else b"q",  # as NumPy's are
+    FLOAT16: b"e", FLOAT32: b"f", FLOAT64: b"d", COMPLEX64: b"Zf", COMPLEX128: b"Zd",
 }
 # By letters and item size: a byte-order prefix changes the size that "l" stands for.
 cdef dict TYPENUMS = {(letters, item_size(typenum)): typenum for typenum, letters in FORMATS.items()} | {
-    (b"c", 1): UINT8, (b"l", 4): INT32, (b"L", 4): UINT32, (b"q", 8): INT64, (b"Q", 8): UINT64,
-    (b"n", 8): INT64, (b"N", 8): UINT64,
+    (b"c", 1): UINT8, (b"l", 4): INT32, (b"L", 4): UINT32, (b"l", 8): INT64, (b"L", 8): UINT64,
+    (b"q", 8): INT64, (b"Q", 8): UINT64, (b"n", 8): INT64, (b"N", 8): UINT64,
 }
 cdef cdouble no_data  # consumers take a null pointer for an error
 

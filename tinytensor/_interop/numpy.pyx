@@ -142,6 +142,7 @@ cdef void list_types():
     for number in range(<int>cnp.NPY_NTYPES_LEGACY):
         typenums[number] = NO_TYPE
     for typenum, number in (  # of two numbers for one dtype, the later is exported
+        (INT32, cnp.NPY_INT), (UINT32, cnp.NPY_UINT),
         (BOOL, cnp.NPY_BOOL), (UINT8, cnp.NPY_UINT8), (UINT16, cnp.NPY_UINT16), (UINT32, cnp.NPY_UINT32),
         (UINT64, cnp.NPY_ULONGLONG), (UINT64, cnp.NPY_UINT64), (INT8, cnp.NPY_INT8), (INT16, cnp.NPY_INT16),
         (INT32, cnp.NPY_INT32), (INT64, cnp.NPY_LONGLONG), (INT64, cnp.NPY_INT64), (FLOAT16, cnp.NPY_FLOAT16),

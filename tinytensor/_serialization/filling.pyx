@@ -1,28 +1,14 @@
 """Make a storage for a file's bytes, and read them on all threads: from the page cache, reading is only copying."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from posix.mman cimport madvise
-from posix.unistd cimport pread
 
 from tinytensor._core.storage cimport UntypedStorage, new_pin, new_storage
 from tinytensor._kernels.memoryviews cimport start_of
 from tinytensor._kernels.parallel.pool cimport parallel_for
-
-
-cdef extern from *:
-    """
-    #include <sys/mman.h>
-    #if defined(MADV_NOHUGEPAGE)
-    #define TT_SMALL_PAGES MADV_NOHUGEPAGE
-    #else
-    #define TT_SMALL_PAGES MADV_NORMAL
-    #endif
-    """
-    int SMALL_PAGES "TT_SMALL_PAGES"
+from tinytensor._kernels.parallel.system cimport HUGE_PAGE, ask_small_pages, read_at
 
 
 cdef enum:
-    HUGE_PAGE = 2 * 1024 * 1024
     PIECE_BYTES = 128 * 1024
     ROUND_PIECES = 512  # Ctrl-C takes effect between rounds
 
@@ -41,14 +27,14 @@ def tight_storage(Py_ssize_t nbytes):
     cdef UntypedStorage storage = new_storage(nbytes)
     cdef Py_ssize_t tail = <size_t>(start_of(storage.bytes) + nbytes) % HUGE_PAGE
     if storage.born_zeroed and 0 < tail < nbytes:  # it is newly mapped, and so has no pages yet
-        madvise(start_of(storage.bytes) + nbytes - tail, tail, SMALL_PAGES)
+        ask_small_pages(start_of(storage.bytes) + nbytes - tail, tail)
     return storage
 
 
 cdef void read_pieces(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
     cdef Round* job = <Round*>context
     cdef Py_ssize_t start = begin * PIECE_BYTES, nbytes = min(end * PIECE_BYTES, job.nbytes) - start
-    job.failed[begin] = pread(job.descriptor, job.target + start, nbytes, job.offset + start) != nbytes
+    job.failed[begin] = not read_at(job.descriptor, job.target + start, nbytes, job.offset + start)
 
 
 def read_in_parallel(UntypedStorage storage not None, int descriptor, Py_ssize_t offset):

@@ -1,17 +1,33 @@
 """Storages on a file's own pages. Before Python 3.13, the `mmap` module holds a descriptor for each mapping."""
 
 import os
+import sys
 
 cimport cython
-from cpython.exc cimport PyErr_SetFromErrno
 from cpython.number cimport PyNumber_AsSsize_t
-from posix.mman cimport MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_READ, PROT_WRITE, mmap, munmap
+from libc.stdint cimport intptr_t
 
 from tinytensor._core.storage cimport UntypedStorage, borrow_storage, new_pin
+from tinytensor._kernels.elements cimport cdouble
 from tinytensor._kernels.memoryviews cimport start_of
+from tinytensor._kernels.parallel.system cimport map_file_pages, unmap_file_pages
+
+if sys.platform == "win32":
+    from msvcrt import get_osfhandle
+
+
+cdef extern from *:
+    """
+    #if defined(_WIN32)
+    #define tt_raise_system_error() PyErr_SetFromWindowsErr(0)
+    #else
+    #define tt_raise_system_error() PyErr_SetFromErrno(PyExc_OSError)
+    #endif
+    """
+    object raise_system_error "tt_raise_system_error"()
 
 cdef dict live = {}  # the device and inode of each mapping, by its address
-cdef long double no_data  # even an empty storage needs an address
+cdef cdouble no_data  # even an empty storage needs an address
 
 
 @cython.final
@@ -26,7 +42,7 @@ cdef class Pages:
 
     def __dealloc__(self):
         if self.start != NULL:
-            munmap(self.start, self.length)
+            unmap_file_pages(self.start, self.length)
         if self.registry is not None:
             self.registry.pop(self.key, None)
 
@@ -35,16 +51,12 @@ def map_file(int descriptor, bint copy_on_write):
     """A storage on the whole of an open file: read-only, or else writable without changing the file."""
     status = os.fstat(descriptor)
     cdef Pages pages = Pages.__new__(Pages)
-    cdef void* start
+    cdef intptr_t file = get_osfhandle(descriptor) if sys.platform == "win32" else descriptor
     pages.length = status.st_size
-    if copy_on_write:  # without NORESERVE, a file larger than the memory could not be mapped
-        start = mmap(NULL, pages.length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0)
-    else:
-        start = mmap(NULL, pages.length, PROT_READ, MAP_SHARED, descriptor, 0)
-    if start == MAP_FAILED:
-        PyErr_SetFromErrno(OSError)
-    pages.start = <char*>start
-    pages.key, pages.registry = <size_t>start, live
+    pages.start = <char*>map_file_pages(file, pages.length, copy_on_write)
+    if pages.start == NULL:
+        raise_system_error()
+    pages.key, pages.registry = <size_t>pages.start, live
     live[pages.key] = status.st_dev, status.st_ino
     return borrow_storage(pages.start, pages.length, pages, not copy_on_write)
 
@@ -61,7 +73,7 @@ def map_start(filename, nbytes):
 
 def is_mapped(status):
     """Whether any storage from `map_file` still lies on the file with this `os.stat_result`."""
-    return (status.st_dev, status.st_ino) in list(live.values())
+    return (status.st_dev, status.st_ino) in live.copy().values()
 
 
 def substorage(UntypedStorage whole not None, Py_ssize_t start, Py_ssize_t nbytes, bint readonly):

@@ -4,41 +4,15 @@ import os
 
 from libc.math cimport ceil
 from libc.stdint cimport INT64_MAX, int64_t
-from posix.signal cimport sigfillset, sigset_t
-from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, nanosleep, timespec
 
 from tinytensor._kernels.parallel.system cimport (
-    atomic_add, atomic_load, atomic_replace, atomic_store, current_cpu, is_main_thread, rough_nanoseconds, spin_hint,
-    usable_cpus,
+    atomic_add, atomic_load, atomic_replace, atomic_store, call_after_fork, current_cpu, is_main_thread, nanoseconds,
+    rough_nanoseconds, sleep_for, sleep_while, spin_hint, start_thread, thread_nanoseconds, usable_cpus, wake_sleepers,
+    yield_cpu,
 )
 
 from tinytensor._kernels.parallel.cgroups import CPU_QUOTA
 
-
-cdef extern from "<pthread.h>" nogil:
-    ctypedef struct pthread_t:
-        pass
-    ctypedef struct pthread_mutex_t:
-        pass
-    ctypedef struct pthread_cond_t:
-        pass
-    ctypedef struct pthread_attr_t:
-        pass
-    enum: SIG_SETMASK
-
-    int pthread_attr_init(pthread_attr_t*)
-    int pthread_attr_setstacksize(pthread_attr_t*, size_t)
-    int pthread_create(pthread_t*, const pthread_attr_t*, void* (*)(void*) noexcept nogil, void*)
-    int pthread_detach(pthread_t)
-    int pthread_atfork(void*, void*, void (*)() noexcept nogil)
-    int pthread_sigmask(int, const sigset_t*, sigset_t*)
-    int pthread_mutex_init(pthread_mutex_t*, void*)
-    int pthread_mutex_lock(pthread_mutex_t*)
-    int pthread_mutex_unlock(pthread_mutex_t*)
-    int pthread_cond_init(pthread_cond_t*, void*)
-    int pthread_cond_wait(pthread_cond_t*, pthread_mutex_t*)
-    int pthread_cond_broadcast(pthread_cond_t*)
-    int sched_yield()
 
 cdef extern from *:
     """
@@ -83,7 +57,7 @@ ctypedef struct Job:
     void* context
     Py_ssize_t count
     int threads
-    int callers_cpu
+    int64_t callers_cpu
     void* interrupt
     char apart_from_shares[128]
     Share shares[MAX_THREADS]
@@ -98,9 +72,6 @@ ctypedef struct Watch:
 cdef Job job
 cdef int64_t in_use, sleepers, wanted_threads
 cdef int workers, forks
-cdef pthread_attr_t worker_settings
-cdef pthread_mutex_t sleep_lock
-cdef pthread_cond_t wake_up
 
 
 cdef int thread_count() noexcept nogil:
@@ -155,15 +126,14 @@ cdef void parallel_for_on(int threads, Task task, void* context, Py_ssize_t coun
         return
     start_workers(threads - 1)
     job.task, job.context, job.count, job.threads = task, context, count, threads
-    job.callers_cpu, job.interrupt = current_cpu(), own_interrupt
+    job.interrupt = own_interrupt
+    atomic_store(&job.callers_cpu, current_cpu())
     for i in range(threads):
         job.shares[i].taken = 0
 
     atomic_add(&job.gate, (1 << JOB_SHIFT) + OPEN)
     if atomic_load(&sleepers):
-        pthread_mutex_lock(&sleep_lock)
-        pthread_mutex_unlock(&sleep_lock)
-        pthread_cond_broadcast(&wake_up)
+        wake_sleepers()
     work(0)
     if forks != forks_before:  # in a signal handler, which counts as an interrupt; the pool has started afresh
         return
@@ -173,7 +143,7 @@ cdef void parallel_for_on(int threads, Task task, void* context, Py_ssize_t coun
         if spins % 256:
             spin_hint()
         else:
-            sched_yield()  # the worker may be waiting for this very core
+            yield_cpu()  # the worker may be waiting for this very core
             if interrupted() and forks != forks_before:
                 return
     atomic_store(&in_use, 0)
@@ -209,21 +179,14 @@ cdef inline Py_ssize_t first_of_chunk(Py_ssize_t chunk, Py_ssize_t chunks) noexc
     return job.count // chunks * chunk + job.count % chunks * chunk // chunks
 
 
-cdef int64_t nanoseconds(bint on_cpu=False) noexcept nogil:
-    cdef timespec now
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID if on_cpu else CLOCK_MONOTONIC, &now)
-    return now.tv_sec * 1_000_000_000 + now.tv_nsec
-
-
 cdef inline void begin_watch(Watch* watch) noexcept nogil:
-    watch.since, watch.cpu_time = nanoseconds(), nanoseconds(on_cpu=True)
+    watch.since, watch.cpu_time = nanoseconds(), thread_nanoseconds()
 
 
 cdef void rest_if_crowded(Watch* watch) noexcept nogil:
     """A worker that shares its core only holds the caller up. So it rests, and for longer if that soon recurs."""
     cdef int64_t since = watch.since, cpu_time = watch.cpu_time
-    cdef bint crowded = 0 <= current_cpu() == job.callers_cpu
-    cdef timespec length
+    cdef bint crowded = 0 <= current_cpu() == atomic_load(&job.callers_cpu)
     if nanoseconds() - since > WATCH:
         begin_watch(watch)
         crowded |= 3 * (watch.cpu_time - cpu_time) < 2 * (watch.since - since)
@@ -231,8 +194,7 @@ cdef void rest_if_crowded(Watch* watch) noexcept nogil:
         return
     watch.rest = 0 if since > watch.rest_end + SOON else min(max(4 * watch.rest, <int64_t>SHORTEST_REST),
                                                              <int64_t>LONGEST_REST)
-    length.tv_sec, length.tv_nsec = 0, watch.rest
-    nanosleep(&length, NULL)
+    sleep_for(watch.rest)
     begin_watch(watch)
     watch.rest_end = watch.since
 
@@ -244,12 +206,9 @@ cdef void await_job_after(int64_t last_job, bint spin, Watch* watch) noexcept no
             if atomic_load(&job.gate) >> JOB_SHIFT != last_job:
                 return
             spin_hint()
-    pthread_mutex_lock(&sleep_lock)
     atomic_add(&sleepers, 1)
-    while atomic_load(&job.gate) >> JOB_SHIFT == last_job:
-        pthread_cond_wait(&wake_up, &sleep_lock)
+    sleep_while(&job.gate, -(1 << JOB_SHIFT), last_job * (1 << JOB_SHIFT))
     atomic_add(&sleepers, -1)
-    pthread_mutex_unlock(&sleep_lock)
     begin_watch(watch)
 
 
@@ -277,18 +236,8 @@ cdef void* run_worker(void* number) noexcept nogil:
 cdef void start_workers(int needed) noexcept nogil:
     """If the system gives fewer threads, the others take over their shares."""
     global workers
-    cdef pthread_t handle
-    cdef sigset_t every_signal, before
-    if workers >= needed:
-        return
-    sigfillset(&every_signal)  # signals are for Python's threads
-    pthread_sigmask(SIG_SETMASK, &every_signal, &before)
-    while workers < needed:
-        if pthread_create(&handle, &worker_settings, run_worker, <void*><Py_ssize_t>(workers + 1)) != 0:
-            break
-        pthread_detach(handle)
+    while workers < needed and start_thread(run_worker, <void*><Py_ssize_t>(workers + 1), STACK_BYTES):
         workers += 1
-    pthread_sigmask(SIG_SETMASK, &before, NULL)
 
 
 cdef void start_afresh() noexcept nogil:
@@ -296,8 +245,6 @@ cdef void start_afresh() noexcept nogil:
     global in_use, sleepers, workers, forks
     job.gate = in_use = sleepers = workers = 0
     forks += 1
-    pthread_mutex_init(&sleep_lock, NULL)
-    pthread_cond_init(&wake_up, NULL)
 
 
 cdef Py_ssize_t initial_thread_count():
@@ -307,8 +254,5 @@ cdef Py_ssize_t initial_thread_count():
     return <Py_ssize_t>ceil(min(usable_cpus(), CPU_QUOTA))
 
 
-pthread_attr_init(&worker_settings)
-pthread_attr_setstacksize(&worker_settings, STACK_BYTES)
-start_afresh()
-pthread_atfork(NULL, NULL, start_afresh)
+call_after_fork(start_afresh)
 set_thread_count(initial_thread_count())

@@ -1,21 +1,51 @@
-/* What the package asks of the CPU and the operating system. */
+/* What the package asks of the CPU and the operating system. `posix.c` and `windows.c` each have the answers. */
 #ifndef TINYTENSOR_SYSTEM_H
 #define TINYTENSOR_SYSTEM_H
 
-#include <pthread.h>
-#include <sched.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <time.h>
-#include <unistd.h>
-#if defined(__linux__)
-#include <sys/syscall.h>
-#endif
-#if defined(__GLIBC__)
-#include <malloc.h>
-#endif
+
+enum { TT_HUGE_PAGE = 2 * 1024 * 1024 };
+
+/* Time, in nanoseconds. */
+int64_t tt_nanoseconds(void);
+int64_t tt_rough_nanoseconds(void);  /* good to some milliseconds, and cheap to read */
+int64_t tt_thread_nanoseconds(void); /* how long this thread has run; `tt_nanoseconds` if the system cannot tell */
+void tt_sleep_for(int64_t nanoseconds);
+
+/* CPUs, threads and processes. */
+int tt_usable_cpus(void);
+int tt_current_cpu(void);          /* negative if the system does not say */
+int64_t tt_last_cache_bytes(void); /* zero or less if the system does not say */
+void tt_yield_cpu(void);
+int tt_is_main_thread(void); /* true if the system does not say */
+int tt_process_id(void);
+size_t tt_stack_bytes(void); /* of this thread; huge if the system does not say */
+void tt_call_after_fork(void (*in_child)(void));
+/* Whether it has started. It gets no signals, which are for Python's threads. */
+int tt_start_thread(void *(*function)(void *), void *argument, size_t stack_bytes);
+/* Whether the function could be run. It has returned by then. */
+int tt_run_on_new_stack(void *(*function)(void *), void *argument, size_t stack_bytes);
+
+/* The one place where threads sleep until a word changes. Whoever changes it then wakes them. */
+void tt_sleep_while(const int64_t *word, int64_t mask, int64_t value);
+void tt_wake_sleepers(void);
+
+/* Memory. What cannot be had is NULL. */
+double tt_physical_memory(void);
+double tt_memory_rlimit(void); /* the lower of the limits on address space and data; huge if there is none */
+void *tt_allocate_aligned(size_t alignment, size_t nbytes);
+void tt_free_aligned(void *start);
+void tt_trim_heap(void);
+void *tt_map_pages(size_t nbytes); /* zeros, on huge pages where the system has them */
+void tt_unmap_pages(void *start, size_t nbytes);
+void tt_ask_small_pages(void *start, size_t nbytes);
+int tt_discard_pages(void *start, size_t nbytes); /* whether they have gone back to the system, and so read as zeros */
+
+/* Files, by a descriptor or on Windows a handle. A failure to map leaves `errno` or the last error set. */
+void *tt_map_file(intptr_t file, size_t nbytes, int copy_on_write);
+void tt_unmap_file(void *start, size_t nbytes);
+int tt_read_at(intptr_t file, void *target, size_t nbytes, int64_t offset); /* whether it could, leaving the position */
 
 static inline int tt_has_avx2(void) {
 #if defined(__x86_64__)
@@ -35,114 +65,10 @@ static inline int tt_has_avx512(void) {
 #endif
 }
 
-static inline int tt_is_main_thread(void) {
-#if defined(__linux__)
-    return syscall(SYS_gettid) == getpid();
-#else
-    return pthread_main_np();
-#endif
-}
-
-/* Good to a few milliseconds, and cheap to read. */
-static inline int64_t tt_rough_nanoseconds(void) {
-    struct timespec now;
-#if defined(CLOCK_MONOTONIC_COARSE)
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-#else
-    clock_gettime(CLOCK_MONOTONIC, &now);
-#endif
-    return now.tv_sec * (int64_t)1000000000 + now.tv_nsec;
-}
-
-static inline int tt_usable_cpus(void) {
-#if defined(__linux__)
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-    return (int)sysconf(_SC_NPROCESSORS_ONLN);
-}
-
-/* Negative when the system does not say. */
-static inline int tt_current_cpu(void) {
-#if defined(__linux__)
-    return sched_getcpu();
-#else
-    return -1;
-#endif
-}
-
-/* Zero or less when the system does not say. */
-static inline long tt_last_cache_bytes(void) {
-#if defined(_SC_LEVEL3_CACHE_SIZE)
-    return sysconf(_SC_LEVEL3_CACHE_SIZE);
-#else
-    return 0;
-#endif
-}
-
-static inline double tt_physical_memory(void) { return (double)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
-
-/* The lower of the limits on this process's address space and data, in bytes; huge if there is none. */
-static inline double tt_memory_rlimit(void) {
-    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY}, data = space;
-    getrlimit(RLIMIT_AS, &space);
-    getrlimit(RLIMIT_DATA, &data);
-    return (double)(space.rlim_cur < data.rlim_cur ? space.rlim_cur : data.rlim_cur);
-}
-
-/* glibc keeps freed pages that lie below any block in use, until it is told to look for them. */
-static inline void tt_trim_heap(void) {
-#if defined(__GLIBC__)
-    malloc_trim(0);
-#endif
-}
-
-/* The size of this thread's stack; huge if the system does not say. */
-static inline size_t tt_stack_bytes(void) {
-    size_t nbytes = (size_t)-1;
-#if defined(__linux__)
-    pthread_attr_t settings;
-    struct rlimit limit;
-    if (tt_is_main_thread()) /* glibc would parse a file */
-        return getrlimit(RLIMIT_STACK, &limit) == 0 ? limit.rlim_cur : nbytes;
-    if (pthread_getattr_np(pthread_self(), &settings) == 0) {
-        pthread_attr_getstacksize(&settings, &nbytes);
-        pthread_attr_destroy(&settings);
-    }
-#endif
-    return nbytes;
-}
-
-/* Whether the function could be run. It has returned by then. */
-static inline int tt_run_on_new_stack(void *(*function)(void *), void *argument, size_t nbytes) {
-    pthread_attr_t settings;
-    pthread_t thread;
-    pthread_attr_init(&settings);
-    pthread_attr_setstacksize(&settings, nbytes);
-    int started = pthread_create(&thread, &settings, function, argument) == 0;
-    pthread_attr_destroy(&settings);
-    return started && pthread_join(thread, NULL) == 0;
-}
-
-static inline void tt_ask_huge_pages(void *start, size_t length) {
-#if defined(MADV_HUGEPAGE)
-    madvise(start, length, MADV_HUGEPAGE);
-#endif
-}
-
-/* Whether these private pages have gone back to the system, and so read as zeros. */
-static inline int tt_discard_pages(void *start, size_t length) {
-#if defined(__linux__)
-    return madvise(start, length, MADV_DONTNEED) == 0;
-#else
-    return 0;
-#endif
-}
-
 static inline void tt_spin_hint(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
-#elif defined(__aarch64__)
+#else
     __asm__ volatile("yield");
 #endif
 }

@@ -9,6 +9,7 @@ from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.allocator cimport zero_lazily
 from tinytensor._core.annotations cimport DType, Int, Ints, MemoryFormat, Out, Value
 from tinytensor._core.dtype cimport read_dtype
+from tinytensor._core.free_threading cimport make_immortal
 from tinytensor._core.promotion cimport number_type
 from tinytensor._core.shape cimport Layout, sizes_of, strides_of
 from tinytensor._core.storage cimport new_storage
@@ -26,6 +27,7 @@ from tinytensor._engine.declaring import function, method
 
 cdef object NOTHING = object()  # the value of a tensor that is left uninitialised
 cdef object ZERO = 0
+make_immortal(NOTHING)
 
 
 cdef inline Tensor zeroed(Tensor fresh):

@@ -7,6 +7,7 @@ from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.annotations cimport Data, Device, DType, Out, Truth
 from tinytensor._core.dtype cimport read_dtype, type_name
+from tinytensor._core.free_threading cimport snapshot
 from tinytensor._core.shape cimport same_sizes
 from tinytensor._core.tensor cimport describe_tensor, is_tensor
 from tinytensor._engine.arguments cimport check_placement
@@ -38,7 +39,7 @@ cdef Tensor fed(object data, int asked, object out, int mode):
         if out is None:
             return copy_of(&array, <object>owner, array.typenum if asked == NO_TYPE else asked, False)
         return array_into(<Tensor>out, &array, <object>owner, asked)
-    if isinstance(data, (list, tuple)) and are_like_arrays(data, mode):
+    if isinstance(data, (list, tuple)) and are_like_arrays(snapshot(data), mode):
         return join(data, 0, asked, out, STACKS | STAGES_OVERLAP)
     if out is None:
         return from_sequence(data, asked, mode)

@@ -16,6 +16,7 @@ from libc.stdint cimport int32_t, int64_t
 
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.dtype cimport type_name
+from tinytensor._core.free_threading cimport snapshot
 from tinytensor._core.promotion cimport number_type, promote
 from tinytensor._core.shape cimport as_tuple, row_major_strides, same_sizes
 from tinytensor._core.tensor cimport data_of, is_tensor, new_empty
@@ -93,6 +94,7 @@ cdef int find_shape(Walk* walk, object data) except -1:
     walk.rank = 0
     item = data
     while isinstance(item, (list, tuple)):
+        item = snapshot(item)
         add_dim(walk, PySequence_Fast_GET_SIZE(item))
         if PySequence_Fast_GET_SIZE(item) == 0:
             item = None
@@ -145,7 +147,7 @@ cdef inline bint widens(Walk* walk, int typenum) except -1:
 cdef int read_item(Walk* walk, object given, int depth, char* target) except -1:
     cdef Array array
     if isinstance(given, (list, tuple)):
-        return read_sequence(walk, given, depth, target)
+        return read_sequence(walk, snapshot(given), depth, target)
     cdef PyObject* owner = describe(given, &array)
     if owner != NULL:
         return read_array(walk, &array, <object>owner, counts_as_number(walk, given), depth, target)

@@ -5,4 +5,4 @@ cdef enum:
     STACKS = 1  # along a new dim
     STAGES_OVERLAP = 2  # an `out` that overlaps an item is filled from a copy, and not refused
 
-cdef Tensor join(object items, Py_ssize_t dim, int asked, object out, int mode)
+cdef Tensor join(object given, Py_ssize_t dim, int asked, object out, int mode)

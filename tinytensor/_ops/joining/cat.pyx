@@ -10,6 +10,7 @@ from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 
 from tinytensor._core.annotations cimport DType, Int, Out
 from tinytensor._core.dtype cimport read_dtype
+from tinytensor._core.free_threading cimport snapshot
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport as_tuple, count_elements, refuse_rank, same_sizes, wrap_dim
@@ -48,11 +49,12 @@ ctypedef struct Survey:
     Py_ssize_t* steps  # room for every item's strides, allocated when the first needs it
 
 
-cdef Tensor join(object items, Py_ssize_t dim, int asked, object out, int mode):
+cdef Tensor join(object given, Py_ssize_t dim, int asked, object out, int mode):
     cdef Piece inline_pieces[INLINE_PIECES]
     cdef Survey survey
-    if not isinstance(items, (list, tuple)):
-        raise TypeError(f"expected a list or tuple of tensors, not {type(items).__name__}")
+    if not isinstance(given, (list, tuple)):
+        raise TypeError(f"expected a list or tuple of tensors, not {type(given).__name__}")
+    items = snapshot(given)
     cdef int typenum = read_out_type(out, asked) if out is not None else asked
     cdef Py_ssize_t count = PySequence_Fast_GET_SIZE(items)
     if count == 0:

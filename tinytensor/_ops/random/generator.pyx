@@ -14,7 +14,7 @@ from tinytensor._core.tensor cimport data_of, new_vector, shallow_copy
 from tinytensor._engine.arguments cimport check_placement, read_tensor
 from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._interop.arrays cimport as_operand
-from tinytensor._kernels.elements cimport FLOAT32, UINT8
+from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, UINT8
 
 from tinytensor._core.device import CPU
 from tinytensor._core.forks import fork_guard
@@ -26,11 +26,11 @@ cdef enum:
     MERSENNE_BYTES = 5056  # PyTorch's own format
 
 cdef uint64_t FIRST_SEED = 67280421310721  # of a new Generator, as in PyTorch
-cdef object single_precision = None, double_precision = None  # NumPy's dtypes, once there is a stream
 cdef dict modules = sys.modules
-cdef object last_worker = None
 cdef tuple ALGORITHMS = ("sfc64", "mt19937")
 cdef bint mersenne_by_default = False
+cdef dict precisions = {}  # NumPy's dtypes by our type numbers, once there is a stream
+_last_worker = None
 
 
 @cython.final
@@ -63,7 +63,7 @@ cdef class Generator:
         if algorithm is not None:
             if algorithm not in ALGORITHMS:
                 raise ValueError(f"Generator: algorithm must be one of {ALGORITHMS}; got {algorithm!r}")
-            self.mersenne, self.stream = ALGORITHMS.index(algorithm), None
+            restart(self, self.initial, ALGORITHMS.index(algorithm), None, self.seeded)
 
     @property
     def algorithm(self):
@@ -95,7 +95,7 @@ cdef class Generator:
         if not -0x8000_0000_0000_0000 <= seed <= 0xFFFF_FFFF_FFFF_FFFF:
             raise ValueError("manual_seed: seed does not fit in 64 bits")
         follow_worker(self)
-        self.initial, self.stream, self.seeded = seed & 0xFFFF_FFFF_FFFF_FFFF, None, True
+        restart(self, seed & 0xFFFF_FFFF_FFFF_FFFF, self.mersenne, None, True)
         return self
 
     def seed(self):
@@ -150,7 +150,7 @@ cdef class Generator:
             stream = new_stream(0, True)
             seed = stream.restore(bytes(given))
             follow_worker(self)
-            self.initial, self.stream, self.seeded, self.mersenne = seed, stream, True, True
+            restart(self, seed, True, stream, True)
             return self
         if given.count != 8 * STATE_WORDS:
             raise RuntimeError(f"set_state: expected the {8 * STATE_WORDS} bytes of get_state(), got {given.count}")
@@ -164,7 +164,7 @@ cdef class Generator:
             "has_uint32": words[5], "uinteger": words[6],
         }
         follow_worker(self)
-        self.initial, self.stream, self.seeded, self.mersenne = words[0], stream, True, False
+        restart(self, words[0], False, stream, True)
         return self
 
     def __reduce__(self):
@@ -172,6 +172,12 @@ cdef class Generator:
 
     def __setstate__(self, state):
         self.set_state(state)
+
+
+cdef void restart(Generator generator, uint64_t seed, bint mersenne, object stream, bint seeded) noexcept:
+    with cython.critical_section(generator):
+        _old = generator.stream  # it is freed outside the section
+        generator.initial, generator.mersenne, generator.stream, generator.seeded = seed, mersenne, stream, seeded
 
 
 publish(Generator, "tinytensor.Generator")
@@ -185,27 +191,27 @@ def _reseed_child():
         shared.seed()
 
 
-os.register_at_fork(after_in_child=_reseed_child)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_reseed_child)
 
 
 cdef int follow_worker(Generator generator) except -1:
     """A worker of PyTorch's DataLoader seeds PyTorch and NumPy as it starts. We catch up on our first use there."""
-    global last_worker
+    global _last_worker
     if generator is not shared or "torch.utils.data" not in modules:
         return 0
     get_worker_info = getattr(modules["torch.utils.data"], "get_worker_info", None)  # it may be half imported
     worker = None if get_worker_info is None else get_worker_info()
-    if worker is not None and worker is not last_worker:
-        last_worker = worker
+    if worker is not None and worker is not _last_worker:
+        _last_worker = worker
         generator.manual_seed(worker.seed)
     return 0
 
 
 cdef object new_stream(uint64_t seed, bint mersenne):
-    global single_precision, double_precision
     with fork_guard:
         import numpy.random
-    single_precision, double_precision = numpy.dtype("float32"), numpy.dtype("float64")
+    precisions[FLOAT32], precisions[FLOAT64] = numpy.dtype("float32"), numpy.dtype("float64")
     if not mersenne:
         return numpy.random.Generator(numpy.random.SFC64(seed))
     with fork_guard:
@@ -218,7 +224,7 @@ def _use_mersenne():
     global mersenne_by_default
     mersenne_by_default = True
     if not shared.mersenne:
-        shared.mersenne, shared.stream = True, None
+        restart(shared, shared.initial, True, None, shared.seeded)
 
 
 cdef object stream_of(object generator):
@@ -228,11 +234,12 @@ cdef object stream_of(object generator):
         raise TypeError(f"generator must be a tinytensor.Generator, not {type(generator).__name__}")
     cdef Generator chosen = <Generator>generator
     follow_worker(chosen)
-    if chosen.stream is None:
-        stream = new_stream(chosen.initial, chosen.mersenne)
-        if chosen.stream is None:  # another thread may have been quicker
-            chosen.stream = stream
-    return chosen.stream
+    with cython.critical_section(chosen):
+        if chosen.stream is None:
+            stream = new_stream(chosen.initial, chosen.mersenne)
+            if chosen.stream is None:  # another thread may have been quicker
+                chosen.stream = stream
+        return chosen.stream
 
 
 def draw_unbounded(generator, Tensor like not None):
@@ -252,7 +259,7 @@ cdef int fill_floats(object method, Tensor values) except -1:
     """Call a method of a stream, such as `standard_normal`, on private float32 or float64 room."""
     delay_forks()  # a stream has a lock
     try:
-        method(None, single_precision if values.typenum == FLOAT32 else double_precision, values.numpy())
+        method(None, precisions[values.typenum], values.numpy())
     finally:
         allow_forks()
     return 0

@@ -7,7 +7,7 @@ from tinytensor._core.storage cimport UntypedStorage, grow_storage
 from tinytensor._core.tensor cimport Tensor, bytes_needed, is_tensor, new_vector, new_view, set_header
 from tinytensor._engine.arguments cimport channels_last_rank, read_ints, read_strided_layout, wants_row_major
 from tinytensor._engine.formats cimport lay_channels_last
-from tinytensor._engine.outputs cimport resize
+from tinytensor._engine.outputs cimport lay_out, resize
 from tinytensor._kernels.elements cimport MAX_DIMS, add_overflows, alignment, item_size
 from tinytensor._kernels.memoryviews cimport Dims, dims_at, pointer_to, start_of
 
@@ -18,9 +18,7 @@ cdef Tensor resized(Tensor tensor, Dims sizes, object memory_format):
     cdef Layout layout
     if channels_last_rank(memory_format):
         lay_channels_last(&layout, pointer_to(sizes), len(sizes), channels_last_rank(memory_format))
-        resize(tensor, sizes_of(&layout))
-        set_header(tensor, new_view(tensor.storage, tensor.typenum, sizes_of(&layout), strides_of(&layout),
-                                    tensor.offset))
+        lay_out(tensor, sizes_of(&layout), strides_of(&layout))
         return tensor
     if not wants_row_major(memory_format, True):
         raise RuntimeError("preserve_format does not apply to a new shape")

@@ -44,10 +44,13 @@ cdef class RowIterator:
         return self
 
     def __next__(self):
-        if self.index >= self.length:
-            raise StopIteration
-        self.index += 1
-        return selected(self.tensor, 0, self.index - 1)
+        cdef Py_ssize_t index
+        with cython.critical_section(self):
+            index = self.index
+            if index == self.length:
+                raise StopIteration
+            self.index += 1
+        return selected(self.tensor, 0, index)
 
     def __length_hint__(self):
         return self.length - self.index

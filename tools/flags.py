@@ -1,0 +1,93 @@
+"""How each module is compiled: for which instruction sets, and with which flags."""
+
+import os
+import re
+
+from tools.toolchain import Toolchain
+
+MODE = os.environ.get("TINYTENSOR_BUILD", "release")
+OPTIMISATION = {  # of the kernels, and of the rest
+    "release": (["-O3", "-g0", "-falign-loops=32"], ["-O2", "-g0"]),
+    "dev": (["-O1", "-g0"], ["-O0", "-g0"]),
+    # Checks as calls, not inline, keep the build short.
+    "sanitized": (["-O1", "-g1", "-UNDEBUG", "--param=asan-instrumentation-with-call-threshold=0"],) * 2,
+}
+if MODE not in OPTIMISATION:
+    raise SystemExit(f"TINYTENSOR_BUILD is {MODE!r}; expected one of {', '.join(OPTIMISATION)}")
+
+# The speed of these does not matter, so they are optimised less, to shorten the build.
+COLD = (
+    "._native", ".cpu", ".forks", ".naming", ".stack", ".generator", ".legacy", ".numpy_functions", ".results",
+    ".settings", ".mapping", ".pickling", ".filling", ".spatial.windows", ".spans", ".grids", ".systems",
+    ".spectral.rows", ".sorting.counting", ".sorting.search", ".statistics", ".sharing", ".padding",
+)
+# These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
+KERNELS_BUILT_ONCE = ("tinytensor._kernels.parallel.", "tinytensor._kernels.simd.")
+# Only these are bound by arithmetic, and so worth building for AVX-512.
+KERNELS_OF_ARITHMETIC = re.compile(r"\.(nn|fft)\.|gemm.(gemm|micro)|exponential|trigon|special|fallback|division")
+# The loops of these are so short that the jump back is much of their time.
+KERNELS_UNROLLED = (
+    "arithmetic_loops", "comparison_loops", "logic_loops", "rounding_loops", ".division", ".cast", ".reduce.loops",
+    ".fallback", ".map", ".rows",
+)
+AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
+AVX512 = ["-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512", "-DTT_WIDEST_VECTORS"]
+INSTRUCTION_SETS = {"baseline": [], "avx2": AVX2, "avx512": AVX2 + AVX512}
+
+# Without errno and traps the compiler can vectorise; without contraction a formula rounds as it is written.
+# Some Pythons pass on their own -flto, which would compile everything again on one core when linking.
+FLAGS = [
+    "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=off", "-fno-lto",
+    "-DNPY_NO_DEPRECATED_API=NPY_2_0_API_VERSION",
+]
+BY_SYSTEM = {
+    "linux": ["-fno-plt", "-pthread"],
+    "macos": [],
+    "windows": ["-DMS_WIN64"],  # Python's headers find this out only from Microsoft's compiler
+}
+SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+# The helpers in .pxd files look long to gcc because of their error handling.
+GCC_INLINING = ["--param=max-inline-insns-single=500"]
+GCC_UNROLLING = ["-funroll-loops", "--param=max-unroll-times=4"]  # clang unrolls by itself
+# A loop that computes much for each element leaves the CPU's own prefetcher behind.
+GCC_PREFETCHING = [
+    "-fprefetch-loop-arrays", "--param=prefetch-latency=1000", "--param=simultaneous-prefetches=100",
+    "--param=prefetch-min-insn-to-mem-ratio=1", "--param=min-insn-to-prefetch-ratio=1",
+]
+# The code that sets up a module runs once, and is much of what there is to compile.
+GCC_QUICK_SET_UP = ['-DCYTHON_SMALL_CODE=__attribute__((cold,optimize("O0")))']
+# gcc would take the loops late in a long chain of dtypes for cold, and neither vectorise nor align them.
+GCC_HOT_LOOPS = ["--param=hot-bb-frequency-fraction=2000000000", "--param=align-threshold=65536"]
+# gcc for Windows spills vectors to a stack that it does not align.
+GCC_ON_WINDOWS = ["-Wa,-muse-unaligned-vector-move"]
+
+
+def instruction_sets(module: str, toolchain: Toolchain) -> list[str]:
+    """An empty name means that the module is built once."""
+    if not module.startswith("tinytensor._kernels.") or module.startswith(KERNELS_BUILT_ONCE):
+        return [""]
+    if not builds_avx(toolchain):
+        return ["baseline"]
+    return [name for name in INSTRUCTION_SETS if name != "avx512" or KERNELS_OF_ARITHMETIC.search(module)]
+
+
+def builds_avx(toolchain: Toolchain) -> bool:
+    return toolchain.machine == "x86_64" and MODE != "dev"
+
+
+def common_flags(toolchain: Toolchain) -> list[str]:
+    return FLAGS + BY_SYSTEM[toolchain.system] + SANITIZERS * (MODE == "sanitized")
+
+
+def flags_for(module: str, instruction_set: str, toolchain: Toolchain) -> list[str]:
+    flags = common_flags(toolchain) + OPTIMISATION[MODE][not instruction_set]
+    flags += INSTRUCTION_SETS.get(instruction_set, [])
+    if MODE == "release" and module.endswith(COLD):
+        flags += ["-O1"]
+    elif MODE == "release" and toolchain.is_gcc:
+        flags += GCC_HOT_LOOPS if instruction_set else GCC_INLINING
+        flags += GCC_PREFETCHING if instruction_set == "avx512" and module.endswith("_loops") else []
+        flags += GCC_UNROLLING if instruction_set == "avx2" and module.endswith(KERNELS_UNROLLED) else []
+    if toolchain.is_gcc:
+        flags += GCC_QUICK_SET_UP + (GCC_ON_WINDOWS if toolchain.system == "windows" else [])
+    return flags + [f"-DTT_BUILT_FOR_AVX={int(builds_avx(toolchain))}"] * module.endswith(".cpu")
