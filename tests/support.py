@@ -4,7 +4,10 @@ import math
 import os
 import subprocess
 import sys
+import sysconfig
 import textwrap
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,6 +28,7 @@ STREAMED_BYTES = 16 * 1024 * 1024  # from here on, at the latest, a copy's store
 NUMPY_HAS_FULL_DLPACK = np.from_dlpack(np.ones(1)).flags.writeable
 PACKAGE = Path(tt.__file__).parent
 THOROUGH = os.environ.get("TINYTENSOR_THOROUGH") == "1"  # the long forms of the safety tests
+FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
 
 
@@ -72,6 +76,13 @@ def with_threads(count):
         yield
     finally:
         tt.set_num_threads(before)
+
+
+def together(work, threads=4):
+    """The results of `work(number)` on threads that start at the same moment."""
+    start = threading.Barrier(threads)
+    with ThreadPoolExecutor(threads) as executor:
+        return list(executor.map(lambda number: (start.wait(), work(number))[1], range(threads)))
 
 
 @st.composite

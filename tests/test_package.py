@@ -85,3 +85,11 @@ def test_an_unbuilt_tree_says_how_to_build(tmp_path):
 
 def test_every_exported_name_exists():
     assert [name for name in tt.__all__ if not hasattr(tt, name)] == []
+
+
+def test_the_pyinstaller_hook_lists_what_compiled_code_imports():
+    hook = (SOURCE / "_pyinstaller" / "hook-tinytensor.py").read_text(encoding="utf-8")
+    sources = "\n".join(re.sub(r'(?s)""".*?"""', "", path.read_text("utf-8")) for path in SOURCE.rglob("*.pyx"))
+    imported = {"".join(names) for names in re.findall(r"^\s*(?:from (\S+) import|import (\S+))", sources, re.M)}
+    always_there = {"gc", "msvcrt", "os", "sys"}
+    assert not {name for name in imported - always_there if "tinytensor" not in name and f'"{name}"' not in hook}

@@ -37,7 +37,7 @@ cdef Tensor header_over(UntypedStorage storage, int typenum, const Py_ssize_t* s
 cdef Tensor shallow_copy(Tensor tensor)
 cdef Tensor header_and_storage(int typenum, const Py_ssize_t* sizes, const Py_ssize_t* strides, Py_ssize_t rank)
 cdef Py_ssize_t bytes_needed(const Layout* layout, int typenum) except -1
-cdef int set_header(Tensor tensor, Tensor header) except -1
+cdef int set_header(Tensor tensor, Tensor header, bint is_new=*) except -1
 cdef dict attributes_of(Tensor tensor)
 cdef void set_attributes(Tensor tensor, dict attributes)
 cdef int refuse_read_only() except -1

@@ -218,10 +218,11 @@ cdef Py_ssize_t bytes_needed(const Layout* layout, int typenum) except -1:
     )
 
 
-cdef int set_header(Tensor tensor, Tensor header) except -1:
-    """Make `tensor` the same view as `header`, in place. Any other tensor may change meanwhile."""
+cdef int set_header(Tensor tensor, Tensor header, bint is_new=False) except -1:
+    """Make `tensor` the same view as `header`, in place. Unless it is new, any tensor may change meanwhile."""
     cdef Tensor fresh = shallow_copy(header)
-    stop_the_world()
+    if not is_new:
+        stop_the_world()
     cdef Py_ssize_t* old_dims = pointer_to(tensor.sizes)
     cdef Py_ssize_t* dims = pointer_to(fresh.sizes)  # a block on the heap changes hands
     cdef int dim, rank = fresh.rank
@@ -238,7 +239,8 @@ cdef int set_header(Tensor tensor, Tensor header) except -1:
     tensor.storage, fresh.storage = fresh.storage, tensor.storage
     fresh.cached_shape = tensor.cached_shape
     tensor.cached_shape = None
-    start_the_world()
+    if not is_new:
+        start_the_world()
     return 0
 
 

@@ -412,8 +412,10 @@ cdef tuple passed_keywords(Operation self, PyObject** names, Py_ssize_t count):
 cdef object finish(Operation self, const Call* call, object result):
     cdef int i
     if self._in_place:
-        if self.in_place_keyword is None:
-            (set_header if self._declared.inplace == "header" else write_back)(<Tensor>call.target, result)
+        if self.in_place_keyword is None and self._declared.inplace == "header":
+            set_header(<Tensor>call.target, result)
+        elif self.in_place_keyword is None:
+            write_back(<Tensor>call.target, result)
         return <object>call.target
     if call.out != NULL:
         return (deliver_cast if self._declared.out == "cast" else deliver_same_dtype)(result, <object>call.out)

@@ -6,7 +6,6 @@ from libc.string cimport memcpy
 
 cdef enum:
     MAX_DIMS = 64
-    MAX_ITEMSIZE = 16
 
 # Type numbers, ordered by kind so that a kind is a range.
 cdef enum:

@@ -72,7 +72,7 @@ class Source:
 
     def fill(self, storage: UntypedStorage, stream: Any) -> None:
         if len(storage) >= PARALLEL_BYTES and stream is self.file and self.on_disk:
-            start = stream.tell()  # on Windows, a read at an offset also moves the file's position
+            start = stream.tell()
             if read_in_parallel(storage, self.on_disk[0], self.on_disk[1] + start):
                 stream.seek(start + len(storage))
                 return

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -15,6 +16,7 @@ REFUSALS = UNSUPPORTED | {
     errno.EACCES, errno.EBUSY, errno.EEXIST, errno.ENAMETOOLONG, errno.EPERM, errno.EROFS, errno.EXDEV,
 }
 DESCRIPTOR_PATHS = ("/dev/fd/", "/dev/stdout", "/dev/stderr", "/proc/")
+CREATING = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 class Irreplaceable(Exception):
@@ -62,7 +64,7 @@ def replace(target: str, old: os.stat_result | None, writer: Writer) -> None:
     temporary = os.path.join(os.path.dirname(target), f".tinytensor-{os.urandom(8).hex()}.tmp")
     try:
         with unless_refused():  # nobody else may open it before it has the old file's mode; a new one follows the umask
-            descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else 0o666)
+            descriptor = os.open(temporary, CREATING | os.O_EXCL, 0o600 if old else 0o666)
         with open(descriptor, "wb") as file:
             if old:
                 with unless_refused():
@@ -78,6 +80,8 @@ def replace(target: str, old: os.stat_result | None, writer: Writer) -> None:
 
 
 def copy_access(target: str, old: os.stat_result, descriptor: int) -> None:
+    if sys.platform == "win32":  # a file there takes its access rights from its folder
+        return
     new = os.fstat(descriptor)
     if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
         os.fchown(descriptor, old.st_uid, old.st_gid)
@@ -94,7 +98,7 @@ def write_in_place(path: str, old: os.stat_result | None, writer: Writer) -> Non
             return write_to(file, writer)
     if old and is_mapped(old):  # they would change, or kill the process when read
         raise OSError(errno.EBUSY, "save: the file cannot be replaced, and tensors from load(mmap=True) still use it")
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
+    descriptor = os.open(path, CREATING, 0o666)
     try:
         with open(descriptor, "wb") as file:
             if old and old.st_size:
