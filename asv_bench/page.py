@@ -1,4 +1,4 @@
-"""The parts of docs/performance.md that the benchmarks write."""
+"""The parts of the manual that the benchmarks write."""
 
 import os
 import platform
@@ -11,7 +11,7 @@ from racing import LIBRARIES, THREADS, TITLES
 import tinytensor
 from tinytensor._kernels.simd.cpu import instruction_set
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
+DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 
 def describe_machine() -> str:
@@ -25,11 +25,11 @@ def describe_machine() -> str:
     )
 
 
-def write_block(name: str, text: str) -> None:
+def write_block(name: str, text: str, file: str = "performance.md") -> None:
     """Replace what lies between a pair of markers in the page, or add the pair at the end of its Results."""
-    page, opening, closing = PAGE.read_text(encoding="utf-8"), f"<!-- {name} -->", f"<!-- /{name} -->"
+    page, opening, closing = (DOCS / file).read_text(encoding="utf-8"), f"<!-- {name} -->", f"<!-- /{name} -->"
     if opening not in page:
         end = page.index("\n## ", page.index("\n## Results") + 1)
         page = f"{page[:end]}\n{opening}{closing}\n{page[end:]}"
     before, after = page[: page.index(opening)], page[page.index(closing) :]
-    PAGE.write_text(f"{before}{opening}\n{text}\n\n{after}", encoding="utf-8")
+    (DOCS / file).write_text(f"{before}{opening}\n{text}\n\n{after}", encoding="utf-8")

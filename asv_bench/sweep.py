@@ -18,7 +18,7 @@ from timeit import repeat
 import numpy as np
 from benchmarks.harness import Row
 from heat_map import draw
-from page import PAGE, describe_machine, write_block
+from page import DOCS, describe_machine, write_block
 from racing import THREADS, Entrant, Sampler, race, samplers_of, use_threads, wait_for_idle_threads
 from sweep_cases import CONTENDED, FAMILIES
 
@@ -192,7 +192,7 @@ def main() -> None:
         table: dict[str, dict[str, dict[str, float]]] = {}
         for point in points:
             table.setdefault(point.family, {}).setdefault(point.row.name, {})[point.size] = point.first
-        PAGE.with_name("sweep.svg").write_text(draw(table, list(SIZES)), encoding="utf-8")
+        (DOCS / "sweep.svg").write_text(draw(table, list(SIZES)), encoding="utf-8")
     if not options.k and options.sizes == list(SIZES) and (missed := missed_targets(points)):
         sys.exit("\n".join(missed))
 

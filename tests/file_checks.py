@@ -14,7 +14,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from support import output_of, python
+from support import WINDOWS, output_of, posix_only, python
 
 import tinytensor as tt
 
@@ -95,6 +95,7 @@ class AnyDestination:
         with pytest.raises(FileNotFoundError, match=path.name):
             tt.save(tt.ones(1), path.parent / "missing" / path.name)
 
+    @posix_only
     def test_permissions_and_links_are_kept(self, path):
         link, plain = path.with_stem("link"), path.with_stem("plain")
         link.symlink_to(path.name)
@@ -115,6 +116,7 @@ class AnyDestination:
             tt.save(tt.zeros(1), path)
         assert tt.load(path).item() == 1 and list(path.parent.iterdir()) == [path]
 
+    @posix_only
     @pytest.mark.parametrize("killed", [False, True])
     def test_running_out_of_room_leaves_the_old_file(self, path, killed):
         tt.save(tt.ones(1), path)
@@ -135,6 +137,7 @@ class AnyDestination:
     def large(self):
         return tt.arange(1_500_000, dtype=tt.int32)
 
+    @posix_only
     def test_the_very_last_byte_must_be_written(self, path):
         tt.save(tt.zeros(100_000), path)
         room = path.stat().st_size - 1
@@ -162,7 +165,7 @@ class AnyDestination:
             tt.save(tt.ones(1), path)
         assert [file.read_bytes() for file in path.parent.iterdir()] == ([] if old is None else [old])
 
-    @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+    @pytest.mark.skipif(WINDOWS or not os.path.exists("/dev/full"), reason="needs a device that is always full")
     def test_a_full_device(self, path, monkeypatch):
         monkeypatch.delattr(os, "replace")  # even a faulty save must not rename a file over the device
         path.symlink_to("/dev/full")
@@ -175,7 +178,7 @@ class AnyDestination:
         ("fchmod", errno.EPERM), ("replace", errno.ENOSYS), ("replace", errno.EBUSY), ("fsync", errno.EINVAL),
     ])
     def test_a_file_system_that_lacks_a_call(self, path, monkeypatch, call, code):
-        monkeypatch.setattr(os, call, failing(code))
+        monkeypatch.setattr(os, call, failing(code), raising=not WINDOWS)
         for length in 999, 3, 99:
             tt.save(tt.arange(length), path)
             assert tt.load(path).tolist() == list(range(length)) and list(path.parent.iterdir()) == [path]
@@ -192,7 +195,7 @@ class AnyDestination:
         tt.save(tt.ones(1), path)
         assert tt.load(path).item() == 1
 
-    @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+    @pytest.mark.skipif(WINDOWS or os.geteuid() != 0, reason="only root can give a file away")
     @pytest.mark.parametrize("may_chown", [True, False])
     def test_the_owner_is_kept(self, path, monkeypatch, may_chown):
         tt.save(tt.ones(1), path)
@@ -219,9 +222,10 @@ class AnyDestination:
         with pytest.raises(OSError):
             tt.save(tt.ones(1), f"{path}/")
         path.mkdir()
-        with pytest.raises(IsADirectoryError):
+        with pytest.raises(PermissionError if WINDOWS else IsADirectoryError):
             tt.save(tt.ones(1), path)
 
+    @posix_only
     def test_an_open_temporary_file(self, tmp_path):
         with tempfile.NamedTemporaryFile(suffix=self.suffix, dir=tmp_path) as file:
             tt.save(tt.ones(1), file.name)
@@ -230,6 +234,7 @@ class AnyDestination:
             file.seek(0)
             assert tt.load(file).item() == 0
 
+    @posix_only
     def test_a_named_pipe(self, path, large):
         os.mkfifo(path)
         with ThreadPoolExecutor(1) as pool:
@@ -277,6 +282,7 @@ class AnyDestination:
         with gzip.open(path) as file:
             assert tt.equal(tt.load(file, mmap=True), large)
 
+    @posix_only
     def test_mapped_tensors_hold_no_descriptor(self, path):
         tt.save(tt.ones(9), path)
         before = len(os.listdir("/dev/fd"))

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 import tinytensor as tt
@@ -30,6 +31,9 @@ PACKAGE = Path(tt.__file__).parent
 THOROUGH = os.environ.get("TINYTENSOR_THOROUGH") == "1"  # the long forms of the safety tests
 FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
+WINDOWS = sys.platform == "win32"
+
+posix_only = pytest.mark.skipif(WINDOWS, reason="Windows lacks forks, alarms, limits and most kinds of special file")
 
 
 def noise(shape, dtype="float32", seed=0):

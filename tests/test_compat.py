@@ -4,7 +4,7 @@ import hashlib
 import textwrap
 
 import pytest
-from support import output_of, python
+from support import output_of, posix_only, python
 
 import tinytensor as tt
 
@@ -85,7 +85,7 @@ def test_weights_download_into_the_cache_if_their_hash_is_right(tmp_path):
     assert [path.name for path in (tmp_path / "hub/checkpoints").iterdir()] == [right.name]
 
 
-@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+@pytest.mark.parametrize("method", ["spawn", pytest.param("forkserver", marks=posix_only)])
 def test_a_script_and_its_workers_get_it(method, tmp_path):
     (tmp_path / "script.py").write_text(textwrap.dedent("""
         import multiprocessing, sys

@@ -78,7 +78,7 @@ def test_a_subprocess_runs_the_package_under_test():
 
 
 def test_an_unbuilt_tree_says_how_to_build(tmp_path):
-    shutil.copytree(PACKAGE, tmp_path / "tinytensor", ignore=shutil.ignore_patterns("*.so", "__pycache__"))
+    shutil.copytree(PACKAGE, tmp_path / "tinytensor", ignore=shutil.ignore_patterns("*.so", "*.pyd", "__pycache__"))
     finished = python("-S", "-c", "import tinytensor", folder=tmp_path)
     assert re.search(r"ImportError: .* has not been built .*pip install", finished.stderr)
 

@@ -41,6 +41,8 @@ SYSTEM_CALLS = Path("tinytensor", "_kernels", "parallel")
 LIBRARY = "tinytensor._native"
 # Cython's own support code, built once instead of into every module.
 RUNTIME = "tinytensor._cython_runtime"
+# The only module that includes NumPy's headers.
+USES_NUMPY = "tinytensor._interop.numpy"
 
 # Every other compiled module is loaded by `import tinytensor`.
 LAZY = re.compile(
@@ -98,7 +100,7 @@ def objects_of(toolchain: Toolchain) -> Path:
 
 
 def digest(files: Iterable[str | Path], *settings: object) -> str:
-    found = hashlib.sha256(repr((settings, version("Cython"), numpy.__version__)).encode())
+    found = hashlib.sha256(repr((settings, version("Cython"))).encode())
     for file in files:
         found.update(Path(file).read_bytes())
     return found.hexdigest()
@@ -137,7 +139,8 @@ def with_declarations(sources: Iterable[Path]) -> set[Path]:
 def translate(module: Module, c_file: Path) -> bool:
     """Whether there was anything to do."""
     sources = [module.source] if module.source else []
-    inputs = digest(sorted(with_declarations(map(Path, sources))), DIRECTIVES, Options.buffer_max_dims)
+    settings = DIRECTIVES, Options.buffer_max_dims, numpy.__version__ * (module.name == USES_NUMPY)
+    inputs = digest(sorted(with_declarations(map(Path, sources))), *settings)
     if is_current(c_file, inputs):
         return False
     (extension,) = cythonize(
@@ -156,7 +159,7 @@ def compile_file(source: Path, target: Path, command: list[str], *generated: Pat
     if is_current(target, inputs):
         return False
     cache = ["ccache"] if shutil.which("ccache") and command[0] != "ccache" else []
-    includes = [f"-I{numpy.get_include()}"] if source.name.endswith(".numpy.c") else []
+    includes = [f"-I{numpy.get_include()}"] if source.stem == USES_NUMPY else []
     subprocess.run([*cache, *command, *includes, "-c", source, "-o", target], check=True)
     mark_current(target, inputs)
     return True

@@ -6,7 +6,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.shared_memory import SharedMemory
 
 import pytest
-from support import THREADED_BYTES, output_of
+from support import THREADED_BYTES, WINDOWS, output_of, posix_only
 
 import tinytensor as tt
 
@@ -14,10 +14,11 @@ import tinytensor as tt
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 
 
-@pytest.fixture(params=["fork", "spawn"])
+@pytest.fixture(params=[pytest.param("fork", marks=posix_only), "spawn"])
 def pool(request, threads):
     tt.ones(THREADED_BYTES).clone()
-    resource_tracker.ensure_running()  # or a forked worker starts its own, which reports our shared memory as leaked
+    if not WINDOWS:  # a forked worker would start its own, which reports our shared memory as leaked
+        resource_tracker.ensure_running()
     with multiprocessing.get_context(request.param).Pool(1) as pool:
         yield pool
 
@@ -47,6 +48,7 @@ def test_a_large_tensor_pickles_to_any_file(protocol, dump, tmp_path):
         assert all(tt.equal(*pair) for pair in zip(loaded, tensors, strict=True))
 
 
+@posix_only
 @pytest.mark.parametrize(("start", "distinct"), [
     ("", 3), ("tt.rand(1)", 3), ("tt.manual_seed(1).seed()", 3), ("tt.manual_seed(1)", 1),
     ("tt.manual_seed(1); tt.rand(1)", 1), ("tt.manual_seed(1).set_state(tt.Generator().get_state())", 1),

@@ -45,7 +45,7 @@ class MallocInfo(ctypes.Structure):
     _fields_ = [("counts", ctypes.c_size_t * 10)]
 
 
-libc = ctypes.CDLL(None)
+libc = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
 
 
 def heap_bytes():

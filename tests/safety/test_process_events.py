@@ -7,9 +7,10 @@ import sys
 import textwrap
 
 import pytest
-from support import PACKAGE, output_of
+from support import PACKAGE, output_of, posix_only
 
 
+@posix_only
 def test_a_fork_may_come_while_other_threads_compute():
     """With so long a switch interval, the forking thread runs only while the others are inside calls."""
     assert output_of("""
@@ -49,6 +50,7 @@ def test_a_fork_may_come_while_other_threads_compute():
     """, OMP_NUM_THREADS="3") == "{0}"
 
 
+@posix_only
 @pytest.mark.parametrize("call", ["tt.randn(3)", "tt.ones(1).numpy()", "tt.fft.fft(tt.ones(37))", "tt.array_api.pi"])
 def test_a_fork_waits_for_a_lazy_import(call):
     assert output_of(f"""
@@ -74,6 +76,7 @@ def test_a_fork_waits_for_a_lazy_import(call):
     """) == "0"
 
 
+@posix_only
 def test_a_fork_may_come_from_inside_a_guarded_section_or_use_one():
     assert output_of("""
         import os, signal, warnings
@@ -106,6 +109,7 @@ ENDLESS = {
 }
 
 
+@posix_only
 def test_ctrl_c_interrupts_and_leaves_the_package_working():
     program = textwrap.dedent(f"""
         import signal, sys
@@ -144,10 +148,10 @@ def test_ctrl_c_interrupts_and_leaves_the_package_working():
 
 
 CONSUMER = """
-    import ctypes, weakref
+    import ctypes, sys, weakref
     import tinytensor as tt
 
-    libc, api = ctypes.CDLL(None), ctypes.pythonapi
+    libc, api = ctypes.CDLL("kernel32" if sys.platform == "win32" else None), ctypes.pythonapi
     api.PyCapsule_GetPointer.restype = ctypes.c_void_p
     USED = b"used_dltensor_versioned"
 
@@ -166,10 +170,15 @@ def test_a_deleter_may_run_without_the_gil_and_on_a_foreign_thread():
         ctypes.CFUNCTYPE(None, ctypes.c_void_p)(deleter)(managed)
 
     def on_a_foreign_thread(deleter, managed):
-        thread = ctypes.c_void_p()
-        assert libc.pthread_create(ctypes.byref(thread), None, ctypes.c_void_p(deleter), ctypes.c_void_p(managed)) == 0
-        tt.ones(1 << 20).sum()
-        assert libc.pthread_join(thread, None) == 0
+        thread, work = ctypes.c_void_p(), (ctypes.c_void_p(deleter), ctypes.c_void_p(managed))
+        if sys.platform == "win32":
+            thread.value = libc.CreateThread(None, None, *work, 0, None)
+            tt.ones(1 << 20).sum()
+            assert libc.WaitForSingleObject(thread, -1) == 0
+        else:
+            assert libc.pthread_create(ctypes.byref(thread), None, *work) == 0
+            tt.ones(1 << 20).sum()
+            assert libc.pthread_join(thread, None) == 0
 
     deaths = []
     for delete in [without_the_gil, on_a_foreign_thread] * 50:

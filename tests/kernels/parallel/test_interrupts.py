@@ -1,10 +1,10 @@
 """Each call here would run for hours. It ends only because a signal handler raises."""
 
 import pytest
-from support import output_of
+from support import output_of, posix_only
 
 PROGRAM = """
-    import os, signal, sys
+    import signal, threading
     import tinytensor as tt, tinytensor.nn.functional as F
     tt.set_num_threads({threads})
     huge = tt.ones(1).expand
@@ -14,9 +14,9 @@ PROGRAM = """
         {handler}
         raise KeyboardInterrupt
 
-    signal.signal(signal.SIGALRM, interrupt)
+    signal.signal(signal.SIGINT, interrupt)
     active = tt.memory_stats()["active_bytes"]
-    signal.setitimer(signal.ITIMER_REAL, 0.5)
+    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     try:
         {call}
     except KeyboardInterrupt:
@@ -50,6 +50,7 @@ def test_a_handler_may_call_kernels_but_not_move_the_memory_in_use():
     assert output_of(program) == "2000000.0 <class 'RuntimeError'>\nstopped"
 
 
+@posix_only
 def test_a_handler_that_returns_does_not_disturb_the_call():
     assert output_of("""
         import signal, tinytensor as tt
@@ -61,6 +62,7 @@ def test_a_handler_that_returns_does_not_disturb_the_call():
     """) == "True True"
 
 
+@posix_only
 def test_the_child_of_a_handler_gets_an_error_after_a_fork():
     assert output_of("""
         import os, signal, warnings, tinytensor as tt
