@@ -33,6 +33,7 @@ FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
 WINDOWS = sys.platform == "win32"
 
+reads_lists_in_place = pytest.mark.skipif(FREE_THREADED, reason="without the GIL, a call reads a copy of a list")
 posix_only = pytest.mark.skipif(WINDOWS, reason="Windows lacks forks, alarms, limits and most kinds of special file")
 
 

@@ -14,7 +14,6 @@ from tinytensor._core.tensor cimport (
 from tinytensor._engine.arguments cimport check_placement, read_tensor
 from tinytensor._interop.buffer cimport export_buffer, release_buffer
 from tinytensor._kernels.elements cimport INT64, item_size
-from tinytensor._ops.creation.legacy cimport initialise
 from tinytensor._ops.indexing.subscript cimport get_item, set_item
 from tinytensor._ops.indexing.values cimport only_number, real_number
 from tinytensor._ops.pointwise.operators cimport Operators
@@ -25,6 +24,7 @@ from tinytensor._ops.views.slices cimport iterate
 from tinytensor._core.device import CPU, strided
 from tinytensor._core.forks import fork_guard
 from tinytensor._engine.declaring import method as declare_method, operations_of
+from tinytensor._ops.creation import legacy
 from tinytensor._printing.text import as_text
 
 
@@ -62,12 +62,12 @@ cdef class Tensor(Operators):
     """
 
     def __cinit__(self, *args, size=None, device=None):
-        if args or type(self) is not Tensor:  # as in PyTorch, it gets its values in `__new__`
-            initialise(self, args, size, device, True)
+        if type(self) is not Tensor:  # as in PyTorch, a subclass gets its values in `__new__`
+            legacy.initialise(self, True, args, size, device)
 
-    def __init__(self, *args, size=None, device=None, **keywords):
-        if type(self) is Tensor and not args:  # `__new__` alone is also how every header is made
-            initialise(self, args, size, device, False)
+    def __init__(self, *args, **keywords):
+        if type(self) is Tensor:
+            legacy.initialise(self, False, args, **keywords)
 
     @staticmethod
     def _make_subclass(cls, data, requires_grad=False):

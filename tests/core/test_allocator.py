@@ -6,7 +6,7 @@ import tinytensor as tt
 MEGABYTE = 1 << 20
 CHANGES_IN_STATS = """
     import tinytensor as tt
-    tensor = tt.empty(1000, dtype=tt.uint8)
+    tensor = tt.empty(130_000, dtype=tt.uint8)
     print(tt.memory_stats()["active_bytes"], tensor.data_ptr() % 64)
     del tensor
     print(tt.memory_stats()["active_bytes"], tt.memory_stats()["cached_bytes"])
@@ -31,7 +31,7 @@ def test_an_empty_tensor_has_no_block():
     assert allocations() == before
 
 
-@pytest.mark.parametrize(("setting", "lines"), [("0", ["1024 0", "0 1024"]), ("1", ["1000 0", "0 0"])])
+@pytest.mark.parametrize(("setting", "lines"), [("0", ["131072 0", "0 131072"]), ("1", ["130000 0", "0 0"])])
 def test_reuse_can_be_turned_off(setting, lines):
     assert output_of(CHANGES_IN_STATS, TINYTENSOR_NO_REUSE=setting).splitlines() == lines
 

@@ -5,7 +5,7 @@ import sys
 import warnings
 
 import pytest
-from support import Meddler
+from support import Meddler, reads_lists_in_place
 
 import tinytensor as tt
 
@@ -44,6 +44,7 @@ def test_a_tensor_is_seen_wholly_before_or_wholly_after_a_change(call):
         assert seen in (outcome(call, before, int), outcome(call, after, int))
 
 
+@reads_lists_in_place
 def test_a_list_of_sizes_may_shrink_or_grow():
     sizes = [1, 2, 3]
     sizes[0] = Meddler(4, sizes.clear)

@@ -4,9 +4,11 @@ import sys
 import tracemalloc
 
 import pytest
-from support import SANITIZED, THOROUGH, output_of, python
+from support import FREE_THREADED, SANITIZED, THOROUGH, output_of, python
 
 import tinytensor as tt
+
+USES_MALLOC = SANITIZED and not FREE_THREADED  # for Python's own objects
 
 
 def test_no_family_leaks(capsys):
@@ -27,10 +29,11 @@ def test_no_family_leaks(capsys):
 @pytest.mark.skipif(sys.platform != "linux", reason="asks glibc about its heap")
 def test_the_meter_sees_each_kind_of_leak():
     leaks = {
-        "kept.append(tt.ones(1))": "tensor bytes", "kept.append(object())": "heap bytes" if SANITIZED else "blocks",
-        "kept.append(a.untyped_storage())": "operand references", "kept.append(a.dtype)": "shared references",
-        "libc.malloc(16)": "heap bytes",
+        "kept.append(tt.ones(1))": "tensor bytes", "kept.append(object())": "heap bytes" if USES_MALLOC else "blocks",
+        "kept.append(a.untyped_storage())": "operand references", "libc.malloc(16)": "heap bytes",
     }
+    if not FREE_THREADED:  # there a dtype is immortal
+        leaks["kept.append(a.dtype)"] = "shared references"
     found = output_of(f"""
         from safety.leak_meter import LEAST_REPEATS, Operands, gc, growth, libc
 
@@ -62,13 +65,14 @@ def test_a_tensor_of_four_elements_takes_at_most_512_bytes(dtype, capsys):
     if THOROUGH:
         with capsys.disabled():
             print(f"\n{dtype}: {each:.0f} bytes each")
-    assert 16 < each <= 512
+    assert 16 < each <= 512 + 16 * FREE_THREADED  # there a storage has a longer header
 
 
 @pytest.mark.parametrize(("join", "dim", "step", "words"), [(tt.cat, 0, 1, 7), (tt.stack, 1, 1, 7), (tt.cat, 0, 2, 8)])
 def test_a_join_of_a_million_needs_only_a_few_words_for_each(join, dim, step, words):
     parts = list(tt.arange(4000.0).view(-1, 4)[:, ::step]) * 1000
     join(parts[:50_000], dim)  # whatever it imports
+    words += FREE_THREADED  # for a copy of the list
     allocations = tt.memory_stats()["allocations"]
     tracemalloc.start()  # it sees all but the data of large tensors, and those are counted
     try:

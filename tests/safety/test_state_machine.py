@@ -1,7 +1,7 @@
 """Random programs on a pool of tensors that alias one another, run on the package and on a plain model at once.
 
-Hypothesis picks a rule and a seed, and the rule takes a few steps of its kind, with arguments from that seed. A step
-is one call. After each, every header and every byte of every storage in the pool must be as the model has it.
+A program follows from its seed. It picks some of the rules, and then one of those at a time, which takes a few steps of
+its kind. A step is one call. After each, every header and every byte of every storage must be as the model has it.
 """
 
 import itertools
@@ -13,15 +13,13 @@ from collections import Counter, namedtuple
 import numpy as np
 import plain_model as plain
 import pytest
-from hypothesis import Phase, seed, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 from plain_model import require
 from support import NUMPY_HAS_FULL_DLPACK, THOROUGH
 
 import tinytensor as tt
 
-STEPS_PER_RULE = 3
+STEPS_PER_RULE, RULES_PER_PROGRAM = 3, 300
+PARTS = 10 if THOROUGH else 1  # which pytest-xdist can run side by side
 MOST_TENSORS, MOST_EXPORTS, MOST_ELEMENTS = 8, 3, 100
 DTYPES = list(plain.WIDTHS)
 BINARY = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "bitwise_xor": operator.xor}
@@ -29,18 +27,12 @@ REFUSALS = (RuntimeError, IndexError)
 
 Pair = namedtuple("Pair", "real model")
 outcomes = Counter()  # of steps, by name and by whether they were refused
+RULES = []
 
 
-def steps(family):
-    """Make a rule of a method that takes one step."""
-    def run(self, entropy):
-        self.random.seed(entropy << 32 | self.random.getrandbits(32))
-        for _ in range(STEPS_PER_RULE):
-            family(self)
-            self.check()
-
-    run.__name__ = family.__name__
-    return rule(entropy=st.integers(0, 2**16))(run)
+def rule(method):
+    RULES.append(method)
+    return method
 
 
 def attempt(call):
@@ -75,10 +67,9 @@ def laid_out_as(real, model):
     return view
 
 
-class Aliasing(RuleBasedStateMachine):
-    def __init__(self):
-        super().__init__()
-        self.random = random.Random(0)
+class Aliasing:
+    def __init__(self, seed):
+        self.random = random.Random(seed)
         self.tensors, self.exports = [self.fresh([4, 3])], []
         self.deque = self.contents = None
 
@@ -94,8 +85,15 @@ class Aliasing(RuleBasedStateMachine):
             if isinstance(real, np.ndarray | memoryview):
                 assert flat(real.tolist(), len(loan.view.shape)) == loan.view.values()
 
-    def teardown(self):
-        self.tensors = self.exports = self.deque = None
+    def run(self):
+        rules = self.random.sample(RULES, self.random.randint(3, len(RULES)))
+        try:
+            for take_step in self.random.choices(rules, k=RULES_PER_PROGRAM):
+                for _ in range(STEPS_PER_RULE):
+                    take_step(self)
+                    self.check()
+        finally:
+            self.tensors = self.exports = self.deque = None
 
     def step(self, name, real, model):
         """Make one call on both sides. Returns the results, or None if both refuse in the same way."""
@@ -166,7 +164,7 @@ class Aliasing(RuleBasedStateMachine):
 
     # Rules
 
-    @steps
+    @rule
     def create_or_delete(self):
         kind, (real, model) = self.below(5), self.fresh(self.shape())
         if kind == 0 and len(self.tensors) > 1:
@@ -187,7 +185,7 @@ class Aliasing(RuleBasedStateMachine):
         else:
             self.keep(self.step("clone", real.clone, lambda: model))
 
-    @steps
+    @rule
     def view(self):
         pair = real, model = self.with_dims()
         rank, kind = len(model.shape), self.below(8)
@@ -218,7 +216,7 @@ class Aliasing(RuleBasedStateMachine):
             dtype = self.random.choice(DTYPES)
             self.keep(self.step("retype", lambda: real.view(getattr(tt, dtype)), lambda: model.reinterpreted(dtype)))
 
-    @steps
+    @rule
     def write(self):
         target = real, model = self.pick()
         kind, value = self.below(5), self.below(100)
@@ -246,7 +244,7 @@ class Aliasing(RuleBasedStateMachine):
                 lambda: model.write(plain.combined(BINARY[name], model, source.model).expanded(model.shape).values()),
             )
 
-    @steps
+    @rule
     def compute_into_out(self):
         first, kind = self.with_dims(), self.below(4)
         shape, name = first.model.shape, self.random.choice(list(BINARY))
@@ -277,7 +275,7 @@ class Aliasing(RuleBasedStateMachine):
                 lambda: deliver(plain.combined(BINARY[name], *views)),
             )
 
-    @steps
+    @rule
     def join(self):
         reals, models, dim = self.parts_to_join()
         if self.below(2) or sum(model.count for model in models) > MOST_ELEMENTS:
@@ -297,7 +295,7 @@ class Aliasing(RuleBasedStateMachine):
 
         self.step("cat(out=)", lambda: tt.cat(reals, dim, out=out.real), join_into)
 
-    @steps
+    @rule
     def rebind(self):
         (real, model), source, shape, kind = self.pick(), self.pick(), self.shape(), self.below(9)
         if kind < 3:
@@ -322,7 +320,7 @@ class Aliasing(RuleBasedStateMachine):
         else:
             self.step("set_()", real.set_, lambda: model.become(plain.new(model.dtype, [0], [])))
 
-    @steps
+    @rule
     def exchange(self):
         kind = self.below(5)
         if kind < 2 or not self.exports:
@@ -358,7 +356,7 @@ class Aliasing(RuleBasedStateMachine):
         self.exports.append(self.step("export", call, lambda: plain.Loan(model, model if kind == 1 else None)))
         del self.exports[:-MOST_EXPORTS]
 
-    @steps
+    @rule
     def use_deque(self):
         kind, contents = self.below(10), self.contents
         if self.deque is None or kind == 0 or (contents and contents.count > MOST_ELEMENTS):
@@ -408,20 +406,13 @@ class Aliasing(RuleBasedStateMachine):
             self.contents.sliced(dim, newest).write(expected.sliced(dim, newest).values())
 
 
-def run(least_steps):
-    """Returns how many steps were taken."""
-    options = settings(max_examples=10, stateful_step_count=300, phases=[Phase.generate])
-    outcomes.clear()
-    for round_number in itertools.count():
-        run_state_machine_as_test(seed(round_number)(lambda: Aliasing()), settings=options)
-        if outcomes.total() >= least_steps:
-            return outcomes.total()
-
-
 @pytest.mark.filterwarnings("ignore:.*out was resized")
-def test_the_package_does_what_the_model_does(capsys):
-    active_bytes = tt.memory_stats()["active_bytes"]
-    count = run(1_000_000 if THOROUGH else 15_000)
+@pytest.mark.parametrize("part", range(PARTS))
+def test_the_package_does_what_the_model_does(part, capsys):
+    active_bytes, seeds = tt.memory_stats()["active_bytes"], itertools.count(part, PARTS)
+    outcomes.clear()
+    while (count := outcomes.total()) < (1_000_000 if THOROUGH else 15_000):
+        Aliasing(next(seeds)).run()
     assert tt.memory_stats()["active_bytes"] <= active_bytes
     refused = {name for name, was_refused in outcomes if was_refused}
     assert {name for name, was_refused in outcomes if not was_refused} >= refused

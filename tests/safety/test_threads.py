@@ -10,7 +10,7 @@ from functools import partial
 
 import pytest
 from calls import READING, WRITING, Operands, contents, listed
-from support import SANITIZED, THOROUGH, output_of
+from support import FREE_THREADED, SANITIZED, THOROUGH, output_of
 
 import tinytensor as tt
 
@@ -29,8 +29,8 @@ class Rival:
         while not self.finished:
             time.sleep(0)
             self.turns_to_wait -= 1
-            if self.action and self.turns_to_wait < 0:
-                action, self.action = self.action, None
+            if self.turns_to_wait < 0 and (action := self.action):
+                self.action = None
                 action()
 
     def during(self, call, action, turns_to_wait=0, allowed=()):
@@ -127,6 +127,7 @@ def test_a_large_call_releases_the_gil(call, rival):
     pytest.fail("the other thread never ran")
 
 
+@pytest.mark.skipif(FREE_THREADED, reason="there is none")
 def test_a_small_call_keeps_the_gil(rival):
     run = Operands(8, "a[i, i][m].sum()").run
     assert not any(rival.during(run, tuple)[0] for _ in range(200))

@@ -1,7 +1,7 @@
 """Aligned data blocks, with a bounded cache of freed ones.
 
-Requests are rounded up to a size class, and each class keeps a list of free blocks. Small blocks
-come from Python's allocator; large ones are mapped, on huge pages where the system has them.
+Requests are rounded up to a size class, and each class keeps a list of free blocks. Small blocks come from Python's
+allocator, and larger ones from the C library. The largest are mapped, on huge pages where the system has them.
 
 The GIL guards the cache. Without one a lock does, and small blocks bypass both: Python's allocator then has a cache
 for each thread.
@@ -9,7 +9,7 @@ for each thread.
 
 import os
 
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_RawFree, PyMem_RawMalloc
 from cpython.number cimport PyNumber_Index
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport int64_t, uint64_t, uintptr_t
@@ -40,7 +40,7 @@ cdef enum:
     CAP_PER_CACHE = 16  # a process whose memory is capped caches no more than this fraction of the cap
     LAZY_ZEROS = 32 * 1024 * 1024
     TRIM_BYTES = 32 * 1024 * 1024
-    LARGEST_UNLOCKED = 64 * 1024
+    LARGEST_SMALL = 64 * 1024
     TALLY_COUNT = 64
 
 # A cap can be set at any time. It is looked up where that is cheap beside the page faults of the block itself.
@@ -123,7 +123,7 @@ cdef int allocate(Block* block, Py_ssize_t nbytes) except -1:
         block.data = <char*>allocate_aligned(ALIGNMENT, nbytes)
     else:
         capacity = class_for(nbytes, &size_class)
-        if not (FREE_THREADED and capacity <= LARGEST_UNLOCKED and take_from_python(block, capacity)):
+        if not (FREE_THREADED and capacity <= LARGEST_SMALL and take_from_python(block, capacity)):
             lock()
             take(block, size_class, capacity)
             unlock()
@@ -157,7 +157,7 @@ cdef void release(char* data, int shift, Py_ssize_t nbytes) noexcept:
     add_to(&tally().active_bytes, -capacity)
     if not reuse:
         free_aligned(data)
-    elif FREE_THREADED and capacity <= LARGEST_UNLOCKED:
+    elif FREE_THREADED and capacity <= LARGEST_SMALL:
         PyMem_Free(data - shift)
     else:
         lock()
@@ -187,11 +187,12 @@ cdef bint zero_lazily(char* data, Py_ssize_t nbytes) noexcept:
 
 
 cdef bint take_from_python(Block* block, Py_ssize_t capacity) noexcept:
+    cdef size_t padded = capacity + ALIGNMENT - PYTHON_ALIGNMENT
     # Python's pools put requests of 64 bytes just short of a boundary, so a tiny block seldom needs more.
     cdef char* start = <char*>PyMem_Malloc(ALIGNMENT) if capacity < ALIGNMENT else NULL
     if start == NULL or <Py_ssize_t>(-<uintptr_t>start % ALIGNMENT) + capacity > ALIGNMENT:
         PyMem_Free(start)
-        start = <char*>PyMem_Malloc(capacity + ALIGNMENT - PYTHON_ALIGNMENT)
+        start = <char*>(PyMem_Malloc(padded) if capacity <= LARGEST_SMALL else PyMem_RawMalloc(padded))
     if start == NULL:
         return False
     block.shift = -<uintptr_t>start % ALIGNMENT
@@ -213,7 +214,10 @@ cdef void return_to_system(char* data, int shift, Py_ssize_t capacity) noexcept:
     if capacity >= HUGE_PAGE:
         unmap_pages(data, capacity)
         return
-    PyMem_Free(data - shift)
+    if capacity <= LARGEST_SMALL:
+        PyMem_Free(data - shift)
+    else:
+        PyMem_RawFree(data - shift)
     untrimmed_bytes += capacity
     if untrimmed_bytes >= TRIM_BYTES:  # a cached block at the top of the heap would keep all this resident
         untrimmed_bytes = 0

@@ -33,6 +33,7 @@ cdef enum:
     DEEPEST_DROP = 32
 
 cdef FreeList free_list
+cdef unsigned char[::1] NO_BYTES = bytes_at(NULL, 0)  # quicker to copy than a slice that was just made
 cdef list postponed_owners = []
 
 
@@ -51,7 +52,7 @@ cdef class UntypedStorage:
     """
 
     def __cinit__(self):
-        self.bytes = bytes_at(NULL, 0)
+        self.bytes = NO_BYTES
 
     def __init__(self, size=0, *, device=None):
         cdef bytes values = None

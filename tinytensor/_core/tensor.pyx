@@ -39,6 +39,7 @@ cdef double FARTHEST_EMPTY_REACH = 2.0 ** 40  # in elements
 cdef double nowhere  # what an empty storage points at, since C allows no step back from a null pointer
 
 cdef FreeList free_list
+cdef Py_ssize_t[::1] NO_DIMS = dims_at(NULL, 0)  # quicker to copy than a slice that was just made
 # What a tensor stands on until it has a storage, so that even then it is a sound, empty tensor.
 # Its count of tensors means nothing.
 cdef UntypedStorage NO_BYTES = borrow_storage(NULL, 0, b"", readonly=True)
@@ -54,7 +55,9 @@ make_immortal(NO_BYTES)
 cdef class Tensor:
     def __cinit__(self):
         self.storage, self.rank, self.typenum, self.row_major = NO_BYTES, 1, FLOAT32, True
-        self.sizes, self.strides = dims_at(self.inline_dims, 1), dims_at(self.inline_dims + 1, 1)
+        self.sizes, self.strides = NO_DIMS, NO_DIMS
+        move_dims(self.sizes, self.inline_dims, 1)
+        move_dims(self.strides, self.inline_dims + 1, 1)
         if not is_tensor(self):  # operations take any instance for a public one
             raise TypeError("the base class of Tensor has no instances of its own")
         if (<PyObject*>self).ob_type == public_type:

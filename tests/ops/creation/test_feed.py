@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import NUMPY_DTYPES, allocations, assert_same, converted, ndarrays, noise, shapes
+from support import NUMPY_DTYPES, allocations, assert_same, converted, ndarrays, noise, reads_lists_in_place, shapes
 
 import tinytensor as tt
 
@@ -97,6 +97,7 @@ def test_the_deepest_list():
     assert tt.feed(nested(64)).tolist() == nested(64)
 
 
+@reads_lists_in_place
 @pytest.mark.parametrize("change", [list.clear, lambda items: items.extend([1.0] * 1000)])
 def test_a_list_that_changes_while_it_is_read(change):
     class Changing:

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from support import allocations, assert_same, misaligned, noise
+from support import FREE_THREADED, allocations, assert_same, misaligned, noise
 
 import tinytensor as tt
 
@@ -184,7 +184,7 @@ def test_an_empty_out_is_allocated_once():
     x, out = tt.ones(300, 400).T, tt.empty(0)
     before = allocations()
     assert tt.add(x, x, out=out).stride() == x.stride()
-    assert allocations() == before + 1
+    assert allocations() == before + 1 + FREE_THREADED  # there the result is made before `out` is resized
 
 
 def test_operands_that_another_thread_rebinds():

@@ -46,10 +46,10 @@ cdef Tensor construct(tuple args, object size, object device, int typenum):
     return new_empty(typenum, dims_at(sizes, read_ints(first if is_size(first) else args or size, sizes, "size")))
 
 
-cdef int initialise(Tensor tensor, tuple args, object size, object device, bint is_new) except -1:
+def initialise(Tensor tensor not None, bint is_new, tuple args not None, /, size=None, device=None):
     cdef int typenum = (<Tensor>args[0]).typenum if len(args) == 1 and is_tensor(args[0]) else dtypes.default_float
     try:
-        return set_header(tensor, construct(args, size, device, typenum), is_new)
+        set_header(tensor, construct(args, size, device, typenum), is_new)
     except Exception as error:
         raise named(error, "Tensor")
 
