@@ -30,6 +30,9 @@ cdef extern from *:
             ? NULL : PyDict_GetItemString(PyImport_GetModuleDict(), name);
         return loaded && PyModule_Check(loaded) ? Py_NewRef(loaded) : PyImport_ImportModule(name);
     }
+    #if defined(_WIN32) /* the others take it for a function of Python's DLL, and call through this */
+    PyObject *(*__imp_tt_cimport)(const char *) = tt_cimport;
+    #endif
     """
     bint is_loaded "tt_is_loaded"
 

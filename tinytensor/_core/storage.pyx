@@ -60,7 +60,7 @@ cdef class UntypedStorage:
         if isinstance(size, bytes):
             values = bytes(size)
         elif hasattr(size, "__len__"):
-            values = bytes([PyNumber_Index(value) & 0xFF for value in read_items(size)])
+            values = bytes([PyNumber_Index(value) % 256 for value in read_items(size)])
         check_writable(self)
         self.resize_(size if values is None else len(values))
         if values and len(self.bytes):  # letting go of borrowed bytes can run code that resizes it again
@@ -84,7 +84,7 @@ cdef class UntypedStorage:
         return self.bytes[at]
 
     def __setitem__(self, index, value):
-        cdef unsigned char byte = PyNumber_Index(value) & 0xFF
+        cdef unsigned char byte = PyNumber_Index(value) % 256
         cdef Py_ssize_t at = position(self, index)
         check_writable(self)
         self.bytes[at] = byte
@@ -204,7 +204,7 @@ cdef class UntypedStorage:
         >>> tt.UntypedStorage(3).fill_(7).tolist()
         [7, 7, 7]
         """
-        cdef unsigned char byte = PyNumber_Index(value) & 0xFF
+        cdef unsigned char byte = PyNumber_Index(value) % 256
         check_writable(self)
         cdef Section section
         if len(self.bytes):

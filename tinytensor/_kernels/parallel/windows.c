@@ -1,5 +1,7 @@
 /* `system.h` on Windows. */
 #define WIN32_LEAN_AND_MEAN
+#undef _WIN32_WINNT
+#define _WIN32_WINNT 0x0A00 /* Windows 10, which Python needs too */
 #include "system.h"
 
 #include <malloc.h>
@@ -41,10 +43,9 @@ int tt_is_main_thread(void) { return 1; }
 int tt_process_id(void) { return (int)GetCurrentProcessId(); }
 
 size_t tt_stack_bytes(void) {
-    const NT_TIB *thread = (const NT_TIB *)NtCurrentTeb();
-    MEMORY_BASIC_INFORMATION region;
-    VirtualQuery(&region, &region, sizeof region);
-    return (char *)thread->StackBase - (char *)region.AllocationBase;
+    ULONG_PTR low, high;
+    GetCurrentThreadStackLimits(&low, &high);
+    return high - low;
 }
 
 void tt_call_after_fork(void (*in_child)(void)) {}
