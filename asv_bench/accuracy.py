@@ -145,17 +145,26 @@ def main() -> None:
     parser.add_argument("--dtype", choices=list(WIDER), help="only this one")
     parser.add_argument("--stride", type=int, default=1009, help="the step between bit patterns (default: 1009)")
     parser.add_argument("--all", dest="stride", action="store_const", const=1, help="try all 2**32 bit patterns")
+    parser.add_argument("--write", action="store_true", help="also rewrite the table in docs/accuracy.md")
     options = parser.parse_args()
     if options.stride < 1 or not set(options.functions) <= set(REFERENCES):
         parser.error(f"expected a positive stride, and functions from: {' '.join(REFERENCES)}")
     dtypes = [options.dtype] if options.dtype else list(WIDER)
     if "float64" in dtypes and np.finfo(np.longdouble).nmant < 63:
         parser.error("long double is too narrow here to judge float64; pass --dtype float32")
-    print(f"| Function ({instruction_set}, stride {options.stride}) |", *(f"{dtype} | At |" for dtype in dtypes))
-    print("| --- |" + " ---: | ---: |" * len(dtypes))
+    lines = [
+        f"| Function ({instruction_set}, stride {options.stride}) |" + "".join(f" {dtype} | At |" for dtype in dtypes),
+        "| --- |" + " ---: | ---: |" * len(dtypes),
+    ]
+    print(*lines, sep="\n")
     for name in options.functions:
-        cells = ["{:.2f} | {} |".format(*worst_error(name, dtype, options.stride)) for dtype in dtypes]
-        print(f"| `{name}`{' (ULP of the input)' * (name in IN_ULP_OF_INPUT)} |", *cells, flush=True)
+        cells = "".join(" {:.2f} | {} |".format(*worst_error(name, dtype, options.stride)) for dtype in dtypes)
+        lines.append(f"| `{name}`{' (ULP of the input)' * (name in IN_ULP_OF_INPUT)} |{cells}")
+        print(lines[-1], flush=True)
+    if options.write:
+        from page import write_block  # the tests run this file by itself
+
+        write_block("accuracy", "\n".join(lines), "accuracy.md")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from typing import Any
 
 import torch
 from compare import as_duration
-from page import describe_machine
+from page import describe_machine, write_block
 
 # A tiny file goes first, because the first call of either library imports more of it.
 CHILD = """
@@ -54,10 +54,13 @@ def measure(path: Path, tiny: Path, mmap: bool, rounds: int) -> list[tuple[float
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5, help="loads by each library (default: %(default)s)")
-    rounds = parser.parse_args().rounds
-    print(f"{describe_machine()}\n")
-    print("| Checkpoint | Format | `torch.load` | `load` | Speed-up | Peak of `torch.load` | Peak of `load` |")
-    print("| --- | --- | ---: | ---: | ---: | ---: | ---: |")
+    parser.add_argument("--write", action="store_true", help="also rewrite this table in docs/performance.md")
+    options = parser.parse_args()
+    lines = [
+        f"{describe_machine()}\n",
+        "| Checkpoint | Format | `torch.load` | `load` | Speed-up | Peak of `torch.load` | Peak of `load` |",
+        "| --- | --- | ---: | ---: | ---: | ---: | ---: |",
+    ]
     with tempfile.TemporaryDirectory() as folder:
         path, tiny = Path(folder, "checkpoint.pt"), Path(folder, "tiny.pt")
         torch.save(torch.ones(1), tiny)
@@ -66,10 +69,13 @@ def main() -> None:
             title = f"{len(weights):,} tensors, {sum(tensor.nbytes for tensor in weights.values()) / 1e6:.0f} MB"
             for name, zipped, mmap in ("zip", True, False), ("zip, mapped", True, True), ("legacy", False, False):
                 torch.save(weights, path, _use_new_zipfile_serialization=zipped)
-                (theirs, their_peak), (ours, our_peak) = measure(path, tiny, mmap, rounds)
+                (theirs, their_peak), (ours, our_peak) = measure(path, tiny, mmap, options.rounds)
                 verdict = f"{theirs / ours:.1f}×" if theirs >= ours else f"**{theirs / ours:.2g}× (slower)**"
                 times = f"{as_duration(theirs)} | {as_duration(ours)} | {verdict}"
-                print(f"| {title} | {name} | {times} | {their_peak / 1e6:.0f} MB | {our_peak / 1e6:.0f} MB |")
+                lines.append(f"| {title} | {name} | {times} | {their_peak / 1e6:.0f} MB | {our_peak / 1e6:.0f} MB |")
+    print(*lines, sep="\n")
+    if options.write:
+        write_block("loading", "\n".join(lines))
 
 
 if __name__ == "__main__":

@@ -387,7 +387,8 @@ cdef object constant(str name, object value):
     def getter(TensorBase tensor not None):
         return value
 
-    return property(getter, doc=f"Always {value}.\n\n>>> print(tt.ones(2).{name})\n{value}\n")
+    text = "False, unless the tensor was made on the meta device" if name == "is_meta" else f"Always {value}"
+    return property(getter, doc=f"{text}.\n\n>>> print(tt.ones(2).{name})\n{value}\n")
 
 
 publish(Tensor, "tinytensor.Tensor")
