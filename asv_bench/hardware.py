@@ -66,7 +66,7 @@ def main() -> None:
             list(threads.map(lambda part: loops.load(part.data_ptr(), part.nbytes), weight.chunk(THREADS)))
 
         peak = THREADS * loops.multiply_add(ROUNDS), lambda: list(threads.map(loops.multiply_add, [ROUNDS] * THREADS))
-        lines.append(row(f"({SIDE}, {SIDE}) @ ({SIDE}, {SIDE})", "GFLOPS", (2 * SIDE**3, lambda: square @ square), peak))
+        lines.append(row(f"{SIDE, SIDE} @ {SIDE, SIDE}", "GFLOPS", (2 * SIDE**3, lambda: square @ square), peak))
         for dtype in tt.float32, tt.bfloat16:
             weight = tt.ones(WEIGHT_BYTES // SIDE // dtype.itemsize, SIDE, dtype=dtype)
             linear = partial(tt.nn.functional.linear, weight[:1].clone(), weight)

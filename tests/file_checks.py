@@ -10,6 +10,7 @@ import stat
 import struct
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -305,13 +306,15 @@ class AnyFormat(AnyDestination):
                 loaded = tt.load(path, mmap=mmap)
                 assert properties(loaded) == properties(tensor) and loaded.is_contiguous()
                 assert is_read_only(loaded) == mmap and loaded.untyped_storage().resizable() != mmap
+                del loaded  # Windows cannot replace a mapped file
 
     def test_a_mapped_tensor_is_read_only_and_outlives_a_new_save(self, path):
         tt.save(tt.arange(9.0), path)
         old = tt.load(path, mmap=True)
         with pytest.raises(RuntimeError, match="read-only"):
             old.zero_()
-        tt.save(old[:2], path)
+        with pytest.raises(OSError, match="mmap=True") if WINDOWS else nullcontext():
+            tt.save(old[:2], path)
         assert old.tolist() == list(range(9))
         assert is_mapped(tt.load(path, mmap=True), path)
 

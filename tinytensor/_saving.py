@@ -73,7 +73,7 @@ def load(
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     tt.save(tt.eye(2), f"{folder}/eye.npy")
-    ...     tt.load(f"{folder}/eye.npy", mmap=True)[1]
+    ...     print(tt.load(f"{folder}/eye.npy", mmap=True)[1])
     tensor([0., 1.])
     """
     with fork_guard:

@@ -29,7 +29,7 @@ from setuptools import Extension
 from setuptools.command.build_ext import build_ext
 
 from tools import loops
-from tools.flags import MODE, common_flags, flags_for, instruction_sets
+from tools.flags import FREE_THREADED, MODE, common_flags, flags_for, instruction_sets
 from tools.toolchain import REMEDY, Toolchain, identify, one_for_each_architecture
 
 GENERATED = Path("build", "generated")
@@ -92,7 +92,7 @@ class Module:
 
 
 def python_version() -> str:
-    return sysconfig.get_python_version() + "t" * bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+    return sysconfig.get_python_version() + "t" * FREE_THREADED
 
 
 def objects_of(toolchain: Toolchain) -> Path:
@@ -241,7 +241,7 @@ class BuildLibrary(build_ext):
     def finalize_options(self) -> None:
         super().finalize_options()
         if sys.platform == "win32":  # setuptools would choose Microsoft's compiler
-            if self.compiler not in (None, "mingw32") or not shutil.which(os.environ.get("CC", "gcc")):
+            if self.compiler not in (None, "mingw32") or not shutil.which(os.environ.get("CC", "gcc").split()[0]):
                 raise SystemExit(REMEDY)
             self.compiler = "mingw32"
 
@@ -259,7 +259,7 @@ class BuildLibrary(build_ext):
         compileall.compile_dir("tinytensor", quiet=2)  # pip leaves this out of an editable install
 
     def link(self, toolchain: Toolchain, objects: list[str]) -> Path:
-        linked = objects_of(toolchain) / Path(self.get_ext_filename(LIBRARY)).name
+        linked = objects_of(toolchain) / Path(self.get_ext_fullpath(LIBRARY)).name
         command = one_for_each_architecture(self.compiler.linker_so)[0]
         libraries = ["-lm"]
         if "-arch" in command:

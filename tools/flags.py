@@ -2,9 +2,11 @@
 
 import os
 import re
+import sysconfig
 
 from tools.toolchain import Toolchain
 
+FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 MODE = os.environ.get("TINYTENSOR_BUILD", "release")
 OPTIMISATION = {  # of the kernels, and of the rest
     "release": (["-O3", "-g0", "-falign-loops=32"], ["-O2", "-g0"]),
@@ -43,7 +45,8 @@ FLAGS = [
 BY_SYSTEM = {
     "linux": ["-fno-plt", "-pthread"],
     "macos": [],
-    "windows": ["-DMS_WIN64"],  # Python's headers find this out only from Microsoft's compiler
+    # Python's headers find out the first only from Microsoft's compiler, and are the same with and without the GIL.
+    "windows": ["-DMS_WIN64", *["-DPy_GIL_DISABLED=1"] * FREE_THREADED],
 }
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 # The helpers in .pxd files look long to gcc because of their error handling.

@@ -55,6 +55,7 @@ def test_what_numpy_writes(file_of, dtype, version, mmap):
         loaded = loaded["a"] if isinstance(loaded, dict) else loaded
         assert_same(loaded, array)
         assert is_read_only(loaded) == mmap
+        del loaded  # Windows cannot overwrite a mapped file
 
 
 @both_ways

@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pytest
 from file_checks import refused
+from support import WINDOWS
 
 import tinytensor as tt
 
@@ -27,7 +28,10 @@ def test_the_shards_are_merged_in_the_order_of_the_index(index, suffix, encoding
     one, two = f"1.{suffix}", f"2.{suffix}"
     tt.save({"a": tt.tensor(1), "c": tt.tensor(3), "unlisted": tt.tensor(4)}, index.with_name(one))
     tt.save({"b": tt.tensor(2), "a": tt.tensor(-1)}, index.parent.with_name("blob." + suffix))
-    index.with_name(two).symlink_to(f"../blob.{suffix}")  # as in a download cache
+    if WINDOWS:  # where a link takes a privilege
+        index.parent.with_name("blob." + suffix).rename(index.with_name(two))
+    else:
+        index.with_name(two).symlink_to(f"../blob.{suffix}")  # as in a download cache
     write(index, {"a": one, "b": two, "c": one}, encoding)
     with open(index, "rb") as file:
         for loaded in tt.load(index, mmap=mmap), tt.load(file, mmap=mmap):

@@ -40,6 +40,9 @@ class Archive:
         except zipfile.BadZipFile as error:
             raise LoadError(f"it is truncated, damaged or no zip archive ({error})") from None
         listed = self.zip.infolist()
+        for member in listed:
+            if "\\" in member.orig_filename:  # on Windows, zipfile has made it a slash
+                member.filename = member.orig_filename
         self.members = {member.filename: member for member in listed if not member.filename.endswith("/")}
         source.file.seek(source.size - len(self.zip.comment) - END_RECORD.size)
         signature, _, count, _, _ = END_RECORD.unpack(source.file.read(END_RECORD.size))

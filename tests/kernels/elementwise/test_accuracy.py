@@ -5,7 +5,7 @@ from runpy import run_path
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from support import python
 
 import tinytensor as tt
@@ -30,11 +30,15 @@ def assert_identical(got, expected):
         assert_array_equal(np.signbit(a[a == 0]), np.signbit(b[a == 0]))
 
 
+def need_a_wider_type(dtype):
+    if dtype == "float64" and np.finfo(np.longdouble).nmant < 63:
+        pytest.skip("long double is too narrow to judge float64")
+
+
 @each_float
 @pytest.mark.parametrize("chosen", available)
 def test_every_function_is_within_two_ulp(chosen, dtype):
-    if dtype == "float64" and np.finfo(np.longdouble).nmant < 63:
-        pytest.skip("long double is too narrow to judge float64")
+    need_a_wider_type(dtype)
     finished = python(SCRIPT, "--dtype", dtype, "--stride", "100003", TINYTENSOR_ISA=chosen)
     assert (finished.returncode, finished.stderr) == (0, "")
     header, _, *rows = [line.split("|") for line in finished.stdout.splitlines()]
@@ -44,6 +48,7 @@ def test_every_function_is_within_two_ulp(chosen, dtype):
 
 @each_float
 def test_the_measure_sees_errors(dtype):
+    need_a_wider_type(dtype)
     info, wider = np.finfo(dtype), ACCURACY["WIDER"][dtype]
     got = np.array([1 + 3 * info.eps, 0, np.nan, np.nan, 1, np.inf, info.max, -0.0], dtype)
     exact = np.array([1, 5 * info.smallest_subnormal, np.nan, 1, np.nan, wider(info.max) * 9, np.inf, 0], wider)
@@ -57,8 +62,15 @@ def test_special_values_are_exact(name, dtype):
     operands = [grid.ravel() for grid in np.meshgrid(*[special] * (2 if name in ACCURACY["BINARY"] else 1))]
     exact = ACCURACY["REFERENCES"][name](*(x.astype(np.longdouble) for x in operands))
     got, rounded = call(name, *operands), exact.astype(dtype)
-    inexact = np.isfinite(exact) & (exact != rounded)
+    inexact = np.isfinite(exact) & (exact != exact.astype(np.float32))  # the exact results are all short
     assert_identical(got[~inexact], rounded[~inexact])
+
+
+@pytest.mark.parametrize("name", "sin cos tan sinh asinh acosh atanh exp exp2 expm1 log log1p pow atan2".split())
+def test_float64_is_close_to_numpys_even_where_no_type_is_wider(name):
+    rng, function = np.random.default_rng(0), getattr(np, name)
+    operands = [ACCURACY["random_floats"](rng, "float64", 5000) for _ in range(function.nin)]
+    assert_allclose(call(name, *operands), function(*operands), rtol=2e-15, atol=2e-323)
 
 
 @each_float

@@ -119,3 +119,24 @@ void tt_unmap_file(void *start, size_t nbytes) { UnmapViewOfFile(start); }
 
 /* Reads on an ordinary handle take turns and move its position, so the caller does better to read as usual. */
 int tt_read_at(intptr_t file, void *target, size_t nbytes, int64_t offset) { return 0; }
+
+/* MinGW's own versions of these use the x87, which loses digits, and all of them in the sine of a large number.
+   So they are taken from Microsoft's C library, which Python has loaded. */
+static void (*from_c_library(const char *name))(void) {
+    return (void (*)(void))GetProcAddress(GetModuleHandleW(L"ucrtbase"), name);
+}
+
+#define FORWARD(name, parameters, arguments) \
+    double name parameters { \
+        static double (*found) parameters; \
+        if (!found) found = (double (*) parameters)from_c_library(#name); \
+        return found arguments; \
+    }
+#define UNARY(name) FORWARD(name, (double x), (x))
+#define BINARY(name) FORWARD(name, (double x, double y), (x, y))
+
+UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asinh) UNARY(acosh) UNARY(atanh) UNARY(erf) UNARY(lgamma)
+UNARY(exp) UNARY(exp2) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log1p) BINARY(pow) BINARY(atan2)
+
+__attribute__((optimize("O0"))) /* or gcc would make this call itself */
+void sincos(double x, double *sine, double *cosine) { *sine = sin(x), *cosine = cos(x); }
