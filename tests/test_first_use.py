@@ -31,3 +31,30 @@ def test_threads_can_be_the_first_to_use_each_part(stagger):
         with ThreadPoolExecutor(together.parties) as pool:
             list(pool.map(use_all, range(together.parties)))
     """).strip() == ""
+
+
+def test_other_threads_go_on_while_the_first_draw_imports_numpy():
+    assert output_of("""
+        import sys, threading
+        import tinytensor as tt
+
+        class SlowFinder:
+            def find_spec(self, name, path, target=None):
+                if name == "numpy.version":
+                    importing.set()
+                    finished.wait(60)
+
+        x, generator = tt.arange(3), tt.Generator().manual_seed(1)
+        importing, finished = threading.Event(), threading.Event()
+        x[[0, 1]]
+        sys.meta_path.insert(0, SlowFinder())
+        drawing = threading.Thread(target=generator.get_state)
+        drawing.start()
+        assert importing.wait(60)
+        try:
+            print(x[[0, 1]].tolist(), generator.manual_seed(2).initial_seed())
+        finally:
+            finished.set()
+        drawing.join()
+        print(generator.get_state().equal(tt.Generator().manual_seed(2).get_state()))
+    """) == "[0, 1] 2\nTrue"

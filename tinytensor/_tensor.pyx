@@ -33,7 +33,8 @@ cdef extern from "Python.h":
         PyObject* tp_dict
         object (*tp_new)(type cls, tuple args, PyObject* keywords)
 
-    int PyObject_GenericSetAttr(object instance, object name, PyObject* value) except -1
+    int set_attribute "_PyObject_GenericSetAttrWithDict"(object instance, object name, PyObject* value,
+                                                         dict attributes) except -1
     void PyType_Modified(type cls)
 
 cdef dict FUNCTIONS = operations_of("tinytensor")
@@ -83,11 +84,11 @@ cdef class Tensor(Operators):
         set_attributes(self, attributes)
 
     def __setattr__(self, name, value):
-        attributes_of(self)  # or it would write to the dict that plain tensors share
-        PyObject_GenericSetAttr(self, name, <PyObject*>value)
+        # Python would write to the dict that plain tensors share, or borrow one that another thread can replace.
+        set_attribute(self, name, <PyObject*>value, attributes_of(self))
 
     def __delattr__(self, name):
-        PyObject_GenericSetAttr(self, name, NULL)
+        set_attribute(self, name, NULL, attributes_of(self))
 
     # What it is
 

@@ -175,7 +175,9 @@ def test_threads_may_be_the_first_to_ask_for_a_shape_or_set_an_attribute():
 def test_attributes_may_be_replaced_while_they_are_read():
     tensor = tt.ones(1)
     with meanwhile(lambda: setattr(tensor, "__dict__", {"name": ["x"]})):
-        assert all(tensor.name == ["x"] for _ in range(5000 * ROUNDS))
+        for number in range(5000 * ROUNDS):
+            assert tensor.name == ["x"]
+            tensor.number = number
 
 
 def test_threads_share_out_the_rows_of_an_iterator():
@@ -200,3 +202,39 @@ def test_threads_may_run_one_model():
     inputs = tt.randn(4, 1, 8, 32)
     results = together(lambda number: [model(inputs[number]) for _ in range(50 * ROUNDS)])
     assert all(result.equal(model(x)) for x, repeats in zip(inputs, results, strict=True) for result in repeats)
+
+
+def test_only_one_thread_consumes_a_capsule():
+    tensor, taken = tt.ones(2), []
+    capsules = [tensor.__dlpack__() for _ in range(20_000)]
+
+    def consume(_):
+        while (position := len(taken)) < len(capsules):
+            with suppress(RuntimeError):
+                taken.append((tt.from_dlpack(capsules[position]), position)[1])
+
+    together(consume)
+    assert taken == list(range(len(capsules))) and tensor.untyped_storage().resizable()
+
+
+def test_a_tensor_may_be_rebound_while_the_mask_of_a_later_item_is_read():
+    masked, tensor = np.ma.array(np.ones(2, "f4"), mask=[0, 0]), tt.ones(1000)
+    vars(masked).update({str(key): key for key in range(3000)})  # so that a copy holds its lock for long
+
+    def rebind():
+        tensor.data = tt.ones(1000)
+        tt.full((1000,), 7.0)
+
+    def replace_mask():
+        masked._mask = masked._mask.copy()
+        vars(masked).copy()
+
+    with meanwhile(rebind), meanwhile(replace_mask):
+        assert all((tt.cat([tensor, *[masked] * 6]) == 1).all() for _ in range(3000 * ROUNDS))
+
+
+def test_a_list_is_read_in_one_state():
+    one, two = tt.ones(1), tt.ones(2)
+    items = [one]
+    with meanwhile(lambda: [items.__setitem__(0, each) for each in (one, two)]):
+        assert {tt.tensor(items).shape for _ in range(20_000 * ROUNDS)} <= {(1,), (1, 2)}

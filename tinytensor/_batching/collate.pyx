@@ -24,7 +24,7 @@ from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.copy cimport assign_tensor
 from tinytensor._engine.outputs cimport resize
 from tinytensor._engine.scalars cimport numpy_scalar_type
-from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarray
+from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarray, keep_sizes
 from tinytensor._interop.dlpack cimport is_dlpack_source
 from tinytensor._interop.foreign cimport share
 from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, NO_TYPE, Array, item_size
@@ -304,7 +304,9 @@ cdef int check_kinds(tuple samples, int kind, const Path* path) except -1:
 
 cdef tuple checked_arrays(tuple samples, const Path* path):
     """The samples as `describe` takes them, and their promoted dtype. Names the first that does not fit."""
-    cdef Array array, first
+    cdef Array array
+    cdef Py_ssize_t sizes[MAX_DIMS]
+    cdef int rank = 0
     cdef int typenum = NO_TYPE
     cdef list arrays = []
     check_kinds(samples, ARRAY, path)
@@ -317,8 +319,10 @@ cdef tuple checked_arrays(tuple samples, const Path* path):
         except LEAF_ERRORS as error:
             raise located(error, len(arrays), path) from None
         arrays.append(held)
-        describe(arrays[0], &first)
-        if not same_sizes(array_sizes(&array), array_sizes(&first)):
+        if len(arrays) == 1:
+            keep_sizes(&array, sizes)
+            rank = array.rank
+        if not same_sizes(array_sizes(&array), dims_at(sizes, rank)):
             raise RuntimeError(
                 f"{place(len(arrays) - 1, path)}: got shape {array_shape(held)} "
                 f"where sample 0 has {array_shape(arrays[0])}"

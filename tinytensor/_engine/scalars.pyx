@@ -39,7 +39,7 @@ cdef int numpy_scalar_type(object given) except -2:
     if typenum is not None:
         return typenum
     numpy = sys.modules.get("numpy")
-    if numpy is None or not isinstance(given, numpy.generic):
+    if numpy is None or not isinstance(given, getattr(numpy, "generic", ())):  # another thread may be importing it
         return NO_TYPE
     numpy_types[type(given)] = typenum = read_dtype(BY_NAME.get(given.dtype.name), NO_TYPE)
     return typenum

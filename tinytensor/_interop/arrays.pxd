@@ -21,7 +21,8 @@ cdef inline Tensor as_operand(object value, str name):
 cdef inline PyObject* describe(object value, Array* array) except? NULL:
     """Fill in the record of a tensor, an ndarray or a result of `as_array`, and return its memory's owner.
 
-    Gives NULL for anything else. Runs no user code and takes no reference.
+    Gives NULL for anything else. Runs no user code and takes no reference. But without the GIL, a look at an ndarray's
+    mask can let other threads change the tensors of earlier records.
     """
     if is_tensor(value):
         describe_tensor(<Tensor>value, array)
@@ -33,3 +34,16 @@ cdef inline PyObject* describe(object value, Array* array) except? NULL:
         array[0] = (<Foreign>value).array
         return <PyObject*>value
     return NULL
+
+
+cdef inline bint may_be_masked(object value) noexcept:
+    return (numpy_table != NULL and (<PyObject*>value).ob_type != numpy_table.array_type
+            and PyObject_TypeCheck(value, numpy_table.array_type))
+
+
+cdef inline void keep_sizes(Array* array, Py_ssize_t* room) noexcept:
+    """So that the record's sizes hold whatever happens to its array."""
+    cdef int dim
+    for dim in range(array.rank):
+        room[dim] = array.sizes[dim]
+    array.sizes = room

@@ -21,6 +21,7 @@ cdef dict FORMATS = {
     UINT64: b"L" if sizeof(long) == 8 else b"Q", INT64: b"l" if sizeof(long) == 8 else b"q",  # as NumPy's are
     FLOAT16: b"e", FLOAT32: b"f", FLOAT64: b"d", COMPLEX64: b"Zf", COMPLEX128: b"Zd",
 }
+cdef tuple LETTERS = tuple([FORMATS.get(typenum) for typenum in range(max(FORMATS) + 1)])  # a dict may take a lock
 # By letters and item size: a byte-order prefix changes the size that "l" stands for.
 cdef dict TYPENUMS = {(letters, item_size(typenum)): typenum for typenum, letters in FORMATS.items()} | {
     (b"c", 1): UINT8, (b"l", 4): INT32, (b"L", 4): UINT32, (b"l", 8): INT64, (b"L", 8): UINT64,
@@ -70,7 +71,7 @@ cdef int export_buffer(Tensor tensor, Py_buffer* view, int flags) except -1:
     view.len, view.itemsize, view.readonly = tensor.count * width, width, tensor.storage.readonly
     view.format = NULL
     if flags & PyBUF_FORMAT:
-        view.format = <bytes>FORMATS[tensor.typenum]
+        view.format = <bytes>LETTERS[tensor.typenum]
     view.ndim, view.suboffsets, view.internal = tensor.rank, NULL, export
     view.shape = <Py_ssize_t*>(export + 1)
     view.strides = view.shape + tensor.rank

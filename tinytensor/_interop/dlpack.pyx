@@ -181,12 +181,15 @@ cdef Foreign import_by_table(object source):
 cdef Foreign consume(object capsule):
     """A capsule that is refused stays unconsumed."""
     cdef Lease lease = Lease.__new__(Lease)
-    cdef bint versioned = has_name(<PyObject*>capsule, VERSIONED_NAME)
-    if not versioned and not has_name(<PyObject*>capsule, LEGACY_NAME):
-        raise RuntimeError(f"expected a DLPack capsule that has not been consumed, got {capsule!r}")
-    cdef Managed* managed = <Managed*>pointer_of(<PyObject*>capsule, VERSIONED_NAME if versioned else LEGACY_NAME)
-    cdef Foreign foreign = read_managed(managed, versioned, lease)
-    PyCapsule_SetName(capsule, <const char*>"used_dltensor_versioned" if versioned else <const char*>"used_dltensor")
+    cdef Managed* managed
+    cdef bint versioned
+    with cython.critical_section(capsule):
+        versioned = has_name(<PyObject*>capsule, VERSIONED_NAME)
+        if not versioned and not has_name(<PyObject*>capsule, LEGACY_NAME):
+            raise RuntimeError(f"expected a DLPack capsule that has not been consumed, got {capsule!r}")
+        managed = <Managed*>pointer_of(<PyObject*>capsule, VERSIONED_NAME if versioned else LEGACY_NAME)
+        foreign = read_managed(managed, versioned, lease)
+        PyCapsule_SetName(capsule, <char*>"used_dltensor_versioned" if versioned else <char*>"used_dltensor")
     lease.managed, lease.deleter = managed, managed.versioned.deleter if versioned else managed.legacy.deleter
     return foreign
 

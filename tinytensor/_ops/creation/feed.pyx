@@ -14,7 +14,7 @@ from tinytensor._engine.arguments cimport check_placement
 from tinytensor._engine.copy cimport assign, copy_of
 from tinytensor._engine.outputs cimport check_out_cast, deliver, fit_out, read_out_type
 from tinytensor._engine.scalars cimport numpy_scalar_type
-from tinytensor._interop.arrays cimport as_array, describe, is_ndarray
+from tinytensor._interop.arrays cimport as_array, describe, is_ndarray, keep_sizes
 from tinytensor._interop.dlpack cimport is_dlpack_source
 from tinytensor._interop.foreign cimport can_share, share
 from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, Array
@@ -39,8 +39,10 @@ cdef Tensor fed(object data, int asked, object out, int mode):
         if out is None:
             return copy_of(&array, <object>owner, array.typenum if asked == NO_TYPE else asked, False)
         return array_into(<Tensor>out, &array, <object>owner, asked)
-    if isinstance(data, (list, tuple)) and are_like_arrays(snapshot(data), mode):
-        return join(data, 0, asked, out, STACKS | STAGES_OVERLAP)
+    if isinstance(data, (list, tuple)):
+        data = snapshot(data)
+        if are_like_arrays(data, mode):
+            return join(data, 0, asked, out, STACKS | STAGES_OVERLAP)
     if out is None:
         return from_sequence(data, asked, mode)
     # A fault may lie anywhere in a list, so `out` is written only once all of it has been read.
@@ -67,11 +69,13 @@ cdef bint are_like_arrays(object items, int mode) except -1:
     """Whether `stack` would give what the walk over nested data does; it is faster, and threaded."""
     cdef PyObject** item = PySequence_Fast_ITEMS(items)
     cdef Array first, other
+    cdef Py_ssize_t sizes[MAX_DIMS]
     cdef Py_ssize_t i, count = PySequence_Fast_GET_SIZE(items)
     if count == 0 or describe(<object>item[0], &first) == NULL or first.rank == MAX_DIMS:
         return False
     if mode & LIKE_PYTORCH and first.count == 1:
         return False
+    keep_sizes(&first, sizes)
     for i in range(1, count):
         if describe(<object>item[i], &other) == NULL:
             return False

@@ -10,7 +10,7 @@ from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 
 from tinytensor._core.annotations cimport DType, Int, Out
 from tinytensor._core.dtype cimport read_dtype
-from tinytensor._core.free_threading cimport snapshot
+from tinytensor._core.free_threading cimport FREE_THREADED, snapshot
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport as_tuple, count_elements, refuse_rank, same_sizes, wrap_dim
@@ -20,7 +20,7 @@ from tinytensor._engine.arguments cimport is_short_int, short_int
 from tinytensor._engine.call cimport Operation
 from tinytensor._engine.outputs cimport check_out_cast, deliver, read_out_type, result_or_out
 from tinytensor._engine.overlap cimport overlaps
-from tinytensor._interop.arrays cimport as_array, describe, numpy_table
+from tinytensor._interop.arrays cimport as_array, describe, imported, may_be_masked, numpy_table
 from tinytensor._interop.numpy_table cimport Likeness
 from tinytensor._kernels.copy.cat cimport Join, Piece, join_large, join_small
 from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, UINT8, Array, add_overflows, item_size
@@ -90,7 +90,7 @@ cdef list as_arrays(object items):
     """Importing a buffer or DLPack item runs user code, so it is all done before the survey starts anew."""
     cdef list arrays = list(items)
     for i, item in enumerate(arrays):
-        arrays[i] = array = as_array(item)
+        arrays[i] = array = imported(item, "") if FREE_THREADED and may_be_masked(item) else as_array(item)
         if array is None:
             raise TypeError(f"item {i} must be a Tensor or an array, not {type(item).__name__}")
     return arrays
@@ -105,7 +105,7 @@ cdef inline bint take_survey(Survey* survey, int asked) except -1:
     join.typenum, survey.total = asked, 0
     while i < join.count:
         owner = describe(<object>survey.items[i], &array)
-        if owner == NULL:
+        if owner == NULL or (FREE_THREADED and may_be_masked(<object>survey.items[i])):
             return False
         if asked == NO_TYPE:
             join.typenum = promote(join.typenum, array.typenum) if i else array.typenum

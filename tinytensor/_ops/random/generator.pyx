@@ -235,9 +235,11 @@ cdef object stream_of(object generator):
     cdef Generator chosen = <Generator>generator
     follow_worker(chosen)
     with cython.critical_section(chosen):
-        if chosen.stream is None:
-            stream = new_stream(chosen.initial, chosen.mersenne)
-            if chosen.stream is None:  # another thread may have been quicker
+        while chosen.stream is None:
+            seed, mersenne = chosen.initial, chosen.mersenne
+            stream = new_stream(seed, mersenne)
+            # Another thread may have been quicker, or set a seed.
+            if chosen.stream is None and seed == chosen.initial and mersenne == chosen.mersenne:
                 chosen.stream = stream
         return chosen.stream
 
