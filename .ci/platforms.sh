@@ -77,8 +77,8 @@ macos_wheel() {
     # shellcheck disable=SC2086
     "$LIPO" "$1"/tinytensor/_native.*.so -verify_arch ${2//-arch/}
     # The linker lets any symbol be missing, as Python's are. Only those may be.
-    "${LIPO%lipo}nm" --arch=all -m "$1"/tinytensor/_native.*.so | grep 'dynamically looked up' > "$1.symbols"
-    if grep -v ' __\?Py' "$1.symbols"; then exit 1; fi
+    "${LIPO%lipo}nm" --arch=all -m "$1"/tinytensor/_native.*.so | grep -F '(undefined)' > "$1.symbols"
+    if grep -vE ' __?Py|from libSystem' "$1.symbols"; then exit 1; fi
 }
 
 # Unpacks Debian's Python for arm64 into arm/, without touching this system's packages.

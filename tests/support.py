@@ -31,9 +31,11 @@ PACKAGE = Path(tt.__file__).parent
 THOROUGH = os.environ.get("TINYTENSOR_THOROUGH") == "1"  # the long forms of the safety tests
 FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
+EMULATED = os.environ.get("TINYTENSOR_EMULATED") == "1"  # by QEMU
 WINDOWS = sys.platform == "win32"
 
 reads_lists_in_place = pytest.mark.skipif(FREE_THREADED, reason="without the GIL, a call reads a copy of a list")
+threads_after_fork = pytest.mark.skipif(EMULATED, reason="QEMU aborts when a forked child starts a thread")
 posix_only = pytest.mark.skipif(WINDOWS, reason="Windows lacks forks, alarms, limits and most kinds of special file")
 
 

@@ -5,11 +5,14 @@ import time
 
 import numpy as np
 import pytest
+from support import EMULATED, threads_after_fork
 
 import tinytensor as tt
 from tinytensor.utils import data
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+if EMULATED:  # its children can start threads there
+    multiprocessing.set_start_method("forkserver", force=True)
 
 
 class Rows(data.Dataset):
@@ -45,7 +48,10 @@ class Draws(Rows):
         return tt.rand(()).item(), np.random.rand()
 
 
-@pytest.mark.parametrize("context", multiprocessing.get_all_start_methods())
+@pytest.mark.parametrize("context", [
+    pytest.param(name, marks=threads_after_fork if name == "fork" else ())
+    for name in multiprocessing.get_all_start_methods()
+])
 def test_workers_give_every_sample_in_order_on_each_pass(context):
     loader = data.DataLoader(Rows(), None, num_workers=2, multiprocessing_context=context, persistent_workers=True)
     next(iter(loader))

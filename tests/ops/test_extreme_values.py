@@ -108,3 +108,10 @@ def test_cdist_keeps_a_bad_point_to_itself():
     points = tt.arange(30.0)[:, None]
     distances = tt.cdist(points, tt.cat([points[:1], tt.tensor([[inf], [tt.nan]])]))
     assert distances[:, 0].equal(points[:, 0]) and distances[:, 1].eq(inf).all() and distances[:, 2].isnan().all()
+
+
+@pytest.mark.parametrize("size", [1e10, 3e38, 1e300])
+def test_the_exponential_of_a_huge_matrix(size):
+    decaying, nilpotent = [[-size, size / 2], [size / 3, -2 * size]], [[0, size], [0, 0]]
+    result = tt.tensor([decaying, nilpotent, [[0, 1], [0, 0]]], dtype=tt.float64).matrix_exp()
+    tt.testing.assert_close(result, result.new([[[0, 0], [0, 0]], [[1, size], [0, 1]], [[1, 1], [0, 1]]]))

@@ -4,10 +4,11 @@ import sys
 
 import pytest
 from calls import READING, WRITING, listed
-from support import SANITIZED, output_of
+from support import EMULATED, SANITIZED, output_of
 
 pytestmark = pytest.mark.skipif(
-    SANITIZED or sys.platform != "linux", reason="needs Linux's RLIMIT_AS, and ASan reserves terabytes of addresses"
+    EMULATED or SANITIZED or sys.platform != "linux",
+    reason="needs Linux's RLIMIT_AS, which QEMU ignores, and ASan reserves terabytes of addresses",
 )
 
 CAPPED = """

@@ -7,10 +7,11 @@ import sys
 import textwrap
 
 import pytest
-from support import PACKAGE, output_of, posix_only
+from support import PACKAGE, output_of, posix_only, threads_after_fork
 
 
 @posix_only
+@threads_after_fork
 def test_a_fork_may_come_while_other_threads_compute():
     """With so long a switch interval, the forking thread runs only while the others are inside calls."""
     assert output_of("""

@@ -197,12 +197,13 @@ def test_accumulating_leaves_the_other_rows_to_other_threads(rival, accumulate, 
 def test_every_family_runs_on_a_small_stack():
     """128 KiB is what musl gives a thread. The calls leave a quarter of that to their caller."""
     assert output_of("""
-        import threading, warnings
+        import os, threading, warnings
         import tinytensor as tt
         from safety.calls import READING, WRITING, Operands, listed
 
         warnings.simplefilter("ignore")
-        threading.stack_size(96 * 1024)
+        least = os.sysconf("SC_THREAD_STACK_MIN") if hasattr(os, "sysconf") else 0  # 128 KiB on Linux for aarch64
+        threading.stack_size(max(96 * 1024, least))
         layouts = ["h.t() + h", "tt.lerp(h.t(), h[:, :1], 0.5)", "tt.add(h.t(), a.double().t(), out=out.t())",
                    "tt.where(m.t(), h.t(), z.t())", "h.t()[::2, ::2].var(1)", "tt.cat([array.astype('>f8').T, z])",
                    "a @ b", "tt.linalg.inv(a)", "tt.linalg.svd(a)", "a[:64, :64].t() @ b[:64].t()[:64]"]

@@ -1,7 +1,7 @@
 """Each call here would run for hours. It ends only because a signal handler raises."""
 
 import pytest
-from support import output_of, posix_only
+from support import output_of, posix_only, threads_after_fork
 
 PROGRAM = """
     import signal, threading
@@ -63,6 +63,7 @@ def test_a_handler_that_returns_does_not_disturb_the_call():
 
 
 @posix_only
+@threads_after_fork
 def test_the_child_of_a_handler_gets_an_error_after_a_fork():
     assert output_of("""
         import os, signal, warnings, tinytensor as tt

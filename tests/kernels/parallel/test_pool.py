@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from support import assert_same, noise, output_of
+from support import assert_same, noise, output_of, threads_after_fork
 
 import tinytensor as tt
 
@@ -33,6 +33,7 @@ def test_a_bad_count_changes_nothing(count, threads):
 
 
 @linux_only
+@threads_after_fork
 def test_workers_start_on_first_need_and_again_after_a_fork():
     assert output_of("""
         import os, warnings
