@@ -123,7 +123,7 @@ class Tensor(Operators, Methods):
         """
     @property
     def is_meta(self) -> builtins.bool:
-        """Always False.
+        """False, unless the tensor was made on the meta device.
 
         >>> print(tt.ones(2).is_meta)
         False
