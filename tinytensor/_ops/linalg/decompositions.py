@@ -340,9 +340,10 @@ def matrix_exp(input: Tensor) -> Tensor:
     wide = matrix.to(tt.promote_types(matrix.dtype, tt.float64))
     usable = wide.isfinite().all((-2, -1), True)
     finite = wide.where(usable, 0)
-    # SciPy's estimate of a huge norm overflows. It then gives NaN, or on aarch64 squares two billion times.
     halvings = (finite * 2.0**-60).abs().sum((-2, -1), True).log2().ceil().clamp(min=0)
+    if halvings.any():  # where the tenth power overflows, SciPy gives NaN, or on aarch64 squares two billion times
+        halvings = halvings.masked_fill(finite.matrix_power(10).abs().sum((-2, -1), True) < 1e300, 0)
     result: Tensor = in_scipy("linalg", lambda linalg, a: linalg.expm(a), finite * (-halvings).exp2())
-    for done in range(int(halvings.max()) if halvings.numel() else 0):
-        result = (result @ result).where(halvings > done, result)
+    while halvings.any():
+        result, halvings = (result @ result).where(halvings > 0, result), (halvings - 1).clamp(min=0)
     return result.where(usable, wide.exp() if wide.size(-1) == 1 else tt.nan).to(input.dtype)
