@@ -190,6 +190,8 @@ def hooked(base, *names):
         return method
 
     cls = type(f"Hooked{base.__name__}", (base,), {name: hook(name) for name in names})
+    if base is np.int64:  # NumPy 2.0.0 itself crashes in the repr of such a subclass
+        cls.__repr__ = object.__repr__
 
     def make(value, trap):
         made = cls() if base in (object, Sequence) else cls(value)

@@ -343,6 +343,7 @@ def with_one_part_replaced(parts, make):
             yield type(parts)([*parts[:at], damaged, *parts[at + 1 :]])
 
 
+@pytest.mark.filterwarnings("ignore:.*'np.bool' scalars:DeprecationWarning")  # newer NumPy refuses them as ints
 @pytest.mark.parametrize("name", ["Tensor", "UntypedStorage", "Size", "device", "Generator", "TensorDeque"])
 def test_damaged_states(name):
     function, *parts = PICKLABLE[name]().__reduce_ex__(4)[:3]
