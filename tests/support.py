@@ -136,5 +136,5 @@ def python(*arguments, folder=PACKAGE.parent, timeout=900, **environment):
 
 def output_of(code, **environment):
     finished = python("-c", textwrap.dedent(code), **environment)
-    assert (finished.returncode, finished.stderr) == (0, "")
+    assert (finished.returncode, finished.stderr) == (0, ""), finished.stderr
     return finished.stdout.strip()

@@ -148,3 +148,9 @@ def test_an_equation_whose_operands_contain_themselves():
     operands.append(operands)
     with pytest.raises(TypeError, match="not list"):
         tt.einsum("i", operands)
+
+
+@pytest.mark.parametrize("call", [tt.Tensor.tolist, tt.unbind, lambda x: x.split(1), lambda x: x.tensor_split(2**40)])
+def test_more_pieces_than_the_memory_holds_are_refused_at_once(call):
+    with pytest.raises(MemoryError, match="does not fit"):
+        call(tt.ones(1).expand(2**40))

@@ -50,7 +50,8 @@ def test_the_gil_stays_off_with_every_module_loaded():
         import tinytensor as tt
         from safety.calls import READING, Operands, listed
         for call in listed(READING):
-            Operands(8, call).run()
+            operands = Operands(8, call)  # unless it is held, Python 3.14t may collect its function in mid-call
+            operands.run()
         print(sys._is_gil_enabled())
     """) == "False"
 

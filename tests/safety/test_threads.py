@@ -146,7 +146,7 @@ def test_operands_may_move_during_a_call(call, rival):
 def test_operands_may_change_during_a_call(call, disturb, rival):
     """The result may be anything, but every tensor must stay inside its storage, and no pin may be left behind."""
     operands = Operands(SIDE, call)
-    for _ in rival.throughout(operands, disturb, REFUSALS):
+    for _ in rival.throughout(operands, disturb, (*REFUSALS, MemoryError)):  # a wild value may size a table
         for tensor in operands.tensors():
             tensor.as_strided(tensor.shape, tensor.stride())
     operands.renew()

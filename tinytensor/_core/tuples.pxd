@@ -19,12 +19,16 @@ cdef PyObject* borrowed_tuple(PyObject** items, Py_ssize_t count) except NULL
 cdef void give_back_tuple(PyObject* used) noexcept
 
 
+cdef inline int check_fits(Py_ssize_t length, double item_bytes) except -1:
+    """An allocator may grant a sequence of any length, and filling it would then exhaust the machine."""
+    if length > 4096 and length * item_bytes > physical_memory():
+        raise MemoryError(f"a sequence of {length} items does not fit in this machine's memory")
+    return 0
+
+
 cdef inline tuple read_items(object items):
     """`tuple(items)`, which from Python 3.14 on would fill the memory before it failed on an absurd length."""
     if type(items) is tuple or type(items) is list:
         return tuple(items)
-    cdef Py_ssize_t length = PyObject_LengthHint(items, 0)
-    cdef double item_bytes = 40 if type(items) is range else 8  # a range makes its ints as it goes
-    if length > 4096 and length * item_bytes > physical_memory():
-        raise MemoryError(f"a sequence of {length} items does not fit in this machine's memory")
+    check_fits(PyObject_LengthHint(items, 0), 40 if type(items) is range else 8)  # a range makes its ints as it goes
     return tuple(items)

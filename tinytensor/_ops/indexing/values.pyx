@@ -12,6 +12,7 @@ from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, row_major_strides, same_sizes
 from tinytensor._core.storage cimport new_pin
 from tinytensor._core.tensor cimport data_of, describe_tensor, read_layout
+from tinytensor._core.tuples cimport check_fits
 from tinytensor._engine.copy cimport row_major_as, transfer
 from tinytensor._engine.scalars cimport load_number
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64, MAX_DIMS, Array, item_size
@@ -87,6 +88,7 @@ def tolist(self: Tensor) -> Any:
     cdef Layout layout
     if self.rank == 0:
         return load_number(data_of(self), self.typenum)
+    check_fits(self.count, sizeof(PyObject*))
     _held = new_pin(self.storage)  # making lists can start the garbage collector, and so any code
     read_layout(self, &layout)
     try:

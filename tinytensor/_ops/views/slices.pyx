@@ -9,7 +9,8 @@ from tinytensor._core.dtype cimport type_name
 from tinytensor._core.shape cimport (
     Layout, append_dim, as_tuple, remove_dim, sizes_of, strides_of, wrap_dim, wrap_dim_or_scalar,
 )
-from tinytensor._core.tensor cimport bytes_needed, is_tensor, read_layout, shallow_copy, view_with
+from tinytensor._core.tensor cimport bytes_needed, is_tensor, public_type, read_layout, shallow_copy, view_with
+from tinytensor._core.tuples cimport check_fits
 from tinytensor._engine.arguments cimport read_int, read_strided_layout
 from tinytensor._interop.arrays cimport as_operand, is_ndarray
 from tinytensor._kernels.elements cimport INT64, divide_up
@@ -172,6 +173,7 @@ cdef int dim_to_cut(Tensor tensor, Py_ssize_t dim) except -1:
 cdef tuple even_pieces(Tensor tensor, int dim, Py_ssize_t count, Py_ssize_t length, Py_ssize_t longer):
     """`count` pieces of `length`, the first `longer` of them one more, and the last cut short to fit."""
     cdef Py_ssize_t i, size, start = 0
+    check_fits(count, public_type.tp_basicsize)
     pieces = PyTuple_New(count)
     for i in range(count):
         size = min(length + (i < longer), tensor.sizes[dim] - start)
@@ -300,6 +302,7 @@ def unbind(input: Tensor, dim: Int = 0) -> tuple[Tensor, ...]:
     """
     cdef int at = wrap_dim(dim, input.rank)
     cdef Py_ssize_t i
+    check_fits(input.sizes[at], public_type.tp_basicsize)
     slices = PyTuple_New(input.sizes[at])
     for i in range(input.sizes[at]):
         piece = selected(input, at, i)
