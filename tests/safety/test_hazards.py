@@ -154,3 +154,8 @@ def test_an_equation_whose_operands_contain_themselves():
 def test_more_pieces_than_the_memory_holds_are_refused_at_once(call):
     with pytest.raises(MemoryError, match="does not fit"):
         call(tt.ones(1).expand(2**40))
+
+
+def test_more_weights_than_the_memory_holds_are_refused_at_once():
+    with pytest.raises(MemoryError, match="does not fit"):
+        tt.signal.windows.general_cosine(3, a=range(2**62))

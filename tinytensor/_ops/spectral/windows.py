@@ -113,7 +113,8 @@ def general_cosine(M: int, *, a: Sequence[float], sym: bool = True, dtype: DType
     """
     if M > 1 and not len(a):
         raise ValueError("expected at least one weight")
-    return _signal_window(M, sym, dtype, _cosines(a))
+    weights = tt.as_tensor(a, dtype=tt.float64).tolist()  # which refuses an absurd length
+    return _signal_window(M, sym, dtype, _cosines(weights))
 
 
 @function(namespace="signal.windows", factory=True)
