@@ -159,3 +159,10 @@ def test_more_pieces_than_the_memory_holds_are_refused_at_once(call):
 def test_more_weights_than_the_memory_holds_are_refused_at_once():
     with pytest.raises(MemoryError, match="does not fit"):
         tt.signal.windows.general_cosine(3, a=range(2**62))
+
+
+def test_a_read_only_tensor_is_not_reshaped_by_addbmm():
+    target = tt.frombuffer(bytes(64), dtype=tt.float32)[:1]
+    with pytest.raises(RuntimeError, match="read-only"):
+        target.addbmm_(tt.ones(1, 2, 2), tt.ones(1, 2, 2))
+    assert target.shape == (1,) and tt.ones(1).addbmm_(tt.ones(1, 2, 2), tt.ones(1, 2, 2)).tolist() == [[3, 3], [3, 3]]

@@ -42,7 +42,10 @@ def addbmm_(self: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Value = 1, al
     tensor([[7.]])
     """
     result = addbmm(self, batch1, batch2, beta=beta, alpha=alpha)
-    return (self if self.shape == result.shape else self.resize_(result.shape)).copy_(result)
+    if self.shape == result.shape:
+        return self.copy_(result)
+    self.detach().resize_(result.shape).copy_(result)  # so that a refusal leaves the shape as it was
+    return self.resize_(result.shape)
 
 
 @operation(out="same dtype", inplace="values")
