@@ -101,9 +101,13 @@ def test_a_flipped_byte_is_refused_or_changes_no_more_than_the_format_allows(pat
     data, whole = path.read_bytes(), summary(tt.load(path))
     with within_memory():
         results = [(position, load(path, damaged, mmap)) for position, damaged in flipped(data)]
-    for position, loaded in results:
+    for (position, loaded), (_, damaged) in zip(results, flipped(data), strict=True):
         if loaded is not None and path.suffix == ".npz":  # it has checksums, and says how many members there are
             assert loaded == whole, position
+        elif loaded is not None and path.suffix == ".npy":  # a smaller shape leaves bytes over, which NumPy ignores too
+            with warnings.catch_warnings(action="ignore"):
+                expected = np.load(io.BytesIO(damaged))
+            assert (loaded["a"][1], len(loaded["a"][2])) == (expected.shape, expected.nbytes), position
         elif loaded is not None:  # all of the data must be accounted for
             assert [len(raw) for *_, raw in loaded.values()] == [len(raw) for *_, raw in whole.values()], position
     assert sum(loaded is None for _, loaded in results) > len(results) // 3
