@@ -39,11 +39,15 @@ def as_duration(seconds: float) -> str:
     return f"{seconds:.3g} s"
 
 
+def as_speed_up(ratio: float) -> str:
+    return f"{ratio:.1f}×" if ratio >= 1 else f"**{ratio:.2g}× (slower)**"
+
+
 def as_table(results: list[Result]) -> str:
     lines = [["Workload", *map(TITLES.__getitem__, LIBRARIES), "Speed-up"], ["---"] + ["---:"] * (len(LIBRARIES) + 1)]
     for name, seconds in results:
         ratio = min((seconds[peer] for peer in LIBRARIES[1:] if peer in seconds), default=0) / seconds["tinytensor"]
-        verdict = f"{ratio:.1f}×" if ratio >= 1 else f"**{ratio:.2g}× (slower)**" if ratio else ""
+        verdict = as_speed_up(ratio) if ratio else ""
         lines.append([name, *(as_duration(seconds[each]) if each in seconds else "" for each in LIBRARIES), verdict])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 

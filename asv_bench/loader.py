@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from compare import as_duration
+from compare import as_duration, as_speed_up
 from page import describe_machine, write_block
 from torch.utils.data import DataLoader, default_collate
 from torch.utils.dlpack import from_dlpack
@@ -66,8 +66,7 @@ def main() -> None:
         for library, leaf in leaves.items():
             for workers in options.workers:
                 theirs, ours = seconds_per_batch(make(leaf), workers, options.batches, options.rounds)
-                verdict = f"{theirs / ours:.1f}×" if theirs >= ours else f"**{theirs / ours:.2g}× (slower)**"
-                times = f"{as_duration(theirs)} | {as_duration(ours)} | {verdict}"
+                times = f"{as_duration(theirs)} | {as_duration(ours)} | {as_speed_up(theirs / ours)}"
                 lines.append(f"| {title} | {library} | {workers} | {times} |")
                 print(lines[-1], flush=True)
     if options.write:

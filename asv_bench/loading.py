@@ -12,7 +12,7 @@ from statistics import median
 from typing import Any
 
 import torch
-from compare import as_duration
+from compare import as_duration, as_speed_up
 from page import describe_machine, write_block
 
 # A tiny file goes first, because the first call of either library imports more of it.
@@ -70,8 +70,7 @@ def main() -> None:
             for name, zipped, mmap in ("zip", True, False), ("zip, mapped", True, True), ("legacy", False, False):
                 torch.save(weights, path, _use_new_zipfile_serialization=zipped)
                 (theirs, their_peak), (ours, our_peak) = measure(path, tiny, mmap, options.rounds)
-                verdict = f"{theirs / ours:.1f}×" if theirs >= ours else f"**{theirs / ours:.2g}× (slower)**"
-                times = f"{as_duration(theirs)} | {as_duration(ours)} | {verdict}"
+                times = f"{as_duration(theirs)} | {as_duration(ours)} | {as_speed_up(theirs / ours)}"
                 lines.append(f"| {title} | {name} | {times} | {their_peak / 1e6:.0f} MB | {our_peak / 1e6:.0f} MB |")
     print(*lines, sep="\n")
     if options.write:
