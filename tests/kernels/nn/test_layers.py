@@ -173,7 +173,7 @@ def test_scratch_memory_does_not_grow_with_the_input(call):
 
 @every_float
 def test_norms(dtype):
-    for channels, length in (2, 1), (6, 5), (4, 16), (2, 1100):
+    for channels, length in (2, 1), (6, 5), (4, 16), (2, 45), (2, 1100):
         x, weight, bias = normal(dtype, 40, channels, length) + 3, normal(dtype, length), normal(dtype, channels)
         a, rows, groups = exact(x), exact(x).reshape(40, -1), exact(x).reshape(40, 2, -1)
         standard, grouped = ((each - each.mean(-1, keepdims=True)) / np.sqrt(each.var(-1, keepdims=True) + 0.5)
@@ -182,6 +182,11 @@ def test_norms(dtype):
             (
                 "F.layer_norm(x, x.shape[1:], weight.expand(x.shape[1:]), eps=0.5)",
                 standard.reshape(a.shape) * exact(weight),
+            ),
+            (
+                "F.layer_norm(x, [length], weight, weight.flip(0), 0.5)",
+                (a - a.mean(2, keepdims=True)) / np.sqrt(a.var(2, keepdims=True) + 0.5) * exact(weight)
+                + exact(weight)[::-1],
             ),
             ("F.rms_norm(x, [length], weight, 0.5)", a / np.sqrt((a * a).mean(2, keepdims=True) + 0.5) * exact(weight)),
             ("F.group_norm(x, 2, None, bias, 0.5)", grouped.reshape(a.shape) + exact(bias)[:, None]),

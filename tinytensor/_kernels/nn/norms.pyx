@@ -37,21 +37,31 @@ cdef void run_rows(const void* context, Py_ssize_t begin, Py_ssize_t end, char* 
         phase = phase + 1 if phase + 1 < job.period else 0
 
 
+cdef inline reals plus_distance(reals sums, reals some, reals centre, bint squared) noexcept nogil:
+    return times_plus(some - centre, some - centre, sums) if squared else some - centre + sums
+
+
 cdef inline double sum_of_distances(const char* row, Py_ssize_t nbytes, reals centre, bint squared) noexcept nogil:
-    cdef reals some, sums, other_sums
+    cdef reals some, first, second, third, fourth  # sums, which do not wait for each other
     cdef double total = 0
     cdef Py_ssize_t end, at = 0
     while at < nbytes:
-        sums, other_sums, end = filled(&centre, 0), filled(&centre, 0), min(at + STRETCH_BYTES, nbytes)
+        first = second = third = fourth = filled(&centre, 0)
+        end = min(at + STRETCH_BYTES, nbytes)
+        while at + 4 * VECTOR_BYTES <= end:
+            for _ in range(4):
+                read(&some, row + at)
+                first, second, third, fourth = second, third, fourth, plus_distance(first, some, centre, squared)
+                at += VECTOR_BYTES
+        first, second = first + third, second + fourth
         while at < end:
             if at + VECTOR_BYTES <= end:
                 read(&some, row + at)
             else:
                 read_first(&some, row + at, end - at)
                 keep_first(&some, end - at, &centre)
-            some, at = some - centre, at + VECTOR_BYTES
-            sums, other_sums = other_sums, times_plus(some, some, sums) if squared else some + sums
-        total += total_of(sums + other_sums)
+            first, second, at = second, plus_distance(first, some, centre, squared), at + VECTOR_BYTES
+        total += total_of(first + second)
     return total
 
 
@@ -67,6 +77,13 @@ cdef void normalise(const reals* kind, const Norm* job, char* target, const char
         mean += filled(kind, sum_of_distances(source, nbytes, mean, False) * share)
     if job.kind != UNCHANGED:
         scale = filled(kind, 1 / sqrt(sum_of_distances(source, nbytes, mean, True) * share + job.eps))
+    if job.run == 1 and weights and biases:  # the usual layer norm, with no test inside the loop
+        while at + VECTOR_BYTES <= nbytes:
+            read(&some, source + at)
+            read(&weight, weights + at)
+            read(&bias, biases + at)
+            write_some(target + at, times_plus((some - mean) * scale, weight, bias), VECTOR_BYTES)
+            at += VECTOR_BYTES
     while at < nbytes and job.run == 1:
         read_some(&some, source + at, nbytes - at)
         if weights:
