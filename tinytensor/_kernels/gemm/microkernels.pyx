@@ -83,6 +83,7 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
     cdef Py_ssize_t i, j, present = block.rows - row, remaining = block.depth, target_step = block.target.row_step
     cdef Py_ssize_t left_step = block.left.column_step, right_step = block.right.row_step
     cdef Py_ssize_t ahead = AHEAD if right_step == PANEL_BYTES else STREAMED_DEPTH * right_step
+    cdef Py_ssize_t below = rows * block.left.row_step
     cdef bint adds = block.adds
     for i in range(rows):
         offsets[i] = min(i, present - 1) * block.left.row_step if i else 0
@@ -95,6 +96,10 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
             read_some(&terms[j], right + j * VECTOR_BYTES, nbytes)
             if vectors == 3 and j * VECTOR_BYTES % CACHE_LINE == 0:
                 prefetch(right + j * VECTOR_BYTES + ahead)
+        # A narrow tile uses its rows too briefly for the CPU to foresee the next ones, which may be far in memory.
+        if vectors < 3 and rows == TILE_ROWS and remaining & (CACHE_LINE // lane_bytes(kind) - 1) == 0:
+            for i in range(rows):
+                prefetch(left + below + offsets[i])
         for i in range(rows):
             splat(&factor, left + offsets[i])
             for j in range(vectors):
