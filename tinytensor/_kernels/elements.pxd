@@ -1,6 +1,6 @@
 """The element types, and the plain record by which kernels see any strided array."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 
@@ -112,4 +112,16 @@ cdef inline uint32_t float_bits(float value) noexcept nogil:
 cdef inline float bits_float(uint32_t bits) noexcept nogil:
     cdef float value = 0
     memcpy(&value, &bits, 4)
+    return value
+
+
+cdef inline uint64_t double_bits(double value) noexcept nogil:
+    cdef uint64_t bits = 0
+    memcpy(&bits, &value, 8)
+    return bits
+
+
+cdef inline double bits_double(uint64_t bits) noexcept nogil:
+    cdef double value = 0
+    memcpy(&value, &bits, 8)
     return value

@@ -120,3 +120,10 @@ def test_a_wide_value_rounds_to_a_half_type_once(source, target):
     for sign in (1,) if "uint" in source else (1, -1):
         for values, nearer in zip(sides, (below, above), strict=True):
             assert_same(tt.from_numpy(sign * values).to(getattr(tt, target)).double(), sign * nearer)
+
+
+@pytest.mark.parametrize("target", [tt.float16, tt.bfloat16], ids=str)
+def test_float64_beyond_the_range_of_float32_as_a_half_type(target):
+    faintest_nan = np.array(0x7FF0_0000_0000_0001).view(np.float64)
+    values = np.array([5e-324, -1e-300, 2.0**-140, 2.0**128, -1.7e308, np.inf, faintest_nan] * 9)
+    assert_same(tt.from_numpy(values).to(target).double(), np.array([0, -0.0, 0, np.inf, -np.inf, np.inf, np.nan] * 9))

@@ -9,7 +9,7 @@ from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, u
 from tinytensor._kernels.copy.rows cimport copy_bytes
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, TYPE_COUNT, UINT8,
-    UINT16, UINT32, UINT64, bits_float, boolean, cdouble, cfloat, float_bits, item_size,
+    UINT16, UINT32, UINT64, bits_double, boolean, cdouble, cfloat, double_bits, item_size,
 )
 from tinytensor._kernels.generic cimport (
     absolute, excess_bits, floating, integer, opaque_one, pair, small_to_double, small_to_integer, trunc,
@@ -169,10 +169,10 @@ cdef void to_floating(floating* target, const origin* source, Py_ssize_t count) 
 
 
 cdef void to_odd_floats(float* target, const wide* source, Py_ssize_t count) noexcept nogil:
-    """Truncate, and set the last bit if anything was lost. A second rounding then gives what a single one would."""
+    """Truncate to 13 bits, and set the last if anything was lost. Rounding that again is like rounding once."""
     cdef Py_ssize_t i
     cdef double exact
-    cdef float nearest
+    cdef uint64_t bits, lost = (1ULL << 40) - 1
     for i in range(count):
         if wide is cdouble:
             exact = source[i].real
@@ -182,9 +182,8 @@ cdef void to_odd_floats(float* target, const wide* source, Py_ssize_t count) noe
                 exact = <double><wide>((source[i] | ((source[i] & 0x7FF) + 0x7FF)) & ~0x7FFLL)
         else:
             exact = source[i]
-        nearest = <float>exact
-        target[i] = bits_float((float_bits(nearest) - (absolute(<double>nearest) > absolute(exact)))
-                               | (nearest != exact))
+        bits = double_bits(exact)
+        target[i] = <float>bits_double((bits | ((bits & lost) + lost)) & ~lost)
 
 
 cdef void to_pair(pair* target, const origin* source, Py_ssize_t count) noexcept nogil:

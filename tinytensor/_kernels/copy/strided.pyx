@@ -6,12 +6,12 @@ unit of work for a thread, and is small enough to be staged in the cache when it
 
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport NARROWEST_STREAMED_ROW, copy_rows, fill_rows, stream_rows, swap_bytes
-from tinytensor._kernels.copy.transpose cimport is_word, transpose
+from tinytensor._kernels.copy.transpose cimport is_word, transpose, transpose_lanes
 from tinytensor._kernels.elements cimport SWAPPED, alignment, item_size
 from tinytensor._kernels.parallel.iterator cimport Axis, positions, simplify, writes_collide
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
 from tinytensor._kernels.parallel.tiles cimport lift_densest, walk_tiles
-from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, stack_buffer
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, LANE_BYTES, stack_buffer
 
 
 cdef enum:
@@ -94,6 +94,8 @@ cdef void move_tile(char* target, const char* source, Py_ssize_t width, const Ax
         fill_rows(target, down.step[TARGET], source, down.step[SOURCE], width, across.size, down.size)
     elif across.step[TARGET] == width and down.step[SOURCE] == width and is_word(width):
         transpose(target, down.step[TARGET], source, across.step[SOURCE], width, across.size, down.size)
+    elif across.step[TARGET] == width == down.step[SOURCE] == LANE_BYTES:
+        transpose_lanes(target, down.step[TARGET], source, across.step[SOURCE], across.size, down.size)
     else:
         if across.size < SHORT_RUN and across.size < down.size:
             across, down = down, across

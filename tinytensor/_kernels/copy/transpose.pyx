@@ -1,5 +1,7 @@
 """Swap rows with columns: in vector blocks, or by interleaving when one side has few channels."""
 
+from libc.string cimport memcpy
+
 from tinytensor._kernels.copy.rows cimport copy_rows
 from tinytensor._kernels.simd.intrinsics cimport (
     LANE_BYTES, VECTOR_BYTES, load, load_lanes, store, store_lane, vector, word, word1, word2, word4, word8, zip_high,
@@ -9,6 +11,7 @@ from tinytensor._kernels.simd.intrinsics cimport (
 
 cdef enum:
     FEW_CHANNELS = 4  # these have loops of their own
+    BAND_ROWS = 4  # more rows than this, a power of two apart, push each other out of the cache
 
 
 cdef void transpose(char* target, Py_ssize_t target_step, const char* source, Py_ssize_t source_step,
@@ -84,6 +87,18 @@ cdef inline void transpose_squares(word* kind, vector* rows) noexcept nogil:
             shuffled[2 * i + 1] = zip_high(width, rows[i], rows[i + side // 2])
         for i in range(side):
             rows[i] = shuffled[i]
+
+
+cdef void transpose_lanes(char* target, Py_ssize_t target_step, const char* source, Py_ssize_t source_step,
+                          Py_ssize_t rows, Py_ssize_t columns) noexcept nogil:
+    """Items that fill a lane need no shuffles."""
+    cdef Py_ssize_t row, column, top = 0
+    while top < rows:
+        for column in range(columns):
+            for row in range(top, min(top + BAND_ROWS, rows)):
+                memcpy(target + column * target_step + row * LANE_BYTES,
+                       source + row * source_step + column * LANE_BYTES, LANE_BYTES)
+        top += BAND_ROWS
 
 
 cdef void interleave(char* target, const char** planes, Py_ssize_t channels, Py_ssize_t width,

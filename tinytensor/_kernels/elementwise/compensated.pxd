@@ -1,9 +1,8 @@
 """Arithmetic on float64 that keeps what rounding drops. Overflow gives NaN, and underflow loses the extra digits."""
 
 from libc.math cimport sqrt
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
 
+from tinytensor._kernels.elements cimport bits_double, double_bits
 from tinytensor._kernels.simd.intrinsics cimport mul_add_wide
 
 
@@ -21,18 +20,6 @@ cdef extern from *:
 ctypedef struct Sum:
     double head
     double tail
-
-
-cdef inline uint64_t double_bits(double value) noexcept nogil:
-    cdef uint64_t bits = 0
-    memcpy(&bits, &value, 8)
-    return bits
-
-
-cdef inline double bits_double(uint64_t bits) noexcept nogil:
-    cdef double value = 0
-    memcpy(&value, &bits, 8)
-    return value
 
 
 cdef inline double total(Sum a) noexcept nogil:

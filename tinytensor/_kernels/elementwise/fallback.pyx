@@ -4,7 +4,7 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from tinytensor._kernels.elementwise.compensated cimport double_bits
+from tinytensor._kernels.elements cimport double_bits
 from tinytensor._kernels.generic cimport absolute
 
 

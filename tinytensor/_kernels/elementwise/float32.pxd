@@ -8,9 +8,8 @@ Those from `sine_from` on may decline an input, as in `approximations64`.
 from libc.math cimport INFINITY, M_LN2, M_LOG2E, M_LOG10E, NAN, copysignf, fabs, fabsf, sqrt, sqrtf
 from libc.stdint cimport int32_t, uint32_t
 
-from tinytensor._kernels.elements cimport bits_float, float_bits
+from tinytensor._kernels.elements cimport bits_float, double_bits, float_bits
 from tinytensor._kernels.elementwise cimport float64 as wide
-from tinytensor._kernels.elementwise.compensated cimport double_bits
 from tinytensor._kernels.elementwise.float64 cimport only_if, opaque_one, polynomial
 from tinytensor._kernels.simd.intrinsics cimport HAS_FMA, mul_add, mul_add_wide
 

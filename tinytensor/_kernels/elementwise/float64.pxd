@@ -7,9 +7,9 @@ be asked. That takes care of the rare inputs, such as subnormals and huge angles
 from libc.math cimport INFINITY, M_LN2, M_LOG2E, M_LOG10E, M_PI_4, NAN, copysign, fabs, sqrt
 from libc.stdint cimport uint64_t
 
+from tinytensor._kernels.elements cimport bits_double, double_bits
 from tinytensor._kernels.elementwise.compensated cimport (
-    Sum, added, bits_double, double_bits, exact_sum, ordered_sum, product, quotient, residual, root, stretched,
-    tightened, total,
+    Sum, added, exact_sum, ordered_sum, product, quotient, residual, root, stretched, tightened, total,
 )
 from tinytensor._kernels.generic cimport opaque_one
 from tinytensor._kernels.simd.intrinsics cimport HAS_FMA, mul_add_wide as mul_add

@@ -42,6 +42,8 @@ def trapezoid(y: Tensor, x: Tensor | None = None, *, dx: Value | None = None, di
     tensor(3.)
     """
     dim = checked_dim(dim, y.ndim)
+    if x is None and dx is None and y.dtype in (tt.float32, tt.float64) and y.size(dim) > 2:  # needs no temporary
+        return y.narrow(dim, 1, y.size(dim) - 2).sum(dim).add_(y.select(dim, 0) + y.select(dim, -1), alpha=0.5)
     return _doubled_areas(y, x, dx, dim).sum(dim) / 2
 
 

@@ -33,13 +33,14 @@ def _of_classes(
     dim = _class_dim(logs, weight)
     if dim == 0 and target.shape == (1,):
         target = target[0]
-    if target.shape != (shape := logs.shape[:dim] + logs.shape[dim + 1 :]):
+    sizes = tuple(logs.shape)
+    if target.shape != (shape := sizes[:dim] + sizes[dim + 1 :]):
         error = RuntimeError if target.shape[:1] == shape[:1] or not shape else ValueError
-        raise error(f"expected a target of shape {tuple(shape)}; got {tuple(target.shape)}")
+        raise error(f"expected a target of shape {shape}; got {tuple(target.shape)}")
     if target.dtype not in (tt.int64, tt.uint8):
         raise RuntimeError(f"the classes must be int64; got {target.dtype}")
     weights = kept = target != ignore_index
-    classes = target.long() * kept
+    classes = target.where(kept, 0).long()
     losses = widened(logs.gather(dim, classes.unsqueeze(dim)).squeeze(dim)).neg_()
     if weight is not None:
         weights = widened(weight)[classes].where(kept, 0)
