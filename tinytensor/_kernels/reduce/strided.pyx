@@ -63,7 +63,7 @@ cdef Py_ssize_t plan_reduce(Reduce* job) noexcept nogil:
     tasks = job.blocks * positions(&job.kept, 1)
     if tasks < ENOUGH_TASKS // 4:
         job.parts = min(ENOUGH_TASKS // tasks, job.block * job.length // TASK_ITEMS, job.length // SHORTEST_PART) or 1
-    return 0 if job.parts == 1 else 16 * tasks * job.parts * job.block
+    return 0 if job.parts == 1 else 16 * (tasks * job.parts + 1) * job.block  # and one to merge them in
 
 
 cdef void run_reduce(Reduce* job, bint threaded) noexcept nogil:
@@ -162,8 +162,9 @@ cdef void reduce_tasks(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept
 
 
 cdef void merge_parts(const Reduce* job, Py_ssize_t tasks) noexcept nogil:
-    cdef int64_t totals[LARGEST_BLOCK]
-    cdef int64_t places[LARGEST_BLOCK]
+    # Not on the stack: inlined, these would stay there beside the buffers of reduce_tasks.
+    cdef int64_t* totals = <int64_t*>job.partials + 2 * tasks * job.parts * job.block
+    cdef int64_t* places = totals + job.block
     cdef Py_ssize_t i, task, outputs
     cdef const int64_t* partials
     cdef Cursor block
