@@ -239,3 +239,16 @@ def test_a_list_is_read_in_one_state():
     items = [one]
     with meanwhile(lambda: [items.__setitem__(0, each) for each in (one, two)]):
         assert {tt.tensor(items).shape for _ in range(20_000 * ROUNDS)} <= {(1,), (1, 2)}
+
+
+def test_small_calls_write_nothing_that_threads_share():
+    assert output_of("""
+        import sys
+        import tinytensor as tt
+
+        x = tt.ones(1, 4, 4)
+        x.view(16), tt.cat([x, x])
+        tt.nn.functional.linear(x, x[0]), tt.nn.functional.scaled_dot_product_attention(x, x, x)
+        counted = [tt.Tensor.view, tt.cat, tt.nn.functional.linear, type(x.topk(1)), tt.nn.Module.__call__]
+        print(all(map(sys._is_immortal, counted)), tt.memory_stats()["cached_bytes"])
+    """, TINYTENSOR_NO_REUSE="0") == "True 0"

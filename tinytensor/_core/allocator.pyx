@@ -181,6 +181,32 @@ cdef inline void keep(FreeBlock* block, int shift, SizeClass* size_class, Py_ssi
     cached_bytes += capacity
 
 
+cdef inline bint is_thread_scratch(Py_ssize_t nbytes) noexcept:
+    """Even a tiny layer asks for a product's scratch memory, so without the GIL threads would queue at the lock."""
+    return FREE_THREADED and reuse and LARGEST_SMALL < nbytes < HUGE_PAGE
+
+
+cdef int allocate_scratch(Block* block, Py_ssize_t nbytes) except -1:
+    """For memory that the same call gives back, with `release_scratch`."""
+    if not is_thread_scratch(nbytes):
+        return allocate(block, nbytes)
+    cdef char* start = <char*>PyMem_Malloc(nbytes + ALIGNMENT)
+    if start == NULL and drop_cache():
+        start = <char*>PyMem_Malloc(nbytes + ALIGNMENT)
+    if start == NULL:
+        raise MemoryError(f"cannot allocate {nbytes} bytes")
+    block.shift = -<uintptr_t>start % ALIGNMENT
+    block.data = start + block.shift
+    return 0
+
+
+cdef void release_scratch(const Block* block, Py_ssize_t nbytes) noexcept:
+    if is_thread_scratch(nbytes):
+        PyMem_Free(block.data - block.shift)
+    else:
+        release(block.data, block.shift, nbytes)
+
+
 cdef bint zero_lazily(char* data, Py_ssize_t nbytes) noexcept:
     """Whether a block is now zero. Huge zeros are often only partly used, so their pages are left to the system."""
     return reuse and nbytes >= LAZY_ZEROS and discard_pages(data, capacity_for(nbytes))

@@ -58,3 +58,6 @@ cdef class Operation:
 
 # Set by `_interop.arrays`. It gives None for what is no array, or with `any_kind` false, no ndarray.
 cdef object (*import_array)(object value, bint any_kind)
+
+
+cdef void add_short_cut(Operation operation, ShortCut short_cut) noexcept

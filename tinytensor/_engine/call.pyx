@@ -128,6 +128,11 @@ cdef class Operation:
         return bare(signature_of(self._declaration, self._in_place))
 
 
+cdef void add_short_cut(Operation operation, ShortCut short_cut) noexcept:
+    make_immortal(operation)  # a call that takes it never comes to `prepare`
+    operation.short_cut = short_cut
+
+
 cdef int prepare(Operation self) except -1:
     declaration = self._declaration
     cdef list table = declaration.parameters(self._in_place)

@@ -3,6 +3,8 @@
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 
+from tinytensor._core.free_threading cimport make_immortal
+
 
 cdef extern from "Python.h":
     ctypedef struct PyStructSequence_Field:
@@ -39,6 +41,7 @@ cdef type named_type(str name, tuple fields):
     description.fields, description.n_in_sequence = members, count
     BY_NAME[name] = cls = PyStructSequence_NewType(&description)
     cls._fields = fields
+    make_immortal(cls)
     return cls
 
 

@@ -2,7 +2,7 @@
 
 from cpython.object cimport PyObject
 
-from tinytensor._core.allocator cimport Block, allocate, release
+from tinytensor._core.allocator cimport Block, allocate_scratch, release_scratch
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._kernels.elements cimport divide_up, multiply_overflows
 from tinytensor._kernels.parallel.pool cimport interrupted, parallel_for_on, thread_count, thread_number
@@ -33,7 +33,7 @@ cdef int run_with_scratch(const Tasks* tasks, Tensor a, Tensor b, Tensor c, Tens
     if (multiply_overflows(divide_up(tasks.scratch_bytes, CACHE_LINE), CACHE_LINE, &run.scratch_bytes)
             or multiply_overflows(threads, run.scratch_bytes, &nbytes)):
         raise MemoryError(f"cannot allocate {tasks.scratch_bytes} bytes to work in")
-    allocate(&block, nbytes)
+    allocate_scratch(&block, nbytes)
     run.scratch = block.data
     for i in range(threads if nbytes else 0):
         (<void**>(run.scratch + i * run.scratch_bytes))[0] = NULL
@@ -46,7 +46,7 @@ cdef int run_with_scratch(const Tasks* tasks, Tensor a, Tensor b, Tensor c, Tens
         else:
             tasks.run(tasks.job, 0, tasks.count, run.scratch)
     finally:
-        release(block.data, block.shift, nbytes)
+        release_scratch(&block, nbytes)
     return 0
 
 

@@ -17,7 +17,7 @@ from tinytensor._core.shape cimport as_tuple, count_elements, refuse_rank, same_
 from tinytensor._core.storage cimport UntypedStorage, pin, unpin
 from tinytensor._core.tensor cimport describe_tensor, new_empty, public_type
 from tinytensor._engine.arguments cimport is_short_int, short_int
-from tinytensor._engine.call cimport Operation
+from tinytensor._engine.call cimport add_short_cut
 from tinytensor._engine.outputs cimport check_out_cast, deliver, read_out_type, result_or_out
 from tinytensor._engine.overlap cimport overlaps
 from tinytensor._interop.arrays cimport as_array, describe, imported, may_be_masked, numpy_table
@@ -335,7 +335,7 @@ cdef object cat_by_position(PyObject** args, Py_ssize_t count):
     return None
 
 
-(<Operation>OPERATIONS["tinytensor"]["cat"]).short_cut = cat_by_position
+add_short_cut(OPERATIONS["tinytensor"]["cat"], cat_by_position)
 
 
 @function(borrows=True)

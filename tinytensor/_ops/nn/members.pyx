@@ -2,6 +2,8 @@
 
 from cpython.object cimport PyObject
 
+from tinytensor._core.free_threading cimport make_immortal
+
 
 cdef extern from "Python.h":
     object PyObject_GenericGetAttr(object instance, object name)
@@ -28,3 +30,7 @@ def call(module, /, *args, **keywords):
     if attributes.get("_forward_hooks") or attributes.get("_forward_pre_hooks"):
         return module._call_impl(*args, **keywords)
     return PyObject_GenericGetAttr(module, "forward")(*args, **keywords)
+
+
+for permanent in (TABLES, get_attribute, call):
+    make_immortal(permanent)

@@ -10,7 +10,7 @@ from tinytensor._core.shape cimport (
 )
 from tinytensor._core.tensor cimport new_view, public_type, read_layout, shallow_copy, view_with
 from tinytensor._engine.arguments cimport is_short_int, read_ints, short_int
-from tinytensor._engine.call cimport Operation
+from tinytensor._engine.call cimport add_short_cut
 from tinytensor._engine.copy cimport copy_tensor, row_major_as
 from tinytensor._kernels.elements cimport (
     COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, MAX_DIMS, NO_TYPE, alignment, is_complex_type, item_size,
@@ -181,7 +181,7 @@ cdef object view_of_ints(PyObject** args, Py_ssize_t count):
     return viewed(<Tensor>args[0], &layout)
 
 
-(<Operation>OPERATIONS["Tensor"]["view"]).short_cut = view_of_ints
+add_short_cut(OPERATIONS["Tensor"]["view"], view_of_ints)
 
 
 @method(borrows=True)
