@@ -22,7 +22,7 @@ ROWS = [
     *((f"`{call}`", OWN, call) for call in [
         "x.view(2, 8)", "x[1, 2:]", "x + y", "x.mul_(1)", "x.sum(0)", "x[index]", "x @ y", "x.softmax(-1)",
         "x.to(tt.float64)", "tt.cat(parts)", "tt.zeros(4, 4)", "tt.tensor([1.0, 2.0])",
-        "tt.nn.functional.linear(x, y)",
+        "F.linear(x, y)",
     ]),
     ("one shared policy of two layers of 64", "x = tt.rand(1, 8)", "policy(x)"),
     ("one shared encoder like MiniLM, 16 tokens", "x = tt.rand(1, 16, 384)", "encoder(x)"),
@@ -49,7 +49,8 @@ def main() -> None:
         sys.exit("this needs a free-threaded Python")
     tt.set_num_threads(1)
     policy = tt.nn.Sequential(tt.nn.Linear(8, 64), tt.nn.Tanh(), tt.nn.Linear(64, 4))
-    shared = {"tt": tt, "policy": policy, "encoder": encoder(tt.nn).eval(), "network": convolutions(tt.nn).eval()}
+    shared = {"tt": tt, "F": tt.nn.functional, "policy": policy, "encoder": encoder(tt.nn).eval(),
+              "network": convolutions(tt.nn).eval()}
     lines = [f"{describe_machine()}\n", "| Call | On one thread | Two threads' throughput |", "| --- | ---: | ---: |"]
     print(*lines, sep="\n")
     for name, setup, call in ROWS:
