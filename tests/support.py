@@ -36,6 +36,8 @@ WINDOWS = sys.platform == "win32"
 
 reads_lists_in_place = pytest.mark.skipif(FREE_THREADED, reason="without the GIL, a call reads a copy of a list")
 threads_after_fork = pytest.mark.skipif(EMULATED, reason="QEMU aborts when a forked child starts a thread")
+# A joined thread may still be returning its memory, and gcc 12's AddressSanitizer takes no lock at a fork.
+forks_pytest = pytest.mark.skipif(SANITIZED, reason="a child can inherit the sanitizer's allocator locked, and hang")
 posix_only = pytest.mark.skipif(WINDOWS, reason="Windows lacks forks, alarms, limits and most kinds of special file")
 
 

@@ -6,7 +6,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.shared_memory import SharedMemory
 
 import pytest
-from support import THREADED_BYTES, WINDOWS, output_of, posix_only, threads_after_fork
+from support import THREADED_BYTES, WINDOWS, forks_pytest, output_of, posix_only, threads_after_fork
 
 import tinytensor as tt
 
@@ -14,7 +14,7 @@ import tinytensor as tt
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 
 
-@pytest.fixture(params=[pytest.param("fork", marks=[posix_only, threads_after_fork]), "spawn"])
+@pytest.fixture(params=[pytest.param("fork", marks=[posix_only, threads_after_fork, forks_pytest]), "spawn"])
 def pool(request, threads):
     tt.ones(THREADED_BYTES).clone()
     if not WINDOWS:  # a forked worker would start its own, which reports our shared memory as leaked

@@ -5,13 +5,13 @@ import time
 
 import numpy as np
 import pytest
-from support import EMULATED, threads_after_fork
+from support import EMULATED, SANITIZED, forks_pytest, threads_after_fork
 
 import tinytensor as tt
 from tinytensor.utils import data
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-if EMULATED:  # its children can start threads there
+if EMULATED or SANITIZED:  # see `threads_after_fork` and `forks_pytest`
     multiprocessing.set_start_method("forkserver", force=True)
 
 
@@ -49,7 +49,7 @@ class Draws(Rows):
 
 
 @pytest.mark.parametrize("context", [
-    pytest.param(name, marks=threads_after_fork if name == "fork" else ())
+    pytest.param(name, marks=[threads_after_fork, forks_pytest] if name == "fork" else ())
     for name in multiprocessing.get_all_start_methods()
 ])
 def test_workers_give_every_sample_in_order_on_each_pass(context):
