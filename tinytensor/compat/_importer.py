@@ -7,6 +7,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from tinytensor.compat import _patching as patching
 from tinytensor.compat import _table as table
 from tinytensor.compat._absent import is_absent, stand_in
 
@@ -30,6 +31,8 @@ def _find(name: str) -> Any:
         return import_module("torch")
     if _is_module(name) and name not in table.ALSO_FUNCTIONS:
         return import_module(name)
+    if parent.startswith("torch.nn.modules.") and (holders := patching.holders(parent, last)):
+        return getattr(holders[0], last)  # another file may have the name too, with a patch of its own
     for source in _sources(parent):
         if hasattr(module := import_module(source), last) and not isinstance(getattr(module, last), ModuleType):
             return getattr(module, last)
@@ -51,6 +54,11 @@ class _Module(ModuleType):
         """The import of a submodule must not hide the function of the same name."""
         if not (isinstance(value, _Module) and value.__name__ in table.ALSO_FUNCTIONS):
             super().__setattr__(name, value)
+            patching.patch(self.__name__, name, value)
+
+    def __delattr__(self, name: str) -> None:
+        super().__delattr__(name)
+        patching.unpatch(self.__name__, name)
 
     def __dir__(self) -> list[str]:
         ours = [name for source in _sources(self.__name__) for name in getattr(import_module(source), "__all__", ())]
@@ -75,3 +83,5 @@ class Importer:
     @staticmethod
     def exec_module(module: ModuleType) -> None:
         module.__file__ = __file__
+        if module.__name__ == "torch":
+            patching.import_patchable()

@@ -17,6 +17,7 @@ from tinytensor.nn._layers.pooling import *
 from tinytensor.nn._layers.recurrent import *
 from tinytensor.nn._layers.shaping import *
 from tinytensor.nn._layers.state import _IncompatibleKeys, _WithoutModule
+from tinytensor.nn._layers.transformer import *
 
 __all__ = [
     "AdaptiveAvgPool1d", "AdaptiveAvgPool2d", "AdaptiveAvgPool3d", "AdaptiveLogSoftmaxWithLoss", "AdaptiveMaxPool1d",

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import tinytensor as tt
 from tinytensor import Tensor
+from tinytensor.nn import _toplevel as toplevel
 
 
 class Parameter(Tensor):
@@ -68,4 +69,4 @@ class Buffer(Tensor, metaclass=_Marked):
 
 def new_parameter(*shape: int, device: Any, dtype: Any) -> Parameter:
     """Uninitialised."""
-    return Parameter(tt.empty(shape, device=device, dtype=dtype))
+    return Parameter(toplevel.empty(shape, device=device, dtype=dtype))

@@ -1,0 +1,51 @@
+"""Carries a patch of a module under `torch` to the module of ours in which the layers look that name up."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+# Under `tinytensor.nn`
+_TARGETS = {
+    "torch": ["_toplevel"],
+    "torch.nn.functional": ["functional"],
+    "torch.nn.init": ["init"],
+    "torch.nn.modules.activation": ["_layers.activations", "_layers.attention"],
+    "torch.nn.modules.batchnorm": ["_layers.norms"],
+    "torch.nn.modules.conv": ["_layers.convolution"],
+    "torch.nn.modules.linear": ["_layers.linear"],
+    "torch.nn.modules.loss": ["_layers.losses"],
+    "torch.nn.modules.normalization": ["_layers.norms"],
+    "torch.nn.modules.rnn": ["_layers.recurrent"],
+    "torch.nn.modules.transformer": ["_layers.transformer"],
+}
+
+_originals: dict[tuple[ModuleType, str], Any] = {}
+
+
+def import_patchable() -> None:
+    """Libraries patch those that they find in `sys.modules`, where `import torch` puts all of them."""
+    for module in _TARGETS:
+        import_module(module)
+
+
+def holders(module: str, name: str) -> list[ModuleType]:
+    """Our modules that have this name of that module under `torch`."""
+    if name.startswith("__"):  # the import system's
+        return []
+    targets = [import_module(f"tinytensor.nn.{target}") for target in _TARGETS.get(module, [])]
+    return [target for target in targets if hasattr(target, name)]
+
+
+def patch(module: str, name: str, value: Any) -> None:
+    for holder in holders(module, name):
+        _originals.setdefault((holder, name), getattr(holder, name))
+        setattr(holder, name, value)
+
+
+def unpatch(module: str, name: str) -> None:
+    """`mock.patch` ends by deleting a name that was not in the module's dict when it began."""
+    for holder in holders(module, name):
+        if (holder, name) in _originals:
+            setattr(holder, name, _originals.pop((holder, name)))
