@@ -69,6 +69,11 @@ float32 = float = _DTYPES["float32"]
 float64 = double = _DTYPES["float64"]
 complex64 = cfloat = _DTYPES["complex64"]
 complex128 = cdouble = _DTYPES["complex128"]
+float8_e4m3fn = _DTYPES["float8_e4m3fn"]
+float8_e4m3fnuz = _DTYPES["float8_e4m3fnuz"]
+float8_e5m2 = _DTYPES["float8_e5m2"]
+float8_e5m2fnuz = _DTYPES["float8_e5m2fnuz"]
+float8_e8m0fnu = _DTYPES["float8_e8m0fnu"]
 
 newaxis = None
 

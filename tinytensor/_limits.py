@@ -4,16 +4,9 @@ from __future__ import annotations
 
 import math
 
-from tinytensor._core.dtype import BY_NAME, get_default_dtype
+from tinytensor._core.dtype import BY_NAME, facts_of, get_default_dtype
 from tinytensor._core.dtype import dtype as DType
 from tinytensor._core.promotion import promote_types
-
-# Bits of fraction and the largest exponent.
-_FLOAT_FORMATS = {"float16": (10, 15), "bfloat16": (7, 127), "float32": (23, 127), "float64": (52, 1023)}
-
-
-def _name(dtype: DType) -> str:
-    return str(dtype).partition(".")[2]
 
 
 class _Limits:
@@ -48,13 +41,13 @@ class finfo(_Limits):
         real = (get_default_dtype() if type is None else promote_types(type, type)).to_real()
         if not real.is_floating_point:
             raise TypeError(f"finfo: expected a floating-point dtype, got {real}; use iinfo for integers")
-        self.dtype = _name(real)
-        fraction_bits, largest_exponent = _FLOAT_FORMATS[self.dtype]
+        facts = facts_of(real)
+        self.dtype, fraction_bits = facts["name"], facts["fraction_bits"]
         self.bits = 8 * real.itemsize
         self.eps = math.ldexp(1, -fraction_bits)
-        self.max = math.ldexp(2 - self.eps, largest_exponent)
-        self.min = -self.max
-        self.smallest_normal = self.tiny = math.ldexp(1, 1 - largest_exponent)
+        self.max = facts["largest"]
+        self.smallest_normal = self.tiny = math.ldexp(1, 1 - facts["bias"])
+        self.min = -self.max if real.is_signed else self.tiny
         self.resolution = math.pow(10, -int(fraction_bits * math.log10(2)))
 
 
@@ -70,7 +63,7 @@ class iinfo(_Limits):
 
     def __init__(self, type: DType | type) -> None:
         given = promote_types(type, type)
-        self.dtype = _name(given)
+        self.dtype = facts_of(given)["name"]
         if "int" not in self.dtype:
             raise TypeError(f"iinfo: expected an integer dtype, got {given}; use finfo for floats")
         self.bits = 8 * given.itemsize

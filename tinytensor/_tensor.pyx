@@ -13,7 +13,7 @@ from tinytensor._core.tensor cimport (
 )
 from tinytensor._engine.arguments cimport check_placement, read_tensor
 from tinytensor._interop.buffer cimport export_buffer, release_buffer
-from tinytensor._kernels.elements cimport INT64, item_size
+from tinytensor._kernels.elements cimport is_integral_type, item_size
 from tinytensor._ops.indexing.subscript cimport get_item, set_item
 from tinytensor._ops.indexing.values cimport only_number, real_number
 from tinytensor._ops.pointwise.operators cimport Operators
@@ -312,7 +312,7 @@ cdef class Tensor(Operators):
         return complex(only_number(self, ValueError))
 
     def __index__(self):
-        if self.typenum > INT64 or self.count != 1:
+        if not is_integral_type(self.typenum) or self.count != 1:
             raise TypeError("only an integer tensor of one element can be an index")
         return PyNumber_Long(only_number(self, TypeError))
 
@@ -369,7 +369,7 @@ cdef class Tensor(Operators):
         release_buffer(view)
 
 
-@declare_method()
+@declare_method(any_dtype=True)
 def as_subclass(self: Tensor, cls: Any) -> Any:
     """A view of the whole tensor that is an instance of `cls`, whose `__new__` and `__init__` are not called.
 

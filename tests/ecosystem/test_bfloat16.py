@@ -35,5 +35,15 @@ def test_a_ufunc_keeps_the_dtype():
 
 
 def test_the_other_dtypes_are_refused():
-    with pytest.raises(TypeError, match="float8_e5m2"):
-        tt.feed(np.zeros(2, ml_dtypes.float8_e5m2))
+    with pytest.raises(TypeError, match="float8_e3m4"):
+        tt.feed(np.zeros(2, ml_dtypes.float8_e3m4))
+
+
+@pytest.mark.parametrize("name", ["e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e8m0fnu"])
+def test_the_8_bit_floats_are_shared_too(name):
+    array = np.arange(256, dtype=np.uint8).view(getattr(ml_dtypes, f"float8_{name}"))
+    tensor = tt.from_numpy(array)
+    np.testing.assert_array_equal(tensor.float().numpy(), array.astype(np.float32))
+    assert tensor.numpy().dtype == array.dtype and np.shares_memory(tensor.numpy(), array)
+    with pytest.raises(NotImplementedError, match="storage only"):
+        tt.sum(array)

@@ -34,7 +34,9 @@ from tinytensor._ops.joining.cat cimport STACKS, STAGES_OVERLAP, join
 from tinytensor._ops.views.slices cimport narrowed
 
 from tinytensor._core.forks import fork_guard
-from tinytensor._engine.declaring import function
+from tinytensor._engine.declaring import decorators
+
+function, _, _ = decorators(any_dtype=True)
 
 
 cdef extern from "Python.h":

@@ -22,7 +22,9 @@ from tinytensor._ops.creation.feed cimport shared_or_fed
 from tinytensor._ops.joining.cat cimport join
 from tinytensor._ops.views.slices cimport narrowed
 
-from tinytensor._engine.declaring import function
+from tinytensor._engine.declaring import decorators
+
+function, _, _ = decorators(any_dtype=True)
 
 cdef type Padded = named_type("pad_stack", ("values", "mask"))
 cdef type Packed = named_type("pack", ("values", "offsets"))

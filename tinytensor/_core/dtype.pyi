@@ -1,4 +1,4 @@
-from typing import Any, final
+from typing import Any, TypedDict, final, type_check_only
 
 import numpy as np
 
@@ -56,3 +56,16 @@ BY_NAME: dict[str, dtype]
 
 def get_default_dtype() -> dtype: ...
 def set_default_dtype(d: dtype, /) -> None: ...
+
+@type_check_only
+class Facts(TypedDict):
+    name: str
+    legacy: str
+    safetensors: str
+    in_numpy: bool
+    storage_only: bool
+    fraction_bits: int
+    bias: int
+    largest: float
+
+def facts_of(given: dtype) -> Facts: ...

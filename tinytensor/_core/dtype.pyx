@@ -1,4 +1,4 @@
-"""The fifteen dtypes, and which of them is the default."""
+"""The dtypes, an object for each row of `_kernels/dtypes.h`, and which of them is the default."""
 
 cimport cython
 
@@ -6,16 +6,13 @@ from tinytensor._core.annotations cimport DType
 from tinytensor._core.free_threading cimport make_immortal
 from tinytensor._core.naming cimport publish
 from tinytensor._kernels.elements cimport (
-    BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT8, INT64, is_complex_type, is_float_type, item_size, real_type,
+    BOOL, COMPLEX64, COMPLEX128, DTYPES, FLOAT32, FLOAT64, INT64, TypeFacts, is_complex_type, is_float_type,
+    is_integral_type, is_storage_only, item_size, real_type,
 )
 
 from tinytensor._core import device
 from tinytensor._core.forks import fork_guard
 
-cdef tuple NAMES = (  # in the order of the type numbers
-    "bool", "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64",
-    "float16", "bfloat16", "float32", "float64", "complex64", "complex128",
-)
 cdef dict PYTHON_TYPES = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPLEX128}
 
 
@@ -85,7 +82,7 @@ cdef class dtype:
         >>> tt.int8.is_signed, tt.uint8.is_signed
         (True, False)
         """
-        return self.typenum >= INT8
+        return DTYPES[self.typenum].is_signed != 0
 
     def to_real(self):
         """The type of a complex type's parts; any other type itself.
@@ -101,7 +98,7 @@ cdef class dtype:
         >>> tt.float64.to_complex()
         tinytensor.complex128
         """
-        if not is_float_type(real_type(self.typenum)):
+        if is_integral_type(self.typenum) or is_storage_only(self.typenum):
             raise RuntimeError(f"{self.name} has no complex counterpart")
         return dtype_of(COMPLEX128 if real_type(self.typenum) == FLOAT64 else COMPLEX64)
 
@@ -109,9 +106,11 @@ cdef class dtype:
 cdef dict create_all():
     cdef dict created = {}
     cdef dtype one
-    for typenum, name in enumerate(NAMES):
-        created[name] = one = dtype()
-        one.typenum, one.name = typenum, name
+    cdef int typenum
+    for typenum in range(TYPE_COUNT):
+        one = dtype()
+        one.typenum, one.name = typenum, DTYPES[typenum].name.decode()
+        created[one.name] = one
         by_typenum[one.typenum] = <PyObject*>one
         make_immortal(one)
     return created
@@ -128,7 +127,17 @@ cdef int type_for_python_type(object cls) except -2:
 
 
 cdef str type_name(int typenum):
-    return NAMES[typenum]
+    return (<dtype>by_typenum[typenum]).name
+
+
+def facts_of(dtype given not None) -> dict:
+    """Its row of the table, for code in Python."""
+    cdef const TypeFacts* row = &DTYPES[given.typenum]
+    return {
+        "name": given.name, "legacy": row.legacy.decode(), "safetensors": row.safetensors.decode(),
+        "in_numpy": row.buffer[0] != 0, "storage_only": is_storage_only(given.typenum),
+        "fraction_bits": row.fraction_bits, "bias": row.bias, "largest": row.largest,
+    }
 
 
 def get_default_dtype() -> dtype:
@@ -149,8 +158,8 @@ def set_default_dtype(d: DType, /) -> None:
     >>> tt.set_default_dtype(tt.float32)
     """
     global default_float
-    if type(d) is not dtype or not is_float_type((<dtype>d).typenum):
-        raise TypeError(f"set_default_dtype: expected a floating-point dtype, got {d!r}")
+    if type(d) is not dtype or not is_float_type((<dtype>d).typenum) or is_storage_only((<dtype>d).typenum):
+        raise TypeError(f"set_default_dtype: expected a floating-point dtype of 16 bits or more, got {d!r}")
     default_float = (<dtype>d).typenum
 
 

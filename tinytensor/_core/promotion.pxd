@@ -1,11 +1,5 @@
-from tinytensor._kernels.elements cimport BOOL, FLOAT64, INT64
+from tinytensor._kernels.elements cimport kind_of
 
-
-cdef enum:
-    BOOL_KIND
-    INTEGER_KIND
-    FLOAT_KIND
-    COMPLEX_KIND
 
 # An operand of a later rank widens the result only if it is of a higher kind.
 cdef enum:
@@ -16,10 +10,6 @@ cdef enum:
 cdef int promote_distinct(int a, int b) except -1
 cdef int promote_ranked(int strong, int weak) except -1
 cdef int number_type(int typenum) noexcept
-
-
-cdef inline int kind_of(int typenum) noexcept nogil:
-    return (typenum > BOOL) + (typenum > INT64) + (typenum > FLOAT64)
 
 
 cdef inline bint can_cast_type(int source, int target) noexcept nogil:

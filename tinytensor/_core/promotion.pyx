@@ -4,27 +4,37 @@ from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.annotations cimport DType
 from tinytensor._core.dtype cimport default_complex, dtype_of, read_dtype, type_name
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, INT8, INT16, NO_TYPE, UINT8, UINT64, is_unsigned_type,
+    BOOL, COMPLEX64, COMPLEX128, COMPLEX_KIND, FLOAT32, FLOAT64, FLOAT_KIND, INT16, INT32, INT64, INTEGER_KIND, NO_TYPE,
+    UINT8, UINT16, UINT64, is_half_type, is_storage_only, is_unsigned_type, item_size,
 )
 
 
 cdef int promote_distinct(int a, int b) except -1:
-    cdef int low = min(a, b), high = max(a, b)
-    if is_unsigned_type(low) and INT8 <= high <= INT64:
-        if low == UINT64:
-            raise RuntimeError(f"no dtype holds both uint64 and {type_name(high)}; cast one of them first")
-        return max(high, INT16 + low - UINT8)  # a signed type of twice the width
-    if low == FLOAT16 and high == BFLOAT16:
+    if is_storage_only(a) or is_storage_only(b):
+        raise RuntimeError(f"{type_name(a)} and {type_name(b)} do not promote; cast one of them first")
+    if kind_of(a) > kind_of(b) or (kind_of(a) == kind_of(b) and item_size(a) > item_size(b)):
+        a, b = b, a
+    if kind_of(a) != kind_of(b):
+        return COMPLEX128 if a == FLOAT64 else b
+    if is_half_type(b):
         return FLOAT32
-    if low == FLOAT64 and high == COMPLEX64:
-        return COMPLEX128
-    return high
+    if is_unsigned_type(a) == is_unsigned_type(b):
+        return b
+    return promote_signs(a, b) if is_unsigned_type(a) else promote_signs(b, a)
+
+
+cdef int promote_signs(int unsigned_type, int signed_type) except -1:
+    if unsigned_type == UINT64:
+        raise RuntimeError(f"no dtype holds both uint64 and {type_name(signed_type)}; cast one of them first")
+    if item_size(signed_type) > item_size(unsigned_type):
+        return signed_type
+    return INT16 if unsigned_type == UINT8 else INT32 if unsigned_type == UINT16 else INT64
 
 
 cdef int promote_ranked(int strong, int weak) except -1:
     """The result for operands of two ranks, either of which may be NO_TYPE but not both."""
     if strong == NO_TYPE or weak == NO_TYPE:
-        return max(strong, weak)
+        return weak if strong == NO_TYPE else strong
     if kind_of(weak) <= kind_of(strong):
         return strong
     if kind_of(strong) == FLOAT_KIND:

@@ -51,7 +51,7 @@ cdef class Operation:
     cdef Parameter* parameters  # the positional ones come first
     cdef int count, positional
     cdef bint is_direct  # whether positional arguments that are ready can go to the function without a `Call`
-    cdef bint borrows, spreads, gathers
+    cdef bint borrows, spreads, gathers, any_dtype
     cdef tuple in_place_keyword  # the one that gets `IN_PLACE`, or None
     cdef tuple last_passed
 

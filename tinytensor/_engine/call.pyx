@@ -10,15 +10,19 @@ import sys
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_INCREF, Py_XDECREF
+from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from libc.stdint cimport uint32_t
 
-from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal, start_the_world, stop_the_world
+from tinytensor._core.dtype cimport dtype
+from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal, snapshot, start_the_world, stop_the_world
 from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.tensor cimport Tensor, is_tensor, public_type, set_header, shallow_copy
 from tinytensor._core.tuples cimport borrowed_tuple, give_back_tuple
 from tinytensor._engine.arguments cimport check_placement, is_short_int, read_flag, read_int, refuse_non_tensor
+from tinytensor._engine.checks cimport check_computable
 from tinytensor._engine.outputs cimport IN_PLACE, deliver_cast, deliver_same_dtype, write_back
+from tinytensor._kernels.elements cimport NO_TYPE, is_storage_only
 
 from tinytensor._core import device
 from tinytensor._core.forks import fork_guard
@@ -153,6 +157,7 @@ cdef int prepare(Operation self) except -1:
     positional = len([i for i, row in enumerate(table[:positional]) if row[2] == i])  # a form may lack the last
     cdef int count = len(table), fixed = positional - (declaration.spread is not None)
     cdef bint borrows = declaration.borrows, spreads = fixed < positional, gathers = declaration.spread == "args"
+    cdef bint any_dtype = declaration.any_dtype
     cdef tuple keyword = None
     if self._in_place and (declaration.takes_out or declaration.inplace == "flag"):
         keyword = ("inplace",) if declaration.inplace == "flag" else ("out",)
@@ -163,7 +168,7 @@ cdef int prepare(Operation self) except -1:
     if self.parameters == NULL:  # or another thread was quicker
         self.function, self.call_function, self.in_place_keyword = function, call_function, keyword
         self.names, self.count, self.positional = names, count, fixed
-        self.borrows, self.spreads, self.gathers = borrows, spreads, gathers
+        self.borrows, self.spreads, self.gathers, self.any_dtype = borrows, spreads, gathers, any_dtype
         self.is_direct = not (self._in_place or gathers or (spreads and fixed > 1))
         self.parameters, parameters = parameters, NULL
     start_the_world()
@@ -195,6 +200,8 @@ cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObjec
             if result is not None:
                 failed = False
                 return result
+        if not self.any_dtype:
+            check_dtypes(self, args, given + (PyTuple_GET_SIZE(<tuple>keywords) if keywords != NULL else 0))
         if keywords != NULL or not self.is_direct or not are_ready(self, args, min(given, self.positional)):
             result = enter_with_context(self, args, given, keywords)
         elif self.spreads and given > self.positional and not is_one_sequence(args + self.positional,
@@ -211,6 +218,31 @@ cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObjec
                 if result is not NotImplemented:
                     return result
     return result
+
+
+cdef inline int check_dtypes(Operation self, PyObject** args, Py_ssize_t count) except -1:
+    cdef int typenum = find_storage_only(args, count, True)
+    if typenum != NO_TYPE and not self._declaration.any_dtype:
+        check_computable(typenum)
+    return 0
+
+
+cdef int find_storage_only(PyObject** items, Py_ssize_t count, bint in_lists) except -1:
+    cdef Py_ssize_t i
+    cdef int typenum
+    for i in range(count):
+        if is_tensor(<object>items[i]):
+            typenum = (<Tensor>items[i]).typenum
+        elif type(<object>items[i]) is dtype:
+            typenum = (<dtype>items[i]).typenum
+        elif in_lists and isinstance(<object>items[i], (tuple, list)):
+            held = snapshot(<object>items[i])
+            typenum = find_storage_only(PySequence_Fast_ITEMS(held), PySequence_Fast_GET_SIZE(held), False)
+        else:
+            continue
+        if is_storage_only(typenum):
+            return typenum
+    return NO_TYPE
 
 
 cdef object divert(str handler, Operation self, PyObject** args, Py_ssize_t given, PyObject* keywords):
@@ -331,6 +363,8 @@ cdef PyObject* read(Operation self, Call* call, const Parameter* parameter, obje
             return <PyObject*>given
         if value is None:
             refuse_non_tensor(given, name)
+        if not self.any_dtype:
+            check_computable((<Tensor>value).typenum)
     return keep(call, value, <PyObject*>given)
 
 

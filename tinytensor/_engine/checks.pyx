@@ -7,12 +7,18 @@ from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._engine.overlap cimport check_distinct_elements
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, INT32, INT64, Array, is_complex_type, is_float_type,
+    BOOL, FLOAT32, INT32, INT64, Array, is_complex_type, is_float_type, is_half_type, is_integral_type, is_storage_only,
 )
 
 
 cdef int refuse_dtype(object error, int typenum) except -1:
     raise error(f"not defined for {type_name(typenum)}; cast the tensor first")
+
+
+cdef int check_computable(int typenum) except -1:
+    if is_storage_only(typenum):
+        raise NotImplementedError(f"{type_name(typenum)} is for storage only; cast it with float() to compute")
+    return 0
 
 
 cdef int check_index_dtype(Tensor index, bint int32_too, object error) except -1:
@@ -56,13 +62,13 @@ def require_floats(Tensor tensor not None, bint complexes=False):
 
 def floating(Tensor tensor not None):
     """Integers and bools as the default dtype, and anything else as it is."""
-    if tensor.typenum <= INT64:
+    if is_integral_type(tensor.typenum):
         tensor = copy_tensor(tensor, dtypes.default_float, False)
     return tensor
 
 
 def widened(Tensor tensor not None):
     """A half type as float32, for a formula of several steps, so that it rounds only once."""
-    if tensor.typenum in (FLOAT16, BFLOAT16):
+    if is_half_type(tensor.typenum):
         tensor = copy_tensor(tensor, FLOAT32, False)
     return tensor

@@ -13,9 +13,12 @@ from tinytensor._engine.index import INDEX
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
-    from typing import Any, Literal, TypeVar
+    from typing import Any, Literal, Protocol, TypeVar
 
     Function = TypeVar("Function", bound=Callable[..., Any])
+
+    class Decorator(Protocol):
+        def __call__(self, **options: Any) -> Callable[[Function], Function]: ...
 
 OPERATIONS: dict[str, dict[str, Operation]] = {}  # by owner, which is a public module or "Tensor", and then by name
 
@@ -40,6 +43,7 @@ class Declaration:
     factory    It gains `layout`, `device`, `requires_grad` and `pin_memory`, which are checked and have no effect.
     borrows    It gets the caller's very tensors, not private headers, which saves some 15 ns for each. It must then not
                look at one again after anything that could let it change: see the safety rules in the architecture.
+    any_dtype  It only views, moves or casts elements, and so takes the dtypes that are for storage only too.
     overloads  Signatures for the stubs, where one cannot say what is returned.
     source     The module whose import declares it, if that is not the function's.
     """
@@ -49,7 +53,7 @@ class Declaration:
         aliases: Sequence[str] = (), namespace: str | None = None, out: Literal["same dtype", "cast"] | None = None,
         inplace: Literal["values", "header", "flag"] | None = None, spread: str | None = None,
         synonyms: Mapping[str, str] | None = None, factory: bool = False, borrows: bool = False,
-        overloads: Sequence[str] = (), doc: str | None = None, source: str | None = None,
+        any_dtype: bool = False, overloads: Sequence[str] = (), doc: str | None = None, source: str | None = None,
     ) -> None:
         self.function, self.is_function, self.is_method = function, is_function, is_method
         self.name, self.doc = name or function.__name__, doc or function.__doc__
@@ -57,6 +61,7 @@ class Declaration:
         self.module = f"tinytensor.{namespace}" if namespace else "tinytensor"
         self.aliases, self.out, self.inplace, self.spread = aliases, out, inplace, spread
         self.synonyms, self.factory, self.borrows, self.overloads = synonyms or {}, factory, borrows, overloads
+        self.any_dtype = any_dtype
         if not self.doc or out not in (None, "same dtype", "cast") or inplace not in (None, "values", "header", "flag"):
             raise ImportError(f"{self.name} lacks a docstring, or has an unknown option for out or inplace")
 
@@ -125,10 +130,10 @@ def operations_of(owner: str) -> dict[str, Operation]:
     return table
 
 
-def _decorator(is_function: bool, is_method: bool) -> Callable[..., Callable[[Function], Function]]:
+def _decorator(is_function: bool, is_method: bool, shared: Mapping[str, Any]) -> Decorator:
     def with_options(**options: Any) -> Callable[[Function], Function]:
         def declare(decorated: Function) -> Function:
-            Declaration(decorated, is_function, is_method, **options).export()
+            Declaration(decorated, is_function, is_method, **{**shared, **options}).export()
             return decorated
 
         return declare
@@ -136,4 +141,9 @@ def _decorator(is_function: bool, is_method: bool) -> Callable[..., Callable[[Fu
     return with_options
 
 
-function, method, operation = _decorator(True, False), _decorator(False, True), _decorator(True, True)
+def decorators(**shared: Any) -> tuple[Decorator, Decorator, Decorator]:
+    """`function`, `method` and `operation`, with the options that all the declarations of a module share."""
+    return _decorator(True, False, shared), _decorator(False, True, shared), _decorator(True, True, shared)
+
+
+function, method, operation = decorators()

@@ -9,15 +9,14 @@ from tinytensor._core.dtype cimport type_name
 from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.naming cimport name_current_error, named
-from tinytensor._core.promotion cimport (
-    PYTHON_NUMBER, WITH_DIMS, ZERO_DIM, kind_of, number_type, promote, promote_ranked,
-)
+from tinytensor._core.promotion cimport PYTHON_NUMBER, WITH_DIMS, ZERO_DIM, number_type, promote, promote_ranked
 from tinytensor._core.shape cimport (
     Layout, as_tuple, broadcast_into, row_major_strides, same_sizes, sizes_of, strides_in_order_of, strides_of,
 )
 from tinytensor._core.tensor cimport Tensor, data_of, describe_tensor, is_tensor, new_dense, new_empty
 from tinytensor._engine cimport call as context
 from tinytensor._engine.arguments cimport read_tensor
+from tinytensor._engine.checks cimport check_computable
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor
 from tinytensor._engine.outputs cimport check_result_type, deliver, fit_out, lay_out_if_empty
 from tinytensor._engine.overlap cimport overlaps, same_elements
@@ -26,7 +25,7 @@ from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows
 from tinytensor._kernels.elements cimport (
     BOOL, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_TYPE, TYPE_COUNT, UINT64, Array, is_complex_type, is_integer_type,
-    item_size, magnitude, real_type,
+    is_integral_type, item_size, kind_of, magnitude, real_type,
 )
 from tinytensor._kernels.elementwise cimport unstaged
 from tinytensor._kernels.elementwise.map cimport STAGE_BYTES, Map, run_map
@@ -106,7 +105,7 @@ cdef class Ufunc:
             self.policies[kind] = POLICIES.get(formula, HAS_LOOP)
         cdef int typenum
         for typenum in range(0 if declared.parameters else TYPE_COUNT):
-            fails = self.options & DIVIDES and typenum <= INT64
+            fails = self.options & DIVIDES and is_integral_type(typenum)
             narrows = self.options & GIVES_REAL and is_complex_type(typenum)
             self.plain_types |= (self.loops[typenum] != NULL and not fails and not narrows) << typenum
 
@@ -203,7 +202,7 @@ cdef inline int promoted(const Call* call, int first) except -1:
             typenum = (<Tensor>call.tensors[i]).typenum
         by_rank[rank] = typenum if by_rank[rank] == NO_TYPE else promote(by_rank[rank], typenum)
     if by_rank[ZERO_DIM] == NO_TYPE and kind_of(by_rank[PYTHON_NUMBER]) <= kind_of(by_rank[WITH_DIMS]):
-        return max(by_rank[WITH_DIMS], BOOL)
+        return by_rank[WITH_DIMS]
     return promote_ranked(by_rank[WITH_DIMS], promote_ranked(by_rank[ZERO_DIM], by_rank[PYTHON_NUMBER]))
 
 
@@ -217,7 +216,10 @@ cdef int common_type(object a, object b) except -1:
 
 cdef inline int choose_loop(Call* call, Ufunc ufunc) except -1:
     cdef int i, options = call.options, common = promoted_for(call, ufunc)
-    cdef int computed = common if ufunc.loops[common] != NULL else FLOAT32
+    cdef int computed = common
+    if ufunc.loops[common] == NULL:
+        check_computable(common)
+        computed = FLOAT32
     call.common, call.computed, call.loop = common, computed, ufunc.loops[computed]
     call.result = BOOL if options & GIVES_BOOL else real_type(common) if options & GIVES_REAL else common
     call.loop_types[0] = computed if call.result == common else call.result
@@ -289,7 +291,7 @@ cdef inline int convert_number(Call* call, int i) except -1:
 
 cdef inline bint can_fail(const Call* call) noexcept:
     """Then the result is not written straight to `out`, which a failure must leave as it was."""
-    return call.options & DIVIDES and call.common <= INT64
+    return call.options & DIVIDES and is_integral_type(call.common)
 
 
 cdef int refuse_division_by_zero() except -1:

@@ -24,7 +24,7 @@ from tinytensor._kernels.copy.gather cimport (
     pack_mask, take_rows,
 )
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, MAX_DIMS, Array, item_size, multiply_overflows,
+    BOOL, FLOAT32, INT64, MAX_DIMS, Array, is_half_type, item_size, multiply_overflows,
 )
 from tinytensor._kernels.memoryviews cimport dims_at, pointer_to, start_of
 from tinytensor._kernels.parallel.iterator cimport Axis, StridedIter, add_operand, begin_iter, merge_axes
@@ -216,7 +216,7 @@ cdef int move(Tensor tensor, const Selection* selection, Tensor offsets, const A
     cdef float* totals = NULL
     if count == 0:
         return 0
-    cdef bint widens = action > WRITE and (typenum == FLOAT16 or typenum == BFLOAT16)
+    cdef bint widens = action > WRITE and (is_half_type(typenum))
     if widens and may_repeat(&it, offsets):
         find_reach(tensor.sizes, tensor.strides, &lowest, &span)
         span += 1 - lowest

@@ -23,7 +23,6 @@ cdef int store_scalar(void* target, int typenum, const Scalar* scalar) except -1
 cdef void load_scalar(Scalar* scalar, const void* source, int typenum) noexcept
 cdef bint fits(const Scalar* scalar, int typenum) noexcept
 cdef bint holds_exactly(int typenum, const Scalar* integer) noexcept
-cdef double largest_finite(int typenum) noexcept
 cdef object as_number(const Scalar* scalar)
 cdef object load_number(const void* source, int typenum)
 

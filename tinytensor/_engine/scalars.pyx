@@ -5,8 +5,8 @@ import sys
 from cpython.complex cimport PyComplex_FromDoubles, PyComplex_ImagAsDouble, PyComplex_RealAsDouble
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.number cimport PyNumber_Index
-from libc.float cimport DBL_MAX, FLT_MAX
-from libc.math cimport fabs, isfinite, ldexp
+from libc.float cimport FLT_MAX
+from libc.math cimport fabs, isinf, isnan, ldexp
 from libc.stdint cimport uint8_t, uint64_t
 
 from tinytensor._core.dtype cimport read_dtype, type_name
@@ -14,8 +14,8 @@ from tinytensor._core.shape cimport as_tuple
 from tinytensor._core.tensor cimport Tensor, data_of, is_tensor
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, COMPLEX128, FLOAT16, FLOAT32, NO_TYPE, UINT64, is_complex_type, is_float_type, is_integer_type,
-    is_unsigned_type, item_size, real_type,
+    BOOL, COMPLEX128, FLOAT8_E5M2, FLOAT32, NO_TYPE, UINT64, is_complex_type, is_float_type, is_integer_type,
+    is_storage_only, is_unsigned_type, item_size, largest_finite,
 )
 
 from tinytensor._core.dtype import BY_NAME
@@ -144,7 +144,8 @@ cdef bint fits(const Scalar* scalar, int typenum) noexcept:
     if scalar.typenum == FLOAT64:
         return float_fits(scalar.value.real, typenum)
     if not is_integer_type(typenum):
-        return typenum != FLOAT16 or (scalar.typenum == INT64 and float_fits(scalar.value.integer, typenum))
+        return float_fits(<double><uint64_t>scalar.value.integer if scalar.typenum == UINT64 else scalar.value.integer,
+                          typenum)
     highest = ~<uint64_t>0 >> (64 - value_bits)
     if scalar.typenum == UINT64 or scalar.value.integer >= 0:
         return <uint64_t>scalar.value.integer <= highest
@@ -157,15 +158,9 @@ cdef bint float_fits(double value, int typenum) noexcept:
     if is_integer_type(typenum):
         limit = ldexp(1, 8 * item_size(typenum) - (not is_unsigned_type(typenum)))
         return (0 if is_unsigned_type(typenum) else -limit) <= value <= limit - 1 and value < limit
-    if real_type(typenum) == FLOAT64 or not isfinite(value):
-        return True
-    return fabs(value) <= largest_finite(real_type(typenum))
-
-
-cdef double largest_finite(int typenum) noexcept:
-    if typenum == FLOAT16 or typenum == BFLOAT16:
-        return 65504 if typenum == FLOAT16 else ldexp(255, 120)
-    return FLT_MAX if typenum == FLOAT32 else DBL_MAX
+    if isinf(value):
+        return not is_storage_only(typenum) or typenum == FLOAT8_E5M2
+    return isnan(value) or fabs(value) <= largest_finite(typenum)
 
 
 cdef bint holds_exactly(int typenum, const Scalar* integer) noexcept:

@@ -8,24 +8,18 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.memoryview cimport PyMemoryView_FromObject, PyMemoryView_GET_BUFFER
 from cpython.object cimport PyObject
 
+from tinytensor._core.dtype cimport type_name
 from tinytensor._core.storage cimport borrow_storage, pin, unpin
 from tinytensor._core.tensor cimport data_of
 from tinytensor._interop.foreign cimport new_foreign
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, SWAPPED, UINT8, UINT16,
-    UINT32, UINT64, Array, cdouble, item_size,
+    DTYPES, INT32, INT64, SWAPPED, TYPE_COUNT, UINT8, UINT32, UINT64, Array, cdouble, is_in_numpy, item_size,
 )
 
-cdef dict FORMATS = {
-    BOOL: b"?", UINT8: b"B", UINT16: b"H", UINT32: b"I", INT8: b"b", INT16: b"h", INT32: b"i",
-    UINT64: b"L" if sizeof(long) == 8 else b"Q", INT64: b"l" if sizeof(long) == 8 else b"q",  # as NumPy's are
-    FLOAT16: b"e", FLOAT32: b"f", FLOAT64: b"d", COMPLEX64: b"Zf", COMPLEX128: b"Zd",
-}
-cdef tuple LETTERS = tuple([FORMATS.get(typenum) for typenum in range(max(FORMATS) + 1)])  # a dict may take a lock
 # By letters and item size: a byte-order prefix changes the size that "l" stands for.
-cdef dict TYPENUMS = {(letters, item_size(typenum)): typenum for typenum, letters in FORMATS.items()} | {
+cdef dict TYPENUMS = {(DTYPES[typenum].buffer, item_size(typenum)): typenum for typenum in range(TYPE_COUNT)} | {
     (b"c", 1): UINT8, (b"l", 4): INT32, (b"L", 4): UINT32, (b"l", 8): INT64, (b"L", 8): UINT64,
-    (b"q", 8): INT64, (b"Q", 8): UINT64, (b"n", 8): INT64, (b"N", 8): UINT64,
+    (b"n", 8): INT64, (b"N", 8): UINT64,
 }
 cdef cdouble no_data  # consumers take a null pointer for an error
 
@@ -40,7 +34,7 @@ cdef Foreign import_buffer(object exporter):
     cdef bytes format = view.format
     cdef Array array
     typenum = TYPENUMS.get((format.lstrip(b"@=<>!"), view.itemsize))
-    if typenum is None or view.suboffsets != NULL:
+    if typenum is None or not is_in_numpy(typenum) or view.suboffsets != NULL:
         raise TypeError(f"cannot convert a buffer of format {held.format!r}; expected plain numbers")
     array.data, array.typenum, array.readonly = <char*>view.buf, typenum, view.readonly
     array.rank, array.sizes, array.strides, array.stride_unit = view.ndim, view.shape, view.strides, 1
@@ -60,8 +54,8 @@ cdef UntypedStorage borrow_bytes(object exporter):
 cdef int export_buffer(Tensor tensor, Py_buffer* view, int flags) except -1:
     cdef Py_ssize_t width = item_size(tensor.typenum)
     cdef int dim
-    if tensor.typenum == BFLOAT16 and flags & PyBUF_FORMAT:
-        raise BufferError("the buffer protocol has no bfloat16; use float(), or view(int16) for the bits")
+    if flags & PyBUF_FORMAT and not is_in_numpy(tensor.typenum):
+        raise BufferError(f"the buffer protocol has no {type_name(tensor.typenum)}; use float(), or view(uint8)")
     if flags & PyBUF_WRITABLE and tensor.storage.readonly:
         raise BufferError("the tensor is read-only")
     cdef Export* export = <Export*>PyMem_Malloc(sizeof(Export) + 2 * tensor.rank * sizeof(Py_ssize_t))
@@ -71,7 +65,7 @@ cdef int export_buffer(Tensor tensor, Py_buffer* view, int flags) except -1:
     view.len, view.itemsize, view.readonly = tensor.count * width, width, tensor.storage.readonly
     view.format = NULL
     if flags & PyBUF_FORMAT:
-        view.format = <bytes>LETTERS[tensor.typenum]
+        view.format = <char*>format_of(tensor.typenum)
     view.ndim, view.suboffsets, view.internal = tensor.rank, NULL, export
     view.shape = <Py_ssize_t*>(export + 1)
     view.strides = view.shape + tensor.rank
@@ -90,6 +84,12 @@ cdef int export_buffer(Tensor tensor, Py_buffer* view, int flags) except -1:
     pin(export.storage)
     view.obj = tensor
     return 0
+
+
+cdef inline const char* format_of(int typenum) noexcept:
+    if sizeof(long) == 8 and (typenum == INT64 or typenum == UINT64):  # as NumPy spells them
+        return b"l" if typenum == INT64 else b"L"
+    return DTYPES[typenum].buffer
 
 
 cdef void release_buffer(Py_buffer* view) noexcept:

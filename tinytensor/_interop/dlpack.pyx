@@ -12,11 +12,11 @@ from tinytensor._core.tensor cimport Tensor, data_of
 from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._interop.foreign cimport new_foreign
-from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, TYPE_COUNT, Array, is_complex_type, is_float_type, is_unsigned_type, item_size, magnitude,
-)
+from tinytensor._kernels.elements cimport COMPLEX_KIND, DTYPES, TYPE_COUNT, Array, item_size, magnitude
 
-from tinytensor._engine.declaring import method
+from tinytensor._engine.declaring import decorators
+
+_, method, _ = decorators(any_dtype=True)
 
 
 cdef extern from "Python.h":
@@ -33,14 +33,6 @@ cdef enum:
     CPU_DEVICE = 1
     READ_ONLY_FLAG = 1
     COPIED_FLAG = 2
-
-cdef enum:
-    SIGNED_KIND = 0
-    UNSIGNED_KIND = 1
-    FLOAT_KIND = 2
-    BFLOAT_KIND = 4
-    COMPLEX_KIND = 5
-    BOOL_KIND = 6
 
 ctypedef void (*Deleter)(void* managed) noexcept nogil
 
@@ -105,18 +97,10 @@ cdef class Lease:
             self.deleter(self.managed)
 
 
-cdef int kind_of(int typenum) noexcept:
-    if typenum == BOOL or typenum == BFLOAT16:
-        return BOOL_KIND if typenum == BOOL else BFLOAT_KIND
-    if is_float_type(typenum) or is_complex_type(typenum):
-        return FLOAT_KIND if is_float_type(typenum) else COMPLEX_KIND
-    return UNSIGNED_KIND if is_unsigned_type(typenum) else SIGNED_KIND
-
-
 cdef int type_of(const Description* description) except -1:
     cdef int typenum, lanes = description.lanes
     for typenum in range(TYPE_COUNT):
-        if 8 * item_size(typenum) == description.bits and kind_of(typenum) == description.kind and lanes == 1:
+        if 8 * item_size(typenum) == description.bits and DTYPES[typenum].dlpack == description.kind and lanes == 1:
             return typenum
     raise BufferError(
         f"no dtype matches DLPack type code {description.kind} of {description.bits} bits "
@@ -275,7 +259,7 @@ def export_dlpack(self: Tensor, *, stream: int | None = None, max_version: Ints 
     if tensor.count:
         data = data_of(tensor)
     cdef Description description = Description(
-        data, CPU_DEVICE, 0, tensor.rank, kind_of(tensor.typenum),
+        data, CPU_DEVICE, 0, tensor.rank, DTYPES[tensor.typenum].dlpack,
         8 * item_size(tensor.typenum), 1, sizes, strides, 0,
     )
     cdef uint64_t flags = READ_ONLY_FLAG * tensor.storage.readonly + COPIED_FLAG * copies

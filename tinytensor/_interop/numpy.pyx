@@ -6,12 +6,12 @@ cimport numpy as cnp
 from cpython.object cimport PyObject, PyObject_GenericGetAttr, PyTypeObject
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
-from libc.string cimport strcmp
+from libc.string cimport strcmp, strlen, strncmp
 
 from tinytensor._interop.numpy_table cimport Likeness, NumpyTable
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, MAX_DIMS, MISALIGNED,
-    NO_TYPE, SWAPPED, TYPE_COUNT, UINT8, UINT16, UINT32, UINT64, Array, cdouble,
+    BOOL, COMPLEX64, COMPLEX128, DTYPES, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, MAX_DIMS, MISALIGNED,
+    NO_TYPE, SWAPPED, TYPE_COUNT, UINT8, UINT16, UINT32, UINT64, Array, cdouble, item_size,
 )
 
 
@@ -39,10 +39,15 @@ cdef NumpyTable table = NumpyTable(<PyTypeObject*>cnp.ndarray, describe, export,
 
 
 cdef int unusual_type(cnp.ndarray ndarray) except -1:
-    """ml_dtypes' bfloat16 has no fixed number. It is known by name, since an import here could run user code."""
+    """The types of ml_dtypes have no fixed numbers. They go by name, since an import here could run user code."""
     cdef const PyTypeObject* scalar_type = descriptor_of(ndarray).typeobj
-    if strcmp(scalar_type.tp_name, "ml_dtypes.bfloat16") == 0 and cnp.PyArray_ITEMSIZE(ndarray) == 2:
-        return BFLOAT16
+    cdef const char* package = "ml_dtypes."
+    cdef int typenum
+    if strncmp(scalar_type.tp_name, package, strlen(package)) == 0:
+        for typenum in range(TYPE_COUNT):
+            if (strcmp(scalar_type.tp_name + strlen(package), DTYPES[typenum].name) == 0
+                    and cnp.PyArray_ITEMSIZE(ndarray) == item_size(typenum)):
+                return typenum
     hint = ". A column becomes object through text, mixed types or missing values"
     raise TypeError(
         f"cannot convert an ndarray of dtype {(<object>ndarray).dtype}; expected bool, an integer type, float16, "
@@ -123,7 +128,7 @@ cdef inline void* dtype_of(PyObject* ndarray) noexcept:
 
 
 cdef object export(const Array* array, object owner):
-    """Not for bfloat16, which has no number."""
+    """Only for a dtype that NumPy has."""
     cdef Py_ssize_t steps[MAX_DIMS]
     cdef int dim
     for dim in range(array.rank):

@@ -7,25 +7,50 @@ from libc.string cimport memcpy
 cdef enum:
     MAX_DIMS = 64
 
-# Type numbers, ordered by kind so that a kind is a range.
-cdef enum:
-    NO_TYPE = -1
-    BOOL = 0
-    UINT8 = 1
-    UINT16 = 2
-    UINT32 = 3
-    UINT64 = 4
-    INT8 = 5
-    INT16 = 6
-    INT32 = 7
-    INT64 = 8
-    FLOAT16 = 9
-    BFLOAT16 = 10
-    FLOAT32 = 11
-    FLOAT64 = 12
-    COMPLEX64 = 13
-    COMPLEX128 = 14
-    TYPE_COUNT = 15
+cdef extern from "tinytensor/_kernels/dtypes.h" nogil:
+    enum:
+        NO_TYPE "TT_NO_TYPE"
+        BOOL "TT_BOOL"
+        UINT8 "TT_UINT8"
+        UINT16 "TT_UINT16"
+        UINT32 "TT_UINT32"
+        UINT64 "TT_UINT64"
+        INT8 "TT_INT8"
+        INT16 "TT_INT16"
+        INT32 "TT_INT32"
+        INT64 "TT_INT64"
+        FLOAT16 "TT_FLOAT16"
+        BFLOAT16 "TT_BFLOAT16"
+        FLOAT32 "TT_FLOAT32"
+        FLOAT64 "TT_FLOAT64"
+        COMPLEX64 "TT_COMPLEX64"
+        COMPLEX128 "TT_COMPLEX128"
+        FLOAT8_E4M3FN "TT_FLOAT8_E4M3FN"
+        FLOAT8_E4M3FNUZ "TT_FLOAT8_E4M3FNUZ"
+        FLOAT8_E5M2 "TT_FLOAT8_E5M2"
+        FLOAT8_E5M2FNUZ "TT_FLOAT8_E5M2FNUZ"
+        FLOAT8_E8M0FNU "TT_FLOAT8_E8M0FNU"
+        TYPE_COUNT "TT_TYPE_COUNT"
+
+    enum:
+        BOOL_KIND "TT_BOOL_KIND"
+        INTEGER_KIND "TT_INTEGER_KIND"
+        FLOAT_KIND "TT_FLOAT_KIND"
+        COMPLEX_KIND "TT_COMPLEX_KIND"
+
+    cdef struct TypeFacts "tt_dtype":
+        unsigned char size, is_signed
+        signed char kind, working, real
+        unsigned char fraction_bits
+        short bias
+        double largest
+        const char* name
+        const char* legacy
+        const char* safetensors
+        const char* buffer
+        unsigned char dlpack
+
+    const TypeFacts* DTYPES "tt_dtypes"
 
 # What can be odd about foreign data. A tensor's own data has neither quirk.
 cdef enum:
@@ -68,27 +93,57 @@ cdef extern from * nogil:
 
 
 cdef inline Py_ssize_t item_size(int typenum) noexcept nogil:
-    return (<const char*>b"\x01\x01\x02\x04\x08\x01\x02\x04\x08\x02\x02\x04\x08\x08\x10")[typenum]
+    return DTYPES[typenum].size
+
+
+cdef inline int kind_of(int typenum) noexcept nogil:
+    return DTYPES[typenum].kind
 
 
 cdef inline bint is_integer_type(int typenum) noexcept nogil:
-    return UINT8 <= typenum <= INT64
+    return kind_of(typenum) == INTEGER_KIND
+
+
+cdef inline bint is_integral_type(int typenum) noexcept nogil:
+    """An integer or bool."""
+    return kind_of(typenum) == BOOL_KIND or kind_of(typenum) == INTEGER_KIND
 
 
 cdef inline bint is_unsigned_type(int typenum) noexcept nogil:
-    return UINT8 <= typenum <= UINT64
+    return is_integer_type(typenum) and not DTYPES[typenum].is_signed
 
 
 cdef inline bint is_float_type(int typenum) noexcept nogil:
-    return FLOAT16 <= typenum <= FLOAT64
+    return kind_of(typenum) == FLOAT_KIND
+
+
+cdef inline bint is_half_type(int typenum) noexcept nogil:
+    return typenum == FLOAT16 or typenum == BFLOAT16
 
 
 cdef inline bint is_complex_type(int typenum) noexcept nogil:
-    return typenum >= COMPLEX64
+    return kind_of(typenum) == COMPLEX_KIND
+
+
+cdef inline bint is_storage_only(int typenum) noexcept nogil:
+    """It can be viewed, copied and cast, but no other kernel takes it."""
+    return DTYPES[typenum].working == NO_TYPE and is_float_type(typenum)
+
+
+cdef inline bint is_in_numpy(int typenum) noexcept nogil:
+    return DTYPES[typenum].buffer[0] != 0
+
+
+cdef inline int working_type(int typenum) noexcept nogil:
+    return DTYPES[typenum].working
 
 
 cdef inline int real_type(int typenum) noexcept nogil:
-    return FLOAT32 if typenum == COMPLEX64 else FLOAT64 if typenum == COMPLEX128 else typenum
+    return DTYPES[typenum].real
+
+
+cdef inline double largest_finite(int typenum) noexcept nogil:
+    return DTYPES[typenum].largest
 
 
 cdef inline Py_ssize_t alignment(int typenum) noexcept nogil:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._core.device import check_device, default_device
-from tinytensor._engine.declaring import function, method, operation
+from tinytensor._engine.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import Device, Tensor
+
+function, method, operation = decorators(any_dtype=True)
 
 
 def _answer_for_tensors(declare: Callable[..., Any], name: str, answer: int, why: str) -> None:

@@ -12,7 +12,7 @@ from tinytensor._engine.declaring import function
 
 for _beneath in (empty_cache, memory_stats, set_cache_limit, get_default_dtype, set_default_dtype, can_cast,
                  promote_types):
-    function()(_beneath)
+    function(any_dtype=True)(_beneath)
 
 
 @function(borrows=True)

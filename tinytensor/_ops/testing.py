@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._core.dtype import facts_of
 from tinytensor._core.forks import fork_guard
 from tinytensor._engine.declaring import function
 from tinytensor._interop.numpy_functions import in_numpy
@@ -78,8 +79,8 @@ def _far_apart(np: Any, actual: Any, expected: Any, rtol: float, atol: float, eq
 
 
 def _value_fault(actual: Tensor, expected: Tensor, rtol: float, atol: float, equal_nan: bool) -> str | None:
+    actual, expected = (each if facts_of(each.dtype)["in_numpy"] else each.float() for each in (actual, expected))
     common = tt.promote_types(actual.dtype, expected.dtype)
-    common = tt.float32 if common is tt.bfloat16 else common
     places, distances = in_numpy(_far_apart, actual.to(common), expected.to(common), rtol, atol, equal_nan)
     if not len(places):
         return None
@@ -90,7 +91,7 @@ def _value_fault(actual: Tensor, expected: Tensor, rtol: float, atol: float, equ
     )
 
 
-@function(namespace="testing")
+@function(namespace="testing", any_dtype=True)
 def assert_close(
     actual: Any, expected: Any, *, allow_subclasses: bool = True, rtol: float | None = None, atol: float | None = None,
     equal_nan: bool = False, check_device: bool = True, check_dtype: bool = True, check_layout: bool = True,

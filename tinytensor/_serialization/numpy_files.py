@@ -10,7 +10,7 @@ from zipfile import ZipInfo
 import numpy as np
 from numpy.lib import format as npy
 
-from tinytensor._core.dtype import BY_NAME
+from tinytensor._core.dtype import BY_NAME, facts_of
 from tinytensor._serialization.archives import LONGEST_NAME, Archive, skip_rest, write_archive
 from tinytensor._serialization.flat import Contents, row_major_bytes, snapshot
 from tinytensor._serialization.reading import LoadError, Source
@@ -23,7 +23,7 @@ LONE_TENSOR = b"tinytensor: one tensor"
 ENCODINGS = {(1, 0): "latin1", (2, 0): "latin1", (3, 0): "utf-8"}  # of the header, by version
 LONGEST_HEADER = 10_000  # NumPy's own limit, which it applies only after reading
 DIVIDED_UNIT = r"(?:[Mm]8|64)\[[^]]*/"  # as in "M8[s/0]", which makes NumPy divide by zero; it writes no such unit
-DESCRIPTIONS = {dtype: np.dtype(name).str for name, dtype in BY_NAME.items() if name != "bfloat16"}
+DESCRIPTIONS = {dtype: np.dtype(name).str for name, dtype in BY_NAME.items() if facts_of(dtype)["in_numpy"]}
 
 
 class Header:

@@ -18,7 +18,9 @@ from tinytensor._kernels.memoryviews cimport dims_at, start_of
 
 from tinytensor._core.dtype import BY_NAME
 from tinytensor._core.forks import fork_guard
-from tinytensor._engine.declaring import method
+from tinytensor._engine.declaring import decorators
+
+_, method, _ = decorators(any_dtype=True)
 
 
 def _rebuild_tensor(data, dtype_name, sizes, strides, /):

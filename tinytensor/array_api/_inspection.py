@@ -6,7 +6,7 @@ from tinytensor._core.dtype import BY_NAME
 from tinytensor.array_api._arguments import Device, DType, check_device, picklable
 from tinytensor.array_api._dtypes import isdtype
 
-_STANDARD_DTYPES = {name: dtype for name, dtype in BY_NAME.items() if name not in ("float16", "bfloat16")}
+_STANDARD_DTYPES = {name: dtype for name, dtype in BY_NAME.items() if not dtype.is_floating_point or dtype.itemsize > 2}
 
 
 @picklable

@@ -6,10 +6,11 @@ the nearer end of the range. A complex number gives its real part, except to boo
 
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
+from tinytensor._kernels.copy.float8 cimport narrow_to_float8, widen_float8
 from tinytensor._kernels.copy.rows cimport copy_bytes
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, TYPE_COUNT, UINT8,
-    UINT16, UINT32, UINT64, bits_double, boolean, cdouble, cfloat, double_bits, item_size,
+    UINT16, UINT32, UINT64, bits_double, boolean, cdouble, cfloat, double_bits, is_storage_only, item_size,
 )
 from tinytensor._kernels.generic cimport (
     absolute, excess_bits, floating, integer, opaque_one, pair, small_to_double, small_to_integer, trunc,
@@ -52,9 +53,9 @@ cdef enum:
     STAGED_LINES = 32
     STAGED_FLOATS = STAGED_LINES * 16
 
-# By source and target. Empty for the half types, which go through float32.
+# By source and target. Empty for the floats of 8 and 16 bits, which go through float32.
 cdef Loop loops[TYPE_COUNT][TYPE_COUNT]
-# By source, the first step to a half type where float32 cannot hold every value.
+# By source, the first step to such a float where float32 cannot hold every value.
 cdef Loop to_odd[TYPE_COUNT]
 
 
@@ -71,11 +72,18 @@ cdef void cast_through_float(char* target, int target_type, const char* source, 
                              Py_ssize_t count) noexcept nogil:
     cdef Line staged[STAGED_LINES]
     cdef Py_ssize_t part, done = 0
-    cdef Loop first = loops[source_type][FLOAT32] if to_odd[source_type] == NULL else to_odd[source_type]
     while done < count:
         part = min(<Py_ssize_t>STAGED_FLOATS, count - done)
-        first(staged, source + done * item_size(source_type), part)
-        loops[FLOAT32][target_type](target + done * item_size(target_type), staged, part)
+        if is_storage_only(source_type):
+            from_float8(<float*>staged, <const uint8_t*>source + done, part, source_type)
+        elif to_odd[source_type] != NULL:
+            to_odd[source_type](staged, source + done * item_size(source_type), part)
+        else:
+            loops[source_type][FLOAT32](staged, source + done * item_size(source_type), part)
+        if is_storage_only(target_type):
+            to_float8(<uint8_t*>target + done, <const float*>staged, part, target_type)
+        else:
+            loops[FLOAT32][target_type](target + done * item_size(target_type), staged, part)
         done += part
 
 
@@ -223,6 +231,18 @@ cdef void to_bfloat(uint16_t* target, const float* source, Py_ssize_t count) noe
     cdef Py_ssize_t i
     for i in range(count):
         target[i] = narrow_to_bfloat(source[i])
+
+
+cdef void from_float8(float* target, const uint8_t* source, Py_ssize_t count, int typenum) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        target[i] = widen_float8(source[i], typenum)
+
+
+cdef void to_float8(uint8_t* target, const float* source, Py_ssize_t count, int typenum) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        target[i] = narrow_to_float8(source[i], typenum)
 
 
 cdef void list_loops(int typenum, origin* _) noexcept nogil:

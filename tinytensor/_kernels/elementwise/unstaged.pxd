@@ -6,7 +6,7 @@ are the very same as those of the dense loops.
 
 from libc.stdint cimport uint16_t
 
-from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, item_size
+from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, is_half_type, item_size
 from tinytensor._kernels.halves cimport widen
 from tinytensor._kernels.parallel.iterator cimport Axis
 from tinytensor._kernels.simd cimport vectors
@@ -43,7 +43,7 @@ cdef inline bint is_binary(int op) noexcept nogil:
 
 
 cdef inline bint has_unstaged_loop(int op, int typenum, int loop_type) noexcept nogil:
-    if typenum == FLOAT16 or typenum == BFLOAT16:
+    if is_half_type(typenum):
         return HAS_HALF_VECTORS and loop_type == FLOAT32 and op != NO_OP
     return typenum == loop_type and (typenum == FLOAT32 or typenum == FLOAT64) and is_binary(op)
 
@@ -77,7 +77,7 @@ cdef inline void by_op(reals* kind, const Rows* rows, int typenum, int op) noexc
         by_single(kind, rows, typenum, SUBTRACT)
     elif op == MULTIPLY:
         by_single(kind, rows, typenum, MULTIPLY)
-    elif op == DIVIDE or typenum >= FLOAT32:
+    elif op == DIVIDE or not is_half_type(typenum):
         by_single(kind, rows, typenum, DIVIDE)
     elif op == NEGATE:
         run_rows(kind, rows[0], typenum, NEGATE, 0)
@@ -97,7 +97,7 @@ cdef inline void by_single(reals* kind, const Rows* rows, int typenum, int op) n
 
 
 cdef inline void run_rows(reals* kind, Rows rows, int typenum, int op, int single) noexcept nogil:
-    cdef Py_ssize_t at, step = VECTOR_BYTES if typenum >= FLOAT32 else VECTOR_BYTES // 2
+    cdef Py_ssize_t at, step = VECTOR_BYTES // 2 if is_half_type(typenum) else VECTOR_BYTES
     cdef Py_ssize_t last = rows.length * item_size(typenum) - step
     cdef char* out = rows.data[0]
     cdef const char* a = rows.data[1]
@@ -106,7 +106,7 @@ cdef inline void run_rows(reals* kind, Rows rows, int typenum, int op, int singl
     vectors.clear(&repeated)
     for _ in range(rows.count):
         if single:
-            repeat(&repeated, a if single == 1 else b, typenum if typenum >= FLOAT32 else rows.single_type)
+            repeat(&repeated, a if single == 1 else b, rows.single_type if is_half_type(typenum) else typenum)
         # The last vector overlaps its neighbour, so it is read before that is written.
         evaluate(&ending, a, b, last, &repeated, typenum, op, single)
         at = 0
@@ -147,7 +147,7 @@ cdef inline void evaluate(reals* value, const char* a, const char* b, Py_ssize_t
 cdef inline void repeat(reals* value, const char* at, int typenum) noexcept nogil:
     cdef float wide
     if reals is floats:
-        if typenum < FLOAT32:
+        if is_half_type(typenum):
             wide = widen((<const uint16_t*>at)[0], typenum)
             at = <const char*>&wide
     vectors.splat(value, at)

@@ -1,4 +1,4 @@
-from tinytensor._kernels.elements cimport FLOAT32, INT32, is_float_type, item_size
+from tinytensor._kernels.elements cimport FLOAT32, item_size
 from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.parallel.iterator cimport StridedIter
 from tinytensor._kernels.parallel.pool cimport Tasks
@@ -42,7 +42,3 @@ ctypedef struct Products:
 cdef void plan_products(Products* products, Tasks* tasks) noexcept nogil
 # In this thread, with PRODUCT_SCRATCH.
 cdef void multiply(Product product, char* scratch) noexcept nogil
-
-
-cdef inline int working_type(int typenum) noexcept nogil:
-    return typenum if item_size(typenum) >= 4 else FLOAT32 if is_float_type(typenum) else INT32

@@ -6,7 +6,7 @@ and columns are shared between threads.
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from tinytensor._kernels.elements cimport FLOAT64, divide_up
+from tinytensor._kernels.elements cimport FLOAT64, divide_up, working_type
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, dense_copy, even_part, is_scattered, pack_panels, staggered
 from tinytensor._kernels.gemm.microkernels cimport (
     PANEL_BYTES, TILE_ROWS, Block, flipped, multiply_dots, multiply_panels, part_of,

@@ -5,7 +5,7 @@ Each adds up an element in an order that depends on the depth alone, and not on 
 
 from libc.string cimport memcpy, memset
 
-from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, item_size
+from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, is_half_type, item_size
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, prefetch
 from tinytensor._kernels.simd.vectors cimport (
     clear, doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read_as, read_some, splat, sum_each,
@@ -192,7 +192,7 @@ cdef inline void dot_step(lanes* sums, const char** left, const char** right, in
     for i in range(rows):
         read_some(&factors[i], left[i] + at * width, count * width)
     for j in range(DOT_COLUMNS):
-        if stored >= FLOAT32:
+        if not is_half_type(stored):
             read_some(&term, right[j] + at * width, count * width)
         elif lanes is floats:
             read_halves(&term, right[j] + at * 2, stored, count)

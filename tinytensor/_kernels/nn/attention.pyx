@@ -8,9 +8,9 @@ from libc.math cimport INFINITY, exp
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from tinytensor._kernels.elements cimport BOOL, FLOAT64, NO_TYPE, divide_up, item_size
+from tinytensor._kernels.elements cimport BOOL, FLOAT64, NO_TYPE, divide_up, item_size, working_type
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, dense_copy, even_part, staggered
-from tinytensor._kernels.gemm.gemm cimport PRODUCT_SCRATCH, Product, multiply, working_type
+from tinytensor._kernels.gemm.gemm cimport PRODUCT_SCRATCH, Product, multiply
 from tinytensor._kernels.gemm.microkernels cimport TILE_ROWS, flipped, part_of
 from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.nn.exponentials cimport peak_of, scale_row, sum_of_exps

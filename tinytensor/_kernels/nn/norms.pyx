@@ -3,7 +3,7 @@
 from libc.math cimport sqrt
 
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, item_size
+from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, is_half_type, item_size
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport (
     doubles, filled, floats, keep_first, lane_bytes, read, read_first, read_some, reals, splat, times_plus, total_of,
@@ -17,7 +17,7 @@ cdef enum:
 
 cdef void plan_norm(const Norm* job, Tasks* tasks) noexcept nogil:
     tasks.run, tasks.job, tasks.count = run_rows, job, job.rows
-    tasks.scratch_bytes = 4 * job.length if job.typenum < FLOAT32 else 0
+    tasks.scratch_bytes = 4 * job.length if is_half_type(job.typenum) else 0
     tasks.cost = <double>job.rows * (job.length + 32) * (4 if job.kind == UNCHANGED else 8)
 
 

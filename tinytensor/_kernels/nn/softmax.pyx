@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY, log
 
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, divide_up, item_size
+from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, divide_up, is_half_type, item_size, working_type
 from tinytensor._kernels.elementwise cimport float32
 from tinytensor._kernels.gemm.blocks cimport copy_matrix
 from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
@@ -22,7 +22,7 @@ cdef enum:
 
 cdef void plan_softmax(Softmax* job, Tasks* tasks) noexcept nogil:
     cdef Py_ssize_t width = max(item_size(job.typenum), 4), lanes = VECTOR_BYTES // width
-    cdef bint widens = job.typenum < FLOAT32
+    cdef bint widens = is_half_type(job.typenum)
     tasks.job, tasks.cost = job, <double>EXP_COST * job.outer * job.length * job.inner * width
     if job.inner == 1 and (job.length >= SHORT_ROW or job.outer < 16):
         tasks.run, tasks.count, tasks.scratch_bytes = run_rows, job.outer, widens * job.length * width
@@ -62,7 +62,7 @@ cdef void along_row(const reals* kind, char* target, const char* source, Py_ssiz
 
 cdef void run_columns(const void* context, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
     cdef const Softmax* job = <const Softmax*>context
-    cdef int typenum = max(job.typenum, <int>FLOAT32)
+    cdef int typenum = working_type(job.typenum)
     cdef Py_ssize_t task, first, count, stored = item_size(job.typenum), width = item_size(typenum)
     cdef Py_ssize_t columns = job.outer if job.inner == 1 else job.inner, blocks = divide_up(columns, job.block)
     cdef Matrix source, target, stage = Matrix(scratch, job.block * width, width)

@@ -1,3 +1,4 @@
+from tinytensor._kernels.elements cimport working_type
 from tinytensor._kernels.gemm.microkernels cimport Matrix
 
 # How a window slides along one of the three dims of a volume. An image or a signal has leading dims of size 1.

@@ -9,7 +9,6 @@ from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows, fill_rows
 from tinytensor._kernels.elements cimport FLOAT64, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part
-from tinytensor._kernels.gemm.gemm cimport working_type
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport copy_words
 

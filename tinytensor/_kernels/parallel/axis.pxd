@@ -1,7 +1,7 @@
 """The record by which a kernel sees the 1-D slices of a few arrays along one dim."""
 
 from tinytensor._kernels.copy.rows cimport copy_bytes
-from tinytensor._kernels.elements cimport BFLOAT16, BOOL, FLOAT16, FLOAT32, UINT8
+from tinytensor._kernels.elements cimport BOOL, FLOAT32, UINT8, is_half_type
 from tinytensor._kernels.parallel.iterator cimport MAX_OPERANDS, StridedIter
 from tinytensor._kernels.simd.intrinsics cimport word, word1, word2, word4, word8
 
@@ -36,7 +36,7 @@ cdef inline char* slice_at(const AxisIter* slices, char** data, int operand, Py_
 
 cdef inline int plain_type(int typenum) noexcept nogil:
     """The narrowest dtype that holds these values and that C can compare."""
-    return UINT8 if typenum == BOOL else FLOAT32 if typenum == FLOAT16 or typenum == BFLOAT16 else typenum
+    return UINT8 if typenum == BOOL else FLOAT32 if is_half_type(typenum) else typenum
 
 
 cdef inline void take_words(word* target, Py_ssize_t target_stride, const word* source, Py_ssize_t source_stride,

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from tinytensor._kernels.elements cimport FLOAT64, INT64
+from tinytensor._kernels.elements cimport FLOAT64, INT64, is_integral_type
 
 
 cdef enum:
@@ -47,4 +47,4 @@ cdef inline int merging(int how) noexcept nogil:
 
 
 cdef inline int total_type(int how, int typenum) noexcept nogil:
-    return typenum if how >= HIGHEST else FLOAT64 if typenum > INT64 else INT64
+    return typenum if how >= HIGHEST else INT64 if is_integral_type(typenum) else FLOAT64

@@ -3,7 +3,8 @@
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from tinytensor._kernels.elements cimport (
-    COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT32, INT64, TYPE_COUNT, UINT32, UINT64, cdouble, cfloat, item_size,
+    COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT32, INT64, TYPE_COUNT, UINT32, UINT64, cdouble, cfloat,
+    is_integral_type, item_size,
 )
 from tinytensor._kernels.parallel.axis cimport INDICES, SOURCE, VALUES, across, plain_type, slice_at
 
@@ -45,7 +46,7 @@ cdef Scan extremes[TYPE_COUNT]
 cdef int scan_type(int scan, int typenum) noexcept nogil:
     if typenum == UINT32 and scan >= MAXIMUM:
         return INT64
-    return INT32 if typenum <= INT64 and item_size(typenum) < 4 else plain_type(typenum)
+    return INT32 if is_integral_type(typenum) and item_size(typenum) < 4 else plain_type(typenum)
 
 
 cdef inline bint are_side_by_side(const AxisIter* slices, Py_ssize_t count) noexcept nogil:

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from tinytensor._kernels.elements cimport FLOAT16, FLOAT32
+from tinytensor._kernels.elements cimport FLOAT16, is_half_type
 from tinytensor._kernels.simd.intrinsics cimport (
     VECTOR_BYTES, load_bfloats, load_halves, store_bfloats, store_halves, vector,
 )
@@ -111,14 +111,14 @@ cdef inline void write_some(char* at, lanes value, Py_ssize_t nbytes) noexcept n
 
 cdef inline void read_as(reals* value, const char* at, int typenum) noexcept nogil:
     """A half type is widened, which needs HAS_HALF_VECTORS."""
-    if typenum >= FLOAT32:
+    if not is_half_type(typenum):
         read(value, at)
     else:
         (<vector*>value)[0] = load_halves(at) if typenum == FLOAT16 else load_bfloats(at)
 
 
 cdef inline void write_as(char* at, const reals* value, int typenum) noexcept nogil:
-    if typenum >= FLOAT32:
+    if not is_half_type(typenum):
         write(at, value)
     elif typenum == FLOAT16:
         store_halves(at, (<const vector*>value)[0])

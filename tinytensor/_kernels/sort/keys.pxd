@@ -7,7 +7,7 @@ its end, which may be read and mean nothing.
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, UINT8, UINT16, UINT32, UINT64,
+    BOOL, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, UINT8, UINT16, UINT32, UINT64, is_half_type,
 )
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, load, store, vector
 
@@ -79,7 +79,7 @@ cdef inline void load_keys(key* keys, const char* source, Py_ssize_t stride, Py_
             integer_keys[int64_t, int64_t](keys, <const int64_t*>source, stride, count, flip)
     elif typenum == FLOAT32:
         float_keys[int32_t, int32_t](keys, <const int32_t*>source, stride, count, flip, <key>nan_key(typenum))
-    elif typenum == FLOAT16 or typenum == BFLOAT16:
+    elif is_half_type(typenum):
         float_keys[int32_t, int16_t](keys, <const int16_t*>source, stride, count, flip, <key>nan_key(typenum))
     elif typenum == BOOL:
         for i in range(count):

@@ -15,7 +15,9 @@ from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array, cdouble,
 )
 
-from tinytensor._engine.declaring import method, operation
+from tinytensor._engine.declaring import decorators
+
+_, method, operation = decorators(any_dtype=True)
 
 
 cdef Tensor with_channels_last(Tensor tensor, int typenum, bint copy, object memory_format):

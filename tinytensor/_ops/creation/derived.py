@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function, method
+from tinytensor._engine.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import DType, Ints, Tensor, Value
+
+function, method, _ = decorators(any_dtype=True)
 
 
 @function(factory=True)

@@ -23,7 +23,9 @@ from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, Array, cdouble
 from tinytensor._kernels.memoryviews cimport dims_at, start_of
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
 
-from tinytensor._engine.declaring import function, method
+from tinytensor._engine.declaring import decorators
+
+function, method, _ = decorators(any_dtype=True)
 
 cdef object NOTHING = object()  # the value of a tensor that is left uninitialised
 cdef object ZERO = 0

@@ -23,7 +23,9 @@ from tinytensor._ops.creation.sequences cimport KEEPS_PRECISION, LIKE_PYTORCH, c
 from tinytensor._ops.creation.sharing cimport tensor_on_bytes
 from tinytensor._ops.joining.cat cimport STACKS, STAGES_OVERLAP, join
 
-from tinytensor._engine.declaring import function, method
+from tinytensor._engine.declaring import decorators
+
+function, method, _ = decorators(any_dtype=True)
 
 
 cdef Tensor fed(object data, int asked, object out, int mode):

@@ -11,16 +11,15 @@ from tinytensor._core.storage cimport UntypedStorage
 from tinytensor._core.tensor cimport Tensor, is_tensor, new_empty, set_header, shallow_copy
 from tinytensor._engine.arguments cimport check_placement, read_ints
 from tinytensor._interop.arrays cimport is_ndarray
-from tinytensor._kernels.elements cimport MAX_DIMS
+from tinytensor._kernels.elements cimport DTYPES, MAX_DIMS, TYPE_COUNT
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._ops.creation.feed cimport shared_or_fed
 
-from tinytensor._engine.declaring import method
+from tinytensor._engine.declaring import decorators
 
-cdef tuple KINDS = (  # in the order of the type numbers
-    "Bool", "Byte", "UInt16", "UInt32", "UInt64", "Char", "Short", "Int", "Long",
-    "Half", "BFloat16", "Float", "Double", "ComplexFloat", "ComplexDouble",
-)
+_, method, _ = decorators(any_dtype=True)
+
+cdef list KINDS = [DTYPES[typenum].legacy.decode() for typenum in range(TYPE_COUNT)]
 
 
 cdef Tensor construct(tuple args, object size, object device, int typenum):

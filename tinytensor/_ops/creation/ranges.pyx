@@ -14,7 +14,8 @@ from tinytensor._engine.outputs cimport deliver, read_out_type
 from tinytensor._engine.scalars cimport Scalar, fits, read_scalar, store_scalar
 from tinytensor._kernels.copy.ranges cimport Range, write_range
 from tinytensor._kernels.elements cimport (
-    BOOL, COMPLEX128, FLOAT64, INT64, NO_TYPE, UINT64, cdouble, is_complex_type, is_integer_type, real_type,
+    BOOL, COMPLEX128, FLOAT64, INT64, NO_TYPE, UINT64, cdouble, is_complex_type, is_integer_type, is_integral_type,
+    real_type,
 )
 from tinytensor._kernels.memoryviews cimport dims_at
 
@@ -89,7 +90,7 @@ def arange(start: Value | None = None, end: Value | None = None, step: Value = 1
     read_scalar(end, &given[1], "end")
     read_scalar(step, &given[2], "step")
     for i in range(3):
-        all_integers &= given[i].typenum <= INT64
+        all_integers &= is_integral_type(given[i].typenum)
         store_scalar(&reals[i], FLOAT64, &given[i])
     cdef int typenum = read_out_type(out, read_dtype(dtype, NO_TYPE))
     if typenum == NO_TYPE:

@@ -13,11 +13,13 @@ from tinytensor._interop.arrays cimport is_ndarray, load_numpy_table, refuse_mas
 from tinytensor._interop.buffer cimport borrow_bytes
 from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
 from tinytensor._interop.foreign cimport Foreign, can_share, share
-from tinytensor._kernels.elements cimport BFLOAT16, INT16, NO_TYPE, Array, item_size
+from tinytensor._kernels.elements cimport INT16, NO_TYPE, UINT8, Array, is_in_numpy, item_size
 from tinytensor._kernels.memoryviews cimport start_of
 
 from tinytensor._core.forks import fork_guard
-from tinytensor._engine.declaring import function, method
+from tinytensor._engine.declaring import decorators
+
+function, method, _ = decorators(any_dtype=True)
 
 
 @function(borrows=True)
@@ -48,21 +50,23 @@ def numpy(self: Tensor, *, force: bool = False) -> NDArray:
     cdef Array array
     if arrays.numpy_table == NULL:
         load_numpy_table()
-    if self.typenum == BFLOAT16:
-        return bfloat16_ndarray(shallow_copy(self))
+    if not is_in_numpy(self.typenum):
+        return ml_dtypes_ndarray(shallow_copy(self))
     owner = new_pin(self.storage)
     describe_tensor(self, &array)
     return arrays.numpy_table.export(&array, owner)
 
 
-cdef object bfloat16_ndarray(Tensor tensor):
+cdef object ml_dtypes_ndarray(Tensor tensor):
+    cdef str name = type_name(tensor.typenum)
     try:
         with fork_guard:
-            from ml_dtypes import bfloat16
+            ml_dtypes = __import__("ml_dtypes")
     except ImportError as error:
-        raise TypeError("NumPy has no bfloat16: pip install ml_dtypes, or convert with float() first") from error
-    bits = new_view(tensor.storage, INT16, tensor.sizes, tensor.strides, tensor.offset)
-    return numpy(bits).view(bfloat16)
+        raise TypeError(f"NumPy has no {name}: pip install ml_dtypes, or convert with float() first") from error
+    cdef int raw_type = UINT8 if item_size(tensor.typenum) == 1 else INT16
+    bits = new_view(tensor.storage, raw_type, tensor.sizes, tensor.strides, tensor.offset)
+    return numpy(bits).view(getattr(ml_dtypes, name))
 
 
 @method(name="__array__", borrows=True)

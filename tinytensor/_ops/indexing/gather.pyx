@@ -23,7 +23,9 @@ from tinytensor._ops.views.dims cimport expanded, transposed, unsqueezed
 from tinytensor._ops.views.reshape cimport flattened
 from tinytensor._ops.views.slices cimport selected
 
-from tinytensor._engine.declaring import operation
+from tinytensor._engine.declaring import decorators
+
+_, _, operation = decorators(any_dtype=True)
 
 
 cdef Tensor select_slices(Tensor tensor, int dim, Tensor index, Selection* selection, bint wraps):
@@ -211,7 +213,7 @@ cdef Tensor coordinates(Tensor tensor):
 
 
 @operation(overloads=["(input: Tensor, *, out: Tensor | None=None, as_tuple: Literal[False]=False) -> Tensor",
-                      "(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]"])
+                      "(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]"], any_dtype=False)
 def nonzero(input: Tensor, *, out: Out = None, as_tuple: bool = False) -> Any:
     """The coordinates of the non-zero elements: a row for each, or with `as_tuple` a tensor for each dim.
 
@@ -233,7 +235,7 @@ def nonzero(input: Tensor, *, out: Out = None, as_tuple: bool = False) -> Any:
     return deliver(result, out)
 
 
-@operation()
+@operation(any_dtype=False)
 def argwhere(input: Tensor) -> Tensor:
     """The coordinates of the non-zero elements, a row for each.
 

@@ -17,7 +17,7 @@ from tinytensor._engine.outputs cimport copy_unless_in_place, deliver
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.gather cimport ADD, MAXIMISE, MINIMISE, MULTIPLY, WRITE
-from tinytensor._kernels.elements cimport BFLOAT16, BOOL, FLOAT16, FLOAT64, INT64, is_complex_type, item_size
+from tinytensor._kernels.elements cimport BOOL, FLOAT64, is_complex_type, is_half_type, is_integral_type, item_size
 from tinytensor._kernels.memoryviews cimport pointer_to
 from tinytensor._ops.indexing.gather cimport select_elements, select_slices
 from tinytensor._ops.indexing.subscript cimport put_values
@@ -65,7 +65,7 @@ cdef Tensor put_slices(Tensor tensor, Py_ssize_t dim, Tensor positions, Tensor v
     return tensor
 
 
-@operation(inplace="values")
+@operation(inplace="values", any_dtype=True)
 def index_copy(input: Tensor, dim: Int, index: Tensor, source: Tensor, *, out: Out = None) -> Tensor:
     """Overwrite the slices along `dim` that `index` names with those of `source`.
 
@@ -254,8 +254,8 @@ def scatter_reduce(input: Tensor, dim: Int, index: Tensor, src: Tensor, reduce: 
     cdef Tensor target = copy_unless_in_place(input, out, True), tensor = target
     if reduce == "mean" and input.typenum == BOOL:
         raise NotImplementedError("there is no mean of bool")
-    if (reduce == "mean" and input.typenum <= INT64) or (
-        (reduce == "mean" or not include_self) and input.typenum in (FLOAT16, BFLOAT16)
+    if (reduce == "mean" and is_integral_type(input.typenum)) or (
+        (reduce == "mean" or not include_self) and is_half_type(input.typenum)
     ):
         # These need memory after their first write, so they work on a copy.
         check_target(target)
@@ -264,7 +264,7 @@ def scatter_reduce(input: Tensor, dim: Int, index: Tensor, src: Tensor, reduce: 
         counts = counts_of(tensor, dim, index, include_self)
     scattered(tensor, dim, index, src, REDUCTIONS[reduce], include_self)
     if reduce == "mean":
-        tensor.div_(counts, rounding_mode="floor" if tensor.typenum <= INT64 else None)
+        tensor.div_(counts, rounding_mode="floor" if is_integral_type(tensor.typenum) else None)
     if tensor is not target:
         copy_named_places(target, tensor, dim, index)
     return deliver(target, out)

@@ -34,7 +34,7 @@ from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.gather cimport UNBOUNDED, WRITE
 from tinytensor._kernels.copy.rows cimport copy_bytes
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT64, INT32, INT64, MAX_DIMS, NO_TYPE, UINT8, Array, is_integer_type, item_size,
+    BOOL, FLOAT64, INT32, INT64, MAX_DIMS, NO_TYPE, UINT8, Array, is_float_type, is_integer_type, item_size,
 )
 from tinytensor._kernels.memoryviews cimport array_sizes, dims_at, pointer_to, start_of
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
@@ -435,9 +435,9 @@ cdef inline bint fits_a_row(Tensor tensor, Tensor source) noexcept:
 
 
 cdef inline int store_assigned(Element* element, int typenum, const Scalar* scalar) except -1:
-    """As in PyTorch, a number assigned to a half type may overflow to infinity."""
+    """As in PyTorch, a number assigned to a narrow float may overflow."""
     cdef Element wide
-    if typenum != FLOAT16 and typenum != BFLOAT16:
+    if not is_float_type(typenum) or item_size(typenum) > 2:
         return store_scalar(element, typenum, scalar)
     store_scalar(&wide, FLOAT64, scalar)  # it refuses a complex number
     cast(element, typenum, &scalar.value, INT64 if scalar.typenum == BOOL else scalar.typenum, 1)

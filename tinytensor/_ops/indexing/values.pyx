@@ -15,11 +15,13 @@ from tinytensor._core.tensor cimport data_of, describe_tensor, read_layout
 from tinytensor._core.tuples cimport check_fits
 from tinytensor._engine.copy cimport row_major_as, transfer
 from tinytensor._engine.scalars cimport load_number
-from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64, MAX_DIMS, Array, item_size
+from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64, MAX_DIMS, Array, is_storage_only, item_size
 from tinytensor._kernels.elementwise.equal cimport all_equal
 from tinytensor._kernels.memoryviews cimport dims_at
 
-from tinytensor._engine.declaring import method, operation
+from tinytensor._engine.declaring import decorators
+
+_, method, operation = decorators(any_dtype=True)
 
 
 cdef extern from "Python.h":
@@ -128,6 +130,8 @@ def equal(input: Tensor, other: Tensor) -> bool:
     if not same_sizes(input.sizes, other.sizes):
         return False
     cdef int typenum = promote(input.typenum, other.typenum)
+    if is_storage_only(typenum):
+        typenum = FLOAT32
     cdef bint same
     cdef Tensor a = row_major_as(input, typenum), b = row_major_as(other, typenum)
     cdef const char* left = data_of(a)

@@ -28,7 +28,9 @@ from tinytensor._kernels.memoryviews cimport dims_at, pointer_to, start_of
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
 from tinytensor._kernels.simd.intrinsics cimport prefetch
 
-from tinytensor._engine.declaring import OPERATIONS, function
+from tinytensor._engine.declaring import OPERATIONS, decorators
+
+function, _, _ = decorators(any_dtype=True)
 
 
 cdef enum:

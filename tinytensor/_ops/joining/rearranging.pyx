@@ -19,7 +19,8 @@ from tinytensor._engine.copy cimport assign_tensor, copy_tensor, fill, new_like,
 from tinytensor._engine.outputs cimport copy_unless_in_place, deliver
 from tinytensor._kernels.copy.rows cimport copy_rows
 from tinytensor._kernels.elements cimport (
-    INT32, INT64, MAX_DIMS, NO_TYPE, Array, add_overflows, cdouble, item_size, magnitude, multiply_overflows,
+    INT32, INT64, MAX_DIMS, NO_TYPE, Array, add_overflows, cdouble, is_integral_type, item_size, magnitude,
+    multiply_overflows,
 )
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._ops.creation.factories cimport new_zeroed
@@ -29,7 +30,9 @@ from tinytensor._ops.views.dims cimport transposed
 from tinytensor._ops.views.reshape cimport flattened, reshaped
 from tinytensor._ops.views.slices cimport narrowed
 
-from tinytensor._engine.declaring import function, method, operation
+from tinytensor._engine.declaring import decorators
+
+function, method, operation = decorators(any_dtype=True)
 
 
 cdef enum:
@@ -171,7 +174,7 @@ def repeat_interleave(input: Tensor | None = None, repeats: Operand | None = Non
     else:
         if is_tensor(repeats) and (<Tensor>repeats).rank > 1:
             raise RuntimeError("repeats must have at most 1 dim")
-        if is_tensor(repeats) and ((<Tensor>repeats).count != 1 or (<Tensor>repeats).typenum > INT64):
+        if is_tensor(repeats) and ((<Tensor>repeats).count != 1 or not is_integral_type((<Tensor>repeats).typenum)):
             times = -1
         else:
             times, repeats = read_int(repeats, "repeats"), None
@@ -385,7 +388,7 @@ cdef Tensor triangle_indices(Py_ssize_t rows, Py_ssize_t columns, Py_ssize_t dia
     return row_major_as(result, typenum)
 
 
-@function(factory=True)
+@function(factory=True, any_dtype=False)
 def tril_indices(row: Int, col: Int, offset: Int = 0, *, dtype: DType | None = None) -> Tensor:
     """The rows and the columns of the elements that `tril` keeps, as a tensor of two rows.
 
@@ -396,7 +399,7 @@ def tril_indices(row: Int, col: Int, offset: Int = 0, *, dtype: DType | None = N
     return triangle_indices(row, col, offset, dtype, True)
 
 
-@function(factory=True)
+@function(factory=True, any_dtype=False)
 def triu_indices(row: Int, col: Int, offset: Int = 0, *, dtype: DType | None = None) -> Tensor:
     """The rows and the columns of the elements that `triu` keeps, as a tensor of two rows.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function
+from tinytensor._engine.declaring import decorators
 from tinytensor._interop.arrays import operand
 
 TYPE_CHECKING = False
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import Out, Tensor
+
+function, _, _ = decorators(any_dtype=True)
 
 
 def _as_1d(tensor: Tensor) -> Tensor:

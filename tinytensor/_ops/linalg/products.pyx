@@ -6,7 +6,7 @@ from tinytensor._core.shape cimport as_tuple, broadcasts_to, same_sizes
 from tinytensor._core.tensor cimport (
     Tensor, check_writable, data_of, describe_tensor, is_tensor, new_empty, new_view, shallow_copy, step_of,
 )
-from tinytensor._engine.checks cimport check_same_dtype
+from tinytensor._engine.checks cimport check_computable, check_same_dtype
 from tinytensor._engine.copy cimport row_major_as
 from tinytensor._engine.outputs cimport IN_PLACE, deliver, fit_out
 from tinytensor._engine.overlap cimport overlaps, same_elements
@@ -14,8 +14,8 @@ from tinytensor._engine.scalars cimport Element, Scalar, load_number, read_scala
 from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._interop.arrays cimport as_operand, is_ndarray
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport BOOL, MAX_DIMS, Array, is_complex_type, is_float_type, item_size
-from tinytensor._kernels.gemm.gemm cimport Product, Products, plan_products, working_type
+from tinytensor._kernels.elements cimport BOOL, MAX_DIMS, Array, is_complex_type, is_float_type, item_size, working_type
+from tinytensor._kernels.gemm.gemm cimport Product, Products, plan_products
 from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
 from tinytensor._kernels.parallel.iterator cimport Axis
@@ -217,7 +217,9 @@ cdef object matmul_operator(object left, object right):
         return NotImplemented
     result = None
     try:
-        result = product_of(as_operand(left, "a factor"), as_operand(right, "a factor"), None)
+        a, b = as_operand(left, "a factor"), as_operand(right, "a factor")
+        check_computable((<Tensor>a).typenum)
+        result = product_of(a, b, None)
     finally:
         if result is None:
             name_current_error("matmul")

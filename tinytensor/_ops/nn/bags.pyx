@@ -7,7 +7,7 @@ from tinytensor._core.tensor cimport Tensor, data_of, data_or_null
 from tinytensor._engine.checks cimport check_index_dtype
 from tinytensor._engine.copy cimport copy_tensor, row_major_as
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64
+from tinytensor._kernels.elements cimport FLOAT64, INT64, working_type
 from tinytensor._kernels.nn.bags cimport Bags, bag_tasks
 from tinytensor._kernels.parallel.pool cimport Tasks
 
@@ -33,7 +33,7 @@ cdef Tensor bag_bounds(Tensor input, Tensor offsets, bint include_last_offset):
 
 
 cdef Tensor combined(Tensor table, Tensor indices, Tensor bounds, Tensor scales, bint maximum):
-    cdef int typenum = max(table.typenum, FLOAT32)
+    cdef int typenum = working_type(table.typenum)
     if table.typenum != typenum or table.strides[1] != 1:
         table, indices = row_major_as(table[indices], typenum), FUNCTIONS["arange"](indices.count)
     scales = None if scales is None else copy_tensor(scales, typenum, True)

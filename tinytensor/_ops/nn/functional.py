@@ -34,7 +34,7 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
         raise RuntimeError(f"classes must be from 0 to {num_classes - 1} ({error})") from None
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", any_dtype=True)
 def embedding(
     input: Tensor, weight: Tensor, padding_idx: int | None = None, max_norm: float | None = None,
     norm_type: float = 2.0, scale_grad_by_freq: bool = False, sparse: bool = False,
@@ -166,7 +166,7 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
     return result if bias is None else result + bias
 
 
-@function()
+@function(any_dtype=True)
 def constant_pad_nd(input: Tensor, pad: Ints, value: Value = 0) -> Tensor:
     """`nn.functional.pad` with a constant.
 

@@ -11,8 +11,7 @@ from tinytensor._engine.checks cimport refuse_dtype
 from tinytensor._engine.copy cimport row_major_as
 from tinytensor._engine.scalars cimport read_real
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, is_complex_type, is_float_type, real_type
-from tinytensor._kernels.gemm.gemm cimport working_type
+from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, is_complex_type, is_float_type, real_type, working_type
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
 from tinytensor._kernels.nn.norms cimport STANDARD, UNCHANGED, UNIT_MEAN_SQUARE, Norm, plan_norm
 from tinytensor._kernels.parallel.pool cimport Tasks

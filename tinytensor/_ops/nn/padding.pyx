@@ -104,7 +104,7 @@ cdef Tensor with_edges(Tensor tensor, const Widths* widths, int mode, object nam
     return result if mode == CIRCULAR else row_major_as(cropped(result, widths), result.typenum)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", any_dtype=True)
 def pad(input: Tensor, pad: Ints, mode: Text = "constant", value: Value | None = None) -> Tensor:
     """A copy with slices added at both ends of the last dims, or removed where a width is negative.
 

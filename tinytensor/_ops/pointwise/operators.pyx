@@ -6,7 +6,7 @@ from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.tensor cimport is_tensor
 from tinytensor._engine.elementwise cimport Ufunc, operate
 from tinytensor._engine.outputs cimport IN_PLACE
-from tinytensor._kernels.elements cimport BOOL, INT64
+from tinytensor._kernels.elements cimport BOOL, is_integral_type
 from tinytensor._ops.linalg.products cimport matmul_operator
 from tinytensor._ops.pointwise.functions cimport UFUNCS
 from tinytensor._ops.pointwise.parametrised cimport power_for
@@ -58,7 +58,7 @@ cdef class Operators(DeclaredOperators):
         return operate(UFUNCS["abs"], self, None, None)
 
     def __invert__(self):
-        if self.typenum > INT64:
+        if not is_integral_type(self.typenum):
             raise TypeError("~ is defined for bool and integer tensors only")
         return operate(UFUNCS["bitwise_not"], self, None, None)
 

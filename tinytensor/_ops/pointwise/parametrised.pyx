@@ -4,16 +4,15 @@ from libc.math cimport fabs, fmax, fmin, pow as float_power
 
 from tinytensor._core.annotations cimport Any, Operand, Out, Real, Value
 from tinytensor._core.dtype cimport type_name
-from tinytensor._core.promotion cimport INTEGER_KIND, kind_of, promote
+from tinytensor._core.promotion cimport promote
 from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_empty, new_scalar
 from tinytensor._engine.checks cimport check_mask_dtype
 from tinytensor._engine.elementwise cimport common_type, compute, compute_into
-from tinytensor._engine.scalars cimport (
-    Element, Scalar, as_number, largest_finite, read_number, read_scalar, store_scalar,
-)
+from tinytensor._engine.scalars cimport Element, Scalar, as_number, read_number, read_scalar, store_scalar
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT64, UINT8, is_float_type, real_type,
+    BOOL, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT64, INTEGER_KIND, UINT8, is_float_type, is_half_type,
+    is_integral_type, kind_of, largest_finite, real_type, working_type,
 )
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._ops.pointwise.functions cimport UFUNCS
@@ -89,9 +88,9 @@ cdef Ufunc power_for(object base, object exponent):
     if not is_tensor(base) or is_tensor(exponent) or not read_number(exponent, &number):
         return UFUNCS["pow"]
     cdef int typenum = (<Tensor>base).typenum
-    if typenum <= INT64 and number.typenum == INT64 and number.value.integer < 0:
+    if is_integral_type(typenum) and number.typenum == INT64 and number.value.integer < 0:
         raise RuntimeError(f"an integer cannot be raised to the negative power {exponent}")
-    if typenum > INT64 and typenum != FLOAT16 and number.typenum != COMPLEX128:
+    if not is_integral_type(typenum) and typenum != FLOAT16 and number.typenum != COMPLEX128:
         return UFUNCS[SIMPLE_POWERS.get(exponent, "pow_of_number")]
     return UFUNCS["pow_of_number"]
 
@@ -189,7 +188,7 @@ def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Value = 1
     cdef int typenum = promote(common_type(input, tensor1), common_type(input, tensor2))
     cdef Element checked
     if is_float_type(typenum):  # the value and the products of a half type stay in float32
-        store_scalar(&checked, max(typenum, <int>FLOAT32), &scale)
+        store_scalar(&checked, working_type(typenum), &scale)
         store_scalar(&checked, FLOAT64, &scale)
         return compute(UFUNCS["addcmul_scaled"], input, tensor1, tensor2, out, &checked.real)
     cdef Tensor factor = new_empty(typenum, dims_at(&one, tensor1.rank > 0))
@@ -212,7 +211,7 @@ def nan_to_num(input: Tensor, nan: Real | None = 0.0, posinf: Real | None = None
         -largest if neginf is None else <double>neginf,
     ]
     cdef Element halves
-    if input.typenum == FLOAT16 or input.typenum == BFLOAT16:  # round once, not by way of the loop's float32
+    if is_half_type(input.typenum):  # round once, not by way of the loop's float32
         cast(&halves, input.typenum, parameters, FLOAT64, 3)
         cast(parameters, FLOAT64, &halves, input.typenum, 3)
     return compute(UFUNCS["nan_to_num"], input, None, None, out, parameters)
@@ -266,7 +265,7 @@ def where(condition: Tensor, input: Operand | None = None, other: Operand | None
         raise RuntimeError(f"the condition must be bool; got {type_name(condition.typenum)}")
     if is_tensor(input) != is_tensor(other) and read_number(other if is_tensor(input) else input, &number):
         typenum = common_type(input, other)
-        store_scalar(&fitted, FLOAT32 if typenum in (FLOAT16, BFLOAT16) else typenum, &number)  # a check of its range
+        store_scalar(&fitted, FLOAT32 if is_half_type(typenum) else typenum, &number)  # a check of its range
     return compute(UFUNCS["where"], condition, input, other, out)
 
 

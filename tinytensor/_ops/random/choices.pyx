@@ -11,7 +11,7 @@ from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_empty, new_
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor
 from tinytensor._engine.outputs cimport deliver, read_out_type
 from tinytensor._engine.scalars cimport read_real
-from tinytensor._kernels.elements cimport BOOL, FLOAT64, INT64, is_complex_type, is_float_type
+from tinytensor._kernels.elements cimport BOOL, BOOL_KIND, FLOAT64, INT64, is_complex_type, is_float_type
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._ops.random.generator cimport fill_floats, stream_of
 from tinytensor._ops.random.targets cimport check_within, new_stand_in, new_target, refuse_kind, room_as, settle
@@ -72,7 +72,7 @@ def bernoulli_(self: Tensor, p: Operand = 0.5, *, generator: Rng | None = None) 
     >>> tt.zeros(3).bernoulli_(p=1.0)
     tensor([1., 1., 1.])
     """
-    assign_tensor(self, coin_flips(new_stand_in(self, BOOL, False), p, generator))
+    assign_tensor(self, coin_flips(new_stand_in(self, BOOL_KIND, False), p, generator))
     return self
 
 

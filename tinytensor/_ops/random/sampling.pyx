@@ -13,10 +13,10 @@ from tinytensor._core.tensor cimport Tensor, data_of, is_tensor
 from tinytensor._engine.arguments cimport read_int, read_ints
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor
 from tinytensor._engine.outputs cimport deliver
-from tinytensor._engine.scalars cimport largest_finite, read_real
+from tinytensor._engine.scalars cimport read_real
 from tinytensor._kernels.elements cimport (
-    BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, MAX_DIMS, UINT64, divide_up, is_complex_type, is_float_type,
-    is_unsigned_type, item_size,
+    BFLOAT16, BOOL, DTYPES, FLOAT16, FLOAT32, FLOAT64, FLOAT_KIND, INT64, MAX_DIMS, UINT64, divide_up, is_complex_type,
+    is_float_type, is_integral_type, is_unsigned_type, item_size, largest_finite, working_type,
 )
 from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_bfloat, widen_half
@@ -42,7 +42,7 @@ cdef enum:
 # Floats
 
 cdef inline int digits_of(int typenum) noexcept:
-    return 11 if typenum == FLOAT16 else 8 if typenum == BFLOAT16 else 24 if typenum == FLOAT32 else 53
+    return DTYPES[typenum if is_float_type(typenum) else FLOAT64].fraction_bits + 1
 
 
 cdef inline floating rounded(floating value, int typenum) noexcept:
@@ -74,7 +74,7 @@ cdef int spread_evenly(floating* values, Py_ssize_t count, double low, double hi
 
 cdef Tensor uniform(Tensor fresh, double low, double high, object generator):
     stream = stream_of(generator)
-    if fresh.typenum < FLOAT16:
+    if is_integral_type(fresh.typenum):
         refuse_kind(fresh.typenum, "a float or complex")
     cdef Tensor parts = flat_parts(fresh)
     if not low <= high:
@@ -84,7 +84,7 @@ cdef Tensor uniform(Tensor fresh, double low, double high, object generator):
     if is_mersenne(stream):
         stream.fill_uniform(parts, low, high)
         return fresh
-    cdef Tensor values = room_as(parts, max(parts.typenum, FLOAT32))
+    cdef Tensor values = room_as(parts, working_type(parts.typenum))
     if values.typenum == FLOAT32:
         spread_evenly(<float*>data_of(values), values.count, low, high, parts.typenum, stream.bit_generator)
     else:
@@ -100,7 +100,7 @@ cdef Tensor gaussian(Tensor fresh, double mean, double std, object generator, bi
         raise RuntimeError(f"std cannot be negative; got {std}")
     if fresh.count == 0:
         return fresh
-    if fresh.typenum < FLOAT16:
+    if is_integral_type(fresh.typenum):
         refuse_kind(fresh.typenum, "a float or complex")
     if is_complex_type(fresh.typenum):
         std *= M_SQRT1_2  # each part has half of the variance
@@ -108,7 +108,7 @@ cdef Tensor gaussian(Tensor fresh, double mean, double std, object generator, bi
     if is_mersenne(stream):
         stream.fill_normal(parts, mean, std, row_major and fresh.row_major)
         return fresh
-    cdef Tensor values = room_as(parts, max(parts.typenum, FLOAT32))
+    cdef Tensor values = room_as(parts, working_type(parts.typenum))
     fill_floats(stream.standard_normal, values)
     if std != 1:
         values.mul_(std)
@@ -174,7 +174,7 @@ def uniform_(self: Tensor, from_: Value = 0, to: Value = 1, *, generator: Rng | 
     True
     """
     cdef double low = read_real(from_, "from"), high = read_real(to, "to")
-    fresh = new_stand_in(self, FLOAT16, is_mersenne(stream_of(generator)))
+    fresh = new_stand_in(self, FLOAT_KIND, is_mersenne(stream_of(generator)))
     assign_tensor(self, uniform(fresh, low, high, generator))
     return self
 
@@ -187,7 +187,7 @@ def normal_(self: Tensor, mean: Value = 0, std: Value = 1, *, generator: Rng | N
     tensor([5., 5., 5.])
     """
     cdef double centre = read_real(mean, "mean"), spread = read_real(std, "std")
-    fresh = new_stand_in(self, FLOAT16, is_mersenne(stream_of(generator)))
+    fresh = new_stand_in(self, FLOAT_KIND, is_mersenne(stream_of(generator)))
     assign_tensor(self, gaussian(fresh, centre, spread, generator, self.row_major))
     return self
 
@@ -244,7 +244,7 @@ cdef bint holds_integer(int typenum, int64_t value) noexcept:
     if is_float_type(typenum):
         return fabs(<double>value) <= largest_finite(typenum)
     if value < 0:
-        return typenum > UINT64 and value >> digits == -1
+        return DTYPES[typenum].is_signed and value >> digits == -1
     return typenum == UINT64 or value >> digits == 0
 
 

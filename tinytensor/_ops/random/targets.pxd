@@ -6,7 +6,7 @@ from tinytensor._core.tensor cimport Tensor, data_of, describe_tensor, new_empty
 from tinytensor._engine.formats cimport new_in_format
 from tinytensor._engine.outputs cimport fit_out, read_out_type
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport NO_TYPE, Array, is_complex_type, real_type
+from tinytensor._kernels.elements cimport NO_TYPE, Array, is_complex_type, kind_of, real_type
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
 
 
@@ -22,9 +22,9 @@ cdef inline Tensor new_target_like(Tensor model, object dtype, object memory_for
     return new_in_format(&array, typenum, memory_format)
 
 
-cdef inline Tensor new_stand_in(Tensor tensor, int lowest_type, bint in_its_order):
+cdef inline Tensor new_stand_in(Tensor tensor, int lowest_kind, bint in_its_order):
     """Room for what will be written over `tensor`."""
-    if tensor.typenum >= lowest_type:  # otherwise the dtype is the first fault
+    if kind_of(tensor.typenum) >= lowest_kind:  # otherwise the dtype is the first fault
         fit_out(tensor, tensor.sizes)
     return new_target_like(tensor, None, None) if in_its_order else new_empty(tensor.typenum, tensor.sizes)
 

@@ -10,7 +10,7 @@ from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._engine.named_tuples cimport named_pair, named_type
 from tinytensor._engine.outputs cimport IN_PLACE, deliver_same_dtype, read_out_type, resize_and_fill
 from tinytensor._engine.overlap cimport overlaps, same_elements
-from tinytensor._kernels.elements cimport BOOL, INT64, NO_TYPE, Array, is_complex_type, magnitude
+from tinytensor._kernels.elements cimport BOOL, INT64, NO_TYPE, Array, is_complex_type, is_integral_type, magnitude
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._kernels.parallel.axis cimport SOURCE, AxisIter
 from tinytensor._kernels.reduce.scan cimport MAXIMUM, MINIMUM, PRODUCT, SCANNED_AT_ONCE, SUM, scan_slices, scan_type
@@ -58,7 +58,7 @@ cdef Tensor accumulated(Tensor input, Py_ssize_t given, object dtype, object out
     if out is not None:
         typenum = read_out_type(out, typenum)
     elif typenum == NO_TYPE:
-        typenum = max(<int>input.typenum, <int>INT64)
+        typenum = INT64 if is_integral_type(input.typenum) else input.typenum
     if input.rank == 0 or input.count == 0:
         return deliver_same_dtype(copy_tensor(input, typenum, True), out)
     if typenum == BOOL:

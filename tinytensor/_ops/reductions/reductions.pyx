@@ -12,7 +12,9 @@ from tinytensor._engine.elementwise cimport Ufunc, compute
 from tinytensor._engine.named_tuples cimport named_pair, named_type
 from tinytensor._engine.outputs cimport deliver, deliver_same_dtype, read_out_type
 from tinytensor._engine.reduction cimport Request, new_reduced, read_request, reduce_into, reduced, reduced_length
-from tinytensor._kernels.elements cimport BOOL, INT64, NO_TYPE, UINT8, UINT64, is_complex_type, is_float_type, real_type
+from tinytensor._kernels.elements cimport (
+    BOOL, INT64, NO_TYPE, UINT8, UINT64, is_complex_type, is_float_type, is_integral_type, real_type,
+)
 from tinytensor._kernels.parallel.axis cimport plain_type
 from tinytensor._kernels.reduce.loops cimport COUNT, FIND_FALSE, FIND_TRUE, HIGHEST, LOWEST, PRODUCT, SUM
 from tinytensor._kernels.reduce.strided cimport AS_IS, DIVIDED, IS_NOT_ZERO, IS_ZERO
@@ -53,9 +55,9 @@ cdef Tensor totalled(Tensor tensor, Request* request, int how, int typenum):
         request.dims &= (1ULL << tensor.rank) - 1
         reduce_into(parts, request, view_as_real(result), None, None)
         return result
-    if typenum == BOOL or (tensor.typenum == BOOL and typenum <= INT64):
+    if typenum == BOOL or (tensor.typenum == BOOL and is_integral_type(typenum)):
         ask_for_truths(request, FIND_FALSE if how == PRODUCT else COUNT)
-    elif typenum <= INT64 and tensor.typenum <= INT64:
+    elif is_integral_type(typenum) and is_integral_type(tensor.typenum):
         request.item_type = tensor.typenum  # wrapping first or last comes to the same
     elif request.item_type != typenum and tensor.typenum != typenum:
         tensor = row_major_as(tensor, typenum)
@@ -79,7 +81,7 @@ cdef Tensor complex_product(Tensor tensor, const Request* request):
 cdef inline int total_type_for(Tensor tensor, int asked) noexcept:
     if asked != NO_TYPE:
         return asked
-    return INT64 if tensor.typenum <= INT64 and tensor.typenum != UINT64 else tensor.typenum
+    return INT64 if is_integral_type(tensor.typenum) and tensor.typenum != UINT64 else tensor.typenum
 
 
 @operation(borrows=True)
@@ -127,7 +129,7 @@ def mean(input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType
     cdef Request request
     read_request(&request, input, dim, keepdim)
     cdef int typenum = asked_type(dtype, out)
-    if (input.typenum if dtype is None else typenum) <= INT64 or NO_TYPE < typenum <= INT64:
+    if (dtype is None and is_integral_type(input.typenum)) or is_integral_type(typenum):
         raise RuntimeError("expected floats or complex numbers; cast the tensor, or pass such a dtype")
     return deliver(averaged(input, &request, input.typenum if typenum == NO_TYPE else typenum), out)
 
@@ -164,7 +166,7 @@ def nanmean(input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DT
         refuse_dtype(RuntimeError, input.typenum)
     cdef int typenum = asked_type(dtype, out)
     typenum = input.typenum if typenum == NO_TYPE else typenum
-    if typenum <= INT64:
+    if is_integral_type(typenum):
         refuse_dtype(RuntimeError, typenum)
     total = nansum(input, dim, keepdim, dtype=dtype_of(plain_type(typenum)))
     count = sum(input.eq(input), dim, keepdim)
@@ -182,7 +184,7 @@ cdef Tensor counted(Tensor input, object dim, bint keepdim, int how):
 
 
 cdef Tensor deliver_truth(Tensor result, object out):
-    if out is not None and read_tensor(out, "out").typenum > UINT8:
+    if out is not None and read_tensor(out, "out").typenum not in (BOOL, UINT8):
         raise RuntimeError(f"out must be bool or uint8; got {type_name((<Tensor>out).typenum)}")
     return deliver(result, out)
 

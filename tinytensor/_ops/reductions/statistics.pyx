@@ -5,7 +5,7 @@ from libc.math cimport INFINITY, NAN, isfinite
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.annotations cimport Axes, DType, Flag, Out, Real
 from tinytensor._core.dtype cimport dtype_of, read_dtype, type_name
-from tinytensor._core.promotion cimport kind_of, promote
+from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, remove_dim
 from tinytensor._core.tensor cimport Tensor, data_of, read_layout, view_with
 from tinytensor._engine.arguments cimport read_flag, read_tensor
@@ -14,7 +14,7 @@ from tinytensor._engine.copy cimport assign_tensor, row_major_as
 from tinytensor._engine.elementwise cimport Ufunc
 from tinytensor._engine.outputs cimport deliver, deliver_same_dtype
 from tinytensor._engine.reduction cimport Request, new_reduced, read_request, reduce_into, reduced, reduced_length
-from tinytensor._kernels.elements cimport FLOAT64, INT64, is_complex_type, real_type
+from tinytensor._kernels.elements cimport FLOAT64, INT64, is_complex_type, is_integral_type, kind_of, real_type
 from tinytensor._kernels.parallel.axis cimport plain_type
 from tinytensor._kernels.reduce.loops cimport DEVIATIONS, HIGHEST, LOWEST, POWER, SQUARES, SUM
 from tinytensor._kernels.reduce.strided cimport DIVIDED, ROOT_OF_DIVIDED
@@ -91,9 +91,9 @@ cdef object spread(Tensor input, object dim, object unbiased, object correction,
     if unbiased is not None:
         lost = read_flag(unbiased, "unbiased")
     read_request(&request, input, dim, keepdim)
-    if input.typenum <= INT64:
+    if is_integral_type(input.typenum):
         refuse_dtype(RuntimeError, input.typenum)
-    if out is not None and read_tensor(out, "out").typenum <= INT64:
+    if out is not None and is_integral_type(read_tensor(out, "out").typenum):
         refuse_dtype(RuntimeError, (<Tensor>out).typenum)
     cdef int typenum = input.typenum if out is None else promote(input.typenum, real_type((<Tensor>out).typenum))
     if typenum != input.typenum:  # a wider `out` sets the precision
@@ -156,7 +156,7 @@ cdef Tensor with_magnitudes(Tensor tensor, Request* request):
 
 
 cdef Tensor nuclear_norm(Tensor tensor, object dim, bint keepdim):
-    if tensor.typenum <= INT64 or tensor.typenum != plain_type(tensor.typenum):
+    if is_integral_type(tensor.typenum) or tensor.typenum != plain_type(tensor.typenum):
         refuse_dtype(RuntimeError, tensor.typenum)
     dims = tuple(range(tensor.rank)) if dim is None else dim
     if not isinstance(dims, (tuple, list)) or len(dims) != 2 or tensor.rank < 2:
@@ -182,7 +182,7 @@ def norm(input: Tensor, p: Real | str | None = "fro", dim: Axes = None, keepdim:
     cdef Tensor result, tensor = input
     read_request(&request, input, dim, keepdim)
     cdef int typenum = read_dtype(dtype, tensor.typenum)
-    if tensor.typenum <= INT64:
+    if is_integral_type(tensor.typenum):
         refuse_dtype(RuntimeError, tensor.typenum)
     if kind_of(typenum) != kind_of(tensor.typenum) or promote(typenum, tensor.typenum) != typenum:
         raise RuntimeError(f"{type_name(tensor.typenum)} cannot be widened to the dtype {type_name(typenum)}")
@@ -217,7 +217,7 @@ def logsumexp(input: Tensor, dim: Axes = None, keepdim: Flag = False, *, out: Ou
         raise TypeError("missing the argument dim")
     cdef Tensor peaks, tensor = input
     read_request(&request, input, dim, keepdim)
-    cdef int typenum = dtypes.default_float if tensor.typenum <= INT64 else tensor.typenum
+    cdef int typenum = dtypes.default_float if is_integral_type(tensor.typenum) else tensor.typenum
     cdef bint keeps = request.keepdim
     if out is not None and kind_of(read_tensor(out, "out").typenum) < kind_of(typenum):
         refuse_dtype(RuntimeError, (<Tensor>out).typenum)

@@ -13,7 +13,9 @@ from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.elements cimport MAX_DIMS
 from tinytensor._kernels.memoryviews cimport dims_at
 
-from tinytensor._engine.declaring import function, method, operation
+from tinytensor._engine.declaring import decorators
+
+function, method, operation = decorators(any_dtype=True)
 
 
 cdef Tensor transposed(Tensor tensor, Py_ssize_t a, Py_ssize_t b):

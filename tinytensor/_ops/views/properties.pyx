@@ -14,7 +14,9 @@ from tinytensor._engine.elementwise cimport common_type
 from tinytensor._engine.formats cimport is_channels_last
 from tinytensor._kernels.elements cimport is_complex_type, is_float_type, item_size
 
-from tinytensor._engine.declaring import function, method, operation
+from tinytensor._engine.declaring import decorators
+
+function, method, operation = decorators(any_dtype=True)
 
 
 @method(overloads=["(self: Tensor, dim: None=None, *, axis: None=None) -> Size", "(self: Tensor, dim: Int) -> int",

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function, method, operation
+from tinytensor._engine.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Tensor
+
+function, method, operation = decorators(any_dtype=True)
 
 
 @operation()

@@ -18,7 +18,9 @@ from tinytensor._kernels.elements cimport (
 )
 from tinytensor._kernels.memoryviews cimport Dims, dims_at, start_of
 
-from tinytensor._engine.declaring import OPERATIONS, function, method, operation
+from tinytensor._engine.declaring import OPERATIONS, decorators
+
+function, method, operation = decorators(any_dtype=True)
 
 
 cdef enum:

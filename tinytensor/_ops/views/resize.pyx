@@ -11,7 +11,9 @@ from tinytensor._engine.outputs cimport lay_out, resize
 from tinytensor._kernels.elements cimport MAX_DIMS, add_overflows, alignment, item_size
 from tinytensor._kernels.memoryviews cimport Dims, dims_at, pointer_to, start_of
 
-from tinytensor._engine.declaring import method, operation
+from tinytensor._engine.declaring import decorators
+
+_, method, operation = decorators(any_dtype=True)
 
 
 cdef Tensor resized(Tensor tensor, Dims sizes, object memory_format):

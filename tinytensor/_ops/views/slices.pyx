@@ -13,9 +13,11 @@ from tinytensor._core.tensor cimport bytes_needed, is_tensor, public_type, read_
 from tinytensor._core.tuples cimport check_fits
 from tinytensor._engine.arguments cimport read_int, read_strided_layout
 from tinytensor._interop.arrays cimport as_operand, is_ndarray
-from tinytensor._kernels.elements cimport INT64, divide_up
+from tinytensor._kernels.elements cimport INT64, divide_up, is_integral_type
 
-from tinytensor._engine.declaring import function, method, operation
+from tinytensor._engine.declaring import decorators
+
+function, method, operation = decorators(any_dtype=True)
 
 
 cdef Tensor selected(Tensor tensor, int dim, Py_ssize_t index):
@@ -86,7 +88,7 @@ def narrow(input: Tensor, dim: Int, start: SupportsIndex, length: Int) -> Tensor
     >>> tt.narrow(tt.arange(6), 0, start=2, length=3)
     tensor([2, 3, 4])
     """
-    if is_tensor(start) and ((<Tensor>start).count != 1 or (<Tensor>start).typenum > INT64):
+    if is_tensor(start) and ((<Tensor>start).count != 1 or not is_integral_type((<Tensor>start).typenum)):
         raise RuntimeError(f"start must be one integer; got {start.dtype} of shape {tuple(start.shape)}")
     cdef Py_ssize_t first = read_int(start, "start")
     dim = dim_to_cut(input, dim)

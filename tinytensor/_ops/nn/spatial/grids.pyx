@@ -8,8 +8,7 @@ from tinytensor._core.tensor cimport Tensor, data_of, new_empty
 from tinytensor._engine.checks cimport check_same_dtype, refuse_dtype
 from tinytensor._engine.copy cimport row_major_as
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport is_float_type
-from tinytensor._kernels.gemm.gemm cimport working_type
+from tinytensor._kernels.elements cimport is_float_type, working_type
 from tinytensor._kernels.nn.sampling cimport (
     BORDER, CUBIC, LINEAR, NEAREST, REFLECTION, ZEROS, GridSample, plan_grid_sample,
 )

@@ -10,8 +10,7 @@ from tinytensor._core.shape cimport Layout, sizes_of
 from tinytensor._core.tensor cimport Tensor, data_of, new_empty, read_layout
 from tinytensor._engine.copy cimport row_major_as
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport FLOAT64, INT32, INT64, divide_up, is_float_type
-from tinytensor._kernels.gemm.gemm cimport working_type
+from tinytensor._kernels.elements cimport FLOAT64, INT32, INT64, divide_up, is_float_type, working_type
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._kernels.nn.resampling cimport Maxima, Resampling, Spans, plan_maxima, plan_resampling
 from tinytensor._kernels.nn.sampling cimport cubic_weight

@@ -4,8 +4,7 @@ from tinytensor._core.tensor cimport Tensor, data_of, data_or_null, step_of
 from tinytensor._engine.arguments cimport read_int_or_ints
 from tinytensor._engine.copy cimport row_major_as
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport MAX_DIMS
-from tinytensor._kernels.gemm.gemm cimport working_type
+from tinytensor._kernels.elements cimport MAX_DIMS, working_type
 from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.nn.convolution cimport Convolution, plan_convolution
 from tinytensor._kernels.nn.windows cimport Slide
