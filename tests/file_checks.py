@@ -1,18 +1,23 @@
 """What `save` and `load` must do in every format. A test class inherits these, and sets `suffix` and `dtypes`."""
 
 import errno
+import gc
 import gzip
 import io
+import itertools
 import os
 import re
 import signal
 import stat
 import struct
+import sys
 import tempfile
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 from support import WINDOWS, output_of, posix_only, python
@@ -45,9 +50,48 @@ def refused(path, cause, **options):
 
 
 def failing(code):
-    def fail(*arguments, **keywords):
-        raise OSError(code, os.strerror(code))
-    return fail
+    return mock.Mock(side_effect=OSError(code, os.strerror(code)))
+
+
+def access_list(*entries):
+    """Each entry is a kind, permissions and an id, as Linux stores them."""
+    return struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+
+
+def set_or_skip(path, name, value):
+    try:
+        os.setxattr(path, name, value)
+    except (AttributeError, OSError):
+        pytest.skip(f"the file system has no {name}")
+
+
+def interrupted_at_each_line(action, error):
+    """Run `action` again and again, and raise `error` at one line after another, as a signal handler could.
+
+    It yields what reached the caller, until a run gets to its end. Only the lines of the formats' code count.
+    """
+    for target in itertools.count():
+        lines = itertools.count()
+
+        def trace(frame, event, argument, lines=lines, target=target):
+            if "_serialization" not in frame.f_code.co_filename:
+                return None
+            if event == "line" and next(lines) == target:
+                raise error.with_traceback(None)
+            return trace
+
+        outcome, before = None, sys.gettrace()
+        sys.settrace(trace)
+        try:
+            action()
+        except BaseException as caught:
+            outcome = caught
+        finally:
+            sys.settrace(before)
+        if next(lines) <= target:
+            assert outcome is None and target > 20
+            return
+        yield outcome
 
 
 class Trickle(io.RawIOBase):
@@ -210,14 +254,87 @@ class AnyDestination:
 
     def test_an_access_control_list_is_kept(self, path):
         tt.save(tt.ones(1), path)
-        entries = (1, 6, -1), (2, 4, 1234), (4, 0, -1), (16, 4, -1), (32, 0, -1)  # user 1234 may read, the group not
-        acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
-        try:
-            os.setxattr(path, "system.posix_acl_access", acl)
-        except (AttributeError, OSError):
-            pytest.skip("the file system has no access control lists")
+        acl = access_list((1, 6, -1), (2, 4, 1234), (4, 0, -1), (16, 4, -1), (32, 0, -1))  # user 1234, not the group
+        set_or_skip(path, "system.posix_acl_access", acl)
         tt.save(tt.zeros(1), path)
         assert os.getxattr(path, "system.posix_acl_access") == acl
+
+    def test_the_folders_access_control_list_never_takes_effect(self, path):
+        tt.save(tt.ones(1), path)
+        path.chmod(0o640)
+        inherited = access_list((1, 7, -1), (2, 7, 1234), (4, 5, -1), (16, 7, -1), (32, 0, -1))
+        set_or_skip(path.parent, "system.posix_acl_default", inherited)
+        seen = []
+
+        def look(frame, event, argument):
+            for file in path.parent.iterdir():  # with a list, the group's bits are the most that it grants
+                seen.append((file == path, "system.posix_acl_access" in os.listxattr(file), file.stat().st_mode & 0o77))
+
+        sys.setprofile(look)
+        try:
+            tt.save(tt.zeros(1), path)
+        finally:
+            sys.setprofile(None)
+        assert set(seen) == {(True, False, 0o40), (False, True, 0), (False, False, 0), (False, False, 0o40)}
+
+    def test_an_extended_attribute_is_kept(self, path):
+        tt.save(tt.ones(1), path)
+        set_or_skip(path, "user.origin", b"the hub")
+        tt.save(tt.zeros(1), path)
+        assert os.getxattr(path, "user.origin") == b"the hub" and tt.load(path).item() == 0
+
+    @pytest.mark.parametrize("through", ["path", "file object"])
+    @pytest.mark.parametrize("length", [300, 600, 900])
+    def test_a_save_in_place_is_never_a_mixture(self, path, monkeypatch, through, length):
+        """A process can be killed between any two calls of the system."""
+        old, new = tt.ones(600), tt.full((length,), 2.0)
+        tt.save(old, path)
+        monkeypatch.setattr("tinytensor._serialization.replacing.should_replace", lambda *_: False)
+        monkeypatch.setattr("tinytensor._serialization.streams.CHUNK_BYTES", 500)
+        states = {}
+        sys.setprofile(lambda *_: states.setdefault(path.read_bytes()))
+        try:
+            with nullcontext(path) if through == "path" else open(path, "r+b", buffering=0) as target:
+                tt.save(new, target)
+        finally:
+            sys.setprofile(None)
+        outcomes = []
+        for state in states:
+            path.write_bytes(state)
+            try:
+                outcomes.append(tt.load(path).tolist())
+                assert outcomes[-1] in (old.tolist(), new.tolist())
+            except ValueError as error:
+                outcomes.append("interrupted" in str(error))
+        assert outcomes.count(True) >= 3
+        assert outcomes[-1] == new.tolist() or (through == "file object" and length < 600)  # old bytes then follow
+
+    def test_a_file_object_that_appends_wherever_it_stands(self, path):
+        path.write_bytes(b"old")
+        with open(path, "a+b") as file:
+            file.seek(0)
+            tt.save(tt.ones(1), file)
+            file.seek(3)
+            assert tt.load(file).item() == 1
+
+    @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
+    @pytest.mark.parametrize("kind", [ValueError, KeyError, TimeoutError, KeyboardInterrupt])
+    def test_a_signal_handlers_error_reaches_the_caller(self, path, kind):
+        error = kind("too late")
+        tt.save(tt.ones(1), path)
+        tt.load(path)
+        for action in lambda: tt.load(path), lambda: tt.save(tt.zeros(1), path):
+            for outcome in interrupted_at_each_line(action, error):
+                assert outcome is error and error.args == ("too late",) and not hasattr(error, "__notes__")
+                assert tt.load(path).item() in (0, 1)
+        gc.collect()  # unlike a signal, a tracer can come between a `with` block and its exit, and leave a file open
+
+    def test_damage_is_named_while_the_caller_handles_an_error(self, path):
+        path.write_bytes(b"damaged" * 9)
+        try:
+            raise LookupError
+        except LookupError:
+            refused(path, "")
 
     def test_a_folder_is_refused(self, path):
         with pytest.raises(OSError):
@@ -318,11 +435,45 @@ class AnyFormat(AnyDestination):
         assert old.tolist() == list(range(9))
         assert is_mapped(tt.load(path, mmap=True), path)
 
+    def test_what_is_more_than_values_is_refused(self, path):
+        noted, parameter = tt.ones(1), tt.nn.Parameter(tt.ones(1))
+        for plain in parameter, tt.nn.Buffer(noted):
+            tt.save(plain, path)
+        noted.persistent = parameter.scale = 0.5
+        for value, cause in (
+            (noted, "attribute 'persistent'"), (parameter, "attribute 'scale'"), (tt.empty(1, device="meta"), "meta"),
+            (tt.zeros(1).as_subclass(type("Mask", (tt.Tensor,), {})), "class Mask"),
+        ):
+            with pytest.raises(TypeError, match=cause):
+                tt.save(value, path)
+        assert tt.load(path).item() == 1
+
     def test_the_stored_tensor(self):
         assert properties(tt.load(STORED / f"tensor{self.suffix}")) == (tt.int16, (3, 2), [[0, 3], [1, 4], [2, 5]])
 
 
 class ManyTensors:
+    def test_the_attributes_of_a_dict_round_trip(self, path):
+        state = tt.nn.Sequential(*(tt.nn.BatchNorm1d(1) for _ in range(3))).state_dict()
+        state._metadata["0"]["note"] = "é" * 20_000  # more than one comment of a zip archive holds
+        state.metadata = {"licence": "MIT"}
+        tt.save(state, path)
+        loaded = tt.load(path)
+        assert loaded == state and vars(loaded) == vars(state)
+        tt.save(dict(state), path)
+        assert type(tt.load(path)) is dict
+
+    @pytest.mark.parametrize("value", [(1, 2), {1: 2}, {(1,): 2}, b"", tt.ones(2)], ids=repr)
+    def test_an_attribute_of_a_dict_that_would_change_is_refused(self, path, value):
+        state = OrderedDict(a=tt.ones(1))
+        state.extra = value
+        with pytest.raises(TypeError, match="attribute 'extra'"):
+            tt.save(state, path)
+
+    def test_the_stored_attributes(self):
+        loaded = tt.load(STORED / f"attributes{self.suffix}")
+        assert loaded == {"a": 1} and vars(loaded) == {"_metadata": {"": {"version": 2}}, "metadata": {"é": "text"}}
+
     def test_any_key_round_trips(self, path):
         keys = ["file", "allow_pickle", "a/b", "/a", "a/", "..", "a\\b", "a", "a.npy", "A", "", " \n\"", "重み🙂"]
         for chosen in (keys, ["arr_0"], ["tensor"], []):

@@ -44,13 +44,26 @@ from tinytensor._ops.creation.legacy import (
     ShortTensor,
 )
 from tinytensor._ops.random.generator import Generator, default_generator
-from tinytensor._saving import load, save
-from tinytensor._serialization import _load_error  # and this
-from tinytensor._serialization.pickling import _rebuild_tensor  # and this
+from tinytensor._serialization import _load_error  # pickles name it
+from tinytensor._serialization.api import load, save
+from tinytensor._serialization.pickling import _rebuild_tensor  # pickles name it
 from tinytensor._tensor import Tensor
 
 # isort: split
-from tinytensor import array_api, cuda, distributions, fft, linalg, nn, return_types, signal, special, testing, utils
+from tinytensor import (
+    array_api,
+    cuda,
+    distributions,
+    fft,
+    linalg,
+    nn,
+    return_types,
+    serialization,
+    signal,
+    special,
+    testing,
+    utils,
+)
 
 __version__ = "0.1.0"
 

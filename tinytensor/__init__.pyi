@@ -72,12 +72,13 @@ from tinytensor._limits import iinfo as iinfo
 from tinytensor._modes import inference_mode as inference_mode
 from tinytensor._core.device import layout as layout
 from tinytensor import linalg as linalg
-from tinytensor._saving import load as load
+from tinytensor._serialization.api import load as load
 from tinytensor._core.device import memory_format as memory_format
 from tinytensor import nn as nn
 from tinytensor._modes import no_grad as no_grad
 from tinytensor import return_types as return_types
-from tinytensor._saving import save as save
+from tinytensor._serialization.api import save as save
+from tinytensor import serialization as serialization
 from tinytensor._modes import set_grad_enabled as set_grad_enabled
 from tinytensor import signal as signal
 from tinytensor import special as special
@@ -132,17 +133,17 @@ __all__ = [
     "renorm", "repeat_interleave", "reshape", "resize_as_", "resolve_conj", "resolve_neg", "result_type",
     "return_types", "rms_norm", "roll", "rot90", "round", "row_stack", "rrelu", "rrelu_", "rsqrt", "rsub", "save",
     "scalar_tensor", "scatter", "scatter_add", "scatter_reduce", "searchsorted", "seed", "select", "select_scatter",
-    "selu", "selu_", "set_cache_limit", "set_default_device", "set_default_dtype", "set_float32_matmul_precision",
-    "set_flush_denormal", "set_grad_enabled", "set_num_interop_threads", "set_num_threads", "set_printoptions",
-    "set_rng_state", "sgn", "short", "sigmoid", "sign", "signal", "signbit", "sin", "sinc", "sinh", "slice_scatter",
-    "slogdet", "softmax", "sort", "special", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std",
-    "std_mean", "stft", "strided", "sub", "subtract", "sum", "svd", "swapaxes", "swapdims", "t", "take",
-    "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tensordot", "testing", "threshold", "threshold_",
-    "tile", "topk", "trace", "transpose", "trapezoid", "trapz", "tril", "tril_indices", "triu", "triu_indices",
-    "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique",
-    "unique_consecutive", "unpack", "unravel_index", "unsqueeze", "use_deterministic_algorithms", "utils", "vander",
-    "var", "var_mean", "vdot", "view_as_complex", "view_as_real", "vsplit", "vstack", "where", "xlogy", "zero_",
-    "zeros", "zeros_like"
+    "selu", "selu_", "serialization", "set_cache_limit", "set_default_device", "set_default_dtype",
+    "set_float32_matmul_precision", "set_flush_denormal", "set_grad_enabled", "set_num_interop_threads",
+    "set_num_threads", "set_printoptions", "set_rng_state", "sgn", "short", "sigmoid", "sign", "signal", "signbit",
+    "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax", "sort", "special", "split", "split_with_sizes",
+    "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft", "strided", "sub", "subtract", "sum", "svd",
+    "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tensordot",
+    "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose", "trapezoid", "trapz", "tril",
+    "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind",
+    "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unravel_index", "unsqueeze",
+    "use_deterministic_algorithms", "utils", "vander", "var", "var_mean", "vdot", "view_as_complex", "view_as_real",
+    "vsplit", "vstack", "where", "xlogy", "zero_", "zeros", "zeros_like"
 ]
 
 bfloat16: dtype

@@ -146,6 +146,8 @@ def check_contents(loaded: object) -> None:
             continue
         seen.add(id(value))
         if isinstance(value, tt.Tensor):
+            pending += vars(value).values()
+            value = tt.detach(value)  # an attribute may hide a method
             if value.numel():
                 reach = sum((size - 1) * stride for size, stride in zip(value.shape, value.stride(), strict=True))
                 end = (value.storage_offset() + reach + 1) * value.element_size()
@@ -156,9 +158,9 @@ def check_contents(loaded: object) -> None:
         elif isinstance(value, list | tuple | set | frozenset):
             pending += value
         else:
-            is_ours = isinstance(value, tt.UntypedStorage | tt.dtype | tt.device | tt.layout)
+            is_ours = isinstance(value, tt.UntypedStorage | tt.dtype | tt.device | tt.layout | np.ndarray)
             is_name = getattr(value, "__module__", "").startswith(("tinytensor.", "_codecs")) or isinstance(value, type)
-            assert is_ours or (is_name and type(value).__name__ != "LeftOut"), f"it gave a {type(value).__name__}"
+            assert is_ours or is_name, f"it gave a {type(value).__name__}"
 
 
 def check(data: bytes, path: Path) -> None:

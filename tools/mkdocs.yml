@@ -76,6 +76,7 @@ nav:
           - distributions: api/distributions.md
           - compat: api/compat.md
           - testing: api/testing.md
+          - serialization: api/serialization.md
           - cuda: api/cuda.md
   - Internals:
       - architecture.md

@@ -149,8 +149,13 @@ def test_the_stored_pickle_of_a_subclass_loads():
     assert (type(noted), noted.note, noted.tolist()) == (tt.Tensor, "n", [3])
 
 
-def test_a_file_holds_the_values_of_a_subclass():
-    file = io.BytesIO()
-    tt.save({"w": Parameter(tt.ones(2))}, file)
-    loaded = tt.load(io.BytesIO(file.getvalue()))["w"]
-    assert type(loaded) is tt.Tensor and loaded.tolist() == [1, 1]
+@pytest.mark.parametrize("cls", [Parameter, Bare, Slotted])
+def test_a_file_keeps_the_class_and_attributes(cls):
+    tensor = tt.ones(2).as_subclass(cls)
+    tensor.unit, tensor.note = "m", 1
+    tt.save({"w": tensor}, file := io.BytesIO())
+    with pytest.raises(pickle.UnpicklingError, match=f"{cls.__name__}.*add_safe_globals"):
+        tt.load(io.BytesIO(file.getvalue()))
+    with tt.serialization.safe_globals([cls]):
+        loaded = tt.load(io.BytesIO(file.getvalue()))["w"]
+    assert (type(loaded), loaded.unit, loaded.note, loaded.tolist()) == (cls, "m", 1, [1, 1])

@@ -45,11 +45,25 @@ def test_to_and_from_pytorch(path, mmap):
         assert properties(back[dtype]) == properties(tensor.t())
 
 
-def test_the_librarys_small_floats_are_left_out(path):
+def test_a_dtype_that_we_lack_is_refused(path):
     torch, library = pytest.importorskip("torch"), pytest.importorskip("safetensors.torch")
-    names = "float8_e4m3fn", "float8_e5m2", "float8_e8m0fnu", "float4_e2m1fn_x2"
-    small = {name: torch.zeros(2, 4, dtype=torch.uint8).view(getattr(torch, name)) for name in names}
-    library.save_file(small | {"scale": torch.ones(1)}, path)
-    with pytest.warns(UserWarning) as caught:
-        assert tt.load(path) == {"scale": tt.ones(1)}
-    assert all(repr(name) in str(caught[0].message) for name in names)
+    library.save_file({"packed": torch.zeros(2, 4, dtype=torch.uint8).view(torch.float4_e2m1fn_x2)}, path)
+    with pytest.raises(ValueError, match="'packed' is of dtype 'F4'"):
+        tt.load(path)
+
+
+def test_the_metadata_survives(path):
+    from safetensors import safe_open
+    from safetensors.numpy import save_file
+
+    def metadata():
+        with safe_open(path, "np") as file:
+            return file.metadata()
+
+    theirs = {"format": "np", "licence": "é"}
+    save_file({"a": np.ones(1)}, path, theirs)
+    loaded = tt.load(path)
+    tt.save(loaded, path)
+    assert loaded.metadata == metadata() == theirs
+    tt.save(tt.nn.Linear(1, 1).state_dict(), path)
+    assert metadata()["format"] == "pt"

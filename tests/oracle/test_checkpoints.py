@@ -27,7 +27,9 @@ def described(value, storages=None):
     if isinstance(value, torch.Tensor | tt.Tensor):
         number = storages.setdefault(value.untyped_storage().data_ptr(), len(storages))
         layout = tuple(value.shape), value.stride(), value.storage_offset()
-        return described(value.dtype), layout, value.tolist(), number
+        attributes = {name: item for name, item in vars(value).items() if name != "requires_grad"}
+        state = type(value).__name__, described(attributes, storages)
+        return described(value.dtype), layout, value.tolist(), number, state
     if isinstance(value, dict):
         items = [(key, described(item, storages)) for key, item in value.items()]
         return type(value), items, getattr(value, "_metadata", None)
@@ -90,6 +92,7 @@ def test_a_training_checkpoint(path, zipped):
     optimizer.step()
     tagged, parameter = torch.ones(2, requires_grad=True), torch.nn.Parameter(torch.ones(3))
     tagged.note = parameter.note = "an attribute"
+    parameter.scale = torch.ones(3)[1:]
     theirs = [part.state_dict() for part in (model, optimizer, scheduler)]
     theirs += [list(model.parameters()), tagged, parameter, torch.nn.Buffer(torch.ones(1)), torch.get_rng_state()]
     torch.save(theirs, path, _use_new_zipfile_serialization=zipped)
@@ -98,6 +101,7 @@ def test_a_training_checkpoint(path, zipped):
     tt.save(ours, path)
     back = torch.load(path, weights_only=True)
     assert described(back) == described(theirs) and not model.load_state_dict(back[0]).missing_keys
+    assert [each.requires_grad for each in back[4:]] == [True, True, False, False]
 
 
 @both_formats
@@ -105,11 +109,32 @@ def test_lazy_views_and_bare_storages(path, zipped):
     z = torch.tensor([1 + 2j, 3 - 4j])
     views = [z, z.conj(), z.conj()[1:], z.clone().conj().imag]
     with warnings.catch_warnings(action="ignore"):  # typed storages are deprecated
-        storages = [torch.tensor([1], dtype=torch.int16).storage(), torch.UntypedStorage([7, 8])]
+        storages = [torch.tensor([1, 0], dtype=torch.uint8).storage(), torch.UntypedStorage([7, 8])]
         torch.save((views, storages), path, _use_new_zipfile_serialization=zipped)
     ours, storages = tt.load(path)
     assert [each.tolist() for each in ours] == [each.tolist() for each in views]
     assert [each.tolist() for each in storages] == [[1, 0], [7, 8]]
+    with warnings.catch_warnings(action="ignore"):
+        torch.save(torch.ones(1).storage(), path, _use_new_zipfile_serialization=zipped)
+    with pytest.raises(RuntimeError, match="storage of .*float32 by itself"):
+        tt.load(path)
+
+
+@pytest.mark.parametrize("protocol", [2, 4])
+def test_the_legacy_format_to_pytorch(path, protocol):
+    ours = checkpoint(tt)
+    tt.save(ours, path, pickle_protocol=protocol, _use_new_zipfile_serialization=False)
+    assert not zipfile.is_zipfile(path) and described(tt.load(path)) == described(ours)
+    assert described(torch.load(path, weights_only=protocol == 2)) == described(ours)
+
+
+def test_nesting_as_deep_as_pytorch_writes(path):
+    nested = None
+    for _ in range(400):
+        nested = {"inner": nested}
+    torch.save(nested, path)
+    tt.save(tt.load(path), path)
+    assert torch.load(path) == nested
 
 
 def test_a_big_endian_archive_loads_as_in_pytorch(path):
@@ -122,11 +147,15 @@ def test_a_big_endian_archive_loads_as_in_pytorch(path):
     assert described(tt.load(path)) == described(torch.load(path))
 
 
-def test_every_dtype_of_pytorchs_loads_or_is_left_out(path):
-    dtypes = {str(value): value for value in vars(torch).values() if isinstance(value, torch.dtype)}
-    torch.save(dtypes | {"packed": torch.ones(2).to(torch.float8_e5m2), "scale": torch.ones(1)}, path)
-    with pytest.warns(UserWarning, match=r"'packed' \(float8_e5m2\)"):
-        assert set(tt.load(path)) == {"scale", *(f"torch.{dtype}" for dtype in DTYPES)}
+def test_every_dtype_of_pytorchs_loads_or_is_refused_by_name(path):
+    for dtype in {value for value in vars(torch).values() if isinstance(value, torch.dtype)}:
+        torch.save(dtype, path)
+        name = str(dtype).removeprefix("torch.")
+        if hasattr(tt, name):
+            assert tt.load(path) is getattr(tt, name)
+        else:
+            with pytest.raises(RuntimeError, match=f"{name}, a dtype that tinytensor lacks"):
+                tt.load(path)
 
 
 @pytest.mark.filterwarnings("ignore")

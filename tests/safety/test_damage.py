@@ -61,7 +61,8 @@ def flipped(data):
 def summary(loaded):
     tensors = loaded if isinstance(loaded, dict) else {"a": loaded}
     for each in tensors.values():
-        check_inside_storage(each)
+        if not isinstance(each, np.ndarray):
+            check_inside_storage(each)
     return {key: (tensor.dtype, tensor.shape, bytes(tensor)) for key, tensor in tensors.items()}
 
 
@@ -160,7 +161,7 @@ def test_an_archive_that_backs_a_lying_header_is_refused(tmp_path, compression, 
 
 @both_ways
 def test_what_only_looks_like_damage_is_read(tmp_path, mmap):
-    assert load(tmp_path / "a.npy", npy() + npy((1,), data=bytes(4)), mmap) == load(tmp_path / "a.npy", npy(), mmap)
+    assert load(tmp_path / "a.npy", npy() + b"padding", mmap) == load(tmp_path / "a.npy", npy(), mmap)
     np.savez_compressed(tmp_path / "a.npz", a=np.zeros(10**6))
     assert tt.equal(tt.load(tmp_path / "a.npz", mmap=mmap)["a"], tt.zeros(10**6, dtype=tt.float64))
 
@@ -270,7 +271,7 @@ def test_a_legacy_storage_is_never_left_unread(tmp_path):
 @pytest.mark.parametrize("make", [zipped, legacy])
 def test_a_large_truncated_checkpoint_is_refused_before_it_is_read(tmp_path, make):
     keys, count = "0123456789", 1 << 20
-    data = make([storage(key, count) for key in keys], dict.fromkeys(keys, (count, bytes(4 * count))))
+    data = make([tensor(storage(key, count)) for key in keys], dict.fromkeys(keys, (count, bytes(4 * count))))
     assert load_checkpoint(tmp_path / "a.pt", data)
     data = data[:-9]
     with within_memory():

@@ -2,7 +2,6 @@
 
 import io
 import struct
-import tracemalloc
 import zipfile
 
 import numpy as np
@@ -14,7 +13,6 @@ import tinytensor as tt
 MANY = 10_000
 AGAIN = Raw(b"h\1")
 COLLIDING = [i * (2**61 - 1) for i in range(MANY)]
-FLOAT8 = name("torch.float8_e5m2")
 
 
 def load(data):
@@ -81,25 +79,6 @@ def test_what_is_long_and_can_be_used_again_for_nothing_is_refused(kind):
         load(zipped([REUSABLE[kind]]))
 
 
-@pytest.fixture
-def within_memory():
-    tracemalloc.start()
-    yield lambda: tracemalloc.get_traced_memory()[1] < 16 << 20
-    tracemalloc.stop()
-
-
-def test_the_path_to_what_is_left_out_stays_short(within_memory):
-    nested = Raw((b"}" + AGAIN) * 400 + opcodes({10**5000: FLOAT8}) + b"s" * 400)
-    with pytest.warns(UserWarning, match=r"<key 0>\] \(float8_e5m2\)"):
-        load(zipped([remembered("k" * 500), nested]))
-    assert within_memory()
-
-
-def test_a_key_that_holds_what_is_left_out_goes_too():
-    with pytest.warns(UserWarning, match="float8_e5m2"):
-        assert load(zipped({(1, FLOAT8): 2, FLOAT8: 3, None: None, (4,): 5})) == {None: None, (4,): 5}
-
-
 def npy(header):
     return b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header.encode() + bytes(8)
 
@@ -116,8 +95,7 @@ def test_a_header_that_numpy_or_python_cannot_survive_is_refused(descr):
 def test_unusual_headers_are_read():
     assert load(npy("{'descr': '<f4', 'fortran_order': False, 'shape': (1L, 2L), }")).shape == (1, 2)
     np.savez(file := io.BytesIO(), a=np.ones(1), b=np.zeros(1, [("speed [m/s]", "f4"), ("when", "M8[s]")]))
-    with pytest.warns(UserWarning, match="speed"):
-        assert list(load(file.getvalue())) == ["a"]
+    assert load(file.getvalue())["b"].dtype.names == ("speed [m/s]", "when")
 
 
 def archive(member, compression, **lies):

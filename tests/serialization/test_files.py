@@ -2,7 +2,6 @@
 
 import io
 import pickle
-import re
 import zipfile
 
 import numpy as np
@@ -102,29 +101,59 @@ def test_bad_headers(file_of, data, cause, mmap):
     refused(file_of(data), cause, mmap=mmap)
 
 
-def check_left_out(path, dtype, **options):
-    """A file of one array has no rest to load."""
-    if path.suffix == ".npy":
-        refused(path, f"only .*{re.escape(dtype)}", **options)
-    else:
-        with pytest.warns(UserWarning, match=rf"a\.npz.*'a' \({re.escape(dtype)}\)"):
-            assert tt.load(path, **options) == {}
+ONLY_NUMPYS = [
+    np.array([["ash", "é🙂"], ["", "elm"]]), np.array([["a", "b", "c"], ["d", "e", "f"]], ">U2").T, np.array([b"a\0b"]),
+    np.array("2020-02-29T12", "M8[s]"), np.array([3, "NaT"], "m8[ms]"), np.zeros((0, 2), "U3"), np.zeros(3, "V2"),
+    np.array([(1.5, ("é", [1, 2]))], np.dtype([("x", ">f4"), ("y", [("s", "U1"), ("v", "i8", 2)])], align=True)),
+]
+
+
+def facts(array):
+    return type(array), array.dtype, array.shape, array.flags.f_contiguous, repr(array.tolist())
 
 
 @both_ways
-@pytest.mark.parametrize("dtype", ["<U1", "S4", "V2", "datetime64[s]", [("x", "<f4")]], ids=str)
-def test_a_dtype_that_we_lack(file_of, dtype, mmap):
-    stream = io.BytesIO()
-    np.save(stream, np.zeros(3, dtype))
-    check_left_out(file_of(stream.getvalue()), str(np.dtype(dtype)), mmap=mmap)
+@pytest.mark.parametrize("array", ONLY_NUMPYS, ids=lambda array: array.dtype.str)
+def test_a_dtype_that_only_numpy_has_comes_as_its_array_and_is_saved_back(file_of, array, mmap):
+    np.save(stream := io.BytesIO(), array)
+    path = file_of(stream.getvalue())
+    loaded = tt.load(path, mmap=mmap)
+    tt.save(loaded, copy := path.with_stem("copy"))
+    back = np.load(io.BytesIO(copy.read_bytes()))
+    if path.suffix == ".npz":
+        loaded, back = loaded["a"], back["a"]
+    assert facts(loaded) == facts(back) == facts(array) and loaded.flags.writeable != mmap
 
 
-@both_ways
-@pytest.mark.parametrize("savez", [np.savez, np.savez_compressed])
-def test_the_rest_of_an_archive_loads(tmp_path, savez, mmap):
-    savez(tmp_path / "a.npz", before=np.array(1), names=np.array(["ash"]), any=np.array([None]), after=np.array(2))
-    with pytest.warns(UserWarning, match=r"'names' \(<U3\), 'any' \(object\)"):
-        assert tt.load(tmp_path / "a.npz", mmap=mmap) == {"before": 1, "after": 2}
+def test_a_member_that_is_no_array_comes_as_bytes_and_is_saved_back(tmp_path):
+    np.savez(path := tmp_path / "a.npz", ids=np.array(7))
+    np.save(stream := io.BytesIO(), np.array(8))
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.mkdir("notes")
+        for name, data in {"notes/README": b"text", "empty": b"", "unsuffixed": stream.getvalue()}.items():
+            archive.writestr(name, data)
+    expected = {"ids": 7, "notes/README": b"text", "empty": b"", "unsuffixed": 8}
+    assert tt.load(path) == expected
+    tt.save(tt.load(path), path)
+    with np.load(path) as archive:
+        assert dict(archive) == expected
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+@pytest.mark.parametrize(("names", "cause"), [
+    (["a.npy", "a.npy"], "two members called 'a.npy'"), (["a.npy", "a"], "two members for the key 'a'"),
+])
+def test_a_key_with_two_values_is_refused(tmp_path, names, cause):
+    with zipfile.ZipFile(tmp_path / "a.npz", "w") as archive:
+        for number, name in enumerate(names):
+            archive.writestr(name, npy_bytes((), "u1", bytes([number])))
+    refused(tmp_path / "a.npz", cause)
+
+
+def test_an_archive_without_an_array_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.npz", "w") as archive:
+        archive.writestr("README", "text")
+    refused(tmp_path / "a.npz", "neither")
 
 
 @both_ways
@@ -136,6 +165,7 @@ def test_arrays_in_a_row_and_trailing_bytes(tmp_path, mmap):
         file.seek(0)
         assert [tt.load(file, mmap=mmap).tolist() for _ in range(2)] == [[0, 1, 2], [0, 1]]
         assert file.read() == b"padding"
+    refused(tmp_path / "a.npy", "several saves in a row", mmap=mmap)
 
 
 def test_more_members_than_a_plain_archive_counts(tmp_path):
@@ -144,15 +174,26 @@ def test_more_members_than_a_plain_archive_counts(tmp_path):
         assert len(archive) == 65_536 and archive["65535"] == 1
 
 
-def test_an_object_array_is_never_unpickled(file_of, tmp_path):
+def test_an_object_array_is_unpickled_only_if_trusted(file_of, tmp_path):
     class Tripwire:
         def __reduce__(self):
             return (tmp_path / "tripped").touch, ()
 
     stream = io.BytesIO()
     np.save(stream, np.array([Tripwire()]))
-    check_left_out(file_of(stream.getvalue()), "object", weights_only=False)
+    path = file_of(stream.getvalue())
+    refused(path, "object array.*weights_only=False")
     assert not (tmp_path / "tripped").exists()
+    tt.load(path, weights_only=False)
+    assert (tmp_path / "tripped").exists()
+
+
+def test_an_object_array_is_saved_as_numpy_does(tmp_path):
+    array = np.array([[None, {"a": 1}]])
+    tt.save({"any": array}, path := tmp_path / "a.npz")
+    refused(path, "'any.npy'.*object array")
+    with np.load(path, allow_pickle=True) as archive:
+        assert facts(archive["any"]) == facts(tt.load(path, weights_only=False)["any"]) == facts(array)
 
 
 def test_a_flipped_bit_in_an_archive_is_noticed(tmp_path):
@@ -169,6 +210,12 @@ def test_a_flipped_bit_in_an_archive_is_noticed(tmp_path):
     ({"w": tt.ones(1)}, "a.npy", TypeError, r"one tensor; use \.npz"),
     ([tt.ones(1)], "a.npz", TypeError, "not list"),
     ({"w": {"v": tt.ones(1)}}, "a.npz", TypeError, "'w' must be a Tensor, not dict"),
+    ({"m": np.ma.array([1], mask=[True])}, "a.npz", TypeError, "'m' is of the class MaskedArray"),
+    (np.zeros(1, np.dtype("S1", metadata={"encoding": "utf-8"})), "a.npy", TypeError, "cannot hold whole"),
+    ({"text": b""}, "a.npz", TypeError, "only beside an array"),
+    ({"w": tt.ones(1), "w.npy": b""}, "a.npz", ValueError, "'w.npy' would load as something else"),
+    ({"w": tt.ones(1), "v": npy_bytes((0,))}, "a.npz", ValueError, "'v' would load as something else"),
+    (tt.nn.ReLU().state_dict(), "a.npz", ValueError, "no room for the dict's _metadata"),
     ({1: tt.ones(1)}, "a.npz", TypeError, "key 1"),
     ({"\udc80": tt.ones(1)}, "a.npz", ValueError, "UTF-8"),
     ({"a\0b": tt.ones(1)}, "a.npz", ValueError, "NUL"),
@@ -190,14 +237,12 @@ def test_pytorchs_arguments():
     assert tt.equal(tt.load(path, lambda storage, location: storage, mmap=None, weights_only=None), tt.load(path))
 
 
-def test_the_file_is_given_once_by_either_name(tmp_path):
+def test_the_file_is_a_path_or_a_binary_file_object(tmp_path):
     path = tmp_path / "a.npy"
     tt.save(obj=tt.ones(1), f=path)
-    assert tt.load(path=path).item() == 1
-    tt.save(obj=tt.zeros(1), path=path)
-    assert tt.load(f=path).item() == 0
-    for arguments in {}, {"f": path, "path": path}, {"f": 3}, {"f": io.StringIO()}:
+    assert tt.load(f=path).item() == 1
+    for wrong in None, 3, io.StringIO():
         with pytest.raises(TypeError, match="load: "):
-            tt.load(**arguments)
+            tt.load(wrong)
         with pytest.raises(TypeError, match="save: "):
-            tt.save(tt.ones(1), **arguments)
+            tt.save(tt.ones(1), wrong)

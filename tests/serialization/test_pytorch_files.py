@@ -10,13 +10,12 @@ import tarfile
 import tracemalloc
 import weakref
 import zipfile
-from argparse import Namespace
-from collections import Counter, OrderedDict, namedtuple
+from collections import Counter, OrderedDict
 
 import numpy as np
 import pytest
 from file_checks import STORED, AnyDestination, is_mapped, properties, refused
-from pytorch_files import Raw, call, legacy, name, storage, tensor, zipped
+from pytorch_files import Raw, call, legacy, name, opcodes, storage, tensor, zipped
 from support import DTYPES, allocations, output_of
 
 import tinytensor as tt
@@ -24,7 +23,6 @@ import tinytensor as tt
 both_ways = pytest.mark.parametrize("mmap", [False, True], ids=["read", "mapped"])
 both_formats = pytest.mark.parametrize("make", [zipped, legacy])
 both_unpicklers = pytest.mark.parametrize("weights_only", [True, False], ids=["restricted", "trusting"])
-Pair = namedtuple("Pair", "first second")
 
 
 class TestPt(AnyDestination):
@@ -205,7 +203,7 @@ def test_map_location(load, make):
 def test_only_a_trusted_file_runs_code(load, make, tmp_path):
     marker = tmp_path / "marker"
     data = make([tensor(), call("os.mkdir", str(marker))])
-    for options in {}, {"weights_only": None}, {"pickle_module": pickle}:
+    for options in {}, {"weights_only": None}, {"weights_only": True}:
         with pytest.raises(pickle.UnpicklingError, match=r"model\.pt.*os\.mkdir.*weights_only=False"):
             load(data, **options)
     assert not marker.exists()
@@ -227,26 +225,70 @@ def test_the_names_in_a_trusted_file(load):
         load(zipped(name("my_models.Net")), weights_only=False)
 
 
-FLOAT8 = tensor(storage(count=8, cls="torch.storage.UntypedStorage"), dtype="float8_e4m3fn")
-EIGHT_BYTES = {"0": (8, bytes(8))}
-
-
+@both_unpicklers
 @both_formats
-def test_a_dtype_that_we_lack_is_left_out(load, make):
-    parameter = call("torch._utils._rebuild_parameter", FLOAT8, False, None)
-    value = {"model": {"w": parameter, "n": 1}, "list": [FLOAT8, 2], "tuple": (3, (FLOAT8,)), "d": name("torch.bits8")}
-    with pytest.warns(UserWarning, match=r"'model'\['w'\] \(float8_e4m3fn\), 'list'\[0\].*'tuple'\[1\]\[0\]") as caught:
-        assert load(make(value, EIGHT_BYTES)) == {"model": {"n": 1}, "list": [None, 2], "tuple": (3, (None,))}
-    assert [warning.filename for warning in caught] == [__file__]
-    with pytest.raises(ValueError, match="only a tensor of float8_e4m3fn"):
-        load(make(FLOAT8, EIGHT_BYTES))
+def test_a_dtype_that_we_lack_is_refused(load, make, weights_only):
+    packed = tensor(storage(count=8, cls="torch.storage.UntypedStorage"), dtype="float4_e2m1fn_x2")
+    with pytest.raises(ValueError, match="torch.float4_e2m1fn_x2, a dtype that tinytensor lacks"):
+        load(make({"w": packed, "n": 1}, {"0": (8, bytes(8))}), weights_only=weights_only)
 
 
-def test_it_is_left_out_of_a_trusted_files_objects_too(load):
-    value = [call(f"{__name__}.Pair", FLOAT8, 1), Raw(call("argparse.Namespace") + b"}Vw\n" + FLOAT8 + b"sb")]
-    with pytest.warns(UserWarning, match=r"\[1\]\.w"):
-        pair, namespace = load(zipped(value, EIGHT_BYTES), weights_only=False)
-    assert (pair.first, pair.second, namespace) == (None, 1, Namespace(w=None))
+def with_attributes(state):
+    arguments = storage(), 0, (2,), (1,), False, None
+    rebuild = name("torch._utils._rebuild_tensor_v2")
+    return call("torch._tensor._rebuild_from_type_v2", rebuild, name("torch.Tensor"), arguments, state)
+
+
+def test_which_attributes_a_file_may_set(load):
+    assert vars(load(zipped(with_attributes({"mean": 0.5, "_note": None})))) == {"mean": 0.5, "_note": None}
+    for state in {"__array_interface__": {}}, {"clone": name("builtins.bytearray")}:
+        with pytest.raises(ValueError, match="replaces a tensor's .* needs weights_only=False"):
+            load(zipped(with_attributes(state)))
+        assert list(vars(load(zipped(with_attributes(state)), weights_only=False))) == list(state)
+    for attribute in "data", "__class__", "__dict__":
+        with pytest.raises(ValueError, match=f"'{attribute}', which is a property"):
+            load(zipped(with_attributes({attribute: tensor()})))
+    many = Raw(opcodes(dict.fromkeys(map(str, range(2000)))) + b"q\xff")
+    with pytest.raises(ValueError, match="far more than it holds"):
+        load(zipped([many, *[with_attributes(Raw(b"h\xff"))] * 200]))
+
+
+def test_an_attribute_that_leads_back_to_its_tensor(path):
+    weight = tt.ones(1)
+    weight.owner = owner = [weight]
+    tt.save(owner, path)
+    loaded = tt.load(path)
+    assert loaded[0].owner is loaded
+    with pytest.raises(ValueError, match="leads back to it"):
+        tt.save(weight, path)
+
+
+@pytest.mark.parametrize("protocol", [1, 2, 5])
+def test_deep_nesting_is_pickled_as_shallow_nesting_is(path, protocol):
+    loop = ([],)
+    loop[0].append(loop)
+    inner = [tt.nn.Parameter(tt.ones(2)), OrderedDict(a={1}), b"\xff" * 70_000, "é" * 70_000, tt.Size([1]), loop]
+    nested = inner
+    for _ in range(2000):
+        nested = {"next": [(OrderedDict(next=nested, inner=inner),)]}
+    tt.save(nested, path, pickle_protocol=protocol)
+    for weights_only in True, False:
+        loaded = tt.load(path, weights_only=weights_only)
+        shared = loaded["next"][0][0]["inner"]
+        for _ in range(2000):
+            loaded = loaded["next"][0][0]["next"]
+        assert loaded is shared and repr(loaded) == repr(inner) and loaded[-1][0][0] is loaded[-1]
+
+
+def test_endless_nesting_is_refused(path, monkeypatch):
+    monkeypatch.setattr("tinytensor._serialization.pytorch.nesting.DEEPEST", 5000)
+
+    class Endless:
+        def __reduce__(self):
+            return set, (Endless(),)
+
+    with pytest.raises(RecursionError, match="nested more than"):
+        tt.save(Endless(), path)
 
 
 def tar():
@@ -294,9 +336,20 @@ def test_a_large_checkpoint_needs_no_memory_but_its_own(load, make, threads):
     assert np.array_equal(loaded.numpy(), array) and tt.memory_stats()["cached_bytes"] < 1 << 20
 
 
-def test_legacy_saves_in_a_row():
+def test_legacy_saves_in_a_row(load):
     stream = io.BytesIO(legacy([1, tensor()]) + legacy([2, tensor()]) + b"rest")
     assert [tt.load(stream)[0], tt.load(stream)[0], stream.read()] == [1, 2, b"rest"]
+    with pytest.raises(ValueError, match="several saves in a row"):
+        load(stream.getvalue())
+
+
+def test_new_data_under_an_old_directory_is_refused(load):
+    old, new = io.BytesIO(), io.BytesIO()
+    tt.save([tt.ones(1), tt.ones(1)], old)
+    tt.save([tt.zeros(1), tt.zeros(1)], new)
+    cut = new.getvalue().index(b"archive/data/1") - 30
+    with pytest.raises(ValueError, match="directory is wrong about 'archive/data/0'"):
+        load(new.getvalue()[:cut] + old.getvalue()[cut:])
 
 
 def test_neither_numpy_nor_pytorch_is_imported():

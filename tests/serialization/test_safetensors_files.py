@@ -36,11 +36,12 @@ def test_data_at_any_alignment(path, code, dtype, padding, mmap):
 def test_bad_headers(path):
     write_by_hand(path, "F32", [10**12], bytes(4), claimed=4 * 10**12)
     refused(path, "truncated")
-    write_by_hand(path, "F8_E4M3", [1], bytes(1))
-    with pytest.warns(UserWarning, match=r"'a' \(F8_E4M3\)"):
-        assert tt.load(path) == {}
-    write_by_hand(path, "G32", [1], bytes(4))
-    refused(path, "'a' is of dtype 'G32'")
+    write_by_hand(path, "F4", [2], bytes(1))
+    refused(path, "'a' is of dtype 'F4', which tinytensor lacks")
+    entries = [json.dumps({"dtype": code, "shape": [], "data_offsets": [0, 1]}) for code in ("U8", "I8")]
+    header = '{{"a": {}, "a": {}}}'.format(*entries).encode()
+    path.write_bytes(len(header).to_bytes(8, "little") + header + bytes(1))
+    refused(path, "'a' has two values")
     path.write_bytes(b"\xff" * 99)
     refused(path, "header too large")
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections import OrderedDict
 
 import numpy as np
 import pytest
@@ -27,7 +28,7 @@ def write(index, weight_map, encoding="utf-8"):
 def test_the_shards_are_merged_in_the_order_of_the_index(index, suffix, encoding, mmap):
     one, two = f"1.{suffix}", f"2.{suffix}"
     tt.save({"a": tt.tensor(1), "c": tt.tensor(3), "unlisted": tt.tensor(4)}, index.with_name(one))
-    tt.save({"b": tt.tensor(2), "a": tt.tensor(-1)}, index.parent.with_name("blob." + suffix))
+    tt.save({"b": tt.tensor(2), "a": tt.tensor(1)}, index.parent.with_name("blob." + suffix))
     if WINDOWS:  # where a link takes a privilege
         index.parent.with_name("blob." + suffix).rename(index.with_name(two))
     else:
@@ -38,11 +39,31 @@ def test_the_shards_are_merged_in_the_order_of_the_index(index, suffix, encoding
             assert list(loaded.items()) == [("a", 1), ("b", 2), ("c", 3), ("unlisted", 4)]
 
 
-def test_a_dtype_that_we_lack_is_left_out(index):
+def test_text_is_kept(index):
     np.savez(index.with_name("1.npz"), a=np.ones(1), names=np.array(["x"]))
     write(index, {"a": "1.npz", "names": "1.npz"})
-    with pytest.warns(UserWarning, match="'names'"):
-        assert list(tt.load(index)) == ["a"]
+    assert tt.load(index)["names"].tolist() == ["x"]
+
+
+@pytest.mark.parametrize("key", ["a", "unlisted"])
+@pytest.mark.parametrize("other", [tt.tensor(2), tt.tensor([1]), tt.tensor(1).view(tt.float64), "text"], ids=repr)
+def test_a_key_with_two_values_is_refused(index, key, other):
+    tt.save(dict.fromkeys(["a", "unlisted"], tt.tensor(1)), index.with_name("1.bin"))
+    tt.save({"b": tt.tensor(1), key: other}, index.with_name("2.bin"))
+    write(index, {"a": "1.bin", "b": "2.bin"})
+    refused(index, f"'2.bin' has another '{key}'")
+
+
+def test_the_shards_metadata_is_merged(index):
+    for key in "ab":
+        shard = OrderedDict({key: tt.ones(1)})
+        shard.metadata, shard._metadata = {"format": "pt", "part": key}, {key: {"version": 2}}
+        tt.save(shard, index.with_name(f"{key}.safetensors"))
+    write(index, {"a": "a.safetensors", "b": "b.safetensors"})
+    assert vars(tt.load(index)) == {
+        "metadata": {"format": "pt", "part": "a", "b.safetensors/part": "b"},
+        "_metadata": {"a": {"version": 2}, "b": {"version": 2}},
+    }
 
 
 def test_a_shard_with_several_spellings_loads_once(index):

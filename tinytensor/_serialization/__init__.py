@@ -6,7 +6,7 @@ from tinytensor._core.forks import fork_guard
 def _load_error(*args: object) -> Exception:
     """A pickled error of `load` names this function, for good."""
     with fork_guard:
-        from tinytensor._serialization.reading import LoadError
+        from tinytensor._serialization.errors import LoadError
 
     return LoadError(*args)
 

@@ -8,12 +8,13 @@ from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
 from tinytensor._core.forks import fork_guard
-from tinytensor._serialization.reading import LoadError, Source
+from tinytensor._serialization.errors import LoadError
+from tinytensor._serialization.reading import Source
 from tinytensor._serialization.streams import CHUNK_BYTES, Write
 
 # From "version needed" to the lengths of the name and the extra fields. Both headers of a member have these.
 COMMON_FIELDS = struct.Struct("<5H3I2H")
-LOCAL_HEADER = struct.Struct("<4s22x2H")  # what is read of it: the signature and those two lengths
+LOCAL_HEADER = struct.Struct("<4s10xI8x2H")  # what is read of it: the signature, the checksum and those two lengths
 EXTRA_FIELD = struct.Struct("<2H")  # an id and a length
 END_RECORD = struct.Struct("<4s4x2H2I2x")
 ZIP64_END_RECORD = struct.Struct("<4sQ2H8x4Q")
@@ -24,7 +25,7 @@ ALIGNMENT = 64
 ZIP64_ID, PADDING_ID = 1, 0x7474  # readers skip a field that they do not know
 IN_ZIP64 = 0xFFFFFFFF  # stands for a number that a zip64 field holds
 ZIP64_FROM = 1 << 31  # some readers take the plain fields for signed
-LONGEST_NAME = MOST_MEMBERS = 0xFFFF
+LONGEST_NAME = LONGEST_COMMENT = MOST_MEMBERS = 0xFFFF
 UTF8_FLAG, EARLIEST_DATE, ON_UNIX, FILE_MODE = 0x800, 0x21, 3 << 8, 0o100644 << 16
 PLAUSIBLE_RATIO = 100  # a member that claims to be more times as long as its compressed bytes is measured first
 MOST_LZMA_BYTES = 80 << 20  # its strongest preset has a dictionary of 64 MiB
@@ -40,10 +41,14 @@ class Archive:
         except zipfile.BadZipFile as error:
             raise LoadError(f"it is truncated, damaged or no zip archive ({error})") from None
         listed = self.zip.infolist()
+        self.members: dict[str, zipfile.ZipInfo] = {}
         for member in listed:
             if "\\" in member.orig_filename:  # on Windows, zipfile has made it a slash
                 member.filename = member.orig_filename
-        self.members = {member.filename: member for member in listed if not member.filename.endswith("/")}
+            if member.filename.endswith("/") and not member.file_size:  # a folder
+                continue
+            if self.members.setdefault(member.filename, member).CRC != member.CRC:
+                raise LoadError(f"it has two members called {member.filename!r}")
         source.file.seek(source.size - len(self.zip.comment) - END_RECORD.size)
         signature, _, count, _, _ = END_RECORD.unpack(source.file.read(END_RECORD.size))
         # A damaged length in the directory can hide the later members, and zipfile does not notice.
@@ -54,6 +59,10 @@ class Archive:
         source.file.seek(0)
         if source.file.read(4) == MEMBER_SIGNATURE and all(member.header_offset for member in listed):
             raise LoadError("it is damaged, or holds several zip archives in a row, and only the last can be found")
+
+    def folder_of(self, name: str) -> str | None:
+        """The first folder at the top that holds a member of this name."""
+        return next((path.partition("/")[0] for path in self.members if path.partition("/")[2] == name), None)
 
     def offset(self, member: zipfile.ZipInfo) -> int | None:
         """Where the member's bytes lie in the file, which is left there. None if they are compressed."""
@@ -66,8 +75,9 @@ class Archive:
     def seek_data(self, member: zipfile.ZipInfo) -> int:
         file = self.source.file
         file.seek(member.header_offset)
-        signature, name_bytes, extra_bytes = LOCAL_HEADER.unpack(file.read(LOCAL_HEADER.size))
-        if signature != MEMBER_SIGNATURE:
+        signature, checksum, name_bytes, extra_bytes = LOCAL_HEADER.unpack(file.read(LOCAL_HEADER.size))
+        # Another checksum shows new data under an old directory. A writer that cannot seek leaves this one 0.
+        if signature != MEMBER_SIGNATURE or checksum not in (0, member.CRC):
             raise LoadError(f"it is damaged: its directory is wrong about {member.filename!r}")
         return file.seek(member.header_offset + LOCAL_HEADER.size + name_bytes + extra_bytes)
 
@@ -114,7 +124,10 @@ def skip_rest(stream: IO[bytes]) -> int:
 def write_archive(
     write: Write, members: Iterable[tuple[str, Sequence[bytes | memoryview]]], comment: bytes = b""
 ) -> None:
-    """Store each member's parts, aligned, with `comment` on each. Unlike zipfile, this never goes back in the file."""
+    """Store each member's parts, aligned. Unlike zipfile, this never goes back in the file.
+
+    `comment` is spread over the comments of as many members as it takes.
+    """
     directory, position = [], 0
     for text, parts in members:
         name, size, checksum = text.encode(), sum(map(len, parts)), 0
@@ -130,11 +143,12 @@ def write_archive(
 
         large = max(size, position) >= ZIP64_FROM
         extra = zip64_field(size, size, position) if large else b""
+        piece, comment = comment[:LONGEST_COMMENT], comment[LONGEST_COMMENT:]
         directory.append(
             struct.pack("<4sH", b"PK\1\2", ON_UNIX | 45)
             + common_fields(name, extra, size, checksum, large)
-            + struct.pack("<H4x2I", len(comment), FILE_MODE, IN_ZIP64 if large else position)
-            + name + extra + comment
+            + struct.pack("<H4x2I", len(piece), FILE_MODE, IN_ZIP64 if large else position)
+            + name + extra + piece
         )
         position += len(header) + size
     write(b"".join(directory) + end_records(len(directory), sum(map(len, directory)), position))

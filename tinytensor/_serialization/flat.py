@@ -1,27 +1,21 @@
-"""What the formats that hold only a tensor, or a dict of them, need before they write."""
+"""What the formats that hold only a tensor, or a dict of them, share."""
 
-from collections.abc import Mapping
+import json
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from tinytensor._core.dtype import BY_NAME
+import tinytensor as tt
+from tinytensor._serialization.errors import LoadError
 from tinytensor._tensor import Tensor
 
-Contents = Tensor | dict[str, Tensor]
+ROLES = {"requires_grad", "_is_buffer", "persistent"}  # these say only what a parameter or buffer is to its module
 
 
-def snapshot(obj: object, missing_dtype: str, alternative: str) -> Contents:
-    """What to save, checked, and on private headers that no other thread can reshape."""
-
-    def storable(value: object, label: str) -> Tensor:
-        if not isinstance(value, Tensor):
-            raise TypeError(f"{label} must be a Tensor, not {type(value).__name__}; use .pt for that")
-        if value.dtype is BY_NAME[missing_dtype]:
-            raise TypeError(f"{label} is {missing_dtype}, which this format cannot hold; use {alternative} or .pt")
-        return value.detach()
-
-    if isinstance(obj, Tensor):
-        return storable(obj, "the tensor")
+def snapshot(obj: object, storable: Callable[[Any, str], Any]) -> Any:
+    """What to save: `obj`, or a dict of its values, as `storable` gives them. That takes a label for its errors too."""
     if not isinstance(obj, Mapping):
-        raise TypeError(f"expected a tensor or a dict of tensors, not {type(obj).__name__}; use .pt for that")
+        return storable(obj, "the object")
     for key in obj:
         if not isinstance(key, str):
             raise TypeError(f"the key {key!r} is not a str")
@@ -30,7 +24,58 @@ def snapshot(obj: object, missing_dtype: str, alternative: str) -> Contents:
     return {key: storable(value, f"the value of {key!r}") for key, value in obj.items()}
 
 
+def values_of(value: object, label: str) -> Tensor:
+    """A tensor that is nothing but its values, on a private header that no other thread can reshape."""
+    if not isinstance(value, Tensor):
+        raise TypeError(f"{label} must be a Tensor, not {type(value).__name__}; use .pt for that")
+    if value.is_meta:
+        raise TypeError(f"{label} is a meta tensor, which has no values")
+    remedy = "which this format cannot hold; use .pt, or save its as_subclass(Tensor)"
+    if type(value) not in (Tensor, tt.nn.Parameter):
+        raise TypeError(f"{label} is of the class {type(value).__name__}, {remedy}")
+    state: Any = value.__getstate__() or {}
+    roles = ROLES if "_is_buffer" in state else {"requires_grad"}
+    if names := [name for name in state if name not in roles]:
+        raise TypeError(f"{label} has the attribute {names[0]!r}, {remedy}")
+    return value.detach()
+
+
 def row_major_bytes(tensor: Tensor) -> memoryview:
     dense = tensor.contiguous()
     start = dense.storage_offset() * dense.element_size()
     return memoryview(dense.untyped_storage())[start : start + dense.nbytes]
+
+
+def attributes_of(obj: object) -> dict[str, Any]:
+    """Those of a dict, such as a state dict's `_metadata`. Some classes repeat their items there, which is no loss."""
+    if not isinstance(obj, dict):
+        return {}
+    attributes = {name: value for name, value in getattr(obj, "__dict__", {}).items() if obj.get(name) is not value}
+    for name, value in attributes.items():
+        if hasattr(OrderedDict, name) or json.loads(json.dumps(value, skipkeys=True, default=lambda _: None)) != value:
+            raise TypeError(f"this format cannot hold the dict's attribute {name!r}; use .pt, or save dict(obj)")
+    return attributes
+
+
+def with_attributes(contents: dict[str, Any], attributes: dict[str, Any]) -> dict[str, Any]:
+    """A plain dict cannot have any."""
+    if not attributes:
+        return contents
+    if names := [name for name in attributes if hasattr(OrderedDict, name)]:
+        raise LoadError(f"it is damaged: it would replace the dict's {names[0]!r}")
+    result = OrderedDict(contents)
+    vars(result).update(attributes)
+    return result
+
+
+def parse_json(text: str | bytes) -> Any:
+    """Python's parser would keep only the last value of a repeated key."""
+
+    def as_dict(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if found.setdefault(key, value) is not value and found[key] != value:
+                raise ValueError(f"the key {key!r} has two values")
+        return found
+
+    return json.loads(text, object_pairs_hook=as_dict)

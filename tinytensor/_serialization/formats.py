@@ -7,19 +7,20 @@ import errno
 import io
 import os
 import re
-import warnings
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from typing import Any
 
 from tinytensor._core.device import check_device
 from tinytensor._core.forks import fork_guard
-from tinytensor._serialization.reading import CallerError, LoadError, Options, Source
-from tinytensor._serialization.replacing import write_file
-from tinytensor._serialization.streams import Writer, can_seek, seekable, write_to
+from tinytensor._serialization.errors import CallerError, LoadError, callers_error, is_callers
+from tinytensor._serialization.pytorch.names import LEGACY_MAGIC
+from tinytensor._serialization.reading import Options, Source
+from tinytensor._serialization.replacing import UNFINISHED, write_file, write_file_object
+from tinytensor._serialization.streams import Writer, can_seek, seekable
 
 HEAD_BYTES = 512
-LEGACY_MAGIC = 0x1950A86A20F9469CFC6C
 # Patterns for the first bytes. The length of a safetensors header can look like any signature, so that comes first.
 SIGNATURES = {
     "safetensors": rb".{4}\0{4}\s*\{",
@@ -31,6 +32,7 @@ SIGNATURES = {
 # What turns up in place of a checkpoint.
 MISTAKES = {
     rb"\Z": "it is empty, so it was truncated or never written",
+    UNFINISHED: "a save to it is under way, or was interrupted",
     rb"version https://git-lfs": "it is a Git LFS pointer, not the data; fetch that with `git lfs pull`",
     rb"(?i)[\xef\xbb\xbf\s]*<(!doctype|html|head|body|\?xml)": "it is an HTML or XML page, likely of a failed download",
     rb"\x1f\x8b\x08": "it is compressed with gzip; pass gzip.open(path)",
@@ -40,56 +42,63 @@ MISTAKES = {
 SUFFIXES = {".npy": "npy", ".npz": "zip", ".safetensors": "safetensors"}
 
 
-def save(obj: object, f: Any, pickle_module: Any, protocol: int | None) -> None:
+def save(obj: object, f: Any, pickle_module: Any, protocol: int | None, zipped: bool) -> None:
     name = name_of(f, "save", "write")
     try:
-        writer = writer_for(obj, suffix_of(name), pickle_module, protocol)
+        writer = writer_for(obj, suffix_of(name), pickle_module, protocol, zipped)
     except (TypeError, ValueError) as error:
-        if type(error) not in (TypeError, ValueError):  # from an object's own code
+        if type(error) not in (TypeError, ValueError) or is_callers(error):
             raise
         raise type(error)(f"save: {label(f, name)}: {error}").with_traceback(error.__traceback__) from None
     if is_path(f):
         write_file(os.fsdecode(f), writer)
     else:
-        write_to(f, writer)
+        write_file_object(f, writer)
 
 
-def writer_for(obj: object, suffix: str, pickle_module: Any, protocol: int | None) -> Writer:
+def writer_for(obj: object, suffix: str, pickle_module: Any, protocol: int | None, zipped: bool) -> Writer:
     """Whatever can be wrong with `obj` is found now, before any file is touched."""
     if suffix in (".npy", ".npz"):
         with fork_guard:
-            from tinytensor._serialization.numpy_files import npy_writer, npz_writer
+            from tinytensor._serialization.numpy_files import Encoder, npy_writer, npz_writer
 
-        return npy_writer(obj) if suffix == ".npy" else npz_writer(obj)
+        encoder = Encoder(pickle_module, protocol)
+        return npy_writer(obj, encoder) if suffix == ".npy" else npz_writer(obj, encoder)
     if suffix == ".safetensors":
         with fork_guard:
             from tinytensor._serialization.safetensors_files import safetensors_writer
 
         return safetensors_writer(obj)
     with fork_guard:
-        from tinytensor._serialization.pytorch.saving import pytorch_writer
+        from tinytensor._serialization.pytorch.saving import legacy_writer, zip_writer
 
-    return pytorch_writer(obj, pickle_module, protocol)
+    return zip_writer(obj, pickle_module, protocol) if zipped else legacy_writer(obj, pickle_module, protocol)
 
 
 def load(f: Any, options: Options) -> Any:
-    name = name_of(f, "load", "read")
     if not isinstance(options.map_location, Mapping) and not callable(options.map_location):
         check_device(options.map_location)
-    try:
-        contents, left_out = read_file(f, name, options)
-    except CallerError as carrier:
-        error = carrier.args[0]
-    else:
-        if left_out:
-            listed = ", ".join(f"{key} ({dtype})" for key, dtype in left_out.items())
-            warnings.warn(f"load: {label(f, name)}: left out for a dtype that tinytensor lacks: {listed}", stacklevel=3)
-        return contents
-    raise error
+    return read_file("load", f, options, read_whole if is_path(f) else read_source)
 
 
-def read_file(f: Any, name: str | None, options: Options, is_shard: bool = False) -> tuple[Any, dict[str, str]]:
-    """The contents, and what was left out of them."""
+def unsafe_globals(f: Any, options: Options) -> list[str]:
+    with fork_guard:
+        from tinytensor._serialization.archives import Archive
+        from tinytensor._serialization.pytorch.loading import ZipReader
+
+    def survey(source: Source) -> list[str]:
+        archive = Archive(source)
+        if (folder := archive.folder_of("data.pkl")) is None:
+            raise LoadError("it is not in PyTorch's zip format")
+        return ZipReader(archive, folder).unsafe_globals()
+
+    names: list[str] = read_file("get_unsafe_globals_in_checkpoint", f, options, survey)
+    return names
+
+
+def read_file(op: str, f: Any, options: Options, read: Callable[[Source], Any]) -> Any:
+    """What `read` makes of the file. Any error is taken for damage, unless it is the system's or the caller's own."""
+    name, handled = name_of(f, op, "read"), sys.exception()
     with ExitStack() as stack:
         file = stack.enter_context(open(f, "rb")) if is_path(f) else f
         on_disk: tuple[int, int] | None
@@ -99,18 +108,36 @@ def read_file(f: Any, name: str | None, options: Options, is_shard: bool = False
             file, on_disk = stack.enter_context(seekable(file))
         try:
             with closing(Source(file, name, options, on_disk)) as source:
-                return read_source(source, is_shard), source.left_out
-        except (MemoryError, CallerError):
-            raise
+                return read(source)
         except Exception as error:  # damage makes zipfile, zlib and NumPy's parser raise a dozen different types
-            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # that one is from a bad seek
-                raise
-            if isinstance(error, LoadError) and str(error).startswith("load: "):  # a shard's, which names that
-                raise
-            raise LoadError(f"load: {label(f, name)}: {str(error) or 'the file is truncated'}") from error
+            if (original := callers_error(error, handled)) is None:
+                if isinstance(error, MemoryError) or is_from_the_system(error):
+                    raise
+                raise LoadError(f"{op}: {label(f, name)}: {str(error) or 'the file is truncated'}") from error
+    raise original
 
 
-def read_source(source: Source, is_shard: bool) -> Any:
+def is_from_the_system(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno not in (None, errno.EINVAL)  # that one is from a bad seek
+
+
+def read_whole(source: Source, is_shard: bool = False) -> Any:
+    """Given a path, the caller could not come back for further saves in the file."""
+    contents = read_source(source, is_shard)
+    rest = source.file.read(HEAD_BYTES)
+    if re.match(SIGNATURES["npy"] + b"|" + SIGNATURES["legacy"], rest, re.DOTALL):
+        raise LoadError("it holds several saves in a row; open it, and call load on the file object once for each")
+    return contents
+
+
+def read_shard(path: str, options: Options) -> Any:
+    try:
+        return read_file("load", path, options, lambda source: read_whole(source, is_shard=True))
+    except Exception as error:  # it names the shard, and is not the fault of the index
+        raise CallerError(error) from None
+
+
+def read_source(source: Source, is_shard: bool = False) -> Any:
     match identify(source):
         case "npy":
             with fork_guard:
@@ -134,7 +161,7 @@ def read_source(source: Source, is_shard: bool) -> Any:
             with fork_guard:
                 from tinytensor._serialization.shards import read_index
 
-            return read_index(source, lambda path: read_file(path, path, source.options, True))
+            return read_index(source, lambda path: read_shard(path, source.options))
     raise LoadError("it is truncated, damaged, or none of PyTorch's, NumPy's and safetensors' formats")
 
 
@@ -143,12 +170,11 @@ def read_archive(source: Source) -> Any:
         from tinytensor._serialization.archives import Archive
 
     archive = Archive(source)
-    folders = [name.partition("/")[0] for name in archive.members if name.partition("/")[2] == "data.pkl"]
-    if folders:
+    if (folder := archive.folder_of("data.pkl")) is not None:
         with fork_guard:
             from tinytensor._serialization.pytorch.loading import ZipReader
 
-        with closing(ZipReader(archive, folders[0])) as reader:
+        with closing(ZipReader(archive, folder)) as reader:
             contents = reader.read()
     else:
         with fork_guard:

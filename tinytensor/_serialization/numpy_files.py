@@ -2,8 +2,11 @@
 
 import ast
 import io
+import json
 import math
+import pickle
 import re
+from collections.abc import Sequence
 from typing import IO, Any
 from zipfile import ZipInfo
 
@@ -11,14 +14,16 @@ import numpy as np
 from numpy.lib import format as npy
 
 from tinytensor._core.dtype import BY_NAME, facts_of
-from tinytensor._serialization.archives import LONGEST_NAME, Archive, skip_rest, write_archive
-from tinytensor._serialization.flat import Contents, row_major_bytes, snapshot
-from tinytensor._serialization.reading import LoadError, Source
+from tinytensor._serialization.archives import LONGEST_COMMENT, LONGEST_NAME, Archive, write_archive
+from tinytensor._serialization.errors import LoadError
+from tinytensor._serialization.flat import attributes_of, row_major_bytes, snapshot, values_of, with_attributes
+from tinytensor._serialization.reading import Source
 from tinytensor._serialization.streams import Write, Writer
 from tinytensor._tensor import Tensor
 
-# The comment of the member that was saved from a tensor, not a dict. Stored files depend on it for good.
-LONE_TENSOR = b"tinytensor: one tensor"
+# What the members' comments say, when joined. Stored files depend on these for good.
+LONE_TENSOR = b"tinytensor: one tensor"  # it was saved from that, not from a dict
+ATTRIBUTES = b"tinytensor: attributes "  # those of the dict follow, in JSON
 
 ENCODINGS = {(1, 0): "latin1", (2, 0): "latin1", (3, 0): "utf-8"}  # of the header, by version
 LONGEST_HEADER = 10_000  # NumPy's own limit, which it applies only after reading
@@ -52,9 +57,28 @@ class Header:
             raise LoadError(f"it is truncated: its header claims {nbytes} bytes of data, and {available} follow")
         self.data_end = self.data_start + nbytes
 
-    def tensor(self, source: Source, stream: IO[bytes], start: int | None) -> Tensor:
+    def contents(self, source: Source, stream: IO[bytes], start: int | None) -> Any:
         """The data that comes next in the stream, which lies at `start` in the file unless it is compressed."""
         offset = None if start is None else start + self.data_start
+        if self.dtype.name in BY_NAME:
+            return self.tensor(source, stream, offset)
+        if not self.dtype.hasobject:
+            return self.array(source, stream, offset)
+        if source.options.weights_only:
+            raise LoadError(
+                "it is an object array, which is stored as a pickle. If you trust the file to run any code, pass "
+                "weights_only=False"
+            )
+        return source.unpickle_trusted(stream)
+
+    def array(self, source: Source, stream: IO[bytes], offset: int | None) -> np.ndarray[Any, Any]:
+        data = memoryview(source.storage(stream, self.data_end - self.data_start, self.dtype.alignment, offset))
+        array = np.ndarray(self.shape, self.dtype, data, order="F" if self.fortran_order else "C")
+        if source.options.mmap:
+            array.flags.writeable = False
+        return array
+
+    def tensor(self, source: Source, stream: IO[bytes], offset: int | None) -> Tensor:
         shape = self.shape[::-1] if self.fortran_order else self.shape
         tensor = source.tensor(stream, BY_NAME[self.dtype.name], shape, offset, not self.dtype.isnative)
         return tensor.permute(tuple(reversed(range(len(shape))))) if self.fortran_order else tensor
@@ -69,74 +93,134 @@ def parse_header(text: str) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
         case {"shape": tuple(shape), "fortran_order": bool(fortran_order), "descr": description, **others} if (
             not others and all(type(size) is int for size in shape) and not re.search(DIVIDED_UNIT, repr(description))
         ):
-            return shape, fortran_order, npy.descr_to_dtype(description)
+            dtype = npy.descr_to_dtype(description)
+            if not dtype.shape:  # an array's dtype never has one
+                return shape, fortran_order, dtype
     raise LoadError("it is damaged: its header lacks a valid shape, order or dtype")
 
 
-def read_npy(source: Source) -> Tensor:
-    """Whatever follows the data is ignored: padding, or further arrays that were saved to one open file."""
+def read_npy(source: Source) -> Any:
+    """The file is left at the end of the data. Padding may follow, or further arrays."""
     header = Header(source.file, source.size)
-    if header.dtype.name not in BY_NAME:
-        kind = "an object array" if header.dtype.hasobject else f"an array of {header.dtype}"
-        raise LoadError(f"it holds only {kind}; expected bool or numbers of a dtype that tensors have")
-    tensor = header.tensor(source, source.file, 0)
-    source.file.seek(header.data_end)
-    return tensor
+    contents = header.contents(source, source.file, 0)
+    if not header.dtype.hasobject:
+        source.file.seek(header.data_end)
+    return contents
 
 
-def read_npz(archive: Archive) -> Contents:
-    tensors = {}
+def read_npz(archive: Archive) -> Any:
+    contents = {}
     for name, member in archive.members.items():
+        key = name.removesuffix(".npy")
+        if key in contents:
+            raise LoadError(f"it has two members for the key {key!r}")
         try:
-            tensor = read_member(archive, member)
+            contents[key] = read_member(archive, member)
         except ValueError as error:
             raise LoadError(f"member {name!r}: {error}") from None
-        if tensor is not None:
-            tensors[name.removesuffix(".npy")] = tensor
-    is_lone = [member.comment for member in archive.members.values()] == [LONE_TENSOR]
-    return tensors.popitem()[1] if is_lone and tensors else tensors
+    if lacks_arrays(contents):
+        raise LoadError("it is a zip archive that holds neither PyTorch's data.pkl nor any of NumPy's arrays")
+    comment = b"".join(member.comment for member in archive.members.values())
+    if comment == LONE_TENSOR and len(contents) == 1:
+        return contents.popitem()[1]
+    if comment.startswith(ATTRIBUTES):
+        return with_attributes(contents, json.loads(comment.removeprefix(ATTRIBUTES)))
+    return contents
 
 
-def read_member(archive: Archive, member: ZipInfo) -> Tensor | None:
+def lacks_arrays(contents: dict[str, Any]) -> bool:
+    return set(map(type, contents.values())) == {bytes}
+
+
+def read_member(archive: Archive, member: ZipInfo) -> Any:
+    """As in NumPy, one that is no array comes as its bytes."""
     start = archive.offset(member)
     with archive.open(member) as stream:
+        if not member.filename.endswith(".npy"):
+            if (magic := stream.read(len(npy.MAGIC_PREFIX))) != npy.MAGIC_PREFIX:
+                return magic + stream.read()
+            stream.seek(0)
         header = Header(stream, member.file_size)
         if surplus := member.file_size - header.data_end:
             raise LoadError(f"it is truncated or damaged: its header does not account for its last {surplus} bytes")
-        if header.dtype.name in BY_NAME:
-            return header.tensor(archive.source, stream, start)
-        skip_rest(stream)  # the checksum tells a dtype that we lack from a damaged one
-    archive.source.left_out[repr(member.filename.removesuffix(".npy"))] = str(header.dtype)
-    return None
+        return header.contents(archive.source, stream, start)
 
 
-def npy_parts(tensor: Tensor) -> tuple[bytes, memoryview]:
-    """NumPy's own `write_array` goes through `tofile`, which drops the error of its last write."""
+class Encoder:
+    """Checks what is to be saved. A tensor is laid out only when it is written, and an ndarray at once."""
+
+    def __init__(self, pickle_module: Any, protocol: int | None) -> None:
+        self.pickle_module, self.protocol = pickle_module or pickle, protocol
+
+    def storable(self, value: Any, label: str) -> Tensor | memoryview:
+        if isinstance(value, np.ndarray):
+            return self.encode(value, label)
+        tensor = values_of(value, label)
+        if tensor.dtype not in DESCRIPTIONS:
+            name = str(tensor.dtype).rpartition(".")[2]
+            raise TypeError(f"{label} is {name}, which this format cannot hold; use .safetensors or .pt")
+        return tensor
+
+    def encode(self, array: np.ndarray[Any, Any], label: str) -> memoryview:
+        if type(array) not in (np.ndarray, np.memmap):
+            raise TypeError(f"{label} is of the class {type(array).__name__}, which this format cannot hold; use .pt")
+        file = io.BytesIO()
+        if array.dtype.hasobject:
+            npy.write_array_header_1_0(file, {"descr": "|O", "fortran_order": False, "shape": array.shape})
+            self.pickle_module.dump(array, file, protocol=self.protocol)
+            return file.getbuffer()
+        if not array.dtype.metadata:
+            npy.write_array(file, array, allow_pickle=False)
+            length = file.tell()
+            file.seek(0)
+            if Header(file, length).dtype == array.dtype:
+                return file.getbuffer()
+        raise TypeError(f"{label} has the dtype {array.dtype}, which this format cannot hold whole; use .pt")
+
+
+def parts_of(value: Tensor | memoryview | bytes) -> Sequence[bytes | memoryview]:
+    """NumPy's `write_array` would copy a tensor, or go through `tofile`, which drops the error of its last write."""
+    if not isinstance(value, Tensor):
+        return [value]
     header = io.BytesIO()
-    fields = {"descr": DESCRIPTIONS[tensor.dtype], "fortran_order": False, "shape": tuple(tensor.shape)}
+    fields = {"descr": DESCRIPTIONS[value.dtype], "fortran_order": False, "shape": tuple(value.shape)}
     npy.write_array_header_1_0(header, fields)
-    return header.getvalue(), row_major_bytes(tensor)
+    return header.getvalue(), row_major_bytes(value)
 
 
-def npy_writer(obj: object) -> Writer:
-    tensor = snapshot(obj, "bfloat16", ".safetensors")
-    if isinstance(tensor, dict):
+def npy_writer(obj: object, encoder: Encoder) -> Writer:
+    value = snapshot(obj, encoder.storable)
+    if isinstance(value, dict):
         raise TypeError("a .npy file holds one tensor; use .npz or .safetensors for a dict")
 
     def writer(write: Write) -> None:
-        for part in npy_parts(tensor):
+        for part in parts_of(value):
             write(part)
 
     return writer
 
 
-def npz_writer(obj: object) -> Writer:
+def npz_writer(obj: object, encoder: Encoder) -> Writer:
     """Unlike `numpy.savez`, this takes any key, and aligns the data so that it can be mapped."""
-    contents = snapshot(obj, "bfloat16", ".safetensors")
-    tensors, comment = ({"arr_0": contents}, LONE_TENSOR) if isinstance(contents, Tensor) else (contents, b"")
-    for key in tensors:
-        if "\0" in key or len(f"{key}.npy".encode()) > LONGEST_NAME:
-            raise ValueError(f"the key {key[:80]!r} is too long for a zip archive, or holds a NUL; use .safetensors")
-    return lambda write: write_archive(
-        write, ((f"{key}.npy", npy_parts(tensor)) for key, tensor in tensors.items()), comment
-    )
+    contents = snapshot(obj, lambda value, label: value if type(value) is bytes else encoder.storable(value, label))
+    comment = b""
+    if not isinstance(contents, dict):
+        contents, comment = {"arr_0": contents}, LONE_TENSOR
+    elif attributes := attributes_of(obj):
+        comment = ATTRIBUTES + json.dumps(attributes).encode()
+        if len(comment) > LONGEST_COMMENT * len(contents):
+            raise ValueError(f"this format has no room for the dict's {', '.join(attributes)}; use .safetensors")
+    if lacks_arrays(contents):
+        raise TypeError("this format holds bytes only beside an array; use .pt")
+    members = {member_name(key, value): value for key, value in contents.items()}
+    return lambda write: write_archive(write, ((name, parts_of(value)) for name, value in members.items()), comment)
+
+
+def member_name(key: str, value: object) -> str:
+    if "\0" in key or len(f"{key}.npy".encode()) > LONGEST_NAME:
+        raise ValueError(f"the key {key[:80]!r} is too long for a zip archive, or holds a NUL; use .safetensors")
+    if type(value) is not bytes:
+        return f"{key}.npy"
+    if key.endswith((".npy", "/", "/data.pkl")) or value.startswith(npy.MAGIC_PREFIX):
+        raise ValueError(f"the bytes of {key!r} would load as something else, by that name or by their start; use .pt")
+    return key

@@ -2,15 +2,15 @@
 
 import io
 import math
+import pickle
 from collections.abc import Mapping, Sequence
-from pickle import UnpicklingError
 from typing import IO, Any, NamedTuple
 
 import tinytensor as tt
 from tinytensor._core.device import check_device
 from tinytensor._core.dtype import BY_NAME, dtype
 from tinytensor._core.storage import UntypedStorage
-from tinytensor._serialization import _load_error
+from tinytensor._serialization.errors import CallerError, LoadError
 from tinytensor._serialization.filling import read_in_parallel, tight_storage
 from tinytensor._serialization.mapping import map_file, substorage
 from tinytensor._serialization.streams import CHUNK_BYTES
@@ -19,25 +19,17 @@ from tinytensor._tensor import Tensor
 PARALLEL_BYTES = 512 << 10
 
 
-class LoadError(ValueError, RuntimeError, UnpicklingError):
-    """A file that is damaged or refused. NumPy's users catch the first of the bases, and PyTorch's the other two."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _load_error, self.args
-
-
-class CallerError(Exception):
-    """Carries an error of the caller's own code past the handler that takes any other for damage."""
-
-
 class Options(NamedTuple):
-    """The arguments of `load`."""
+    """The safe globals, and the arguments of `load`."""
 
-    map_location: Any
-    mmap: bool
-    weights_only: bool
-    pickle_module: Any
-    pickle_arguments: dict[str, Any]
+    safe_globals: Sequence[Any]
+    map_location: Any = None
+    mmap: bool = False
+    weights_only: bool = True
+    pickle_module: Any = None
+    encoding: str = "utf-8"
+    errors: str = "strict"
+    fix_imports: bool = True
 
 
 class Source:
@@ -49,7 +41,6 @@ class Source:
         self.on_disk = on_disk
         self.pages: UntypedStorage | None = None
         self.copy_on_write = False  # PyTorch's mapped tensors are writable; those of the other formats are not
-        self.left_out: dict[str, str] = {}  # the arrays of dtypes that we lack: the dtype of each, by its name
         self.size = file.seek(0, io.SEEK_END)
         file.seek(0)
 
@@ -113,6 +104,20 @@ class Source:
                 raise CallerError(error) from None
             return storage if moved is None else moved
         return storage
+
+    def unpickle_trusted(self, file: IO[bytes], *overrides: type) -> Any:
+        """Run whatever code the pickle asks for. `overrides` are base classes that come before the unpickler's."""
+        options = self.options
+        arguments: dict[str, object] = {"encoding": options.encoding}
+        if (options.errors, options.fix_imports) != ("strict", True):  # another module's class need not take these
+            arguments |= {"errors": options.errors, "fix_imports": options.fix_imports}
+        unpickler = type("Unpickler", (*overrides, (options.pickle_module or pickle).Unpickler), {})
+        try:
+            return unpickler(file, **arguments).load()
+        except (pickle.UnpicklingError, EOFError, CallerError):
+            raise
+        except Exception as error:  # a missing module, say, or the failure of a `__setstate__`
+            raise CallerError(error) from None
 
 
 def elements(storage: UntypedStorage, element: dtype) -> Tensor:

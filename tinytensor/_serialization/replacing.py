@@ -1,14 +1,17 @@
-"""Write a file by its path: in one step where it can be replaced, so that a failed save leaves the old one whole."""
+"""Write over a file so that a failed save leaves the old one whole or, where that cannot be, one that is refused."""
 
 import errno
+import io
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
+from tinytensor._serialization.errors import is_callers
 from tinytensor._serialization.mapping import is_mapped
-from tinytensor._serialization.streams import Writer, write_to
+from tinytensor._serialization.streams import Write, Writer, write_to
 
 UNSUPPORTED = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP}
 # These say that a step is not allowed here, not that the disk is full or failing. EBUSY comes from a mount point.
@@ -17,6 +20,9 @@ REFUSALS = UNSUPPORTED | {
 }
 DESCRIPTOR_PATHS = ("/dev/fd/", "/dev/stdout", "/dev/stderr", "/proc/")
 CREATING = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+# The extended attributes that a new file takes over. Others describe the old contents, or grant privileges to them.
+KEPT_ATTRIBUTES = ("system.", "security.selinux", "user.")
+UNFINISHED = b"unsaved\n"  # in place of a file's first bytes. No format starts so, and none is shorter
 
 
 class Irreplaceable(Exception):
@@ -30,8 +36,43 @@ def write_file(path: str, writer: Writer) -> None:
             with suppress(Irreplaceable):
                 return replace(os.path.realpath(path), old, writer)
         write_in_place(path, old, writer)
-    except OSError as error:  # name the user's file, not the temporary one
-        raise OSError(error.errno, error.strerror, path) if error.errno else error from None
+    except OSError as error:
+        if error.errno and not is_callers(error):  # name the user's file, not the temporary one
+            raise OSError(error.errno, error.strerror, path) from None
+        raise
+
+
+def write_file_object(file: Any, writer: Writer) -> None:
+    """Only a file that is open for updating has old bytes in the way. What lies beyond the new ones stays."""
+    if isinstance(file, io.BytesIO | io.BufferedRandom | io.FileIO) and file.readable() and file.seekable():
+        start = file.tell()
+        end = file.seek(0, io.SEEK_END)
+        file.seek(start)
+        if start < end and "a" not in getattr(file, "mode", ""):
+            return overwrite(file, writer, file.flush)
+    write_to(file, writer)
+
+
+def overwrite(file: Any, writer: Writer, settle: Callable[[], object]) -> None:
+    """The first bytes go last, so no reader takes a mixture for a file. `settle` makes what was written take hold."""
+    start, head = file.tell(), bytearray()
+
+    def all_but_the_head(write: Write) -> None:
+        def write_part(data: bytes | memoryview) -> None:
+            wanted = len(UNFINISHED) - len(head)
+            head.extend(data[:wanted])
+            write(memoryview(data)[wanted:] if wanted else data)
+
+        writer(write_part)
+
+    write_to(file, lambda write: write(UNFINISHED))
+    settle()
+    write_to(file, all_but_the_head)
+    settle()
+    end = file.tell()
+    file.seek(start)
+    write_to(file, lambda write: write(bytes(head)))
+    file.seek(end)
 
 
 def status_of(path: str) -> os.stat_result | None:
@@ -85,11 +126,26 @@ def copy_access(target: str, old: os.stat_result, descriptor: int) -> None:
     new = os.fstat(descriptor)
     if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
         os.fchown(descriptor, old.st_uid, old.st_gid)
-    if new.st_mode != old.st_mode:
+    # The new file may have its folder's access control list, which only the narrow mode keeps from taking effect.
+    wanted, present = extended_attributes(target), extended_attributes(descriptor)
+    for name in present.keys() - wanted.keys():
+        os.removexattr(descriptor, name)
+    for name, value in wanted.items() - present.items():
+        os.setxattr(descriptor, name, value)
+    if os.fstat(descriptor).st_mode != old.st_mode:
         os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
-    if hasattr(os, "getxattr"):
-        with suppress(OSError):  # most files have no access control list
-            os.setxattr(descriptor, "system.posix_acl_access", os.getxattr(target, "system.posix_acl_access"))
+
+
+def extended_attributes(file: str | int) -> dict[str, bytes]:
+    if sys.platform != "linux":
+        return {}
+    try:
+        names = os.listxattr(file)
+    except OSError as error:
+        if error.errno in UNSUPPORTED:
+            return {}
+        raise
+    return {name: os.getxattr(file, name) for name in names if name.startswith(KEPT_ATTRIBUTES)}
 
 
 def write_in_place(path: str, old: os.stat_result | None, writer: Writer) -> None:
@@ -98,34 +154,41 @@ def write_in_place(path: str, old: os.stat_result | None, writer: Writer) -> Non
             return write_to(file, writer)
     if old and is_mapped(old):  # they would change, or kill the process when read
         raise OSError(errno.EBUSY, "save: the file cannot be replaced, and tensors from load(mmap=True) still use it")
-    descriptor = os.open(path, CREATING, 0o666)
-    try:
-        with open(descriptor, "wb") as file:
-            if old and old.st_size:
-                reserve(descriptor, writer)
-            write_to(file, writer)
-            if old and old.st_size > file.tell():
-                file.truncate()
+    with open(os.open(path, CREATING, 0o666), "wb", buffering=0) as file:
+        descriptor = file.fileno()
+        if old and old.st_size:
+            length = reserve(descriptor, writer, old.st_size)
+            overwrite(file, writer, lambda: settle(descriptor, length))
+            return sync(descriptor)
+        try:
+            write_to(file, writer)  # any part of it is refused as truncated
             sync(descriptor)
-    except BaseException:
-        with suppress(OSError):
-            if old:
-                os.truncate(path, old.st_size)
-            else:
-                os.unlink(os.path.realpath(path))
-        raise
+        except BaseException:
+            with suppress(OSError):
+                file.truncate(0)
+                if not old:
+                    file.close()  # for Windows
+                    os.unlink(os.path.realpath(path))
+            raise
 
 
-def reserve(descriptor: int, writer: Writer) -> None:
-    """Run out of room, if at all, before any old byte is overwritten."""
+def reserve(descriptor: int, writer: Writer, old_length: int) -> int:
+    """Run out of room, if at all, before any old byte is overwritten. It gives the new length."""
     lengths: list[int] = []
     writer(lambda data: lengths.append(len(data)))
     try:
         if hasattr(os, "posix_fallocate"):
             os.posix_fallocate(descriptor, 0, sum(lengths))
     except OSError as error:
-        if error.errno in (errno.EDQUOT, errno.EFBIG, errno.ENOSPC):  # any other says that room cannot be reserved here
+        os.ftruncate(descriptor, old_length)
+        if error.errno not in REFUSALS | {errno.EBADF, errno.ENODEV}:  # those say that room cannot be reserved here
             raise
+    return sum(lengths)
+
+
+def settle(descriptor: int, length: int) -> None:
+    os.ftruncate(descriptor, length)
+    sync(descriptor)
 
 
 def sync(descriptor: int) -> None:

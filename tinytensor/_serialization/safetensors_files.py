@@ -2,18 +2,26 @@
 
 import json
 import math
-import re
 from typing import Any
 
 from tinytensor._core.dtype import BY_NAME
-from tinytensor._serialization.flat import Contents, row_major_bytes, snapshot
-from tinytensor._serialization.reading import LoadError, Source
+from tinytensor._serialization.errors import LoadError
+from tinytensor._serialization.flat import (
+    attributes_of,
+    parse_json,
+    row_major_bytes,
+    snapshot,
+    values_of,
+    with_attributes,
+)
+from tinytensor._serialization.reading import Source
 from tinytensor._serialization.streams import Write, Writer
 from tinytensor._tensor import Tensor
 
 METADATA = "__metadata__"
-# The metadata of a file that was saved from a tensor, not a dict. Stored files depend on it for good.
-LONE_TENSOR = {"tinytensor": "one tensor"}
+# Stored files depend on these two for good.
+LONE_TENSOR = {"tinytensor": "one tensor"}  # the metadata of a file that was saved from a tensor, not a dict
+ATTRIBUTES = "tinytensor.attributes"  # the key in the metadata of a dict's other attributes, in JSON
 LONGEST_HEADER = 100_000_000  # the format's own limit
 
 DTYPES = {code: BY_NAME[name] for code, name in {
@@ -22,13 +30,14 @@ DTYPES = {code: BY_NAME[name] for code, name in {
     "C64": "complex64",
 }.items()}
 CODES = {dtype: code for code, dtype in DTYPES.items()}
-SMALL_FLOAT = r"F([468])(_\w+)?"  # such as F8_E4M3; the digit counts bits
 
 
-def read(source: Source) -> Contents:
+def read(source: Source) -> Tensor | dict[str, Tensor]:
     header = read_header(source)
     data_start = source.file.tell()
-    metadata = header.pop(METADATA, None)
+    metadata = header.pop(METADATA, None) or {}
+    if not isinstance(metadata, dict):
+        raise LoadError(f"it is damaged: its {METADATA} is not a JSON object")
     position = 0
     for begin, end, key in sorted((*extent(key, entry), key) for key, entry in header.items()):
         if begin != position:
@@ -39,13 +48,15 @@ def read(source: Source) -> Contents:
 
     tensors = {}
     for key, entry in header.items():
-        if entry["dtype"] in DTYPES:
-            offset = source.file.seek(data_start + entry["data_offsets"][0])
-            tensors[key] = source.tensor(source.file, DTYPES[entry["dtype"]], entry["shape"], offset)
-        else:
-            source.left_out[repr(key)] = entry["dtype"]
+        offset = source.file.seek(data_start + entry["data_offsets"][0])
+        tensors[key] = source.tensor(source.file, DTYPES[entry["dtype"]], entry["shape"], offset)
     source.file.seek(source.size)
-    return tensors["tensor"] if metadata == LONE_TENSOR and list(tensors) == ["tensor"] else tensors
+    if metadata == LONE_TENSOR and list(tensors) == ["tensor"]:
+        return tensors["tensor"]
+    attributes = json.loads(metadata.pop(ATTRIBUTES, "{}"))
+    if metadata:
+        attributes.setdefault("metadata", metadata)
+    return with_attributes(tensors, attributes)
 
 
 def read_header(source: Source) -> dict[str, Any]:
@@ -54,9 +65,9 @@ def read_header(source: Source) -> dict[str, Any]:
     if length > min(LONGEST_HEADER, source.size - 8):
         raise LoadError(f"{problem} (header too large: it claims {length} bytes)")
     try:
-        header = json.loads(source.file.read(length).decode())
+        header = parse_json(source.file.read(length).decode())
     except ValueError as error:
-        raise LoadError(f"{problem} (its header is not JSON: {error})") from None
+        raise LoadError(f"{problem} (its header is not valid JSON: {error})") from None
     if not isinstance(header, dict):
         raise LoadError(f"{problem} (its header is not a JSON object)")
     return header
@@ -68,31 +79,51 @@ def extent(key: str, entry: object) -> tuple[int, int]:
         case {"dtype": str(code), "shape": list(shape), "data_offsets": [begin, end]} if all(
             type(number) is int and 0 <= number < 1 << 64 for number in (*shape, begin, end)
         ):
-            if code in DTYPES:
-                bits = 8 * DTYPES[code].itemsize
-            elif small := re.fullmatch(SMALL_FLOAT, code):
-                bits = int(small[1])
-            else:
-                raise LoadError(f"{key!r} is of dtype {code!r}, which the format does not have")
+            if code not in DTYPES:
+                raise LoadError(f"{key!r} is of dtype {code!r}, which tinytensor lacks")
             if len(shape) > 64:  # also, the product of very many sizes takes very long
                 raise LoadError(f"{key!r} has {len(shape)} dims, and a tensor at most 64")
-            if math.prod(shape) * bits != 8 * (end - begin):
+            if math.prod(shape) * DTYPES[code].itemsize != end - begin:
                 raise LoadError(f"it is damaged: {end - begin} bytes do not make {key!r}, of {code} and shape {shape}")
             return begin, end
     raise LoadError(f"it is damaged: {key!r} lacks a valid dtype, shape or pair of offsets")
 
 
+def storable(value: object, label: str) -> Tensor:
+    tensor = values_of(value, label)
+    if tensor.dtype not in CODES:
+        name = str(tensor.dtype).rpartition(".")[2]
+        raise TypeError(f"{label} is {name}, which this format cannot hold; use .npz or .pt")
+    return tensor
+
+
+def metadata_of(obj: object) -> dict[str, str]:
+    """The format's own metadata maps text to text. A dict's `metadata` becomes that, and its other attributes go in."""
+    if isinstance(obj, Tensor):
+        return LONE_TENSOR
+    attributes, metadata = attributes_of(obj), {}
+    match attributes.get("metadata"):
+        case dict(own) if set(map(type, own.values())) == {str} and ATTRIBUTES not in own and own != LONE_TENSOR:
+            metadata = attributes.pop("metadata")
+    if not attributes:
+        return metadata
+    # Some loaders refuse metadata that does not name the framework.
+    return {**(metadata or {"format": "pt"}), ATTRIBUTES: json.dumps(attributes)}
+
+
 def safetensors_writer(obj: object) -> Writer:
-    contents = snapshot(obj, "complex128", ".npz")
+    contents = snapshot(obj, storable)
     tensors = {"tensor": contents} if isinstance(contents, Tensor) else contents
     if METADATA in tensors:
         raise ValueError(f"safetensors reserves the key {METADATA!r}; rename it, or use .npz")
-    header: dict[str, object] = {METADATA: LONE_TENSOR} if isinstance(contents, Tensor) else {}
+    metadata = metadata_of(obj)
+    header: dict[str, object] = {METADATA: metadata} if metadata else {}
     header |= dict.fromkeys(tensors)  # the header keeps the dict's order
     widest_first = sorted(tensors.items(), key=lambda item: -item[1].element_size())  # so that all are aligned
     position = 0
     for key, tensor in widest_first:
-        offsets = position, (position := position + tensor.nbytes)
+        offsets = [position, position + tensor.nbytes]
+        position += tensor.nbytes
         header[key] = {"dtype": CODES[tensor.dtype], "shape": list(tensor.shape), "data_offsets": offsets}
     text = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 8)

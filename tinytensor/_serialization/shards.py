@@ -1,41 +1,71 @@
 """A sharded checkpoint: a JSON index whose `weight_map` tells, for each tensor, which file beside it holds that."""
 
 import errno
-import json
 import os
 from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import Any
 
-from tinytensor._serialization.reading import LoadError, Source
+from tinytensor._serialization.errors import LoadError
+from tinytensor._serialization.flat import parse_json, row_major_bytes, with_attributes
+from tinytensor._serialization.reading import Source
+from tinytensor._tensor import Tensor
 
 LONGEST_INDEX = 100_000_000
 
 
-def read_index(source: Source, load_shard: Callable[[str], tuple[Any, dict[str, str]]]) -> dict[str, Any]:
-    """All that the shards hold, in the order of the index. `load_shard` also tells what it left out."""
+def read_index(source: Source, load_shard: Callable[[str], Any]) -> dict[str, Any]:
+    """All that the shards hold, in the order of the index. What that does not list comes last."""
     weight_map = read_weight_map(source)
     if source.name is None:
         raise LoadError("it is the index of a sharded checkpoint, and has no path by which to find the shards")
     paths = {shard: shard_path(source.name, shard) for shard in dict.fromkeys(weight_map.values())}
+    shards = {shard: load_shard(path) for shard, path in paths.items()}
+    for shard, contents in shards.items():
+        if not isinstance(contents, dict):
+            raise LoadError(f"its shard {shard!r} holds a {type(contents).__name__}, not a dict")
     found: dict[str, Any] = {}
-    for shard, path in paths.items():
-        tensors, left_out = load_shard(path)
-        if not isinstance(tensors, dict):
-            raise LoadError(f"its shard {shard!r} holds a {type(tensors).__name__}, not a dict")
-        found |= {key: value for key, value in tensors.items() if weight_map.get(key, shard) == shard}
-        source.left_out |= left_out
     for key, shard in weight_map.items():
-        if key not in found and repr(key) not in source.left_out:
+        if key not in shards[shard]:
             raise LoadError(f"its shard {shard!r} lacks {key!r}")
-    return {key: found[key] for key in weight_map if key in found} | found
+        found[key] = shards[shard][key]
+    for shard, contents in shards.items():
+        for key, value in contents.items():
+            if not is_same(found.setdefault(key, value), value):
+                raise LoadError(f"its shard {shard!r} has another {key!r} than a second one; load them one by one")
+    return with_attributes(found, merged_attributes(shards))
+
+
+def is_same(first: Any, second: Any) -> bool:
+    if first is second:
+        return True
+    if not isinstance(first, Tensor) or not isinstance(second, Tensor):
+        return False
+    if first.dtype != second.dtype or first.shape != second.shape or vars(first) != vars(second):
+        return False
+    if first.nbytes > len(first.untyped_storage()):  # a small file can hold a huge expanded one
+        return False
+    return row_major_bytes(first) == row_major_bytes(second)
+
+
+def merged_attributes(shards: dict[str, Any]) -> dict[str, Any]:
+    """Such as the metadata. Where a shard disagrees with an earlier one, its name goes before the key."""
+    merged: dict[str, Any] = {}
+    for shard, contents in shards.items():
+        for name, entries in getattr(contents, "__dict__", {}).items():
+            if not isinstance(entries, dict):
+                raise LoadError(f"the attribute {name!r} of its shard {shard!r} is no dict, and cannot be merged")
+            for key, value in entries.items():
+                if merged.setdefault(name, {}).setdefault(key, value) != value:
+                    merged[name][f"{shard}/{key}"] = value
+    return merged
 
 
 def read_weight_map(source: Source) -> dict[str, str]:
     if source.size > LONGEST_INDEX:
         raise LoadError("it looks like JSON, but is too long for the index of a sharded checkpoint")
     try:
-        index = json.loads(source.file.read())  # given bytes, it honours a byte order mark
+        index = parse_json(source.file.read())  # given bytes, it honours a byte order mark
     except ValueError as error:
         raise LoadError(f"it is truncated or damaged JSON ({error})") from None
     match index:

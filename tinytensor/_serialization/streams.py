@@ -102,6 +102,8 @@ def can_seek(file: Any) -> bool:
         if hasattr(file, "seekable") and not file.seekable():
             return False
         file.seek(file.tell())
+    except TimeoutError:  # it says nothing about seeking, and may be a signal handler's
+        raise
     except (AttributeError, OSError):
         return False
     underlying = getattr(file, "fileobj", None)  # a gzip file says that it can, even on a pipe

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from tinytensor._serialization.reading import LoadError
+from tinytensor._serialization.errors import LoadError
 
 DEEPEST_KEY = 100
 FREE_STEPS, STEPS_PER_BYTE = 10_000_000, 256  # a step is about the work of hashing one item

@@ -1,7 +1,6 @@
 """Read both of PyTorch's formats: the zip archive, and the legacy one from before PyTorch 1.6."""
 
 import io
-import pickle
 from collections.abc import Callable
 from importlib import import_module
 from typing import IO, Any, NamedTuple
@@ -10,15 +9,14 @@ from tinytensor._core.dtype import dtype
 from tinytensor._core.forks import fork_guard
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._serialization.archives import Archive
+from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.filling import tight_storage
 from tinytensor._serialization.mapping import substorage
-from tinytensor._serialization.pytorch.names import LONGEST_NAME
-from tinytensor._serialization.pytorch.pruning import LeftOut, prune
+from tinytensor._serialization.pytorch.names import LEGACY_VERSION, LONGEST_NAME, public_module
 from tinytensor._serialization.pytorch.rebuilding import Rebuilder, StorageClass
-from tinytensor._serialization.pytorch.unpickling import RestrictedUnpickler
-from tinytensor._serialization.reading import CallerError, LoadError, Source
+from tinytensor._serialization.pytorch.unpickling import RestrictedUnpickler, Survey
+from tinytensor._serialization.reading import Source
 
-LEGACY_VERSION = 1001
 SMALL_FILE_BYTES = 4 << 20  # no harm comes of allocating this much for a file that turns out to be truncated
 WIDEST_ALIGNMENT = 8  # tensors of any dtype may lie on one storage
 
@@ -40,7 +38,7 @@ class Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.storages: dict[tuple[str, dtype | None], UntypedStorage] = {}
-        self.rebuilder = Rebuilder(self.when_read)
+        self.rebuilder = Rebuilder(self.when_read, not source.options.weights_only)
 
     def new_storage(self, stored: StorageId) -> UntypedStorage:
         raise NotImplementedError
@@ -56,36 +54,19 @@ class Reader:
         return self.storages[identity]
 
     def unpickle(self, file: IO[bytes], size: int) -> Any:
-        names, arguments = self.rebuilder, self.source.options.pickle_arguments
+        names = self.rebuilder
         if self.source.options.weights_only:
-            return RestrictedUnpickler(
-                file, size, names, names.functions.values(), self.persistent_load,
-                arguments["encoding"], arguments["errors"],
-            ).load()
+            return RestrictedUnpickler(file, size, names, self.persistent_load, self.source.options).load()
 
-        class _Unpickler((self.source.options.pickle_module or pickle).Unpickler):  # type: ignore[misc]
+        class OurNames:
             persistent_load = staticmethod(self.persistent_load)
 
             def find_class(self, module: str, name: str) -> Any:
                 if module.partition(".")[0] != "torch":
-                    return super().find_class(module, name)
-                try:
-                    return names[f"{module}.{name}"]
-                except KeyError:
-                    return counterpart(module, name)
+                    return super().find_class(module, name)  # type: ignore[misc]
+                return names.find(f"{module}.{name}") or counterpart(module, name)
 
-        try:
-            return _Unpickler(file, **arguments).load()
-        except (pickle.UnpicklingError, EOFError, CallerError):
-            raise
-        except Exception as error:  # a missing module, say, or the failure of a `__setstate__`
-            error.add_note(f"while loading {self.source.name or 'a file object'!r} with weights_only=False")
-            raise CallerError(error) from None
-
-    def finish(self, checkpoint: Any) -> Any:
-        if isinstance(checkpoint, LeftOut):
-            raise LoadError(f"it holds only a tensor of {checkpoint.dtype}, a dtype that tinytensor lacks")
-        return prune(checkpoint, self.source.left_out) if self.rebuilder.has_left_out else checkpoint
+        return self.source.unpickle_trusted(file, OurNames)
 
     def close(self) -> None:
         """The rebuilder is in reference cycles, which must not keep storages alive until the next collection."""
@@ -103,6 +84,11 @@ def storage_id(saved: object) -> StorageId:
     return StorageId(as_text(key), as_text(location), cls.dtype, numel)
 
 
+def is_class_id(saved: object) -> bool:
+    """The legacy format has the class of a model so, beside its source code."""
+    return type(saved) is tuple and len(saved) == 4 and as_text(saved[0]) == "module"
+
+
 def as_text(value: object) -> str:
     if isinstance(value, str | bytes) and len(value) > LONGEST_NAME:
         raise LoadError(f"it is damaged: a storage has a name of {len(value)} characters")
@@ -117,7 +103,7 @@ def counterpart(module: str, name: str) -> Any:
     """Our object for any other name in `torch`, for a trusted file. PyTorch itself is never imported."""
     if (module, name) == ("torch.torch_version", "TorchVersion"):
         return str
-    module = "torch.nn" if module.startswith("torch.nn.modules.") else module
+    module = public_module(module)
     try:
         with fork_guard:
             return getattr(import_module("tinytensor" + module.removeprefix("torch")), name)
@@ -136,16 +122,27 @@ class ZipReader(Reader):
         self.big_endian = False
         self.source.copy_on_write = True
 
-    def read(self) -> Any:
+    def pickled(self) -> bytes:
         if f"{self.folder}/constants.pkl" in self.archive.members:
             raise LoadError("it is a TorchScript program, which only PyTorch runs; save its state_dict() instead")
+        return bytes(self.member("data.pkl"))
+
+    def unsafe_globals(self) -> list[str]:
+        pickled = self.pickled()
+        survey = Survey(io.BytesIO(pickled), len(pickled), self.rebuilder, lambda saved: None, self.source.options)
+        survey.load()
+        return sorted(survey.refused)
+
+    def read(self) -> Any:
+        pickled = self.pickled()
         if f"{self.folder}/byteorder" in self.archive.members:
             order = bytes(self.member("byteorder"))
             if order not in (b"little", b"big"):
                 raise LoadError(f"it is damaged: its byte order is {order[:20]!r}")
             self.big_endian = order == b"big"
-        pickled = bytes(self.member("data.pkl"))
-        return self.finish(self.unpickle(io.BytesIO(pickled), len(pickled)))
+        checkpoint = self.unpickle(io.BytesIO(pickled), len(pickled))
+        self.rebuilder.check_storages()
+        return checkpoint
 
     def member(self, name: str, nbytes: int | None = None) -> UntypedStorage:
         member = self.archive.members.get(f"{self.folder}/{name}")
@@ -195,23 +192,21 @@ class LegacyReader(Reader):
             self.source.fill(storage, file)
         for action in self.postponed:
             action()
-        return self.finish(checkpoint)
+        self.rebuilder.check_storages()
+        return checkpoint
 
     def check_length(self) -> None:
         """Only the pickle tells how long the file should be. Go through it once without making any storage."""
         file, start, lengths = self.source.file, self.source.file.tell(), {}
 
-        def ignore(*arguments: object) -> None:
-            pass
-
         def note(saved: object) -> None:
+            if is_class_id(saved):
+                return
             stored = storage_id(saved)
             lengths[stored.key] = 8 + stored.numel * stored.width
 
-        names = Rebuilder(ignore)
-        names.update(dict.fromkeys(names.functions, ignore))
         for _ in "checkpoint", "keys":
-            RestrictedUnpickler(file, self.source.size, names, [ignore], note, "latin1", "strict").load()
+            Survey(file, self.source.size, self.rebuilder, note, self.source.options).load()
         if (claimed := sum(lengths.values())) > (available := self.source.size - file.tell()):
             raise LoadError(f"it is truncated: its storages claim {claimed} bytes, and {available} follow")
         file.seek(start)
@@ -220,15 +215,17 @@ class LegacyReader(Reader):
         self.postponed.append(action)
 
     def persistent_load(self, saved: Any) -> Any:
-        if type(saved) is tuple and len(saved) == 4 and as_text(saved[0]) == "module":
-            return saved[1]  # the class of a model, beside its source code
+        if is_class_id(saved):
+            return saved[1]
         storage = super().persistent_load(saved)
         match saved[5:]:
             case (None,):
                 return storage
             case ((key, int(start), int(count)),):  # before PyTorch 0.4.1, a storage could be a part of another
                 if (key := as_text(key)) not in self.views:
-                    element = self.rebuilder.records[id(storage)].dtype
+                    whole = self.rebuilder.records[id(storage)]
+                    whole.has_tensor = True  # by way of the part
+                    element = whole.dtype
                     view = substorage(storage, start * element.itemsize, count * element.itemsize, False)
                     self.views[key] = self.rebuilder.add(view, element, False)
                 return self.views[key]

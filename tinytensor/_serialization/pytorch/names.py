@@ -1,10 +1,14 @@
 """What PyTorch's pickles call its classes and dtypes, and the things in them that tinytensor lacks."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from tinytensor._core.device import device
 from tinytensor._core.dtype import BY_NAME
 from tinytensor._core.shape import Size
 from tinytensor._tensor import Tensor
 
+LEGACY_MAGIC, LEGACY_VERSION = 0x1950A86A20F9469CFC6C, 1001
 # A pickle can use one long name, or one long tuple of arguments, again and again for a few bytes each time.
 LONGEST_NAME, MOST_ARGUMENTS = 1000, 16
 
@@ -29,3 +33,23 @@ MISSING_KINDS = {
     r"torch\._utils\._rebuild_nested_tensor": ("nested", "split it with unbind()"),
     r"torch\._utils\._rebuild_wrapper_subclass": ("wrapped", "convert it to a plain one"),
 }
+NEVER_SAFE = ("nt", "os", "posix", "sys")  # nothing in these modules can be allowed, as in PyTorch
+
+
+def safe_names(safe_globals: Iterable[Any]) -> dict[str, Any]:
+    """Each object by the name that a pickle gives it. One of ours also stands for PyTorch's of that name."""
+    names = {}
+    for entry in safe_globals:
+        if isinstance(entry, tuple):
+            names[entry[1]] = entry[0]
+        elif hasattr(entry, "__qualname__"):
+            name = f"{entry.__module__}.{entry.__qualname__}"
+            names[name] = entry
+            if name.startswith("tinytensor."):
+                names["torch" + name.removeprefix("tinytensor")] = entry
+    return names
+
+
+def public_module(module: str) -> str:
+    """PyTorch's layers pickle under the files that they are written in."""
+    return "torch.nn" if module.startswith("torch.nn.modules.") else module

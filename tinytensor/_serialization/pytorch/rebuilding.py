@@ -1,5 +1,6 @@
 """Stand-ins for the functions that PyTorch's pickles call. The file chooses their arguments, so each checks them."""
 
+import inspect
 import re
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +9,7 @@ import tinytensor as tt
 from tinytensor._core.device import strided
 from tinytensor._core.dtype import BY_NAME, dtype
 from tinytensor._core.storage import UntypedStorage
+from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.pytorch.names import (
     COUNTERPARTS,
     MISSING_DTYPE,
@@ -16,8 +18,7 @@ from tinytensor._serialization.pytorch.names import (
     STORAGE_CLASSES,
     UNTYPED_STORAGE,
 )
-from tinytensor._serialization.pytorch.pruning import LeftOut
-from tinytensor._serialization.reading import LoadError, elements, swap_bytes
+from tinytensor._serialization.reading import elements, swap_bytes
 from tinytensor._tensor import Tensor
 
 
@@ -31,49 +32,50 @@ class StorageClass:
 class Record:
     """A storage of the file. An untyped one stays big-endian until a tensor tells how wide its numbers are."""
 
-    __slots__ = ("big_endian", "dtype", "storage")
+    __slots__ = ("big_endian", "dtype", "has_tensor", "storage")
 
     def __init__(self, storage: UntypedStorage, element: dtype, big_endian: bool) -> None:
         self.storage, self.dtype, self.big_endian = storage, element, big_endian
+        self.has_tensor = False
 
 
-class Rebuilder(dict[str, Any]):
+class Rebuilder:
     """Our object for each of PyTorch's names, during one load."""
 
-    def __init__(self, when_read: Callable[[Callable[[], object]], object]) -> None:
+    def __init__(self, when_read: Callable[[Callable[[], object]], object], is_trusted: bool) -> None:
         """`when_read` runs its argument once the storages have their bytes."""
-        self.when_read = when_read
+        self.when_read, self.is_trusted = when_read, is_trusted
         self.records: dict[int, Record] = {}  # by the id of the storage
         self.resolved: dict[tuple[Record, dtype, bool, bool], Tensor] = {}
-        self.has_left_out = False
         self.functions: dict[str, Callable[..., object]] = {
             "torch._utils._rebuild_tensor": self.tensor,
             "torch._utils._rebuild_tensor_v2": self.tensor_v2,
             "torch._utils._rebuild_tensor_v3": self.tensor_v3,
             "torch._utils._rebuild_parameter": parameter,
-            "torch._utils._rebuild_parameter_with_state": parameter,
-            "torch._utils._rebuild_device_tensor_from_cpu_tensor": plain_tensor,
+            "torch._utils._rebuild_parameter_with_state": self.parameter_with_state,
+            "torch._utils._rebuild_device_tensor_from_cpu_tensor": from_device,
             "torch.nn.parameter.Parameter": parameter,
             "torch._tensor._rebuild_from_type": self.from_type,
             "torch._tensor._rebuild_from_type_v2": self.from_type,
             "torch.serialization._get_layout": layout,
         }
-        self.update(COUNTERPARTS | self.functions)
-        self.update({name: StorageClass(element) for element, name in STORAGE_CLASSES.items()})
-        self[UNTYPED_STORAGE] = StorageClass(None)
+        self.known: dict[str, Any] = {**COUNTERPARTS, **self.functions, UNTYPED_STORAGE: StorageClass(None)}
+        self.known |= {name: StorageClass(element) for element, name in STORAGE_CLASSES.items()}
 
-    def __missing__(self, name: str) -> Any:
+    def find(self, name: str) -> Any:
+        """None if tensors do not need the name."""
+        if name in self.known:
+            return self.known[name]
         if re.fullmatch(MISSING_DTYPE, name):
-            self.has_left_out = True
-            return LeftOut(name.removeprefix("torch."))
+            raise LoadError(f"it holds {name}, a dtype that tinytensor lacks; in PyTorch, view it as another")
         for pattern, (kind, remedy) in MISSING_KINDS.items():
             if re.fullmatch(pattern, name):
                 raise LoadError(f"it holds a {kind} tensor ({name}), which tinytensor lacks; in PyTorch, {remedy}")
         if old := re.fullmatch(r"torch\.cuda\.(\w+Storage)|torch\.tensor\.(\w+)", name):  # where these used to be
             for present in f"torch.{old[1]}", f"torch._tensor.{old[2]}":
-                if present in self:
-                    return self[present]
-        raise KeyError(name)
+                if present in self.known:
+                    return self.known[present]
+        return None
 
     def add(self, storage: UntypedStorage, element: dtype | None, big_endian: bool) -> UntypedStorage:
         record = self.records[id(storage)] = Record(storage, element or BY_NAME["uint8"], big_endian)
@@ -88,16 +90,15 @@ class Rebuilder(dict[str, Any]):
 
     def tensor(
         self, storage: object, offset: Any, sizes: Any, strides: Any, element: object = None, metadata: object = None
-    ) -> Tensor | LeftOut:
+    ) -> Tensor:
         record = self.records.get(id(storage))
-        if isinstance(element, LeftOut):
-            return element
         if record is None or not (
             isinstance(sizes, tuple | list) and isinstance(strides, tuple | list)
             and set(map(type, (offset, *sizes, *strides))) == {int}
             and isinstance(element, dtype | None) and isinstance(metadata, dict | None)
         ):
             raise LoadError("it is damaged: a tensor lacks a valid storage, offset, shape, strides or dtype")
+        record.has_tensor = True
         element = element or record.dtype
         self.make_little_endian(record, element)
         if metadata:
@@ -129,32 +130,88 @@ class Rebuilder(dict[str, Any]):
     def tensor_v2(
         self, storage: object, offset: object, sizes: object, strides: object, requires_grad: object, hooks: object,
         metadata: object = None,
-    ) -> Tensor | LeftOut:
-        return self.tensor(storage, offset, sizes, strides, None, metadata)
+    ) -> Tensor:
+        return with_flag(self.tensor(storage, offset, sizes, strides, None, metadata), requires_grad)
 
     def tensor_v3(
         self, storage: object, offset: object, sizes: object, strides: object, requires_grad: object, hooks: object,
         element: object, metadata: object = None,
-    ) -> Tensor | LeftOut:
-        return self.tensor(storage, offset, sizes, strides, element, metadata)
+    ) -> Tensor:
+        return with_flag(self.tensor(storage, offset, sizes, strides, element, metadata), requires_grad)
 
-    def from_type(self, function: Any, cls: object, arguments: object, attributes: object) -> Tensor | LeftOut:
-        """A subclass, or a tensor with attributes. Ours can be neither."""
-        is_plain = any(function is known for known in self.functions.values()) and function != self.from_type
-        if not is_plain or type(arguments) is not tuple or len(arguments) > MOST_ARGUMENTS:
+    def from_type(self, function: Any, cls: object, arguments: object, state: object) -> Tensor:
+        """A subclass, or a tensor with attributes. Only a safe global or a trusted file can give another class."""
+        makers = self.tensor, self.tensor_v2, self.tensor_v3, from_device
+        if not (
+            any(function is known for known in self.functions.values()) and function in makers
+            and type(arguments) is tuple and len(arguments) <= MOST_ARGUMENTS
+            and isinstance(cls, type) and issubclass(cls, Tensor)
+        ):
             raise LoadError("it is damaged: a tensor with attributes is not made as tensors are")
-        return plain_tensor(function(*arguments))
+        plain = function(*arguments)
+        tensor: Tensor = with_flag(plain.as_subclass(cls), vars(plain).get("requires_grad"))
+        if hasattr(cls, "__setstate__"):
+            cls.__setstate__(tensor, state)
+        else:
+            self.set_attributes(tensor, state)
+        return tensor
+
+    def parameter_with_state(self, data: object, requires_grad: object, hooks: object, state: object) -> Tensor:
+        self.set_attributes(tensor := parameter(data, requires_grad), state)
+        return tensor
+
+    def set_attributes(self, tensor: Tensor, state: object) -> None:
+        for attributes in split_state(state):
+            if not isinstance(attributes, dict) or any(type(name) is not str for name in attributes):
+                raise LoadError("it is damaged: the attributes of a tensor are not a dict of names")
+            for name, value in attributes.items():
+                member = next((vars(cls)[name] for cls in Tensor.__mro__ if name in vars(cls)), None)
+                if inspect.isdatadescriptor(member):
+                    raise LoadError(f"a tensor in it has the attribute {name!r}, which is a property in tinytensor")
+                is_special = name.startswith("__") and name.endswith("__")  # `__array_interface__` gives an address
+                replaces_a_method = member is not None and callable(value)
+                if (is_special or replaces_a_method) and not self.is_trusted:
+                    raise LoadError(f"it replaces a tensor's {name!r}, which needs weights_only=False")
+                setattr(tensor, name, value)
+
+    def check_storages(self) -> None:
+        """One that is saved by itself comes as plain bytes, so its dtype would be lost."""
+        for record in self.records.values():
+            if not record.has_tensor and record.dtype is not tt.uint8:
+                raise LoadError(
+                    f"it holds a storage of {record.dtype} by itself, and tinytensor's have no dtype; in PyTorch, save "
+                    "a tensor on it"
+                )
 
 
-def plain_tensor(data: object, *ignored: object) -> Tensor | LeftOut:
-    if not isinstance(data, Tensor | LeftOut):
+def split_state(state: Any) -> tuple[Any, Any]:
+    """What goes into an object's `__dict__`, and what into its slots."""
+    attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
+    return {} if attributes is None else attributes, {} if slots is None else slots
+
+
+def with_flag(tensor: Tensor, requires_grad: object) -> Tensor:
+    """`requires_grad` is only remembered, where a parameter has it too."""
+    if requires_grad is True:
+        vars(tensor)["requires_grad"] = True
+    return tensor
+
+
+def checked_tensor(data: object) -> Tensor:
+    if not isinstance(data, Tensor):
         raise LoadError(f"it is damaged: it has a {type(data).__name__} where a tensor should be")
     return data
 
 
-def parameter(data: object, requires_grad: object = True, *ignored: object) -> Tensor | LeftOut:
-    if isinstance(tensor := plain_tensor(data), LeftOut):
-        return tensor
+def from_device(data: object, element: object, location: object, requires_grad: object) -> Tensor:
+    """A tensor of a device without storages, such as XLA's, which was saved as a copy on the CPU."""
+    if (tensor := checked_tensor(data)).dtype is not element:
+        raise LoadError("it is damaged: a tensor from another device has two dtypes")
+    return with_flag(tensor, requires_grad)
+
+
+def parameter(data: object, requires_grad: object = True, hooks: object = None) -> Tensor:
+    tensor = checked_tensor(data)
     return tt.nn.Parameter(tensor, requires_grad is True and (tensor.is_floating_point() or tensor.is_complex()))
 
 

@@ -1,9 +1,10 @@
-"""Write PyTorch's zip format, under PyTorch's names, without importing it."""
+"""Write both of PyTorch's formats, under PyTorch's names, without importing it."""
 
 import codecs
 import io
 import pickle
 from collections import OrderedDict
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple, NoReturn
 
@@ -13,11 +14,21 @@ from tinytensor._core.dtype import dtype
 from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._serialization.archives import write_archive
-from tinytensor._serialization.pytorch.names import COUNTERPARTS, STORAGE_CLASSES, UNTYPED_STORAGE
-from tinytensor._serialization.streams import Writer
+from tinytensor._serialization.pytorch.names import (
+    COUNTERPARTS,
+    LEGACY_MAGIC,
+    LEGACY_VERSION,
+    STORAGE_CLASSES,
+    UNTYPED_STORAGE,
+)
+from tinytensor._serialization.pytorch.nesting import DeepPickler
+from tinytensor._serialization.streams import Write, Writer
 from tinytensor._tensor import Tensor
 
 FORMAT_VERSION = b"3\n"
+LEGACY_MACHINE = {
+    "protocol_version": LEGACY_VERSION, "little_endian": True, "type_sizes": {"short": 2, "int": 4, "long": 4},
+}
 
 
 class Global:
@@ -39,6 +50,10 @@ class Record(NamedTuple):
     data: memoryview  # while it lives, the storage cannot be resized
     dtype: dtype | None  # that of the storage's class
 
+    @property
+    def numel(self) -> int:
+        return len(self.data) // (self.dtype.itemsize if self.dtype else 1)
+
 
 class Pickler(pickle._Pickler):
     """The pickler in C writes no name that it cannot import."""
@@ -46,14 +61,15 @@ class Pickler(pickle._Pickler):
     write: Any
     memoize: Any
 
-    def __init__(self, file: io.BytesIO, protocol: int | None, pickle_module: Any) -> None:
+    def __init__(self, file: io.BytesIO, protocol: int | None, other: Any, is_legacy: bool) -> None:
+        """`other` is a pickler whose two hooks are used. cloudpickle extends the pickler in C by those."""
         super().__init__(file, protocol)
+        self.is_legacy = is_legacy
         self.records: dict[int, Record] = {}  # by the id of the storage
-        # cloudpickle extends the pickler in C, by these two hooks.
-        other = pickle_module.Pickler(io.BytesIO(), protocol) if pickle_module else None
-        self.reduce_other = getattr(other, "reducer_override", lambda obj: NotImplemented)
+        self.with_state: dict[int, Tensor] = {}  # by their ids
+        self.reduce_other = getattr(other or super(), "reducer_override", lambda obj: NotImplemented)
         if hasattr(other, "dispatch_table"):
-            self.dispatch_table = other.dispatch_table  # type: ignore[union-attr]
+            self.dispatch_table = other.dispatch_table
 
     def record(self, storage: UntypedStorage, element: dtype | None) -> Record:
         """A storage takes the class of its first tensor."""
@@ -67,15 +83,15 @@ class Pickler(pickle._Pickler):
         if type(obj) is not UntypedStorage:
             return None
         record = self.record(obj, None)
-        cls, width = (STORAGE_CLASSES[record.dtype], record.dtype.itemsize) if record.dtype else (UNTYPED_STORAGE, 1)
-        return "storage", named(cls), record.key, "cpu", len(record.data) // width
+        if self.is_legacy:  # there, PyTorch cannot read an untyped storage. The last item is for a part of another
+            return "storage", named(STORAGE_CLASSES[record.dtype or tt.uint8]), record.key, "cpu", record.numel, None
+        cls = STORAGE_CLASSES[record.dtype] if record.dtype else UNTYPED_STORAGE
+        return "storage", named(cls), record.key, "cpu", record.numel
 
     def reducer_override(self, obj: Any) -> Any:
         cls = type(obj)
-        if issubclass(cls, Tensor):
-            if cls is not Tensor and issubclass(cls, tt.nn.Parameter):
-                return named("torch._utils._rebuild_parameter"), (obj.data, obj.requires_grad, OrderedDict())
-            return self.reduce_tensor(obj.detach())
+        if issubclass(cls, Tensor) and cls.__reduce_ex__ in (Tensor.__reduce_ex__, tt.nn.Parameter.__reduce_ex__):
+            return self.reduce_tensor(obj)
         if cls is Global or id(obj) in NAMES:
             return "global"  # any text sends it to `save_global`
         if cls is Size:
@@ -89,12 +105,29 @@ class Pickler(pickle._Pickler):
         return self.reduce_other(obj)
 
     def reduce_tensor(self, tensor: Tensor) -> tuple[Global, tuple[object, ...]]:
+        """As in PyTorch, any subclass of `Parameter` is saved as a plain one, with its attributes."""
+        plain = Tensor.detach(tensor)
+        state, requires_grad = state_of(tensor)
+        if state is not None:
+            if id(tensor) in self.with_state:  # a second one would come from the memo, had the first been finished
+                raise ValueError("an attribute of a tensor leads back to it, which PyTorch's format cannot hold")
+            self.with_state[id(tensor)] = tensor
+        if issubclass(type(tensor), tt.nn.Parameter):
+            if state is not None:
+                return named("torch._utils._rebuild_parameter_with_state"), (plain, requires_grad, OrderedDict(), state)
+            return named("torch._utils._rebuild_parameter"), (plain, requires_grad, OrderedDict())
+        function, arguments = self.reduce_values(plain, requires_grad)
+        if type(tensor) is Tensor and state is None:
+            return function, arguments
+        return named("torch._tensor._rebuild_from_type_v2"), (function, type(tensor), arguments, state)
+
+    def reduce_values(self, tensor: Tensor, requires_grad: bool) -> tuple[Global, tuple[object, ...]]:
         if any(stride < 0 and size > 1 for size, stride in zip(tensor.shape, tensor.stride(), strict=True)):
             tensor = tensor.contiguous()  # PyTorch has no negative strides
         storage = tensor.untyped_storage()
         strides = tuple(map(abs, tensor.stride()))
         hooks: OrderedDict[int, object] = OrderedDict()
-        arguments = storage, tensor.storage_offset(), tuple(tensor.shape), strides, False, hooks
+        arguments = storage, tensor.storage_offset(), tuple(tensor.shape), strides, requires_grad, hooks
         if self.record(storage, tensor.dtype).dtype is tensor.dtype:
             return named("torch._utils._rebuild_tensor_v2"), arguments
         return named("torch._utils._rebuild_tensor_v3"), (*arguments, tensor.dtype)
@@ -109,16 +142,58 @@ class Pickler(pickle._Pickler):
         self.memoize(obj)
 
 
-def pytorch_writer(obj: object, pickle_module: Any, protocol: int | None) -> Writer:
+def state_of(tensor: Tensor) -> tuple[Any, bool]:
+    """Its state, and `requires_grad`, which we keep among the attributes and PyTorch does not."""
+    state: Any = tensor.__getstate__()
+    if state is None and type(tensor) is Tensor:  # `vars` would make it a dict of its own
+        return None, False
+    requires_grad = bool(vars(tensor).get("requires_grad"))
+    match state:
+        case {"requires_grad": _, **others}:
+            return others or None, requires_grad
+        case tuple(({"requires_grad": _, **others}, slots)):
+            return (others or None, slots), requires_grad
+    return state, requires_grad
+
+
+def dump(obj: object, pickle_module: Any, protocol: int | None, is_legacy: bool) -> tuple[bytes, list[Record]]:
+    """The pickle, and the storages that it refers to."""
     if protocol == 0:
         raise ValueError("pickle protocol 0 cannot refer to a storage; PyTorch's default is 2")
-    cls: Any = Pickler
+
+    def run(base: type, other: Any) -> tuple[bytes, list[Record]]:
+        cls = Pickler if base is pickle._Pickler else type("Pickler", (Pickler, base), {})
+        pickler = cls(file := io.BytesIO(), protocol, other, is_legacy)
+        pickler.dump(obj)
+        return file.getvalue(), list(pickler.records.values())
+
     if pickle_module and issubclass(pickle_module.Pickler, pickle._Pickler):  # as dill's is
-        cls, pickle_module = type("Pickler", (Pickler, pickle_module.Pickler), {}), None
-    pickled = io.BytesIO()
-    pickler = cls(pickled, protocol, pickle_module)
-    pickler.dump(obj)
-    members: dict[str, bytes | memoryview] = {"data.pkl": pickled.getvalue(), "byteorder": b"little"}
-    members |= {f"data/{record.key}": record.data for record in pickler.records.values()}
+        return run(pickle_module.Pickler, None)
+    other = pickle_module.Pickler(io.BytesIO(), protocol) if pickle_module else None
+    with suppress(RecursionError):
+        return run(pickle._Pickler, other)
+    return run(DeepPickler, other)
+
+
+def zip_writer(obj: object, pickle_module: Any, protocol: int | None) -> Writer:
+    pickled, records = dump(obj, pickle_module, protocol, is_legacy=False)
+    members: dict[str, bytes | memoryview] = {"data.pkl": pickled, "byteorder": b"little"}
+    members |= {f"data/{record.key}": record.data for record in records}
     members["version"] = FORMAT_VERSION
     return lambda write: write_archive(write, ((f"archive/{name}", [data]) for name, data in members.items()))
+
+
+def legacy_writer(obj: object, pickle_module: Any, protocol: int | None) -> Writer:
+    """`LegacyReader` describes the format."""
+    pickled, records = dump(obj, pickle_module, protocol, is_legacy=True)
+
+    def writer(write: Write) -> None:
+        for part in LEGACY_MAGIC, LEGACY_VERSION, LEGACY_MACHINE:
+            write(pickle.dumps(part, protocol))
+        write(pickled)
+        write(pickle.dumps([record.key for record in records], protocol))
+        for record in records:
+            write(record.numel.to_bytes(8, "little"))
+            write(record.data)
+
+    return writer

@@ -7,23 +7,23 @@ lets a pickle set attributes and items on any object in reach, and overflows the
 import codecs
 import pickle
 import struct
+from _compat_pickle import IMPORT_MAPPING, NAME_MAPPING
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import IO, Any
 
 from tinytensor._core.device import device
 from tinytensor._core.shape import Size
+from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.pytorch.keys import KeyBudget
-from tinytensor._serialization.pytorch.names import LONGEST_NAME, MOST_ARGUMENTS
-from tinytensor._serialization.reading import LoadError
+from tinytensor._serialization.pytorch.names import LONGEST_NAME, MOST_ARGUMENTS, NEVER_SAFE, public_module, safe_names
+from tinytensor._serialization.pytorch.rebuilding import Rebuilder, split_state
+from tinytensor._serialization.reading import Options
 
 PLAIN_NAMES: dict[str, Any] = {
     "collections.OrderedDict": OrderedDict, "collections.Counter": Counter, "_codecs.encode": codecs.encode,
-    **{
-        f"{module}.{cls.__name__}": cls
-        for module in ("builtins", "__builtin__") for cls in (bytearray, bytes, complex, frozenset, set)
-    },
+    **{f"builtins.{cls.__name__}": cls for cls in (bytearray, bytes, complex, frozenset, set)},
 }
 # The types of the arguments that pickle itself gives these. Others, as in `bytearray(2**40)`, are refused.
 SIGNATURES: dict[object, list[tuple[type, ...]]] = {
@@ -52,16 +52,20 @@ class RestrictedUnpickler:
     """Reads protocols 1 to 5 from a file that is `size` bytes long. Damage may raise any exception."""
 
     def __init__(
-        self, file: IO[bytes], size: int, names: Mapping[str, Any], functions: Iterable[object],
-        persistent_load: Callable[[Any], object], encoding: str, errors: str,
+        self, file: IO[bytes], size: int, names: Rebuilder, persistent_load: Callable[[Any], object], options: Options
     ) -> None:
-        """Of what `names` gives, the pickle may call `functions`, which check their own arguments."""
+        """Of what `names` gives, the pickle may call its `functions`, which check their own arguments."""
         self.file, self.size, self.names, self.persistent_load = file, size, names, persistent_load
-        self.functions = set(map(id, functions))
+        self.functions = set(map(id, names.functions.values()))
+        self.safe_names = safe_names(options.safe_globals)
+        self.safe_ids = set(map(id, self.safe_names.values()))
+        self.fix_imports = options.fix_imports
         self.copied_items = 0
         self.keys = KeyBudget(file.tell)
         text = partial(str, encoding="utf-8", errors="surrogatepass")
-        python2_text = bytes if encoding == "bytes" else partial(str, encoding=encoding, errors=errors)
+        python2_text: Callable[[bytes], object] = partial(str, encoding=options.encoding, errors=options.errors)
+        if options.encoding == "bytes":
+            python2_text = bytes
         integer = partial(int.from_bytes, byteorder="little", signed=True)
         # A length comes first, and then that many bytes to convert.
         self.counted: dict[bytes, tuple[struct.Struct, Callable[[bytes], object]]] = {
@@ -122,6 +126,10 @@ class RestrictedUnpickler:
             elif code == pickle.BUILD:
                 state = stack.pop()
                 self.set_attributes(stack[-1], state)
+            elif code == pickle.NEWOBJ:
+                stack.append(self.create(*take(stack, 2)))
+            elif code == pickle.NEWOBJ_EX:
+                stack.append(self.create(*take(stack, 3)))
             elif code == pickle.GLOBAL:
                 stack.append(self.find(self.line(), self.line()))
             elif code == pickle.STACK_GLOBAL:
@@ -154,30 +162,48 @@ class RestrictedUnpickler:
     def find(self, module: object, name: object) -> Any:
         if type(module) is not str or type(name) is not str or len(module) + len(name) > LONGEST_NAME:
             raise LoadError("it is damaged: a name in its pickle is not text, or is too long")
+        if self.fix_imports:  # up to protocol 2, even Python 3 writes the names that Python 2 had
+            module, name = NAME_MAPPING.get((module, name), (IMPORT_MAPPING.get(module, module), name))
         full_name = f"{module}.{name}"
-        if full_name in PLAIN_NAMES:
-            return PLAIN_NAMES[full_name]
-        try:
-            return self.names[full_name]
-        except KeyError:
-            raise LoadError(
-                f"it names {full_name}, which tensors and plain containers do not need. If you trust the file to run "
-                "any code, pass weights_only=False"
-            ) from None
+        if module in NEVER_SAFE:
+            return self.refuse(full_name, "If")
+        if (found := PLAIN_NAMES.get(full_name) or self.names.find(full_name)) is not None:
+            return found
+        for spelling in full_name, f"{public_module(module)}.{name}":
+            if spelling in self.safe_names:
+                return self.safe_names[spelling]
+        return self.refuse(full_name, "If you trust that, allow it with serialization.add_safe_globals. If")
+
+    def refuse(self, name: str, remedy: str) -> Any:
+        raise LoadError(
+            f"it names {name}, which tensors and plain containers do not need. {remedy} you trust the file to run any "
+            "code, pass weights_only=False"
+        )
+
+    def create(self, cls: Any, arguments: Any, keywords: Any = None) -> Any:
+        if id(cls) not in self.safe_ids:
+            raise LoadError("its pickle makes an object of a class that is no safe global")
+        return cls.__new__(cls, *arguments, **(keywords or {}))
 
     def call(self, function: Any, arguments: Any) -> Any:
         if type(arguments) is not tuple or not callable(function):
             raise LoadError(f"it is damaged: its pickle calls a {type(function).__name__}")
+        if id(function) in self.safe_ids:
+            return function(*arguments)
         if len(arguments) > MOST_ARGUMENTS:
             raise LoadError(f"it is damaged: its pickle makes a call with {len(arguments)} arguments")
         if id(function) in self.functions:
+            for attributes in split_state(arguments[3] if len(arguments) == 4 else None):  # where a tensor has them
+                if isinstance(attributes, dict):
+                    self.count_copy(attributes)
             return function(*arguments)
         types = tuple(map(type, arguments))
         if types not in SIGNATURES.get(function, ()) or (
             types == (str, str) and arguments[1] not in ("latin1", "latin-1")
         ):
             given = ", ".join(cls.__name__ for cls in types[:5])
-            raise LoadError(f"its pickle calls {function.__name__}({given}), which needs weights_only=False")
+            called = getattr(function, "__name__", type(function).__name__)
+            raise LoadError(f"its pickle calls {called}({given}), which needs weights_only=False")
         if arguments and function is not complex:
             self.count_copy(arguments[0])
             if function is OrderedDict:  # Python 2 gives pairs
@@ -192,7 +218,10 @@ class RestrictedUnpickler:
 
     def add_items(self, target: Any, kind: type, items: list[Any]) -> None:
         if not isinstance(target, kind):
-            raise LoadError(f"it is damaged: its pickle takes a {type(target).__name__} for a {kind.__name__}")
+            raise LoadError(
+                f"it is damaged, or needs weights_only=False: its pickle takes a {type(target).__name__} for a "
+                f"{kind.__name__}"
+            )
         if isinstance(target, dict):
             self.keys.spend(items[::2], target)
             for key, value in zip(items[::2], items[1::2], strict=True):
@@ -203,10 +232,16 @@ class RestrictedUnpickler:
         elif isinstance(target, list):
             target.extend(items)
 
-    def set_attributes(self, target: object, state: object) -> None:
+    def set_attributes(self, target: Any, state: Any) -> None:
         """A state dict has its `_metadata` so."""
+        if id(type(target)) in self.safe_ids:
+            return set_state(target, state)
         if type(target) is not OrderedDict or type(state) is not dict:
-            raise LoadError(f"its pickle sets the state of a {type(target).__name__}, which needs weights_only=False")
+            cls = type(target)
+            raise LoadError(
+                f"its pickle sets the state of a {cls.__module__}.{cls.__qualname__}, which needs "
+                "serialization.add_safe_globals or weights_only=False"
+            )
         self.keys.spend(state)
         if any(type(name) is not str or hasattr(OrderedDict, name) for name in state):
             raise LoadError("its pickle replaces a method of an OrderedDict, which needs weights_only=False")
@@ -218,6 +253,34 @@ class RestrictedUnpickler:
         self.copied_items += len(items)
         if self.copied_items > 2 * self.file.tell():
             raise LoadError("its pickle builds far more than it holds, which needs weights_only=False")
+
+
+class Survey(RestrictedUnpickler):
+    """Goes through a pickle without making any object, and notes the names that a load would refuse."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.refused: set[str] = set()
+
+    def refuse(self, name: str, remedy: str) -> None:
+        self.refused.add(name)
+
+    def skip(self, *arguments: Any, **keywords: Any) -> None:
+        pass
+
+    create = call = add_items = set_attributes = skip
+
+
+def set_state(target: Any, state: Any) -> None:
+    """By pickle's rules."""
+    if hasattr(target, "__setstate__"):
+        target.__setstate__(state)
+        return
+    attributes, slots = split_state(state)
+    if attributes:
+        vars(target).update(attributes)
+    for name, value in slots.items():
+        setattr(target, name, value)
 
 
 def take(stack: list[Any], count: int) -> list[Any]:
