@@ -246,3 +246,8 @@ def test_the_file_is_a_path_or_a_binary_file_object(tmp_path):
             tt.load(wrong)
         with pytest.raises(TypeError, match="save: "):
             tt.save(tt.ones(1), wrong)
+
+
+def test_the_stored_text():
+    names, day, readme = tt.load(STORED / "text.npz").values()
+    assert (names.tolist(), str(day), readme) == (["ash", "é"], "2020-02-29", b"text")

@@ -359,3 +359,12 @@ def test_neither_numpy_nor_pytorch_is_imported():
             tt.save(tt.load({str(STORED)!r} + "/" + file, weights_only=False), io.BytesIO())
         print({{"numpy", "torch", "safetensors"}} & set(sys.modules))
     """) == "set()"
+
+
+def test_the_stored_legacy_file_and_attributes():
+    assert {key: properties(each) for key, each in tt.load(STORED / "legacy.pt").items()} == {
+        "w": (tt.float32, (2,), [1.5, -2]), "wide": (tt.uint16, (1,), [65535]),
+    }
+    assert [(type(each), each.tolist(), each.scale) for each in tt.load(STORED / "attributes.pt")] == [
+        (tt.Tensor, [1, 1], 0.5), (tt.nn.Parameter, [0], 0.5),
+    ]

@@ -157,7 +157,7 @@ class Encoder:
             return self.encode(value, label)
         tensor = values_of(value, label)
         if tensor.dtype not in DESCRIPTIONS:
-            name = str(tensor.dtype).rpartition(".")[2]
+            name = facts_of(tensor.dtype)["name"]
             raise TypeError(f"{label} is {name}, which this format cannot hold; use .safetensors or .pt")
         return tensor
 

@@ -8,7 +8,7 @@ from typing import IO, Any, NamedTuple
 
 import tinytensor as tt
 from tinytensor._core.device import check_device
-from tinytensor._core.dtype import BY_NAME, dtype
+from tinytensor._core.dtype import dtype
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._serialization.errors import CallerError, LoadError
 from tinytensor._serialization.filling import read_in_parallel, tight_storage
@@ -128,6 +128,6 @@ def elements(storage: UntypedStorage, element: dtype) -> Tensor:
 def swap_bytes(storage: UntypedStorage, element: dtype) -> None:
     width = element.to_real().itemsize
     if width > 1:
-        numbers = elements(storage, BY_NAME["uint8"])[: len(storage) // width * width].view(-1, width)
+        numbers = elements(storage, tt.uint8)[: len(storage) // width * width].view(-1, width)
         for chunk in numbers.split(CHUNK_BYTES // width):
             chunk.copy_(chunk.flip(1))

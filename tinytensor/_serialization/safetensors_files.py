@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from tinytensor._core.dtype import BY_NAME
+from tinytensor._core.dtype import BY_NAME, facts_of
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.flat import (
     attributes_of,
@@ -24,12 +24,8 @@ LONE_TENSOR = {"tinytensor": "one tensor"}  # the metadata of a file that was sa
 ATTRIBUTES = "tinytensor.attributes"  # the key in the metadata of a dict's other attributes, in JSON
 LONGEST_HEADER = 100_000_000  # the format's own limit
 
-DTYPES = {code: BY_NAME[name] for code, name in {
-    "BOOL": "bool", "U8": "uint8", "U16": "uint16", "U32": "uint32", "U64": "uint64", "I8": "int8", "I16": "int16",
-    "I32": "int32", "I64": "int64", "F16": "float16", "BF16": "bfloat16", "F32": "float32", "F64": "float64",
-    "C64": "complex64",
-}.items()}
-CODES = {dtype: code for code, dtype in DTYPES.items()}
+CODES = {dtype: code for dtype in BY_NAME.values() if (code := facts_of(dtype)["safetensors"])}
+DTYPES = {code: dtype for dtype, code in CODES.items()}
 
 
 def read(source: Source) -> Tensor | dict[str, Tensor]:
@@ -92,7 +88,7 @@ def extent(key: str, entry: object) -> tuple[int, int]:
 def storable(value: object, label: str) -> Tensor:
     tensor = values_of(value, label)
     if tensor.dtype not in CODES:
-        name = str(tensor.dtype).rpartition(".")[2]
+        name = facts_of(tensor.dtype)["name"]
         raise TypeError(f"{label} is {name}, which this format cannot hold; use .npz or .pt")
     return tensor
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tinytensor._core.device import device
-from tinytensor._core.dtype import BY_NAME
+from tinytensor._core.dtype import BY_NAME, facts_of
 from tinytensor._core.shape import Size
 from tinytensor._tensor import Tensor
 
@@ -18,11 +18,10 @@ COUNTERPARTS: dict[str, object] = {
 }
 UNTYPED_STORAGE = "torch.storage.UntypedStorage"
 # PyTorch's later dtypes have no class of storage. A tensor of one names its dtype, and has an untyped storage.
-STORAGE_CLASSES = {BY_NAME[name]: f"torch.{prefix}Storage" for name, prefix in {
-    "bool": "Bool", "uint8": "Byte", "int8": "Char", "int16": "Short", "int32": "Int", "int64": "Long",
-    "float16": "Half", "bfloat16": "BFloat16", "float32": "Float", "float64": "Double",
-    "complex64": "ComplexFloat", "complex128": "ComplexDouble",
-}.items()}
+STORAGE_CLASSES = {
+    BY_NAME[facts["name"]]: f"torch.{facts['legacy']}Storage"
+    for facts in map(facts_of, BY_NAME.values()) if not facts["legacy"].startswith(("UInt", "Float8"))
+}
 
 MISSING_DTYPE = r"torch\.(b?complex32|float[468]_\w{1,20}|bits\d\d?(x\d)?|u?int[1-7]|qu?int\d\d?(x\d)?)"
 # Patterns of the names that only these kinds of tensor need, and what to do in PyTorch before saving one.

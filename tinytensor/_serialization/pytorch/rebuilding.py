@@ -7,7 +7,7 @@ from typing import Any
 
 import tinytensor as tt
 from tinytensor._core.device import strided
-from tinytensor._core.dtype import BY_NAME, dtype
+from tinytensor._core.dtype import dtype
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.pytorch.names import (
@@ -78,7 +78,7 @@ class Rebuilder:
         return None
 
     def add(self, storage: UntypedStorage, element: dtype | None, big_endian: bool) -> UntypedStorage:
-        record = self.records[id(storage)] = Record(storage, element or BY_NAME["uint8"], big_endian)
+        record = self.records[id(storage)] = Record(storage, element or tt.uint8, big_endian)
         if element:
             self.make_little_endian(record, element)
         return storage
