@@ -63,6 +63,10 @@ cdef tuple KIND_NAMES = (
 
 cdef tuple LEAF_ERRORS = (RuntimeError, TypeError, ValueError, BufferError, OverflowError)
 
+# PyTorch's functions by type, which a program may edit, and the same unedited. `utils.data` fills both.
+default_collate_fn_map = {}
+usual_collate_fn_map = {}
+
 # Where in a sample the walk is. It is put into words only for an error.
 ctypedef struct Path:
     const Path* parent
@@ -76,6 +80,7 @@ ctypedef struct Path:
 @cython.freelist(2)
 cdef class Batching:
     cdef object convert
+    cdef dict handlers  # by type, or None
     cdef bint lenient  # as PyTorch is: keys that the first sample lacks are ignored
     cdef bint rehearsal  # check against `out`, and write nothing
     cdef list targets  # the leaves of `out` that the rehearsal has met, as tensors
@@ -97,11 +102,13 @@ cdef int node_kind(object value) except -1:
         return NUMBER
     if is_dlpack_source(value):
         return ARRAY
-    if hasattr(type(value), "__dataclass_fields__"):
-        return RECORD
     with fork_guard:
         from collections.abc import Mapping, Sequence
-    return MAPPING if isinstance(value, Mapping) else SEQUENCE if isinstance(value, Sequence) else OTHER
+    if isinstance(value, Mapping):
+        return MAPPING
+    if isinstance(value, Sequence):
+        return SEQUENCE
+    return RECORD if hasattr(type(value), "__dataclass_fields__") else OTHER
 
 
 cdef str spelled(const Path* path):
@@ -219,10 +226,23 @@ cdef object with_children(object container, int kind, list keys, list children):
     return container
 
 
+cdef object handler_for(dict handlers, object sample):
+    if type(sample) in handlers:
+        return handlers[type(sample)]
+    for types, handler in list(handlers.items()):
+        if isinstance(sample, types):
+            return handler
+    return None
+
+
 cdef object batched(Batching job, tuple samples, object out, bint as_list, const Path* path):
     """`as_list` is for strings, which PyTorch gathers in a list, but in a tuple when they are in a sequence."""
     cdef Path child
     cdef Py_ssize_t i
+    if job.handlers is not None:
+        handler = handler_for(job.handlers, samples[0])
+        if handler is not None:
+            return handler(list(samples) if as_list else samples, collate_fn_map=job.handlers)
     cdef int kind = node_kind(samples[0])
     if kind == ARRAY or kind == NUMBER:
         return batched_leaves(job, samples, kind, out, path)
@@ -242,7 +262,7 @@ cdef object batched(Batching job, tuple samples, object out, bint as_list, const
         descend(&child, path, kind, key)
         if old is not None and old[i] is None:
             raise TypeError(f"{place('out', &child)}: got None")
-        numbers = plain_numbers(rows, i, <PyObject*>key) if old is None else None
+        numbers = plain_numbers(rows, i, <PyObject*>key) if old is None and job.handlers is None else None
         if numbers is not None:
             children.append(converted(job, numbers))
         else:
@@ -408,7 +428,7 @@ cdef bint can_hold(Tensor target, bint is_ours, Py_ssize_t count, tuple shape) e
     return target.row_major and (fits or target.storage.resizable())
 
 
-cdef object run(object samples, object out, object convert, bint lenient):
+cdef object run(object samples, object out, object convert, bint lenient, dict handlers=None):
     cdef Batching job = Batching.__new__(Batching)
     if isinstance(samples, (dict, str, bytes)):
         raise TypeError(f"expected a sequence of samples, not {type(samples).__name__}")
@@ -417,7 +437,7 @@ cdef object run(object samples, object out, object convert, bint lenient):
         raise (IndexError if lenient else ValueError)("expected at least one sample, got none")
     if convert is not None and not callable(convert):
         raise TypeError(f"convert must be callable, not {type(convert).__name__}")
-    job.convert, job.lenient = convert, lenient
+    job.convert, job.lenient, job.handlers = convert, lenient, handlers
     if out is not None:
         job.rehearsal, job.targets, job.sources = True, [], []
         batched(job, column, out, True, NULL)
@@ -449,7 +469,13 @@ def default_collate(batch: Iterable[object]) -> Any:
     >>> tt.utils.data.default_collate([(1, True), (2, False)])
     [tensor([1, 2]), tensor([ True, False])]
     """
-    return run(batch, None, None, True)
+    return collate_by_type(batch, default_collate_fn_map)
+
+
+cpdef object collate_by_type(object batch, object handlers):
+    if handlers is None or handlers == usual_collate_fn_map:
+        return run(batch, None, None, True)
+    return run(batch, None, None, True, handlers if type(handlers) is dict else dict(handlers))
 
 
 cdef list unbatched(object batch, const Path* path):

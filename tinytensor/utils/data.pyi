@@ -17,7 +17,7 @@ from tinytensor.utils._data.datasets import Subset as Subset
 from tinytensor.utils._data.samplers import SubsetRandomSampler as SubsetRandomSampler
 from tinytensor.utils._data.datasets import TensorDataset as TensorDataset
 from tinytensor.utils._data.samplers import WeightedRandomSampler as WeightedRandomSampler
-from tinytensor.utils._data.reading import default_convert as default_convert
+from tinytensor.utils._data.collating import default_convert as default_convert
 from tinytensor.utils._data.reading import get_worker_info as get_worker_info
 from tinytensor.utils._data.datasets import random_split as random_split
 

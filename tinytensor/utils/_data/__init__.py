@@ -1,6 +1,6 @@
 """What `utils.data` exports. It loads on first use."""
 
-from tinytensor.utils._data import datasets, loader, reading, samplers
+from tinytensor.utils._data import collating, datasets, loader, reading, samplers
 
 EXPORTS = {
     name: getattr(module, name)
@@ -9,7 +9,8 @@ EXPORTS = {
         samplers: "BatchSampler DistributedSampler RandomSampler Sampler SequentialSampler SubsetRandomSampler "
                   "WeightedRandomSampler",
         loader: "DataLoader",
-        reading: "default_convert get_worker_info",
+        collating: "default_convert",
+        reading: "get_worker_info",
     }.items()
     for name in names.split()
 }

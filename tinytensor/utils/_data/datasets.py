@@ -4,20 +4,16 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from math import isclose
+from operator import index as as_int
 from typing import Any, Generic, TypeVar
 
 import tinytensor as tt
 from tinytensor import Generator, Tensor
+from tinytensor.utils._data.reading import fetch
 
 Sample = TypeVar("Sample", covariant=True)
-
-
-def fetch(dataset: Any, indices: Iterable[Any]) -> Any:
-    """A dataset's `__getitems__`, if it has one, reads a whole batch."""
-    fetch_all = getattr(dataset, "__getitems__", None)
-    return fetch_all(indices) if fetch_all else [dataset[index] for index in indices]
 
 
 class Dataset(Generic[Sample]):
@@ -69,6 +65,15 @@ class StackDataset(Dataset[Any]):
             return {name: dataset[index] for name, dataset in self.datasets.items()}
         return tuple([dataset[index] for dataset in self.datasets])
 
+    def __getitems__(self, indices: list[Any]) -> list[Any]:
+        parts = self.datasets.values() if isinstance(self.datasets, dict) else self.datasets
+        rows = [*zip(*[fetch(dataset, indices) for dataset in parts], strict=True)]
+        if len(rows) != len(indices):
+            raise ValueError(f"a dataset's __getitems__ gave {len(rows)} samples for {len(indices)} indices")
+        if isinstance(self.datasets, dict):
+            return [dict(zip(self.datasets, row, strict=True)) for row in rows]
+        return rows
+
     def __len__(self) -> int:
         return self._length
 
@@ -80,13 +85,23 @@ class ConcatDataset(Dataset[Sample]):
         self.datasets = [*datasets]
         if not self.datasets or any(isinstance(dataset, IterableDataset) for dataset in self.datasets):
             raise AssertionError("expected one or more datasets that are not streams; ChainDataset joins streams")
-        self.cumulative_sizes = [*accumulate(map(len, self.datasets))]
+        self.cumulative_sizes = self.cumsum(self.datasets)
+
+    @staticmethod
+    def cumsum(sequence: Iterable[Any]) -> list[int]:
+        """The running totals of the datasets' lengths."""
+        return [*accumulate(map(len, sequence))]
 
     def __getitem__(self, index: int) -> Any:
-        if not -len(self) <= index < len(self):
-            raise (ValueError if index < 0 else IndexError)(f"index {index} is out of range for {len(self)} samples")
-        part = bisect_right(self.cumulative_sizes, index := index % len(self))
-        return self.datasets[part][index - (part and self.cumulative_sizes[part - 1])]
+        if index < -len(self):
+            raise ValueError(f"index {index} is out of range for {len(self)} samples")
+        if index < 0:
+            index = index + len(self)
+        part = bisect_right(self.cumulative_sizes, index)
+        if part == len(self.datasets):
+            raise IndexError(f"index {index} is out of range for {len(self)} samples")
+        start = self.cumulative_sizes[part - 1] if part else 0
+        return self.datasets[part][index - start]
 
     def __len__(self) -> int:
         return self.cumulative_sizes[-1]
@@ -99,7 +114,8 @@ class ChainDataset(IterableDataset[Any]):
         self.datasets = datasets
 
     def __iter__(self) -> Iterator[Any]:
-        return chain.from_iterable(self.datasets)
+        for dataset in self.datasets:
+            yield from dataset
 
     def __len__(self) -> int:
         return sum(map(len, self.datasets))
@@ -115,7 +131,7 @@ class Subset(Dataset[Sample]):
         return self.dataset[[self.indices[i] for i in index] if isinstance(index, list) else self.indices[index]]
 
     def __getitems__(self, indices: list[int]) -> Any:
-        if type(self).__getitem__ is not Subset.__getitem__:
+        if type(self).__getitem__ is not Subset.__getitem__ and type(self).__getitems__ is Subset.__getitems__:
             return [self[index] for index in indices]
         return fetch(self.dataset, [self.indices[index] for index in indices])
 
@@ -129,11 +145,12 @@ def random_split(dataset: Any, lengths: Sequence[float], generator: Generator | 
     >>> [len(part) for part in tt.utils.data.random_split(range(10), [0.75, 0.25])]
     [8, 2]
     """
-    counts = [int(length) for length in lengths]
     if isclose(sum(lengths), 1) and sum(lengths) <= 1:
         counts = [int(len(dataset) * share) for share in lengths]
         for i in range(len(dataset) - sum(counts)):
             counts[i % len(counts)] += 1
+    else:
+        counts = [as_int(length) for length in lengths]  # type: ignore[arg-type]
     if sum(counts) != len(dataset) or min(lengths) < 0:
         raise ValueError(f"the lengths must add up to 1 or to {len(dataset)}, and not be negative; got {lengths}")
     order = tt.randperm(len(dataset), generator=generator).tolist()

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from threading import Event
+from types import GeneratorType
+from typing import Any, NamedTuple, Self
 
-import tinytensor as tt
-from tinytensor.utils._data.datasets import IterableDataset, fetch
-from tinytensor.utils._data.samplers import take
+dismissed = Event()  # in a worker whose loader has been left: it ends before its next sample
 
 
 class WorkerInfo(NamedTuple):
@@ -35,40 +34,76 @@ def get_worker_info() -> WorkerInfo | None:
     return _worker
 
 
-def default_convert(data: Any) -> Any:
-    """One sample, with its numeric arrays as tensors. A loader without batches uses this.
+def cut_short(cause: str) -> RuntimeError:
+    return RuntimeError(f"this pass of the DataLoader cannot go on after {cause}; iterate over the loader anew")
 
-    >>> tt.utils.data.default_convert({"x": np.ones(1, np.float32), "n": 3})
-    {'x': tensor([1.]), 'n': 3}
-    """
-    if type(data).__module__ == "numpy" and data.dtype.kind in "biufc":
-        return tt.as_tensor(data)
-    if isinstance(data, Mapping):
-        converted = {key: default_convert(value) for key, value in data.items()}
-        return OrderedDict(converted) if isinstance(data, OrderedDict) else converted
-    if isinstance(data, tuple | list):
-        items = [*map(default_convert, data)]
-        return data._make(items) if hasattr(data, "_make") else items
-    return data
+
+class Watched:
+    """An iterator that does not seem exhausted after an error has ended it, as a generator would."""
+
+    def __init__(self, iterable: Iterable[Any]) -> None:
+        self.items = iter(iterable)
+        self.fault: str | None = None
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Any:
+        if self.fault:
+            raise cut_short(self.fault)
+        try:
+            return next(self.items)
+        except StopIteration:
+            raise
+        except BaseException as error:
+            if isinstance(self.items, GeneratorType):
+                self.fault = repr(error)
+            raise
+
+
+def _until_dismissed(indices: Iterable[Any]) -> Iterator[Any]:
+    for index in indices:
+        if dismissed.is_set():
+            raise SystemExit
+        yield index
+
+
+def _each(indices: Iterable[Any]) -> Iterable[Any]:
+    return indices if _worker is None else _until_dismissed(indices)
+
+
+def fetch(dataset: Any, indices: Iterable[Any]) -> Any:
+    """A dataset's `__getitems__`, if it has one, reads a whole batch."""
+    fetch_all = getattr(dataset, "__getitems__", None)
+    return fetch_all(indices) if fetch_all else [dataset[index] for index in _each(indices)]
 
 
 class Reader:
-    def __init__(self, dataset: Any, collate: Callable[[Any], Any], batches: bool, drop_last: bool) -> None:
-        self.dataset, self.collate, self.batches, self.drop_last = dataset, collate, batches, drop_last
-        self.is_stream = isinstance(dataset, IterableDataset)
-        self.stream: Iterator[Any] | None = None
-
-    def restart(self) -> None:
-        self.stream = None
+    def __init__(
+        self, dataset: Any, is_stream: bool, collate: Callable[[Any], Any], batches: bool, drop_last: bool
+    ) -> None:
+        self.dataset, self.is_stream = dataset, is_stream
+        self.collate, self.batches, self.drop_last = collate, batches, drop_last
+        self.stream: Watched | None = None  # None until a pass begins
 
     def read(self, indices: Any) -> Any:
         """A stream heeds only how many indices there are, and raises StopIteration at its end."""
-        if not self.is_stream:
-            return self.collate(fetch(self.dataset, indices) if self.batches else self.dataset[indices])
-        self.stream = iter(self.dataset) if self.stream is None else self.stream
-        wanted = len(indices) if self.batches else 1
-        if len(samples := take(self.stream, wanted)) < wanted:
-            self.stream = iter(())
+        samples = self._next_samples(indices) if self.is_stream else None
+        try:
+            if not self.is_stream:
+                samples = fetch(self.dataset, indices) if self.batches else self.dataset[indices]
+            return self.collate(samples)
+        except StopIteration as error:  # it would end the caller's loop
+            raise RuntimeError("the DataLoader's dataset or collate_fn raised StopIteration") from error
+
+    def _next_samples(self, indices: Any) -> Any:
+        if self.stream is None:
+            self.stream = Watched(self.dataset)
+        if not self.batches:
+            return next(self.stream)
+        samples = [sample for _, sample in zip(_each(indices), self.stream, strict=False)]
+        if len(samples) < len(indices):
+            self.stream = Watched(())
             if self.drop_last or not samples:
                 raise StopIteration
-        return self.collate(samples if self.batches else samples[0])
+        return samples

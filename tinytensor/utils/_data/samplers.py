@@ -16,7 +16,11 @@ def draw_seed(generator: Generator | None) -> int:
     return int(tt.empty((), dtype=tt.int64).random_(generator=generator))
 
 
-def take(items: Iterator[Any], count: int) -> list[Any]:
+def _seeded(seed: int) -> Generator:
+    return Generator(algorithm=tt.default_generator.algorithm).manual_seed(seed)
+
+
+def _take(items: Iterator[Any], count: int) -> list[Any]:
     """`islice` would call `iter` again, which starts some iterators anew."""
     return [*map(next, repeat(items, count))]
 
@@ -24,6 +28,11 @@ def take(items: Iterator[Any], count: int) -> list[Any]:
 def _require_positive(name: str, value: object) -> None:
     if type(value) is bool or not isinstance(value, int) or value <= 0:
         raise ValueError(f"{name} must be a positive int; got {value!r}")
+
+
+def _require_bool(name: str, value: object) -> None:
+    if not isinstance(value, bool):
+        raise ValueError(f"{name} must be a bool; got {value!r}")
 
 
 class Sampler(Generic[Index]):
@@ -40,7 +49,7 @@ class SequentialSampler(Sampler[int]):
         self.data_source = data_source
 
     def __iter__(self) -> Iterator[int]:
-        return iter(range(len(self)))
+        return iter(range(len(self.data_source)))
 
     def __len__(self) -> int:
         return len(self.data_source)
@@ -57,6 +66,8 @@ class RandomSampler(Sampler[int]):
         self, data_source: Sized, replacement: bool = False, num_samples: int | None = None,
         generator: Generator | None = None,
     ) -> None:
+        if not isinstance(replacement, bool):
+            raise TypeError(f"replacement must be a bool; got {replacement!r}")
         self.data_source, self.replacement = data_source, replacement
         self._num_samples, self.generator = num_samples, generator
         _require_positive("num_samples", self.num_samples)
@@ -68,7 +79,7 @@ class RandomSampler(Sampler[int]):
 
     def __iter__(self) -> Iterator[int]:
         """The draws are PyTorch's, the last and unused one too, so that a generator stays in step with it."""
-        count, generator = len(self.data_source), self.generator or Generator().manual_seed(draw_seed(None))
+        count, generator = len(self.data_source), self.generator or _seeded(draw_seed(None))
         step = 32 if self.replacement else count
         for left in range(self.num_samples, -1, -step):
             if self.replacement:
@@ -87,7 +98,8 @@ class SubsetRandomSampler(Sampler[int]):
         self.indices, self.generator = indices, generator
 
     def __iter__(self) -> Iterator[int]:
-        yield from map(self.indices.__getitem__, tt.randperm(len(self), generator=self.generator).tolist())
+        for i in tt.randperm(len(self.indices), generator=self.generator).tolist():
+            yield self.indices[i]
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -101,6 +113,7 @@ class WeightedRandomSampler(Sampler[int]):
         generator: Generator | None = None,
     ) -> None:
         _require_positive("num_samples", num_samples)
+        _require_bool("replacement", replacement)
         self.weights, self.num_samples = tt.as_tensor(weights, tt.float64), num_samples
         self.replacement, self.generator = replacement, generator
         if self.weights.ndim != 1:
@@ -132,7 +145,7 @@ class DistributedSampler(Sampler[int]):
         self.epoch = epoch
 
     def __iter__(self) -> Iterator[int]:
-        count, generator = len(self.dataset), Generator().manual_seed(self.seed + self.epoch)
+        count, generator = len(self.dataset), _seeded(self.seed + self.epoch)
         order = tt.randperm(count, generator=generator).tolist() if self.shuffle else range(count)
         return (order[i % count] for i in range(self.rank, self.total_size, self.num_replicas))
 
@@ -149,11 +162,12 @@ class BatchSampler(Sampler[list[Any]]):
 
     def __init__(self, sampler: Iterable[Any], batch_size: int, drop_last: bool) -> None:
         _require_positive("batch_size", batch_size)
+        _require_bool("drop_last", drop_last)
         self.sampler, self.batch_size, self.drop_last = sampler, batch_size, drop_last
 
     def __iter__(self) -> Iterator[list[Any]]:
         items = iter(self.sampler)
-        while len(batch := take(items, self.batch_size)) == self.batch_size:
+        while len(batch := _take(items, self.batch_size)) == self.batch_size:
             yield batch
         if batch and not self.drop_last:
             yield batch
