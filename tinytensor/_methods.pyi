@@ -3345,10 +3345,12 @@ class Methods:
         """
 
     def random_(
-        self, low: builtins.int | None = None, to: builtins.int | None = None, *, generator: Rng | None = None,
+        self, low: builtins.int | None = None, to: builtins.int | None = ..., *, generator: Rng | None = None,
     ) -> Tensor:
         """Fill with whole numbers: below one bound, between two, or from 0 up to the largest that the dtype can
         count to.
+
+        A second bound of None stands for that largest number.
 
         >>> tt.empty(3).random_(4, 5)
         tensor([4., 4., 4.])

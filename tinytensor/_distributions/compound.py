@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import log, pi
 from typing import Any
 
 import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._distributions import constraints
-from tinytensor._distributions.base import Distribution, Shape, sum_last
-from tinytensor._distributions.continuous import standard_gamma, within_open_unit
+from tinytensor._distributions.base import Distribution, Shape, in_float64, sum_last
 from tinytensor._distributions.discrete import Categorical
+from tinytensor._distributions.sampling import gamma_shares
 from tinytensor._distributions.transforms import ComposeTransform, Transform
+from tinytensor._ops.random.distributions import standard_gamma
 from tinytensor.nn import functional as F
 
 
@@ -43,47 +45,59 @@ class Dirichlet(Distribution):
         return (excess / excess.sum(-1, True)).where((self.concentration >= 1).any(-1, True), corner)
 
     def _log_beta(self) -> Tensor:
-        return self.concentration.lgamma().sum(-1) - self.concentration.sum(-1).lgamma()
+        concentration = self.concentration.double()
+        return concentration.lgamma().sum(-1) - concentration.sum(-1).lgamma()
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        drawn = standard_gamma(self.concentration.expand(self._extended_shape(sample_shape)))
-        return within_open_unit(drawn / drawn.sum(-1, True), self.concentration.dtype)
+        concentration = self.concentration.expand(self._extended_shape(sample_shape))
+        return gamma_shares(standard_gamma(concentration), concentration)
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        return (self.concentration - 1).xlogy(value).sum(-1) - self._log_beta()
+        (concentration, value), dtype = in_float64(self.concentration, value)
+        return ((concentration - 1).xlogy(value).sum(-1) - self._log_beta()).to(dtype)
 
     def entropy(self) -> Tensor:
-        expected_logs = self.concentration.digamma() - self.concentration.sum(-1, True).digamma()
-        return self._log_beta() - ((self.concentration - 1) * expected_logs).sum(-1)
+        (concentration,), dtype = in_float64(self.concentration)
+        expected_logs = concentration.digamma() - concentration.sum(-1, True).digamma()
+        return (self._log_beta() - ((concentration - 1) * expected_logs).sum(-1)).to(dtype)
 
 
 class MultivariateNormal(Distribution):
     """A normal vector, by its covariance, the inverse of that, or its lower Cholesky factor."""
 
-    arg_constraints = {"loc": constraints.real_vector}
+    arg_constraints = {
+        "loc": constraints.real_vector, "covariance_matrix": constraints.positive_definite,
+        "precision_matrix": constraints.positive_definite, "scale_tril": constraints.lower_cholesky,
+    }
     support, has_rsample = constraints.real_vector, True
+    scale_tril: Tensor
 
     def __init__(
         self, loc: Tensor, covariance_matrix: Tensor | None = None, precision_matrix: Tensor | None = None,
         scale_tril: Tensor | None = None, validate_args: bool | None = None,
     ) -> None:
-        given = [matrix for matrix in (covariance_matrix, precision_matrix, scale_tril) if matrix is not None]
-        if len(given) != 1 or loc.ndim == 0 or given[0].shape[-2:] != loc.shape[-1:] * 2:
+        matrices = {"covariance_matrix": covariance_matrix, "precision_matrix": precision_matrix,
+                    "scale_tril": scale_tril}
+        given = [(name, matrix) for name, matrix in matrices.items() if matrix is not None]
+        if len(given) != 1 or loc.ndim == 0 or given[0][1].shape[-2:] != loc.shape[-1:] * 2:
             raise ValueError("MultivariateNormal: expected a vector, and one of the three matrices of its size")
-        try:
-            covariance = given[0] if precision_matrix is None else precision_matrix.inverse()
-            factor = tt.linalg.cholesky(covariance) if scale_tril is None else scale_tril
-        except tt.linalg.LinAlgError as error:
-            raise ValueError("MultivariateNormal: the matrix must be positive definite") from error
-        batch = tt.broadcast_shapes(loc.shape[:-1], factor.shape[:-2])
-        self.loc, self.scale_tril = loc.expand(*batch, -1), factor.expand(*batch, -1, -1)
+        name, matrix = given[0]
+        batch = tt.broadcast_shapes(loc.shape[:-1], matrix.shape[:-2])
+        self.loc = loc.expand(*batch, -1)
+        setattr(self, name, matrix)
         super().__init__(batch, loc.shape[-1:], validate_args)
+        setattr(self, name, matrix.expand(*batch, -1, -1))  # only now, so that one matrix is checked once
+        if covariance_matrix is not None:
+            self.scale_tril = tt.linalg.cholesky(matrix).expand(*batch, -1, -1)
+        elif precision_matrix is not None:
+            covariance = tt.cholesky_inverse(tt.linalg.cholesky(matrix.double()))
+            self.scale_tril = tt.linalg.cholesky(covariance).to(matrix.dtype).expand(*batch, -1, -1)
 
-    @property
+    @cached_property
     def covariance_matrix(self) -> Tensor:
         return self.scale_tril @ self.scale_tril.mT
 
-    @property
+    @cached_property
     def precision_matrix(self) -> Tensor:
         return tt.cholesky_inverse(self.scale_tril)
 
@@ -120,11 +134,17 @@ class Independent(Distribution):
     def __init__(
         self, base_distribution: Any, reinterpreted_batch_ndims: int, validate_args: bool | None = None
     ) -> None:
-        if (rank := len(base_distribution.batch_shape) - reinterpreted_batch_ndims) < 0:
+        rank = len(base_distribution.batch_shape) - reinterpreted_batch_ndims
+        if rank < 0 or reinterpreted_batch_ndims < 0:
             raise ValueError(f"a batch of {base_distribution.batch_shape} has no {reinterpreted_batch_ndims} dims")
         self.base_dist, self.reinterpreted_batch_ndims = base_distribution, reinterpreted_batch_ndims
         self.has_rsample, whole = base_distribution.has_rsample, base_distribution._extended_shape()
         super().__init__(whole[:rank], whole[rank:], validate_args)
+
+    @property
+    def support(self) -> constraints.Constraint | None:
+        support = self.base_dist.support
+        return None if support is None else constraints.with_event_dim(support, len(self.event_shape))
 
     @property
     def mean(self) -> Any:
@@ -157,12 +177,25 @@ class MixtureSameFamily(Distribution):
     def __init__(
         self, mixture_distribution: Categorical, component_distribution: Any, validate_args: bool | None = None
     ) -> None:
+        if not isinstance(mixture_distribution, Categorical) or not isinstance(component_distribution, Distribution):
+            raise ValueError("MixtureSameFamily: expected a Categorical and a Distribution")
         *batch, count = component_distribution.batch_shape
         if count != mixture_distribution._num_events:
             raise ValueError(f"expected {mixture_distribution._num_events} components; got {count}")
-        self.mixture_distribution = mixture_distribution.expand(batch)
+        if mixture_distribution.batch_shape != tuple(batch):
+            try:
+                mixture_distribution = mixture_distribution.expand(batch)
+            except RuntimeError as error:
+                shapes = f"{tuple(mixture_distribution.batch_shape)} does not fit the components' {tuple(batch)}"
+                raise ValueError(f"MixtureSameFamily: the mixture's batch of {shapes}") from error
+        self.mixture_distribution = mixture_distribution
         self.component_distribution, self._dim = component_distribution, -1 - len(component_distribution.event_shape)
         super().__init__(batch, component_distribution.event_shape, validate_args)
+
+    @property
+    def support(self) -> constraints.Constraint | None:
+        support = self.component_distribution.support
+        return None if support is None else constraints.MixtureSameFamilyConstraint(support)
 
     def _averaged(self, values: Tensor) -> Tensor:
         return (self.mixture_distribution.probs[..., *[None] * len(self.event_shape)] * values).sum(self._dim)
@@ -182,7 +215,10 @@ class MixtureSameFamily(Distribution):
 
     def _log_prob(self, value: Tensor) -> Tensor:
         each = self.component_distribution.log_prob(value.unsqueeze(self._dim))
-        return tt.logsumexp(each + self.mixture_distribution.logits, -1)
+        return tt.logsumexp(each + self.mixture_distribution.logits.log_softmax(-1), -1)
+
+    def _cdf(self, value: Tensor) -> Tensor:
+        return self._averaged(self.component_distribution.cdf(value.unsqueeze(self._dim)))
 
 
 class TransformedDistribution(Distribution):
@@ -191,22 +227,62 @@ class TransformedDistribution(Distribution):
     def __init__(
         self, base_distribution: Any, transforms: Transform | Sequence[Transform], validate_args: bool | None = None
     ) -> None:
-        self.transforms = [transforms] if isinstance(transforms, Transform) else [*transforms]
-        self._chain, self.has_rsample = ComposeTransform(self.transforms), base_distribution.has_rsample
-        shape = self._chain.forward_shape(base_distribution._extended_shape())
-        base = base_distribution.expand(shape[: len(shape) - len(base_distribution.event_shape)])
-        missing = self._chain.event_dim - len(base.event_shape)
+        parts = [transforms] if isinstance(transforms, Transform) else transforms
+        if not isinstance(parts, Sequence) or not all(isinstance(part, Transform) for part in parts):
+            raise ValueError(f"TransformedDistribution: expected a Transform or a list of them; got {transforms!r}")
+        self.transforms = parts
+        chain, base = ComposeTransform(parts), base_distribution
+        base_shape, base_events = base._extended_shape(), len(base.event_shape)
+        if len(base_shape) < chain.domain.event_dim:
+            raise ValueError(f"the transforms need {chain.domain.event_dim} dims; the distribution has {base_shape}")
+        shape = chain.forward_shape(base_shape)
+        needed = chain.inverse_shape(shape)
+        if needed != base_shape:
+            base = base.expand(needed[: len(needed) - base_events])
+        missing = chain.domain.event_dim - base_events
         self.base_dist = Independent(base, missing) if missing > 0 else base
-        super().__init__(self.base_dist.batch_shape, self.base_dist.event_shape, validate_args)
+        rank = len(shape) - chain.codomain.event_dim + min(missing, 0)
+        super().__init__(shape[:rank], shape[rank:], validate_args)
+
+    def _expanded(self, member: Any, batch_shape: Shape) -> Any:
+        if member is not self.base_dist:
+            return super()._expanded(member, batch_shape)
+        shape = ComposeTransform(self.transforms).inverse_shape(tt.Size((*batch_shape, *self.event_shape)))
+        return member.expand(shape[: len(shape) - len(member.event_shape)])
+
+    @property
+    def has_rsample(self) -> Any:  # type: ignore[override]
+        return self.base_dist.has_rsample
+
+    @property
+    def support(self) -> Any:
+        if not self.transforms:
+            return self.base_dist.support
+        return constraints.with_event_dim(self.transforms[-1].codomain, len(self.event_shape))
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
-        return self._chain(self.base_dist.sample(sample_shape))
+        return ComposeTransform(self.transforms)(self.base_dist.sample(sample_shape))
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        return self._chain(self.base_dist.rsample(sample_shape))
+        return ComposeTransform(self.transforms)(self.base_dist.rsample(sample_shape))
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        source = self._chain.inv(value)
-        stretch = self._chain.log_abs_det_jacobian(source, value)
-        stretch = sum_last(stretch, len(self.event_shape) - self._chain.event_dim)
-        return tt.sub(self.base_dist.log_prob(source), stretch)
+        stretch: Any = 0
+        event_dim = len(self.event_shape)
+        for part in reversed(self.transforms):
+            source = part.inv(value)
+            others = event_dim - part.codomain.event_dim  # the dims of an event that the part takes as a batch
+            stretch = stretch + sum_last(part.log_abs_det_jacobian(source, value), others)
+            event_dim = others + part.domain.event_dim
+            value = source
+        return tt.sub(sum_last(self.base_dist.log_prob(value), event_dim - len(self.base_dist.event_shape)), stretch)
+
+    def _mirrored(self, share: Tensor) -> Tensor:
+        """Transforms that fall turn the distribution function around."""
+        return share.where(tt.as_tensor(ComposeTransform(self.transforms).sign > 0), 1 - share)
+
+    def cdf(self, value: Tensor) -> Tensor:
+        return self._mirrored(self.base_dist.cdf(ComposeTransform(self.transforms).inv(value)))
+
+    def icdf(self, value: Tensor) -> Tensor:
+        return ComposeTransform(self.transforms)(self.base_dist.icdf(self._mirrored(value)))

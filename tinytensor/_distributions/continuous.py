@@ -6,22 +6,22 @@ from math import log, pi, sqrt
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._distributions.base import Distribution, Given, Shape
-from tinytensor._distributions.constraints import Constraint, interval, nonnegative, positive, real, unit_interval
-from tinytensor._ops.random.generator import draw_in_numpy
+from tinytensor._distributions.base import Distribution, Given, Shape, in_float64
+from tinytensor._distributions.constraints import (
+    Constraint,
+    greater_than,
+    interval,
+    less_than,
+    nonnegative,
+    positive,
+    real,
+    unit_interval,
+)
+from tinytensor._distributions.sampling import follows_pytorch, gamma_shares, within_open_unit
+from tinytensor._ops.random.distributions import standard_gamma
 
 _EULER = 0.5772156649015329
 _LOG_ROOT_TWO_PI = log(2 * pi) / 2
-
-
-def standard_gamma(concentration: Tensor) -> Tensor:
-    """In float64, and never zero."""
-    drawn = draw_in_numpy(None, "standard_gamma", concentration.double().numpy(), tuple(concentration.shape))
-    return drawn.clamp_min_(tt.finfo(tt.float64).tiny)
-
-
-def within_open_unit(shares: Tensor, dtype: tt.dtype) -> Tensor:
-    return shares.to(dtype).clamp_(tt.finfo(dtype).tiny, 1 - tt.finfo(dtype).eps / 2)
 
 
 def _log_beta(a: Tensor, b: Tensor) -> Tensor:
@@ -29,16 +29,9 @@ def _log_beta(a: Tensor, b: Tensor) -> Tensor:
 
 
 class _Continuous(Distribution):
-    """Unless it has a better way, it draws by the inverse of its distribution function."""
-
     has_rsample = True
 
-    def icdf(self, value: Tensor) -> Tensor:
-        """The inverse of `cdf`."""
-        raise NotImplementedError(f"{type(self).__name__} has no icdf")
-
-    def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        dtype = getattr(self, next(iter(self.arg_constraints))).dtype
+    def _by_icdf(self, sample_shape: Shape, dtype: tt.dtype) -> Tensor:
         return self.icdf(within_open_unit(tt.rand(self._extended_shape(sample_shape), dtype=dtype), dtype))
 
 
@@ -64,6 +57,9 @@ class _Shifted(_Continuous):
     def _standardised(self, value: Tensor) -> Tensor:
         return (value - self.loc) / self.scale
 
+    def _room(self, sample_shape: Shape) -> Tensor:
+        return self.loc.new_empty(self._extended_shape(sample_shape))
+
 
 class Normal(_Shifted):
     """The normal distribution.
@@ -80,8 +76,11 @@ class Normal(_Shifted):
     def stddev(self) -> Tensor:
         return self.scale
 
-    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+    def sample(self, sample_shape: Shape = ()) -> Tensor:
         return tt.randn(self._extended_shape(sample_shape), dtype=self.loc.dtype).mul_(self.scale).add_(self.loc)
+
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        return tt.randn(self._extended_shape(sample_shape), dtype=self.loc.dtype) * self.scale + self.loc
 
     def _log_prob(self, value: Tensor) -> Tensor:
         return self._standardised(value).square() / -2 - self.scale.log() - _LOG_ROOT_TWO_PI
@@ -89,7 +88,7 @@ class Normal(_Shifted):
     def entropy(self) -> Tensor:
         return self.scale.log() + (0.5 + _LOG_ROOT_TWO_PI)
 
-    def cdf(self, value: Tensor) -> Tensor:
+    def _cdf(self, value: Tensor) -> Tensor:
         return tt.special.ndtr(self._standardised(value))
 
     def icdf(self, value: Tensor) -> Tensor:
@@ -103,13 +102,23 @@ class Laplace(_Shifted):
     def variance(self) -> Tensor:
         return 2 * self.scale.square()
 
+    @property
+    def stddev(self) -> Tensor:
+        return sqrt(2) * self.scale
+
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        if not follows_pytorch():
+            return self._by_icdf(sample_shape, self.loc.dtype)
+        drawn = self._room(sample_shape).uniform_(tt.finfo(self.loc.dtype).eps - 1, 1)
+        return self.loc - self.scale * drawn.sign() * (-drawn.abs()).log1p()
+
     def _log_prob(self, value: Tensor) -> Tensor:
         return -self._standardised(value).abs() - (2 * self.scale).log()
 
     def entropy(self) -> Tensor:
         return 1 + (2 * self.scale).log()
 
-    def cdf(self, value: Tensor) -> Tensor:
+    def _cdf(self, value: Tensor) -> Tensor:
         return 0.5 - 0.5 * (value - self.loc).sign() * (-self._standardised(value).abs()).expm1()
 
     def icdf(self, value: Tensor) -> Tensor:
@@ -127,13 +136,19 @@ class Cauchy(_Shifted):
     def variance(self) -> Tensor:
         return tt.full_like(self.loc, tt.inf)
 
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        if not follows_pytorch():
+            return self._by_icdf(sample_shape, self.loc.dtype)
+        return self.loc + self.scale * self._room(sample_shape).cauchy_()
+
     def _log_prob(self, value: Tensor) -> Tensor:
-        return -self._standardised(value).square().log1p() - (pi * self.scale).log()
+        (loc, scale, value), dtype = in_float64(self.loc, self.scale, value)
+        return (-((value - loc) / scale).square().log1p() - scale.log() - log(pi)).to(dtype)
 
     def entropy(self) -> Tensor:
-        return (4 * pi * self.scale).log()
+        return self.scale.log() + log(4 * pi)
 
-    def cdf(self, value: Tensor) -> Tensor:
+    def _cdf(self, value: Tensor) -> Tensor:
         return self._standardised(value).atan() / pi + 0.5
 
     def icdf(self, value: Tensor) -> Tensor:
@@ -149,7 +164,17 @@ class Gumbel(_Shifted):
 
     @property
     def variance(self) -> Tensor:
-        return (pi * self.scale).square() / 6
+        return self.stddev.square()
+
+    @property
+    def stddev(self) -> Tensor:
+        return pi / sqrt(6) * self.scale
+
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        if not follows_pytorch():
+            return self._by_icdf(sample_shape, self.loc.dtype)
+        limits = tt.finfo(self.loc.dtype)
+        return self.icdf(self._room(sample_shape).uniform_() * (1 - limits.eps) + limits.tiny)
 
     def _log_prob(self, value: Tensor) -> Tensor:
         below = -self._standardised(value)
@@ -158,7 +183,7 @@ class Gumbel(_Shifted):
     def entropy(self) -> Tensor:
         return self.scale.log() + (1 + _EULER)
 
-    def cdf(self, value: Tensor) -> Tensor:
+    def _cdf(self, value: Tensor) -> Tensor:
         return (-(-self._standardised(value)).exp()).exp()
 
     def icdf(self, value: Tensor) -> Tensor:
@@ -182,23 +207,25 @@ class LogNormal(_Shifted):
     def variance(self) -> Tensor:
         return self.scale.square().expm1() * self.mean.square()
 
-    def _of_log(self) -> Normal:
+    @property
+    def base_dist(self) -> Normal:
+        """The distribution of the logarithm."""
         return Normal(self.loc, self.scale, validate_args=False)
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        return self._of_log().rsample(sample_shape).exp_()
+        return self.base_dist.rsample(sample_shape).exp_()
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        return self._of_log().log_prob(value.log()) - value.log()
+        return self.base_dist.log_prob(value.log()) - value.log()
 
     def entropy(self) -> Tensor:
-        return self._of_log().entropy() + self.loc
+        return self.base_dist.entropy() + self.loc
 
-    def cdf(self, value: Tensor) -> Tensor:
-        return self._of_log().cdf(value.log())
+    def _cdf(self, value: Tensor) -> Tensor:
+        return self.base_dist.cdf(value.log())
 
     def icdf(self, value: Tensor) -> Tensor:
-        return self._of_log().icdf(value).exp()
+        return self.base_dist.icdf(value).exp()
 
 
 class StudentT(_Continuous):
@@ -225,32 +252,38 @@ class StudentT(_Continuous):
     def variance(self) -> Tensor:
         return (self.scale.square() * self.df / (self.df - 2)).where(self.df > 2, tt.inf).where(self.df > 1, tt.nan)
 
-    def _log_normaliser(self) -> Tensor:
-        return self.scale.log() + self.df.log() / 2 + _log_beta(self.df / 2, self.df.new_tensor(0.5))
-
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
         df = self.df.expand(self._extended_shape(sample_shape))
-        return self.loc + self.scale * (tt.randn(df.shape) * (2 * standard_gamma(df / 2) / df).rsqrt()).to(df.dtype)
+        normals = tt.randn(df.shape, dtype=df.dtype if follows_pytorch() else None)
+        return self.loc + self.scale * (normals * (2 * standard_gamma(df / 2) / df).rsqrt()).to(df.dtype)
+
+    @staticmethod
+    def _log_normaliser(df: Tensor, scale: Tensor) -> Tensor:
+        return scale.log() + df.log() / 2 + _log_beta(df / 2, df.new_tensor(0.5))
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        squares = ((value - self.loc) / self.scale).square()
-        return (self.df + 1) / -2 * (squares / self.df).log1p() - self._log_normaliser()
+        (df, loc, scale, value), dtype = in_float64(self.df, self.loc, self.scale, value)
+        squares = ((value - loc) / scale).square()
+        return ((df + 1) / -2 * (squares / df).log1p() - self._log_normaliser(df, scale)).to(dtype)
 
     def entropy(self) -> Tensor:
-        return (self.df + 1) / 2 * (((self.df + 1) / 2).digamma() - (self.df / 2).digamma()) + self._log_normaliser()
+        (df, scale), dtype = in_float64(self.df, self.scale)
+        spread = (df + 1) / 2 * (((df + 1) / 2).digamma() - (df / 2).digamma())
+        return (spread + self._log_normaliser(df, scale)).to(dtype)
 
 
 class Uniform(_Continuous):
     """Uniform from `low` up to `high`."""
 
-    arg_constraints = {"low": real, "high": real}
     low: Tensor
     high: Tensor
 
     def __init__(self, low: Given, high: Given, validate_args: bool | None = None) -> None:
         self._set(validate_args, low=low, high=high)
-        if self._validate_args and not (self.low < self.high).all():
-            raise ValueError(f"Uniform: low must be below high; got {self.low} and {self.high}")
+
+    @property
+    def arg_constraints(self) -> dict[str, Constraint]:
+        return {"low": less_than(self.high), "high": greater_than(self.low)}
 
     @property
     def support(self) -> Constraint:
@@ -258,7 +291,7 @@ class Uniform(_Continuous):
 
     @property
     def mean(self) -> Tensor:
-        return (self.low + self.high) / 2
+        return self.low / 2 + self.high / 2
 
     @property
     def mode(self) -> Tensor:
@@ -266,19 +299,31 @@ class Uniform(_Continuous):
 
     @property
     def variance(self) -> Tensor:
-        return (self.high - self.low).square() / 12
+        return self.stddev.square()
+
+    @property
+    def stddev(self) -> Tensor:
+        return (self.high / 2 - self.low / 2) / sqrt(3)
+
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        drawn = self._by_icdf(sample_shape, self.low.dtype)
+        high = self.high.to(drawn.dtype)
+        return drawn.where(drawn != high, high.nextafter(self.low.to(drawn.dtype)))  # it may round up to `high`
 
     def _log_prob(self, value: Tensor) -> Tensor:
         return (-self.entropy()).where((self.low <= value) & (value < self.high), -tt.inf)
 
     def entropy(self) -> Tensor:
-        return (self.high - self.low).log()
+        (low, high), dtype = in_float64(self.low, self.high)
+        return (high - low).log().to(dtype)
 
-    def cdf(self, value: Tensor) -> Tensor:
-        return ((value - self.low) / (self.high - self.low)).clamp(0, 1)
+    def _cdf(self, value: Tensor) -> Tensor:
+        (low, high, value), dtype = in_float64(self.low, self.high, value)
+        return ((value - low) / (high - low)).clamp(0, 1).to(dtype)
 
     def icdf(self, value: Tensor) -> Tensor:
-        return self.low + value * (self.high - self.low)
+        width = self.high - self.low
+        return (self.low + value * width).where(width.isfinite(), self.low * (1 - value) + self.high * value)
 
 
 class Exponential(_Continuous):
@@ -303,13 +348,22 @@ class Exponential(_Continuous):
     def variance(self) -> Tensor:
         return self.rate.pow(-2)
 
+    @property
+    def stddev(self) -> Tensor:
+        return self.mean
+
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        if not follows_pytorch():
+            return self._by_icdf(sample_shape, self.rate.dtype)
+        return self.rate.new_empty(self._extended_shape(sample_shape)).exponential_() / self.rate
+
     def _log_prob(self, value: Tensor) -> Tensor:
         return self.rate.log() - self.rate * value
 
     def entropy(self) -> Tensor:
         return 1 - self.rate.log()
 
-    def cdf(self, value: Tensor) -> Tensor:
+    def _cdf(self, value: Tensor) -> Tensor:
         return -(-self.rate * value).expm1()
 
     def icdf(self, value: Tensor) -> Tensor:
@@ -337,21 +391,24 @@ class Gamma(_Continuous):
 
     @property
     def variance(self) -> Tensor:
-        return self.concentration / self.rate.square()
+        return self.mean / self.rate
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
         drawn = standard_gamma(self.concentration.expand(self._extended_shape(sample_shape))) / self.rate
         return drawn.to(self.rate.dtype).clamp_min_(tt.finfo(self.rate.dtype).tiny)
 
+    def log_prob(self, value: Given) -> Tensor:
+        return super().log_prob(tt.as_tensor(value, tt.result_type(self.rate, 1.0)))
+
     def _log_prob(self, value: Tensor) -> Tensor:
-        shape = self.concentration
-        return shape.xlogy(self.rate) + (shape - 1).xlogy(value) - self.rate * value - shape.lgamma()
+        (shape, rate, value), dtype = in_float64(self.concentration, self.rate, value)
+        return (shape.xlogy(rate) + (shape - 1).xlogy(value) - rate * value - shape.lgamma()).to(dtype)
 
     def entropy(self) -> Tensor:
-        shape = self.concentration
-        return shape - self.rate.log() + shape.lgamma() + (1 - shape) * shape.digamma()
+        (shape, rate), dtype = in_float64(self.concentration, self.rate)
+        return (shape - rate.log() + shape.lgamma() + (1 - shape) * shape.digamma()).to(dtype)
 
-    def cdf(self, value: Tensor) -> Tensor:
+    def _cdf(self, value: Tensor) -> Tensor:
         return self.concentration.igamma(self.rate * value)
 
 
@@ -392,13 +449,16 @@ class Beta(_Continuous):
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
         shape = self._extended_shape(sample_shape)
-        a, b = standard_gamma(self.concentration1.expand(shape)), standard_gamma(self.concentration0.expand(shape))
-        return within_open_unit(a / (a + b), self.concentration1.dtype)
+        a, b = self.concentration1.expand(shape), self.concentration0.expand(shape)
+        pairs = tt.stack([a, b], -1)
+        gammas = standard_gamma(pairs) if follows_pytorch() else tt.stack([standard_gamma(a), standard_gamma(b)], -1)
+        return gamma_shares(gammas, pairs)[..., 0].contiguous()
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        a, b = self.concentration1, self.concentration0
-        return (a - 1).xlogy(value) + tt.special.xlog1py(b - 1, -value) - _log_beta(a, b)
+        (a, b, value), dtype = in_float64(self.concentration1, self.concentration0, value)
+        return ((a - 1).xlogy(value) + tt.special.xlog1py(b - 1, -value) - _log_beta(a, b)).to(dtype)
 
     def entropy(self) -> Tensor:
-        a, b = self.concentration1, self.concentration0
-        return _log_beta(a, b) - (a - 1) * a.digamma() - (b - 1) * b.digamma() + (a + b - 2) * (a + b).digamma()
+        (a, b), dtype = in_float64(self.concentration1, self.concentration0)
+        spread = (a + b - 2) * (a + b).digamma() - (a - 1) * a.digamma() - (b - 1) * b.digamma()
+        return (_log_beta(a, b) + spread).to(dtype)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from math import lgamma
+
 import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._distributions import constraints
-from tinytensor._distributions.base import ByChances, Distribution, Given, Shape
-from tinytensor._distributions.continuous import standard_gamma
-from tinytensor._ops.random.generator import draw_in_numpy
+from tinytensor._distributions.base import ByChances, Distribution, Given, Shape, in_float64, log_chances, weighted
+from tinytensor._distributions.sampling import follows_pytorch
+from tinytensor._ops.random.distributions import binomial, standard_gamma
 from tinytensor.nn import functional as F
 
 
 class _Trials(ByChances):
-    arg_constraints = {"total_count": constraints.nonnegative, "probs": constraints.unit_interval,
-                       "logits": constraints.real}
+    arg_constraints = {"probs": constraints.unit_interval, "logits": constraints.real}
 
     def __init__(
         self, probs: Given | None = None, logits: Given | None = None, validate_args: bool | None = None
@@ -42,16 +43,21 @@ class Bernoulli(_Trials):
         return self.probs.expand(self._extended_shape(sample_shape)).bernoulli()
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        return self._log_chances(value, 1 - value.to(self.logits.dtype))
+        return log_chances(self.logits, value, 1 - value.to(self.logits.dtype))
 
     def entropy(self) -> Tensor:
-        return -self._log_chances(self.probs, 1 - self.probs)
+        return -log_chances(self.logits, self.probs, 1 - self.probs)
 
 
 class Geometric(_Trials):
     """The number of failures before the first success."""
 
     support = constraints.nonnegative_integer
+
+    def _validate_parameters(self) -> None:
+        super()._validate_parameters()
+        if "probs" in vars(self) and not self.probs.all():
+            raise ValueError(f"Geometric: probs must be above 0; got {self.probs}")
 
     @property
     def mean(self) -> Tensor:
@@ -66,19 +72,21 @@ class Geometric(_Trials):
         return self.mean / self.probs
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
-        waits = self.probs.new_empty(self._extended_shape(sample_shape)).exponential_()
+        room = self.probs.new_empty(self._extended_shape(sample_shape))
+        waits = -room.uniform_(tt.finfo(room.dtype).tiny, 1).log() if follows_pytorch() else room.exponential_()
         return (waits / -(-self.probs).log1p()).floor()
 
     def _log_prob(self, value: Tensor) -> Tensor:
         return tt.special.xlog1py(value, -self.probs) + self.probs.log()
 
     def entropy(self) -> Tensor:
-        return -self._log_chances(self.probs, 1 - self.probs) / self.probs
+        return -log_chances(self.logits, self.probs, 1 - self.probs) / self.probs
 
 
 class Binomial(_Trials):
     """The number of successes in `total_count` trials."""
 
+    arg_constraints = {"total_count": constraints.nonnegative_integer, **_Trials.arg_constraints}
     total_count: Tensor
 
     def __init__(
@@ -86,7 +94,7 @@ class Binomial(_Trials):
         validate_args: bool | None = None,
     ) -> None:
         self._set(validate_args, **self._chances(probs, logits), total_count=total_count)
-        self.total_count = self.total_count.to(self.probs.dtype)
+        self.total_count = self.total_count.to(self._param.dtype)
 
     @property
     def support(self) -> constraints.Constraint:
@@ -105,22 +113,28 @@ class Binomial(_Trials):
         return self.mean * (1 - self.probs)
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
-        arguments = self.total_count.long().numpy(), self.probs.double().numpy()
-        return draw_in_numpy(None, "binomial", *arguments, self._extended_shape(sample_shape)).to(self.probs.dtype)
+        shape = self._extended_shape(sample_shape)
+        return binomial(self.total_count.expand(shape), self.probs.expand(shape))
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        failures = self.total_count - value
-        ways = (self.total_count + 1).lgamma() - (value + 1).lgamma() - (failures + 1).lgamma()
-        return ways + self._log_chances(value, failures)
+        (trials, logits, value), dtype = in_float64(self.total_count, self.logits, value)
+        ways = (trials + 1).lgamma() - (value + 1).lgamma() - (trials - value + 1).lgamma()
+        return (ways + log_chances(logits, value, trials - value)).to(dtype)
+
+    def _each_count(self) -> tuple[Tensor, Tensor]:
+        """Every possible count along a new first dim, and its probability, in float64."""
+        counts = tt.arange(int(self.total_count.max()) + 1, dtype=tt.float64).view(-1, *[1] * len(self.batch_shape))
+        return counts, self._log_prob(counts).exp().where(counts <= self.total_count, 0)
 
     def entropy(self) -> Tensor:
-        counts = tt.arange(int(self.total_count.max()) + 1).view(-1, *[1] * len(self.batch_shape))
-        return tt.special.entr(self._log_prob(counts.to(self.probs.dtype)).exp()).sum(0)
+        return tt.special.entr(self._each_count()[1]).sum(0).to(self._param.dtype)
 
 
 class NegativeBinomial(_Trials):
     """The number of successes before `total_count` failures."""
 
+    arg_constraints = {"total_count": constraints.nonnegative, "probs": constraints.half_open_interval(0.0, 1.0),
+                       "logits": constraints.real}
     support = constraints.nonnegative_integer
     total_count: Tensor
 
@@ -129,6 +143,7 @@ class NegativeBinomial(_Trials):
         validate_args: bool | None = None,
     ) -> None:
         self._set(validate_args, **self._chances(probs, logits), total_count=total_count)
+        self.total_count = self.total_count.to(self._param.dtype)
 
     @property
     def mean(self) -> Tensor:
@@ -147,8 +162,9 @@ class NegativeBinomial(_Trials):
         return tt.poisson(rates).to(self.logits.dtype)
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        ways = (self.total_count + value).lgamma() - (value + 1).lgamma() - self.total_count.lgamma()
-        return ways.where(self.total_count + value != 0, 0) + self._log_chances(value, self.total_count)
+        (failures, logits, value), dtype = in_float64(self.total_count, self.logits, value)
+        ways = (failures + value).lgamma() - (value + 1).lgamma() - failures.lgamma()
+        return (ways.where(failures + value != 0, 0) + log_chances(logits, value, failures)).to(dtype)
 
 
 class Poisson(Distribution):
@@ -177,7 +193,16 @@ class Poisson(Distribution):
         return tt.poisson(self.rate.expand(self._extended_shape(sample_shape)))
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        return value.xlogy(self.rate) - self.rate - (value + 1).lgamma()
+        (rate, value), dtype = in_float64(self.rate, value)
+        return (value.xlogy(rate) - rate - (value + 1).lgamma()).to(dtype)
+
+
+def _normalised(weights: Tensor) -> Tensor:
+    totals = weights.sum(-1, True)
+    if not totals.isinf().any():
+        return weights / totals
+    scaled = weights.double() / weights.amax(-1, True)
+    return (scaled / scaled.sum(-1, True)).to(weights.dtype)
 
 
 class _Choices(ByChances):
@@ -192,7 +217,7 @@ class _Choices(ByChances):
         ((name, chances),) = self._chances(probs, logits).items()
         if chances.ndim == 0:
             raise ValueError(f"{type(self).__name__}: {name} must have at least one dim")
-        setattr(self, name, chances.log_softmax(-1) if probs is None else chances / chances.sum(-1, True))
+        setattr(self, name, chances.log_softmax(-1) if probs is None else _normalised(chances))
         self._num_events = chances.shape[-1]
         super().__init__(chances.shape[:-1], chances.shape[-1:] if self._draws_vectors else (), validate_args)
 
@@ -200,8 +225,12 @@ class _Choices(ByChances):
         drawn = self.probs.reshape(-1, self._num_events).multinomial(tt.Size(sample_shape).numel(), True)
         return drawn.T.reshape((*sample_shape, *self.batch_shape))
 
-    def _expected_log(self, weights: Tensor) -> Tensor:
-        return (self.logits.clamp_min(tt.finfo(self.logits.dtype).min) * weights).sum(-1)
+    def _log_prob_of_choice(self, choice: Tensor) -> Tensor:
+        chosen, logits = tt.broadcast_tensors(choice.long().unsqueeze(-1), self.logits)
+        return logits.gather(-1, chosen[..., :1]).squeeze(-1)
+
+    def entropy(self) -> Tensor:
+        return -weighted(self.logits, self.probs).sum(-1)
 
 
 class Categorical(_Choices):
@@ -219,18 +248,23 @@ class Categorical(_Choices):
         return constraints.integer_interval(0, self._num_events - 1)
 
     @property
+    def mean(self) -> Tensor:
+        """NaN, as the choices are no numbers."""
+        return self.probs.new_full(self.batch_shape, tt.nan)
+
+    @property
     def mode(self) -> Tensor:
         return self.probs.argmax(-1)
+
+    @property
+    def variance(self) -> Tensor:
+        return self.mean
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
         return self._choose(sample_shape)
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        chosen, logits = tt.broadcast_tensors(value.long().unsqueeze(-1), self.logits)
-        return logits.gather(-1, chosen[..., :1]).squeeze(-1)
-
-    def entropy(self) -> Tensor:
-        return -self._expected_log(self.probs)
+        return self._log_prob_of_choice(value)
 
 
 class OneHotCategorical(_Choices):
@@ -254,23 +288,26 @@ class OneHotCategorical(_Choices):
         return F.one_hot(self._choose(sample_shape), self._num_events).to(self.probs.dtype)
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        return self._expected_log(value)
-
-    def entropy(self) -> Tensor:
-        return -self._expected_log(self.probs)
+        return self._log_prob_of_choice(value.max(-1).indices)
 
 
 class Multinomial(_Choices):
     """How often each choice comes in `total_count` draws."""
 
-    support = constraints.independent(constraints.nonnegative_integer, 1)
-
     def __init__(
         self, total_count: int = 1, probs: Tensor | None = None, logits: Tensor | None = None,
         validate_args: bool | None = None,
     ) -> None:
+        if not isinstance(total_count, int):
+            raise NotImplementedError(f"Multinomial: total_count must be one int; got {total_count!r}")
+        if total_count < 0:
+            raise ValueError(f"Multinomial: total_count cannot be negative; got {total_count}")
         self.total_count = total_count
         super().__init__(probs, logits, validate_args)
+
+    @property
+    def support(self) -> constraints.Constraint:
+        return constraints.multinomial(self.total_count)
 
     @property
     def mean(self) -> Tensor:
@@ -282,8 +319,16 @@ class Multinomial(_Choices):
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
         chosen = self._choose((self.total_count, *sample_shape)).movedim(0, -1)
-        counts = self.probs.new_zeros(self._extended_shape(sample_shape))
-        return counts.scatter_add_(-1, chosen, counts.new_ones(chosen.shape))
+        counts = chosen.new_zeros(self._extended_shape(sample_shape))
+        return counts.scatter_add_(-1, chosen, tt.ones_like(chosen)).to(self.probs.dtype)
 
     def _log_prob(self, value: Tensor) -> Tensor:
-        return (value.sum(-1) + 1).lgamma() - (value + 1).lgamma().sum(-1) + self._expected_log(value)
+        (logits, value), dtype = in_float64(self.logits, value)
+        return ((value.sum(-1) + 1).lgamma() + (weighted(logits, value) - (value + 1).lgamma()).sum(-1)).to(dtype)
+
+    def entropy(self) -> Tensor:
+        probs = self.probs.double()
+        probs = probs / probs.sum(-1, True)
+        counts, chances = Binomial(self.total_count, probs, validate_args=False)._each_count()
+        expected_ways = lgamma(self.total_count + 1) - (chances * (counts + 1).lgamma()).sum((0, -1))
+        return (self.total_count * tt.special.entr(probs).sum(-1) - expected_ways).to(self.probs.dtype)

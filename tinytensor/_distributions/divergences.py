@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._distributions.base import Distribution, sum_last
+from tinytensor._distributions.base import Distribution, log_chances, sum_last
 from tinytensor._distributions.compound import Independent, MultivariateNormal
 from tinytensor._distributions.continuous import Exponential, LogNormal, Normal
 from tinytensor._distributions.discrete import Bernoulli, Categorical, OneHotCategorical
@@ -42,12 +42,14 @@ def kl_divergence(p: Distribution, q: Distribution) -> Any:
 @register_kl(Normal, Normal)
 @register_kl(LogNormal, LogNormal)
 def _of_normals(p: Normal, q: Normal) -> Tensor:
-    ratio = (p.scale / q.scale).square()
-    return (ratio + ((p.loc - q.loc) / q.scale).square() - 1 - ratio.log()) / 2
+    ratio = p.scale / q.scale
+    return (ratio.square() + ((p.loc - q.loc) / q.scale).square() - 1) / 2 - ratio.log()
 
 
 @register_kl(MultivariateNormal, MultivariateNormal)
 def _of_normal_vectors(p: MultivariateNormal, q: MultivariateNormal) -> Tensor:
+    if p.event_shape != q.event_shape:
+        raise ValueError(f"the two have events of different shapes, {p.event_shape} and {q.event_shape}")
     spread = tt.linalg.solve_triangular(q.scale_tril, p.scale_tril, upper=False).square().sum((-2, -1))
     return spread / 2 - q.log_prob(p.loc) - p.entropy()
 
@@ -60,7 +62,7 @@ def _of_exponentials(p: Exponential, q: Exponential) -> Tensor:
 @register_kl(Bernoulli, Bernoulli)
 def _of_coins(p: Bernoulli, q: Bernoulli) -> Tensor:
     impossible = ((q.probs == 0) | (q.probs == 1)) & (p.probs != q.probs)
-    return (-q._log_chances(p.probs, 1 - p.probs) - p.entropy()).masked_fill(impossible, tt.inf)
+    return (-log_chances(q.logits, p.probs, 1 - p.probs) - p.entropy()).masked_fill(impossible, tt.inf)
 
 
 @register_kl(Categorical, Categorical)

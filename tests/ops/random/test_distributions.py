@@ -1,5 +1,8 @@
 """The less used distributions and dropout, against their distribution functions."""
 
+import pickle
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -67,3 +70,9 @@ def test_dropout_of_channels_takes_them_whole(rank):
 def test_alpha_dropout_keeps_the_mean_and_the_variance():
     variance, mean = tt.var_mean(F.alpha_dropout(tt.randn(COUNT), 0.3, True))
     assert (mean.item(), variance.item()) == pytest.approx((0, 1), abs=0.02)
+
+
+def test_distributions_that_154018d_pickled_give_the_same_scores():
+    for distribution, value, score in pickle.loads(Path(__file__).with_name("stored_distributions.pickle").read_bytes()):
+        tt.testing.assert_close(distribution.log_prob(value), score)
+        assert distribution.expand((3, *distribution.batch_shape)).sample().shape == (3, 2)

@@ -100,6 +100,13 @@ def test_integers_do_not_round_out_of_their_range():
     assert -1023 <= min(values) and max(values) < 1024
 
 
+def test_integers_round_once_to_bfloat16():
+    """By way of float32, some would land on a tie and then go the wrong way."""
+    exact, rounded = (tt.randint(2**30, 2**31 + 1, (10**6,), dtype=dtype, generator=tt.Generator().manual_seed(0))
+                      for dtype in (tt.int64, tt.bfloat16))
+    assert rounded.equal(exact.bfloat16()) and not rounded.equal(exact.float().bfloat16())
+
+
 def test_every_order_is_as_likely():
     orders = [tuple(tt.randperm(3).tolist()) for _ in range(6000)]
     assert_shares(orders, dict.fromkeys([(0, 1, 2), (0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0)], 1 / 6))

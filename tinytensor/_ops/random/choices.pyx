@@ -13,20 +13,14 @@ from tinytensor._engine.outputs cimport deliver, read_out_type
 from tinytensor._engine.scalars cimport read_real
 from tinytensor._kernels.elements cimport BOOL, BOOL_KIND, FLOAT64, INT64, is_complex_type, is_float_type
 from tinytensor._kernels.memoryviews cimport dims_at
-from tinytensor._ops.random.generator cimport fill_floats, stream_of
+from tinytensor._ops.random.generator cimport fill_floats, is_mersenne, stream_of
 from tinytensor._ops.random.targets cimport check_within, new_stand_in, new_target, refuse_kind, room_as, settle
 
 from tinytensor._engine.declaring import method, operation
 
 
-cdef Tensor draw_doubles(object stream, Py_ssize_t count):
-    cdef Tensor draws = new_vector(FLOAT64, count)
-    fill_floats(stream.random, draws)
-    return draws
-
-
 cdef Tensor coin_flips(Tensor fresh, object p, object generator):
-    """`fresh` must be row-major."""
+    """`fresh` is filled in the order of its memory."""
     stream = stream_of(generator)
     cdef Tensor chances
     if is_complex_type(fresh.typenum) and fresh.count:
@@ -34,13 +28,17 @@ cdef Tensor coin_flips(Tensor fresh, object p, object generator):
     if is_tensor(p):
         if not is_float_type((<Tensor>p).typenum) and fresh.count:
             refuse_kind((<Tensor>p).typenum, "probabilities of a float")
-        chances = new_empty(FLOAT64, fresh.sizes)
+        chances = new_empty(FLOAT64, fresh.sizes) if fresh.row_major else copy_tensor(fresh, FLOAT64, False)
         assign_tensor(chances, <Tensor>p)
     else:
         chances = new_scalar(FLOAT64)
         (<double*>data_of(chances))[0] = read_real(p, "p")
     check_within(chances, 1, "a probability must be from 0 to 1")
-    cdef Tensor draws = draw_doubles(stream, fresh.count), values = room_as(fresh, BOOL)
+    cdef Tensor draws = new_vector(FLOAT64, fresh.count), values = room_as(fresh, BOOL)
+    if is_mersenne(stream):
+        stream.fill_shares(draws, 24 if is_tensor(p) and (<Tensor>p).typenum != FLOAT64 else 53)
+    else:
+        fill_floats(stream.random, draws)
     cdef const double* draw = <double*>data_of(draws)
     cdef const double* chance = <double*>data_of(chances)
     cdef uint8_t* value = <uint8_t*>data_of(values)
@@ -72,7 +70,7 @@ def bernoulli_(self: Tensor, p: Operand = 0.5, *, generator: Rng | None = None) 
     >>> tt.zeros(3).bernoulli_(p=1.0)
     tensor([1., 1., 1.])
     """
-    assign_tensor(self, coin_flips(new_stand_in(self, BOOL_KIND, False), p, generator))
+    assign_tensor(self, coin_flips(new_stand_in(self, BOOL_KIND, is_mersenne(stream_of(generator))), p, generator))
     return self
 
 
@@ -136,8 +134,11 @@ def multinomial(input: Tensor, num_samples: Int, replacement: Flag = False, *, g
     for row in range(sizes[0]):
         if not any_positive(<double*>data_of(weights) + row * choices, choices):
             raise RuntimeError(f"every weight in row {row} is zero")
+    if is_mersenne(stream):
+        return deliver(stream.choose(input, num_samples, replacement), out)
     cdef Tensor result = new_empty(INT64, dims_at(&sizes[2 - weights.rank], weights.rank))
-    cdef Tensor tree = new_vector(FLOAT64, nodes), draws = draw_doubles(stream, result.count)
+    cdef Tensor tree = new_vector(FLOAT64, nodes), draws = new_vector(FLOAT64, result.count)
+    fill_floats(stream.random, draws)
     cdef int64_t* picks = <int64_t*>data_of(result)
     cdef const double* draw = <double*>data_of(draws)
     cdef const double* weight = <double*>data_of(weights)

@@ -7,7 +7,7 @@ from math import log1p, pi
 import tinytensor as tt
 from tinytensor._engine.checks import require_floats
 from tinytensor._engine.declaring import function, method
-from tinytensor._ops.random.generator import default_generator, draw_in_numpy, draw_unbounded
+from tinytensor._ops.random.generator import default_generator, draw_in_numpy, mersenne_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +21,44 @@ def _require(holds: bool, expected: str, value: object) -> None:
         raise RuntimeError(f"{expected}; got {value}")
 
 
+def _in_drawing_order(tensor: Tensor, generator: Rng | None) -> Tensor:
+    """A view to fill row by row. PyTorch fills a tensor in the order of its memory."""
+    if mersenne_of(generator) is None:
+        return tensor
+    return tensor.permute(sorted(range(tensor.ndim), key=tensor.stride, reverse=True))
+
+
 def _exponentials(like: Tensor, generator: Rng | None) -> Tensor:
+    if mersenne := mersenne_of(generator):
+        return mersenne.exponentials(like)
     return draw_in_numpy(generator, "standard_exponential", tuple(like.shape))
+
+
+def standard_gamma(concentration: Tensor) -> Tensor:
+    """In float64, and never zero."""
+    if mersenne := mersenne_of(None):
+        drawn = mersenne.gammas(concentration)
+    else:
+        drawn = draw_in_numpy(None, "standard_gamma", concentration.double().numpy(), tuple(concentration.shape))
+    return drawn.clamp_min_(tt.finfo(tt.float64).tiny)
+
+
+def binomial(trials: Tensor, chances: Tensor) -> Tensor:
+    """Both have one shape."""
+    if mersenne := mersenne_of(None):
+        drawn = mersenne.binomials(trials, chances)
+    else:
+        drawn = draw_in_numpy(None, "binomial", trials.long().numpy(), chances.double().numpy(), tuple(trials.shape))
+    return drawn.to(chances.dtype)
+
+
+def random_slopes(input: Tensor, lower: float, upper: float, generator: Rng | None) -> Tensor:
+    """For `rrelu`. PyTorch draws none for a positive element."""
+    if mersenne_of(generator) is None:
+        return tt.empty_like(input).uniform_(lower, upper, generator=generator)
+    wanted = input <= 0
+    drawn = tt.empty(int(wanted.sum()), dtype=tt.float64).uniform_(lower, upper, generator=generator)
+    return tt.ones_like(input).masked_scatter_(wanted, drawn.to(input.dtype))
 
 
 @method()
@@ -46,7 +82,10 @@ def geometric_(self: Tensor, p: float, *, generator: Rng | None = None) -> Tenso
     _require(0 < p < 1, "p must lie between 0 and 1", p)
     if self.is_complex() or self.dtype is tt.bool:
         raise NotImplementedError(f"not defined for {self.dtype}")
-    return self.copy_(_exponentials(self, generator).div_(-log1p(-p)).floor_().add_(1))
+    if mersenne_of(generator) is None:
+        return self.copy_(_exponentials(self, generator).div_(-log1p(-p)).floor_().add_(1))
+    shares = tt.rand_like(self, dtype=tt.float64, generator=generator)
+    return self.copy_(shares.log_().div_(log1p(-p)).ceil_())
 
 
 @method()
@@ -57,8 +96,10 @@ def cauchy_(self: Tensor, median: float = 0.0, sigma: float = 1.0, *, generator:
     tinytensor.Size([2, 3])
     """
     _require(require_floats(self) is self and sigma > 0, "sigma must be positive", sigma)
-    shares = tt.rand(self.shape, dtype=tt.float64, generator=generator)
-    return self.copy_(shares.sub_(0.5).mul_(pi).tan_().mul_(sigma).add_(median))
+    target = _in_drawing_order(self, generator)
+    shares = tt.rand(target.shape, dtype=tt.float64, generator=generator)
+    target.copy_(shares.sub_(0.5).mul_(pi).tan_().mul_(sigma).add_(median))
+    return self
 
 
 @method()
@@ -69,26 +110,49 @@ def log_normal_(self: Tensor, mean: float = 1.0, std: float = 2.0, *, generator:
     True
     """
     _require(require_floats(self) is self and std > 0, "std must be positive", std)
-    return self.copy_(tt.empty(self.shape, dtype=tt.float64).normal_(mean, std, generator=generator).exp_())
+    target = _in_drawing_order(self, generator)
+    if mersenne := mersenne_of(generator):
+        normals = tt.from_numpy(mersenne.normal_pairs(self.numel())).mul(std).add_(mean).view(target.shape)
+    else:
+        normals = tt.empty(self.shape, dtype=tt.float64).normal_(mean, std, generator=generator)
+    target.copy_(normals.exp_())
+    return self
+
+
+def _highest_count(dtype: tt.dtype) -> int:
+    if dtype is tt.bool:
+        return 1
+    return int(2 / tt.finfo(dtype).eps) if dtype.is_floating_point else min(tt.iinfo(dtype).max, 2**63 - 1)
 
 
 @method(synonyms={"from": "low"})
-def random_(self: Tensor, low: int | None = None, to: int | None = None, *, generator: Rng | None = None) -> Tensor:
+def random_(
+    self: Tensor, low: int | None = None, to: int | None = ..., *,  # type: ignore[assignment]
+    generator: Rng | None = None,
+) -> Tensor:
     """Fill with whole numbers: below one bound, between two, or from 0 up to the largest that the dtype can count to.
+
+    A second bound of None stands for that largest number.
 
     >>> tt.empty(3).random_(4, 5)
     tensor([4., 4., 4.])
     """
     if self.is_complex():
         raise NotImplementedError(f"not defined for {self.dtype}")
-    if low is not None and to is None:
-        low, to = 0, low
+    if to is ...:  # type: ignore[comparison-overlap]
+        low, to = None, low
+    target, mersenne = _in_drawing_order(self, generator), mersenne_of(generator)
+    if to is None and mersenne:
+        highest = _highest_count(self.dtype)
+        if low is not None:
+            tt.randint(low, low + 1, (0,), dtype=self.dtype)  # it refuses a bound that the dtype cannot hold
+            _require(low <= highest, f"from cannot exceed {highest}", low)
+        target.copy_(mersenne.unbounded(target, low, highest))
+        return self
     if to is None:
-        if (drawn := draw_unbounded(generator, self)) is not None:
-            return self.copy_(drawn)
-        to = 1 + (1 if self.dtype is tt.bool else int(2 / tt.finfo(self.dtype).eps) if self.is_floating_point()
-                  else min(tt.iinfo(self.dtype).max, 2**63 - 2))
-    return self.copy_(tt.randint(low or 0, to, self.shape, dtype=self.dtype, generator=generator))
+        to = min(_highest_count(self.dtype) + 1, 2**63 - 1)
+    target.copy_(tt.randint(low or 0, to, target.shape, dtype=self.dtype, generator=generator))
+    return self
 
 
 @function()
@@ -100,6 +164,8 @@ def poisson(input: Tensor, generator: Rng | None = None) -> Tensor:
     """
     if not ((require_floats(input) >= 0) & (input.double() < _LARGEST_RATE)).all():
         raise RuntimeError(f"every rate must be from 0 to {_LARGEST_RATE:g}")
+    if mersenne := mersenne_of(generator):
+        return mersenne.poissons(input).to(input.dtype)
     return draw_in_numpy(generator, "poisson", input.double().numpy(), tuple(input.shape)).to(input.dtype)
 
 

@@ -1,6 +1,7 @@
 from typing import Literal, final
 
 from tinytensor._core.device import device
+from tinytensor._ops.random.mersenne import Mersenne
 from tinytensor._tensor import Tensor
 from tinytensor._types import Device
 
@@ -8,8 +9,8 @@ from tinytensor._types import Device
 class Generator:
     """A stream of random numbers, for the `generator=` of the random functions.
 
-    The `algorithm` is "sfc64", or the slower "mt19937", with which a seed gives PyTorch's own numbers for `rand`,
-    `randn`, `randint`, `randperm` and their in-place forms. That is the default after `compat.install()`.
+    The `algorithm` is "sfc64", or the slower "mt19937", with which a seed gives PyTorch's own numbers. That is the
+    default after `compat.install()`.
 
     >>> g = tt.Generator()
     >>> tt.rand(2, 3, generator=g).shape
@@ -68,5 +69,5 @@ class Generator:
 default_generator: Generator
 
 def draw_in_numpy(generator: Generator | None, method: str, *arguments: object) -> Tensor: ...
-def draw_unbounded(generator: Generator | None, like: Tensor) -> Tensor | None: ...
+def mersenne_of(generator: Generator | None) -> Mersenne | None: ...
 def _use_mersenne() -> None: ...

@@ -42,8 +42,8 @@ cdef class Generator:
 
     A stream of random numbers, for the `generator=` of the random functions.
 
-    The `algorithm` is "sfc64", or the slower "mt19937", with which a seed gives PyTorch's own numbers for `rand`,
-    `randn`, `randint`, `randperm` and their in-place forms. That is the default after `compat.install()`.
+    The `algorithm` is "sfc64", or the slower "mt19937", with which a seed gives PyTorch's own numbers. That is the
+    default after `compat.install()`.
 
     >>> g = tt.Generator()
     >>> tt.rand(2, 3, generator=g).shape
@@ -51,7 +51,7 @@ cdef class Generator:
     """
 
     cdef uint64_t initial
-    cdef object stream  # a numpy.random.Generator, made at the first draw
+    cdef object stream  # a numpy.random.Generator or a Mersenne, made at the first draw
     cdef bint seeded  # by the user, and not from the system's randomness
     cdef bint mersenne
 
@@ -202,7 +202,9 @@ cdef int follow_worker(Generator generator) except -1:
         return 0
     get_worker_info = getattr(modules["torch.utils.data"], "get_worker_info", None)  # it may be half imported
     worker = None if get_worker_info is None else get_worker_info()
-    if worker is not None and worker is not _last_worker:
+    if worker is None or type(worker).__module__.startswith("tinytensor."):  # our own workers seed themselves
+        return 0
+    if worker is not _last_worker:
         _last_worker = worker
         generator.manual_seed(worker.seed)
     return 0
@@ -244,14 +246,14 @@ cdef object stream_of(object generator):
         return chosen.stream
 
 
-def draw_unbounded(generator, Tensor like not None):
-    """PyTorch's integers over the dtype's whole range, or None if the generator has another stream."""
+def mersenne_of(generator):
+    """The generator's stream if it follows PyTorch, and otherwise None."""
     stream = stream_of(generator)
-    return stream.unbounded(like) if is_mersenne(stream) else None
+    return stream if is_mersenne(stream) else None
 
 
 def draw_in_numpy(generator, str method, *arguments):
-    """What a method of the stream gives, as a tensor."""
+    """What a method of the sfc64 stream gives, as a tensor."""
     stream = stream_of(generator)
     with fork_guard:
         return as_operand(getattr(stream, method)(*arguments), "the draws")

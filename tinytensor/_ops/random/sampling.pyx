@@ -251,29 +251,33 @@ cdef bint holds_integer(int typenum, int64_t value) noexcept:
 cdef Tensor integers(Tensor fresh, object given_low, object given_high, object generator):
     cdef int64_t low = read_int(given_low, "low"), high = read_int(given_high, "high")
     stream = stream_of(generator)
-    bits = stream.bit_generator
     if low >= high:
         raise RuntimeError(f"low must be less than high; got {low} and {high}")
     if is_complex_type(fresh.typenum) or not (holds_integer(fresh.typenum, low)
                                               and holds_integer(fresh.typenum, high - 1)):
         raise RuntimeError(f"cannot draw integers from {low} to {high - 1} as {type_name(fresh.typenum)}")
-    cdef Tensor words, values = room_as(fresh, INT64)
-    cdef const uint64_t* word
+    cdef Tensor values = room_as(fresh, INT64)
     cdef int64_t* value = <int64_t*>data_of(values)
-    cdef Py_ssize_t i, block
     if is_mersenne(stream):
-        stream.fill_integers(flat_parts(values), low, high)
-    for block in range(0 if is_mersenne(stream) else divide_up(fresh.count, BLOCK)):
-        words = draw_words(bits, min(fresh.count - block * BLOCK, <Py_ssize_t>BLOCK))
-        word = <uint64_t*>data_of(words)
-        for i in range(words.count):
-            value[block * BLOCK + i] = low + <int64_t>below(<uint64_t>high - <uint64_t>low, word[i], bits)
+        stream.fill_integers(flat_parts(values), low, high, fresh.dtype)
+    else:
+        fill_between(value, fresh.count, low, high, stream.bit_generator)
     if is_float_type(fresh.typenum):
         round_inwards(value, fresh.count, low, high, digits_of(fresh.typenum))
-    if fresh.typenum == BFLOAT16:  # a seed's numbers depend on rounding by way of float32
-        values = copy_tensor(values, FLOAT32, True)
     settle(fresh, values)
     return fresh
+
+
+cdef int fill_between(int64_t* values, Py_ssize_t count, int64_t low, int64_t high, object bits) except -1:
+    cdef Tensor words
+    cdef const uint64_t* word
+    cdef Py_ssize_t i, block
+    for block in range(divide_up(count, BLOCK)):
+        words = draw_words(bits, min(count - block * BLOCK, <Py_ssize_t>BLOCK))
+        word = <uint64_t*>data_of(words)
+        for i in range(words.count):
+            values[block * BLOCK + i] = low + <int64_t>below(<uint64_t>high - <uint64_t>low, word[i], bits)
+    return 0
 
 
 cdef void round_inwards(int64_t* values, Py_ssize_t count, int64_t low, int64_t high, int digits) noexcept:
