@@ -107,7 +107,7 @@ def source_of(name: str, member: Any, places: list[str]) -> str:
 def module_stub(module: Any) -> str:
     source, listed = Path(module.__file__).read_text(encoding="utf-8"), module.__all__
     places = [*re.findall(r"^from (tinytensor\S+) import", source, re.M), "tinytensor.array_api._inspection"]
-    places += sorted(name for name in sys.modules if re.match(r"tinytensor\.(_distributions|utils\._data)\.", name))
+    places += sorted(name for name in sys.modules if re.match(r"tinytensor\.(distributions|utils\._data)\.", name))
     exports, constants = [], []
     functions: list[str] = []
     for name in listed + ["__version__"] * (module is tt):

@@ -148,7 +148,7 @@ class Numbers(data.Dataset):
 
 class NumberStream(Numbers, data.IterableDataset):
     def __iter__(self):
-        return (self[index] for index in range(4))
+        return map(int, (self[index] for index in range(4)))
 
 
 def fail(error):

@@ -78,7 +78,8 @@ def test_divergences(text):
     "Exponential(p).cdf(v)", "Uniform(0.0, 1.0).cdf(v)", "Gamma(p, p).cdf(v)", "LogNormal(v, p).cdf(v)",
     "Normal(v, p).cdf(v / 0 * 0)", "Poisson(p).log_prob(p / 0)", "Uniform(p, p)", "TanhTransform(2)",
     "TransformedDistribution(Normal(v, p), TanhTransform()).log_prob(v)", "TransformedDistribution(Normal(v, p), abs)",
-    "TransformedDistribution(Normal(v, p), ExpTransform()).log_prob(p * 0)", "MixtureSameFamily(Poisson(p), Poisson(p))",
+    "TransformedDistribution(Normal(v, p), ExpTransform()).log_prob(p * 0)",
+    "MixtureSameFamily(Poisson(p), Poisson(p))",
     "TransformedDistribution(Normal(v, p), AffineTransform(0.0, 1.0, 2))", "Distribution.set_default_validate_args(2)",
     "MixtureSameFamily(Categorical(m.abs()), Poisson(p.expand(3, 3)))",
     "kl_divergence(MultivariateNormal(v, p.diag()), MultivariateNormal(v[:1], p[:1].diag()))",
@@ -103,7 +104,7 @@ EXTREMES = """
 
 @pytest.mark.parametrize("algorithm", ["sfc64", "mt19937"])
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32"])
-@pytest.mark.parametrize("text", EXTREMES + [text for text in DISTRIBUTIONS if not text.startswith(("Multiv", "Trans"))])
+@pytest.mark.parametrize("text", EXTREMES + [each for each in DISTRIBUTIONS if each[:6] not in ("Multiv", "Transf")])
 def test_it_scores_its_own_samples(text, dtype, algorithm):
     state = tt.get_rng_state()
     tt.set_rng_state(tt.Generator(algorithm=algorithm).get_state())

@@ -56,7 +56,7 @@ def _ours(*sources: str) -> list[str]:
 
 _LAYERS = _ours("nn", *(f"nn._layers.{name}" for name in "configured state convolution norms pooling activations "
                         "attention linear losses shaping".split()))
-_DISTRIBUTIONS = _ours("distributions", "_distributions.base")
+_DISTRIBUTIONS = _ours("distributions", "distributions._base")
 
 # The modules whose names are ours. One that ends in a star stands for its FILES.
 SOURCES: dict[str, list[str]] = {
@@ -70,7 +70,7 @@ SOURCES: dict[str, list[str]] = {
     **_each("nn.utils.* nn.utils.{weight_norm spectral_norm}", _ours("nn.utils", "nn.utils._hooked_norms")),
     **_each("utils.data.* utils.data._utils.*", _ours("utils.data")),
     **_each("distributions distributions.*", _DISTRIBUTIONS),
-    "torch.distributions.constraints": _ours("_distributions.constraints"),
+    "torch.distributions.constraints": _ours("distributions._constraints"),
     "torch.multiprocessing": ["multiprocessing"],
     **_each("hub utils.model_zoo", _ours("compat._hub")),
     "torch.utils.hooks": _ours("nn._layers.hooks"),

@@ -73,6 +73,7 @@ def test_alpha_dropout_keeps_the_mean_and_the_variance():
 
 
 def test_distributions_that_154018d_pickled_give_the_same_scores():
-    for distribution, value, score in pickle.loads(Path(__file__).with_name("stored_distributions.pickle").read_bytes()):
+    stored = Path(__file__).with_name("stored_distributions.pickle").read_bytes()
+    for distribution, value, score in pickle.loads(stored):
         tt.testing.assert_close(distribution.log_prob(value), score)
         assert distribution.expand((3, *distribution.batch_shape)).sample().shape == (3, 2)

@@ -9,8 +9,8 @@ from tinytensor._types import Device
 class Generator:
     """A stream of random numbers, for the `generator=` of the random functions.
 
-    The `algorithm` is "sfc64", or the slower "mt19937", with which a seed gives PyTorch's own numbers. That is the
-    default after `compat.install()`.
+    The `algorithm` is "sfc64", or the slower "mt19937", with which a seed gives PyTorch's own numbers. That is
+    the default after `compat.install()`.
 
     >>> g = tt.Generator()
     >>> tt.rand(2, 3, generator=g).shape
@@ -18,7 +18,7 @@ class Generator:
     """
     def __init__(self, device: Device = "cpu", *, algorithm: Literal["sfc64", "mt19937"] | None = None) -> None: ...
     @property
-    def algorithm(self) -> str:
+    def algorithm(self) -> Literal["sfc64", "mt19937"]:
         """Which of the two it uses.
 
         >>> tt.Generator().algorithm

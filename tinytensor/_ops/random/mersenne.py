@@ -54,7 +54,8 @@ class Mersenne:
         seed, left, seeded, _, *key, spare, has_spare = _STATE.unpack(saved)
         if not (seeded and 0 < left <= _WORDS + 1 and max(key) < 1 << 32 and any(key)):
             raise RuntimeError("set_state: these bytes did not come from get_state()")
-        self.bit_generator.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": _WORDS + 1 - left}}
+        words = np.array(key, np.uint32)
+        self.bit_generator.state = {"bit_generator": "MT19937", "state": {"key": words, "pos": _WORDS + 1 - left}}
         self.spare = spare if has_spare else None
         return int(seed)
 

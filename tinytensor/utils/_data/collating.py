@@ -76,7 +76,7 @@ def default_convert(data: Any) -> Any:
     """
     if isinstance(data, np.ndarray | np.generic):
         is_plain = type(data).__module__ == "numpy"  # a masked array is not
-        return tt.as_tensor(data) if is_plain and data.dtype.kind in "biufc" else data
+        return tt.as_tensor(np.asarray(data)) if is_plain and data.dtype.kind in "biufc" else data
     if isinstance(data, Mapping):
         return _like(data, {key: default_convert(data[key]) for key in data})
     if not isinstance(data, Sequence) or isinstance(data, str | bytes):

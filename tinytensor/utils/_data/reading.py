@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from threading import Event
-from types import GeneratorType
 from typing import Any, NamedTuple, Self
 
 dismissed = Event()  # in a worker whose loader has been left: it ends before its next sample
@@ -43,22 +42,23 @@ class Watched:
 
     def __init__(self, iterable: Iterable[Any]) -> None:
         self.items = iter(iterable)
-        self.fault: str | None = None
+        self.fault: str | None = None  # the last error, if no item has come since
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Any:
-        if self.fault:
-            raise cut_short(self.fault)
         try:
-            return next(self.items)
+            item = next(self.items)
         except StopIteration:
+            if self.fault:
+                raise cut_short(self.fault) from None
             raise
         except BaseException as error:
-            if isinstance(self.items, GeneratorType):
-                self.fault = repr(error)
+            self.fault = repr(error)
             raise
+        self.fault = None
+        return item
 
 
 def _until_dismissed(indices: Iterable[Any]) -> Iterator[Any]:

@@ -14,13 +14,15 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 import tinytensor as tt
 from tinytensor.utils._data.channel import decode, encode, receive, send
 from tinytensor.utils._data.reading import Reader, WorkerInfo, dismissed, set_worker_info
+
+Algorithm = Literal["sfc64", "mt19937"]
 
 BATCH, FAILURE, END, RESTART = range(4)  # the first item of a message
 
@@ -32,7 +34,7 @@ def _leave_signals_to_the_caller() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def _seed(info: WorkerInfo, algorithm: str) -> None:
+def _seed(info: WorkerInfo, algorithm: Algorithm) -> None:
     if "torch" in sys.modules:  # a dataset may draw from PyTorch itself
         sys.modules["torch"].manual_seed(info.seed)
     tt.set_rng_state(tt.Generator(algorithm=algorithm).manual_seed(info.seed).get_state())
@@ -88,7 +90,8 @@ def _send_replies(channel: socket.socket, replies: SimpleQueue[list[Any]]) -> No
 
 
 def work(
-    channel: socket.socket, reader: Reader, info: WorkerInfo, prepare: Callable[[int], object] | None, algorithm: str
+    channel: socket.socket, reader: Reader, info: WorkerInfo, prepare: Callable[[int], object] | None,
+    algorithm: Algorithm,
 ) -> None:
     _leave_signals_to_the_caller()
     channel.setblocking(True)  # a spawned process has made the socket anew

@@ -5,11 +5,11 @@ from __future__ import annotations
 from math import lgamma
 
 import tinytensor as tt
+import tinytensor.distributions._constraints as constraints
 from tinytensor import Tensor
-from tinytensor._distributions import constraints
-from tinytensor._distributions.base import ByChances, Distribution, Given, Shape, in_float64, log_chances, weighted
-from tinytensor._distributions.sampling import follows_pytorch
 from tinytensor._ops.random.distributions import binomial, standard_gamma
+from tinytensor.distributions._base import ByChances, Distribution, Given, Shape, in_float64, log_chances, weighted
+from tinytensor.distributions._sampling import follows_pytorch
 from tinytensor.nn import functional as F
 
 

@@ -8,13 +8,13 @@ from math import log, pi
 from typing import Any
 
 import tinytensor as tt
+import tinytensor.distributions._constraints as constraints
 from tinytensor import Tensor
-from tinytensor._distributions import constraints
-from tinytensor._distributions.base import Distribution, Shape, in_float64, sum_last
-from tinytensor._distributions.discrete import Categorical
-from tinytensor._distributions.sampling import gamma_shares
-from tinytensor._distributions.transforms import ComposeTransform, Transform
 from tinytensor._ops.random.distributions import standard_gamma
+from tinytensor.distributions._base import Distribution, Shape, in_float64, sum_last
+from tinytensor.distributions._discrete import Categorical
+from tinytensor.distributions._sampling import gamma_shares
+from tinytensor.distributions._transforms import ComposeTransform, Transform
 from tinytensor.nn import functional as F
 
 

@@ -1,6 +1,12 @@
 """What `distributions` exports. It loads on first use."""
 
-from tinytensor._distributions import base, compound, continuous, discrete, divergences, transforms
+import tinytensor.distributions._base as base
+import tinytensor.distributions._compound as compound
+import tinytensor.distributions._continuous as continuous
+import tinytensor.distributions._discrete as discrete
+import tinytensor.distributions._divergences as divergences
+import tinytensor.distributions._transforms as transforms
+from tinytensor import distributions
 
 EXPORTS = {
     name: getattr(module, name)
@@ -14,3 +20,7 @@ EXPORTS = {
     }.items()
     for name in names.split()
 }
+
+# Pickles need this class, but users do not.
+transforms._Inverse.__module__ = distributions.__name__
+vars(distributions)["_Inverse"] = transforms._Inverse

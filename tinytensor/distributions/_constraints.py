@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeAlias
 
 import tinytensor as tt
 from tinytensor import Tensor
+
+Bound: TypeAlias = Tensor | float
 
 
 class Constraint:
@@ -19,7 +21,7 @@ class Constraint:
 
 
 class interval(Constraint):
-    def __init__(self, lower_bound: Any, upper_bound: Any) -> None:
+    def __init__(self, lower_bound: Bound, upper_bound: Bound) -> None:
         self.lower_bound, self.upper_bound = lower_bound, upper_bound
 
     def check(self, value: Tensor) -> Tensor:
@@ -48,7 +50,7 @@ class integer_interval(interval):
 
 
 class greater_than(Constraint):
-    def __init__(self, lower_bound: Any) -> None:
+    def __init__(self, lower_bound: Bound) -> None:
         self.lower_bound = lower_bound
 
     def check(self, value: Tensor) -> Tensor:
@@ -59,7 +61,7 @@ class greater_than(Constraint):
 
 
 class less_than(Constraint):
-    def __init__(self, upper_bound: Any) -> None:
+    def __init__(self, upper_bound: Bound) -> None:
         self.upper_bound = upper_bound
 
     def check(self, value: Tensor) -> Tensor:
@@ -69,7 +71,7 @@ class less_than(Constraint):
         return f"below {self.upper_bound}"
 
 
-def greater_than_eq(lower_bound: Any) -> Constraint:
+def greater_than_eq(lower_bound: Bound) -> Constraint:
     return interval(lower_bound, tt.inf)
 
 
@@ -121,7 +123,7 @@ def _rounding_of_total(parts: Tensor) -> float:
 class multinomial(Constraint):
     is_discrete, event_dim = True, 1
 
-    def __init__(self, upper_bound: Any) -> None:
+    def __init__(self, upper_bound: Bound) -> None:
         self.upper_bound = upper_bound
 
     def check(self, value: Tensor) -> Tensor:

@@ -7,9 +7,9 @@ from math import log, prod
 from typing import Any
 
 import tinytensor as tt
+import tinytensor.distributions._constraints as constraints
 from tinytensor import Tensor
-from tinytensor._distributions import constraints
-from tinytensor._distributions.base import Given, Shape, sum_last
+from tinytensor.distributions._base import Given, Shape, sum_last
 from tinytensor.nn import functional as F
 
 

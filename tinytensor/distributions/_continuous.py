@@ -6,8 +6,9 @@ from math import log, pi, sqrt
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._distributions.base import Distribution, Given, Shape, in_float64
-from tinytensor._distributions.constraints import (
+from tinytensor._ops.random.distributions import standard_gamma
+from tinytensor.distributions._base import Distribution, Given, Shape, in_float64
+from tinytensor.distributions._constraints import (
     Constraint,
     greater_than,
     interval,
@@ -17,8 +18,7 @@ from tinytensor._distributions.constraints import (
     real,
     unit_interval,
 )
-from tinytensor._distributions.sampling import follows_pytorch, gamma_shares, within_open_unit
-from tinytensor._ops.random.distributions import standard_gamma
+from tinytensor.distributions._sampling import follows_pytorch, gamma_shares, within_open_unit
 
 _EULER = 0.5772156649015329
 _LOG_ROOT_TWO_PI = log(2 * pi) / 2

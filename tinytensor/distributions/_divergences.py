@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._distributions.base import Distribution, log_chances, sum_last
-from tinytensor._distributions.compound import Independent, MultivariateNormal
-from tinytensor._distributions.continuous import Exponential, LogNormal, Normal
-from tinytensor._distributions.discrete import Bernoulli, Categorical, OneHotCategorical
+from tinytensor.distributions._base import Distribution, log_chances, sum_last
+from tinytensor.distributions._compound import Independent, MultivariateNormal
+from tinytensor.distributions._continuous import Exponential, LogNormal, Normal
+from tinytensor.distributions._discrete import Bernoulli, Categorical, OneHotCategorical
 
 Formula = TypeVar("Formula", bound=Callable[[Any, Any], Any])
 _FORMULAS: dict[tuple[type, type], Callable[[Any, Any], Any]] = {}
