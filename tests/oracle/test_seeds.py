@@ -25,7 +25,8 @@ ANY_FLOAT = """
     F.dropout1d(w(3, 5, 2).transpose(0, 1)); F.dropout2d(w(3, 5, 2, 2)); F.dropout2d(w(3, 5, 2))
     F.dropout2d(w(3, 5).T); F.dropout3d(w(5, 2, 2, 2)); F.dropout3d(w(3, 5, 1, 2, 2))
     F.alpha_dropout(w(5, 7).T, 0.3, True); F.feature_alpha_dropout(w(3, 5, 2), 0.3, True)
-    F.gumbel_softmax(w(5, 7))
+    F.gumbel_softmax(w(5, 7)); torch.bernoulli(w(5, 7), out=e(7, 5).T); torch.normal(w(5, 7), 1.0, out=e(7, 5).T)
+    torch.rand(5, 7, out=e(7, 5).T); torch.randn(20, out=e(40)[::2]); torch.randint(9, (5, 7), out=e(7, 5).T)
 """
 WIDE_FLOAT = """
     w(3, 50_000).multinomial(50); torch.randint(2**31, (9,), dtype=d)

@@ -59,7 +59,7 @@ def bernoulli(input: Tensor, p: Operand | None = None, *, generator: Rng | None 
     >>> tt.bernoulli(tt.tensor([0., 1., 0.]))
     tensor([0., 1., 0.])
     """
-    fresh = new_target(input.sizes, None, input.typenum, out)
+    fresh = new_target(input.sizes, None, input.typenum, out, generator)
     return deliver(coin_flips(fresh, input if p is None else p, generator), out)
 
 

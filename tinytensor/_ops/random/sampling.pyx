@@ -23,7 +23,7 @@ from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen_
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._ops.random.generator cimport draw_words, fill_floats, is_mersenne, stream_of
 from tinytensor._ops.random.targets cimport (
-    check_within, flat_parts, new_stand_in, new_target, new_target_like, refuse_kind, room_as, settle,
+    check_within, fills_by_rows, flat_parts, new_stand_in, new_target, new_target_like, refuse_kind, room_as, settle,
 )
 
 from tinytensor._engine.declaring import function, method
@@ -127,7 +127,7 @@ def rand(size: Ints, *, generator: Rng | None = None, out: Out = None, dtype: DT
     (tinytensor.Size([2, 3]), True)
     """
     cdef Py_ssize_t shape[MAX_DIMS]
-    fresh = new_target(dims_at(shape, read_ints(size, shape, "size")), dtype, dtypes.default_float, out)
+    fresh = new_target(dims_at(shape, read_ints(size, shape, "size")), dtype, dtypes.default_float, out, generator)
     return deliver(uniform(fresh, 0, 1, generator), out)
 
 
@@ -139,8 +139,8 @@ def randn(size: Ints, *, generator: Rng | None = None, out: Out = None, dtype: D
     tinytensor.Size([2, 3])
     """
     cdef Py_ssize_t shape[MAX_DIMS]
-    fresh = new_target(dims_at(shape, read_ints(size, shape, "size")), dtype, dtypes.default_float, out)
-    return deliver(gaussian(fresh, 0, 1, generator), out)
+    fresh = new_target(dims_at(shape, read_ints(size, shape, "size")), dtype, dtypes.default_float, out, generator)
+    return deliver(gaussian(fresh, 0, 1, generator, fills_by_rows(out, fresh)), out)
 
 
 @function(factory=True)
@@ -206,8 +206,8 @@ def normal(mean: Operand, std: Operand = 1, size: Ints | None = None, *, generat
     cdef double spread = 1
     if size is not None:
         shape.rank = read_ints(size, shape.sizes, "size")
-        fresh = new_target(sizes_of(&shape), dtype, dtypes.default_float, out)
-        gaussian(fresh, read_real(mean, "mean"), read_real(std, "std"), generator)
+        fresh = new_target(sizes_of(&shape), dtype, dtypes.default_float, out, generator)
+        gaussian(fresh, read_real(mean, "mean"), read_real(std, "std"), generator, fills_by_rows(out, fresh))
         return deliver(fresh, out)
     if dtype is not None or not (is_tensor(mean) or is_tensor(std)):
         raise TypeError("expected a tensor for mean or std, or else a size; only a size goes with dtype")
@@ -223,7 +223,8 @@ def normal(mean: Operand, std: Operand = 1, size: Ints | None = None, *, generat
     else:
         spread = read_real(std, "std")
     cdef int typenum = (<Tensor>(mean if is_tensor(mean) else std)).typenum
-    fresh = gaussian(new_target(sizes_of(&shape), None, typenum, out), 0, spread, generator)
+    fresh = new_target(sizes_of(&shape), None, typenum, out, generator)
+    gaussian(fresh, 0, spread, generator, fills_by_rows(out, fresh))
     if fresh.count:
         (fresh.mul_(std) if is_tensor(std) else fresh).add_(mean)
     return deliver(fresh, out)
@@ -308,7 +309,7 @@ def randint(low: int | None = None, high: Axes = None, size: Ints | None = None,
         low, high, size = None, low, high
     elif high is None:
         low, high = None, low
-    fresh = new_target(dims_at(shape, read_ints(size, shape, "size")), dtype, INT64, out)
+    fresh = new_target(dims_at(shape, read_ints(size, shape, "size")), dtype, INT64, out, generator)
     return deliver(integers(fresh, 0 if low is None else low, high, generator), out)
 
 
@@ -363,7 +364,7 @@ def randperm(n: Int, *, generator: Rng | None = None, out: Out = None, dtype: DT
     [0, 1, 2, 3]
     """
     stream = stream_of(generator)
-    cdef Tensor fresh = new_target(dims_at(&n, 1), dtype, INT64, out)
+    cdef Tensor fresh = new_target(dims_at(&n, 1), dtype, INT64, out, generator)
     if fresh.typenum == BOOL or is_complex_type(fresh.typenum):
         refuse_kind(fresh.typenum, "an integer or float")
     if n and not (n - 1 <= ldexp(1, digits_of(fresh.typenum)) and holds_integer(fresh.typenum, n - 1)):

@@ -2,17 +2,26 @@
 
 from tinytensor._core.dtype cimport read_dtype, type_name
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
+from tinytensor._core.shape cimport same_sizes
 from tinytensor._core.tensor cimport Tensor, data_of, describe_tensor, new_empty, new_vector, new_view
 from tinytensor._engine.formats cimport new_in_format
 from tinytensor._engine.outputs cimport fit_out, read_out_type
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport NO_TYPE, Array, is_complex_type, kind_of, real_type
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
+from tinytensor._ops.random.generator cimport is_mersenne, stream_of
 
 
-cdef inline Tensor new_target(Dims sizes, object dtype, int default, object out):
+cdef inline Tensor new_target(Dims sizes, object dtype, int default, object out, object generator):
     cdef int typenum = read_out_type(out, NO_TYPE if dtype is None else read_dtype(dtype, NO_TYPE))
+    if out is not None and is_mersenne(stream_of(generator)) and same_sizes((<Tensor>out).sizes, sizes):
+        return new_target_like(<Tensor>out, None, None)  # PyTorch fills `out` in the order of its memory
     return new_empty(default if typenum == NO_TYPE else typenum, sizes)
+
+
+cdef inline bint fills_by_rows(object out, Tensor fresh) except -1:
+    """Whether the result will be row-major. An `out` of another shape is resized, and then is."""
+    return out is None or (<Tensor>out).row_major or not same_sizes((<Tensor>out).sizes, fresh.sizes)
 
 
 cdef inline Tensor new_target_like(Tensor model, object dtype, object memory_format):
