@@ -212,6 +212,7 @@ def test_a_flipped_bit_in_an_archive_is_noticed(tmp_path):
     ({"w": {"v": tt.ones(1)}}, "a.npz", TypeError, "'w' must be a Tensor, not dict"),
     ({"m": np.ma.array([1], mask=[True])}, "a.npz", TypeError, "'m' is of the class MaskedArray"),
     (np.zeros(1, np.dtype("S1", metadata={"encoding": "utf-8"})), "a.npy", TypeError, "cannot hold whole"),
+    (np.zeros(1, [(f"field {i}", "u1") for i in range(900)]), "a.npy", TypeError, "cannot hold whole"),
     ({"text": b""}, "a.npz", TypeError, "only beside an array"),
     ({"w": tt.ones(1), "w.npy": b""}, "a.npz", ValueError, "'w.npy' would load as something else"),
     ({"w": tt.ones(1), "v": npy_bytes((0,))}, "a.npz", ValueError, "'v' would load as something else"),

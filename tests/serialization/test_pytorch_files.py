@@ -217,8 +217,8 @@ def test_a_refused_name_is_not_even_imported(load):
 
 
 def test_the_names_in_a_trusted_file(load):
-    names = [name("torch.cat"), name("torch.nn.functional.softmax")]
-    assert load(zipped(names), weights_only=False) == [tt.cat, tt.nn.functional.softmax]
+    names = [name("torch.cat"), name("torch.nn.functional.softmax"), name("torch.nn.parameter.Parameter")]
+    assert load(zipped(names), weights_only=False) == [tt.cat, tt.nn.functional.softmax, tt.nn.Parameter]
     with pytest.raises(pickle.UnpicklingError, match=r"torch\.optim\.SGD, which tinytensor lacks"):
         load(zipped(name("torch.optim.SGD")), weights_only=False)
     with pytest.raises(ModuleNotFoundError, match="my_models"):
@@ -251,6 +251,40 @@ def test_which_attributes_a_file_may_set(load):
     many = Raw(opcodes(dict.fromkeys(map(str, range(2000)))) + b"q\xff")
     with pytest.raises(ValueError, match="far more than it holds"):
         load(zipped([many, *[with_attributes(Raw(b"h\xff"))] * 200]))
+
+
+class Reduced(tt.Tensor):
+    def __reduce_ex__(self, protocol):
+        return complex, (1.0, 2.0)
+
+
+class Stateful(tt.Tensor):
+    def __getstate__(self):
+        return 0
+
+    def __setstate__(self, state):
+        self.given = state
+
+
+def test_a_subclass_may_pickle_itself(path):
+    tt.save([tt.ones(1).as_subclass(cls) for cls in (Reduced, Stateful)], path)
+    reduced, stateful = tt.load(path, weights_only=False)
+    assert (reduced, type(stateful), vars(stateful)) == (1 + 2j, Stateful, {"given": 0})
+
+
+def test_no_finalizer_in_python_runs_during_a_load(path):
+    """Python would ignore what a signal handler raised there."""
+    tt.save(tt.ones(1), path)
+    tt.load(path)
+    gc.collect()
+    called = set()
+    sys.setprofile(lambda frame, event, argument: called.add(frame.f_code.co_name))
+    try:
+        tt.load(path)
+        gc.collect()
+    finally:
+        sys.setprofile(None)
+    assert "read_file" in called and "__del__" not in called
 
 
 def test_an_attribute_that_leads_back_to_its_tensor(path):

@@ -31,13 +31,19 @@ PLAUSIBLE_RATIO = 100  # a member that claims to be more times as long as its co
 MOST_LZMA_BYTES = 80 << 20  # its strongest preset has a dictionary of 64 MiB
 
 
+class ZipFile(zipfile.ZipFile):
+    """It owns no file. A finalizer in Python would swallow the error of a signal handler that ran within it."""
+
+    __del__: Any = tuple  # does nothing, in C
+
+
 class Archive:
     """An archive to read, with a directory that fits its file."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
         try:
-            self.zip = zipfile.ZipFile(source.file)
+            self.zip = ZipFile(source.file)
         except zipfile.BadZipFile as error:
             raise LoadError(f"it is truncated, damaged or no zip archive ({error})") from None
         listed = self.zip.infolist()

@@ -31,7 +31,7 @@ def values_of(value: object, label: str) -> Tensor:
     if value.is_meta:
         raise TypeError(f"{label} is a meta tensor, which has no values")
     remedy = "which this format cannot hold; use .pt, or save its as_subclass(Tensor)"
-    if type(value) not in (Tensor, tt.nn.Parameter):
+    if type(value) is not Tensor and type(value) is not tt.nn.Parameter:
         raise TypeError(f"{label} is of the class {type(value).__name__}, {remedy}")
     state: Any = value.__getstate__() or {}
     roles = ROLES if "_is_buffer" in state else {"requires_grad"}

@@ -29,6 +29,7 @@ ENCODINGS = {(1, 0): "latin1", (2, 0): "latin1", (3, 0): "utf-8"}  # of the head
 LONGEST_HEADER = 10_000  # NumPy's own limit, which it applies only after reading
 DIVIDED_UNIT = r"(?:[Mm]8|64)\[[^]]*/"  # as in "M8[s/0]", which makes NumPy divide by zero; it writes no such unit
 DESCRIPTIONS = {dtype: np.dtype(name).str for name, dtype in BY_NAME.items() if facts_of(dtype)["in_numpy"]}
+DTYPES = {description[1:]: dtype for dtype, description in DESCRIPTIONS.items()}  # without the byte order
 
 
 class Header:
@@ -60,7 +61,7 @@ class Header:
     def contents(self, source: Source, stream: IO[bytes], start: int | None) -> Any:
         """The data that comes next in the stream, which lies at `start` in the file unless it is compressed."""
         offset = None if start is None else start + self.data_start
-        if self.dtype.name in BY_NAME:
+        if self.dtype.str[1:] in DTYPES:
             return self.tensor(source, stream, offset)
         if not self.dtype.hasobject:
             return self.array(source, stream, offset)
@@ -80,7 +81,7 @@ class Header:
 
     def tensor(self, source: Source, stream: IO[bytes], offset: int | None) -> Tensor:
         shape = self.shape[::-1] if self.fortran_order else self.shape
-        tensor = source.tensor(stream, BY_NAME[self.dtype.name], shape, offset, not self.dtype.isnative)
+        tensor = source.tensor(stream, DTYPES[self.dtype.str[1:]], shape, offset, not self.dtype.isnative)
         return tensor.permute(tuple(reversed(range(len(shape))))) if self.fortran_order else tensor
 
 
@@ -173,9 +174,9 @@ class Encoder:
             npy.write_array(file, array, allow_pickle=False)
             length = file.tell()
             file.seek(0)
-            if Header(file, length).dtype == array.dtype:
+            if length - array.nbytes <= LONGEST_HEADER and Header(file, length).dtype == array.dtype:
                 return file.getbuffer()
-        raise TypeError(f"{label} has the dtype {array.dtype}, which this format cannot hold whole; use .pt")
+        raise TypeError(f"{label} has the dtype {array.dtype!s:.200}, which this format cannot hold whole; use .pt")
 
 
 def parts_of(value: Tensor | memoryview | bytes) -> Sequence[bytes | memoryview]:

@@ -1,7 +1,7 @@
 """Pickle what is nested too deeply for the pickler in Python, which takes more of the stack than the one in C."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -44,7 +44,7 @@ class DeepPickler(pickle._Pickler):
             self.is_running = False
 
     def run(self) -> None:
-        levels = []
+        levels: list[Iterator[Callable[[], object]]] = []
         while self.noted or levels:
             if self.noted:
                 levels.append(iter(self.noted))

@@ -54,7 +54,6 @@ class Rebuilder:
             "torch._utils._rebuild_parameter": parameter,
             "torch._utils._rebuild_parameter_with_state": self.parameter_with_state,
             "torch._utils._rebuild_device_tensor_from_cpu_tensor": from_device,
-            "torch.nn.parameter.Parameter": parameter,
             "torch._tensor._rebuild_from_type": self.from_type,
             "torch._tensor._rebuild_from_type_v2": self.from_type,
             "torch.serialization._get_layout": layout,
@@ -66,6 +65,8 @@ class Rebuilder:
         """None if tensors do not need the name."""
         if name in self.known:
             return self.known[name]
+        if name == "torch.nn.parameter.Parameter":  # `nn` loads only when it is needed
+            return tt.nn.Parameter
         if re.fullmatch(MISSING_DTYPE, name):
             raise LoadError(f"it holds {name}, a dtype that tinytensor lacks; in PyTorch, view it as another")
         for pattern, (kind, remedy) in MISSING_KINDS.items():

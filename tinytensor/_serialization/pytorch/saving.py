@@ -90,7 +90,7 @@ class Pickler(pickle._Pickler):
 
     def reducer_override(self, obj: Any) -> Any:
         cls = type(obj)
-        if issubclass(cls, Tensor) and cls.__reduce_ex__ in (Tensor.__reduce_ex__, tt.nn.Parameter.__reduce_ex__):
+        if cls is Tensor or (issubclass(cls, Tensor) and not reduces_itself(cls)):
             return self.reduce_tensor(obj)
         if cls is Global or id(obj) in NAMES:
             return "global"  # any text sends it to `save_global`
@@ -112,7 +112,7 @@ class Pickler(pickle._Pickler):
             if id(tensor) in self.with_state:  # a second one would come from the memo, had the first been finished
                 raise ValueError("an attribute of a tensor leads back to it, which PyTorch's format cannot hold")
             self.with_state[id(tensor)] = tensor
-        if issubclass(type(tensor), tt.nn.Parameter):
+        if type(tensor) is not Tensor and issubclass(type(tensor), tt.nn.Parameter):
             if state is not None:
                 return named("torch._utils._rebuild_parameter_with_state"), (plain, requires_grad, OrderedDict(), state)
             return named("torch._utils._rebuild_parameter"), (plain, requires_grad, OrderedDict())
@@ -140,6 +140,10 @@ class Pickler(pickle._Pickler):
         module, _, name = full_name.rpartition(".")
         self.write(pickle.GLOBAL + f"{module}\n{name}\n".encode())
         self.memoize(obj)
+
+
+def reduces_itself(cls: type) -> bool:
+    return cls.__reduce_ex__ not in (Tensor.__reduce_ex__, tt.nn.Parameter.__reduce_ex__)
 
 
 def state_of(tensor: Tensor) -> tuple[Any, bool]:

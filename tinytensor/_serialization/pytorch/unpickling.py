@@ -13,13 +13,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import IO, Any
 
+import tinytensor as tt
 from tinytensor._core.device import device
 from tinytensor._core.shape import Size
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.pytorch.keys import KeyBudget
 from tinytensor._serialization.pytorch.names import LONGEST_NAME, MOST_ARGUMENTS, NEVER_SAFE, public_module, safe_names
-from tinytensor._serialization.pytorch.rebuilding import Rebuilder, split_state
+from tinytensor._serialization.pytorch.rebuilding import Rebuilder, parameter, split_state
 from tinytensor._serialization.reading import Options
+from tinytensor._tensor import Tensor
 
 PLAIN_NAMES: dict[str, Any] = {
     "collections.OrderedDict": OrderedDict, "collections.Counter": Counter, "_codecs.encode": codecs.encode,
@@ -198,6 +200,8 @@ class RestrictedUnpickler:
                     self.count_copy(attributes)
             return function(*arguments)
         types = tuple(map(type, arguments))
+        if types in ((Tensor,), (Tensor, bool)) and function is tt.nn.Parameter:  # as early versions wrote one
+            return parameter(*arguments)
         if types not in SIGNATURES.get(function, ()) or (
             types == (str, str) and arguments[1] not in ("latin1", "latin-1")
         ):
