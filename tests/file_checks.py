@@ -456,7 +456,7 @@ class ManyTensors:
     def test_the_attributes_of_a_dict_round_trip(self, path):
         state = tt.nn.Sequential(*(tt.nn.BatchNorm1d(1) for _ in range(3))).state_dict()
         state._metadata["0"]["note"] = "é" * 20_000  # more than one comment of a zip archive holds
-        state.metadata = {"licence": "MIT"}
+        state.metadata, state.step = {"licence": "MIT"}, None
         tt.save(state, path)
         loaded = tt.load(path)
         assert loaded == state and vars(loaded) == vars(state)

@@ -50,7 +50,9 @@ def attributes_of(obj: object) -> dict[str, Any]:
     """Those of a dict, such as a state dict's `_metadata`. Some classes repeat their items there, which is no loss."""
     if not isinstance(obj, dict):
         return {}
-    attributes = {name: value for name, value in getattr(obj, "__dict__", {}).items() if obj.get(name) is not value}
+    attributes = {
+        name: value for name, value in getattr(obj, "__dict__", {}).items() if name not in obj or obj[name] is not value
+    }
     for name, value in attributes.items():
         if hasattr(OrderedDict, name) or json.loads(json.dumps(value, skipkeys=True, default=lambda _: None)) != value:
             raise TypeError(f"this format cannot hold the dict's attribute {name!r}; use .pt, or save dict(obj)")
