@@ -1,9 +1,10 @@
 """Layer, RMS, group and batch norm. The variance is measured from the mean, in a pass of its own."""
 
-from libc.math cimport sqrt
+from libc.math cimport INFINITY, fabs, frexp, ldexp, sqrt
 
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, is_half_type, item_size
+from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport (
     doubles, filled, floats, keep_first, lane_bytes, read, read_first, read_some, reals, splat, times_plus, total_of,
@@ -65,18 +66,54 @@ cdef inline double sum_of_distances(const char* row, Py_ssize_t nbytes, reals ce
     return total
 
 
+cdef inline double centre_and_spread(reals* mean, const Norm* job, const char* row) noexcept nogil:
+    """The mean square of the distances from `mean`, which is found here unless it is to stay 0."""
+    cdef Py_ssize_t nbytes = job.length * lane_bytes(mean)
+    cdef double share = 1.0 / job.length
+    if job.kind == STANDARD:  # measured from an element, so that equal elements have no spread
+        splat(mean, row)
+        mean[0] += filled(mean, sum_of_distances(row, nbytes, mean[0], False) * share)
+    return sum_of_distances(row, nbytes, mean[0], True) * share
+
+
+cdef double rescale(floating* target, const floating* source, Py_ssize_t length, double eps) noexcept nogil:
+    """Scale a row by the power of two that brings it near 1, and return `eps` at that scale."""
+    cdef double peak = sqrt(fabs(eps))
+    cdef int exponent = 0
+    cdef Py_ssize_t i
+    for i in range(length):
+        peak = max(peak, fabs(source[i]))
+    if peak < INFINITY:
+        frexp(peak, &exponent)
+    for i in range(length):
+        target[i] = <floating>ldexp(source[i], -exponent)
+    if eps > 0:  # it must not vanish, as a row may have no spread
+        return max(ldexp(eps, -2 * exponent), least_square(sizeof(floating)))
+    return ldexp(eps, -2 * exponent)
+
+
+cdef inline double least_square(Py_ssize_t width) noexcept nogil:
+    """A smaller mean square may have lost digits to underflow."""
+    return 1e-30 if width == 4 else 1e-290
+
+
 cdef void normalise(const reals* kind, const Norm* job, char* target, const char* source,
                     Py_ssize_t first_weight) noexcept nogil:
     cdef Py_ssize_t at = 0, width = lane_bytes(kind), nbytes = job.length * width, run_bytes = job.run * width, left
     cdef const char* weights = job.weights + first_weight * width if job.weights else NULL
     cdef const char* biases = job.biases + first_weight * width if job.biases else NULL
     cdef reals some, mean = filled(kind, 0), scale = filled(kind, 1), weight = scale, bias = filled(kind, -0.0)
-    cdef double share = 1.0 / job.length
-    if job.kind == STANDARD:  # measured from an element, so that equal elements have no spread
-        splat(&mean, source)
-        mean += filled(kind, sum_of_distances(source, nbytes, mean, False) * share)
+    cdef double square, eps
     if job.kind != UNCHANGED:
-        scale = filled(kind, 1 / sqrt(sum_of_distances(source, nbytes, mean, True) * share + job.eps))
+        square = centre_and_spread(&mean, job, source) + job.eps
+        if not least_square(width) < square < INFINITY:
+            if reals is floats:
+                eps = rescale(<float*>target, <const float*>source, job.length, job.eps)
+            else:
+                eps = rescale(<double*>target, <const double*>source, job.length, job.eps)
+            source = target
+            square = centre_and_spread(&mean, job, source) + eps
+        scale = filled(kind, 1 / sqrt(square))
     if job.run == 1 and weights and biases:  # the usual layer norm, with no test inside the loop
         while at + VECTOR_BYTES <= nbytes:
             read(&some, source + at)

@@ -51,14 +51,15 @@ def batch_norm(
         count = input.numel() // input.size(1)
         if count == 1:
             raise ValueError(f"training needs more than one value for each channel; got shape {tuple(input.shape)}")
-        variance, mean = tt.var_mean(input.to(dtype), (0, *range(2, input.ndim)), correction=0)
+        spread, mean = tt.std_mean(input.to(dtype), (0, *range(2, input.ndim)), correction=0)
+        variance = spread.double().square_()  # it may be beyond float32
         _update(running_mean, mean, momentum)
         _update(running_var, variance * (count / (count - 1)), momentum)
     elif running_mean is None or running_var is None:
         raise RuntimeError("running_mean and running_var are needed unless training")
     else:
         variance, mean = running_var.to(dtype), running_mean.to(dtype)
-    scale = (variance + eps).rsqrt_()
+    scale = (variance + eps).rsqrt_().to(dtype)
     if weight is not None:
         scale *= weight
     shift = -(mean * scale) if bias is None else bias - mean * scale

@@ -155,6 +155,21 @@ cdef Tensor with_magnitudes(Tensor tensor, Request* request):
     return tensor
 
 
+cdef Tensor norm_by_powers(Tensor tensor, Request* request, double order):
+    """If a sum of powers has overflowed or underflowed, the magnitudes are first divided by the one that dominates."""
+    cdef Tensor powers = tensor.abs().pow_(order)
+    cdef Tensor sums = totalled(powers, request, SUM, powers.typenum)
+    cdef double least = 1e-290 if powers.typenum == FLOAT64 else 1e-30
+    if tensor.count == 0 or not sums.lt(least).logical_or_(sums.isinf()).any():
+        return sums.pow_(1 / order)
+    powers = tensor.abs()
+    dims = [dim for dim in range(tensor.rank) if request.dims >> dim & 1]
+    units = powers.amax(dims, True) if order > 0 else powers.amin(dims, True)
+    units = units.where(units.isfinite() & units.gt(0), 1)
+    sums = totalled(powers.div_(units).pow_(order), request, SUM, powers.typenum)
+    return sums.pow_(1 / order).mul_(units.view_as(sums))
+
+
 cdef Tensor nuclear_norm(Tensor tensor, object dim, bint keepdim):
     if is_integral_type(tensor.typenum) or tensor.typenum != plain_type(tensor.typenum):
         refuse_dtype(RuntimeError, tensor.typenum)
@@ -200,8 +215,7 @@ def norm(input: Tensor, p: Real | str | None = "fro", dim: Axes = None, keepdim:
     elif order == 1:
         result = totalled(with_magnitudes(tensor, &request), &request, SUM, real_type(typenum))
     else:
-        tensor = tensor.to(dtype_of(plain_type(typenum))).abs().pow_(order)
-        result = totalled(tensor, &request, SUM, tensor.typenum).pow_(1 / order)
+        result = norm_by_powers(tensor.to(dtype_of(plain_type(typenum))), &request, order)
     return deliver_same_dtype(row_major_as(result, real_type(typenum)), out)
 
 
