@@ -18,8 +18,9 @@ ctypedef struct Resampling:
     int typenum  # of the weights and the sums: float32, float64, int32 or int64
     int precision  # int32 weights have so many bits after the point, and their sums are rounded to bytes
     Spans spans
-    const char* weights  # `taps` for each output
-    Py_ssize_t taps
+    const char* weights  # `taps` for each output; or if `uniform`, one that scales the plain sum
+    Py_ssize_t taps  # the longest span
+    bint uniform
     Py_ssize_t outer
     Py_ssize_t inner
     # `plan_resampling` chooses these.

@@ -125,32 +125,41 @@ cdef void weigh_rows(lanes* kind, const Resampling* job, Matrix sums, Matrix sou
     cdef Py_ssize_t i, at, taps
     cdef const char* weights
     cdef const char* rows
+    cdef bint uniform = job.uniform
+    cdef Py_ssize_t weights_step = lane_bytes(kind) * (1 if uniform else job.taps)
     for i in range(first, first + count):
         rows, taps = source.data + (job.spans.starts[i] - low) * source.row_step, job.spans.counts[i]
-        weights, at = job.weights + i * job.taps * lane_bytes(kind), 0
+        weights, at = job.weights + i * weights_step, 0
         while at + 2 * VECTOR_BYTES <= nbytes:
-            weigh_vectors(kind, sums.data + at, rows + at, source.row_step, weights, taps, 2, VECTOR_BYTES)
+            weigh_vectors(kind, sums.data + at, rows + at, source.row_step, weights, uniform, taps, 2, VECTOR_BYTES)
             at += 2 * VECTOR_BYTES
         while at < nbytes:
-            weigh_vectors(kind, sums.data + at, rows + at, source.row_step, weights, taps, 1, nbytes - at)
+            weigh_vectors(kind, sums.data + at, rows + at, source.row_step, weights, uniform, taps, 1, nbytes - at)
             at += VECTOR_BYTES
         sums.data += sums.row_step
 
 
 cdef inline void weigh_vectors(lanes* kind, char* target, const char* rows, Py_ssize_t step, const char* weights,
-                               Py_ssize_t taps, int count, Py_ssize_t nbytes) noexcept nogil:
+                               bint uniform, Py_ssize_t taps, int count, Py_ssize_t nbytes) noexcept nogil:
     cdef lanes sums[2]
     cdef lanes weight, some
     cdef Py_ssize_t i, tap
     splat(&weight, weights)
     for i in range(count):
-        read_some(&some, rows + i * VECTOR_BYTES, nbytes)
-        sums[i] = weight * some
-    for tap in range(1, taps):
-        splat(&weight, weights + tap * lane_bytes(kind))
-        for i in range(count):
-            read_some(&some, rows + tap * step + i * VECTOR_BYTES, nbytes)
-            multiply_add(&sums[i], &weight, &some)
+        read_some(&sums[i], rows + i * VECTOR_BYTES, nbytes)
+    if uniform:
+        for tap in range(1, taps):
+            for i in range(count):
+                read_some(&some, rows + tap * step + i * VECTOR_BYTES, nbytes)
+                sums[i] += some
+    for i in range(count):
+        sums[i] *= weight
+    if not uniform:
+        for tap in range(1, taps):
+            splat(&weight, weights + tap * lane_bytes(kind))
+            for i in range(count):
+                read_some(&some, rows + tap * step + i * VECTOR_BYTES, nbytes)
+                multiply_add(&sums[i], &weight, &some)
     for i in range(count):
         write_some(target + i * VECTOR_BYTES, sums[i], nbytes)
 

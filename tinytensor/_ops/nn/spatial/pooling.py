@@ -68,6 +68,13 @@ def _max_pool(input: Tensor, rank: int, indices: bool, *settings: Any) -> Any:
     return result.view(*input.shape[:-rank], *outputs).to(input.dtype)
 
 
+def _padded_window_sizes(size: int, outputs: int, kernel: int, stride: int, padding: int) -> Tensor:
+    """Only the last window can reach past the padding."""
+    sizes = tt.full((outputs,), kernel)
+    sizes[-1] = min(kernel, size + 2 * padding - (outputs - 1) * stride)
+    return sizes
+
+
 def _avg_pool(input: Tensor, rank: int, count_include_pad: bool, divisor: int | None, *settings: Any) -> Tensor:
     _check_input(input, rank, (tt.int64,))
     if divisor == 0:
@@ -76,13 +83,12 @@ def _avg_pool(input: Tensor, rank: int, count_include_pad: bool, divisor: int | 
     if input.numel() == 0:
         return input.new_empty((*input.shape[:-rank], *outputs))
     tables = list(map(spans.windows, sizes, outputs, kernel, stride, padding, dilation))
-    counted = tables
-    if count_include_pad:
-        padded = [size + 2 * pad for size, pad in zip(sizes, padding, strict=True)]
-        counted = list(map(spans.windows, padded, outputs, kernel, stride, [0] * rank, dilation))
-    divisors = [table.sizes() for table in counted]
     if divisor is not None:
         divisors = [tt.full((count,), 1 if i else divisor) for i, count in enumerate(outputs)]
+    elif count_include_pad:
+        divisors = list(map(_padded_window_sizes, sizes, outputs, kernel, stride, padding))
+    else:
+        divisors = [table.sizes() for table in tables]
     if input.is_floating_point():
         return resample_each(input, list(map(spans.Table.divide, tables, divisors)))
     whole = prod(counts.view(-1, *[1] * (rank - 1 - i)) for i, counts in enumerate(divisors))
@@ -174,7 +180,8 @@ def _declare(rank: int, dims: str) -> None:
     for body, summary, result in table:
         name = body.__name__.replace("pool", f"pool{rank}d")
         doc = _DOC.format(summary=summary, dims=dims, name=name, ones="1, " * rank, ones_before="1, " * (rank - 1),
-                          pick="[1]" * name.endswith("indices"), first="1, " * (body is lp_pool), result=result)
+                          pick="[1]" if name.endswith("indices") else "", first="1, " if body is lp_pool else "",
+                          result=result)
         if name in ("max_pool1d", "max_pool2d", "max_pool3d", "max_pool1d_with_indices", "avg_pool1d",
                     "adaptive_avg_pool1d"):
             function(name=name, aliases=[f"nn.functional.{name}"], doc=doc)(body)

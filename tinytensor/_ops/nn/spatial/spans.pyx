@@ -25,6 +25,7 @@ cdef class Table:
     cdef int64_t* counts
     cdef readonly Py_ssize_t inputs, outputs
     cdef Py_ssize_t taps, dilation
+    cdef bint uniform  # all the inputs of an output weigh the same, so it has only one weight
 
     def __cinit__(self, Py_ssize_t inputs, Py_ssize_t outputs):
         self.inputs, self.outputs, self.dilation = inputs, outputs, 1
@@ -40,8 +41,9 @@ cdef class Table:
         return <double*>memset(data_of(self.weights), 0, 8 * self.weights.count)
 
     cdef int weigh_equally(self) except -1:
-        self.add_weights(self.bounds[1].max())
+        self.add_weights(1)
         self.weights.fill_(1)
+        self.taps, self.uniform = self.bounds[1].max(), True
         return 0
 
     def firsts(self):
@@ -147,8 +149,9 @@ def antialiased(Py_ssize_t inputs, Py_ssize_t outputs, double scale, int radius,
         for tap in range(table.counts[i]):
             weights[tap] = filter_weight(fabs(table.starts[i] + tap + 0.5 - centre) / width, radius, -0.5)
             total += weights[tap]
-        for tap in range(table.counts[i] if total else 0):
-            weights[tap] /= total
+        if total:
+            for tap in range(table.counts[i]):
+                weights[tap] /= total
         weights += table.taps
     return table
 
@@ -171,7 +174,8 @@ def resample(Tensor input not None, int dim, Table table not None, dtype):
     if table.weights is None:
         table.weigh_equally()
     job.source_type, job.target_type = input.typenum, read_dtype(dtype, input.typenum)
-    job.typenum, job.spans, job.taps, job.inner = working_type(job.target_type), table.spans(), table.taps, 1
+    job.typenum, job.spans, job.inner = working_type(job.target_type), table.spans(), 1
+    job.taps, job.uniform = table.taps, table.uniform
     cdef Tensor weights = (fixed_point(table.weights, &job.precision) if job.typenum == INT32
                            else row_major_as(table.weights, job.typenum))
     read_layout(input, &shape)
