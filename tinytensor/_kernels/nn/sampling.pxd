@@ -22,6 +22,7 @@ ctypedef struct GridSample:
     int mode
     int outside
     bint align_corners
+    bint shared  # the source has one item, for the whole batch
     Py_ssize_t batch
     Py_ssize_t channels
     Py_ssize_t points
@@ -34,4 +35,4 @@ cdef inline double cubic_weight(double distance, double slope) noexcept nogil:
     """Keys's cubic kernel, which has this slope at a distance of 1."""
     if distance < 1:
         return ((slope + 2) * distance - (slope + 3)) * distance * distance + 1
-    return slope * (((distance - 5) * distance + 8) * distance - 4) if distance < 2 else 0
+    return 0 if distance >= 2 else slope * (((distance - 5) * distance + 8) * distance - 4)  # NaN stays NaN

@@ -1,7 +1,7 @@
 """Read images or volumes at given points. The places and weights of a block of points serve every channel."""
 
 from tinytensor._kernels.elements cimport FLOAT32, divide_up
-from tinytensor._kernels.generic cimport absolute, floating, floor, rint
+from tinytensor._kernels.generic cimport absolute, floating, floor, is_nan, rint
 
 
 cdef enum:
@@ -29,13 +29,15 @@ cdef void run_blocks(const void* context, Py_ssize_t begin, Py_ssize_t end, char
 cdef inline void fold_inside(floating* places, Py_ssize_t count, const GridSample* job, floating size) noexcept nogil:
     cdef floating place, edge = 0 if job.align_corners else -0.5, span = size - 1 if job.align_corners else size
     cdef Py_ssize_t i
-    for i in range(count if job.outside == REFLECTION and span > 0 else 0):
-        place = absolute(places[i] - edge)
-        place -= floor(place / (span + span)) * (span + span)
-        places[i] = edge + (span + span - place if place > span else place)
-    for i in range(count if job.outside != ZEROS else 0):
-        place = places[i] if places[i] > 0 else 0
-        places[i] = place if place < size - 1 else size - 1
+    if job.outside == REFLECTION and span > 0:
+        for i in range(count):
+            place = absolute(places[i] - edge)
+            place -= floor(place / (span + span)) * (span + span)
+            places[i] = edge + (span + span - place if place > span else place)
+    if job.outside != ZEROS:
+        for i in range(count):
+            place = places[i] if places[i] > 0 else 0
+            places[i] = place if place < size - 1 else size - 1
 
 
 cdef inline void find_taps(floating* weights, Py_ssize_t* indices, const GridSample* job, const floating* grid,
@@ -44,9 +46,8 @@ cdef inline void find_taps(floating* weights, Py_ssize_t* indices, const GridSam
     cdef floating places[BLOCK]
     cdef floating near[BLOCK]
     cdef floating size = <floating>length, half = 0.5, distance
-    cdef floating scale = (
-        size - 1
-    ) * half if job.align_corners else size * half, shift = 0 if job.align_corners else half
+    cdef floating scale = (size - 1) * half if job.align_corners else size * half
+    cdef floating shift = 0 if job.align_corners else half
     cdef Py_ssize_t i, tap
     for i in range(count):
         places[i] = (grid[i * job.rank] + 1) * scale - shift
@@ -84,13 +85,16 @@ cdef void sample_block(floating* weights, Py_ssize_t* offsets, const GridSample*
                 offsets[tap * BLOCK + i] = (-1 if (offsets[old + i] | indices[index + i]) < 0
                                             else offsets[old + i] + indices[index + i] * stride)
         taps, stride = taps * job.mode, stride * job.sizes[dim]
-    for channel in range(volume * job.channels, (volume + 1) * job.channels):
+    if job.rank == 2:  # as in PyTorch, a point of an image that is not finite gives NaN: it must read some pixel
+        for i in range(count):
+            offsets[i] = 0 if is_nan(weights[i]) else offsets[i]
+    cdef floating* target = <floating*>job.target + volume * job.channels * job.points + first
+    cdef const floating* source = <const floating*>job.source + (0 if job.shared else volume * job.channels * stride)
+    for channel in range(job.channels):
         if taps == 4:  # the usual number, as a constant
-            add_taps(<floating*>job.target + channel * job.points + first,
-                     <const floating*>job.source + channel * stride, weights, offsets, 4, count)
+            add_taps(target + channel * job.points, source + channel * stride, weights, offsets, 4, count)
         else:
-            add_taps(<floating*>job.target + channel * job.points + first,
-                     <const floating*>job.source + channel * stride, weights, offsets, taps, count)
+            add_taps(target + channel * job.points, source + channel * stride, weights, offsets, taps, count)
 
 
 cdef inline void add_taps(floating* target, const floating* source, const floating* weights, const Py_ssize_t* offsets,

@@ -58,9 +58,11 @@ def grid_sample(input: Tensor, grid: Tensor, mode: Text = "bilinear", padding_mo
         shape.sizes[2 + i], job.sizes[i] = grid.sizes[1 + i], input.sizes[input.rank - 1 - i]
     cdef Tensor result = new_empty(job.typenum, sizes_of(&shape))
     if result.count:
+        job.batch, job.channels, job.shared = input.sizes[0], input.sizes[1], input.strides[0] == 0
+        if job.shared:
+            input = input.narrow(0, 0, 1)
         input, grid = row_major_as(input, job.typenum), row_major_as(grid, job.typenum)
         job.target, job.source, job.grid = data_of(result), data_of(input), data_of(grid)
-        job.batch, job.channels = input.sizes[0], input.sizes[1]
         job.points = result.count // job.batch // job.channels
         plan_grid_sample(&job, &tasks)
         run_tasks(&tasks, input, grid)

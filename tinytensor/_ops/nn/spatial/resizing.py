@@ -46,16 +46,31 @@ def _for_each_dim(given: Any, rank: int, name: str) -> list[Any]:
     return list(given)
 
 
-def _table(inputs: int, outputs: int, factor: float | None, mode: str, align_corners: bool, antialias: bool,
-           dtype: tt.dtype) -> spans.Table | None:
-    radius, single = _MODES[mode][0], dtype is not tt.float64 and (dtype is not tt.uint8 or mode.startswith("nearest"))
+def _goes_by_pixels(input: Tensor, outputs: Sequence[int]) -> bool:
+    """Whether PyTorch would use its kernel for small or channels-last images, which can pick other nearest pixels."""
+    if len(outputs) == 2 and sum(outputs) <= 128:
+        return True
+    return len(outputs) > 1 and input.size(1) > 3 and input.movedim(1, -1).is_contiguous()
+
+
+def _nearest_table(inputs: int, outputs: int, factor: float | None, exact: bool, by_pixels: bool,
+                   dtype: tt.dtype) -> spans.Table | None:
+    scale = inputs / outputs if factor is None else 1 / factor
+    if by_pixels and not exact and outputs in (inputs, 2 * inputs):
+        scale = inputs / outputs
+    if inputs == outputs and scale == 1:
+        return None
+    return spans.nearest(inputs, outputs, scale, 0.5 if exact else 0, by_pixels or dtype is not tt.float64)
+
+
+def _filter_table(inputs: int, outputs: int, factor: float | None, radius: int, align_corners: bool, antialias: bool,
+                  dtype: tt.dtype) -> spans.Table | None:
+    single = dtype not in (tt.float64, tt.uint8)
     scale = inputs / outputs if factor is None else 1 / factor
     if align_corners:
         scale = (inputs - 1) / (outputs - 1) if outputs > 1 else 0
-    if inputs == outputs and (scale == 1 or antialias or dtype is tt.uint8 or radius == 1):
+    if inputs == outputs and (antialias or dtype is tt.uint8 or radius == 1):
         return None
-    if radius == 0:
-        return spans.nearest(inputs, outputs, scale, 0.5 * (mode == "nearest-exact"), single)
     if antialias:
         return spans.antialiased(inputs, outputs, scale, radius, single)
     return spans.interpolating(inputs, outputs, scale, radius, align_corners, single)
@@ -109,11 +124,15 @@ def interpolate(
         raise RuntimeError(f"cannot resize shape {tuple(input.shape)} to {tuple(outputs)}")
     if input.numel() == 0:
         return input.new_empty((*input.shape[:2], *outputs))
-    tables = [_table(*each, mode, bool(align_corners), antialias, input.dtype)
-              for each in zip(sizes, outputs, factors, strict=True)]
-    if mode.startswith("nearest") and 4 * prod(outputs) < prod(sizes) and input.is_contiguous():  # most is never read
-        places = [tt.arange(size) if table is None else table.firsts() for size,
-                  table in zip(sizes, tables, strict=True)]
+    dims, radius = zip(sizes, outputs, factors, strict=True), _MODES[mode][0]
+    if radius:
+        tables = [_filter_table(*each, radius, bool(align_corners), antialias, input.dtype) for each in dims]
+    else:
+        by_pixels = _goes_by_pixels(input, outputs)
+        tables = [_nearest_table(*each, mode == "nearest-exact", by_pixels, input.dtype) for each in dims]
+    if radius == 0 and 4 * prod(outputs) < prod(sizes) and input.is_contiguous():  # most is never read
+        places = [tt.arange(size) if table is None else table.firsts()
+                  for size, table in zip(sizes, tables, strict=True)]
         return input[:, :, *(each.view(-1, *[1] * (rank - 1 - i)) for i, each in enumerate(places))]
     if input.stride(1) == 1 < input.size(1) and (channels_last := input.movedim(1, -1)).is_contiguous():
         return resample_each(channels_last, [*tables, None]).movedim(-1, 1)
