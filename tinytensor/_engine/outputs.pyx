@@ -186,6 +186,13 @@ cdef int write_back(Tensor target, Tensor result) except -1:
     return assign_tensor(target, result)
 
 
+def delivered_range(Tensor result not None, out):
+    """As in PyTorch, an `out` for evenly spaced values keeps its shape if it has the right number of elements."""
+    if out is not None and read_tensor(out, "out").count == result.count:
+        result = result.view_as(out)
+    return deliver_same_dtype(result, out)
+
+
 def delivered(result, out, bint cast=False):
     """For an operation in Python that takes `out` itself."""
     return deliver_cast(result, out) if cast and out is not None else deliver_same_dtype(result, out)

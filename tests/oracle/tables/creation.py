@@ -124,7 +124,9 @@ TABLE = [
         torch.tensor([2**31], dtype=torch.int)
         torch.tensor([1e39, 1e-50]), torch.tensor([1e5], dtype=torch.half)
         torch.tensor([1.9, -1.9], dtype=torch.int), torch.tensor([0.1, 0], dtype=torch.bool)
-        torch.tensor(bytearray(b"ab"))  # differs: buffers
+        torch.tensor(bytearray(b"ab")), torch.tensor([bytearray(b"ab")] * 2), torch.as_tensor(memoryview(b"ab"))
+        import array; torch.tensor(array.array("d", [0.1])), torch.as_tensor(array.array("h", [3]))
+        import array; torch.tensor(array.array("d", [0.1]), dtype=torch.float64)
         a = np.zeros(2); torch.as_tensor(a).fill_(1); a
         a = np.zeros(2); torch.asarray(a).fill_(1); a
         a = np.zeros(2); torch.tensor(a).fill_(1), torch.as_tensor(a, dtype=torch.float).fill_(1), a

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._engine.declaring import function
-from tinytensor._engine.outputs import delivered
+from tinytensor._engine.outputs import delivered_range
 from tinytensor._interop.numpy_functions import in_numpy
 
 TYPE_CHECKING = False
@@ -28,4 +28,4 @@ def logspace(
         start, end = result.new_full((), start), result.new_full((), end)
     exponents = tt.linspace(start, end, steps, dtype=tt.complex128 if result.is_complex() else tt.float64)
     result.copy_(in_numpy(lambda np, powers: np.power(float(base), powers), exponents))
-    return delivered(result, out)
+    return delivered_range(result, out)

@@ -10,7 +10,7 @@ from tinytensor._core.dtype cimport default_complex, read_dtype, type_name
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_vector, new_view
 from tinytensor._engine.copy cimport assign_tensor
-from tinytensor._engine.outputs cimport deliver, read_out_type
+from tinytensor._engine.outputs cimport read_out_type
 from tinytensor._engine.scalars cimport Scalar, fits, read_scalar, store_scalar
 from tinytensor._kernels.copy.ranges cimport Range, write_range
 from tinytensor._kernels.elements cimport (
@@ -20,6 +20,7 @@ from tinytensor._kernels.elements cimport (
 from tinytensor._kernels.memoryviews cimport dims_at
 
 from tinytensor._engine.declaring import function
+from tinytensor._engine.outputs import delivered_range
 
 
 cdef extern from *:
@@ -34,13 +35,6 @@ cdef Tensor new_range(Range* job, int typenum):
     write_range(job)
     retake_gil(&section)
     return result
-
-
-cdef Tensor deliver_range(Tensor result, object out):
-    """As in PyTorch, an `out` with the right number of elements keeps its shape."""
-    if out is not None and (<Tensor>out).count == result.count:
-        result = result.view_as(out)
-    return deliver(result, out)
 
 
 cdef Py_ssize_t count_integers(int64_t start, int64_t end, int64_t step) except -1:
@@ -110,7 +104,8 @@ def arange(start: Value | None = None, end: Value | None = None, step: Value = 1
             job.count = count_integers(integers[0], integers[1], integers[2])
         job.first_integer, job.step_integer = integers[0], integers[2]
     job.first, job.step, job.turn = reals[0], reals[2], job.count
-    return deliver_range(new_range(&job, typenum), out)
+    result = new_range(&job, typenum)
+    return result if out is None else delivered_range(result, out)  # the usual call stays in C
 
 
 cdef Tensor spaced(double first, double last, Py_ssize_t count, int typenum):
@@ -172,12 +167,12 @@ def linspace(start: Value, end: Value, steps: Int, *, out: Out = None, dtype: DT
         if (typenum == INT64 or typenum == UINT64) and fits(&first, typenum) and fits(&last, typenum):
             if max(fabs(a.real), fabs(b.real)) >= 2.0 ** 53 and (typenum == INT64 or min(a.real, b.real) >= 0):
                 result = spaced_integers(whole_part(&first), whole_part(&last), steps, typenum)
-                return deliver_range(result, out)
-        return deliver_range(spaced(a.real, b.real, steps, typenum), out)
+                return delivered_range(result, out)
+        return delivered_range(spaced(a.real, b.real, steps, typenum), out)
     result = new_vector(typenum, steps)
     typenum = real_type(typenum)
     assign_tensor(new_view(result.storage, typenum, dims_at(&steps, 1), dims_at(&stride, 1), 0),
                   spaced(a.real, b.real, steps, typenum))
     assign_tensor(new_view(result.storage, typenum, dims_at(&steps, 1), dims_at(&stride, 1), 1),
                   spaced(a.imag, b.imag, steps, typenum))
-    return deliver_range(result, out)
+    return delivered_range(result, out)

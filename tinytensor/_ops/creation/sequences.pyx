@@ -5,6 +5,7 @@ that needs a wider dtype starts the pass again. Reading an unusual item can run 
 the lists, so their lengths are checked again at each step.
 """
 
+from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_CheckExact
 from cpython.long cimport PyLong_AsDouble, PyLong_AsLongLongAndOverflow
@@ -72,12 +73,22 @@ cdef inline bint is_number(object value) except -1:
     return not is_tensor(value) and numpy_scalar_type(value) != NO_TYPE
 
 
+cdef bint is_buffer_of_numbers(object value) except -1:
+    """PyTorch reads a `bytearray`, an `array.array` and the like as any other sequence, whatever their item type."""
+    if isinstance(value, memoryview):
+        return value.ndim == 1 and value.format in tuple("bBhHiIlLqQfd")
+    return (not is_tensor(value) and PyObject_CheckBuffer(value) and PySequence_Check(value)
+            and not hasattr(type(value), "__array__") and hasattr(value, "__len__"))
+
+
 cdef object classify(object value, int mode):
     """A number as it is, an array as `describe` takes it, a sequence as a list or tuple; or else None."""
     if isinstance(value, (list, tuple)) or is_number(value):
         return value
     if isinstance(value, str) or (mode & LIKE_PYTORCH and isinstance(value, bytes)):
         return None
+    if mode & LIKE_PYTORCH and is_buffer_of_numbers(value):
+        return read_items(value)
     array = as_array(value)
     if array is None and PySequence_Check(value) and hasattr(value, "__len__"):
         return read_items(value)

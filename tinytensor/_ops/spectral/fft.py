@@ -5,7 +5,7 @@ from __future__ import annotations
 import tinytensor as tt
 from tinytensor._engine.arguments import checked_dim, checked_int
 from tinytensor._engine.declaring import function
-from tinytensor._engine.outputs import delivered
+from tinytensor._engine.outputs import delivered, delivered_range
 from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor._ops.spectral.rows import suits, transform_rows
 
@@ -106,7 +106,7 @@ def _declare(name: str, summary: str, signal: str, result: str) -> None:
     ) -> Tensor:
         return along_many(input, s, dim, norm, out=out)
 
-    template = _DOC.replace("{unsigned}", " + 0" * (name == "ihfft"))  # a zero may have either sign
+    template = _DOC.replace("{unsigned}", " + 0" if name == "ihfft" else "")  # a zero may have either sign
     doc = template.format(summary=summary, points="n", name=name, signal=signal, result=result)
     function(namespace="fft", name=name, doc=doc)(along_one)
     others = "ifft" if name[0] == "i" else "fft"
@@ -152,7 +152,9 @@ def ifftshift(input: Tensor, dim: Axes = None) -> Tensor:
 
 def _frequencies(name: str, n: int, d: float, dtype: DType | None, out: Out) -> Tensor:
     values = in_numpy(lambda np: getattr(np.fft, name)(n, d)) if n else tt.zeros(int(name == "rfftfreq"))
-    return delivered(values.to(dtype or (out.dtype if tt.is_tensor(out) else tt.get_default_dtype())), out)
+    if dtype is None:
+        dtype = out.dtype if tt.is_tensor(out) else tt.get_default_dtype()
+    return delivered_range(values.to(dtype), out)
 
 
 @function(namespace="fft", factory=True)

@@ -63,7 +63,7 @@ def nll_loss(
     """
     require_same_dtype(require_floats(input), weight, "weight")
     losses, weights = _of_classes(input, target, weight, ignore_index)
-    return reduced(losses, reduction, size_average, reduce, like=input, weights=weights)
+    return reduced(losses, reduction, size_average, reduce, like=[input], weights=weights)
 
 
 @function(namespace="nn.functional")
@@ -82,11 +82,12 @@ def cross_entropy(
     logs = widened(input).log_softmax(dim)
     if target.shape != input.shape:
         losses, weights = _of_classes(logs, target, weight, ignore_index, smoothing)
-        return reduced(losses, reduction, size_average, reduce, like=input, weights=weights)
+        return reduced(losses, reduction, size_average, reduce, like=[input], weights=weights)
     if not target.is_floating_point() or ignore_index >= 0:
         raise RuntimeError(f"probabilities must be floats, with no ignore_index; got {target.dtype} and {ignore_index}")
     shares = widened(target) * (1 - smoothing) + smoothing / max(input.size(dim), 1) if smoothing else target
-    return reduced(-_summed_over_classes(logs * shares, weight, dim), reduction, size_average, reduce, like=input)
+    losses = -_summed_over_classes(logs * shares, weight, dim)
+    return reduced(losses, reduction, size_average, reduce, like=[input, target, weight])
 
 
 @function(namespace="nn.functional")
@@ -105,7 +106,7 @@ def binary_cross_entropy(
         if not 0 <= each.min().item() <= each.max().item() <= 1:
             raise RuntimeError("every probability must be from 0 to 1")
     losses = apply_special("binary_cross_entropy", widened(input), other=target)
-    return reduced(losses if weight is None else losses.mul_(weight), reduction, size_average, reduce, like=input)
+    return reduced(losses if weight is None else losses.mul_(weight), reduction, size_average, reduce, like=[input])
 
 
 @function(namespace="nn.functional")
@@ -122,7 +123,7 @@ def binary_cross_entropy_with_logits(
     logits, shares = widened(input), widened(require_floats(target))
     logs = apply_special("logsigmoid", logits)
     losses = (1 - shares).mul_(logits).sub_(logs if pos_weight is None else logs.mul_((pos_weight - 1) * shares + 1))
-    return reduced(losses if weight is None else losses.mul_(weight), reduction, size_average, reduce, like=target)
+    return reduced(losses if weight is None else losses.mul_(weight), reduction, size_average, reduce, like=[target])
 
 
 @function(namespace="nn.functional")
@@ -155,7 +156,7 @@ def soft_margin_loss(
     tensor(0.6931)
     """
     losses = apply_special("logsigmoid", widened(require_floats(input)).clone().mul_(target)).neg_()
-    return reduced(losses, reduction, size_average, reduce, like=input)
+    return reduced(losses, reduction, size_average, reduce, like=[input])
 
 
 @function(namespace="nn.functional")
@@ -171,4 +172,4 @@ def multilabel_soft_margin_loss(
     logits, shares = widened(input), widened(target)
     losses = (1 - shares) * logits - apply_special("logsigmoid", logits)
     losses = losses if weight is None else losses * weight
-    return reduced(losses.mean(-1), read_reduction(reduction, size_average, reduce), like=input)
+    return reduced(losses.mean(-1), read_reduction(reduction, size_average, reduce), like=[input, target, weight])

@@ -41,9 +41,9 @@ def cosine_embedding_loss(
     if target.ndim > 1 or not input1.ndim == input2.ndim == target.ndim + 1:
         raise RuntimeError(f"expected a target for each row; got {input1.ndim}, {input2.ndim} and {target.ndim} dims")
     a, b = widened(input1), widened(input2)
-    cosines = (a * b).sum(-1) / (((a * a).sum(-1) + 1e-12) * ((b * b).sum(-1) + 1e-12)).sqrt_()
+    cosines = (a * b).sum(-1) / (((a * a).sum(-1) + 1e-12).sqrt_() * ((b * b).sum(-1) + 1e-12).sqrt_())
     losses = (1 - cosines).where(target == 1, (cosines - margin).clamp_min_(0).where(target == -1, 0))
-    return reduced(losses, reduction, size_average, reduce, like=input1)
+    return reduced(losses, reduction, size_average, reduce, like=[input1, input2])
 
 
 @function(namespace="nn.functional")

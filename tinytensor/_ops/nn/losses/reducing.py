@@ -6,6 +6,8 @@ import tinytensor as tt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from tinytensor._types import Tensor
 
 
@@ -20,15 +22,19 @@ def read_reduction(reduction: str, size_average: bool | None = None, reduce: boo
 
 def reduced(
     losses: Tensor, reduction: str, size_average: bool | None = None, reduce: bool | None = None, *,
-    like: Tensor | None = None, weights: Tensor | None = None,
+    like: Sequence[Tensor | None] = (), weights: Tensor | None = None,
 ) -> Tensor:
-    """The losses were widened if they are to be `like` a half type. A mean divides by the sum of any `weights`."""
+    """Losses that were widened are rounded again if the tensors `like` promote to a half type.
+
+    A mean divides by the sum of any `weights`.
+    """
     reduction = read_reduction(reduction, size_average, reduce)
     if reduction == "mean":
         losses = losses.mean() if weights is None else losses.sum() / weights.sum()
     elif reduction == "sum":
         losses = losses.sum()
-    return losses.to(like.dtype) if like is not None and like.dtype in (tt.float16, tt.bfloat16) else losses
+    dtypes = {each.dtype for each in like if each is not None and each.is_floating_point()}
+    return losses.to(dtypes.pop()) if dtypes in ({tt.float16}, {tt.bfloat16}) else losses
 
 
 def require_same_shape(input: Tensor, other: Tensor, name: str) -> None:

@@ -62,7 +62,10 @@ def huber_loss(
     """
     if not delta > 0:
         raise RuntimeError(f"delta must be positive; got {delta}")
-    return reduced(_weighted(apply_special("huber", input, (delta, 1), target), weight), reduction)
+    losses = apply_special("huber", input, (delta, 1), target)
+    if input.is_floating_point():
+        losses = losses.to(input.dtype)
+    return reduced(_weighted(losses, weight), reduction)
 
 
 @function(namespace="nn.functional")
@@ -118,6 +121,6 @@ def gaussian_nll_loss(
     odd = [size for size, wanted in zip(variances.shape, input.shape, strict=False) if size != wanted]
     if variances.ndim != input.ndim or odd not in ([], [1]):
         raise ValueError(f"variances of shape {tuple(variances.shape)} do not fit {tuple(input.shape)}")
-    variances = widened(variances.clamp_min(eps))
-    losses = (variances.log() + (widened(input) - target).square() / variances).mul_(0.5)
-    return reduced(losses.add_(log(2 * pi) / 2) if full else losses, reduction, like=input)
+    floored = widened(variances.clamp_min(eps))
+    losses = (floored.log() + (widened(input) - target).square() / floored).mul_(0.5)
+    return reduced(losses.add_(log(2 * pi) / 2) if full else losses, reduction, like=[input, target, variances])
