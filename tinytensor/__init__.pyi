@@ -939,14 +939,17 @@ def concatenate(
     """
 
 def conj(input: ArrayLike) -> Tensor:
-    """A copy with the imaginary parts negated; a real tensor itself.
+    """The complex conjugates; a real tensor itself.
+
+    It is a copy, which does not follow later writes to `input`, and is read-only for as long as that exists.
+    `conj_physical` gives one that can be written.
 
     >>> tt.conj(tt.tensor([1 + 2j]))
     tensor([1.-2.j])
     """
 
 def conj_physical(input: ArrayLike, *, out: Out = None) -> Tensor:
-    """The same as `conj`, which is never lazy here.
+    """`conj`, as a tensor of its own that can be written.
 
     >>> tt.conj_physical(tt.tensor([1 + 2j]))
     tensor([1.-2.j])
@@ -3240,7 +3243,7 @@ def resize_as_(self: Tensor, the_template: ArrayLike, *, memory_format: MemoryFo
     """
 
 def resolve_conj(input: ArrayLike) -> Tensor:
-    """The tensor itself, as no conjugation or negation is ever pending.
+    """A writable copy of a read-only result of `conj`, and any other tensor itself.
 
     >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
     tensor([1.-2.j])
@@ -3249,7 +3252,7 @@ def resolve_conj(input: ArrayLike) -> Tensor:
 def resolve_neg(input: ArrayLike) -> Tensor:
     """Another name for `resolve_conj`.
 
-    The tensor itself, as no conjugation or negation is ever pending.
+    A writable copy of a read-only result of `conj`, and any other tensor itself.
 
     >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
     tensor([1.-2.j])

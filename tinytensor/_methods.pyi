@@ -942,14 +942,17 @@ class Methods:
         """
 
     def conj(input) -> Tensor:
-        """A copy with the imaginary parts negated; a real tensor itself.
+        """The complex conjugates; a real tensor itself.
+
+        It is a copy, which does not follow later writes to `input`, and is read-only for as long as that exists.
+        `conj_physical` gives one that can be written.
 
         >>> tt.conj(tt.tensor([1 + 2j]))
         tensor([1.-2.j])
         """
 
     def conj_physical(input, *, out: Out = None) -> Tensor:
-        """The same as `conj`, which is never lazy here.
+        """`conj`, as a tensor of its own that can be written.
 
         >>> tt.conj_physical(tt.tensor([1 + 2j]))
         tensor([1.-2.j])
@@ -958,7 +961,7 @@ class Methods:
     def conj_physical_(self) -> Tensor:
         """`conj_physical`, in place.
 
-        The same as `conj`, which is never lazy here.
+        `conj`, as a tensor of its own that can be written.
 
         >>> tt.conj_physical(tt.tensor([1 + 2j]))
         tensor([1.-2.j])
@@ -3505,7 +3508,7 @@ class Methods:
         """
 
     def resolve_conj(input) -> Tensor:
-        """The tensor itself, as no conjugation or negation is ever pending.
+        """A writable copy of a read-only result of `conj`, and any other tensor itself.
 
         >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
         tensor([1.-2.j])
@@ -3514,7 +3517,7 @@ class Methods:
     def resolve_neg(input) -> Tensor:
         """Another name for `resolve_conj`.
 
-        The tensor itself, as no conjugation or negation is ever pending.
+        A writable copy of a read-only result of `conj`, and any other tensor itself.
 
         >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
         tensor([1.-2.j])

@@ -127,7 +127,8 @@ def lstsq(
 ) -> Lstsq:
     """`(solution, residuals, rank, singular_values)` for the shortest X that brings `input @ X` nearest to `b`.
 
-    Every `driver` uses the singular values. As in PyTorch, it says which of the last three are left empty.
+    As in PyTorch, `driver` says which of the last three are left empty, and how `rcond` cuts the rank: "gelsd"
+    and "gelss" go by the singular values, and "gelsy", the default, by a pivoted QR. That cut needs SciPy.
 
     >>> tt.linalg.lstsq(tt.tensor([[1.], [1.]]), tt.tensor([[1.], [2.]])).solution
     tensor([[1.5000]])

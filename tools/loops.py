@@ -77,12 +77,14 @@ def loop_body(declared: Any, formula: str, dtype: str) -> list[str]:
     lines = [f"cdef {result}* out = <{result}*>data[0]"]
     for i, (name, ctype) in enumerate(types.items(), 1):
         lines.append(f"cdef const {ctype}* {name}{suffix} = <{ctype}*>data[{i}]")
-    lines += [f"cdef {'double' if as_c_complex else part} {name} = p[{i}]" for i, name in enumerate(declared.parameters)
-              if name in text]
+    parameter_type = "double" if as_c_complex or kind < 2 else part
+    lines += [f"cdef {parameter_type} {name} = p[{i}]" for i, name in enumerate(declared.parameters) if name in text]
     if isinstance(formula, ufuncs.Run):
         return [*lines, f"return {text}"]
     lines += [f"cdef {'Complex' if as_c_complex else ctype} {name}" for name, ctype in types.items()]
-    lines += ["cdef Complex value"] * as_c_complex + ["cdef Py_ssize_t i", "for i in range(n):"]
+    if as_c_complex:
+        lines.append("cdef Complex value")
+    lines += ["cdef Py_ssize_t i", "for i in range(n):"]
     read = "make({0}_run[i].real, {0}_run[i].imag)" if as_c_complex else "{0}_run[i]" + " != 0" * (kind == 0)
     lines += [f"    {name} = {read.format(name)}" for name in types]
     if result not in PART_TYPES:

@@ -115,3 +115,70 @@ def test_the_exponential_of_a_huge_matrix(size):
     decaying, nilpotent = [[-size, size / 2], [size / 3, -2 * size]], [[0, size], [0, 0]]
     result = tt.tensor([decaying, nilpotent, [[0, 1], [0, 0]]], dtype=tt.float64).matrix_exp()
     tt.testing.assert_close(result, result.new([[[0, 0], [0, 0]], [[1, size], [0, 1]], [[1, 1], [0, 1]]]))
+
+
+@pytest.mark.parametrize(("dtype", "scale"), [
+    (tt.float32, 1e25), (tt.float32, 1e38), (tt.float32, 1e-25), (tt.bfloat16, 2.0**90), (tt.float64, 1e300),
+    (tt.float64, 1e-200),
+], ids=str)
+@pytest.mark.parametrize("length", [3, 100])
+def test_norms_do_not_depend_on_the_scale(dtype, scale, length):
+    x = (tt.arange(4.0 * length).sin() * 3).to(dtype).view(2, 2, length)
+    scaled, eps = (x.double() * scale).to(dtype), 1e-9 if scale > 1 else 0
+    layers = [
+        lambda x: functional.layer_norm(x, (length,), eps=eps), lambda x: functional.rms_norm(x, (length,), eps=eps),
+        lambda x: functional.group_norm(x, 1, eps=eps), lambda x: functional.instance_norm(x, eps=eps),
+    ]
+    if scale not in (1e38, 1e-25):  # the norms themselves must fit
+        layers += [lambda x: functional.normalize(x, 3, -1, 0), lambda x: functional.normalize(x[..., 1:], -4, -1, 0)]
+    if scale == 1e25:
+        layers.append(lambda x: functional.batch_norm(x, None, None, training=True, eps=eps))
+    for layer in layers:
+        tt.testing.assert_close(layer(scaled), layer(x), rtol=1e-4 + 2 * tt.finfo(dtype).eps, atol=1e-5)
+
+
+def test_a_norm_keeps_a_bad_row_to_itself():
+    result = functional.layer_norm(tt.tensor([[inf, 1], [tt.nan, 1], [3e38, 3e38], [3e38, -3e38]]), (2,))
+    assert result[:2].isnan().all() and result[2:].tolist() == [[0, 0], [1, -1]]
+
+
+@pytest.mark.parametrize("dtype", [tt.int8, tt.uint8, tt.int32, tt.int64, tt.uint64], ids=str)
+def test_integers_are_close_by_their_exact_distance(dtype):
+    low, high = tt.iinfo(dtype).min, tt.iinfo(dtype).max
+    x, top = tt.tensor([high, high - 1, high - 2, low], dtype=dtype), tt.tensor([high], dtype=dtype)
+    for atol, count in ((0, 1), (0.5, 1), (1, 2), (2.5, 3)):
+        assert x.isclose(top, 0, atol).tolist() == top.isclose(x, 0, atol).tolist() == [i < count for i in range(4)]
+    assert x.isclose(top, 0.1, 0).tolist() == [True, True, True, False]
+    with pytest.raises(AssertionError, match="difference is 2"):
+        tt.testing.assert_close(x[2:3], top, rtol=0, atol=1)
+
+
+def test_a_long_average_is_summed_before_it_is_divided():
+    assert functional.avg_pool1d(tt.ones(1, 200_000), 100_000)[0].tolist() == pytest.approx([1, 1], rel=2e-7)
+
+
+@pytest.mark.parametrize(("x", "expected"), [  # from mpmath
+    (-999999.0, 0.0134056063), (-1000001.0, -0.0158752165), (-2000000.0, -0.0124592714), (-10000000.0, 0.00541851494),
+])
+def test_the_airy_function_far_below_zero(x, expected):
+    assert tt.special.airy_ai(tt.tensor(x, dtype=tt.float64)).item() == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_gradient_has_the_precision_of_its_wider_operand():
+    values, places = np.sin(np.arange(9.0)), np.arange(9.0) ** 2 / 7
+    for y, x in ((values.astype("f"), places), (values, places.astype("f"))):
+        expected = np.gradient(y.astype("d"), x.astype("d"), edge_order=2)
+        np.testing.assert_allclose(tt.gradient(y, spacing=[tt.tensor(x)], edge_order=2)[0], expected, rtol=1e-12)
+
+
+def test_least_squares_cuts_the_rank_by_its_driver():
+    from scipy.linalg import lstsq
+
+    random = np.random.default_rng(0)
+    a, b = random.normal(size=(2, 5, 3)) * [1, 0.1, 0.01] @ random.normal(size=(3, 3)), random.normal(size=(2, 5, 2))
+    for driver in ("gelsy", "gelsd", "gelss"):
+        found = tt.linalg.lstsq(a, b, 0.05, driver=driver)
+        for i in range(2):
+            solution, _, rank, _ = lstsq(a[i], b[i], 0.05, lapack_driver=driver)
+            np.testing.assert_allclose(found.solution[i], solution, rtol=1e-9)
+            assert found.rank[i] == rank < 3

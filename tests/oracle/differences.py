@@ -13,7 +13,7 @@ DIFFERENCES = {
     "wide unsigned": "uint16, uint32 and uint64 are complete, and promote and sum as the Array API says",
     "ties": "the lowest index comes first, where PyTorch leaves it open",
     "float to int": "the cast saturates and NaN gives 0, where PyTorch depends on the CPU",
-    "buffers": "tensors export the buffer protocol, and a typed buffer is read in its own dtype",
+    "buffers": "tensors export the buffer protocol",
     "masked array": "one that hides an element is refused, where PyTorch passes the hidden values off as data",
     "numpy calls": "NumPy's functions run on views of tensors",
     "ndarray operand": "an ndarray is accepted wherever a tensor is read",
@@ -32,12 +32,11 @@ DIFFERENCES = {
     "result strides": "a few results follow their input's order of strides, where PyTorch's are row-major",
     "more dtypes": "a few calls work on dtypes for which PyTorch has no kernel",
     "expanded target": "writing to an expanded tensor is always refused, where PyTorch lets a few operations through",
-    "close integers": "isclose compares integers as float64, so those beyond 2**53 may be close with no tolerance",
     "one pixel wide": "PyTorch repeats the first row of an antialiased image that is one pixel wide",
     "Bessel functions": "PyTorch's airy_ai, bessel_j0, bessel_j1 and bessel_y1 lose digits, and differ on huge inputs",
     "odd layouts": "a few calls that PyTorch refuses or gets wrong for an empty or strided operand work",
     "unwritten out": "PyTorch's ihfft2 and ihfftn along one dim leave `out` as it was",
-    "conj copies": "conj of a complex tensor is a copy, where PyTorch gives a lazy view",
+    "conj copies": "conj of a complex tensor is a read-only copy, where PyTorch gives a lazy view",
 }
 
 

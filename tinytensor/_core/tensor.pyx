@@ -248,4 +248,7 @@ cdef int set_header(Tensor tensor, Tensor header, bint is_new=False) except -1:
 
 
 cdef int refuse_read_only() except -1:
-    raise RuntimeError("the tensor is read-only, as the memory that it borrows is; clone() it to write")
+    raise RuntimeError(
+        "the tensor is read-only: the memory that it borrows is, or it comes from conj() or mH, whose source a write "
+        "would not reach; clone() it to write"
+    )

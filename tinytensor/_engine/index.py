@@ -20,10 +20,10 @@ INDEX = {
         "linalg.norms": "dist renorm renorm_",
         "nn.activations": "hardshrink prelu",
         "nn.softmax": "log_softmax softmax",
-        "pointwise.composite": "conj deg2rad deg2rad_ diff ger outer",
+        "pointwise.composite": "deg2rad deg2rad_ diff ger outer",
         "pointwise.derived": "addcdiv addcdiv_ conj_physical conj_physical_ float_power float_power_ fmax fmin frexp "
                              "gcd gcd_ heaviside heaviside_ isneginf isposinf isreal lcm lcm_ ldexp ldexp_ positive "
-                             "rad2deg rad2deg_ resolve_conj resolve_neg sgn sgn_",
+                             "rad2deg rad2deg_ sgn sgn_",
         "pointwise.special": "digamma digamma_ erfc erfc_ erfinv erfinv_ i0 i0_ igamma igamma_ igammac igammac_ "
                              "lgamma lgamma_ logaddexp2 logit logit_ mvlgamma mvlgamma_ polygamma polygamma_ xlogy "
                              "xlogy_",
@@ -76,9 +76,9 @@ INDEX = {
         "nn.spatial.patches": "channel_shuffle pixel_shuffle pixel_unshuffle",
         "nn.spatial.pooling": "adaptive_avg_pool1d avg_pool1d max_pool1d max_pool1d_with_indices max_pool2d "
                               "max_pool3d",
-        "pointwise.composite": "complex conj deg2rad diff ger imag outer polar real",
+        "pointwise.composite": "complex deg2rad diff ger imag outer polar real",
         "pointwise.derived": "addcdiv conj_physical float_power fmax fmin frexp gcd heaviside isneginf isposinf "
-                             "isreal lcm ldexp positive rad2deg resolve_conj resolve_neg rsub sgn",
+                             "isreal lcm ldexp positive rad2deg rsub sgn",
         "pointwise.special": "digamma erfc erfinv i0 igamma igammac lgamma logaddexp2 logit mvlgamma polygamma xlogy",
         "random.choices": "bernoulli multinomial",
         "random.distributions": "get_rng_state initial_seed poisson seed set_rng_state",

@@ -70,6 +70,9 @@ def _far_apart(np: Any, actual: Any, expected: Any, rtol: float, atol: float, eq
     """Where the values are not close, and by how much."""
     wide = np.result_type(actual, expected, np.float64)
     distance = abs(actual.astype(wide) - expected.astype(wide))
+    if actual.dtype.kind in "iu":  # a double cannot tell large neighbours apart
+        larger, smaller = np.maximum(actual, expected), np.minimum(actual, expected)
+        distance = (larger.astype(np.uint64) - smaller.astype(np.uint64)).astype(wide)
     close = actual == expected
     if equal_nan:
         close = close | (np.isnan(actual) & np.isnan(expected))

@@ -112,7 +112,7 @@ TABLE = [
         torch.tensor([0.1]) == 0.1
         torch.tensor([2**24 + 1]) == 2.0**24
         torch.tensor([0.5, 1.5, 2.5, -0.5]).round()
-        torch.tensor([2**63 - 1]).isclose(torch.tensor([2**63 - 2]), 0, 0)  # differs: close integers
+        torch.tensor([2**63 - 1]).isclose(torch.tensor([2**63 - 2]), 0, 0)
         torch.tensor([1]) + 2**63
         torch.tensor([1.0]) + 2**63
         torch.tensor([1.0]) * 10**30

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 import tinytensor as tt
 from tinytensor._engine.checks import require_same_dtype, widened
 from tinytensor._engine.declaring import function, operation
@@ -154,7 +156,8 @@ def eigvalsh(input: Tensor, UPLO: str = "L") -> Tensor:
     tensor([1., 3.])
     """
     _check_choice(UPLO, ("L", "U", "l", "u"), "UPLO")
-    return tt.as_tensor(_iterated("eigvalsh", read_matrices(input, square=True), UPLO))
+    matrix = read_matrices(input, square=True)
+    return tt.as_tensor(_iterated("eigvalsh", matrix.tril() if UPLO in "Ll" else matrix.triu(), UPLO))
 
 
 def _iterated(name: str, matrix: Tensor, *options: object) -> Any:
@@ -249,26 +252,46 @@ def pinv(
 
 
 def _least_squares(np: Any, a: Any, b: Any, rcond: float | None, driver: str) -> tuple[Any, ...]:
-    inverse, rank, values = _pseudoinverse(np, a, 0, 0 if driver == "gels" else rcond, False)
+    if driver == "gels":
+        rcond = 0
+    elif rcond is not None and ((driver == "gelss" and rcond < 0) or (driver == "gelsd" and not 0 < rcond < 1)):
+        rcond = np.finfo(a.dtype).eps / 2  # as LAPACK reads it
+    inverse, rank, values = _pseudoinverse(np, a, 0, rcond, False)
     (rows, columns), solution = a.shape[-2:], inverse @ b
     if driver == "gels" and (rank < min(rows, columns)).any():
         raise np.linalg.LinAlgError("the driver 'gels' needs a matrix of full rank")
-    residuals = nothing = np.empty(0, values.dtype)
+    residuals = np.empty(0, values.dtype)
     if driver != "gelsy" and rows > columns and (rank == columns).all():
         residuals = (abs(a @ solution - b) ** 2).sum(-2).astype(values.dtype)
     return (
         solution.astype(a.dtype),
         residuals,
         np.empty(0, "int64") if driver == "gels" else rank,
-        values if driver in ("gelsd", "gelss") else nothing,
+        values,
     )
+
+
+def _by_pivoted_qr(matrix: Tensor, sides: Tensor, rcond: float) -> tuple[Tensor, Tensor]:
+    """The solutions and ranks of LAPACK's gelsy."""
+    batch = tt.broadcast_shapes(matrix.shape[:-2], sides.shape[:-2])
+    solutions = matrix.new_empty(*batch, matrix.size(-1), sides.size(-1))
+    ranks = tt.empty(batch, dtype=tt.int64)
+
+    def solve_each(linalg: Any, a: Any, b: Any, solutions: Any, ranks: Any) -> Any:
+        for i in product(*map(range, batch)):
+            solutions[i], _, ranks[i], _ = linalg.lstsq(a[i], b[i], rcond, check_finite=False, lapack_driver="gelsy")
+        return ()
+
+    in_scipy("linalg", solve_each, matrix.expand(*batch, -1, -1), sides.expand(*batch, -1, -1), solutions, ranks)
+    return solutions, ranks[tuple(map(slice, matrix.shape[:-2]))].contiguous()
 
 
 @function(out="same dtype", namespace="linalg")
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str | None = None) -> Lstsq:
     """`(solution, residuals, rank, singular_values)` for the shortest X that brings `input @ X` nearest to `b`.
 
-    Every `driver` uses the singular values. As in PyTorch, it says which of the last three are left empty.
+    As in PyTorch, `driver` says which of the last three are left empty, and how `rcond` cuts the rank: "gelsd" and
+    "gelss" go by the singular values, and "gelsy", the default, by a pivoted QR. That cut needs SciPy.
 
     >>> tt.linalg.lstsq(tt.tensor([[1.], [1.]]), tt.tensor([[1.], [2.]])).solution
     tensor([[1.5000]])
@@ -278,9 +301,14 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str |
     _check_choice(driver, ("gels", "gelsy", "gelsd", "gelss"), "driver")
     if not 0 <= matrix.ndim - sides.ndim <= 1:
         raise RuntimeError(f"b must have {matrix.ndim} dims, or one fewer; got {sides.ndim}")
-    solution, *others = in_numpy(_least_squares, matrix, read_sides(matrix, sides), rcond, driver)
+    columns = read_sides(matrix, sides)
+    solution, residuals, rank, values = in_numpy(_least_squares, matrix, columns, rcond, driver)
+    if driver == "gelsy" and rcond is not None and values.numel() and columns.numel():
+        # The QR's estimate of the condition is never above the true one, so the two agree unless this rank is cut.
+        if (rank < values.size(-1)).any():
+            solution, rank = _by_pivoted_qr(matrix, columns, rcond)
     solution = solution.squeeze(-1) if holds_vectors(matrix, sides) else solution
-    return Lstsq((solution, *others))
+    return Lstsq((solution, residuals, rank, values if driver in ("gelsd", "gelss") else values.new_empty(0)))
 
 
 @operation(name="svd", out="same dtype")
@@ -292,7 +320,7 @@ def old_svd(input: Tensor, some: Flag = True, compute_uv: Flag = True) -> OldSvd
     """
     if compute_uv:
         u, values, vh = svd(input, not some)
-        return OldSvd((u, values, vh.mH))
+        return OldSvd((u, values, vh.mT.conj_physical()))
     values, (*batch, rows, columns) = svdvals(input), input.shape
     return OldSvd((input.new_zeros(*batch, rows, rows), values, input.new_zeros(*batch, columns, columns)))
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tinytensor._types import Tensor
 
 _MOST_DIFFERENCES = 1 << 18  # that `cdist` holds at a time
+_MOST_PRODUCTS, _FEWEST_PRODUCT_ROWS = 1 << 20, 64  # likewise; with fewer rows a product is slow
 # Below these a squared distance from a product is not trusted: too many of its digits have cancelled, or underflowed.
 _LEAST_SQUARE_SHARE, _LEAST_SQUARE = 2.0**-9, 1e-30
 # From how many rows on `cdist` uses a product.
@@ -21,11 +22,23 @@ _PRODUCT_ROWS = {
 }
 
 
-def _distances_by_product(left: Tensor, right: Tensor) -> Tensor:
-    """|a|² - 2ab + |b|², about the points' centre. Where those terms cancel or overflow, the difference itself."""
+def _distances_by_product(left: Tensor, right: Tensor, shape: tuple[int, ...]) -> Tensor:
     centre = right.mean(-2, keepdim=True).nan_to_num_(0, 0, 0)
-    a, b = left.sub(centre), right.sub(centre)
-    lengths = a.mul(a).sum(-1, keepdim=True).add(b.mul(b).sum(-1).unsqueeze(-2))
+    b = right.sub(centre)
+    b_squares = b.mul(b).sum(-1).unsqueeze(-2)
+    rows = max(_MOST_PRODUCTS // (prod(shape) // shape[-2]), _FEWEST_PRODUCT_ROWS)
+    if rows >= shape[-2]:
+        return _block_by_product(left, right, centre, b, b_squares)
+    result = left.new_empty(shape)
+    for part, target in zip(left.split(rows, -2), result.split(rows, -2), strict=True):
+        target.copy_(_block_by_product(part, right, centre, b, b_squares))
+    return result
+
+
+def _block_by_product(left: Tensor, right: Tensor, centre: Tensor, b: Tensor, b_squares: Tensor) -> Tensor:
+    """|a|² - 2ab + |b|², about the points' centre. Where those terms cancel or overflow, the difference itself."""
+    a = left.sub(centre)
+    lengths = a.mul(a).sum(-1, keepdim=True).add(b_squares)
     squares = tt.matmul(a.mul_(-2), b.mT).add_(lengths)
     doubtful = squares.gt(lengths.mul_(_LEAST_SQUARE_SHARE).add_(_LEAST_SQUARE)).logical_not_().nonzero()
     distances = squares.sqrt_()
@@ -34,6 +47,16 @@ def _distances_by_product(left: Tensor, right: Tensor) -> Tensor:
         *batch, rows, columns = pairs.unbind(1)
         distances[*batch, rows, columns] = left[*batch, rows].sub_(right[*batch, columns]).norm(2, -1)
     return distances
+
+
+def _distances_by_difference(left: Tensor, right: Tensor, shape: tuple[int, ...], p: float) -> Tensor:
+    pairs = max(_MOST_DIFFERENCES // (prod(shape[:-2]) * left.size(-1)), 1)
+    rows, columns, result = max(pairs // shape[-1], 1), min(pairs, shape[-1]), left.new_empty(shape)
+    for some, strip in zip(left.split(rows, -2), result.split(rows, -2), strict=True):
+        for others, target in zip(right.split(columns, -2), strip.split(columns, -1), strict=True):
+            gaps = some.unsqueeze(-2) - others.unsqueeze(-3)
+            target.copy_(gaps.norm(p, -1) if p else gaps.abs_().ceil_().clamp_max_(1).sum(-1))  # which keeps a NaN
+    return result
 
 
 @function()
@@ -61,9 +84,7 @@ def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_fo
     product_rows = _PRODUCT_ROWS[compute_mode]
     if p == 2 and product_rows is not None and max(shape[-2:]) >= product_rows:
         wide = tt.float32 if left.itemsize == 2 else left.dtype
-        return _distances_by_product(left.to(wide), right.to(wide)).to(left.dtype)
+        return _distances_by_product(left.to(wide), right.to(wide), shape).to(left.dtype)
     if left.itemsize == 2:
         raise NotImplementedError(f"expected float32 or float64, got {left.dtype}")
-    rows = max(_MOST_DIFFERENCES // (prod(shape[:-2]) * shape[-1] * left.size(-1)), 1)
-    right = right.unsqueeze(-3)
-    return tt.cat([part.unsqueeze(-2).sub(right).norm(p, -1) for part in left.split(rows, -2)], -2)
+    return _distances_by_difference(left, right, shape, p)

@@ -171,7 +171,7 @@ def lu_solve(LU: Tensor, pivots: Tensor, B: Tensor, *, left: Flag = True, adjoin
     """
     require_same_dtype(read_matrices(LU, square=True), read_matrices(B, square=False), "B")
     if not left:
-        return lu_solve(LU, pivots, B.mH, adjoint=not adjoint).mH
+        return lu_solve(LU, pivots, B.mH, adjoint=not adjoint).mT.conj_physical()
     if pivots.shape != LU.shape[:-1] or B.size(-2) != LU.size(-1):
         raise RuntimeError(f"shapes {[tuple(each.shape) for each in (LU, pivots, B)]} do not fit one another")
     order, sides = tt.broadcast_tensors(_row_order(pivots, LU.size(-1)).unsqueeze(-1), B)
@@ -207,8 +207,8 @@ def _fails(compute: Callable[[Tensor], Tensor], matrix: Tensor) -> bool:
 def _first_dependent_column(matrix: Tensor) -> int:
     if not _fails(tt.inverse, matrix):
         return 0
-    lengths = tt.linalg.qr(matrix, "r").R.diagonal().abs().nan_to_num_(0)
-    return int(lengths.clamp_min(lengths.max() * len(matrix) * tt.finfo(lengths.dtype).eps).argmin()) + 1
+    shares = tt.linalg.qr(matrix, "r").R.diagonal().abs().div_(matrix.norm(2, 0)).nan_to_num_(0)
+    return int(shares.clamp_min_(len(matrix) * tt.finfo(shares.dtype).eps).argmin()) + 1
 
 
 def _spoiled(results: Tensor, faults: Tensor, rank: int) -> Tensor:

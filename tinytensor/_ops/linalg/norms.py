@@ -111,8 +111,10 @@ def cond(input: Tensor, p: float | str | None = None) -> Tensor:
     if read_matrices(input, square=not by_values).numel() == 0:
         return input.real.new_zeros(input.shape[:-2])
     if p is not None and not by_values:
-        inverse, faults = tt.linalg.inv_ex(input)
-        return (matrix_norm(input, p) * matrix_norm(inverse.nan_to_num(0), p)).masked_fill_(faults > 0, inf)
+        inverse = tt.linalg.inv_ex(input).inverse
+        unbounded = ~inverse.isfinite().all((-2, -1))
+        inverse.masked_fill_(unbounded[..., None, None], 0)
+        return (matrix_norm(input, p) * matrix_norm(inverse, p)).masked_fill_(unbounded, inf)
     values = tt.linalg.svdvals(input)
     return values[..., -1] / values[..., 0] if p == -2 else values[..., 0] / values[..., -1]
 

@@ -164,6 +164,8 @@ def hardshrink(input: Tensor, lambd: float = 0.5, *, out: Out = None) -> Tensor:
     >>> tt.nn.functional.hardshrink(tt.tensor([0.25, 2.]))
     tensor([0., 2.])
     """
+    if input.dtype in (tt.float16, tt.bfloat16):  # as in a comparison, the number is rounded to the dtype
+        lambd = tt.tensor(lambd, dtype=input.dtype).item()
     return apply_special("hardshrink", input, (lambd,), out=out)
 
 
@@ -231,4 +233,6 @@ def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, eps: floa
     """
     wide = widened(require_floats(logits))
     soft = wide.sub(tt.empty_like(wide).exponential_().log_()).div_(tau).softmax(dim)
-    return (tt.zeros_like(soft).scatter_(dim, soft.argmax(dim, True), 1.0) if hard else soft).to(logits.dtype)
+    if hard:
+        soft = tt.zeros_like(soft).scatter_(dim, soft.argmax(dim, True), 1.0).masked_fill_(soft.isnan(), tt.nan)
+    return soft.to(logits.dtype)

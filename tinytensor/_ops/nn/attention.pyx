@@ -1,6 +1,6 @@
 """`scaled_dot_product_attention`."""
 
-from libc.math cimport sqrt
+from libc.math cimport INFINITY, sqrt
 
 from tinytensor._core.annotations cimport Real
 from tinytensor._core.dtype cimport type_name
@@ -16,6 +16,7 @@ from tinytensor._kernels.parallel.iterator cimport Axis
 from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._ops.creation.factories cimport new_zeroed
 
+from tinytensor._engine.checks import widened
 from tinytensor._engine.declaring import function
 
 
@@ -109,13 +110,23 @@ cdef Tensor attend(Tensor query, Tensor key, Tensor value, Tensor mask, bint cau
 
 cdef Tensor with_dropout(Tensor query, Tensor key, Tensor value, Tensor mask, bint causal, double scale,
                          Py_ssize_t group, double chance):
-    """This holds all the weights: they are what attention makes of the identity."""
-    count = key.sizes[key.rank - 2]
-    identity = key.new_ones(count).diag().expand(*key.shape[: key.rank - 2], count, count)
-    weights = attend(query, key, identity, mask, causal, scale, group)
-    weights = weights * weights.new_empty(weights.shape).bernoulli_(1 - chance) * (1 / (1 - chance) if chance < 1
-                                                                                   else 0)
-    return weights @ (value.repeat_interleave(group, -3) if group > 1 else value)
+    """This holds all the weights."""
+    if group > 1:
+        key, value = key.repeat_interleave(group, -3), value.repeat_interleave(group, -3)
+    scores = widened(query) @ widened(key).mT
+    if query.sizes[query.rank - 1]:  # or else the default scale is infinite
+        scores *= scale
+    if mask is not None and mask.typenum == BOOL:
+        scores += scores.new_zeros(mask.shape).masked_fill_(~mask, -INFINITY)
+    elif mask is not None:
+        scores += mask
+    if causal:
+        scores.masked_fill_(scores.new_ones(scores.size(-2), scores.size(-1), dtype=bool).triu_(1), -INFINITY)
+    weights = scores.softmax(-1).masked_fill_(scores.isneginf().all(-1, True), 0)
+    weights *= weights.new_empty(weights.shape).bernoulli_(1 - chance)
+    if chance < 1:
+        weights /= 1 - chance
+    return (weights @ widened(value)).to(query.dtype)
 
 
 @function(namespace="nn.functional")

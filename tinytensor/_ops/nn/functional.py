@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.checks import widened
+from tinytensor._engine.checks import require_same_dtype, widened
 from tinytensor._engine.declaring import function
 from tinytensor._engine.outputs import delivered
 from tinytensor._ops.indexing.gather import embedding_rows
@@ -12,6 +12,8 @@ from tinytensor._ops.pointwise.functions import apply_ufunc
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Axes, DType, Ints, Out, Tensor, Value
+
+_MOST_HALFWAY = 1 << 20  # elements of the first products that `bilinear` holds at a time
 
 
 @function(namespace="nn.functional")
@@ -162,7 +164,14 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
     """
     if input1.shape[:-1] != input2.shape[:-1] or weight.shape[1:] != input1.shape[-1:] + input2.shape[-1:]:
         raise RuntimeError(f"shapes {[tuple(each.shape) for each in (input1, input2, weight)]} do not fit one another")
-    result = tt.einsum("...i,oij,...j->...o", input1, weight, input2)
+    require_same_dtype(input1, input2, "input2")
+    batch, (outputs, width1, width2) = input1.shape[:-1], weight.shape
+    firsts, seconds = input1.reshape(batch.numel(), width1), input2.reshape(batch.numel(), width2)
+    result = input1.new_empty(batch.numel(), outputs)
+    step = max(_MOST_HALFWAY // max(batch.numel() * width2, 1), 1)
+    for matrices, target in zip(weight.split(step), result.split(step, 1), strict=True):
+        target.copy_((widened(firsts @ matrices) * seconds).sum(-1).T)
+    result = result.view(*batch, outputs)
     return result if bias is None else result + bias
 
 

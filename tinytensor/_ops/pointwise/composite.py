@@ -6,7 +6,6 @@ import tinytensor as tt
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._engine.declaring import function, operation
 from tinytensor._engine.outputs import delivered
-from tinytensor._ops.pointwise.functions import apply_ufunc
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,16 +32,6 @@ def imag(input: Tensor) -> Tensor:
     if not input.is_complex():
         raise RuntimeError(f"expected a complex tensor, got {input.dtype}")
     return tt.view_as_real(input).select(-1, 1)
-
-
-@operation()
-def conj(input: Tensor) -> Tensor:
-    """A copy with the imaginary parts negated; a real tensor itself.
-
-    >>> tt.conj(tt.tensor([1 + 2j]))
-    tensor([1.-2.j])
-    """
-    return apply_ufunc("conjugate", input) if input.is_complex() else input
 
 
 def _check_parts(first: Tensor, second: Tensor) -> None:

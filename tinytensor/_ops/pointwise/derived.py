@@ -36,27 +36,18 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Value = 1
         raise RuntimeError(f"the division must not be of integers; got {tensor1.dtype} and {tensor2.dtype}")
     if input.dtype is tensor1.dtype is tensor2.dtype and dtype.is_floating_point:
         return apply_ufunc("addcdiv", input, (value,), tensor1, tensor2)
-    return input.add(tensor1 / tensor2, alpha=value)
+    dtype = tt.result_type(input, tensor1.new_empty((0,) if tensor1.ndim or tensor2.ndim else (), dtype=dtype))
+    return input.add(widened(tensor1.to(dtype)) / widened(tensor2.to(dtype)), alpha=value).to(dtype)
 
 
 @operation(out="cast", inplace="values")
 def conj_physical(input: Tensor) -> Tensor:
-    """The same as `conj`, which is never lazy here.
+    """`conj`, as a tensor of its own that can be written.
 
     >>> tt.conj_physical(tt.tensor([1 + 2j]))
     tensor([1.-2.j])
     """
-    return input.conj()
-
-
-@operation(aliases=["resolve_neg"])
-def resolve_conj(input: Tensor) -> Tensor:
-    """The tensor itself, as no conjugation or negation is ever pending.
-
-    >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
-    tensor([1.-2.j])
-    """
-    return input
+    return apply_ufunc("conjugate", input) if input.is_complex() else input
 
 
 @operation()

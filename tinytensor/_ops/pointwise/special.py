@@ -22,6 +22,8 @@ apply_special = apply_ufunc  # to import this is to load the family
 
 _HIGHEST_DEGREE = 1 << 20  # of a polynomial; each degree is a step for each element
 _AIRY_UNDERFLOW = 200.0  # Ai is 0 from well below this, and SciPy gives NaN far above
+_AIRY_WAVES = -1e6  # SciPy gives NaN from a little below this, where two terms of the asymptotic series are exact
+_PIECE = 1 << 16  # elements that NumPy or SciPy gets at a time
 _DOC = "{}\n\n>>> tt.special.{}({})\ntensor({})\n"
 
 
@@ -31,10 +33,21 @@ def _as_floats(*operands: Any) -> list[Tensor]:
     return [require_floats(floating(tt.as_tensor(operand, dtype))) for operand in operands]
 
 
+def _in_pieces(compute: Callable[..., Tensor], *operands: Any) -> Tensor:
+    """An elementwise function in float64, whose temporaries stay small."""
+    tensors = tt.broadcast_tensors(*_as_floats(*operands))
+    if tensors[0].numel() <= _PIECE:
+        return compute(*[each.double() for each in tensors]).to(tensors[0].dtype)
+    result = tt.empty_like(tensors[0])
+    order = result.dim_order()
+    rows = [each.permute(order).flatten().split(_PIECE) for each in (result, *tensors)]
+    for target, *pieces in zip(*rows, strict=True):
+        target.copy_(compute(*[piece.double() for piece in pieces]))
+    return result
+
+
 def _by_scipy(compute: Callable[..., Any], *operands: Any) -> Tensor:
-    tensors = _as_floats(*operands)
-    result: Tensor = in_scipy("special", compute, *tt.broadcast_tensors(*[each.double() for each in tensors]))
-    return result.to(tensors[0].dtype)
+    return _in_pieces(lambda *pieces: in_scipy("special", compute, *pieces), *operands)
 
 
 @operation(aliases=["special.logit"], inplace="values")
@@ -85,9 +98,7 @@ def i0(input: Tensor) -> Tensor:
     >>> tt.i0(tt.tensor([0., 1.]))
     tensor([1.0000, 1.2661])
     """
-    values = require_floats(floating(input))
-    result: Tensor = in_numpy(lambda np, a: np.i0(a), values.double())
-    return result.to(values.dtype)
+    return _in_pieces(lambda piece: in_numpy(lambda np, a: np.i0(a), piece), input)
 
 
 @operation(aliases=["special.multigammaln"], out="cast", inplace="values")
@@ -127,10 +138,29 @@ def polygamma_method(self: Tensor, n: int) -> Tensor:
     return polygamma(n, self)
 
 
+def _airy(x: Tensor) -> Tensor:
+    near: Tensor = in_scipy("special", lambda special, a: special.airy(a)[0], x.clamp(_AIRY_WAVES, _AIRY_UNDERFLOW))
+    if not (x < _AIRY_WAVES).any():
+        return near
+    root = x.neg().sqrt_()
+    angle = root * x * (-2 / 3)
+    correction = 5 / 72 / angle
+    waves = (angle.sin() * (1 + correction) + angle.cos() * (1 - correction)) / (root * (2 * pi)).sqrt_()
+    return waves.where(x < _AIRY_WAVES, near)
+
+
+@function(namespace="special", out="cast", synonyms={"x": "input"})
+def airy_ai(input: Tensor) -> Tensor:
+    """The Airy function Ai. It needs SciPy.
+
+    >>> tt.special.airy_ai(tt.tensor(0.5))
+    tensor(0.2317)
+    """
+    return _in_pieces(_airy, input)
+
+
 def _declare_unary(name: str, scipy_name: str, summary: str, result: str) -> None:
     def compute(special: Any, a: Any) -> Any:
-        if scipy_name == "airy":
-            return special.airy(a.clip(None, _AIRY_UNDERFLOW))[0]
         return special.spherical_jn(0, a) if scipy_name == "spherical_jn" else getattr(special, scipy_name)(a)
 
     def unary(input: Tensor) -> Tensor:
@@ -141,7 +171,6 @@ def _declare_unary(name: str, scipy_name: str, summary: str, result: str) -> Non
 
 
 for _row in (
-    ("airy_ai", "airy", "The Airy function Ai.", "0.2317"),
     ("bessel_j0", "j0", "The Bessel function of the first kind and order 0.", "0.9385"),
     ("bessel_j1", "j1", "The Bessel function of the first kind and order 1.", "0.2423"),
     ("bessel_y0", "y0", "The Bessel function of the second kind and order 0.", "-0.4445"),
@@ -183,11 +212,13 @@ def _declare_polynomial(name: str, scipy_name: str, lower: int, kind: str, resul
 
     def compute(special: Any, x: Any, n: Any) -> Any:
         evaluate, degrees = getattr(special, f"eval_{scipy_name}"), n.astype("int64")
-        return evaluate(degrees, x) + (lower and lower * evaluate(degrees - 1, x))
+        if lower:
+            return evaluate(degrees, x) + lower * evaluate(degrees - 1, x)
+        return evaluate(degrees, x)
 
     def polynomial(x: Operand, n: Operand) -> Tensor:
         x, n = _as_floats(x, n)
-        degrees = n.long()
+        degrees = n.nan_to_num(-1).long()
         if (degrees > _HIGHEST_DEGREE).any():
             raise RuntimeError(f"the degree can be at most {_HIGHEST_DEGREE}; got {int(degrees.max())}")
         values = _by_scipy(compute, x.double() * 2 - 1 if "shifted" in name else x.double(), degrees.clamp_min(1))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._engine.arguments import checked_dim
-from tinytensor._engine.checks import floating, widened
+from tinytensor._engine.checks import floating
 from tinytensor._engine.declaring import function
 
 TYPE_CHECKING = False
@@ -58,25 +58,34 @@ def cumulative_trapezoid(y: Tensor, x: Tensor | None = None, *, dx: Value | None
     return _doubled_areas(y, x, dx, dim).cumsum(dim) / 2
 
 
+def _differences(samples: Tensor, gap: int, dtype: tt.dtype) -> Tensor:
+    """Along dim 0. Integers are subtracted before they are rounded, and floats after they are widened."""
+    exact = samples.to(dtype if samples.is_floating_point() or samples.is_complex() else tt.int64)
+    return (exact[gap:] - exact[:-gap]).to(dtype)
+
+
 def _derivative(values: Tensor, spacing: Value, dim: int, edge_order: int) -> Tensor:
     """That of the parabola through each sample and its neighbours."""
     count = values.size(dim)
     if count <= edge_order:
         raise RuntimeError(f"edge_order={edge_order} needs more samples than {count} along dim {dim}")
+    dtype = tt.result_type(values, spacing)
+    if not (dtype.is_floating_point or dtype.is_complex):
+        dtype = tt.get_default_dtype()
+    samples, wide = values.movedim(dim, 0), tt.promote_types(dtype, tt.float32)
     if tt.is_tensor(spacing) and spacing.ndim:
         if spacing.shape != (count,):
             raise RuntimeError(f"expected a coordinate for each of {count} samples; got shape {tuple(spacing.shape)}")
-        steps = _along(widened(floating(spacing)).diff(), 0, values.ndim)
-        slopes, share = values.movedim(dim, 0).diff(1, 0) / steps, steps[:-1] / (steps[:-1] + steps[1:])
-        inner = slopes[:-1] + (slopes[1:] - slopes[:-1]) * share
+        steps = _along(_differences(spacing, 1, wide), 0, values.ndim)
+        slopes, spans = _differences(samples, 1, wide) / steps, steps[:-1] + steps[1:]
+        inner = slopes[:-1] * (steps[1:] / spans) + slopes[1:] * (steps[:-1] / spans)
         first, last = slopes[:1], slopes[-1:]
     else:
-        samples = values.movedim(dim, 0)
-        inner = (samples[2:] - samples[:-2]).div_(spacing * 2)
-        first, last = (samples[1:2] - samples[:1]) / spacing, (samples[-1:] - samples[-2:-1]) / spacing
+        inner = _differences(samples, 2, wide).div_(spacing * 2)
+        first, last = _differences(samples[:2], 1, wide) / spacing, _differences(samples[-2:], 1, wide) / spacing
     if edge_order == 2:
         first, last = first * 2 - inner[:1], last * 2 - inner[-1:]
-    return tt.cat([part.movedim(0, dim) for part in (first, inner, last)], dim)
+    return tt.cat([part.movedim(0, dim) for part in (first, inner, last)], dim).to(dtype)
 
 
 @function()
@@ -97,8 +106,4 @@ def gradient(
         raise RuntimeError(f"expected signed numbers and an edge_order of 1 or 2; got {input.dtype} and {edge_order}")
     if not len(spacings) == len(dims) == len(set(dims)):
         raise RuntimeError(f"expected distinct dims and a spacing for each; got {dims} and {len(spacings)}")
-    values = floating(input)
-    return tuple(
-        _derivative(widened(values), step, each, edge_order).to(tt.result_type(values, step))
-        for step, each in zip(spacings, dims, strict=True)
-    )
+    return tuple(_derivative(input, step, each, edge_order) for step, each in zip(spacings, dims, strict=True))

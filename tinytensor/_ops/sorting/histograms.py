@@ -6,7 +6,7 @@ from math import isfinite, prod
 
 import tinytensor as tt
 from tinytensor._engine.arguments import checked_int
-from tinytensor._engine.checks import require_floats, require_same_dtype, widened
+from tinytensor._engine.checks import require_floats, require_same_dtype
 from tinytensor._engine.declaring import function, operation
 from tinytensor._ops.results import Histogram, Histogramdd
 
@@ -44,7 +44,7 @@ def _counted(columns: Sequence[Tensor], edges: Sequence[Tensor], weight: Tensor 
     counts = cells.bincount(None if weight is None else weight.flatten().double(), prod(shape))
     counts = counts.view(shape)[(slice(1, None),) * len(shape)].double()
     if density:
-        counts /= counts.sum() * prod(tt.meshgrid([widened(each).diff() for each in edges]))
+        counts /= counts.sum() * prod(tt.meshgrid([each.double().diff() for each in edges]))
     return counts.to(edges[0].dtype).contiguous()
 
 

@@ -30,7 +30,10 @@ UFUNCS = [
     Unary("signbit", promote=TO_DOUBLE, floats="copysign(<T>1, a) < 0", result="bool",
           options=["same out"], inplace=False,
           doc="Whether each element is negative, or a negative zero.", example=("[-0., 0.]", "[ True, False]")),
-    Binary("isclose", promote=TO_DOUBLE, floats="is_close(a, b, rtol, atol, equal_nan != 0)", result="bool",
+    # The distance of two integers is taken exactly, as a double cannot tell large neighbours apart.
+    Binary("isclose", bools="(a == b) | (1 <= atol + rtol * b)",
+           integers="(a == b) | (<uint64_t>larger(a, b) - <uint64_t>smaller(a, b) <= atol + rtol * math.fabs(b))",
+           floats="is_close(a, b, rtol, atol, equal_nan != 0)", result="bool",
            complexes="is_close_complex(a, b, rtol, atol, equal_nan != 0)", parameters=["rtol", "atol", "equal_nan"]),
     Binary("maximum", bools="a | b", reals="larger(a, b)", complexes=REFUSED, inplace=False,
            doc="The larger of each pair of elements. NaN wins.",

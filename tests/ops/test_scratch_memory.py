@@ -1,0 +1,61 @@
+"""Operations whose obvious formula holds far more than their operands and result."""
+
+import sys
+
+import numpy as np
+import pytest
+from support import SANITIZED, output_of
+
+import tinytensor as tt
+from tinytensor.nn import functional
+
+
+@pytest.mark.skipif(SANITIZED or sys.platform != "linux", reason="reads Linux's peak of pages, which ASan inflates")
+@pytest.mark.parametrize(("call", "megabytes"), [
+    ("F.avg_pool1d(tt.ones(1, 100_000), 501, 1, 250)", 16),
+    ("F.lp_pool1d(tt.ones(1, 100_000), 2, 501, 1)", 16),
+    ("F.bilinear(tt.ones(4096, 16), tt.ones(4096, 64), tt.ones(128, 16, 64))", 32),
+    ("F.scaled_dot_product_attention(tt.ones(2, 4), tt.ones(6000, 4), tt.ones(6000, 4), dropout_p=0.1)", 16),
+    ("F.grid_sample(tt.ones(1, 1, 512, 512).expand(99, 1, -1, -1), tt.ones(99, 1, 1, 2), align_corners=True)", 16),
+    ("tt.cdist(tt.ones(1, 64), tt.ones(1, 64).expand(1 << 18, 64), 1)", 16),
+    ("tt.cdist(tt.ones(3000, 2), tt.ones(3000, 2))", 128),
+    ("tt.i0(tt.ones(1 << 21))", 48),
+])
+def test_the_peak_stays_small(call, megabytes):
+    kilobytes = int(output_of(f"""
+        import numpy
+        import tinytensor as tt
+        from tinytensor.nn import functional as F
+
+        def peak():
+            with open("/proc/self/status") as status:
+                return int(status.read().partition("VmHWM:")[2].split()[0])
+
+        tt.set_num_threads(1)
+        before = peak()
+        {call}
+        print(peak() - before)
+    """))
+    assert kilobytes < megabytes << 10
+
+
+def test_results_that_are_made_in_pieces():
+    random = np.random.default_rng(0)
+    a, b, weight = random.normal(size=(1100, 3)), random.normal(size=(2, 1100, 3)), random.normal(size=(400, 3, 3))
+    np.testing.assert_allclose(tt.cdist(a, b), np.linalg.norm(a[:, None] - b[:, None], axis=-1), rtol=1e-9)
+    many = random.normal(size=(100_000, 3))
+    np.testing.assert_allclose(tt.cdist(a[:2], many, 1), abs(a[:2, None] - many).sum(-1))
+    np.testing.assert_allclose(functional.bilinear(a, b[0], weight), np.einsum("ni,oij,nj->no", a, weight, b[0]),
+                               atol=1e-12)
+    for values in (many, many.T, many[::-2], np.broadcast_to(many[:, :1], many.shape)):
+        np.testing.assert_allclose(tt.i0(values), np.i0(values))
+
+
+@pytest.mark.parametrize("options", [
+    {}, {"is_causal": True}, {"attn_mask": tt.arange(15).view(3, 5) > 6}, {"attn_mask": tt.arange(5.0), "scale": 2},
+], ids=["plain", "causal", "bool mask", "float mask"])
+def test_attention_with_hardly_any_dropout_is_attention(options):
+    query, key = tt.arange(48.0).sin().view(4, 3, 4), tt.arange(40.0).cos().view(2, 5, 4)
+    results = [functional.scaled_dot_product_attention(query, key, key, dropout_p=chance, enable_gqa=True, **options)
+               for chance in (1e-12, 0)]
+    tt.testing.assert_close(*results)
