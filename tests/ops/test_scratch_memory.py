@@ -19,6 +19,8 @@ from tinytensor.nn import functional
     ("F.grid_sample(tt.ones(1, 1, 512, 512).expand(99, 1, -1, -1), tt.ones(99, 1, 1, 2), align_corners=True)", 16),
     ("tt.cdist(tt.ones(1, 64), tt.ones(1, 64).expand(1 << 18, 64), 1)", 16),
     ("tt.cdist(tt.ones(3000, 2), tt.ones(3000, 2))", 128),
+    ("F.cross_entropy(tt.ones(4096, 4096, dtype=tt.half), tt.zeros(4096, dtype=tt.long))", 64),
+    ("F.adaptive_max_pool2d(tt.ones(1, 16, 1024, 1024, dtype=tt.half), 2)", 64),
     ("tt.i0(tt.ones(1 << 21))", 48),
 ])
 def test_the_peak_stays_small(call, megabytes):
@@ -49,6 +51,15 @@ def test_results_that_are_made_in_pieces():
                                atol=1e-12)
     for values in (many, many.T, many[::-2], np.broadcast_to(many[:, :1], many.shape)):
         np.testing.assert_allclose(tt.i0(values), np.i0(values))
+
+
+def test_batches_that_are_widened_in_slabs():
+    x, classes = tt.arange(6 * 2.0**18).sin().half().view(3, 2, 512, 512), tt.arange(3 << 18).view(3, 512, 512) % 3
+    values, places = functional.adaptive_max_pool2d(x, 3, return_indices=True)
+    tt.testing.assert_close((values.float(), places), functional.adaptive_max_pool2d(x.float(), 3, True))
+    kept = classes != 2
+    logs = x.float().log_softmax(1).gather(1, (classes * kept)[:, None])[:, 0]
+    tt.testing.assert_close(functional.cross_entropy(x, classes, ignore_index=2), -logs[kept].mean().half())
 
 
 @pytest.mark.parametrize("options", [

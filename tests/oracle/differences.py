@@ -22,7 +22,7 @@ DIFFERENCES = {
     "random stream": "the distributions are the same, but the numbers are not",
     "limits": "more than 64 dims, and polynomials of a degree above 2**20, are refused",
     "cpu only": "other devices and requires_grad=True raise RuntimeError, and pin_memory means nothing",
-    "no complex32": "complex64 stands in for it, or the call is refused",
+    "no complex32": "a call that would give it is refused",
     "contiguous format": "to() and the casts honour contiguous_format where PyTorch returns a strided tensor as it is",
     "any real leaf": "nested data converts any real number to any integer dtype; PyTorch refuses some pairs",
     "lax arguments": "an int may be any one-element integer tensor, and of two faults either may be reported",
@@ -40,9 +40,11 @@ DIFFERENCES = {
 }
 
 
-def needs_complex32(outcome):
-    """Like the next, this difference needs no naming in a table, as what PyTorch gives or says does that."""
-    return "ComplexHalf" in str(outcome.error) or "dtype='complex32'" in str(outcome.record)
+def needs_complex32(theirs, ours):
+    """Like the next, this difference needs no naming in a table, as what the libraries give or say does that."""
+    if "ComplexHalf" in str(theirs.error) or "complex32" in str(ours.error):
+        return True
+    return "dtype='complex32'" in str(theirs.record) and ours.error is not None
 
 
 def is_wide_unsigned_gap(error):

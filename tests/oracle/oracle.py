@@ -161,7 +161,9 @@ class Op:
                     types = (sample.dtype, sample.other, repr(sample.scalar))
                     if theirs.error and form == forms[0] and sample.layout == self.layouts[0]:
                         refused.add(types)
-                    if not mismatch or is_wide_unsigned_gap(theirs.error) or needs_complex32(theirs):
+                    if not mismatch or is_wide_unsigned_gap(theirs.error):
+                        continue
+                    if needs_complex32(theirs, ours):
                         continue
                     excuses = self.excuses(sample, form=form, call=call, error=theirs.error)
                     seen |= excuses

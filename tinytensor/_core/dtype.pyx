@@ -6,7 +6,7 @@ from tinytensor._core.annotations cimport DType
 from tinytensor._core.free_threading cimport make_immortal
 from tinytensor._core.naming cimport publish
 from tinytensor._kernels.elements cimport (
-    BOOL, COMPLEX64, COMPLEX128, DTYPES, FLOAT32, FLOAT64, INT64, TypeFacts, is_complex_type, is_float_type,
+    BOOL, COMPLEX64, COMPLEX128, DTYPES, FLOAT16, FLOAT32, FLOAT64, INT64, TypeFacts, is_complex_type, is_float_type,
     is_integral_type, is_storage_only, item_size, real_type,
 )
 
@@ -100,6 +100,8 @@ cdef class dtype:
         """
         if is_integral_type(self.typenum) or is_storage_only(self.typenum):
             raise RuntimeError(f"{self.name} has no complex counterpart")
+        if self.typenum == FLOAT16:
+            raise NotImplementedError("the complex counterpart of float16 is complex32, which is absent")
         return dtype_of(COMPLEX128 if real_type(self.typenum) == FLOAT64 else COMPLEX64)
 
 

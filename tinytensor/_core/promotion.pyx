@@ -4,8 +4,8 @@ from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.annotations cimport DType
 from tinytensor._core.dtype cimport default_complex, dtype_of, read_dtype, type_name
 from tinytensor._kernels.elements cimport (
-    BOOL, COMPLEX64, COMPLEX128, COMPLEX_KIND, FLOAT32, FLOAT64, FLOAT_KIND, INT16, INT32, INT64, INTEGER_KIND, NO_TYPE,
-    UINT8, UINT16, UINT64, is_half_type, is_storage_only, is_unsigned_type, item_size,
+    BOOL, COMPLEX64, COMPLEX128, COMPLEX_KIND, FLOAT16, FLOAT32, FLOAT64, FLOAT_KIND, INT16, INT32, INT64, INTEGER_KIND,
+    NO_TYPE, UINT8, UINT16, UINT64, is_half_type, is_storage_only, is_unsigned_type, item_size,
 )
 
 
@@ -37,6 +37,8 @@ cdef int promote_ranked(int strong, int weak) except -1:
         return weak if strong == NO_TYPE else strong
     if kind_of(weak) <= kind_of(strong):
         return strong
+    if strong == FLOAT16:
+        raise NotImplementedError("float16 with a complex number gives complex32, which is absent; call float() first")
     if kind_of(strong) == FLOAT_KIND:
         return COMPLEX128 if strong == FLOAT64 else COMPLEX64
     return weak

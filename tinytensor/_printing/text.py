@@ -133,7 +133,8 @@ def _implies_its_dtype(tensor: Tensor) -> bool:
     default = get_default_dtype()
     if tensor.numel() == 0:
         return tensor.dtype is default
-    return tensor.dtype in (default, default.to_complex()) or tensor.type() in ("torch.LongTensor", "torch.BoolTensor")
+    default_complex = "torch.ComplexDoubleTensor" if default.itemsize == 8 else "torch.ComplexFloatTensor"
+    return tensor.dtype is default or tensor.type() in (default_complex, "torch.LongTensor", "torch.BoolTensor")
 
 
 def as_text(tensor: Tensor) -> str:

@@ -240,5 +240,6 @@ def logsumexp(input: Tensor, dim: Axes = None, keepdim: Flag = False, *, out: Ou
     request.item_type = request.result_type = real_type(tensor.typenum)
     peaks = reduced(part_of(tensor, 0) if is_complex_type(typenum) else tensor, &request).nan_to_num_(NAN, 0, 0)
     request.keepdim = keeps
-    cdef Tensor result = totalled(tensor.sub(peaks).exp_(), &request, SUM, tensor.typenum).log_()
+    tensor = tensor.sub(peaks) if tensor is input else tensor.sub_(peaks)
+    cdef Tensor result = totalled(tensor.exp_(), &request, SUM, tensor.typenum).log_()
     return deliver(row_major_as(result.add_(peaks.view_as(result)), typenum), out)

@@ -6,6 +6,7 @@ import tinytensor as tt
 from tinytensor._engine.checks import require_floats, require_same_dtype, widened
 from tinytensor._engine.declaring import function
 from tinytensor._ops.nn.losses.reducing import read_reduction, reduced, require_same_shape
+from tinytensor._ops.nn.slabs import in_slabs
 from tinytensor._ops.pointwise.special import apply_special
 
 TYPE_CHECKING = False
@@ -79,14 +80,18 @@ def cross_entropy(
     smoothing, dim = max(label_smoothing, 0), _class_dim(input, weight)
     if smoothing > 1:
         raise RuntimeError(f"label_smoothing must be from 0 to 1; got {label_smoothing}")
-    logs = widened(input).log_softmax(dim)
     if target.shape != input.shape:
-        losses, weights = _of_classes(logs, target, weight, ignore_index, smoothing)
+
+        def of_logits(logits: Tensor, classes: Tensor) -> tuple[Tensor, Tensor]:
+            return _of_classes(widened(logits).log_softmax(dim), classes, weight, ignore_index, smoothing)
+
+        is_batch = dim == 1 and target.shape == input.shape[:1] + input.shape[2:]
+        losses, weights = in_slabs(of_logits, input, target) if is_batch else of_logits(input, target)
         return reduced(losses, reduction, size_average, reduce, like=[input], weights=weights)
     if not target.is_floating_point() or ignore_index >= 0:
         raise RuntimeError(f"probabilities must be floats, with no ignore_index; got {target.dtype} and {ignore_index}")
     shares = widened(target) * (1 - smoothing) + smoothing / max(input.size(dim), 1) if smoothing else target
-    losses = -_summed_over_classes(logs * shares, weight, dim)
+    losses = -_summed_over_classes(widened(input).log_softmax(dim) * shares, weight, dim)
     return reduced(losses, reduction, size_average, reduce, like=[input, target, weight])
 
 

@@ -6,6 +6,7 @@ from math import prod
 
 import tinytensor as tt
 from tinytensor._engine.declaring import function
+from tinytensor._ops.nn.slabs import in_slabs
 from tinytensor._ops.nn.spatial import spans
 from tinytensor._ops.nn.spatial.resizing import resample_each
 from tinytensor._ops.nn.spatial.windows import per_dim, slide
@@ -55,11 +56,20 @@ def _read_windows(input: Tensor, rank: int, kernel_size: object, stride: object,
     return sizes, tuple(outputs), *settings
 
 
+def _maxima(input: Tensor, tables: list[spans.Table]) -> tuple[Tensor, ...]:
+    """With their positions. The kernel takes no narrow dtype."""
+    if input.dtype in (tt.float32, tt.float64, tt.int64):
+        return tuple(spans.maxima(input, tables))
+    channels = input.shape[: -len(tables)]
+    both = in_slabs(lambda slab: spans.maxima(slab, tables), input.flatten(0, len(channels) - 1))
+    return tuple(each.view(channels + each.shape[1:]) for each in both)
+
+
 def _max_pool(input: Tensor, rank: int, indices: bool, *settings: Any) -> Any:
     _check_input(input, rank, (tt.uint8, tt.int8, tt.int16, tt.int32, tt.int64))
     sizes, outputs, kernel, stride, padding, dilation = _read_windows(input, rank, *settings)
     if indices or prod(kernel) > _MOST_STAGED_TAPS or (input.itemsize > 2 and not input.is_floating_point()):
-        both = spans.maxima(input, list(map(spans.windows, sizes, outputs, kernel, stride, padding, dilation)))
+        both = _maxima(input, list(map(spans.windows, sizes, outputs, kernel, stride, padding, dilation)))
         return both if indices else both[0]
     batch = input if input.is_floating_point() else input.float()
     batch = batch if batch.ndim == rank + 2 else batch.unsqueeze(0)
@@ -121,7 +131,7 @@ def _adaptive_maximum(input: Tensor, rank: int, output_size: object, indices: bo
     outputs = _adaptive_sizes(input, rank, output_size)
     if outputs == (1,) * rank and not indices:
         return input.amax(tuple(range(-rank, 0)), keepdim=True)
-    both = spans.maxima(input, list(map(spans.shares, input.shape[-rank:], outputs)))
+    both = _maxima(input, list(map(spans.shares, input.shape[-rank:], outputs)))
     return both if indices else both[0]
 
 
