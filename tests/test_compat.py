@@ -1,10 +1,15 @@
 """`compat.install` changes the whole process, so each test has one of its own."""
 
 import hashlib
+import os
+import py_compile
+import subprocess
+import sys
 import textwrap
+import zipapp
 
 import pytest
-from support import output_of, posix_only, python
+from support import PACKAGE, output_of, posix_only, python
 
 import tinytensor as tt
 
@@ -45,16 +50,57 @@ def test_what_is_absent_can_be_named_and_asked_about_but_not_used():
         import torch.distributed.tensor as sharded
         from torch.optim.lr_scheduler import LambdaLR
         class Schedule(LambdaLR): ...
-        @torch.func.grad
-        def slope(x: sharded.DTensor | None): ...
-        for use in (Schedule, lambda: slope(1), lambda: torch.optim.Adam([]), lambda: torch.autocast("cpu"),
-                    lambda: torch.jit.trace(torch.nn.ReLU(), ()), lambda: torch.ops.other.kernel(1),
-                    lambda: torch.nn.modules.module.register_module_forward_hook(slope)):
+        def slope(x: sharded.DTensor | None, later: torch.futures.Future[int]): ...
+        torch.library.define("other::kernel", "(int x) -> int")
+        for use in (Schedule, lambda: torch.func.grad(slope), lambda: torch.optim.Adam([]),
+                    lambda: torch.autocast("cpu"), lambda: torch.jit.trace(torch.nn.ReLU(), ()),
+                    lambda: torch.ops.other.kernel(1), lambda: torch.ops.aten.add.Tensor(1, 2),
+                    lambda: torch.cuda.is_anything(), lambda: torch.cuda.has_half or 1, lambda: torch.qint8 or 1,
+                    lambda: torch.backends.cudnn.benchmark_limit > 1, lambda: 1 in torch.cuda.default_generators,
+                    lambda: int(torch._inductor.config.compile_threads), lambda: not torch.qint8.is_signed):
             with pytest.raises(NotImplementedError, match=r"torch\\.[\\w.]+ is not available"):
                 use()
+        assert Schedule and not hasattr(Schedule, "anything")
         print(torch.cuda.is_available(), torch.distributed.is_initialized(), torch.jit.is_tracing(),
               torch.cuda.device_count(), isinstance(torch.ones(1), sharded.DTensor))
     """) == "False False False 0 False"
+
+
+def test_an_absent_dtype_is_refused():
+    under_compat("""
+        x = torch.ones(1)
+        for dtype in torch.qint8, torch.complex32, torch.uint4:
+            for use in (x.to, x.view, x.type, torch.finfo, torch.iinfo, torch.nn.ReLU().to, torch.set_default_dtype,
+                        lambda dtype: torch.scalar_tensor(1, dtype=dtype), lambda dtype: x.sum(dtype=dtype),
+                        lambda dtype: torch.tensor([1], dtype=dtype), lambda dtype: torch.randn(1, dtype=dtype),
+                        lambda dtype: torch.nn.Linear(1, 1, dtype=dtype), lambda dtype: x.softmax(0, dtype)):
+                with pytest.raises((TypeError, NotImplementedError)):
+                    use(dtype)
+    """)
+
+
+def test_what_would_change_a_result_unseen_is_refused():
+    under_compat("""
+        own = torch.library.custom_op("mine::same", lambda x: x, mutates_args=())
+        for use in (lambda: torch.compile(torch.relu, backend=lambda graph, inputs: abs),
+                    lambda: torch.library.Library("aten", "IMPL").impl("relu", abs, "CPU"),
+                    lambda: torch.library.register_kernel(torch.ops.aten.relu.default, "cpu", abs),
+                    lambda: torch.library.Library("_", "IMPL").fallback(abs, "CPU"),
+                    lambda: torch.library.impl("mine::same", "Autograd", abs)):
+            with pytest.raises(NotImplementedError, match="is not available"):
+                use()
+        torch.library.Library("aten", "IMPL").impl("relu", abs, "CUDA")
+    """)
+
+
+def test_a_compiled_module_and_the_version_can_be_saved():
+    assert under_compat("""
+        import io, pickle
+        torch.save([torch.compile(torch.nn.PReLU()), torch.__version__], file := io.BytesIO())
+        model, version = torch.load(io.BytesIO(file.getvalue()), weights_only=False)
+        assert b"compat._" not in file.getvalue()
+        print(*model.state_dict(), version, pickle.loads(b"ctinytensor.compat._running\\nVersion\\n.")("2.10") > "2.9")
+    """) == "_orig_mod.weight 2.13.0+cpu True"
 
 
 def test_what_only_prepares_runs_as_written():
@@ -98,3 +144,37 @@ def test_a_script_and_its_workers_get_it(method, tmp_path):
     """))
     finished = python("-m", "tinytensor", tmp_path / "script.py", "-m", method)
     assert (finished.stderr, finished.stdout) == ("", "-m ('tinytensor', 0.4963)\n")
+
+
+def test_threads_of_a_worker_can_import_it_at_once():
+    folder = os.pathsep.join([str(PACKAGE / "compat" / "_path"), str(PACKAGE.parent)])
+    assert output_of("""
+        import sys, time
+        from concurrent.futures import ThreadPoolExecutor
+        def use(name):
+            while name and "tinytensor" not in sys.modules:  # until the first thread is in the middle of it
+                time.sleep(0.001)
+            return __import__(name or "torch").ones(1).item()
+        with ThreadPoolExecutor(4) as pool:
+            print(*pool.map(use, ["torch", "torch.nn", "torch.utils.data", None]))
+    """, PYTHONPATH=folder) == "1.0 1.0 1.0 1.0"
+
+
+@pytest.mark.parametrize("program", [["app/__main__.py"], ["app"], ["app.zip"], ["app.pyc"], ["-m", "app"]])
+def test_the_launcher_runs_a_program_as_python_does(program, tmp_path):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app/__main__.py").write_text(textwrap.dedent("""
+        import atexit, pickle, sys
+        class Net: ...
+        atexit.register(lambda: print(pickle.dumps(Net), sys.argv))
+        print(__name__, __file__, __package__, [each for each in sys.path if not each.endswith("_path")][:2])
+        sys.exit(3)
+    """))
+    zipapp.create_archive(tmp_path / "app", tmp_path / "app.zip")
+    py_compile.compile(tmp_path / "app/__main__.py", tmp_path / "app.pyc")
+    plain, launched = (
+        subprocess.run([sys.executable, *launcher, *program, "--", "-h"], cwd=tmp_path, capture_output=True,
+                       env=os.environ | {"PYTHONPATH": str(PACKAGE.parent)})
+        for launcher in ([], ["-m", "tinytensor"])
+    )
+    assert (launched.returncode, launched.stderr, launched.stdout) == (3, b"", plain.stdout)

@@ -115,35 +115,35 @@ __all__ = [
     "hypot", "i0", "igamma", "igammac", "iinfo", "imag", "index_add", "index_copy", "index_fill", "index_put",
     "index_put_", "index_reduce", "index_select", "inf", "inference_mode", "initial_seed", "inner", "instance_norm",
     "int", "int16", "int32", "int64", "int8", "inverse", "is_autocast_enabled", "is_complex", "is_conj",
-    "is_floating_point", "is_grad_enabled", "is_inference", "is_inference_mode_enabled", "is_neg", "is_nonzero",
-    "is_same_size", "is_signed", "is_storage", "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan", "isneginf",
-    "isposinf", "isreal", "istft", "kaiser_window", "kron", "kthvalue", "layer_norm", "layout", "lcm", "ldexp", "le",
-    "lerp", "less", "less_equal", "lgamma", "linalg", "linspace", "load", "log", "log10", "log1p", "log2",
-    "log_softmax", "logaddexp", "logaddexp2", "logcumsumexp", "logdet", "logical_and", "logical_not", "logical_or",
-    "logical_xor", "logit", "logspace", "logsumexp", "long", "lt", "lu_unpack", "manual_seed", "masked_fill",
-    "masked_scatter", "masked_select", "matmul", "matrix_exp", "matrix_power", "max", "max_pool1d",
-    "max_pool1d_with_indices", "max_pool2d", "max_pool3d", "maximum", "mean", "median", "memory_format", "memory_stats",
-    "meshgrid", "min", "minimum", "mm", "mode", "moveaxis", "movedim", "msort", "mul", "multinomial", "multiply", "mv",
-    "mvlgamma", "nan", "nan_to_num", "nanmean", "nanmedian", "nanquantile", "nansum", "narrow", "narrow_copy", "ne",
-    "neg", "negative", "newaxis", "nextafter", "nn", "no_grad", "nonzero", "nonzero_static", "norm", "normal",
-    "not_equal", "numel", "ones", "ones_like", "outer", "pack", "pad_stack", "pairwise_distance", "pdist", "permute",
-    "pi", "pinverse", "pixel_shuffle", "pixel_unshuffle", "poisson", "polar", "polygamma", "positive", "pow", "prelu",
-    "preserve_format", "prod", "promote_types", "put", "quantile", "rad2deg", "rand", "rand_like", "randint",
-    "randint_like", "randn", "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "relu_", "remainder",
-    "renorm", "repeat_interleave", "reshape", "resize_as_", "resolve_conj", "resolve_neg", "result_type",
-    "return_types", "rms_norm", "roll", "rot90", "round", "row_stack", "rrelu", "rrelu_", "rsqrt", "rsub", "save",
-    "scalar_tensor", "scatter", "scatter_add", "scatter_reduce", "searchsorted", "seed", "select", "select_scatter",
-    "selu", "selu_", "serialization", "set_cache_limit", "set_default_device", "set_default_dtype",
-    "set_float32_matmul_precision", "set_flush_denormal", "set_grad_enabled", "set_num_interop_threads",
-    "set_num_threads", "set_printoptions", "set_rng_state", "sgn", "short", "sigmoid", "sign", "signal", "signbit",
-    "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax", "sort", "special", "split", "split_with_sizes",
-    "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft", "strided", "sub", "subtract", "sum", "svd",
-    "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tensordot",
-    "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose", "trapezoid", "trapz", "tril",
-    "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind",
-    "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unravel_index", "unsqueeze",
-    "use_deterministic_algorithms", "utils", "vander", "var", "var_mean", "vdot", "view_as_complex", "view_as_real",
-    "vsplit", "vstack", "where", "xlogy", "zero_", "zeros", "zeros_like"
+    "is_deterministic_algorithms_warn_only_enabled", "is_floating_point", "is_grad_enabled", "is_inference",
+    "is_inference_mode_enabled", "is_neg", "is_nonzero", "is_same_size", "is_signed", "is_storage", "is_tensor",
+    "isclose", "isfinite", "isin", "isinf", "isnan", "isneginf", "isposinf", "isreal", "istft", "kaiser_window", "kron",
+    "kthvalue", "layer_norm", "layout", "lcm", "ldexp", "le", "lerp", "less", "less_equal", "lgamma", "linalg",
+    "linspace", "load", "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logaddexp2", "logcumsumexp",
+    "logdet", "logical_and", "logical_not", "logical_or", "logical_xor", "logit", "logspace", "logsumexp", "long", "lt",
+    "lu_unpack", "manual_seed", "masked_fill", "masked_scatter", "masked_select", "matmul", "matrix_exp",
+    "matrix_power", "max", "max_pool1d", "max_pool1d_with_indices", "max_pool2d", "max_pool3d", "maximum", "mean",
+    "median", "memory_format", "memory_stats", "meshgrid", "min", "minimum", "mm", "mode", "moveaxis", "movedim",
+    "msort", "mul", "multinomial", "multiply", "mv", "mvlgamma", "nan", "nan_to_num", "nanmean", "nanmedian",
+    "nanquantile", "nansum", "narrow", "narrow_copy", "ne", "neg", "negative", "newaxis", "nextafter", "nn", "no_grad",
+    "nonzero", "nonzero_static", "norm", "normal", "not_equal", "numel", "ones", "ones_like", "outer", "pack",
+    "pad_stack", "pairwise_distance", "pdist", "permute", "pi", "pinverse", "pixel_shuffle", "pixel_unshuffle",
+    "poisson", "polar", "polygamma", "positive", "pow", "prelu", "preserve_format", "prod", "promote_types", "put",
+    "quantile", "rad2deg", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like", "randperm", "ravel",
+    "real", "reciprocal", "relu", "relu_", "remainder", "renorm", "repeat_interleave", "reshape", "resize_as_",
+    "resolve_conj", "resolve_neg", "result_type", "return_types", "rms_norm", "roll", "rot90", "round", "row_stack",
+    "rrelu", "rrelu_", "rsqrt", "rsub", "save", "scalar_tensor", "scatter", "scatter_add", "scatter_reduce",
+    "searchsorted", "seed", "select", "select_scatter", "selu", "selu_", "serialization", "set_cache_limit",
+    "set_default_device", "set_default_dtype", "set_float32_matmul_precision", "set_flush_denormal", "set_grad_enabled",
+    "set_num_interop_threads", "set_num_threads", "set_printoptions", "set_rng_state", "sgn", "short", "sigmoid",
+    "sign", "signal", "signbit", "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax", "sort", "special",
+    "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft", "strided", "sub",
+    "subtract", "sum", "svd", "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh", "tensor",
+    "tensor_split", "tensordot", "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose",
+    "trapezoid", "trapz", "tril", "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32",
+    "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unravel_index",
+    "unsqueeze", "use_deterministic_algorithms", "utils", "vander", "var", "var_mean", "vdot", "view_as_complex",
+    "view_as_real", "vsplit", "vstack", "where", "xlogy", "zero_", "zeros", "zeros_like"
 ]
 
 bfloat16: dtype
@@ -432,10 +432,9 @@ def arctanh(input: ArrayLike, *, out: Out = None) -> Tensor:
     tensor([0.5493,    inf])
     """
 
-def are_deterministic_algorithms_enabled() -> Any:
-    """What `use_deterministic_algorithms` was last given.
+def are_deterministic_algorithms_enabled() -> builtins.bool:
+    """The `mode` that `use_deterministic_algorithms` was last given.
 
-    >>> tt.use_deterministic_algorithms(False)
     >>> tt.are_deterministic_algorithms_enabled()
     False
     """
@@ -1646,16 +1645,15 @@ def get_device(input: ArrayLike) -> Any:
     -1
     """
 
-def get_float32_matmul_precision() -> Any:
+def get_float32_matmul_precision() -> str:
     """What `set_float32_matmul_precision` was last given.
 
-    >>> tt.set_float32_matmul_precision('highest')
     >>> tt.get_float32_matmul_precision()
     'highest'
     """
 
-def get_num_interop_threads() -> Any:
-    """Always the same, as operations never run in the background.
+def get_num_interop_threads() -> builtins.int:
+    """What `set_num_interop_threads` was last given.
 
     >>> tt.get_num_interop_threads()
     1
@@ -1943,8 +1941,8 @@ def inverse(input: ArrayLike, *, out: Out = None) -> Tensor:
             [ 0.,  1.]])
     """
 
-def is_autocast_enabled(device_type: str = "cpu") -> Any:
-    """Always the same, as operations keep their operands' precision.
+def is_autocast_enabled(device_type: str = "cpu") -> builtins.bool:
+    """Always False: operations keep their operands' precision.
 
     >>> tt.is_autocast_enabled()
     False
@@ -1964,6 +1962,13 @@ def is_conj(input: ArrayLike) -> Any:
     False
     """
 
+def is_deterministic_algorithms_warn_only_enabled() -> builtins.bool:
+    """The `warn_only` that `use_deterministic_algorithms` was last given.
+
+    >>> tt.is_deterministic_algorithms_warn_only_enabled()
+    False
+    """
+
 def is_floating_point(input: ArrayLike) -> builtins.bool:
     """Whether the dtype is a real floating-point one.
 
@@ -1971,11 +1976,11 @@ def is_floating_point(input: ArrayLike) -> builtins.bool:
     (True, False)
     """
 
-def is_grad_enabled() -> Any:
-    """Always the same, as there is no autograd.
+def is_grad_enabled() -> builtins.bool:
+    """True, unless `no_grad` or its like says otherwise on this thread. No tensor tracks gradients either way.
 
     >>> tt.is_grad_enabled()
-    False
+    True
     """
 
 def is_inference(input: ArrayLike) -> Any:
@@ -1985,11 +1990,11 @@ def is_inference(input: ArrayLike) -> Any:
     True
     """
 
-def is_inference_mode_enabled() -> Any:
-    """Always the same, as there is no autograd.
+def is_inference_mode_enabled() -> builtins.bool:
+    """Whether this thread is inside `inference_mode`.
 
     >>> tt.is_inference_mode_enabled()
-    True
+    False
     """
 
 def is_neg(input: ArrayLike) -> Any:
@@ -3473,12 +3478,10 @@ def set_default_dtype(d: DType, /) -> None:
     >>> tt.set_default_dtype(tt.float32)
     """
 
-def set_float32_matmul_precision(mode: Any, /, *, warn_only: builtins.bool = False) -> None:
+def set_float32_matmul_precision(precision: str) -> None:
     """Only remembered: products never use less than the dtype's precision.
 
-    >>> tt.set_float32_matmul_precision('highest')
-    >>> tt.get_float32_matmul_precision()
-    'highest'
+    >>> tt.set_float32_matmul_precision("highest")
     """
 
 def set_flush_denormal(mode: builtins.bool, /) -> builtins.bool:
@@ -3489,7 +3492,7 @@ def set_flush_denormal(mode: builtins.bool, /) -> builtins.bool:
     """
 
 def set_num_interop_threads(num: builtins.int, /) -> None:
-    """Has no effect: operations never run in the background.
+    """Only remembered: operations never run in the background.
 
     >>> tt.set_num_interop_threads(1)
     """
@@ -4113,7 +4116,7 @@ def unsqueeze(input: ArrayLike, dim: Int | None = None, *, axis: Int | None = No
     tinytensor.Size([2, 3, 1])
     """
 
-def use_deterministic_algorithms(mode: Any, /, *, warn_only: builtins.bool = False) -> None:
+def use_deterministic_algorithms(mode: builtins.bool, *, warn_only: builtins.bool = False) -> None:
     """Only remembered: every algorithm is deterministic.
 
     >>> tt.use_deterministic_algorithms(False)

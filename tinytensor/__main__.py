@@ -1,11 +1,26 @@
 """Run a script, or with -m a module, in which `import torch` gives tinytensor."""
 
 import argparse as _argparse
+import builtins as _builtins
 import os as _os
+import pkgutil as _pkgutil
 import runpy as _runpy
 import sys as _sys
+from importlib import machinery as _machinery
+from types import ModuleType as _ModuleType
 
 from tinytensor import compat as _compat
+
+
+def _run_file(path: str, main: _ModuleType) -> None:
+    kind = _machinery.SourcelessFileLoader if path.endswith(".pyc") else _machinery.SourceFileLoader
+    loader = kind("__main__", path)
+    vars(main).update(__file__=path, __cached__=None, __loader__=loader)
+    if isinstance(loader, _machinery.SourceFileLoader):
+        code = compile(loader.get_data(path), path, "exec")  # `get_code` would leave a .pyc behind
+    else:
+        code = loader.get_code("__main__")
+    exec(code, vars(main))
 
 
 def _main() -> None:
@@ -13,16 +28,27 @@ def _main() -> None:
     parser.add_argument("-m", action="store_true", help="the name is a module's")
     parser.add_argument("program", nargs=_argparse.PARSER, help="its name, and then its arguments")
     options = parser.parse_args()
-    name, _sys.argv[:] = options.program[0], options.program
+    name = options.program[0]
     if not options.m and not _os.path.exists(name):
         parser.error(f"there is no file {name!r}")
+    is_file = not options.m and _pkgutil.get_importer(name) is None  # and not a folder or an archive
+
+    # The arguments, the path and `__main__` become what Python itself would make them. `runpy.run_path` and
+    # `run_module` put the old `__main__` back as the program's last line ends, before its threads and exit handlers do.
+    _sys.argv[:] = options.program
     if not options.m and not _sys.flags.safe_path:
-        _sys.path[0] = _os.path.dirname(_os.path.realpath(name))  # as Python itself would set it
+        del _sys.path[0]
+        if is_file:
+            _sys.path.insert(0, _os.path.dirname(_os.path.realpath(name)))
+    if not options.m and not is_file:
+        _sys.path.insert(0, _os.path.abspath(name))
+    main = _sys.modules["__main__"] = _ModuleType("__main__")
+    vars(main)["__builtins__"] = _builtins
     _compat.install()
-    if options.m:
-        _runpy.run_module(name, run_name="__main__", alter_sys=True)
+    if is_file:
+        _run_file(_os.path.abspath(name), main)
     else:
-        _runpy.run_path(name, run_name="__main__")
+        _runpy._run_module_as_main(name if options.m else "__main__", options.m)  # type: ignore[attr-defined]
 
 
 if __name__ == "__main__":

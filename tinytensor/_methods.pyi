@@ -616,7 +616,9 @@ class Methods:
         tensor([0.5493,    inf])
         """
 
-    def backward(self, *args: Any) -> Any:
+    def backward(
+        self, gradient: Any = None, retain_graph: Any = None, create_graph: Any = False, inputs: Any = None,
+    ) -> Any:
         """Raises: there is no autograd.
 
         >>> tt.ones(1).backward()
@@ -1077,7 +1079,7 @@ class Methods:
         tensor([0, 0, 1])
         """
 
-    def cuda(self, *args: Any) -> Any:
+    def cuda(self, device: Any = None, non_blocking: Any = False, memory_format: Any = None) -> Any:
         """Raises: there is no GPU support.
 
         >>> tt.ones(1).cuda()
@@ -3382,7 +3384,7 @@ class Methods:
         tensor([0.5000,    inf])
         """
 
-    def register_hook(self, *args: Any) -> Any:
+    def register_hook(self, hook: Any = None) -> Any:
         """Raises: there is no autograd.
 
         >>> tt.ones(1).register_hook()
@@ -3523,7 +3525,7 @@ class Methods:
         tensor([1.-2.j])
         """
 
-    def retain_grad(self, *args: Any) -> Any:
+    def retain_grad(self) -> Any:
         """Raises: there is no autograd.
 
         >>> tt.ones(1).retain_grad()
@@ -3704,7 +3706,7 @@ class Methods:
         tensor([0.6000+0.8000j, 0.0000+0.0000j])
         """
 
-    def share_memory_(self, *args: Any) -> Any:
+    def share_memory_(self) -> Any:
         """Raises: there is no shared storage.
 
         >>> tt.ones(1).share_memory_()
@@ -4211,7 +4213,9 @@ class Methods:
         tensor([1.])
         """
 
-    def to_sparse(self, *args: Any) -> Any:
+    def to_sparse(
+        self, sparse_dim: Any = None, *, layout: Any = None, blocksize: Any = None, dense_dim: Any = None,
+    ) -> Any:
         """Raises: there is no sparse layout.
 
         >>> tt.ones(1).to_sparse()

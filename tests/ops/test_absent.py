@@ -7,11 +7,18 @@ import pytest
 import tinytensor as tt
 
 
-def test_no_mode_turns_gradients_on():
+def test_no_mode_makes_a_tensor_track_gradients():
     with tt.enable_grad(), tt.set_grad_enabled(True):
         x = tt.ones(1) * 2
-        assert not tt.is_grad_enabled() and tt.is_inference_mode_enabled()
+        assert tt.is_grad_enabled() and not tt.is_inference_mode_enabled()
     assert tt.is_inference(x) and x.is_inference() and not x.requires_grad
+
+
+def test_a_mode_ends_with_its_block_even_on_an_error():
+    with pytest.raises(KeyError), tt.inference_mode():
+        assert not tt.is_grad_enabled() and tt.is_inference_mode_enabled()
+        raise KeyError
+    assert tt.is_grad_enabled() and not tt.is_inference_mode_enabled()
 
 
 @pytest.mark.parametrize(("request_", "lacking"), [
@@ -23,9 +30,25 @@ def test_a_request_names_what_is_lacking(request_, lacking):
         request_(tt.ones(1))
 
 
-def test_a_setting_without_effect_says_so():
-    tt.set_num_interop_threads(4)
-    assert tt.get_num_interop_threads() == 1
+def test_a_request_with_pytorchs_keywords_names_it_too():
+    with pytest.raises(RuntimeError, match="autograd"):
+        tt.ones(1).backward(retain_graph=True)
+    with pytest.raises(RuntimeError, match="GPU"):
+        tt.ones(1).cuda(non_blocking=True)
+
+
+def test_a_setting_without_effect_reads_back():
+    try:
+        tt.set_num_interop_threads(4)
+        tt.use_deterministic_algorithms(mode=True, warn_only=True)
+        assert tt.get_num_interop_threads() == 4
+        assert tt.are_deterministic_algorithms_enabled() and tt.is_deterministic_algorithms_warn_only_enabled()
+    finally:
+        tt.set_num_interop_threads(1)
+        tt.use_deterministic_algorithms(False)
+
+
+def test_a_setting_that_cannot_be_made_says_so():
     assert tt.set_flush_denormal(True) is False
     assert (tt.tensor(1e-38) / 64).item() > 0
 

@@ -43,9 +43,10 @@ INDEX = {
     },
     "tinytensor": {
         "absent": "are_deterministic_algorithms_enabled get_default_device get_device get_float32_matmul_precision "
-                  "get_num_interop_threads is_autocast_enabled is_conj is_grad_enabled is_inference "
-                  "is_inference_mode_enabled is_neg set_default_device set_float32_matmul_precision "
-                  "set_flush_denormal set_num_interop_threads use_deterministic_algorithms",
+                  "get_num_interop_threads is_autocast_enabled is_conj is_deterministic_algorithms_warn_only_enabled "
+                  "is_grad_enabled is_inference is_inference_mode_enabled is_neg set_default_device "
+                  "set_float32_matmul_precision set_flush_denormal set_num_interop_threads "
+                  "use_deterministic_algorithms",
         "creation.derived": "fill scalar_tensor",
         "creation.logspace": "logspace",
         "indexing.derived": "as_strided_scatter diagonal_scatter index_reduce nonzero_static put select_scatter "

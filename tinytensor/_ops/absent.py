@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._core.device import check_device, default_device
+from tinytensor._core.grad_mode import this_thread
 from tinytensor._engine.declaring import decorators
 
 TYPE_CHECKING = False
@@ -32,39 +33,105 @@ _answer_for_tensors(method, "is_shared", False, "tensors go to other processes a
 _answer_for_tensors(method, "sparse_dim", 0, "every tensor is dense")
 
 
-def _answer(name: str, answer: object, why: str) -> None:
-    def question(device_type: str = "cpu") -> Any:
-        return answer
+@function()
+def is_grad_enabled() -> bool:
+    """True, unless `no_grad` or its like says otherwise on this thread. No tensor tracks gradients either way.
 
-    def plain_question() -> Any:
-        return answer
-
-    doc = f"Always the same, as {why}.\n\n>>> tt.{name}()\n{answer!r}\n"
-    function(name=name, doc=doc)(question if "autocast" in name else plain_question)
-
-
-_answer("is_grad_enabled", False, "there is no autograd")
-_answer("is_inference_mode_enabled", True, "there is no autograd")
-_answer("is_autocast_enabled", False, "operations keep their operands' precision")
-_answer("get_num_interop_threads", 1, "operations never run in the background")
+    >>> tt.is_grad_enabled()
+    True
+    """
+    return this_thread.grad
 
 
-def _refuse(name: str, lacking: str) -> None:
-    message = f"tinytensor has no {lacking}"
+@function()
+def is_inference_mode_enabled() -> bool:
+    """Whether this thread is inside `inference_mode`.
 
-    def request(self: Tensor, *args: Any) -> Any:
-        raise RuntimeError(message)
-
-    doc = (f"Raises: there is no {lacking}.\n\n>>> tt.ones(1).{name}()\nTraceback (most recent call last):\n"
-           f"RuntimeError: {name}: {message}\n")
-    method(name=name, doc=doc)(request)
+    >>> tt.is_inference_mode_enabled()
+    False
+    """
+    return this_thread.inference
 
 
-for _name in ("backward", "register_hook", "retain_grad"):
-    _refuse(_name, "autograd")
-_refuse("cuda", "GPU support")
-_refuse("to_sparse", "sparse layout")
-_refuse("share_memory_", "shared storage")
+@function()
+def is_autocast_enabled(device_type: str = "cpu") -> bool:
+    """Always False: operations keep their operands' precision.
+
+    >>> tt.is_autocast_enabled()
+    False
+    """
+    tt.device(device_type)
+    return False
+
+
+@method()
+def backward(
+    self: Tensor, gradient: Any = None, retain_graph: Any = None, create_graph: Any = False, inputs: Any = None,
+) -> Any:
+    """Raises: there is no autograd.
+
+    >>> tt.ones(1).backward()
+    Traceback (most recent call last):
+    RuntimeError: backward: tinytensor has no autograd
+    """
+    raise RuntimeError("tinytensor has no autograd")
+
+
+@method()
+def register_hook(self: Tensor, hook: Any = None) -> Any:
+    """Raises: there is no autograd.
+
+    >>> tt.ones(1).register_hook()
+    Traceback (most recent call last):
+    RuntimeError: register_hook: tinytensor has no autograd
+    """
+    raise RuntimeError("tinytensor has no autograd")
+
+
+@method()
+def retain_grad(self: Tensor) -> Any:
+    """Raises: there is no autograd.
+
+    >>> tt.ones(1).retain_grad()
+    Traceback (most recent call last):
+    RuntimeError: retain_grad: tinytensor has no autograd
+    """
+    raise RuntimeError("tinytensor has no autograd")
+
+
+@method()
+def cuda(self: Tensor, device: Any = None, non_blocking: Any = False, memory_format: Any = None) -> Any:
+    """Raises: there is no GPU support.
+
+    >>> tt.ones(1).cuda()
+    Traceback (most recent call last):
+    RuntimeError: cuda: tinytensor has no GPU support
+    """
+    raise RuntimeError("tinytensor has no GPU support")
+
+
+@method()
+def to_sparse(
+    self: Tensor, sparse_dim: Any = None, *, layout: Any = None, blocksize: Any = None, dense_dim: Any = None,
+) -> Any:
+    """Raises: there is no sparse layout.
+
+    >>> tt.ones(1).to_sparse()
+    Traceback (most recent call last):
+    RuntimeError: to_sparse: tinytensor has no sparse layout
+    """
+    raise RuntimeError("tinytensor has no sparse layout")
+
+
+@method()
+def share_memory_(self: Tensor) -> Any:
+    """Raises: there is no shared storage.
+
+    >>> tt.ones(1).share_memory_()
+    Traceback (most recent call last):
+    RuntimeError: share_memory_: tinytensor has no shared storage
+    """
+    raise RuntimeError("tinytensor has no shared storage")
 
 
 @method(borrows=True)
@@ -119,38 +186,87 @@ def set_default_device(device: Device | None) -> None:
     check_device(device)
 
 
-def _remember(setter: str, getter: str, choices: tuple[object, ...], why: str) -> None:
-    """The first choice is the default."""
-    chosen = choices[0]
+class _Remembered:
+    """Settings that cannot change a result."""
 
-    def choose(mode: Any, /, *, warn_only: bool = False) -> None:
-        nonlocal chosen
-        if mode not in choices:
-            raise RuntimeError(f"expected one of {choices}; got {mode!r}")
-        chosen = mode
-
-    def recall() -> Any:
-        return chosen
-
-    example = f">>> tt.{setter}({chosen!r})\n>>> tt.{getter}()\n{chosen!r}\n"
-    function(name=setter, doc=f"Only remembered: {why}.\n\n{example}")(choose)
-    function(name=getter, doc=f"What `{setter}` was last given.\n\n{example}")(recall)
+    deterministic = False
+    warn_only = False
+    matmul_precision = "highest"
+    interop_threads = 1
 
 
-_remember("use_deterministic_algorithms", "are_deterministic_algorithms_enabled", (False, True),
-          "every algorithm is deterministic")
-_remember("set_float32_matmul_precision", "get_float32_matmul_precision", ("highest", "high", "medium"),
-          "products never use less than the dtype's precision")
+@function()
+def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
+    """Only remembered: every algorithm is deterministic.
+
+    >>> tt.use_deterministic_algorithms(False)
+    >>> tt.are_deterministic_algorithms_enabled()
+    False
+    """
+    _Remembered.deterministic = mode
+    _Remembered.warn_only = warn_only
+
+
+@function()
+def are_deterministic_algorithms_enabled() -> bool:
+    """The `mode` that `use_deterministic_algorithms` was last given.
+
+    >>> tt.are_deterministic_algorithms_enabled()
+    False
+    """
+    return _Remembered.deterministic
+
+
+@function()
+def is_deterministic_algorithms_warn_only_enabled() -> bool:
+    """The `warn_only` that `use_deterministic_algorithms` was last given.
+
+    >>> tt.is_deterministic_algorithms_warn_only_enabled()
+    False
+    """
+    return _Remembered.warn_only
+
+
+@function()
+def set_float32_matmul_precision(precision: str) -> None:
+    """Only remembered: products never use less than the dtype's precision.
+
+    >>> tt.set_float32_matmul_precision("highest")
+    """
+    if precision not in ("highest", "high", "medium"):
+        raise RuntimeError(f"expected 'highest', 'high' or 'medium', got {precision!r}")
+    _Remembered.matmul_precision = precision
+
+
+@function()
+def get_float32_matmul_precision() -> str:
+    """What `set_float32_matmul_precision` was last given.
+
+    >>> tt.get_float32_matmul_precision()
+    'highest'
+    """
+    return _Remembered.matmul_precision
 
 
 @function()
 def set_num_interop_threads(num: int, /) -> None:
-    """Has no effect: operations never run in the background.
+    """Only remembered: operations never run in the background.
 
     >>> tt.set_num_interop_threads(1)
     """
     if num < 1:
         raise RuntimeError(f"expected a positive int, got {num}")
+    _Remembered.interop_threads = num
+
+
+@function()
+def get_num_interop_threads() -> int:
+    """What `set_num_interop_threads` was last given.
+
+    >>> tt.get_num_interop_threads()
+    1
+    """
+    return _Remembered.interop_threads
 
 
 @function()

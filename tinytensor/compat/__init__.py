@@ -2,15 +2,19 @@
 
 import os as _os
 import sys as _sys
+from threading import Lock as _Lock
 
 from tinytensor._core import device as _device
+from tinytensor._core.forks import fork_guard as _fork_guard
 from tinytensor._ops.random.generator import _use_mersenne
+from tinytensor.compat._compiling import OptimizedModule as _OptimizedModule  # noqa: F401 (pickles name it)
 from tinytensor.compat._importer import Importer as _Importer
 
 __all__ = ["install"]
 
 # It holds the package's metadata, and a `torch.py` that calls `install`. A spawned process inherits `sys.path`.
 _STAND_IN = _os.path.join(_os.path.dirname(__file__), "_path")
+_installing = _Lock()
 
 
 def install() -> None:
@@ -18,12 +22,15 @@ def install() -> None:
 
     It raises RuntimeError if PyTorch itself has been imported. A second call does nothing.
     """
-    if _Importer in _sys.meta_path:
-        return
-    present = _sys.modules.get("torch")
-    if present is not None and _os.path.dirname(getattr(present, "__file__", None) or "") != _STAND_IN:
-        raise RuntimeError("install: torch is imported already; call install() before anything that imports it")
-    _sys.meta_path.insert(0, _Importer)
-    _sys.path.insert(0, _STAND_IN)
-    _device.package = "torch"
-    _use_mersenne()
+    with _fork_guard, _installing:
+        if _Importer in _sys.meta_path:
+            return
+        present = _sys.modules.get("torch")
+        if present is not None and _os.path.dirname(getattr(present, "__file__", None) or "") != _STAND_IN:
+            raise RuntimeError("install: torch is imported already; call install() before anything that imports it")
+        _device.package = "torch"
+        _use_mersenne()
+        _sys.path.insert(0, _STAND_IN)
+        _sys.meta_path.insert(0, _Importer)
+        if present is not None:
+            _Importer.adopt(present)

@@ -2,62 +2,52 @@
 
 from __future__ import annotations
 
-import re
 from abc import ABCMeta
-from collections.abc import Callable
-from functools import cache, wraps
-from inspect import isfunction
 from typing import Any, NoReturn
 
-from tinytensor.compat import _table as table
 
-_QUESTION = re.compile(r"_?(is|has|can)_\w+|\w+_(enabled|available|supported|initialized|active)")
-
-
-def is_absent(name: str) -> bool:
-    """Whether it is in the table of such names, or under one that is."""
-    return any(name.rsplit(".", depth)[0] in table.ABSENT for depth in range(name.count(".")))
-
-
-def _refuse(name: str) -> NoReturn:
+def refuse(name: str) -> NoReturn:
     raise NotImplementedError(f"{name} is not available: here torch is tinytensor, which does inference on the CPU")
 
 
 class _Absent(ABCMeta):
-    """The class of a stand-in. That is false, has further stand-ins as attributes, and can be subclassed."""
+    """The class of a stand-in, which can be named in annotations and `isinstance`, and subclassed. Any use raises."""
 
     _absent_name: str
-    _find: Callable[[str], Any]
 
     def __getattr__(cls, name: str) -> Any:
-        if name.startswith("__") or "_absent_name" not in vars(cls):
+        if name.startswith("__") or _is_subclass(cls):
             raise AttributeError(f"{cls.__name__} has no attribute {name!r}")
-        return cls._find(f"{cls._absent_name}.{name}")
-
-    def __call__(cls, *args: Any, **keywords: Any) -> Any:
-        """A function may be decorated. Then it is the call of that which fails."""
-        if len(args) != 1 or not isfunction(args[0]) or cls.__name__.endswith("_hook"):
-            _refuse(cls._absent_name)
-        return wraps(args[0])(lambda *args, **keywords: _refuse(cls._absent_name))
+        return stand_in(f"{cls._absent_name}.{name}")
 
     def __getitem__(cls, parameters: object) -> _Absent:
+        """A generic class in an annotation."""
         return cls
 
-    def __iter__(cls) -> NoReturn:
-        _refuse(cls._absent_name)
+    def _refuse(cls, *args: Any, **keywords: Any) -> NoReturn:
+        refuse(cls._absent_name)
+
+    __call__ = __iter__ = __enter__ = __exit__ = __int__ = __float__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
 
     def __bool__(cls) -> bool:
-        return "_absent_name" not in vars(cls)
+        if _is_subclass(cls):
+            return True
+        refuse(cls._absent_name)
 
     def __repr__(cls) -> str:
-        return vars(cls).get("_absent_name") or super().__repr__()
+        return super().__repr__() if _is_subclass(cls) else cls._absent_name
 
 
-@cache
-def stand_in(name: str, find: Callable[[str], Any]) -> Any:
-    module, _, last = name.rpartition(".")
-    if _QUESTION.fullmatch(last):
-        return table.answer(False)
-    bases = (RuntimeError,) if last.endswith(("Error", "Exception")) else (Warning,) if last.endswith("Warning") else ()
-    members = {"__module__": module, "_absent_name": name, "_find": staticmethod(find)}
-    return (type if bases else _Absent)(last, bases, members)
+def _is_subclass(cls: _Absent) -> bool:
+    """Whether it is a library's own class."""
+    return "_absent_name" not in vars(cls)
+
+
+_STAND_INS: dict[str, _Absent] = {}
+
+
+def stand_in(name: str) -> Any:
+    if name not in _STAND_INS:
+        module, _, last = name.rpartition(".")
+        _STAND_INS.setdefault(name, _Absent(last, (), {"__module__": module, "_absent_name": name}))
+    return _STAND_INS[name]

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import os
 import re
 import shutil
 import tempfile
+import zipfile
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlparse as urlparse
+from urllib.parse import urlparse
 
 import tinytensor as tt
 from tinytensor._core.forks import fork_guard
@@ -24,7 +26,7 @@ def _get_torch_home() -> str:
 
 
 def get_dir() -> str:
-    return _chosen_dir or os.path.join(_get_torch_home(), "hub")
+    return os.path.join(_get_torch_home(), "hub") if _chosen_dir is None else _chosen_dir
 
 
 def set_dir(d: str) -> None:
@@ -35,9 +37,11 @@ def set_dir(d: str) -> None:
 def download_url_to_file(url: str, dst: str | Path, hash_prefix: str | None = None, progress: bool = True) -> None:
     """The file appears only once it is whole."""
     with fork_guard:
-        from urllib.request import urlopen
+        from urllib.request import Request, urlopen
+    dst = os.path.expanduser(dst)
+    request = Request(url, headers={"User-Agent": "torch.hub"})  # some hosts turn urllib's own away
     with tempfile.TemporaryDirectory(dir=Path(dst).parent) as folder:
-        with urlopen(url) as response, open(partial := Path(folder, "partial"), "w+b") as file:
+        with urlopen(request) as response, open(partial := Path(folder, "partial"), "w+b") as file:
             shutil.copyfileobj(response, file)
             if getattr(response, "length", None):
                 raise RuntimeError(f"{url} ended {response.length} bytes too soon")
@@ -49,14 +53,23 @@ def download_url_to_file(url: str, dst: str | Path, hash_prefix: str | None = No
 
 def load_state_dict_from_url(
     url: str, model_dir: str | None = None, map_location: Any = None, progress: bool = True, check_hash: bool = False,
-    file_name: str | None = None, weights_only: bool = True,
+    file_name: str | None = None, weights_only: bool | None = None,
 ) -> Any:
-    path = Path(model_dir or Path(get_dir(), "checkpoints"), file_name or Path(urlparse(url).path).name)
+    """`weights_only` has the default of `load`. PyTorch's is False, which lets a downloaded file run code."""
+    folder = Path(get_dir(), "checkpoints") if model_dir is None else Path(model_dir).expanduser()
+    path = folder / (file_name or Path(urlparse(url).path).name)
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         found = HASH_REGEX.search(path.name) if check_hash else None
         download_url_to_file(url, path, found[1] if found else None)
-    return tt.load(path, map_location, weights_only=weights_only)
+    return tt.load(_unzipped(path), map_location, weights_only=weights_only)
 
 
-load_url = load_state_dict_from_url
+def _unzipped(path: Path) -> Path | io.BytesIO:
+    """Older weights were published as the one member of an archive. An `.npz` of one array is not such."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+            if len(names) == 1 and not names[0].endswith(("/", ".npy")):
+                return io.BytesIO(archive.read(names[0]))
+    return path

@@ -1,4 +1,4 @@
-"""The modules under `torch`. Each looks a name up in the table, then in tinytensor, and then among what is absent."""
+"""The modules under `torch`. Each looks a name up in NAMES, then in tinytensor, and then among what is absent."""
 
 from __future__ import annotations
 
@@ -9,37 +9,49 @@ from typing import Any
 
 from tinytensor.compat import _patching as patching
 from tinytensor.compat import _table as table
-from tinytensor.compat._absent import is_absent, stand_in
+from tinytensor.compat._absent import stand_in
+from tinytensor.compat._library import Namespace
+from tinytensor.compat._names import NAMES
 
-_PARENTS = {name.rsplit(".", depth)[0] for name in table.NAMES for depth in range(1, name.count(".") + 1)}
+
+def _parents(name: str) -> list[str]:
+    return [name.rsplit(".", depth)[0] for depth in range(1, name.count(".") + 1)]
 
 
-def _sources(name: str) -> list[str]:
+_LISTED = {*table.SOURCES, *table.ABSENT_MODULES}
+_MODULES = _LISTED | {parent for name in (*NAMES, *_LISTED) for parent in _parents(name)}
+_FILES = {f"{package}.{file}": sources for package, (sources, files) in table.FILES.items() for file in files}
+
+
+def _sources(name: str) -> list[ModuleType]:
     """Our modules whose names this one has."""
-    return table.SOURCES.get(name) or table.SOURCES.get(name.rpartition(".")[0] + ".*", [])
+    return [import_module(source) for source in table.SOURCES.get(name) or _FILES.get(name, [])]
 
 
-def _is_module(name: str) -> bool:
-    return name in _PARENTS or name in table.SOURCES or name in table.ABSENT_MODULES
+def _is_under_absent_module(name: str) -> bool:
+    return not table.ABSENT_MODULES.isdisjoint(_parents(name))
 
 
 def _find(name: str) -> Any:
     parent, _, last = name.rpartition(".")
-    if name in table.NAMES:
-        return table.NAMES[name]
+    if name in NAMES:
+        return NAMES[name]
     if name == "torch.torch":
         return import_module("torch")
-    if _is_module(name) and name not in table.ALSO_FUNCTIONS:
+    if name in _MODULES and name not in table.ALSO_FUNCTIONS:
         return import_module(name)
     if parent.startswith("torch.nn.modules.") and (holders := patching.holders(parent, last)):
         return getattr(holders[0], last)  # another file may have the name too, with a patch of its own
-    for source in _sources(parent):
-        if hasattr(module := import_module(source), last) and not isinstance(getattr(module, last), ModuleType):
+    for module in _sources(parent):
+        if hasattr(module, last) and not isinstance(getattr(module, last), ModuleType):
             return getattr(module, last)
-    if last in table.FILES.get(parent, "").split():
+    if name in _FILES:
         return import_module(name)
-    if is_absent(name) and not last.startswith("__"):
-        return stand_in(name, _find)
+    if not last.startswith("__"):
+        if parent == "torch.ops":
+            return Namespace(last)
+        if last in table.ABSENT.get(parent, ()) or _is_under_absent_module(name):
+            return stand_in(name)
     raise AttributeError(f"module {parent!r} has no attribute {last!r}; here it is tinytensor")
 
 
@@ -47,8 +59,7 @@ class _Module(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
             return [each for each in dir(self) if not each.startswith("_")]
-        vars(self)[name] = found = _find(f"{self.__name__}.{name}")
-        return found
+        return vars(self).setdefault(name, _find(f"{self.__name__}.{name}"))
 
     def __setattr__(self, name: str, value: Any) -> None:
         """The import of a submodule must not hide the function of the same name."""
@@ -61,18 +72,15 @@ class _Module(ModuleType):
         patching.unpatch(self.__name__, name)
 
     def __dir__(self) -> list[str]:
-        ours = [name for source in _sources(self.__name__) for name in getattr(import_module(source), "__all__", ())]
-        listed = [name.rpartition(".")[2] for name in table.NAMES if name.rpartition(".")[0] == self.__name__]
+        ours = [name for module in _sources(self.__name__) for name in getattr(module, "__all__", ())]
+        listed = [name.rpartition(".")[2] for name in NAMES if name.rpartition(".")[0] == self.__name__]
         return sorted({*vars(self), *ours, *listed})
 
 
 class Importer:
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        parent, _, last = name.rpartition(".")
-        if name.partition(".")[0] == "torch" and (
-            _is_module(name) or is_absent(name) or last in table.FILES.get(parent, "").split()
-        ):
+        if name in _MODULES or name in _FILES or (name not in NAMES and _is_under_absent_module(name)):
             return ModuleSpec(name, Importer, origin="tinytensor", is_package=True)  # type: ignore[arg-type]
         return None
 
@@ -85,3 +93,12 @@ class Importer:
         module.__file__ = __file__
         if module.__name__ == "torch":
             patching.import_patchable()
+
+    @staticmethod
+    def adopt(module: Any) -> None:
+        """Turn `_path/torch.py` into `torch`. It keeps its spec, which tells other threads to wait for the import."""
+        spec = module.__spec__
+        spec.loader, spec.origin, spec.submodule_search_locations = Importer, "tinytensor", []
+        module.__class__ = _Module
+        vars(module).update(__doc__=None, __loader__=Importer, __package__="torch", __path__=[])
+        vars(module).pop("__getattr__", None)

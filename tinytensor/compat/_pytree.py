@@ -2,83 +2,187 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import islice
+from types import UnionType
 from typing import Any, NamedTuple, TypeAlias
 
-Context: TypeAlias = Any
-PyTree: TypeAlias = Any
+import tinytensor as tt
+
 IsLeaf: TypeAlias = Callable[[Any], bool] | None
+Flatten: TypeAlias = Callable[[Any], tuple[Iterable[Any], Any]]
+Unflatten: TypeAlias = Callable[[Iterable[Any], Any], Any]
+
+_DICTS = dict, OrderedDict, defaultdict
 
 
 class NodeDef(NamedTuple):
-    type: type
-    flatten_fn: Callable[[Any], tuple[Iterable[Any], Context]]
-    unflatten_fn: Callable[[Iterable[Any], Context], Any]
+    type: Any
+    flatten_fn: Flatten
+    unflatten_fn: Unflatten
+    flatten_with_keys_fn: Flatten | None
 
 
-class TreeSpec(NamedTuple):
-    node: NodeDef | None
-    context: Context
-    children_specs: list[TreeSpec]
-    num_leaves: int
-
-
-class MappingKey(NamedTuple):
+@dataclass(frozen=True)
+class MappingKey:
     key: Any
 
+    def __str__(self) -> str:
+        return f"[{self.key!r}]"
 
-SUPPORTED_NODES: dict[type, NodeDef] = {}
-_NAMED_TUPLE = NodeDef(tuple, lambda tree: (tree, type(tree)), lambda items, cls: cls(*items))
-
-
-def register_pytree_node(cls: type, flatten_fn: Any, unflatten_fn: Any, **for_export: Any) -> None:
-    SUPPORTED_NODES[cls] = NodeDef(cls, flatten_fn, unflatten_fn)
+    def get(self, mapping: Any) -> Any:
+        return mapping[self.key]
 
 
-def _dict_flatten(tree: dict[Any, Any]) -> tuple[list[Any], Context]:
-    return [*tree.values()], [*tree]
+SUPPORTED_NODES: dict[Any, NodeDef] = {}
 
 
-def _dict_unflatten(values: Iterable[Any], context: Context) -> dict[Any, Any]:
+def _register_pytree_node(
+    cls: Any, flatten_fn: Flatten, unflatten_fn: Unflatten, to_str_fn: Any = None, maybe_from_str_fn: Any = None, *,
+    serialized_type_name: str | None = None, to_dumpable_context: Any = None, from_dumpable_context: Any = None,
+    flatten_with_keys_fn: Flatten | None = None,
+) -> None:
+    """The further arguments are for writing a tree's structure as text, which is absent."""
+    SUPPORTED_NODES[cls] = NodeDef(cls, flatten_fn, unflatten_fn, flatten_with_keys_fn)
+
+
+def register_pytree_node(
+    cls: Any, flatten_fn: Flatten, unflatten_fn: Unflatten, *, serialized_type_name: str | None = None,
+    to_dumpable_context: Any = None, from_dumpable_context: Any = None, flatten_with_keys_fn: Flatten | None = None,
+) -> None:
+    if cls in SUPPORTED_NODES:
+        raise ValueError(f"register_pytree_node: {cls} is registered already")
+    _register_pytree_node(cls, flatten_fn, unflatten_fn, flatten_with_keys_fn=flatten_with_keys_fn)
+
+
+def _dict_flatten(d: dict[Any, Any]) -> tuple[list[Any], Any]:
+    return list(d.values()), list(d)
+
+
+def _dict_unflatten(values: Iterable[Any], context: Any) -> dict[Any, Any]:
     return dict(zip(context, values, strict=True))
 
 
-_register_pytree_node = register_pytree_node
-register_pytree_node(tuple, lambda tree: (tree, None), lambda items, _: tuple(items))
-register_pytree_node(list, lambda tree: (tree, None), lambda items, _: list(items))
+register_pytree_node(tuple, lambda node: (node, None), lambda items, _: tuple(items))
+register_pytree_node(tt.Size, lambda node: (node, None), lambda items, _: tuple(items))
+register_pytree_node(list, lambda node: (node, None), lambda items, _: list(items))
+register_pytree_node(namedtuple, lambda node: (node, type(node)), lambda items, cls: cls(*items))
+register_pytree_node(deque, lambda node: (node, node.maxlen), deque)
 register_pytree_node(dict, _dict_flatten, _dict_unflatten)
 register_pytree_node(OrderedDict, _dict_flatten, lambda values, keys: OrderedDict(_dict_unflatten(values, keys)))
+register_pytree_node(defaultdict, lambda node: (node.values(), [node.default_factory, list(node)]),
+                     lambda values, context: defaultdict(context[0], _dict_unflatten(values, context[1])))
 
 
-def tree_flatten(tree: PyTree, is_leaf: IsLeaf = None) -> tuple[list[Any], TreeSpec]:
-    node = _NAMED_TUPLE if isinstance(tree, tuple) and hasattr(tree, "_fields") else SUPPORTED_NODES.get(type(tree))
-    if node is None or (is_leaf and is_leaf(tree)):
-        return [tree], TreeSpec(None, None, [], 1)
-    children, context = node.flatten_fn(tree)
+def _kind(node: object) -> Any:
+    """The key in SUPPORTED_NODES, which all named tuples share."""
+    if isinstance(node, tuple) and hasattr(node, "_fields") and hasattr(node, "_make"):
+        return namedtuple
+    kind: Any = type(node)
+    if kind not in SUPPORTED_NODES and kind.__module__ == "tinytensor.return_types":  # each is made on first use
+        _register_pytree_node(kind, lambda result: (result, None), lambda items, _: kind(items))
+    return kind
+
+
+class TreeSpec:
+    """A tree without its leaves. The `type` of a leaf is None."""
+
+    def __init__(self, type: Any, context: Any, children_specs: list[TreeSpec]) -> None:
+        self.type, self.context, self.children_specs = type, context, children_specs
+        self.num_children = len(children_specs)
+        self.num_nodes: int = 1 + sum(child.num_nodes for child in children_specs)
+        self.num_leaves: int = 1 if type is None else sum(child.num_leaves for child in children_specs)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TreeSpec) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.type, *self.children_specs))
+
+    def __repr__(self) -> str:
+        return "*" if self.is_leaf() else f"TreeSpec({self.type.__name__}, {self.context}, {self.children_specs})"
+
+    def is_leaf(self) -> bool:
+        return self.type is None
+
+    def children(self) -> list[TreeSpec]:
+        return list(self.children_specs)
+
+    def child(self, index: int) -> TreeSpec:
+        return self.children_specs[index]
+
+    def unflatten(self, leaves: Iterable[Any]) -> Any:
+        leaves = list(leaves)
+        if len(leaves) != self.num_leaves:
+            raise ValueError(f"expected {self.num_leaves} leaves for {self}, got {len(leaves)}")
+        if self.is_leaf():
+            return leaves[0]
+        rest = iter(leaves)
+        children = [child.unflatten(islice(rest, child.num_leaves)) for child in self.children_specs]
+        return SUPPORTED_NODES[self.type].unflatten_fn(children, self.context)
+
+    def flatten_up_to(self, tree: Any) -> list[Any]:
+        """What `tree` has in the place of each leaf."""
+        if self.is_leaf():
+            return [tree]
+        pairs = zip(self.children_specs, self._matching_children(tree), strict=True)
+        return [part for spec, child in pairs for part in spec.flatten_up_to(child)]
+
+    def _matching_children(self, node: Any) -> list[Any]:
+        kind = _kind(node)
+        if kind in _DICTS and self.type in _DICTS:
+            keys = self.context[1] if self.type is defaultdict else self.context
+            if set(keys) != set(node):
+                raise ValueError(f"the trees differ: expected the keys {keys}, got {list(node)}")
+            return [node[key] for key in keys]
+        if kind is not self.type:
+            raise ValueError(f"the trees differ: expected a {self.type.__name__}, got a {kind.__name__}")
+        items, context = SUPPORTED_NODES[kind].flatten_fn(node)
+        children = list(items)
+        if len(children) != self.num_children:
+            raise ValueError(f"the trees differ: expected {self.num_children} items, got {len(children)}")
+        if kind is not deque and context != self.context:
+            raise ValueError(f"the trees differ: expected a {kind.__name__} of {self.context}, got one of {context}")
+        return children
+
+
+def tree_flatten(tree: Any, is_leaf: IsLeaf = None) -> tuple[list[Any], TreeSpec]:
+    kind = _kind(tree)
+    if (is_leaf is not None and is_leaf(tree)) or kind not in SUPPORTED_NODES:
+        return [tree], TreeSpec(None, None, [])
+    children, context = SUPPORTED_NODES[kind].flatten_fn(tree)
     parts = [tree_flatten(child, is_leaf) for child in children]
-    leaves = [leaf for some, _ in parts for leaf in some]
-    return leaves, TreeSpec(node, context, [spec for _, spec in parts], len(leaves))
+    return [leaf for leaves, _ in parts for leaf in leaves], TreeSpec(kind, context, [spec for _, spec in parts])
 
 
-def tree_unflatten(leaves: Iterable[Any], treespec: TreeSpec) -> PyTree:
-    rest = iter(leaves)
-    if treespec.node is None:
-        return next(rest)
-    children = [tree_unflatten([*islice(rest, spec.num_leaves)], spec) for spec in treespec.children_specs]
-    return treespec.node.unflatten_fn(children, treespec.context)
+def tree_unflatten(leaves: Iterable[Any], treespec: TreeSpec) -> Any:
+    if not isinstance(treespec, TreeSpec):
+        raise TypeError(f"tree_unflatten: treespec must be a TreeSpec, not {type(treespec).__name__}")
+    return treespec.unflatten(leaves)
 
 
-def tree_leaves(tree: PyTree, is_leaf: IsLeaf = None) -> list[Any]:
+def tree_leaves(tree: Any, is_leaf: IsLeaf = None) -> list[Any]:
     return tree_flatten(tree, is_leaf)[0]
 
 
-def tree_map(func: Callable[..., Any], tree: PyTree, *rests: PyTree, is_leaf: IsLeaf = None) -> PyTree:
+def tree_structure(tree: Any, is_leaf: IsLeaf = None) -> TreeSpec:
+    return tree_flatten(tree, is_leaf)[1]
+
+
+def tree_map(func: Callable[..., Any], tree: Any, *rests: Any, is_leaf: IsLeaf = None) -> Any:
     leaves, spec = tree_flatten(tree, is_leaf)
-    columns = [leaves, *(tree_leaves(other, is_leaf) for other in rests)]
-    return tree_unflatten([func(*row) for row in zip(*columns, strict=True)], spec)
+    others = [spec.flatten_up_to(other) for other in rests]
+    return spec.unflatten([func(*row) for row in zip(leaves, *others, strict=True)])
 
 
-def tree_map_only(kinds: Any, func: Callable[[Any], Any], tree: PyTree, is_leaf: IsLeaf = None) -> PyTree:
-    return tree_map(lambda leaf: func(leaf) if isinstance(leaf, kinds) else leaf, tree, is_leaf=is_leaf)
+def tree_map_only(type_or_types_or_pred: Any, /, func: Callable[[Any], Any], tree: Any, is_leaf: IsLeaf = None) -> Any:
+    def visit(leaf: Any) -> Any:
+        if isinstance(type_or_types_or_pred, (type, tuple, UnionType)):
+            chosen = isinstance(leaf, type_or_types_or_pred)
+        else:
+            chosen = type_or_types_or_pred(leaf)
+        return func(leaf) if chosen else leaf
+
+    return tree_map(visit, tree, is_leaf=is_leaf)

@@ -2,111 +2,80 @@
 
 from __future__ import annotations
 
-import re
+import inspect
 from collections.abc import Callable, Iterator
-from contextlib import ContextDecorator, contextmanager
+from contextlib import contextmanager, nullcontext
 from enum import Enum
-from typing import Any, Self
+from typing import Any
 
 import tinytensor as tt
+from tinytensor.compat._version import TorchVersion
 
-_FLOAT8 = {  # the largest value, the gap after 1, and the least normal value
-    "float8_e4m3fn": (448.0, 2.0**-3, 2.0**-6), "float8_e4m3fnuz": (240.0, 2.0**-3, 2.0**-7),
-    "float8_e5m2": (57344.0, 2.0**-2, 2.0**-14), "float8_e5m2fnuz": (57344.0, 2.0**-3, 2.0**-15),
-}
-
-
-class Version(str):
-    """It compares as a version does, with text, a tuple, or whatever prints as one."""
-
-    def _against(self, other: object) -> int:
-        ours, theirs = ([*map(int, re.findall(r"\d+", re.split(r"[a-z+]", str(each))[0])), 0, 0][:3]
-                        for each in (self, other))
-        return (ours > theirs) - (ours < theirs)
-
-    def __lt__(self, other: object) -> bool:
-        return self._against(other) < 0
-
-    def __le__(self, other: object) -> bool:
-        return self._against(other) <= 0
-
-    def __gt__(self, other: object) -> bool:
-        return self._against(other) > 0
-
-    def __ge__(self, other: object) -> bool:
-        return self._against(other) >= 0
-
-
-class finfo(tt.finfo):
-    """Libraries also ask for the limits of the 8-bit floats, which are absent."""
-
-    def __init__(self, type: Any = None) -> None:
-        if (name := str(type).removeprefix("torch.")) not in _FLOAT8:
-            super().__init__(type)
-            return
-        self.max, self.eps, self.tiny = _FLOAT8[name]
-        self.dtype, self.bits, self.min, self.smallest_normal, self.resolution = name, 8, -self.max, self.tiny, 1.0
-
-
-class Unchanged(ContextDecorator):
-    """A context or a decorator for something that cannot happen here, or that does not affect results."""
-
-    def __init__(self, *args: Any, **keywords: Any) -> None:
-        pass
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        pass
-
-
-class autocast(Unchanged):
-    """For a device that is not there it does nothing, as in PyTorch."""
-
-    def __init__(self, device_type: str, dtype: Any = None, enabled: bool = True, cache_enabled: Any = None) -> None:
-        if enabled and device_type == "cpu" and dtype in (None, tt.bfloat16, tt.float16):
-            raise NotImplementedError("torch.autocast is not available: cast the model with to(dtype) instead")
-
-
-class Registry(Unchanged):
-    """For PyTorch's dispatcher. Nothing that is registered here runs, and to call it through `torch.ops` raises."""
-
-    def _register(self, *args: Any, **keywords: Any) -> Self:
-        return self
-
-    define = impl = fallback = __or__ = _register
+Version = TorchVersion  # files hold this name
 
 
 class SDPBackend(Enum):
-    ERROR, MATH, FLASH_ATTENTION, EFFICIENT_ATTENTION, CUDNN_ATTENTION, OVERRIDEABLE = range(-1, 5)
+    ERROR = -1
+    MATH = 0
+    FLASH_ATTENTION = 1
+    EFFICIENT_ATTENTION = 2
+    CUDNN_ATTENTION = 3
+    OVERRIDEABLE = 4
 
 
 class FunctionCtx:
     needs_input_grad: tuple[bool, ...] = ()
-    saved_tensors: tuple[tt.Tensor, ...] = ()
+    dirty_tensors: tuple[tt.Tensor, ...] = ()
 
     def save_for_backward(self, *tensors: tt.Tensor) -> None:
-        self.saved_tensors = tensors
+        self.to_save = tensors
 
-    def _for_gradients_only(self, *args: object) -> None:
-        pass
+    def save_for_forward(self, *tensors: tt.Tensor) -> None:
+        self.saved_for_forward = tensors
 
-    mark_dirty = mark_non_differentiable = set_materialize_grads = save_for_forward = _for_gradients_only
+    def mark_dirty(self, *args: tt.Tensor) -> None:
+        self.dirty_tensors = args
+
+    def mark_non_differentiable(self, *args: tt.Tensor) -> None:
+        self.non_differentiable = args
+
+    def set_materialize_grads(self, value: bool) -> None:
+        self.materialize_grads = value
 
 
 class Function(FunctionCtx):
     """`apply` runs `forward`. Nothing ever calls `backward`."""
 
-    forward: Callable[..., Any]
+    @staticmethod
+    def forward(*args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError("a subclass of autograd.Function must define forward")
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Any) -> Any:
+        raise NotImplementedError("this subclass of autograd.Function does not define setup_context")
 
     @classmethod
-    def apply(cls, *args: Any, **keywords: Any) -> Any:
-        if hasattr(cls, "setup_context"):
-            return cls.forward(*args, **keywords)
+    def apply(cls, *args: Any, **kwargs: Any) -> Any:
+        takes_context = cls.setup_context is Function.setup_context
+        if not takes_context:
+            bound = inspect.signature(cls.forward).bind(*args, **kwargs)
+            bound.apply_defaults()
+            args, kwargs = bound.args, bound.kwargs
+        inputs = (*args, *kwargs.values())
         context = FunctionCtx()
-        context.needs_input_grad = (False,) * len(args)
-        return cls.forward(context, *args, **keywords)
+        context.needs_input_grad = tuple(isinstance(each, tt.Tensor) and each.requires_grad for each in inputs)
+        with tt.no_grad():
+            if takes_context:
+                output = cls.forward(context, *args, **kwargs)
+            else:
+                output = cls.forward(*args, **kwargs)
+                cls.setup_context(context, inputs, output)
+
+        # An input that is returned untouched comes back as a view, whose shape can change on its own.
+        untouched = {id(each) for each in inputs if isinstance(each, tt.Tensor)} - set(map(id, context.dirty_tensors))
+        if type(output) is tuple:
+            return tuple(each.detach() if id(each) in untouched else each for each in output)
+        return output.detach() if id(output) in untouched else output
 
 
 class _AnyTensor(type):
@@ -115,38 +84,40 @@ class _AnyTensor(type):
 
 
 class Variable(metaclass=_AnyTensor):
-    def __new__(cls, data: tt.Tensor, requires_grad: bool = False, volatile: bool = False) -> Any:
-        return data.detach().requires_grad_(requires_grad)
+    def __new__(cls, data: tt.Tensor | None = None, requires_grad: bool = False, volatile: bool = False) -> Any:
+        if not isinstance(data, tt.Tensor | None):
+            raise TypeError(f"Variable: data must be a Tensor, not {type(data).__name__}")
+        return (tt.empty(0) if data is None else data.detach()).requires_grad_(requires_grad)
+
+
+def noop_context_fn() -> tuple[nullcontext[None], nullcontext[None]]:
+    return nullcontext(), nullcontext()
 
 
 def checkpoint(
-    function: Callable[..., Any], *args: Any, use_reentrant: Any = None, context_fn: Any = None,
-    determinism_check: Any = None, debug: Any = None, early_stop: Any = None, preserve_rng_state: Any = None,
-    **keywords: Any,
+    function: Callable[..., Any], *args: Any, use_reentrant: bool | None = None,
+    context_fn: Callable[[], Any] = noop_context_fn, determinism_check: str = "default", debug: bool = False,
+    early_stop: bool = True, **kwargs: Any,
 ) -> Any:
-    return function(*args, **keywords)
-
-
-class CustomOp:
-    """A function that `torch.library.custom_op` was given. It runs as written."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-
-    def __call__(self, *args: Any, **keywords: Any) -> Any:
-        return self.function(*args, **keywords)
-
-    def register_fake(self, function: Any, /, **settings: Any) -> Any:
-        return function
-
-    register_autograd = register_fake
+    kwargs.pop("preserve_rng_state", None)
+    if use_reentrant is None or use_reentrant:
+        if kwargs or debug or context_fn is not noop_context_fn:
+            raise ValueError("checkpoint: context_fn, debug and keywords for the function need use_reentrant=False")
+        with tt.no_grad():
+            return function(*args)
+    forward_context, _ = context_fn()
+    with forward_context if tt.is_grad_enabled() else nullcontext():
+        return function(*args, **kwargs)
 
 
 @contextmanager
-def fork_rng(devices: object = None, enabled: bool = True, **settings: object) -> Iterator[None]:
+def fork_rng(
+    devices: object = None, enabled: bool = True, _caller: str = "fork_rng", _devices_kw: str = "devices",
+    device_type: str | None = None,
+) -> Iterator[None]:
     state = tt.get_rng_state()
     try:
         yield
     finally:
-        if enabled:
+        if enabled and device_type != "meta":
             tt.set_rng_state(state)

@@ -1,0 +1,131 @@
+"""What PyTorch says on a machine with only a CPU, when nothing is being traced, compiled or differentiated."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from inspect import isroutine
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import tinytensor as tt
+from tinytensor._kernels.simd.cpu import instruction_set
+
+
+def yes() -> bool:
+    return True
+
+
+def no() -> bool:
+    return False
+
+
+def zero() -> int:
+    return 0
+
+
+def one() -> int:
+    return 1
+
+
+def nothing() -> None:
+    return None
+
+
+def empty_list() -> list[Any]:
+    return []
+
+
+# Devices
+
+
+def is_bf16_supported(including_emulation: bool = True) -> bool:
+    return False
+
+
+def no_memory(device: object = None) -> int:
+    return 0
+
+
+def current_accelerator(check_available: bool = False) -> None:
+    return None
+
+
+def get_accelerator() -> tt.device:
+    return tt.device("cpu")
+
+
+def seed_no_device(seed: int) -> None:
+    int(seed)
+
+
+def synchronize(device: object = None) -> None:
+    """Every operation has ended when its call returns."""
+
+
+def get_cpu_capability() -> str:
+    return "DEFAULT" if instruction_set == "baseline" else instruction_set.upper()
+
+
+def get_device_module(device: tt.device | str | None = None) -> ModuleType:
+    kind = "cpu" if device is None else tt.device(device).type
+    if kind not in ("cpu", "cuda", "mps", "mtia", "xpu"):
+        raise RuntimeError(f"get_device_module: there is no module torch.{kind}")
+    return import_module(f"torch.{kind}")
+
+
+def is_compile_supported(device_type: str) -> bool:
+    return tt.device(device_type).type == "cpu"
+
+
+def log_api_usage_once(event: str, /) -> None:
+    """PyTorch's own builds log nothing either."""
+
+
+# Tensors
+
+
+def is_transformed(tensor: tt.Tensor, /) -> bool:
+    """Whether `vmap` or `grad` has wrapped it."""
+    return False
+
+
+def is_lazy(param: object) -> bool:
+    return False
+
+
+class UnpackedDualTensor(NamedTuple):
+    primal: tt.Tensor
+    tangent: None
+
+
+def unpack_dual(tensor: tt.Tensor, *, level: int | None = None) -> UnpackedDualTensor:
+    return UnpackedDualTensor(tensor, None)
+
+
+def has_torch_function_unary(value: object, /) -> bool:
+    return isroutine(getattr(type(value), "__torch_function__", None))
+
+
+def has_torch_function(values: Any, /) -> bool:
+    return any(map(has_torch_function_unary, values))
+
+
+def has_torch_function_variadic(*values: object) -> bool:
+    return has_torch_function(values)
+
+
+def is_tensor_like(inp: object) -> bool:
+    return isinstance(inp, tt.Tensor) or hasattr(inp, "__torch_function__")
+
+
+# Conditions on sizes, which are never symbolic
+
+
+def guard(a: bool) -> bool:
+    if not isinstance(a, bool):
+        raise AssertionError(f"expected a bool, got {type(a).__name__}")
+    return a
+
+
+def statically_known_true(x: bool) -> bool:
+    return guard(x)
