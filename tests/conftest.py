@@ -1,12 +1,21 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+import tinytensor as tt
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("file_checks", "spoiling", "support")
+
+
+@pytest.fixture(autouse=True)
+def default_grad_mode():
+    """A bare `set_grad_enabled(False)` would last into the next test."""
+    with tt.inference_mode(False):
+        yield
 
 
 @pytest.fixture(params=[1, 3], ids=["serial", "threaded"])

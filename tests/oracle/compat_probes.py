@@ -14,6 +14,7 @@ import zipfile
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from unittest import mock
 
 from tinytensor.compat import _names, _table, install
 
@@ -346,6 +347,12 @@ def program_property_under_unused():
     yield Model().is_causal
 
 
+def program_patched_collate():
+    collate = import_module("torch.utils.data._utils.collate")
+    with mock.patch.object(collate, "default_collate", sum):
+        yield list(torch.utils.data.DataLoader(range(4), 2)), torch.utils.data._utils.collate is collate
+
+
 def program_names_that_pytorch_lacks():
     yield hasattr(torch, "add_"), hasattr(torch.backends, "npu"), hasattr(torch.ops.nothing, "kernel")
 
@@ -413,7 +420,7 @@ def listed_names():
     """Those that only have to exist: modules and stand-ins."""
     files = [f"{package}.{file}" for package, (_, files) in _table.FILES.items() for file in files]
     absent = [f"{module}.{name}" for module, names in _table.ABSENT.items() for name in names]
-    return sorted({*_table.SOURCES, *_table.ABSENT_MODULES, *files, *absent})
+    return sorted({*_table.SOURCES, *_table.SAME, *_table.ABSENT_MODULES, *files, *absent})
 
 
 PROGRAMS = {name: program for name, program in list(globals().items()) if name.startswith("program_")}

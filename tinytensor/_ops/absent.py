@@ -211,6 +211,7 @@ def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None
 def are_deterministic_algorithms_enabled() -> bool:
     """The `mode` that `use_deterministic_algorithms` was last given.
 
+    >>> tt.use_deterministic_algorithms(False)
     >>> tt.are_deterministic_algorithms_enabled()
     False
     """
@@ -221,6 +222,7 @@ def are_deterministic_algorithms_enabled() -> bool:
 def is_deterministic_algorithms_warn_only_enabled() -> bool:
     """The `warn_only` that `use_deterministic_algorithms` was last given.
 
+    >>> tt.use_deterministic_algorithms(False, warn_only=False)
     >>> tt.is_deterministic_algorithms_warn_only_enabled()
     False
     """
@@ -242,6 +244,7 @@ def set_float32_matmul_precision(precision: str) -> None:
 def get_float32_matmul_precision() -> str:
     """What `set_float32_matmul_precision` was last given.
 
+    >>> tt.set_float32_matmul_precision("highest")
     >>> tt.get_float32_matmul_precision()
     'highest'
     """
@@ -263,6 +266,7 @@ def set_num_interop_threads(num: int, /) -> None:
 def get_num_interop_threads() -> int:
     """What `set_num_interop_threads` was last given.
 
+    >>> tt.set_num_interop_threads(1)
     >>> tt.get_num_interop_threads()
     1
     """

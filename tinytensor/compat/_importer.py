@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -18,7 +19,7 @@ def _parents(name: str) -> list[str]:
     return [name.rsplit(".", depth)[0] for depth in range(1, name.count(".") + 1)]
 
 
-_LISTED = {*table.SOURCES, *table.ABSENT_MODULES}
+_LISTED = {*table.SOURCES, *table.SAME, *table.ABSENT_MODULES}
 _MODULES = _LISTED | {parent for name in (*NAMES, *_LISTED) for parent in _parents(name)}
 _FILES = {f"{package}.{file}": sources for package, (sources, files) in table.FILES.items() for file in files}
 
@@ -93,6 +94,8 @@ class Importer:
         module.__file__ = __file__
         if module.__name__ == "torch":
             patching.import_patchable()
+        elif module.__name__ in table.SAME:
+            sys.modules[module.__name__] = import_module(table.SAME[module.__name__])
 
     @staticmethod
     def adopt(module: Any) -> None:

@@ -45,6 +45,8 @@ SOURCES = {
     "torch.utils.data": _DATA,
     "torch.utils.hooks": ["tinytensor.nn._layers.hooks"],
 }
+# These are the very modules, so that a patch of one reaches our code
+SAME = {"torch.utils.data._utils.collate": "tinytensor.utils._data.collating"}
 # As attributes of their package, these are functions
 ALSO_FUNCTIONS = {"torch.nn.utils.spectral_norm", "torch.nn.utils.weight_norm"}
 
@@ -63,7 +65,7 @@ FILES = {
     ]),
     "torch.nn.utils": (_NN_UTILS, ["convert_parameters", "fusion", "init"]),
     "torch.utils.data": (_DATA, ["_utils", "dataloader", "dataset", "distributed", "sampler"]),
-    "torch.utils.data._utils": (_DATA, ["collate", "worker"]),
+    "torch.utils.data._utils": (_DATA, ["worker"]),
 }
 
 # Everything under these is a stand-in, unless `_names.py` lists it
