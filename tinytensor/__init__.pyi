@@ -435,6 +435,7 @@ def arctanh(input: ArrayLike, *, out: Out = None) -> Tensor:
 def are_deterministic_algorithms_enabled() -> builtins.bool:
     """The `mode` that `use_deterministic_algorithms` was last given.
 
+    >>> tt.use_deterministic_algorithms(False)
     >>> tt.are_deterministic_algorithms_enabled()
     False
     """
@@ -1648,6 +1649,7 @@ def get_device(input: ArrayLike) -> Any:
 def get_float32_matmul_precision() -> str:
     """What `set_float32_matmul_precision` was last given.
 
+    >>> tt.set_float32_matmul_precision("highest")
     >>> tt.get_float32_matmul_precision()
     'highest'
     """
@@ -1655,6 +1657,7 @@ def get_float32_matmul_precision() -> str:
 def get_num_interop_threads() -> builtins.int:
     """What `set_num_interop_threads` was last given.
 
+    >>> tt.set_num_interop_threads(1)
     >>> tt.get_num_interop_threads()
     1
     """
@@ -1965,6 +1968,7 @@ def is_conj(input: ArrayLike) -> Any:
 def is_deterministic_algorithms_warn_only_enabled() -> builtins.bool:
     """The `warn_only` that `use_deterministic_algorithms` was last given.
 
+    >>> tt.use_deterministic_algorithms(False, warn_only=False)
     >>> tt.is_deterministic_algorithms_warn_only_enabled()
     False
     """

@@ -20,7 +20,7 @@ def _check_mode(name: str, mode: object) -> None:
 
 class _Mode:
     mode: bool
-    prev: bool
+    prev = True
 
     def __enter__(self) -> None:
         self.prev = this_thread.grad
@@ -34,6 +34,8 @@ class _Mode:
         return type(self)()
 
     def __call__(self, orig_func: Function) -> Function:
+        if not callable(orig_func):
+            raise TypeError(f"{type(self).__name__}: expected a function to decorate, got {type(orig_func).__name__}")
         with fork_guard:
             from functools import wraps
             from inspect import isgeneratorfunction
@@ -128,6 +130,7 @@ class inference_mode(_Mode):
 
     __module__ = "tinytensor"
     mode = True
+    _prev_inference = False
 
     def __new__(cls, mode: bool | Callable[..., Any] = True) -> Any:
         return cls()(mode) if callable(mode) else super().__new__(cls)

@@ -67,7 +67,7 @@ tt.arange(1, 9, 2, dtype=tt.int8); tt.linspace(0, 1j, 3); tt.linspace(0, 9, 3, d
 d = tt.TensorDeque(1, 4); d.extend(x); d.append(i); d.extend(x); d.popleft(2); d.__setstate__((x,)); tt.eye(2, 3)
 tt.save(x, "x.npy"); tt.save({"x": x}, "x.npz"); tt.load("x.npy"); tt.load("x.npz", "cpu", mmap=True)
 tt._rebuild_tensor(bytearray(24), "int32", (2, 3), (1, 2)); tt.no_grad().__call__(len); tt.device("cpu", 0)
-tt.set_grad_enabled(True).__init__(False); tt.UntypedStorage(8)[2:5]
+tt.set_grad_enabled(True).__init__(False); tt.set_grad_enabled(True).__call__(len); tt.UntypedStorage(8)[2:5]
 """
 # The layers and the like are plain Python, which reaches a kernel only through the operations.
 ON_OPERATIONS = "nn.", "distributions.", "utils.data."
