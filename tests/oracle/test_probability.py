@@ -187,6 +187,21 @@ def test_subclasses():
     assert results[0] == pytest.approx(results[1])
 
 
+def test_a_transform_of_vectors_may_give_only_its_event_dim():
+    class Flip(tt.distributions.Transform):
+        event_dim = 1
+
+        def _inverse(self, y):
+            return y.flip(-1)
+
+        def log_abs_det_jacobian(self, x, y):
+            return x.sum(-1) * 0
+
+    base, value = build(tt, "Normal(m, p)"), build(tt, "m")
+    flipped = tt.distributions.TransformedDistribution(base, Flip())
+    tt.testing.assert_close(flipped.log_prob(value), base.log_prob(value.flip(-1)).sum(-1))
+
+
 @pytest.mark.parametrize("text", [
     "ExpTransform() == ExpTransform(1)", "ExpTransform() == TanhTransform()", "(t := ExpTransform()).inv.inv is t",
     "AffineTransform(v, 2.0).inv == AffineTransform(v + 0, 2.0).inv", "AffineTransform(v, 2) == AffineTransform(p, 2)",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import log, prod
 from typing import Any
 
@@ -20,8 +21,6 @@ class Transform:
     """
 
     bijective = False
-    domain: Any = constraints.real
-    codomain: Any = constraints.real
     _cache_size = 0
     _cached_x_y: tuple[Any, Any] = None, None
 
@@ -30,6 +29,17 @@ class Transform:
             raise ValueError(f"{type(self).__name__}: cache_size must be 0 or 1; got {cache_size}")
         self._cache_size = cache_size
         super().__init__()
+
+    @cached_property
+    def domain(self) -> Any:
+        """The set of its inputs: by default all numbers, in as many dims as the class's `event_dim` says."""
+        event_dim: object = type(self).event_dim
+        return constraints.with_event_dim(constraints.real, event_dim if isinstance(event_dim, int) else 0)
+
+    @cached_property
+    def codomain(self) -> Any:
+        """The set of its outputs: by default all numbers, in as many dims as its inputs."""
+        return constraints.with_event_dim(constraints.real, self.domain.event_dim)
 
     @property
     def event_dim(self) -> Any:
@@ -272,6 +282,7 @@ class _Rising(Transform):
     """A fixed function of each number."""
 
     bijective, sign = True, 1
+    domain = constraints.real
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self))
