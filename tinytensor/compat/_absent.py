@@ -34,6 +34,14 @@ class _Absent(ABCMeta):
             return True
         refuse(cls._absent_name)
 
+    def __eq__(cls, other: object) -> bool:
+        """It may stand for a flag or a setting. Those of `torch` itself are dtypes, classes and functions."""
+        if isinstance(other, (str, int, float)) and not _is_subclass(cls) and cls.__module__ != "torch":
+            refuse(cls._absent_name)
+        return cls is other
+
+    __hash__ = type.__hash__
+
     def __repr__(cls) -> str:
         return super().__repr__() if _is_subclass(cls) else cls._absent_name
 
