@@ -65,8 +65,8 @@ class _Module(ModuleType):
     def __setattr__(self, name: str, value: Any) -> None:
         """The import of a submodule must not hide the function of the same name."""
         if not (isinstance(value, _Module) and value.__name__ in table.ALSO_FUNCTIONS):
-            super().__setattr__(name, value)
             patching.patch(self.__name__, name, value)
+            super().__setattr__(name, value)
 
     def __delattr__(self, name: str) -> None:
         super().__delattr__(name)
