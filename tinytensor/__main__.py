@@ -14,13 +14,10 @@ from tinytensor import compat as _compat
 
 def _run_file(path: str, main: _ModuleType) -> None:
     kind = _machinery.SourcelessFileLoader if path.endswith(".pyc") else _machinery.SourceFileLoader
-    loader = kind("__main__", path)
-    vars(main).update(__file__=path, __cached__=None, __loader__=loader)
-    if isinstance(loader, _machinery.SourceFileLoader):
-        code = compile(loader.get_data(path), path, "exec")  # `get_code` would leave a .pyc behind
-    else:
-        code = loader.get_code("__main__")
-    exec(code, vars(main))
+    vars(main).update(__file__=path, __cached__=None, __loader__=kind("__main__", path))
+    with open(path, "rb") as file:
+        code = _pkgutil.read_code(file) if path.endswith(".pyc") else compile(file.read(), path, "exec")
+    exec(code, vars(main))  # type: ignore[arg-type]
 
 
 def _main() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import typing
+from urllib.parse import urlparse
 
 import tinytensor as tt
 from tinytensor.compat import _aliases as aliases
@@ -263,7 +264,7 @@ NAMES: dict[str, typing.Any] = {
     "torch.hub.get_dir": hub.get_dir,
     "torch.hub.load_state_dict_from_url": hub.load_state_dict_from_url,
     "torch.hub.set_dir": hub.set_dir,
-    "torch.hub.urlparse": hub.urlparse,
+    "torch.hub.urlparse": urlparse,
     "torch.utils.model_zoo.load_url": hub.load_state_dict_from_url,
 
     # Trees

@@ -11,7 +11,9 @@ from typing import Any
 import tinytensor as tt
 from tinytensor.compat._version import TorchVersion
 
-Version = TorchVersion  # files hold this name
+# Pickles hold these names
+Version = TorchVersion
+finfo = tt.finfo
 
 
 class SDPBackend(Enum):
