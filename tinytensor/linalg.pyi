@@ -128,7 +128,8 @@ def lstsq(
     """`(solution, residuals, rank, singular_values)` for the shortest X that brings `input @ X` nearest to `b`.
 
     As in PyTorch, `driver` says which of the last three are left empty, and how `rcond` cuts the rank: "gelsd"
-    and "gelss" go by the singular values, and "gelsy", the default, by a pivoted QR. That cut needs SciPy.
+    and "gelss" go by the singular values, and "gelsy", the default, by a pivoted QR. That needs SciPy, if it cuts
+    more than rounding errors.
 
     >>> tt.linalg.lstsq(tt.tensor([[1.], [1.]]), tt.tensor([[1.], [2.]])).solution
     tensor([[1.5000]])

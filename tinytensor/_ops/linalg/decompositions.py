@@ -291,7 +291,8 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str |
     """`(solution, residuals, rank, singular_values)` for the shortest X that brings `input @ X` nearest to `b`.
 
     As in PyTorch, `driver` says which of the last three are left empty, and how `rcond` cuts the rank: "gelsd" and
-    "gelss" go by the singular values, and "gelsy", the default, by a pivoted QR. That cut needs SciPy.
+    "gelss" go by the singular values, and "gelsy", the default, by a pivoted QR. That needs SciPy, if it cuts more
+    than rounding errors.
 
     >>> tt.linalg.lstsq(tt.tensor([[1.], [1.]]), tt.tensor([[1.], [2.]])).solution
     tensor([[1.5000]])
@@ -304,8 +305,8 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str |
     columns = read_sides(matrix, sides)
     solution, residuals, rank, values = in_numpy(_least_squares, matrix, columns, rcond, driver)
     if driver == "gelsy" and rcond is not None and values.numel() and columns.numel():
-        # The QR's estimate of the condition is never above the true one, so the two agree unless this rank is cut.
-        if (rank < values.size(-1)).any():
+        noise = values[..., :1] * (tt.finfo(values.dtype).eps * max(matrix.shape[-2:]))
+        if (rank < (values > noise).sum(-1)).any():  # the two methods agree if no more than noise is cut
             solution, rank = _by_pivoted_qr(matrix, columns, rcond)
     solution = solution.squeeze(-1) if holds_vectors(matrix, sides) else solution
     return Lstsq((solution, residuals, rank, values if driver in ("gelsd", "gelss") else values.new_empty(0)))
