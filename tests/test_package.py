@@ -91,5 +91,5 @@ def test_the_pyinstaller_hook_lists_what_compiled_code_imports():
     hook = (SOURCE / "_pyinstaller" / "hook-tinytensor.py").read_text(encoding="utf-8")
     sources = "\n".join(re.sub(r'(?s)""".*?"""', "", path.read_text("utf-8")) for path in SOURCE.rglob("*.pyx"))
     imported = {"".join(names) for names in re.findall(r"^\s*(?:from (\S+) import|import (\S+))", sources, re.M)}
-    always_there = {"gc", "msvcrt", "os", "sys"}
+    always_there = {"_thread", "gc", "msvcrt", "os", "sys"}
     assert not {name for name in imported - always_there if "tinytensor" not in name and f'"{name}"' not in hook}

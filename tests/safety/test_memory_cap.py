@@ -71,6 +71,50 @@ def test_a_call_that_runs_out_of_memory_changes_nothing():
     assert len(failed.split(";")) > len(listed(READING, WRITING)) / 2
 
 
+DECOMPOSITIONS = [
+    "tt.linalg.inv(x)", "tt.linalg.svd(z)", "tt.linalg.svd(x[:, :40])", "z @ z", "tt.linalg.eigh(x)", "x.det()",
+    "tt.linalg.qr(x)", "tt.linalg.cholesky(x)", "tt.linalg.solve(x, x)", "tt.linalg.pinv(x)", "x.norm('nuc')",
+    "tt.linalg.eigvals(x)", "tt.linalg.matrix_norm(x, 2)", "tt.linalg.lu_factor(x)", "tt.linalg.matrix_exp(x / 300)",
+]
+RISING = """
+    x = tt.eye(300) + 1
+    z = x.to(tt.complex64)
+    for megabytes in range(2, 8000, {step}):
+        try:
+            with room_for(megabytes << 20):
+                {call}
+            break
+        except MemoryError:
+            pass
+    print(megabytes < 7000)
+"""
+
+
+@pytest.mark.parametrize("call", DECOMPOSITIONS)
+def test_openblas_does_not_end_the_process(call):
+    assert output_of(CAPPED + RISING.format(call=call, step=1), OPENBLAS_NUM_THREADS="2") == "True"
+
+
+@pytest.mark.parametrize("call", [
+    "x.numpy()", "x.__array__()", "tt.rand(1)", "tt.fft.fft(x, 37)", "tt.special.zeta(x[0], 2)",
+    "tt.testing.assert_close(x, x)", "x.__array_namespace__().asarray(1)",
+])
+def test_nor_does_loading_it(call):
+    assert output_of(CAPPED + RISING.format(call=call, step=4), OPENBLAS_NUM_THREADS="2") == "True"
+
+
+def test_nor_do_calls_from_several_threads():
+    assert output_of(CAPPED + """
+    from concurrent.futures import ThreadPoolExecutor
+
+    x = tt.eye(200) + 1
+    with ThreadPoolExecutor(4) as executor:
+        list(executor.map(lambda _: (__import__("time").sleep(0.1), x.numpy().copy()), range(4)))
+        with room_for(80 << 20):
+            print(len(list(executor.map(tt.linalg.inv, [x] * 40))))
+    """, OPENBLAS_NUM_THREADS="2") == "40"
+
+
 def test_the_cache_gives_way_before_a_call_fails():
     assert output_of(CAPPED + """
     tt.set_cache_limit(1 << 30)

@@ -12,11 +12,13 @@ from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
 from tinytensor._interop.foreign cimport can_share, share
 
 from tinytensor._core.forks import fork_guard
+from tinytensor._core.openblas import load_numpy
 
 
 cdef int load_numpy_table() except -1:
     global numpy_table
     if numpy_table == NULL:
+        load_numpy()
         with fork_guard:
             from tinytensor._interop.numpy import TABLE
         numpy_table = <const NumpyTable*>PyCapsule_GetPointer(TABLE, "tinytensor.numpy_table")
@@ -65,10 +67,8 @@ cdef object as_array(object value, bint may_copy=True):
 
 
 cdef object through_numpy(object value):
-    with fork_guard:
-        import numpy
     load_numpy_table()
-    return numpy.asanyarray(value)  # a masked array stays one
+    return load_numpy().asanyarray(value)  # a masked array stays one
 
 
 cdef object as_tensor_if_array(object value, bint any_kind):

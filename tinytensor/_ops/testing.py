@@ -5,6 +5,7 @@ from __future__ import annotations
 import tinytensor as tt
 from tinytensor._core.dtype import facts_of
 from tinytensor._core.forks import fork_guard
+from tinytensor._core.openblas import load_numpy
 from tinytensor._engine.declaring import function
 from tinytensor._interop.numpy_functions import in_numpy
 
@@ -48,9 +49,7 @@ def _leaves(actual: Any, expected: Any, place: str) -> Iterator[tuple[Any, Any, 
 
 
 def _as_tensors(actual: Any, expected: Any, allow_subclasses: bool) -> tuple[Tensor, Tensor]:
-    with fork_guard:
-        import numpy
-
+    numpy = load_numpy()
     both = actual, expected
     if all(isinstance(side, (int, float, complex, numpy.number, numpy.bool)) for side in both):
         numbers = (side.item() if isinstance(side, numpy.generic) else side for side in both)

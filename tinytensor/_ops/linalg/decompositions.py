@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from tinytensor._types import Flag, Tensor
 
+_SVD_COPIES = 14  # of the matrix, in memory while LAPACK finds its singular vectors
+
 
 def _check_choice(value: object, choices: tuple[str, ...], name: str) -> None:
     if value not in choices:
@@ -106,7 +108,13 @@ def cholesky(input: Tensor, *, upper: Flag = False) -> Tensor:
             [1., 3.]])
     """
     matrix = read_matrices(input, square=True)
-    return tt.as_tensor(in_numpy(_cholesky, matrix, upper))
+    return tt.as_tensor(in_numpy(_cholesky, matrix, upper, blas_copies=5))
+
+
+def _square_copies(matrix: Tensor) -> float:
+    """The memory for a square factor on the longer side, in copies of the matrix."""
+    shorter, longer = sorted(matrix.shape[-2:])
+    return 2 * longer / max(shorter, 1)
 
 
 @function(out="same dtype", namespace="linalg")
@@ -119,7 +127,8 @@ def qr(A: Tensor, mode: str = "reduced") -> Qr:
     """
     matrix = read_matrices(A, square=False)
     _check_choice(mode, ("reduced", "complete", "r"), "mode")
-    result = in_numpy(lambda np, a: np.linalg.qr(a, mode), matrix)
+    copies = 7 + _square_copies(matrix) if mode == "complete" else 7
+    result = in_numpy(lambda np, a: np.linalg.qr(a, mode), matrix, blas_copies=copies)
     return Qr((matrix.new_empty(0), result) if mode == "r" else result)
 
 
@@ -132,7 +141,8 @@ def svd(A: Tensor, full_matrices: Flag = True, *, driver: None = None) -> Svd:
     """
     matrix = read_matrices(A, square=False)
     _check_no_driver(driver)
-    results = in_numpy(lambda np, a: np.linalg.svd(finite(np, a), full_matrices), matrix)
+    copies = _SVD_COPIES + _square_copies(matrix) if full_matrices else _SVD_COPIES
+    results = in_numpy(lambda np, a: np.linalg.svd(finite(np, a), full_matrices), matrix, blas_copies=copies)
     return Svd(results)
 
 
@@ -145,7 +155,7 @@ def eigh(input: Tensor, UPLO: str = "L") -> Eigh:
     """
     matrix = read_matrices(input, square=True)
     _check_choice(UPLO, ("L", "U", "l", "u"), "UPLO")
-    return Eigh(in_numpy(lambda np, a: np.linalg.eigh(a, UPLO), matrix))
+    return Eigh(in_numpy(lambda np, a: np.linalg.eigh(a, UPLO), matrix, blas_copies=7))
 
 
 @function(namespace="linalg", out="same dtype")
@@ -161,7 +171,8 @@ def eigvalsh(input: Tensor, UPLO: str = "L") -> Tensor:
 
 
 def _iterated(name: str, matrix: Tensor, *options: object) -> Any:
-    return in_numpy(lambda np, a: getattr(np.linalg, name)(finite(np, a), *options), matrix)
+    copies = 12 if name == "eig" else 4
+    return in_numpy(lambda np, a: getattr(np.linalg, name)(finite(np, a), *options), matrix, blas_copies=copies)
 
 
 @function(namespace="linalg", out="same dtype")
@@ -202,7 +213,7 @@ def slogdet(A: Tensor) -> Slogdet:
     >>> tt.linalg.slogdet(-tt.eye(3)).sign
     tensor(-1.)
     """
-    return Slogdet(in_numpy(lambda np, a: np.linalg.slogdet(a), read_matrices(A, square=True)))
+    return Slogdet(in_numpy(lambda np, a: np.linalg.slogdet(a), read_matrices(A, square=True), blas_copies=3))
 
 
 @operation(aliases=["linalg.matrix_power"], out="same dtype")
@@ -247,7 +258,9 @@ def pinv(
     if rcond is not None and (atol is not None or rtol is not None):
         raise TypeError("rcond is another name for rtol, and goes with neither rtol nor atol")
     tolerances = 0 if atol is None else atol, rtol if rcond is None else rcond
-    result: Tensor = in_numpy(lambda *given: _pseudoinverse(*given)[0], matrix, *tolerances, hermitian)
+    result: Tensor = in_numpy(
+        lambda *given: _pseudoinverse(*given)[0], matrix, *tolerances, hermitian, blas_copies=_SVD_COPIES
+    )
     return result.to(matrix.dtype)
 
 
@@ -282,7 +295,8 @@ def _by_pivoted_qr(matrix: Tensor, sides: Tensor, rcond: float) -> tuple[Tensor,
             solutions[i], _, ranks[i], _ = linalg.lstsq(a[i], b[i], rcond, check_finite=False, lapack_driver="gelsy")
         return ()
 
-    in_scipy("linalg", solve_each, matrix.expand(*batch, -1, -1), sides.expand(*batch, -1, -1), solutions, ranks)
+    in_scipy("linalg", solve_each, matrix.expand(*batch, -1, -1), sides.expand(*batch, -1, -1), solutions, ranks,
+             blas_copies=3)
     return solutions, ranks[tuple(map(slice, matrix.shape[:-2]))].contiguous()
 
 
@@ -303,7 +317,9 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str |
     if not 0 <= matrix.ndim - sides.ndim <= 1:
         raise RuntimeError(f"b must have {matrix.ndim} dims, or one fewer; got {sides.ndim}")
     columns = read_sides(matrix, sides)
-    solution, residuals, rank, values = in_numpy(_least_squares, matrix, columns, rcond, driver)
+    solution, residuals, rank, values = in_numpy(
+        _least_squares, matrix, columns, rcond, driver, blas_copies=_SVD_COPIES
+    )
     if driver == "gelsy" and rcond is not None and values.numel() and columns.numel():
         noise = values[..., :1] * (tt.finfo(values.dtype).eps * max(matrix.shape[-2:]))
         if (rank < (values > noise).sum(-1)).any():  # the two methods agree if no more than noise is cut
@@ -372,7 +388,7 @@ def matrix_exp(input: Tensor) -> Tensor:
     halvings = (finite * 2.0**-60).abs().sum((-2, -1), True).log2().ceil().clamp(min=0)
     if halvings.any():  # where the tenth power overflows, SciPy gives NaN, or on aarch64 squares two billion times
         halvings = halvings.masked_fill(finite.matrix_power(10).abs().sum((-2, -1), True) < 1e300, 0)
-    result: Tensor = in_scipy("linalg", lambda linalg, a: linalg.expm(a), finite * (-halvings).exp2())
+    result: Tensor = in_scipy("linalg", lambda linalg, a: linalg.expm(a), finite * (-halvings).exp2(), blas_copies=10)
     while halvings.any():
         result, halvings = (result @ result).where(halvings > 0, result), (halvings - 1).clamp(min=0)
     return result.where(usable, wide.exp() if wide.size(-1) == 1 else tt.nan).to(input.dtype)

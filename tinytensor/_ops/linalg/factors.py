@@ -103,7 +103,7 @@ def lu_factor_ex(input: Tensor, *, pivot: Flag = True, check_errors: Flag = Fals
     pivots = faults.new_empty(*batch, min(rows, columns))
     if input.numel():
         in_scipy("linalg", _factor_each, input.reshape(-1, rows, columns), factors.view(-1, rows, columns),
-                 pivots.view(faults.numel(), -1), faults.view(-1))
+                 pivots.view(faults.numel(), -1), faults.view(-1), blas_copies=1)
     if check_errors and faults.any():
         raise RuntimeError("a pivot is zero, so the factors cannot solve a system; lu_factor_ex gives them even so")
     return LuFactorEx((factors, pivots.add_(1), faults))

@@ -82,7 +82,8 @@ def norm(
     if tensor.itemsize == 2 and ord not in ("nuc", 2, -2):
         result: Tensor = in_numpy(_matrix_norm, matrix.float(), ord).to(tensor.dtype)
     else:
-        result = in_numpy(_matrix_norm, read_matrices(matrix, square=False), ord)
+        copies = 4 if ord in ("nuc", 2, -2) else None
+        result = in_numpy(_matrix_norm, read_matrices(matrix, square=False), ord, blas_copies=copies)
     return result.unsqueeze(min(dims)).unsqueeze(max(dims)) if keepdim else result
 
 

@@ -167,7 +167,8 @@ cdef Tensor multiply_in_numpy(Tensor target, Tensor left, Tensor right):
     cdef Tensor written = target
     if left.rank > 2 and right.rank == 2:
         left, written = as_one_matrix(left, right.sizes[0]), as_one_matrix(target, right.sizes[1])
-    call_numpy(lambda np, *arrays: np.matmul(*arrays), with_dense_matrices(left), with_dense_matrices(right), written)
+    call_numpy(lambda np, *arrays: np.matmul(*arrays), with_dense_matrices(left), with_dense_matrices(right), written,
+               blas_copies=0)
     return target
 
 

@@ -36,13 +36,13 @@ cdef Tensor eliminate(Tensor matrices, Tensor sides, Tensor determinants):
 
 def determinants(Tensor matrices not None):
     if not is_tiny(matrices):
-        return in_numpy(lambda np, a: np.linalg.det(a), matrices)
+        return in_numpy(lambda np, a: np.linalg.det(a), matrices, blas_copies=3)
     return eliminate(matrices, None, new_empty(matrices.typenum, matrices.sizes[: matrices.rank - 2]))
 
 
 def inverses(Tensor matrices not None):
     if not is_tiny(matrices):
-        return in_numpy(lambda np, a: np.linalg.inv(a), matrices)
+        return in_numpy(lambda np, a: np.linalg.inv(a), matrices, blas_copies=5)
     cdef Tensor identities = new_zeroed(matrices.typenum, matrices.sizes)
     identities.diagonal(0, -2, -1).fill_(1)
     return eliminate(matrices, identities, None)
@@ -56,7 +56,7 @@ def solutions(Tensor matrices not None, Tensor sides not None, tuple batch):
         wide = solutions(matrices.reshape(order, order), sides.movedim(-2, 0).flatten(1), ())
         return wide.view(order, *batch, columns).movedim(0, -2).contiguous()
     if matrices.typenum == FLOAT32 and columns > order > LARGEST_ORDER:  # our product is faster than substitution
-        return (in_numpy(lambda np, a: np.linalg.inv(a), matrices.double()) @ sides.double()).float()
+        return (in_numpy(lambda np, a: np.linalg.inv(a), matrices.double(), blas_copies=5) @ sides.double()).float()
     if not is_tiny(matrices) or sides.count == 0 or columns > 4 * LARGEST_ORDER:
-        return in_numpy(lambda np, a, b: np.linalg.solve(a, b), matrices, sides)
+        return in_numpy(lambda np, a, b: np.linalg.solve(a, b), matrices, sides, blas_copies=4)
     return eliminate(matrices.expand(*batch, order, order), copy_tensor(sides, sides.typenum, True), None)

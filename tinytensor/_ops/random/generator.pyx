@@ -18,6 +18,7 @@ from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, UINT8
 
 from tinytensor._core.device import CPU
 from tinytensor._core.forks import fork_guard
+from tinytensor._core.openblas import load_numpy
 from tinytensor._engine.declaring import function
 
 
@@ -211,6 +212,7 @@ cdef int follow_worker(Generator generator) except -1:
 
 
 cdef object new_stream(uint64_t seed, bint mersenne):
+    load_numpy()
     with fork_guard:
         import numpy.random
     precisions[FLOAT32], precisions[FLOAT64] = numpy.dtype("float32"), numpy.dtype("float64")

@@ -177,7 +177,9 @@ cdef Tensor nuclear_norm(Tensor tensor, object dim, bint keepdim):
     if not isinstance(dims, (tuple, list)) or len(dims) != 2 or tensor.rank < 2:
         raise RuntimeError(f"the nuclear norm is over two dims; got {dims}")
     cdef Tensor result = tensor.real.sum(dims, keepdim)  # it checks the arguments and has the right shape
-    return result.copy_(in_numpy(lambda np, a: np.linalg.norm(a, "nuc", tuple(dims), keepdim), tensor))
+    matrices = tensor.movedim(tuple(dims), (-2, -1))
+    norms = in_numpy(lambda np, a: np.linalg.norm(a, "nuc", (-2, -1)), matrices, blas_copies=4)
+    return result.copy_(norms.reshape(result.shape))
 
 
 @operation()
