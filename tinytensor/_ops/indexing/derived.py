@@ -8,6 +8,7 @@ import tinytensor as tt
 from tinytensor._engine.arguments import checked_dim, checked_int
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._engine.declaring import function, method, operation
+from tinytensor._engine.indexing import IndexRangeError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,8 +31,13 @@ def put_(self: Tensor, index: Tensor, source: Tensor, accumulate: Flag = False) 
         raise RuntimeError(f"the index must be int64; got {index.dtype}")
     if index.numel() != source.numel():
         raise IndexError(f"expected an element for each of {index.numel()} indices; got {source.numel()}")
-    flat = self.contiguous().view(-1).index_put_([index.flatten()], source.flatten(), accumulate)
-    return self if self.is_contiguous() else self.copy_(flat.view(self.shape))
+    index, source = index.flatten(), source.flatten()
+    if self.is_contiguous():
+        self.view(-1).index_put_([index], source, accumulate)
+        return self
+    if ((index < -self.numel()) | (index >= self.numel())).any():
+        raise IndexRangeError(f"an index is out of range for {self.numel()} elements")
+    return self.index_put_(unravel_index(index, self.shape), source, accumulate)
 
 
 @operation()

@@ -5,9 +5,10 @@ from libc.math cimport fabs, fmax, fmin, pow as float_power
 from tinytensor._core.annotations cimport Any, Operand, Out, Real, Value
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.promotion cimport promote
-from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_empty, new_scalar
+from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_empty, new_scalar, shallow_copy
 from tinytensor._engine.checks cimport check_mask_dtype
 from tinytensor._engine.elementwise cimport common_type, compute, compute_into
+from tinytensor._engine.masked cimport fill_under_mask
 from tinytensor._engine.scalars cimport Element, Scalar, as_number, read_number, read_scalar, store_scalar
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
@@ -280,7 +281,7 @@ def where_method(self: Tensor, condition: Tensor, other: Operand) -> Tensor:
     return where(condition, self, other)
 
 
-cdef object filled_under(Tensor input, Tensor mask, object value, bint in_place):
+cdef Tensor fill_element(Tensor input, Tensor mask, object value):
     cdef Scalar number
     check_mask_dtype(mask)
     if is_tensor(value) and (<Tensor>value).rank:
@@ -288,7 +289,7 @@ cdef object filled_under(Tensor input, Tensor mask, object value, bint in_place)
     read_scalar(value, &number, "value")
     cdef Tensor element = new_scalar(input.typenum)
     store_scalar(data_of(element), element.typenum, &number)
-    return compute_into(UFUNCS["masked_fill"], mask, element, input, input if in_place else None, in_place, NULL)
+    return element
 
 
 @operation(borrows=True)
@@ -298,7 +299,7 @@ def masked_fill(input: Tensor, mask: Tensor, value: Value) -> Tensor:
     >>> tt.masked_fill(tt.tensor([1, 2, 3]), tt.tensor([True, False, True]), 0)
     tensor([0, 2, 0])
     """
-    return filled_under(input, mask, value, False)
+    return compute_into(UFUNCS["masked_fill"], mask, fill_element(input, mask, value), input, None, False, NULL)
 
 
 @method(borrows=True)
@@ -309,4 +310,6 @@ def masked_fill_(self: Tensor, mask: Tensor, value: Value) -> Tensor:
     >>> x.masked_fill_(x < 0, 0)
     tensor([3, 0, 2])
     """
-    return filled_under(self, mask, value, True)
+    cdef Tensor target = shallow_copy(self)
+    fill_under_mask(target, mask, fill_element(target, mask, value))
+    return self
