@@ -20,7 +20,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 import pytest
-from support import WINDOWS, output_of, posix_only, python
+from support import WINDOWS, output_of, posix_only, python, raw_bytes
 
 import tinytensor as tt
 
@@ -485,7 +485,7 @@ class ManyTensors:
         tt.save({"é" * i: tt.zeros(3, dtype=getattr(tt, dtype)) for i, dtype in enumerate(self.dtypes)}, path)
         loaded = tt.load(path, mmap=True)
         assert is_mapped(loaded[""], path)
-        assert [set(bytes(tensor)) for tensor in loaded.values()] == [{1}] * len(self.dtypes)
+        assert [set(raw_bytes(tensor)) for tensor in loaded.values()] == [{1}] * len(self.dtypes)
 
     def test_the_stored_dict(self):
         assert {key: properties(tensor) for key, tensor in tt.load(STORED / f"dict{self.suffix}").items()} == {

@@ -60,6 +60,11 @@ def assert_same(tensor, expected):
         np.testing.assert_array_equal(actual, expected)
 
 
+def raw_bytes(tensor):
+    """The elements, row-major. `bytes` itself refuses some integer tensors, and a memoryview some floats."""
+    return bytes(tensor if tensor.is_floating_point() else memoryview(tensor))
+
+
 def allocations():
     return tt.memory_stats()["allocations"]
 
@@ -130,10 +135,12 @@ class Meddler:
 def python(*arguments, folder=PACKAGE.parent, timeout=900, **environment):
     """Run an interpreter that finds the package in `folder`: by default, the very one under test."""
     paths = os.pathsep.join([str(folder), str(Path(__file__).parent)])
-    return subprocess.run(
+    finished = subprocess.run(
         [sys.executable, "-P", "-W", "error", *arguments],
         env=os.environ | {"PYTHONPATH": paths} | environment, capture_output=True, text=True, timeout=timeout,
     )
+    assert "Exception ignored" not in finished.stderr, finished.stderr
+    return finished
 
 
 def output_of(code, **environment):

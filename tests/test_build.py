@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -60,3 +61,26 @@ def test_each_architecture_is_compiled_by_itself():
         ["cc", "-g", "-arch", "arm64"], ["cc", "-g", "-arch", "x86_64"],
     ]
     assert one_for_each_architecture(["cc", "-g"]) == [["cc", "-g"]]
+
+
+# These have nobody to raise to, and no signal handler runs in them unguarded.
+MAY_IGNORE_AN_EXCEPTION = {
+    "_core.stack.run",  # it catches everything
+    "_core.storage.drop_owner", "_serialization.mapping.Pages.__dealloc__",  # destructors
+    "_interop.foreign.can_share", "_ops.pointwise.parametrised.is_one",  # what they call cannot fail
+}
+
+
+def test_no_compiled_function_swallows_an_exception():
+    """Cython prints and drops an exception that reaches the end of a `noexcept` function, even a KeyboardInterrupt."""
+    files = list(ROOT.glob("build/cython/tinytensor.*.c"))
+    if not files:
+        pytest.skip("needs the C files of a build in this folder")
+    found = set()
+    for code in (file.read_text(encoding="utf-8") for file in files):
+        for call in re.finditer(r'__Pyx_WriteUnraisable\("tinytensor\.([^"]+)"', code):
+            body = code[code.rfind("\n}\n", 0, call.start()) : call.start()]
+            # The check of a memoryview that `memoryviews.pxd` has filled in never fails.
+            if any("__PYX_ERR" in line and ".memview))" not in line for line in body.splitlines()):
+                found.add(call[1])
+    assert found == MAY_IGNORE_AN_EXCEPTION

@@ -1544,6 +1544,7 @@ def from_dlpack(
     """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.
 
     With `device="cpu"` or `copy=True`, a producer on another device is asked for a copy on the CPU.
+    As in NumPy, data from before DLPack 1.0 is read-only, since it cannot say whether it may be written.
 
     >>> array = np.array([1, 2])
     >>> tt.from_dlpack(array)[0] = 9

@@ -49,7 +49,9 @@ class Methods:
         """The tensor as an ndarray, for `numpy.asarray`."""
 
     def __bytes__(self) -> bytes:
-        """The raw elements, row-major."""
+        """The raw elements, row-major. It refuses the integers that PyTorch would read as one byte each, or as a
+        length.
+        """
 
     def __copy__(self) -> Tensor:
         """A view of the whole tensor, of the same class and with the same attributes.
@@ -4211,6 +4213,13 @@ class Methods:
 
         >>> tt.ones(1).to_dense()
         tensor([1.])
+        """
+
+    def to_numpy(self, dtype: DTypeLike | None = None, copy: builtins.bool = False) -> NDArray:
+        """`numpy()` under pandas' name for it, which is how Matplotlib knows an array from a list of rows.
+
+        >>> tt.tensor([1, 2]).to_numpy()
+        array([1, 2])
         """
 
     def to_sparse(

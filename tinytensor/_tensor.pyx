@@ -12,7 +12,7 @@ from tinytensor._core.tensor cimport (
     Tensor as TensorBase, attributes_of, register_public_type, set_attributes, set_header, shallow_copy,
 )
 from tinytensor._engine.arguments cimport check_placement, read_tensor
-from tinytensor._interop.buffer cimport export_buffer, release_buffer
+from tinytensor._interop.buffer cimport export_buffer, note_refused_index, release_buffer
 from tinytensor._kernels.elements cimport is_integral_type, item_size
 from tinytensor._ops.indexing.subscript cimport get_item, set_item
 from tinytensor._ops.indexing.values cimport only_number, real_number
@@ -61,6 +61,8 @@ cdef class Tensor(Operators):
     >>> tt.Tensor(2, 3).shape
     tinytensor.Size([2, 3])
     """
+
+    __slotnames__ = []  # or `copyreg` works them out for each pickle, in a bare `except` that swallows Ctrl-C
 
     def __cinit__(self, *args, size=None, device=None):
         if type(self) is not Tensor:  # as in PyTorch, a subclass gets its values in `__new__`
@@ -165,16 +167,18 @@ cdef class Tensor(Operators):
 
     @property
     def requires_grad(self):
-        """Always False: there is no autograd.
+        """False, unless a file from PyTorch says otherwise: there is no autograd.
 
         >>> tt.ones(2).requires_grad
         False
         """
-        return False
+        return is_marked_for_grad(self)
 
     @requires_grad.setter
     def requires_grad(self, value):
         check_placement("requires_grad", value)
+        if is_marked_for_grad(self):
+            attributes_of(self).pop("requires_grad", None)
 
     @property
     def grad(self):
@@ -208,9 +212,7 @@ cdef class Tensor(Operators):
         >>> tt.zeros(5, 2, 3).mT.shape
         tinytensor.Size([5, 3, 2])
         """
-        if self.rank == 1:
-            raise RuntimeError("mT: expected a matrix or a batch of matrices, got 1 dim")
-        return transposed(self, -2 if self.rank else 0, -1)
+        return matrix_transposed(self)
 
     @property
     def H(self):
@@ -221,7 +223,7 @@ cdef class Tensor(Operators):
         """
         if self.rank > 2:
             raise RuntimeError(f"H: expected a matrix, got {self.rank} dims; mH takes a batch")
-        return self.mH
+        return adjoint(self)
 
     @property
     def mH(self):
@@ -230,7 +232,7 @@ cdef class Tensor(Operators):
         >>> tt.tensor([[1j]]).mH
         tensor([[0.-1.j]])
         """
-        return self.mT.conj()
+        return adjoint(self)
 
     @property
     def data(self):
@@ -259,7 +261,7 @@ cdef class Tensor(Operators):
         raise TypeError("the elements of a tensor cannot be deleted")
 
     def __reversed__(self):
-        return self.flip(0)
+        return self.flip(0) if self.rank else self
 
     @property
     def real(self):
@@ -294,9 +296,13 @@ cdef class Tensor(Operators):
     def __len__(self):
         if self.rank == 0:
             raise TypeError("a 0-d tensor has no len()")
+        if type(self) is not Tensor:  # as in PyTorch, by what a subclass may override
+            return self.shape[0]
         return (<TensorBase>self).sizes[0]
 
     def __iter__(self):
+        if type(self) is not Tensor and self.rank and type(self).unbind is not Tensor.unbind:
+            return iter(self.unbind(0))
         return iterate(self)
 
     def __bool__(self):
@@ -313,6 +319,7 @@ cdef class Tensor(Operators):
 
     def __index__(self):
         if not is_integral_type(self.typenum) or self.count != 1:
+            note_refused_index(self)
             raise TypeError("only an integer tensor of one element can be an index")
         return PyNumber_Long(only_number(self, TypeError))
 
@@ -367,6 +374,23 @@ cdef class Tensor(Operators):
 
     def __releasebuffer__(self, Py_buffer* view):
         release_buffer(view)
+
+
+cdef bint is_marked_for_grad(TensorBase tensor) except -1:
+    if tensor.attributes == NULL:
+        return False
+    attributes = <dict>tensor.attributes
+    return attributes.get("requires_grad") is True
+
+
+cdef object matrix_transposed(Tensor tensor):
+    if tensor.rank == 1:
+        raise RuntimeError("mT: expected a matrix or a batch of matrices, got 1 dim")
+    return transposed(tensor, -2 if tensor.rank else 0, -1)
+
+
+cdef object adjoint(Tensor tensor):
+    return FUNCTIONS["conj"](matrix_transposed(tensor))
 
 
 @declare_method(any_dtype=True)

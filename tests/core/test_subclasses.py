@@ -159,3 +159,25 @@ def test_a_file_keeps_the_class_and_attributes(cls):
     with tt.serialization.safe_globals([cls]):
         loaded = tt.load(io.BytesIO(file.getvalue()))["w"]
     assert (type(loaded), loaded.unit, loaded.note, loaded.tolist()) == (cls, "m", 1, [1, 1])
+
+
+def test_protocols_use_the_overrides_that_pytorchs_use_and_no_others():
+    class Overriding(tt.Tensor):
+        shape = (7, 7)
+        mT = mH = None
+
+        def unbind(self, dim=0):
+            return ("first", "second")
+
+        def numpy(self):
+            return super().numpy() + 1
+
+    x = tt.eye(2).as_subclass(Overriding)
+    assert len(x) == 7 and list(x) == ["first", "second"] and x.__array__().tolist() == [[2, 1], [1, 2]]
+    assert x.H.tolist() == tt.linalg.pinv(x).tolist() == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize("name", ["foo", "cuda", "__matmul__", "shape"])
+def test_the_class_refuses_a_patch_that_it_would_not_honour(name):
+    with pytest.raises(TypeError, match=f"cannot set '{name}'.*immutable"):
+        setattr(tt.Tensor, name, lambda *_: None)

@@ -50,3 +50,12 @@ def test_columns_come_out_without_a_copy():
     assert frame[1].tolist() == pd.Series(tensor[:, 1].numpy()).tolist() == [1, 3, 5]
     assert pa.array(tensor[:, 1].numpy()).to_pylist() == [1, 3, 5]
     assert frame.to_numpy().ctypes.data == flat.buffers()[1].address == tensor.data_ptr()
+
+
+@pytest.mark.parametrize("share", [tt.from_dlpack, tt.asarray, lambda column: tt.from_dlpack(column.__dlpack__())])
+@pytest.mark.filterwarnings("ignore:.*unversioned DLPack")
+def test_arrows_memory_is_never_written(share):
+    column = pa.array([1, 2, 3])
+    with pytest.raises(RuntimeError, match="read-only"):
+        share(column).add_(1)
+    assert column.to_pylist() == [1, 2, 3]

@@ -60,3 +60,25 @@ def test_matplotlib_draws_a_tensor_as_it_does_an_ndarray(draw):
 def test_pillow_takes_a_tensor_as_bytes():
     pixels = tt.arange(480 * 640 * 3).byte().view(480, 640, 3)
     assert tt.equal(tt.feed(pytest.importorskip("PIL.Image").frombytes("RGB", (640, 480), pixels)), pixels)
+
+
+@pytest.mark.parametrize("plot", [
+    "plot(x)", "plot(x[:, 0], x)", "boxplot(x)", "hist(x)", "violinplot(x)", "imshow(x)", "contourf(x)", "eventplot(x)",
+    "scatter(x[:, 0], x[:, 1], c=x[:, 2])", "errorbar(x[0], x[1], x[2])", "stackplot(x[0], x[1:3])",
+])
+def test_matplotlib_draws_what_it_draws_of_an_ndarray(plot):
+    figures = pytest.importorskip("matplotlib.figure")
+
+    def pixels(x):
+        figure, file = figures.Figure((2, 2), 40), io.BytesIO()
+        eval(f"axes.{plot}", {"axes": figure.subplots(), "x": x})
+        figure.savefig(file, format="raw")
+        return file.getvalue()
+
+    assert pixels(tt.feed(noise((12, 4)))) == pixels(noise((12, 4)))
+
+
+def test_to_numpy_shares_unless_told_otherwise():
+    tensor = tt.ones(2)
+    assert np.shares_memory(tensor.to_numpy(), tensor.numpy()) and tensor.to_numpy("int8").dtype == np.int8
+    assert not np.shares_memory(tensor.to_numpy(copy=True), tensor.numpy())

@@ -8,7 +8,7 @@ import zlib
 
 import numpy as np
 import pytest
-from support import DTYPES, assert_same, noise
+from support import DTYPES, assert_same, noise, raw_bytes
 
 import tinytensor as tt
 
@@ -38,13 +38,14 @@ def test_a_request_is_granted_only_if_the_layout_meets_it():
 @pytest.mark.parametrize("shape", [(), (0, 2), (3,), (300, 400)])
 def test_a_contiguous_tensor_goes_wherever_bytes_do(dtype, shape, tmp_path):
     tensor = tt.feed(noise(shape), getattr(tt, dtype))
-    raw = bytes(tensor)
+    raw = raw_bytes(tensor)
     assert hashlib.sha256(tensor).digest() == hashlib.sha256(raw).digest()
     assert zlib.decompress(zlib.compress(tensor)) == raw
     with open(tmp_path / "raw", "w+b") as file:
         assert file.write(tensor) == len(raw)
         file.seek(0)
-        assert file.readinto(tensor.zero_()) == len(raw) and bytes(tensor) == raw
+        assert file.readinto(memoryview(tensor.zero_().view(-1).view(tt.uint8))) == len(raw)
+    assert raw_bytes(tensor) == raw
 
 
 def test_a_socket_takes_a_tensor():
@@ -81,7 +82,39 @@ def test_a_memoryview_writes_through_and_outlives_changes():
 def test_bytes_are_row_major():
     values = noise((300, 400)).T[::-1]
     assert bytes(tt.from_numpy(values)) == values.tobytes()
-    assert bytes(tt.tensor(3, dtype=tt.uint8)) == b"\3"
+    assert bytes(tt.tensor([3], dtype=tt.uint8)) == b"\3"
+    assert bytes(tt.ones(1, 2, dtype=tt.int16)) == bytearray(tt.ones(1, 2, dtype=tt.int16)) == b"\1\0\1\0"
+    assert bytes(tt.tensor([104, 0, 105], dtype=tt.uint8)[::2]) == bytearray(tt.tensor([104, 105]).byte()) == b"hi"
+
+
+@pytest.mark.parametrize("convert", [bytes, bytearray, int.from_bytes])
+@pytest.mark.parametrize("shape", [(2,), (2, 1)])
+@pytest.mark.parametrize("dtype", [tt.int16, tt.int32, tt.int64, tt.uint32])
+def test_integers_that_pytorch_reads_as_a_byte_each_are_refused(convert, shape, dtype):
+    tensor = tt.tensor([104, 105], dtype=dtype).view(shape)
+    with pytest.raises(TypeError, match=r"ambiguous.*tolist.*memoryview"):
+        convert(tensor)
+    assert bytes(memoryview(tensor)) == tensor.numpy().tobytes()
+
+
+def test_bytes_of_an_integer_that_could_be_a_length_are_refused():
+    with pytest.raises(TypeError, match="ambiguous"):
+        bytes(tt.tensor(3, dtype=tt.uint8))
+
+
+def test_a_tensor_that_is_no_index_still_has_a_buffer():
+    tensor = tt.tensor([2, 0])
+    with pytest.raises(TypeError, match="index"):
+        range(tensor)
+    assert memoryview(tensor).tolist() == np.arange(3)[tensor].tolist() == [2, 0]
+
+
+def test_plain_writable_bytes_are_refused_and_pin_nothing():
+    tensor = tt.zeros(2, dtype=tt.uint8)
+    with pytest.raises(TypeError, match="read-write"):
+        io.BytesIO(b"ab").readinto(tensor)
+    assert tensor.untyped_storage().resizable()
+    assert io.BytesIO(b"ab").readinto(memoryview(tensor)) == 2 and tensor.tolist() == [97, 98]
 
 
 @pytest.mark.parametrize("buffer", [
@@ -93,6 +126,13 @@ def test_a_buffer_is_read_in_its_own_dtype(buffer):
     expected = np.asarray(memoryview(buffer))
     assert_same(tt.feed(buffer), expected)
     assert_same(tt.stack([buffer]), expected[None])
+
+
+def test_asarray_does_not_guess_between_rereading_a_buffer_and_converting_it():
+    numbers = array.array("d", [1.5, 2])
+    assert tt.asarray(numbers, dtype=tt.float64).data_ptr() == numbers.buffer_info()[0]
+    with pytest.raises(ValueError, match=r"frombuffer\(\).*tensor\(\)"):
+        tt.asarray(numbers, dtype=tt.uint8)
 
 
 def test_a_buffer_of_records_is_refused():

@@ -102,6 +102,21 @@ def test_a_producer_of_legacy_capsules(dtype):
     assert (imported.dtype, imported.data_ptr()) == (tensor.dtype, tensor.data_ptr())
 
 
+def test_only_our_own_unversioned_capsules_are_writable():
+    constant, own = np.arange(3), tt.arange(3)
+
+    class Legacy:
+        def __dlpack__(self):
+            return constant.__dlpack__()
+
+    for imported in (tt.from_dlpack(Legacy()), tt.asarray(Legacy()), tt.from_dlpack(constant.__dlpack__())):
+        with pytest.raises(RuntimeError, match="read-only"):
+            imported.add_(1)
+    assert tt.from_dlpack(Legacy(), copy=True).add_(1).tolist() == [1, 2, 3] and constant.tolist() == [0, 1, 2]
+    tt.from_dlpack(own.__dlpack__()).add_(1)
+    assert own.tolist() == [1, 2, 3]
+
+
 def test_the_flags_tell_of_read_only_data_and_of_copies():
     frozen, backwards = tt.frombuffer(b"ab", dtype=tt.uint8), tt.from_numpy(np.arange(3)[::-1])
     assert [flags_of(tt.ones(1)), flags_of(frozen), flags_of(frozen, copy=True), flags_of(backwards)] == [0, 1, 2, 2]

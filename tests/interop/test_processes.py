@@ -6,7 +6,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.shared_memory import SharedMemory
 
 import pytest
-from support import THREADED_BYTES, WINDOWS, forks_pytest, output_of, posix_only, threads_after_fork
+from support import THREADED_BYTES, WINDOWS, forks_pytest, output_of, posix_only, raw_bytes, threads_after_fork
 
 import tinytensor as tt
 
@@ -39,7 +39,7 @@ def test_tensors_go_to_a_worker_and_back(pool):
 @pytest.mark.parametrize("dump", [pickle.dump, pickle._dump], ids=["compiled", "pure"])
 def test_a_large_tensor_pickles_to_any_file(protocol, dump, tmp_path):
     base = tt.arange(300_000)
-    tensors = [base, base.view(500, -1).t(), base[::2], base.bfloat16(), tt.frombuffer(bytes(base), dtype=tt.int64)]
+    tensors = [base, base.view(500, -1).t(), base[::2], base.bfloat16(), tt.frombuffer(raw_bytes(base), dtype=tt.int64)]
     for opener in (open, partial(open, buffering=0), partial(gzip.open, compresslevel=0)):
         with opener(tmp_path / "pickle", "wb") as file:
             dump(tensors, file, protocol)

@@ -158,7 +158,7 @@ def test_every_dtype_of_pytorchs_loads_or_is_refused_by_name(path):
                 tt.load(path)
 
 
-@pytest.mark.filterwarnings("ignore")
+@pytest.mark.filterwarnings("ignore:(?!Exception ignored)")
 @pytest.mark.parametrize("weights_only", [True, False])
 def test_what_is_out_of_scope_is_named(path, weights_only):
     for cause, value in {

@@ -26,6 +26,7 @@ ELSEWHERE = {
                           "is_inference_mode_enabled Tensor.to_sparse Tensor.share_memory_ set_flush_denormal "
                           "get_num_interop_threads set_num_interop_threads "
                           "is_deterministic_algorithms_warn_only_enabled",
+    "ecosystem/test_images.py": "Tensor.to_numpy",
     "test_array_api.py": "Tensor.to_device",
 }
 

@@ -1,13 +1,16 @@
 """What a table cannot hold: tensors that pass between the two libraries, and settings of a whole library."""
 
+import itertools
 import json
+import operator
+import warnings
 
 import numpy as np
 import pytest
 import torch
 from operands import ALL, FLOATS, LAYOUTS, Sample
 from oracle import Cases
-from support import python
+from support import python, raw_bytes
 
 import tinytensor as tt
 
@@ -28,19 +31,19 @@ def test_dlpack_shares_memory_both_ways(dtype):
             assert (exported.dtype, exported.shape, raw(exported)) == (theirs.dtype, theirs.shape, raw(theirs))
             assert exported.data_ptr() == ours.data_ptr()
         for imported in (tt.from_dlpack(theirs), tt.from_dlpack(theirs.__dlpack__()), tt.asarray(theirs)):
-            assert (imported.dtype, imported.shape, bytes(imported)) == (ours.dtype, ours.shape, bytes(ours))
+            assert (imported.dtype, imported.shape, raw_bytes(imported)) == (ours.dtype, ours.shape, raw_bytes(ours))
             assert imported.data_ptr() == theirs.data_ptr()
 
 
 @pytest.mark.parametrize("dtype", ALL)
 def test_feed_and_cat_take_pytorch_tensors(dtype):
     for ours, theirs in pairs(dtype):
-        assert bytes(tt.feed(theirs)) == bytes(ours)
-        assert bytes(tt.stack([theirs, ours])) == 2 * bytes(ours)
+        assert raw_bytes(tt.feed(theirs)) == raw_bytes(ours)
+        assert raw_bytes(tt.stack([theirs, ours])) == 2 * raw_bytes(ours)
 
 
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("convert", [torch.as_tensor, torch.tensor])
+@pytest.mark.filterwarnings("ignore:(?!Exception ignored)")
+@pytest.mark.parametrize("convert", [torch.as_tensor, torch.tensor, torch.asarray])
 @pytest.mark.parametrize("dtype", ALL)
 def test_pytorch_reads_a_tensor_rightly_or_raises(convert, dtype):
     for ours, theirs in pairs(dtype):
@@ -51,8 +54,26 @@ def test_pytorch_reads_a_tensor_rightly_or_raises(convert, dtype):
         assert (converted.dtype, converted.shape, raw(converted)) == (theirs.dtype, theirs.shape, raw(theirs))
 
 
-def test_pytorch_asarray_rereads_the_bytes_as_the_docs_warn():
-    assert torch.asarray(tt.ones(2).view(tt.int32)).tolist() == [1.0, 1.0]
+@pytest.mark.parametrize("read", [
+    tt.feed, tt.tensor, tt.as_tensor, tt.asarray, tt.from_dlpack, lambda x: tt.tensor([x]), lambda x: tt.cat([x]),
+    lambda x: tt.empty(1, dtype=tt.cfloat).copy_(x), lambda x: tt.collate([x]),
+])
+def test_a_pending_negation_or_conjugation_is_not_lost(read):
+    conjugate = torch.tensor([1 + 2j]).conj()
+    for lazy, remedy in [(conjugate, "conjugate"), (conjugate.imag, "resolve_neg")]:
+        with pytest.raises(BufferError, match=remedy):
+            read(lazy)
+        assert read(lazy.resolve_conj().resolve_neg()).item() == lazy.item()
+
+
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow"])
+@pytest.mark.parametrize("shape", [(), (2,)])
+def test_an_operator_with_an_ndarray_promotes_as_in_pytorch(name, shape):
+    for left, right in itertools.product(["uint8", "int32", "int64", "float16", "float32", "float64"], repeat=2):
+        values, array = np.array([100, 7], left), np.full(shape, 2, right)
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of PyTorch's `__array_wrap__`
+            expected = getattr(operator, name)(torch.from_numpy(values), array).numpy()
+        np.testing.assert_array_equal(getattr(operator, name)(tt.from_numpy(values), array), expected, strict=True)
 
 
 WORKERS = """

@@ -6,6 +6,7 @@ import pickle
 import tempfile
 
 import numpy as np
+from support import raw_bytes
 
 import tinytensor as tt
 
@@ -155,4 +156,4 @@ def leaves(value):
 
 def contents(value):
     """Something to compare with `==`."""
-    return [(tensor.shape, tensor.dtype, bytes(tensor)) for tensor in leaves(value)] or value
+    return [(tensor.shape, tensor.dtype, raw_bytes(tensor)) for tensor in leaves(value)] or value

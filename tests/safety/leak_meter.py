@@ -6,6 +6,7 @@ import sys
 import warnings
 
 from safety.calls import READING, WRITING, Operands
+from support import raw_bytes
 
 import tinytensor as tt
 
@@ -34,7 +35,7 @@ LIGHT = {
 SPOILERS = [
     lambda tensor: None,
     lambda tensor: tensor.new_full((3, 5), 99),
-    lambda tensor: tt.frombuffer(bytes(tensor), dtype=tensor.dtype) if tensor.numel() else tensor,  # read-only
+    lambda tensor: tt.frombuffer(raw_bytes(tensor), dtype=tensor.dtype) if tensor.numel() else tensor,  # read-only
 ]
 SHARED = [None, True, False, NotImplemented, (), tt.Tensor, tt.UntypedStorage, tt.float32, tt.int64, tt.half, tt.bool]
 LEAST_REPEATS = 40  # so a leak in any one call outweighs the tolerance

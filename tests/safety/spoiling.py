@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import contextmanager
 
 import numpy as np
-from support import DTYPES
+from support import DTYPES, raw_bytes
 
 import tinytensor as tt
 
@@ -98,7 +98,7 @@ def with_other_truths(tensor):
 
 
 def read_only(tensor):
-    return tt.frombuffer(bytes(tensor) + bytes(16), dtype=tensor.dtype)[: tensor.numel()].view(tensor.shape)
+    return tt.frombuffer(raw_bytes(tensor) + bytes(16), dtype=tensor.dtype)[: tensor.numel()].view(tensor.shape)
 
 
 def emptied(tensor, sizes, stride=1, offset=0):

@@ -16,7 +16,7 @@ import pytest
 from file_checks import STORED
 from pytorch_files import Raw, call, legacy, name, opcodes, storage, tensor, zipped
 from spoiling import HUGE, WRONG_VALUES, check_inside_storage, contents
-from support import THOROUGH
+from support import THOROUGH, raw_bytes
 
 import tinytensor as tt
 
@@ -58,12 +58,16 @@ def flipped(data):
             yield position, data[:position] + bytes([data[position] ^ mask]) + data[position + 1 :]
 
 
+def elements(array):
+    return array.tobytes() if isinstance(array, np.ndarray) else raw_bytes(array)
+
+
 def summary(loaded):
     tensors = loaded if isinstance(loaded, dict) else {"a": loaded}
     for each in tensors.values():
         if not isinstance(each, np.ndarray):
             check_inside_storage(each)
-    return {key: (tensor.dtype, tensor.shape, bytes(tensor)) for key, tensor in tensors.items()}
+    return {key: (tensor.dtype, tensor.shape, elements(tensor)) for key, tensor in tensors.items()}
 
 
 def load(path, data, mmap):

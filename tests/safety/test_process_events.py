@@ -52,7 +52,9 @@ def test_a_fork_may_come_while_other_threads_compute():
 
 
 @posix_only
-@pytest.mark.parametrize("call", ["tt.randn(3)", "tt.ones(1).numpy()", "tt.fft.fft(tt.ones(37))", "tt.array_api.pi"])
+@pytest.mark.parametrize("call", [
+    "tt.randn(3)", "tt.ones(1).numpy()", "tt.fft.fft(tt.ones(37))", "tt.array_api.asarray(1)",
+])
 def test_a_fork_waits_for_a_lazy_import(call):
     assert output_of(f"""
         import os, signal, sys, threading, time, warnings
@@ -75,6 +77,62 @@ def test_a_fork_waits_for_a_lazy_import(call):
             os._exit(0)
         print(os.wait()[1])
     """) == "0"
+
+
+@posix_only
+@pytest.mark.parametrize("fork", ["os.waitpid(os.fork() or os._exit(0), 0)", "subprocess.run('true', preexec_fn=int)"])
+@pytest.mark.parametrize("when", ["before", "during"])
+def test_a_fork_does_not_wait_with_a_lock_that_the_import_needs(fork, when):
+    """`logging` and `concurrent.futures` take such locks in their at-fork handlers, which run before ours."""
+    assert output_of(f"""
+        import faulthandler, os, subprocess, sys, threading, time, warnings
+        import tinytensor as tt
+
+        lock, importing = threading.Lock(), threading.Event()
+
+        def register(now):
+            if now == {when!r}:
+                os.register_at_fork(before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release)
+
+        class Finder:
+            def find_spec(self, name, path, target=None):
+                if name == "numpy.version":
+                    register("during")
+                    importing.set()
+                if name == "numpy.linalg":
+                    time.sleep(0.2)
+                    with lock:
+                        pass
+
+        warnings.simplefilter("ignore", DeprecationWarning)
+        faulthandler.dump_traceback_later(60, exit=True)
+        register("before")
+        sys.meta_path[:0] = [Finder()]
+        thread = threading.Thread(target=tt.ones(1).numpy)
+        thread.start()
+        importing.wait()
+        {fork}
+        thread.join()
+        print("done")
+    """) == "done"
+
+
+@posix_only
+def test_a_fork_that_an_audit_hook_cancels_holds_nobody_up_for_good():
+    assert output_of("""
+        import concurrent.futures, os, sys
+        import tinytensor as tt
+
+        def forbid(event, arguments):
+            if event == "os.fork":
+                raise PermissionError
+
+        sys.addaudithook(forbid)
+        try:
+            os.fork()
+        except PermissionError:
+            print(concurrent.futures.ThreadPoolExecutor().submit(tt.rand, 2).result(60).numel())
+    """) == "2"
 
 
 @posix_only

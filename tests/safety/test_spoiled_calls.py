@@ -27,7 +27,7 @@ from spoiling import (
     sprung_by_collections,
     sprung_by_warnings,
 )
-from support import THOROUGH
+from support import THOROUGH, raw_bytes
 from valid_calls import CALLABLES, duplicate, parameters, settings_kept
 
 import tinytensor as tt
@@ -95,7 +95,7 @@ def state_of(value):
         storage = value.untyped_storage()
         return value.dtype, value.shape, value.stride(), value.storage_offset(), storage, bytes(storage)
     if kind is tt.TensorDeque:
-        return value.view().shape, bytes(value.view())
+        return value.view().shape, raw_bytes(value.view())
     return bytes(value) if kind is tt.UntypedStorage else value.tobytes() if kind is np.ndarray else None
 
 

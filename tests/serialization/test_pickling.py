@@ -3,7 +3,7 @@ import pickle
 
 import numpy as np
 import pytest
-from support import DTYPES, allocations
+from support import DTYPES, allocations, raw_bytes
 
 import tinytensor as tt
 
@@ -21,17 +21,17 @@ STORED = (
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_a_round_trip_gives_an_independent_writable_tensor(protocol, dtype):
     base = tt.arange(24).to(getattr(tt, dtype)).view(2, 3, 4)
-    frozen = tt.frombuffer(bytes(base), dtype=base.dtype)
+    frozen = tt.frombuffer(raw_bytes(base), dtype=base.dtype)
     for tensor in (
         base, base.permute(2, 0, 1), base.select(0, 1), base.select(2, 1), base.narrow(1, 3, 0), frozen,
         base.as_strided((), (), 5), base.expand(2, 2, 3, 4), base.as_strided((3,), (-2,), 9),
     ):
         loaded = pickle.loads(pickle.dumps(tensor, protocol))
-        assert (loaded.dtype, loaded.shape, bytes(loaded)) == (tensor.dtype, tensor.shape, bytes(tensor))
+        assert (loaded.dtype, loaded.shape, raw_bytes(loaded)) == (tensor.dtype, tensor.shape, raw_bytes(tensor))
         assert loaded.untyped_storage().nbytes() == tensor.nbytes
         assert loaded.stride() == tensor.clone().stride()
         loaded.zero_().resize_(1000).zero_()
-    assert bytes(base) == bytes(frozen) != bytes(base.nbytes)
+    assert raw_bytes(base) == raw_bytes(frozen) != bytes(base.nbytes)
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
@@ -62,7 +62,7 @@ def test_out_of_band_data_is_not_copied():
 
 def test_read_only_out_of_band_data_is_not_copied_and_stays_read_only():
     writable = tt.arange(4)
-    for tensor in (writable, tt.frombuffer(bytes(writable), dtype=tt.int64)):
+    for tensor in (writable, tt.frombuffer(raw_bytes(writable), dtype=tt.int64)):
         buffers = []
         pickled = pickle.dumps(tensor, 5, buffer_callback=buffers.append)
         loaded = pickle.loads(pickled, buffers=[buffer.raw().toreadonly() for buffer in buffers])
@@ -73,7 +73,7 @@ def test_read_only_out_of_band_data_is_not_copied_and_stays_read_only():
 
 def test_misaligned_out_of_band_data_is_copied():
     pickled = pickle.dumps(tt.arange(4), 5, buffer_callback=[].append)
-    shifted = memoryview(bytearray(b"\0" + bytes(tt.arange(4))))[1:]
+    shifted = memoryview(bytearray(b"\0" + raw_bytes(tt.arange(4))))[1:]
     loaded = pickle.loads(pickled, buffers=[shifted])
     assert loaded.tolist() == [0, 1, 2, 3] and loaded.data_ptr() % 8 == 0
 

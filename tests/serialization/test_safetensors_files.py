@@ -2,7 +2,7 @@ import json
 
 import pytest
 from file_checks import STORED, AnyFormat, ManyTensors, is_read_only, properties, refused
-from support import DTYPES
+from support import DTYPES, raw_bytes
 
 import tinytensor as tt
 
@@ -28,7 +28,7 @@ def write_by_hand(path, dtype, shape, data, claimed=None, padding=0):
 @pytest.mark.parametrize(("code", "dtype"), [("F64", tt.float64), ("BF16", tt.bfloat16), ("C64", tt.complex64)])
 def test_data_at_any_alignment(path, code, dtype, padding, mmap):
     expected = tt.arange(3).to(dtype)
-    write_by_hand(path, code, [3], bytes(expected), padding=padding)
+    write_by_hand(path, code, [3], raw_bytes(expected), padding=padding)
     loaded = tt.load(path, mmap=mmap)["a"]
     assert properties(loaded) == properties(expected) and is_read_only(loaded) == mmap
 

@@ -13,12 +13,17 @@ from tinytensor._kernels.copy.strided cimport Copy, run_copy
 from tinytensor._kernels.elements cimport MAX_DIMS, item_size
 from tinytensor._kernels.memoryviews cimport array_sizes, dims_at
 from tinytensor._kernels.parallel.iterator cimport add_operand, begin_iter
-from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
+from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, watch_for
 from tinytensor._kernels.simd cimport cpu
 
 
 cdef int transfer(const Array* target, object target_owner, const Array* source, object source_owner) except -1:
     """Copy and cast. The source must broadcast to the target, and share no memory with it."""
+    return run_transfer(target, target_owner, source, source_owner, True)
+
+
+cdef inline int run_transfer(const Array* target, object target_owner, const Array* source, object source_owner,
+                             bint interruptible) except -1:
     cdef Py_ssize_t nbytes = target.count * item_size(target.typenum)
     cdef Section section
     cdef Copy copy
@@ -33,7 +38,8 @@ cdef int transfer(const Array* target, object target_owner, const Array* source,
     begin_iter(&copy.it, target.rank, target.sizes)
     add_operand(&copy.it, target)
     add_operand(&copy.it, source)
-    release_gil(&section, nbytes, <PyObject*>target_owner, <PyObject*>source_owner)
+    if release_gil(&section, nbytes, <PyObject*>target_owner, <PyObject*>source_owner) and not interruptible:
+        watch_for(NULL)
     run_copy(&copy)
     retake_gil(&section)
     return 0
@@ -48,7 +54,10 @@ cdef inline Py_ssize_t distinct_bytes(const Array* array) noexcept:
 
 
 cdef int assign(const Array* target, UntypedStorage storage, const Array* source, object source_owner) except -1:
-    """A checked `transfer` into a tensor's elements. An overlapping source is read whole first."""
+    """A checked `transfer` into a tensor's elements. An overlapping source is read whole first.
+
+    A signal waits for its end, so that the target is never a mixture of old and new values.
+    """
     cdef Py_ssize_t sizes[MAX_DIMS]
     cdef Py_ssize_t strides[MAX_DIMS]
     cdef Array kept, staged
@@ -60,7 +69,7 @@ cdef int assign(const Array* target, UntypedStorage storage, const Array* source
         raise RuntimeError(f"shape {given} does not broadcast to {as_tuple(dims_at(sizes, kept.rank))}")
     check_distinct_elements(target)
     if not overlaps(target, source):
-        return transfer(target, storage, source, source_owner)
+        return run_transfer(target, storage, source, source_owner, False)
     if same_elements(target, source):
         return 0
     keep(&kept, target, sizes, strides)
@@ -68,7 +77,7 @@ cdef int assign(const Array* target, UntypedStorage storage, const Array* source
     try:
         stage = copy_of(source, source_owner, target.typenum, False)
         describe_tensor(stage, &staged)
-        return transfer(&kept, storage, &staged, None)
+        return run_transfer(&kept, storage, &staged, None, False)
     finally:
         unpin(<PyObject*>storage)
 

@@ -1,6 +1,7 @@
 """The one driver of elementwise operations: operands, promotion, broadcasting, `out=`, and the kernel's call."""
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 
@@ -13,7 +14,7 @@ from tinytensor._core.promotion cimport PYTHON_NUMBER, WITH_DIMS, ZERO_DIM, numb
 from tinytensor._core.shape cimport (
     Layout, as_tuple, broadcast_into, row_major_strides, same_sizes, sizes_of, strides_in_order_of, strides_of,
 )
-from tinytensor._core.tensor cimport Tensor, data_of, describe_tensor, is_tensor, new_dense, new_empty
+from tinytensor._core.tensor cimport Tensor, data_of, describe_tensor, is_tensor, new_dense, new_empty, shallow_copy
 from tinytensor._engine cimport call as context
 from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.checks cimport check_computable
@@ -24,15 +25,17 @@ from tinytensor._engine.scalars cimport Element, Scalar, holds_exactly, load_sca
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows
 from tinytensor._kernels.elements cimport (
-    BOOL, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_TYPE, TYPE_COUNT, UINT64, Array, is_complex_type, is_integer_type,
-    is_integral_type, item_size, kind_of, magnitude, real_type,
+    BOOL, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_TYPE, TYPE_COUNT, UINT64, Array, is_complex_type, is_in_numpy,
+    is_integer_type, is_integral_type, item_size, kind_of, magnitude, real_type,
 )
 from tinytensor._kernels.elementwise cimport unstaged
 from tinytensor._kernels.elementwise.map cimport STAGE_BYTES, Map, run_map
 from tinytensor._kernels.memoryviews cimport array_sizes
 from tinytensor._kernels.parallel.iterator cimport add_operand, begin_iter
-from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
+from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, watch_for
 from tinytensor._kernels.simd.intrinsics cimport stack_buffer
+
+from tinytensor._core.openblas import load_numpy
 
 
 cdef enum:
@@ -128,7 +131,27 @@ cdef object operate_on_array(Ufunc ufunc, object a, object b, object out):
         raise named(error, ufunc.name)
     if array is None:
         return NotImplemented
-    return operate(ufunc, a, array, out) if is_tensor(a) else operate(ufunc, array, b, out)
+    if not is_tensor(a):
+        return operate(ufunc, array, b, out)
+    if out is None and promotes_in_numpy(ufunc, <Tensor>a, <Tensor>array):
+        a, array = promoted_by_numpy(ufunc, shallow_copy(<Tensor>a).numpy(), array.numpy())
+    return operate(ufunc, a, array, out)
+
+
+cdef bint promotes_in_numpy(Ufunc ufunc, Tensor a, Tensor b) except -1:
+    """PyTorch leaves `tensor + ndarray` to NumPy. This says whether that can change the dtype."""
+    if not (is_in_numpy(a.typenum) and is_in_numpy(b.typenum)):
+        return False
+    return a.typenum != b.typenum or (ufunc.name == "true_divide" and is_integral_type(a.typenum))
+
+
+cdef tuple promoted_by_numpy(Ufunc ufunc, object a, object b):
+    numpy = load_numpy()
+    common = numpy.result_type(a, b)
+    if ufunc.name == "true_divide" and common.kind in "biu":
+        common = numpy.float64
+    first, second = a.astype(common, copy=False), b.astype(common, copy=False)
+    return context.import_array(first, False), context.import_array(second, False)
 
 
 cdef object refuse_operands(Ufunc ufunc, tuple operands):
@@ -402,7 +425,7 @@ cdef Tensor run_strided(Call* call, int unstaged_op, object out, bint in_place):
         result = usable_out(call, <Tensor>out, &shape, inputs, in_place)
     if result is None:
         result = new_dense(call.result, sizes_of(&shape), strides_of(&shape))
-    if result.count and run_kernel(call, unstaged_op, result, inputs):
+    if result.count and run_kernel(call, unstaged_op, result, inputs, result is out):
         refuse_division_by_zero()
     if staged and not in_place:
         lay_out_if_empty(<Tensor>out, result.sizes, result.strides)
@@ -456,8 +479,8 @@ cdef inline void choose_strides(const Call* call, Layout* shape, const Array* in
     strides_in_order_of(shape.sizes, shape.rank, models, call.arity, shape.strides)
 
 
-cdef bint run_kernel(Call* call, int unstaged_op, Tensor result, const Array* inputs) noexcept:
-    """Whether an integer was divided by zero."""
+cdef bint run_kernel(Call* call, int unstaged_op, Tensor result, const Array* inputs, bint is_out) except -1:
+    """Whether an integer was divided by zero. A signal cannot leave an `out` half written: it waits for the end."""
     cdef PyObject* owners[MOST_INPUTS]
     cdef Array target
     cdef Section section
@@ -473,7 +496,12 @@ cdef bint run_kernel(Call* call, int unstaged_op, Tensor result, const Array* in
     for i in range(call.arity):
         add_operand(&job.it, &inputs[i])
         job.typenums[i + 1], job.loop_types[i + 1] = inputs[i].typenum, call.loop_types[i + 1]
-    run_map(&job, release_gil(&section, cost_in_bytes(call, target.count), <PyObject*>result.storage, owners[0],
-                              owners[1], owners[2]))
+    cdef bint large = release_gil(&section, cost_in_bytes(call, target.count), <PyObject*>result.storage, owners[0],
+                                  owners[1], owners[2])
+    if large and is_out:
+        watch_for(NULL)
+    run_map(&job, large)
     retake_gil(&section)
+    if large:
+        PyErr_CheckSignals()
     return job.divided_by_zero

@@ -1,9 +1,10 @@
 """The buffer protocol, in both directions."""
 
 from cpython.buffer cimport (
-    PyBUF_ANY_CONTIGUOUS, PyBUF_C_CONTIGUOUS, PyBUF_F_CONTIGUOUS, PyBUF_FORMAT, PyBUF_ND, PyBUF_STRIDES, PyBUF_WRITABLE,
-    PyBuffer_IsContiguous,
+    PyBUF_ANY_CONTIGUOUS, PyBUF_C_CONTIGUOUS, PyBUF_F_CONTIGUOUS, PyBUF_FORMAT, PyBUF_FULL_RO, PyBUF_ND, PyBUF_STRIDES,
+    PyBUF_WRITABLE, PyBuffer_IsContiguous,
 )
+from cpython.exc cimport PyErr_Occurred
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.memoryview cimport PyMemoryView_FromObject, PyMemoryView_GET_BUFFER
 from cpython.object cimport PyObject
@@ -13,8 +14,26 @@ from tinytensor._core.storage cimport borrow_storage, pin, unpin
 from tinytensor._core.tensor cimport data_of
 from tinytensor._interop.foreign cimport new_foreign
 from tinytensor._kernels.elements cimport (
-    DTYPES, INT32, INT64, SWAPPED, TYPE_COUNT, UINT8, UINT32, UINT64, Array, cdouble, is_in_numpy, item_size,
+    DTYPES, INT32, INT64, SWAPPED, TYPE_COUNT, UINT8, UINT32, UINT64, Array, cdouble, is_in_numpy, is_integral_type,
+    item_size,
 )
+
+
+cdef extern from "Python.h":
+    """
+    typedef struct { PyObject *tensor, *code; int instruction; } tt_asker;
+    static __thread tt_asker tt_refused_index[1];
+    """
+    ctypedef struct Asker "tt_asker":  # its pointers are only compared
+        PyObject* tensor
+        PyObject* code
+        int instruction
+    Asker* refused_index "tt_refused_index"  # who last tried an integer tensor as an index in vain, on this thread
+    ctypedef struct PyFrameObject
+    PyFrameObject* PyEval_GetFrame()
+    void* PyFrame_GetCode(PyFrameObject* frame)
+    int PyFrame_GetLasti(PyFrameObject* frame)
+    void Py_DECREF(PyObject* instance)
 
 # By letters and item size: a byte-order prefix changes the size that "l" stands for.
 cdef dict TYPENUMS = {(DTYPES[typenum].buffer, item_size(typenum)): typenum for typenum in range(TYPE_COUNT)} | {
@@ -51,9 +70,54 @@ cdef UntypedStorage borrow_bytes(object exporter):
     return borrow_storage(<char*>view.buf if view.len else <char*>&no_data, view.len, held, view.readonly)
 
 
+cdef Asker current_asker(Tensor tensor) noexcept:
+    cdef PyFrameObject* frame = PyEval_GetFrame()
+    if frame == NULL:
+        return Asker(NULL, NULL, 0)
+    cdef PyObject* code = <PyObject*>PyFrame_GetCode(frame)
+    Py_DECREF(code)  # the frame holds it
+    return Asker(<PyObject*>tensor, code, PyFrame_GetLasti(frame))
+
+
+cdef void note_refused_index(Tensor tensor) noexcept:
+    refused_index[0] = current_asker(tensor)
+
+
+cdef int refuse_misreaders(Tensor tensor, int flags) except -1:
+    """PyTorch's tensors have no buffer, so two callers that are right on those would misread ours without a word.
+
+    `torch.asarray` rereads any buffer as float32. It asks for just writable bytes, and then again with the error set.
+    `bytearray` gives a byte for each of PyTorch's integers. It asks for an index first, in the same instruction.
+    """
+    if PyErr_Occurred():
+        return -1
+    if flags == PyBUF_WRITABLE:
+        raise BufferError("a tensor is not lent as plain writable bytes; use from_dlpack(), or pass memoryview(tensor)")
+    if flags != PyBUF_FULL_RO or refused_index.tensor != <PyObject*>tensor:
+        return 0
+    cdef Asker before = refused_index[0], now = current_asker(tensor)
+    refused_index.tensor = NULL
+    if now.code == before.code and now.instruction == before.instruction:
+        check_unambiguous_bytes(tensor)
+    return 0
+
+
+cdef int check_unambiguous_bytes(Tensor tensor) except -1:
+    """Refuse where PyTorch's `bytes(tensor)` works, and is not the raw elements."""
+    if not is_integral_type(tensor.typenum) or tensor.count == 0:
+        return 0
+    if tensor.rank == 0 or (tensor.count == tensor.sizes[0] and item_size(tensor.typenum) > 1):
+        raise TypeError(
+            f"the bytes of {type_name(tensor.typenum)} values are ambiguous; use bytes(t.tolist()) for one byte each, "
+            f"or bytes(memoryview(t)) for the raw elements"
+        )
+    return 0
+
+
 cdef int export_buffer(Tensor tensor, Py_buffer* view, int flags) except -1:
     cdef Py_ssize_t width = item_size(tensor.typenum)
     cdef int dim
+    refuse_misreaders(tensor, flags)
     if flags & PyBUF_FORMAT and not is_in_numpy(tensor.typenum):
         raise BufferError(f"the buffer protocol has no {type_name(tensor.typenum)}; use float(), or view(uint8)")
     if flags & PyBUF_WRITABLE and tensor.storage.readonly:

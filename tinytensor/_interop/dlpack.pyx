@@ -127,6 +127,8 @@ cdef Foreign import_dlpack(object source, object copy, bint may_move):
     """Consume a capsule, or ask a producer for one. With `may_move`, one on another device is asked for a copy."""
     if PyCapsule_CheckExact(source):
         return consume(source)
+    if hasattr(type(source), "is_neg") and source.is_neg():  # PyTorch would export the values without their sign
+        raise BufferError("the tensor is lazily negated, which DLPack cannot describe; call resolve_neg() first")
     quickly = import_by_table(source)
     if quickly is not None:
         return quickly
@@ -154,7 +156,7 @@ cdef Foreign import_by_table(object source):
         return None
     try:
         exchange.export(<PyObject*>source, &managed)
-    except Exception:
+    except (BufferError, RuntimeError):
         return None
     lease.managed, lease.deleter = managed, managed.versioned.deleter
     if managed.versioned.description.device_type != CPU_DEVICE or managed.versioned.description.kind == COMPLEX_KIND:
@@ -193,7 +195,10 @@ cdef Foreign read_managed(Managed* managed, bint versioned, Lease lease):
     array.typenum, array.quirks, array.data = type_of(given), 0, given.data + given.byte_offset
     array.rank, array.sizes, array.strides = given.rank, given.sizes, given.strides
     array.stride_unit = item_size(array.typenum)
-    array.readonly = versioned and managed.versioned.flags & READ_ONLY_FLAG
+    if versioned:
+        array.readonly = managed.versioned.flags & READ_ONLY_FLAG
+    else:  # it cannot say whether it may be written; but we export only writable tensors so
+        array.readonly = managed.legacy.deleter != delete_export
     cdef Foreign foreign = new_foreign(&array, lease)
     if foreign.array.count and given.data == NULL:
         raise BufferError("the DLPack tensor has elements but no data")

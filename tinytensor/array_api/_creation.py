@@ -5,10 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal, Protocol
 
-import numpy as np
-
 import tinytensor as tt
 from tinytensor import Tensor
+from tinytensor._core.openblas import load_numpy
 from tinytensor._engine.arguments import checked_int
 from tinytensor.array_api._arguments import Device, DType, Shape, check_device, described, read_array
 
@@ -70,6 +69,7 @@ def asarray(obj: Any, /, *, dtype: DType | None = None, device: Device = None, c
     if isinstance(obj, list | tuple) and copy is not False:
         check_device(device)
         return tt.feed(obj, dtype)
+    np = load_numpy()
     if not isinstance(obj, Tensor | np.ndarray | np.generic | int | float | complex):
         with suppress(TypeError):
             obj = np.asarray(memoryview(obj))  # PyTorch would reread plain bytes as `dtype`

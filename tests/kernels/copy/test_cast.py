@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from support import DTYPES, NUMPY_DTYPES, assert_same, converted, noise
+from support import DTYPES, NUMPY_DTYPES, assert_same, converted, noise, raw_bytes
 
 import tinytensor as tt
 
@@ -29,7 +29,7 @@ def test_every_pair_of_dtypes(source):
             result = tensor_of(values, source).to(getattr(tt, target))
             assert result.dtype is getattr(tt, target)
             if target == "bfloat16":
-                assert bytes(result) == bytes(tensor_of(converted(values, "float32"), target))
+                assert raw_bytes(result) == raw_bytes(tensor_of(converted(values, "float32"), target))
             else:
                 assert_same(result, converted(values, target))
 

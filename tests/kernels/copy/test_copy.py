@@ -14,6 +14,7 @@ from support import (
     misaligned,
     ndarrays,
     noise,
+    raw_bytes,
     shapes,
 )
 
@@ -92,13 +93,13 @@ def test_a_target_that_overlaps_itself_does_not_depend_on_threads(threads):
         tt.set_num_threads(count)
         whole = tt.zeros(1199)
         whole.as_strided((600, 600), (1, 1)).copy_(source)
-        results.append(bytes(whole))
+        results.append(raw_bytes(whole))
     assert results[0] == results[1]
 
 
 def test_sixty_four_dims():
     array = noise((2,) * 12 + (1,) * 52).transpose(np.random.default_rng(0).permutation(64))
-    assert bytes(tt.from_numpy(array).contiguous()) == array.squeeze().tobytes()
+    assert raw_bytes(tt.from_numpy(array).contiguous()) == array.squeeze().tobytes()
 
 
 @pytest.mark.parametrize("dtype", ONE_OF_EACH_WIDTH)

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
-from support import with_threads
+from support import raw_bytes, with_threads
 
 import tinytensor as tt
 import tinytensor.nn.functional as F
@@ -28,7 +28,7 @@ def check(call, expected):
     with with_threads(1):
         found = call()
     with with_threads(3):
-        assert bytes(call()) == bytes(found)
+        assert raw_bytes(call()) == raw_bytes(found)
     tolerance, scale = TOLERANCES.get(found.dtype, 0), np.abs(expected[np.isfinite(expected)]).max(initial=0)
     assert found.shape == expected.shape
     np.testing.assert_allclose(exact(found), expected, tolerance, tolerance * scale)
@@ -223,3 +223,15 @@ def test_embedding_bag(mode, width, threads):
     bags = np.split(table[indices], offsets[1:])
     expected = [getattr(rows, mode)(0) if len(rows) else np.zeros(width) for rows in bags]
     np.testing.assert_allclose(F.embedding_bag(indices, table, offsets, mode=mode).numpy(), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("mode", ["sum", "mean", "max"])
+@pytest.mark.parametrize("dtype", [tt.float16, tt.bfloat16, tt.float32, tt.float64])
+def test_embedding_bag_reads_any_table_in_place(mode, dtype, threads):
+    indices = tt.arange(4000).view(4, -1) % 7
+    for table in (normal(dtype, 7, 300), normal(dtype, 300, 7).t()):
+        dense = table.to(tt.promote_types(dtype, tt.float32)).contiguous()
+        tt.empty_cache()
+        found = F.embedding_bag(indices, table, mode=mode)
+        assert tt.memory_stats()["cached_bytes"] < indices.numel() * 300  # what it freed is in the cache
+        assert found.equal(F.embedding_bag(indices, dense, mode=mode).to(dtype))

@@ -1,4 +1,4 @@
-"""Each call here would run for hours. It ends only because a signal handler raises."""
+"""What a signal handler raises ends a call. Each of `CALLS` would otherwise run for hours."""
 
 import pytest
 from support import output_of, posix_only, threads_after_fork
@@ -33,6 +33,11 @@ CALLS = [
     "F.scaled_dot_product_attention(x.view(1, -1), huge(2**34, 1000), huge(2**34, 4))",
     "F.conv2d(huge(1, 64, 300, 300), tt.ones(16, 64, 64, 64), padding=500)",
     "huge(10**7, 10**5).topk(1)",
+    "F.embedding_bag(tt.zeros(1, 10**6, dtype=int), huge(1, 10**6))",
+    "F.max_pool1d(huge(1, 1, 4 * 10**6), 2 * 10**6, 1)",
+    "tt.cdist(huge(3000, 3000), huge(3000, 3000), 3.5)",
+    "tt.ones(1, 10**6).index_fill_(0, tt.zeros(10**6, dtype=int), 2)",
+    "tt.ones(1, 10**6).half().index_add_(0, tt.zeros(10**6, dtype=int), x[:1].half().expand(10**6, 10**6))",
 ]
 
 
@@ -81,3 +86,85 @@ def test_the_child_of_a_handler_gets_an_error_after_a_fork():
         except RuntimeError as error:
             print(error, tt.ones(10**6).sum().item())
     """) == "sum: a signal handler forked the process during this call 1000000.0"
+
+
+TIMED = """
+    import signal, warnings
+    from safety.calls import READING, WRITING, Operands, contents, listed
+    import tinytensor as tt
+
+    class Timeout(Exception):
+        pass
+
+    def time_out(*_):
+        raised.append(True)
+        raise Timeout
+
+    warnings.simplefilter("ignore")
+    signal.signal(signal.SIGALRM, time_out)
+    tt.set_num_threads({threads})
+"""
+
+
+@posix_only
+def test_no_call_of_any_family_swallows_what_a_handler_raises():
+    assert output_of(TIMED.format(threads=3) + """
+    for call in listed(READING, WRITING):
+        if "saved_and_loaded" in call:
+            continue
+        operands = Operands(384, call)
+        expected = contents(operands.run())
+        for delay in (2e-5, 1e-4, 5e-4):
+            operands.renew()
+            raised = []
+            try:
+                signal.setitimer(signal.ITIMER_REAL, delay)
+                operands.run()
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                if raised:
+                    print("swallowed:", call)
+            except Timeout:
+                pass
+        if call in listed(READING) and contents(operands.run()) != expected:
+            print("wrong afterwards:", call)
+    """) == ""
+
+
+@posix_only
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("call", ["tt.tan(z)", "z ** z", "z.view(1024, -1).t().tan()", "tt.pow(z, 0.3)"])
+def test_an_elementwise_call_stops_instead_of_returning_part_of_a_result(call, threads):
+    assert output_of(TIMED.format(threads=threads) + f"""
+    z, raised = tt.tensor(0.5 + 0.25j, dtype=tt.complex128).expand(1 << 24), []
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+        result = {call}
+    except Timeout:
+        print("result" in globals(), tt.memory_stats()["active_bytes"] < 1000)
+    """) == "False True"
+
+
+@posix_only
+@pytest.mark.parametrize("call", ["z.tan_()", "tt.tan(z, out=z)"])
+def test_an_elementwise_write_is_finished_first(call):
+    assert output_of(TIMED.format(threads=1) + f"""
+    z, raised = tt.full((1 << 23,), 0.5 + 0.25j, dtype=tt.complex128), []
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.005)
+        {call}
+    except Timeout:
+        print(bool((z == z[0]).all()))
+    """) == "True"
+
+
+@posix_only
+def test_a_copy_into_a_tensor_is_finished_first():
+    assert output_of(TIMED.format(threads=1) + """
+    target, raised = tt.zeros(1 << 28, dtype=tt.uint8), []
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+        while True:
+            target.view(1 << 14, -1).copy_(tt.arange(1, 1 + (1 << 14)).double().clamp(max=1)[:, None])
+    except Timeout:
+        print(bool(target.min() == target.max()))
+    """) == "True"

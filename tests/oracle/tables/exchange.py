@@ -30,6 +30,7 @@ TABLE = [
         a = np.zeros(2); torch.from_numpy(a).untyped_storage() is torch.from_numpy(a).untyped_storage()
         a = np.zeros(2); t = torch.from_numpy(a); a.resize(9)
         memoryview(x).tolist()  # differs: buffers
+        import array; [torch.tensor(array.array(code, [1, 2])) for code in "bBhHiIlLfd"]
         torch.frombuffer(bytearray(), dtype=torch.uint8)
         torch.frombuffer(bytearray(5), dtype=torch.int)
         torch.frombuffer(bytearray(4), dtype=torch.int, count=2)

@@ -225,9 +225,9 @@ cdef void combine_halves(StridedIter* it, int action, int typenum, const char* f
     cdef HalfMove move = HalfMove(WIDEN, typenum, <const uint16_t*>first, totals)
     merge_axes(it)
     if totals != NULL:
-        walk_tiles(it, 1 << 30, False, False, half_tile, &move)
+        walk_tiles(it, TILE_BYTES, False, False, half_tile, &move)
     move.action = action
-    walk_tiles(it, 1 << 30, False, False, half_tile, &move)
+    walk_tiles(it, TILE_BYTES, False, False, half_tile, &move)
 
 
 cdef void half_tile(void* context, char** data, const Axis* across, const Axis* down) noexcept nogil:

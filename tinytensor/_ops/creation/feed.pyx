@@ -8,6 +8,7 @@ from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.annotations cimport Data, Device, DType, Out, Truth
 from tinytensor._core.dtype cimport read_dtype, type_name
 from tinytensor._core.free_threading cimport snapshot
+from tinytensor._core.promotion cimport number_type
 from tinytensor._core.shape cimport same_sizes
 from tinytensor._core.tensor cimport describe_tensor, is_tensor
 from tinytensor._engine.arguments cimport check_placement
@@ -17,9 +18,11 @@ from tinytensor._engine.scalars cimport numpy_scalar_type
 from tinytensor._interop.arrays cimport as_array, describe, is_ndarray, keep_sizes
 from tinytensor._interop.dlpack cimport is_dlpack_source
 from tinytensor._interop.foreign cimport can_share, share
-from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, Array
+from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, UINT64, Array
 from tinytensor._kernels.memoryviews cimport array_sizes
-from tinytensor._ops.creation.sequences cimport KEEPS_PRECISION, LIKE_PYTORCH, classify, from_sequence
+from tinytensor._ops.creation.sequences cimport (
+    KEEPS_PRECISION, LIKE_PYTORCH, classify, from_sequence, is_buffer_of_numbers,
+)
 from tinytensor._ops.creation.sharing cimport tensor_on_bytes
 from tinytensor._ops.joining.cat cimport STACKS, STAGES_OVERLAP, join
 
@@ -31,7 +34,14 @@ function, method, _ = decorators(any_dtype=True)
 cdef Tensor fed(object data, int asked, object out, int mode):
     cdef Array array
     cdef PyObject* owner = describe(data, &array)
-    if owner == NULL and not isinstance(data, (list, tuple)):
+    if owner == NULL and mode & LIKE_PYTORCH and is_buffer_of_numbers(data):  # as its items would be, but faster
+        given, data = data, as_array(data)
+        owner = describe(data, &array)
+        if asked == NO_TYPE and array.typenum == UINT64:  # its values may not fit
+            return from_sequence(list(given), asked, mode)
+        if asked == NO_TYPE:
+            asked = number_type(array.typenum)
+    elif owner == NULL and not isinstance(data, (list, tuple)):
         given, data = data, classify(data, mode)
         if data is None:
             error = RuntimeError if asked == NO_TYPE and not isinstance(given, (str, bytes)) else TypeError
@@ -176,6 +186,11 @@ def asarray(obj: Data | None, *, dtype: DType | None = None, device: Device | No
         array = tensor_on_bytes(obj, dtypes.default_float if asked == NO_TYPE else asked, -1, 0)
     else:
         array = as_array(obj, copy is None or copy) if numpy_scalar_type(obj) == NO_TYPE else None
+        if asked != NO_TYPE and is_buffer_of_numbers(obj) and shared(array, asked) is None:
+            raise ValueError(
+                f"this buffer does not hold {type_name(asked)} as it lies; frombuffer() rereads its bytes, as PyTorch "
+                f"would here, and tensor() converts its values"
+            )
     result = None if copy else shared(array, asked)
     if result is None and copy is not None and not copy:
         wanted = "" if asked == NO_TYPE else f" as {type_name(asked)}"

@@ -9,3 +9,4 @@ cdef enum:
 
 cdef Tensor from_sequence(object data, int asked, int mode)
 cdef object classify(object value, int mode)
+cdef bint is_buffer_of_numbers(object value) except -1

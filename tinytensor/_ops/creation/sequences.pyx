@@ -75,6 +75,8 @@ cdef inline bint is_number(object value) except -1:
 
 cdef bint is_buffer_of_numbers(object value) except -1:
     """PyTorch reads a `bytearray`, an `array.array` and the like as any other sequence, whatever their item type."""
+    if isinstance(value, bytes):
+        return False
     if isinstance(value, memoryview):
         return value.ndim == 1 and value.format in tuple("bBhHiIlLqQfd")
     return (not is_tensor(value) and PyObject_CheckBuffer(value) and PySequence_Check(value)

@@ -17,6 +17,7 @@ from tinytensor._kernels.elements cimport INT16, NO_TYPE, UINT8, Array, is_in_nu
 from tinytensor._kernels.memoryviews cimport start_of
 
 from tinytensor._core.forks import fork_guard
+from tinytensor._core.openblas import load_numpy
 from tinytensor._engine.declaring import decorators
 
 function, method, _ = decorators(any_dtype=True)
@@ -72,9 +73,17 @@ cdef object ml_dtypes_ndarray(Tensor tensor):
 @method(name="__array__", borrows=True)
 def as_ndarray(self: Tensor, dtype: DTypeLike | None = None, copy: Truth | None = None) -> NDArray:
     """The tensor as an ndarray, for `numpy.asarray`."""
-    with fork_guard:
-        from numpy import asarray
-    return asarray(numpy(self), dtype=dtype, copy=copy)
+    return load_numpy().asarray(self.numpy(), dtype=dtype, copy=copy)
+
+
+@method(borrows=True)
+def to_numpy(self: Tensor, dtype: DTypeLike | None = None, copy: bool = False) -> NDArray:
+    """`numpy()` under pandas' name for it, which is how Matplotlib knows an array from a list of rows.
+
+    >>> tt.tensor([1, 2]).to_numpy()
+    array([1, 2])
+    """
+    return as_ndarray(self, dtype, copy or None)
 
 
 @function(borrows=True)
@@ -83,6 +92,7 @@ def from_dlpack(ext_tensor: SupportsDLPack | CapsuleType, *, device: Device | No
     """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.
 
     With `device="cpu"` or `copy=True`, a producer on another device is asked for a copy on the CPU.
+    As in NumPy, data from before DLPack 1.0 is read-only, since it cannot say whether it may be written.
 
     >>> array = np.array([1, 2])
     >>> tt.from_dlpack(array)[0] = 9

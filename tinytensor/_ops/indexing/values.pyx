@@ -15,6 +15,7 @@ from tinytensor._core.tensor cimport data_of, describe_tensor, read_layout
 from tinytensor._core.tuples cimport check_fits
 from tinytensor._engine.copy cimport row_major_as, transfer
 from tinytensor._engine.scalars cimport load_number
+from tinytensor._interop.buffer cimport check_unambiguous_bytes
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64, MAX_DIMS, Array, is_storage_only, item_size
 from tinytensor._kernels.elementwise.equal cimport all_equal
 from tinytensor._kernels.memoryviews cimport dims_at
@@ -103,9 +104,10 @@ def tolist(self: Tensor) -> Any:
 
 @method(name="__bytes__", borrows=True)
 def to_bytes(self: Tensor) -> bytes:
-    """The raw elements, row-major."""
+    """The raw elements, row-major. It refuses the integers that PyTorch would read as one byte each, or as a length."""
     cdef Py_ssize_t strides[MAX_DIMS]
     cdef Array source, target
+    check_unambiguous_bytes(self)
     try:
         raw = PyBytes_FromStringAndSize(NULL, self.count * item_size(self.typenum))
     except MemoryError:

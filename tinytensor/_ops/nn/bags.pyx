@@ -3,11 +3,12 @@
 from libc.stdint cimport int64_t
 
 from tinytensor._core.annotations cimport Real, Text, Truth
+from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.tensor cimport Tensor, data_of, data_or_null
 from tinytensor._engine.checks cimport check_index_dtype
-from tinytensor._engine.copy cimport copy_tensor, row_major_as
+from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport FLOAT64, INT64, working_type
+from tinytensor._kernels.elements cimport INT64, item_size, working_type
 from tinytensor._kernels.nn.bags cimport Bags, bag_tasks
 from tinytensor._kernels.parallel.pool cimport Tasks
 
@@ -34,12 +35,13 @@ cdef Tensor bag_bounds(Tensor input, Tensor offsets, bint include_last_offset):
 
 cdef Tensor combined(Tensor table, Tensor indices, Tensor bounds, Tensor scales, bint maximum):
     cdef int typenum = working_type(table.typenum)
-    if table.typenum != typenum or table.strides[1] != 1:
-        table, indices = row_major_as(table[indices], typenum), FUNCTIONS["arange"](indices.count)
     scales = None if scales is None else copy_tensor(scales, typenum, True)
-    cdef Tensor result = table.new_full((bounds.count - 1, table.sizes[1]), float("-inf") if maximum else 0)
-    cdef Bags job = Bags(data_of(result), data_of(table), table.strides[0], table.sizes[1], <int64_t*>data_of(indices),
-                         <int64_t*>data_of(bounds), data_or_null(scales), maximum, typenum == FLOAT64)
+    cdef Tensor result = table.new_full((bounds.count - 1, table.sizes[1]), float("-inf") if maximum else 0,
+                                        dtype=dtype_of(typenum))
+    cdef Py_ssize_t item = item_size(table.typenum)
+    cdef Bags job = Bags(data_of(result), data_of(table), table.typenum, table.strides[0] * item,
+                         table.strides[1] * item, table.sizes[1], <int64_t*>data_of(indices),
+                         <int64_t*>data_of(bounds), data_or_null(scales), maximum, typenum)
     cdef Tasks tasks = bag_tasks(&job, result.sizes[0])
     if result.count:
         run_tasks(&tasks, table)
