@@ -82,6 +82,13 @@ def test_the_fast_stream_has_its_distributions(dtype):
     assert stats.kstest(cut.double().numpy(), stats.truncnorm(-0.5, 2, 1, 2).cdf).pvalue > 1e-4
 
 
+@pytest.mark.parametrize(("a", "b"), [(13, tt.inf), (-15, -12), (10, 10.5)])
+def test_a_truncated_normal_is_right_far_out_in_a_tail(a, b):
+    tt.manual_seed(0)
+    cut = nn.init.trunc_normal_(tt.empty(10**4), 1, 2, a, b)
+    assert stats.kstest(cut.double().numpy(), stats.truncnorm((a - 1) / 2, (b - 1) / 2, 1, 2).cdf).pvalue > 1e-4
+
+
 def test_a_seed_keeps_its_weights_on_any_number_of_threads():
     for count in 1, 3:
         with with_threads(count):

@@ -58,7 +58,7 @@ CASES = [(layer.strip(), given) for layers, given in TABLE for layer in layers.r
 def pytorchs_numbers():
     state = tt.get_rng_state()
     tt.set_rng_state(tt.Generator(algorithm="mt19937").get_state())
-    with torch.no_grad(), warnings.catch_warnings(action="ignore"):
+    with torch.no_grad(), tt.no_grad(), warnings.catch_warnings(action="ignore"):
         yield
     tt.set_rng_state(state)
 

@@ -14,12 +14,18 @@ _TARGETS = {
     "torch.nn.modules.activation": ["_layers.activations", "_layers.attention"],
     "torch.nn.modules.batchnorm": ["_layers.norms"],
     "torch.nn.modules.conv": ["_layers.convolution"],
+    "torch.nn.modules.instancenorm": ["_layers.norms"],
     "torch.nn.modules.linear": ["_layers.linear"],
     "torch.nn.modules.loss": ["_layers.losses"],
+    "torch.nn.modules.module": ["_layers.module", "_layers.hooks"],
     "torch.nn.modules.normalization": ["_layers.norms"],
     "torch.nn.modules.rnn": ["_layers.recurrent"],
+    "torch.nn.modules.sparse": ["_layers.embedding"],
     "torch.nn.modules.transformer": ["_layers.transformer"],
 }
+
+# Our files divide the layers otherwise than PyTorch's, so replacing one of these in a file would reach the wrong ones.
+_SHARED = {"F": "torch.nn.functional", "init": "torch.nn.init", "torch": "torch", "Parameter": "torch.nn.Parameter"}
 
 _originals: dict[tuple[ModuleType, str], Any] = {}
 
@@ -39,6 +45,10 @@ def holders(module: str, name: str) -> list[ModuleType]:
 
 
 def patch(module: str, name: str, value: Any) -> None:
+    if module.startswith("torch.nn.modules.") and name in _SHARED:
+        if any(getattr(holder, name) is value for holder in holders(module, name)):
+            return
+        raise NotImplementedError(f"{module}.{name} cannot be replaced in tinytensor; patch members of {_SHARED[name]}")
     for holder in holders(module, name):
         _originals.setdefault((holder, name), getattr(holder, name))
         setattr(holder, name, value)

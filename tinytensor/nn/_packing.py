@@ -100,8 +100,12 @@ def pad_packed_sequence(
     present = tt.arange(sizes[0]) < sizes[:, None]
     padded = data.new_full((total_length or len(sizes), present.shape[1], *data.shape[1:]), padding_value)
     padded[: len(sizes)][present] = data
-    padded, lengths = (padded, present.sum(0)) if order is None else (padded[:, order], present.sum(0)[order])
-    return padded.transpose(0, int(batch_first)), lengths
+    lengths = present.sum(0)
+    if batch_first:
+        padded = padded.transpose(0, 1)
+    if order is not None:
+        padded, lengths = padded.index_select(0 if batch_first else 1, order), lengths[order]
+    return padded, lengths
 
 
 def pack_sequence(sequences: Sequence[Tensor], enforce_sorted: bool = True) -> PackedSequence:
@@ -119,7 +123,7 @@ def unpad_sequence(padded_sequences: Tensor, lengths: Tensor, batch_first: bool 
     >>> tt.nn.utils.rnn.unpad_sequence(tt.ones(2, 2), tt.tensor([2, 1]))
     [tensor([1., 1.]), tensor([1.])]
     """
-    rows = padded_sequences.unbind(int(not batch_first))
+    rows = padded_sequences.unbind(0 if batch_first else 1)
     return [row[:length].clone() for row, length in zip(rows, lengths, strict=True)]
 
 

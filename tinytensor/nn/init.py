@@ -3,6 +3,11 @@
 from tinytensor._engine.exports import claim as _claim
 from tinytensor.nn._init import _calculate_correct_fan as _calculate_correct_fan
 from tinytensor.nn._init import _calculate_fan_in_and_fan_out as _calculate_fan_in_and_fan_out
+from tinytensor.nn._init import _no_grad_fill_ as _no_grad_fill_
+from tinytensor.nn._init import _no_grad_normal_ as _no_grad_normal_
+from tinytensor.nn._init import _no_grad_trunc_normal_ as _no_grad_trunc_normal_
+from tinytensor.nn._init import _no_grad_uniform_ as _no_grad_uniform_
+from tinytensor.nn._init import _no_grad_zero_ as _no_grad_zero_
 from tinytensor.nn._init import (
     calculate_gain,
     constant_,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import tinytensor as tt
 from tinytensor._engine.checks import require_floats, require_same_dtype, widened
 from tinytensor._engine.declaring import function, operation
+from tinytensor._ops.nn import unpatched
 from tinytensor._ops.pointwise.special import apply_special
 
 TYPE_CHECKING = False
@@ -221,7 +222,7 @@ def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: 
     >>> tt.nn.functional.softmin(tt.tensor([0., tt.inf]), 0)
     tensor([1., 0.])
     """
-    return tt.nn.functional.softmax(-input, dim, dtype=dtype)
+    return unpatched.softmax(-input, dim, dtype=dtype)
 
 
 @function(namespace="nn.functional")

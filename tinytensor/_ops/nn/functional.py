@@ -7,6 +7,7 @@ from tinytensor._engine.checks import require_same_dtype, widened
 from tinytensor._engine.declaring import function
 from tinytensor._engine.outputs import delivered
 from tinytensor._ops.indexing.gather import embedding_rows
+from tinytensor._ops.nn import unpatched
 from tinytensor._ops.pointwise.functions import apply_ufunc
 
 TYPE_CHECKING = False
@@ -182,4 +183,4 @@ def constant_pad_nd(input: Tensor, pad: Ints, value: Value = 0) -> Tensor:
     >>> tt.constant_pad_nd(tt.tensor([1, 2]), (1, 0), 9)
     tensor([9, 1, 2])
     """
-    return tt.nn.functional.pad(input, pad, "constant", value)
+    return unpatched.pad(input, pad, "constant", value)

@@ -1,36 +1,88 @@
-"""The two things that a model does most with a `Module`: call it, and look up a parameter or a child."""
+"""The two things that a model does most with a `Module`: call it, and look up a parameter or a child.
 
+Each takes a short cut only while nothing on PyTorch's longer way has been overridden or patched.
+"""
+
+from collections import OrderedDict
+
+from cpython.dict cimport PyDict_Size
 from cpython.object cimport PyObject
 
 from tinytensor._core.free_threading cimport make_immortal
 
 
 cdef extern from "Python.h":
+    object PyObject_Call(object function, object args, PyObject* keywords)
     object PyObject_GenericGetAttr(object instance, object name)
     object PyObject_GenericGetDict(object instance, void* context)
     PyObject* find_in_class "_PyType_Lookup"(type cls, object name)
 
 cdef tuple TABLES = ("_parameters", "_modules", "_buffers")
+cdef object MISSING = object()
+
+# The hooks that every module runs
+global_forward_pre_hooks = OrderedDict()
+global_forward_hooks = OrderedDict()
+cdef object GLOBAL_PRE_HOOKS = global_forward_pre_hooks, GLOBAL_HOOKS = global_forward_hooks
+
+
+cdef inline object find_member(dict attributes, name):
+    """Or MISSING."""
+    for table in TABLES:
+        members = attributes.get(table)
+        if type(members) is dict:  # one lookup, not two
+            member = (<dict>members).get(name, MISSING)
+            if member is not MISSING:
+                return member
+        elif members is not None and name in members:
+            return members[name]
+    return MISSING
+
+
+def get_member(module, name, /):
+    """`Module.__getattr__`."""
+    member = find_member(PyObject_GenericGetDict(module, NULL), name)
+    if member is MISSING:
+        raise AttributeError(f"{type(module).__name__!r} object has no attribute {name!r}", name=name, obj=module)
+    return member
 
 
 def get_attribute(module, str name not None, /):
-    """`Module.__getattribute__`. To reach a `__getattr__`, Python would first make an AttributeError."""
+    """`Module.__getattribute__`. To reach `__getattr__`, Python would first make an AttributeError."""
     cdef dict attributes = PyObject_GenericGetDict(module, NULL)
-    if name not in attributes and find_in_class(type(module), name) == NULL:
-        for table in TABLES:
-            members = attributes.get(table)
-            if members is not None and name in members:
-                return members[name]
+    cdef type cls = type(module)
+    if (name not in attributes and find_in_class(cls, name) == NULL
+            and inherits(cls, "__getattr__", GET_MEMBER) and inherits(cls, "__getattribute__", GET_ATTRIBUTE)):
+        member = find_member(attributes, name)
+        if member is not MISSING:
+            return member
     return PyObject_GenericGetAttr(module, name)
+
+
+def call_impl(module, /, *args, **keywords):
+    """`Module._call_impl`."""
+    return module._call_with_hooks_(*args, **keywords)
 
 
 def call(module, /, *args, **keywords):
     """Run `forward`, with any hooks."""
     cdef dict attributes = PyObject_GenericGetDict(module, NULL)
-    if attributes.get("_forward_hooks") or attributes.get("_forward_pre_hooks"):
+    cdef type cls = type(module)
+    if attributes.get("_compiled_call_impl") is not None:
+        return module._compiled_call_impl(*args, **keywords)
+    if (attributes.get("_forward_hooks", True) or attributes.get("_forward_pre_hooks", True)
+            or PyDict_Size(GLOBAL_HOOKS) or PyDict_Size(GLOBAL_PRE_HOOKS) or "_call_impl" in attributes
+            or not inherits(cls, "_call_impl", CALL_IMPL) or not inherits(cls, "__getattribute__", GET_ATTRIBUTE)):
         return module._call_impl(*args, **keywords)
-    return PyObject_GenericGetAttr(module, "forward")(*args, **keywords)
+    forward = PyObject_GenericGetAttr(module, "forward")
+    return PyObject_Call(forward, args, <PyObject*>keywords if keywords else NULL)  # `**` would copy them
 
 
-for permanent in (TABLES, get_attribute, call):
+cdef inline bint inherits(type cls, str name, object function) noexcept:
+    return find_in_class(cls, name) == <PyObject*>function
+
+
+cdef object GET_MEMBER = get_member, GET_ATTRIBUTE = get_attribute, CALL_IMPL = call_impl
+
+for permanent in (TABLES, MISSING, GLOBAL_PRE_HOOKS, GLOBAL_HOOKS, get_member, get_attribute, call_impl, call):
     make_immortal(permanent)

@@ -21,10 +21,24 @@ def _check_shape(tensor: Tensor, name: str, *shapes: tuple[int, ...], error: typ
         raise error(f"expected {name} of shape {' or '.join(map(str, shapes))}; got {tuple(tensor.shape)}")
 
 
-def additive_mask(mask: Tensor, like: Tensor) -> Tensor:
-    if mask.dtype is not tt.bool and not mask.is_floating_point():
+def additive_mask(mask: Tensor | None, like: Tensor) -> Any:
+    if mask is None or mask.is_floating_point():
+        return mask
+    if mask.dtype is not tt.bool:
         raise AssertionError(f"a mask must be bool or float; got {mask.dtype}")
-    return like.new_zeros(mask.shape).masked_fill_(mask, -inf) if mask.dtype is tt.bool else mask
+    return like.new_zeros(mask.shape).masked_fill_(mask, -inf)
+
+
+def _projected(inputs: list[Tensor], weights: list[Tensor], bias: Tensor | None) -> list[Tensor]:
+    """The queries, keys and values, each (batch, length, features). A weight may serve several, one after another."""
+    width = inputs[0].size(-1)
+    parts: list[Tensor] = []
+    sizes = [len(weight) for weight in weights]
+    biases: Any = [bias] * len(weights) if bias is None or len(weights) == 1 else bias.split(sizes)
+    for each, weight, own_bias in zip(inputs, weights, biases, strict=True):
+        rows = each.transpose(0, 1) if each.ndim == 3 else each.unsqueeze(0)
+        parts += F.linear(rows, weight, own_bias).split(width, -1)
+    return parts
 
 
 def _merged_masks(attn_mask: Tensor | None, padding: Tensor | None, queries: Tensor, keys: int) -> Tensor | None:
@@ -42,7 +56,7 @@ def _merged_masks(attn_mask: Tensor | None, padding: Tensor | None, queries: Ten
     return mask
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", borrows=True)  # to see which inputs are one tensor
 def multi_head_attention_forward(
     query: Tensor, key: Tensor, value: Tensor, embed_dim_to_check: int, num_heads: int, in_proj_weight: Tensor | None,
     in_proj_bias: Tensor | None, bias_k: Tensor | None, bias_v: Tensor | None, add_zero_attn: bool, dropout_p: float,
@@ -71,24 +85,33 @@ def multi_head_attention_forward(
         raise RuntimeError("is_causal only describes attn_mask, which must be given too")
     if not batched and key_padding_mask is not None:
         key_padding_mask = key_padding_mask.unsqueeze(0)
+    if (bias_k is None) != (bias_v is None) or (bias_k is not None and (static_k is not None or static_v is not None)):
+        raise AssertionError("bias_k and bias_v must come together, and without static_k and static_v")
 
-    matrices = [q_proj_weight, k_proj_weight, v_proj_weight]
-    if not use_separate_proj_weight and in_proj_weight is not None:
-        matrices = [*in_proj_weight.chunk(3)]
-    projected = []
-    for i, (inputs, matrix) in enumerate(zip((query, key, value), matrices, strict=True)):
-        if matrix is None:
-            raise AssertionError("a weight for the query, key or value is missing")
-        rows = F.linear(inputs.transpose(0, 1) if batched else inputs.unsqueeze(0), matrix,
-                        None if in_proj_bias is None else in_proj_bias.narrow(0, i * width, width))
-        projected.append(rows.unflatten(-1, (num_heads, -1)).transpose(1, 2))
-    q, k, v = projected
+    inputs = [query, key, value]
+    matrices: list[Any] = [in_proj_weight]
+    if use_separate_proj_weight:
+        matrices = [q_proj_weight, k_proj_weight, v_proj_weight]
+    if any(matrix is None for matrix in matrices):
+        raise AssertionError("a weight for the query, key or value is missing")
+    if not use_separate_proj_weight:
+        if query is key is value:
+            inputs = [query]
+        elif key is value:
+            inputs, matrices = [query, key], [*matrices[0].split([width, 2 * width])]
+        else:
+            matrices = [*matrices[0].chunk(3)]
+    projected = _projected(inputs, matrices, in_proj_bias)
+    q, k, v = (part.unflatten(-1, (num_heads, -1)).transpose(1, 2) for part in projected)
     k = k if static_k is None else static_k.unflatten(0, (-1, num_heads))
     v = v if static_v is None else static_v.unflatten(0, (-1, num_heads))
 
     mask = _merged_masks(attn_mask, key_padding_mask, q, k.size(2))
-    extras: list[Any] = [(bias_k, bias_v)] * (bias_k is not None)
-    extras += [(k.new_zeros(width), v.new_zeros(width))] if add_zero_attn else []
+    extras: list[Any] = []
+    if bias_k is not None:
+        extras.append((bias_k, bias_v))
+    if add_zero_attn:
+        extras.append((k.new_zeros(width), v.new_zeros(width)))
     for pair in extras:
         k, v = (tt.cat([own, tt.reshape(extra, (1, num_heads, 1, -1)).expand(len(own), -1, -1, -1)], 2)
                 for own, extra in zip((k, v), pair, strict=True))
@@ -99,7 +122,9 @@ def multi_head_attention_forward(
         scaled, shape = q * q.size(-1) ** -0.5, (*q.shape[:3], k.size(2))
         scores = scaled @ k.mT if mask is None else (
             mask.expand(shape).flatten(0, 1).baddbmm(scaled.flatten(0, 1), k.flatten(0, 1).mT).view(shape))
-        weights = F.dropout(scores.softmax(-1), dropout_p)
+        weights = F.softmax(scores, dim=-1)
+        if dropout_p > 0:
+            weights = F.dropout(weights, p=dropout_p)
         mixed = weights @ v
         weights = weights.mean(1) if average_attn_weights else weights
     else:

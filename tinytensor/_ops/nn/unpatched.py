@@ -1,10 +1,17 @@
 """Functions of `nn.functional`, for code whose counterpart in PyTorch is C++, and so sees no patch of that module."""
 
+from types import SimpleNamespace
+
+import tinytensor as tt
 from tinytensor._engine.declaring import operations_of
 
-_FUNCTIONS = operations_of("tinytensor.nn.functional")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    _declared = tt.nn.functional
+else:
+    _declared = SimpleNamespace(**operations_of("tinytensor.nn.functional"))
 
-dropout = _FUNCTIONS["dropout"]
-linear = _FUNCTIONS["linear"]
-pad = _FUNCTIONS["pad"]
-softmax = _FUNCTIONS["softmax"]
+dropout = _declared.dropout
+linear = _declared.linear
+pad = _declared.pad
+softmax = _declared.softmax

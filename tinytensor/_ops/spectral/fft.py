@@ -7,6 +7,7 @@ from tinytensor._engine.arguments import checked_dim, checked_int
 from tinytensor._engine.declaring import function
 from tinytensor._engine.outputs import delivered, delivered_range
 from tinytensor._interop.numpy_functions import in_numpy
+from tinytensor._ops.nn import unpatched
 from tinytensor._ops.spectral.rows import suits, transform_rows
 
 TYPE_CHECKING = False
@@ -34,7 +35,7 @@ def _along(name: str, signal: Tensor, size: int, dim: int, norm: str | None) -> 
     if name not in _FROM_REAL:
         rows = rows.to(rows.dtype.to_complex())
     missing = (size // 2 + 1 if name in _TO_REAL else size) - rows.size(-1)
-    rows = tt.nn.functional.pad(rows, (0, missing)) if missing else rows
+    rows = unpatched.pad(rows, (0, missing)) if missing else rows
     scale = size**-0.5 if norm == "ortho" else 1 / size if inverse != (norm == "forward") else 1
     result = transform_rows(rows, size, name in _TO_REAL, inverse, scale).transpose(dim, -1)
     return result.contiguous() if signal.is_contiguous() else result

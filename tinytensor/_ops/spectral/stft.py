@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._engine.declaring import operation
+from tinytensor._ops.nn import unpatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ def _read_window(window: Tensor | None, n_fft: int, hop: int, win_length: int, d
     if window.shape != (win_length,):
         raise RuntimeError(f"the window must have shape ({win_length},); got {tuple(window.shape)}")
     before = (n_fft - win_length) // 2
-    return tt.nn.functional.pad(window, (before, n_fft - win_length - before))
+    return unpatched.pad(window, (before, n_fft - win_length - before))
 
 
 @operation()
@@ -52,7 +53,7 @@ def stft(
     if n_fft > input.size(-1):
         raise RuntimeError(f"n_fft is {n_fft}, but the signal has only {input.size(-1)} samples")
     if align_to_window:
-        input = tt.nn.functional.pad(input, ((n_fft - width) // 2, (n_fft - width + 1) // 2))
+        input = unpatched.pad(input, ((n_fft - width) // 2, (n_fft - width + 1) // 2))
     transform = tt.fft.rfft if onesided or (onesided is None and not is_complex) else tt.fft.fft
     spectra = transform(input.unfold(-1, n_fft, hop) * window, norm="ortho" if normalized else None).mT
     return spectra if return_complex or return_complex is None else tt.view_as_real(spectra)
@@ -98,4 +99,4 @@ def istft(
     if envelope.numel() == 0 or envelope.abs().min() < 1e-11:
         raise RuntimeError("the windows do not cover every sample, so the signal cannot be recovered")
     signal = _overlapped(frames, hop)[..., kept] / envelope
-    return signal if length is None else tt.nn.functional.pad(signal, (0, length - signal.size(-1)))
+    return signal if length is None else unpatched.pad(signal, (0, length - signal.size(-1)))

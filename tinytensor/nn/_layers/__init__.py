@@ -6,6 +6,7 @@ from tinytensor.nn._layers.activations import *
 from tinytensor.nn._layers.attention import *
 from tinytensor.nn._layers.containers import *
 from tinytensor.nn._layers.convolution import *
+from tinytensor.nn._layers.embedding import *
 from tinytensor.nn._layers.hooks import RemovableHandle
 from tinytensor.nn._layers.linear import *
 from tinytensor.nn._layers.linear import NonDynamicallyQuantizableLinear, _ASMoutput

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from tinytensor import Tensor
+from tinytensor._ops.nn.multi_head import additive_mask
+from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn import functional as F
 
 # Bound here, as in PyTorch: a patch of `nn.init` alone is not seen.
@@ -12,7 +14,7 @@ from tinytensor.nn._init import constant_, xavier_normal_, xavier_uniform_
 from tinytensor.nn._layers.configured import Device, DType, Layer
 from tinytensor.nn._layers.linear import NonDynamicallyQuantizableLinear
 from tinytensor.nn._layers.module import Module
-from tinytensor.nn._layers.parameter import new_parameter
+from tinytensor.nn._layers.parameter import Parameter
 
 Mask: TypeAlias = Tensor | None
 
@@ -30,21 +32,35 @@ class MultiheadAttention(Layer):
         add_zero_attn: bool = False, kdim: int | None = None, vdim: int | None = None, batch_first: bool = False,
         device: Device = None, dtype: DType = None,
     ) -> None:
-        self._configure(locals(), kdim=kdim or embed_dim, vdim=vdim or embed_dim)
+        self._configure_(locals(), kdim=embed_dim if kdim is None else kdim,
+                         vdim=embed_dim if vdim is None else vdim)
         if embed_dim <= 0 or num_heads <= 0:
             raise ValueError(f"embed_dim and num_heads must be positive; got {embed_dim} and {num_heads}")
         if embed_dim % num_heads:
             raise AssertionError(f"{embed_dim} features cannot be shared among {num_heads} heads")
-        self.head_dim, self._qkv_same_embed_dim = embed_dim // num_heads, self.kdim == self.vdim == embed_dim
-        joint = self._qkv_same_embed_dim
-        for name, is_wanted, shape in (
-            ("in_proj_weight", joint, (3 * embed_dim, embed_dim)), ("q_proj_weight", not joint, (embed_dim, embed_dim)),
-            ("k_proj_weight", not joint, (embed_dim, self.kdim)), ("v_proj_weight", not joint, (embed_dim, self.vdim)),
-            ("in_proj_bias", bias, (3 * embed_dim,)), ("bias_k", add_bias_kv, (1, 1, embed_dim)),
-            ("bias_v", add_bias_kv, (1, 1, embed_dim)),
-        ):
-            self.register_parameter(name, new_parameter(*shape, device=device, dtype=dtype) if is_wanted else None)
-        self.out_proj: Module = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, device, dtype)
+        self.head_dim = embed_dim // num_heads
+        self._qkv_same_embed_dim = self.kdim == self.vdim == embed_dim
+
+        def empty(*shape: int) -> Parameter:
+            return Parameter(toplevel.empty(shape, device=device, dtype=dtype))
+
+        if self._qkv_same_embed_dim:
+            self.in_proj_weight = empty(3 * embed_dim, embed_dim)
+            for name in "q_proj_weight", "k_proj_weight", "v_proj_weight":
+                self.register_parameter(name, None)
+        else:
+            self.q_proj_weight = empty(embed_dim, embed_dim)
+            self.k_proj_weight = empty(embed_dim, self.kdim)
+            self.v_proj_weight = empty(embed_dim, self.vdim)
+            self.register_parameter("in_proj_weight", None)
+        if bias:
+            self.in_proj_bias = empty(3 * embed_dim)
+        else:
+            self.register_parameter("in_proj_bias", None)
+        self.out_proj: Module = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias=bias, device=device,
+                                                                dtype=dtype)
+        self.bias_k: Any = empty(1, 1, embed_dim) if add_bias_kv else None
+        self.bias_v: Any = empty(1, 1, embed_dim) if add_bias_kv else None
         self._reset_parameters()
 
     def _reset_parameters(self) -> None:
@@ -64,13 +80,20 @@ class MultiheadAttention(Layer):
         self, query: Tensor, key: Tensor, value: Tensor, key_padding_mask: Mask = None, need_weights: bool = True,
         attn_mask: Mask = None, average_attn_weights: bool = True, is_causal: bool = False,
     ) -> tuple[Tensor, Tensor | None]:
+        key_padding_mask, attn_mask = additive_mask(key_padding_mask, query), additive_mask(attn_mask, query)
         swapped = self.batch_first and query.ndim == 3
         if swapped:
-            query, key, value = query.transpose(0, 1), key.transpose(0, 1), value.transpose(0, 1)
+            # Inputs that are one tensor stay so, and are then projected in one product.
+            transposed = {id(each): each.transpose(0, 1) for each in (query, key, value)}
+            query, key, value = transposed[id(query)], transposed[id(key)], transposed[id(value)]
+        separate: dict[str, Any] = {}
+        if not self._qkv_same_embed_dim:
+            separate = {"use_separate_proj_weight": True, "q_proj_weight": self.q_proj_weight,
+                        "k_proj_weight": self.k_proj_weight, "v_proj_weight": self.v_proj_weight}
         output, weights = F.multi_head_attention_forward(
             query, key, value, self.embed_dim, self.num_heads, self.in_proj_weight, self.in_proj_bias, self.bias_k,
-            self.bias_v, self.add_zero_attn, self.dropout, self.out_proj.weight, self.out_proj.bias, self.training,
-            key_padding_mask, need_weights, attn_mask, not self._qkv_same_embed_dim, self.q_proj_weight,
-            self.k_proj_weight, self.v_proj_weight, None, None, average_attn_weights, is_causal,
+            self.bias_v, self.add_zero_attn, self.dropout, self.out_proj.weight, self.out_proj.bias,
+            training=self.training, key_padding_mask=key_padding_mask, need_weights=need_weights, attn_mask=attn_mask,
+            average_attn_weights=average_attn_weights, is_causal=is_causal, **separate,
         )
         return output.transpose(0, 1) if swapped else output, weights

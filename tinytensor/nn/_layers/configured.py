@@ -13,7 +13,7 @@ Device: TypeAlias = tt.device | str | None
 DType: TypeAlias = tt.dtype | None
 Sizes: TypeAlias = int | Iterable[int]
 
-_NOT_SETTINGS = "self", "__class__", "device", "dtype", "bias", "_weight", "_freeze"
+_NOT_SETTINGS = "self", "__class__", "device", "dtype", "bias", "add_bias_kv", "_weight", "_freeze"
 
 
 def _ntuple(count: int, name: str = "") -> Callable[[Any], tuple[Any, ...]]:
@@ -25,12 +25,31 @@ def init_names(cls: type) -> list[str]:
     return [name for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] if name not in _NOT_SETTINGS]
 
 
+class _Settings:
+    """A layer's attributes, for `str.format_map`. "bias" says whether it has one."""
+
+    def __init__(self, layer: Module) -> None:
+        self.layer = layer
+
+    def __getitem__(self, name: str) -> Any:
+        value = getattr(self.layer, name)
+        if name == "bias" and not isinstance(value, bool):
+            return value is not None
+        return value
+
+
+def changed_settings(layer: Module, **defaults: object) -> list[str]:
+    """For `extra_repr`: those that differ from these."""
+    settings = _Settings(layer)
+    return [f"{name}={settings[name]}" for name, default in defaults.items() if settings[name] != default]
+
+
 class Layer(Module):
-    """`_shown` is the format of `extra_repr`, in the layer's attributes."""
+    """`_shown_` is the format of `extra_repr`, in the layer's attributes."""
 
-    _shown: ClassVar[str] = ""
+    _shown_: ClassVar[str] = ""
 
-    def _configure(self, arguments: dict[str, Any], **changes: Any) -> None:
+    def _configure_(self, arguments: dict[str, Any], **changes: Any) -> None:
         """A constructor calls this in place of `super().__init__`, with its `locals()`."""
         super().__init__()
         for name, value in (arguments | changes).items():
@@ -38,36 +57,38 @@ class Layer(Module):
                 setattr(self, name, value)
 
     def extra_repr(self) -> str:
-        values = {name: member is not None for name, member in self._parameters.items()} | vars(self)
-        shown = [self._shown.format_map(values), "inplace=True" * bool(values.get("inplace"))]
-        return ", ".join(filter(None, shown[: 1 if "inplace" in self._shown else 2]))
+        shown = self._shown_.format_map(_Settings(self))
+        if vars(self).get("inplace") and "inplace" not in self._shown_:
+            return f"{shown}, inplace=True" if shown else "inplace=True"
+        return shown
 
 
 class Stateless(Layer):
-    """A layer that calls a function of `nn.functional` on its inputs, with its settings as the keywords.
+    """A layer that calls a function of `nn.functional` on its input and then its settings, in their order.
 
-    `class Softmax(Stateless, function="softmax", shown="dim={dim}")`. A family gives the names with `{}` for the rank.
+    `class GLU(Stateless, function="glu", shown="dim={dim}")`. A family gives the names with `{}` for the rank.
+    Where PyTorch's layer passes its settings otherwise, ours has its own `forward`, so that a patched function fits.
     """
 
-    _function: ClassVar[str] = ""
-    _settings: ClassVar[list[str]] = []
-    _rank: ClassVar[int] = 0
+    _function_: ClassVar[str] = ""
+    _settings_: ClassVar[list[str]] = []
+    _rank_: ClassVar[int] = 0
 
     def __init_subclass__(cls, function: str = "", shown: str | None = None, rank: int = 0, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         if function:
-            cls._function, cls._settings = function, init_names(cls) if "__init__" in vars(cls) else cls._settings
+            cls._function_ = function
+            if "__init__" in vars(cls):
+                cls._settings_ = init_names(cls)
         if rank:
-            cls._function, cls._rank = cls._function.format(rank), rank
+            cls._function_, cls._rank_ = cls._function_.format(rank), rank
         if shown is not None:
-            cls._shown = ", ".join(f"{name}={{{name}}}" for name in cls._settings) if shown == "all" else shown
+            cls._shown_ = ", ".join(f"{name}={{{name}}}" for name in cls._settings_) if shown == "all" else shown
         if function or rank:
-            cls.__doc__ = cls.__doc__ or f"`functional.{cls._function}` as a layer."
+            cls.__doc__ = cls.__doc__ or f"`functional.{cls._function_}` as a layer."
 
     def forward(self, input: Any) -> Any:
-        return self._call(input)
-
-    def _call(self, *inputs: Any, **keywords: Any) -> Any:
-        for name in self._settings:
-            keywords[name] = getattr(self, name)
-        return getattr(F, self._function)(*inputs, **keywords)
+        arguments = [input]
+        for name in self._settings_:
+            arguments.append(getattr(self, name))
+        return getattr(F, self._function_)(*arguments)

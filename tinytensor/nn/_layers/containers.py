@@ -9,7 +9,7 @@ from operator import index as as_index
 from typing import Any, Self
 
 from tinytensor import Tensor
-from tinytensor.nn._layers.module import Module
+from tinytensor.nn._layers.module import Module, check_member
 from tinytensor.nn._layers.parameter import Parameter
 
 
@@ -20,46 +20,42 @@ def _position(index: Any, length: int) -> int:
 
 
 class _Listed(Module):
+    __getitem__: Callable[..., Any]
+
     def __len__(self) -> int:
         return len(self._modules)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._modules.values())
 
-    def __getitem__(self, index: int | slice) -> Any:
-        if isinstance(index, slice):
-            return self._holding([*self._modules.items()][index])
-        return [*self._modules.values()][_position(index, len(self))]
-
-    def _holding(self, items: list[tuple[str, Module]]) -> Self:
-        raise NotImplementedError
-
-    def __setitem__(self, index: int, module: Module) -> None:
-        setattr(self, [*self._modules][_position(index, len(self))], module)
-
     def __delitem__(self, index: int | slice) -> None:
-        modules = [*self]
-        del modules[index]
-        self._renumber(modules)
+        names = [*self._modules]
+        deleted = names[index] if isinstance(index, slice) else [names[_position(index, len(names))]]
+        for name in deleted:
+            delattr(self, name)
+        self._renumber_([*self._modules.values()])
 
-    def _renumber(self, modules: list[Module]) -> None:
-        self._modules = {str(i): module for i, module in enumerate(modules)}
+    def _renumber_(self, modules: list[Module]) -> None:
+        self._modules = OrderedDict((str(i), module) for i, module in enumerate(modules))
+
+    def _add_each_(self, modules: Iterable[Module]) -> Self:
+        for i, module in enumerate([*modules], len(self)):
+            self.add_module(str(i), module)
+        return self
 
     def append(self, module: Module) -> Self:
         """Add a module at the end."""
-        self.add_module(str(len(self)), module)
-        return self
-
-    def extend(self, modules: Iterable[Module]) -> Self:
-        """Add each of these at the end."""
-        for module in [*modules]:
-            self.append(module)
-        return self
+        return self._add_each_([module])
 
     def insert(self, index: int, module: Module) -> Self:
-        """Add a module before `index`, and number them all anew."""
-        self._check_member("_modules", "module", module)
-        self._renumber([*self][:index] + [module] + [*self][index:])
+        """Add a module before `index`. Unless that is the end, number them all anew."""
+        check_member(self, "_modules", "module", module)
+        modules = [*self._modules.values()]
+        if index >= len(modules):
+            self._modules[str(len(modules))] = module
+        else:
+            modules.insert(index, module)
+            self._renumber_(modules)
         return self
 
     def pop(self, key: int | slice) -> Any:
@@ -67,9 +63,6 @@ class _Listed(Module):
         item = self[key]
         del self[key]
         return item
-
-    def __iadd__(self, other: Iterable[Module]) -> Self:
-        return self.extend(other)
 
 
 class Sequential(_Listed):
@@ -85,10 +78,24 @@ class Sequential(_Listed):
         for name, module in named:
             self.add_module(str(name), module)
 
-    def _holding(self, items: list[tuple[str, Module]]) -> Self:
-        return type(self)(OrderedDict(items))
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return type(self)(OrderedDict([*self._modules.items()][index]))
+        return [*self._modules.values()][_position(index, len(self))]
 
-    def __add__(self, other: Sequential) -> Sequential:
+    def __setitem__(self, index: int, module: Module) -> None:
+        setattr(self, [*self._modules][_position(index, len(self))], module)
+
+    def extend(self, sequential: Iterable[Module]) -> Self:
+        """Add each of these at the end."""
+        for module in [*sequential]:
+            self.append(module)
+        return self
+
+    def __iadd__(self, other: Iterable[Module]) -> Self:
+        return self._add_each_(other)
+
+    def __add__(self, other: Iterable[Module]) -> Sequential:
         if not isinstance(other, Sequential):
             raise ValueError(f"only a Sequential can be added to one, not {type(other).__name__}")
         return Sequential(*self, *other)
@@ -101,7 +108,7 @@ class Sequential(_Listed):
     __rmul__ = __mul__
 
     def __imul__(self, times: int) -> Self:
-        return self.extend([*self * times][len(self) :])
+        return self._add_each_([*self * times][len(self) :])
 
     def forward(self, input: Any) -> Any:
         for module in self:
@@ -120,15 +127,31 @@ class ModuleList(_Listed):
 
     def __init__(self, modules: Iterable[Module] | None = None) -> None:
         super().__init__()
-        self.extend(() if modules is None else modules)
+        if modules is not None:
+            self += modules
 
-    def _holding(self, items: list[tuple[str, Module]]) -> Self:
-        return type(self)([module for _, module in items])
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return type(self)([*self._modules.values()][index])
+        return self._modules[self._get_abs_string_index(index)]
+
+    def __setitem__(self, index: int, module: Module) -> None:
+        setattr(self, self._get_abs_string_index(index), module)
+
+    def _get_abs_string_index(self, idx: int) -> str:
+        return str(_position(idx, len(self)))
+
+    def extend(self, modules: Iterable[Module]) -> Self:
+        """Add each of these at the end."""
+        return self._add_each_(modules)
+
+    def __iadd__(self, other: Iterable[Module]) -> Self:
+        return self.extend(other)
 
     def __add__(self, other: Iterable[Module]) -> ModuleList:
         return ModuleList([*self, *other])
 
-    def _child_lines(self) -> list[str]:
+    def _child_lines_(self) -> list[str]:
         lines = []
         for text, run in groupby(enumerate(map(repr, self)), lambda item: item[1]):
             first, *others = (i for i, _ in run)
@@ -137,54 +160,31 @@ class ModuleList(_Listed):
 
 
 class _Keyed(Module):
-    def _mapping(self) -> dict[str, Any]:
+    __getitem__: Callable[..., Any]
+    __delitem__: Callable[..., None]
+
+    def _keyed_(self) -> dict[str, Any]:
+        """A dict with its keys."""
         raise NotImplementedError
 
     def __len__(self) -> int:
-        return len(self._mapping())
+        return len(self._keyed_())
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._mapping())
+        return iter(self._keyed_())
 
     def __contains__(self, key: object) -> bool:
-        return key in self._mapping()
-
-    def __getitem__(self, key: str) -> Any:
-        return self._mapping()[key]
-
-    def __setitem__(self, key: str, value: Any) -> None:
-        self.add_module(key, value)
-
-    def __delitem__(self, key: str) -> None:
-        del self._modules[key]
+        return key in self._keyed_()
 
     def keys(self) -> KeysView[str]:
         """As for a dict."""
-        return self._mapping().keys()
-
-    def values(self) -> ValuesView[Any]:
-        """As for a dict."""
-        return self._mapping().values()
-
-    def items(self) -> ItemsView[str, Any]:
-        """As for a dict."""
-        return self._mapping().items()
+        return self._keyed_().keys()
 
     def pop(self, key: str) -> Any:
         """Remove and return an item."""
         item = self[key]
         del self[key]
         return item
-
-    def clear(self) -> None:
-        """Remove every item."""
-        for key in [*self]:
-            del self[key]
-
-    def update(self, items: Any) -> None:
-        """Add the items of a mapping, or pairs."""
-        for key, value in dict(items).items():
-            self[key] = value
 
 
 class ModuleDict(_Keyed):
@@ -196,10 +196,37 @@ class ModuleDict(_Keyed):
 
     def __init__(self, modules: Mapping[str, Module] | Iterable[tuple[str, Module]] | None = None) -> None:
         super().__init__()
-        self.update(() if modules is None else modules)
+        if modules is not None:
+            self.update(modules)
 
-    def _mapping(self) -> dict[str, Any]:
+    def _keyed_(self) -> dict[str, Any]:
         return self._modules
+
+    def __getitem__(self, key: str) -> Any:
+        return self._modules[key]
+
+    def __setitem__(self, key: str, module: Module) -> None:
+        self.add_module(key, module)
+
+    def __delitem__(self, key: str) -> None:
+        del self._modules[key]
+
+    def values(self) -> ValuesView[Any]:
+        """As for a dict."""
+        return self._modules.values()
+
+    def items(self) -> ItemsView[str, Any]:
+        """As for a dict."""
+        return self._modules.items()
+
+    def clear(self) -> None:
+        """Remove every item."""
+        self._modules.clear()
+
+    def update(self, modules: Mapping[str, Module] | Iterable[tuple[str, Module]]) -> None:
+        """Add the items of a mapping, or pairs."""
+        for key, module in dict(modules).items():
+            self[key] = module
 
 
 def _as_parameter(value: Any) -> Any:
@@ -224,7 +251,8 @@ class ParameterList(Module):
     def __init__(self, values: Iterable[Any] | None = None) -> None:
         super().__init__()
         self._size = 0
-        self.extend(() if values is None else values)
+        if values is not None:
+            self += values
 
     def __len__(self) -> int:
         return self._size
@@ -242,8 +270,9 @@ class ParameterList(Module):
 
     def append(self, value: Any) -> Self:
         """Add an item at the end."""
-        setattr(self, str(self._size), _as_parameter(value))
+        value = _as_parameter(value)  # first, since it may raise
         self._size += 1
+        self[self._size - 1] = value
         return self
 
     def extend(self, values: Iterable[Any]) -> Self:
@@ -254,7 +283,8 @@ class ParameterList(Module):
             self.append(value)
         return self
 
-    __iadd__ = extend
+    def __iadd__(self, values: Iterable[Any]) -> Self:
+        return self.extend(values)
 
     def extra_repr(self) -> str:
         return _summary(enumerate(self), lambda tensor: str(tensor.dtype))
@@ -270,10 +300,11 @@ class ParameterDict(_Keyed):
     def __init__(self, parameters: Any = None) -> None:
         super().__init__()
         self._keys: dict[str, None] = {}
-        self.update(() if parameters is None else parameters)
+        if parameters is not None:
+            self.update(parameters)
 
-    def _mapping(self) -> dict[str, Any]:
-        return {key: self[key] for key in self._keys}
+    def _keyed_(self) -> dict[str, Any]:
+        return self._keys
 
     def __getitem__(self, key: str) -> Any:
         return getattr(self, key)
@@ -290,7 +321,9 @@ class ParameterDict(_Keyed):
         return reversed(self._keys)
 
     def __or__(self, other: Any) -> ParameterDict:
-        return self.copy().__ior__(other)
+        merged = self.copy()
+        merged.update(other)
+        return merged
 
     def __ror__(self, other: Any) -> ParameterDict:
         return ParameterDict([*other.items(), *self.items()])
@@ -298,6 +331,19 @@ class ParameterDict(_Keyed):
     def __ior__(self, other: Any) -> Self:
         self.update(other)
         return self
+
+    def values(self) -> ValuesView[Any]:
+        """As for a dict."""
+        return {key: self[key] for key in self._keys}.values()
+
+    def items(self) -> ItemsView[str, Any]:
+        """As for a dict."""
+        return {key: self[key] for key in self._keys}.items()
+
+    def clear(self) -> None:
+        """Remove every item."""
+        for key in [*self._keys]:
+            del self[key]
 
     def popitem(self) -> tuple[str, Any]:
         """Remove and return the last key and its value."""
@@ -316,17 +362,20 @@ class ParameterDict(_Keyed):
 
     def setdefault(self, key: str, default: Any = None) -> Any:
         """As for a dict."""
-        self[key] = self.get(key, default)
+        if key not in self:
+            self[key] = default
         return self[key]
 
     def copy(self) -> ParameterDict:
         """Another with the same parameters."""
         return ParameterDict([*self.items()])
 
-    def update(self, items: Any) -> None:
+    def update(self, parameters: Any) -> None:
         """Add the items of a mapping, or pairs."""
-        is_unordered = isinstance(items, Mapping) and not isinstance(items, OrderedDict)
-        super().update([(key, items[key]) for key in sorted(items)] if is_unordered else items)
+        given = dict(parameters)
+        is_unordered = isinstance(parameters, Mapping) and not isinstance(parameters, OrderedDict)
+        for key in sorted(given) if is_unordered else given:
+            self[key] = given[key]
 
     def extra_repr(self) -> str:
         return _summary(self.items(), Tensor.type)

@@ -1,5 +1,8 @@
 """Losses and distances."""
 
+# mypy: disable-error-code="override"
+# Each loss names its own inputs.
+
 from __future__ import annotations
 
 from collections.abc import Callable
@@ -12,25 +15,28 @@ from tinytensor.nn._layers.configured import Layer, Stateless
 
 
 class _Loss(Stateless):
-    """It passes on all of its inputs. Its weights are buffers."""
+    """It passes its settings as keywords. Its weights are buffers."""
 
     def __init__(self, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean") -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
-        cls._settings = [name for name in cls._settings or ["reduction"] if name not in ("size_average", "reduce")]
+        cls._settings_ = [name for name in cls._settings_ or ["reduction"] if name not in ("size_average", "reduce")]
 
-    def _configure(self, arguments: dict[str, Any], **changes: Any) -> None:
+    def _configure_(self, arguments: dict[str, Any], **changes: Any) -> None:
         older = [arguments.pop(name, None) for name in ("size_average", "reduce")]
         weights = {name: arguments.pop(name) for name in ("weight", "pos_weight") if name in arguments}
-        super()._configure(arguments)
+        super()._configure_(arguments)
         self.reduction: str = arguments["reduction"] if older == [None, None] else read_reduction("", *older)
         for name, tensor in weights.items():
             self.register_buffer(name, tensor)
 
-    def forward(self, *inputs: Tensor, **named: Tensor) -> Any:
-        return self._call(*inputs, **named)
+    def _loss_(self, *inputs: Tensor) -> Any:
+        return getattr(F, self._function_)(*inputs, **{name: getattr(self, name) for name in self._settings_})
+
+    def forward(self, input: Tensor, target: Tensor) -> Any:
+        return self._loss_(input, target)
 
 
 class _WeightedLoss(_Loss):
@@ -38,7 +44,7 @@ class _WeightedLoss(_Loss):
         self, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
         reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class L1Loss(_Loss, function="l1_loss"): ...
@@ -54,12 +60,12 @@ class SmoothL1Loss(_Loss, function="smooth_l1_loss"):
     def __init__(
         self, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean", beta: float = 1.0
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class HuberLoss(_Loss, function="huber_loss"):
     def __init__(self, reduction: str = "mean", delta: float = 1.0) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class KLDivLoss(_Loss, function="kl_div"):
@@ -67,7 +73,7 @@ class KLDivLoss(_Loss, function="kl_div"):
         self, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean",
         log_target: bool = False,
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class PoissonNLLLoss(_Loss, function="poisson_nll_loss"):
@@ -75,12 +81,18 @@ class PoissonNLLLoss(_Loss, function="poisson_nll_loss"):
         self, log_input: bool = True, full: bool = False, size_average: bool | None = None, eps: float = 1e-8,
         reduce: bool | None = None, reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
+
+    def forward(self, log_input: Tensor, target: Tensor) -> Any:
+        return self._loss_(log_input, target)
 
 
 class GaussianNLLLoss(_Loss, function="gaussian_nll_loss"):
     def __init__(self, *, full: bool = False, eps: float = 1e-6, reduction: str = "mean") -> None:
-        self._configure(locals())
+        self._configure_(locals())
+
+    def forward(self, input: Tensor, target: Tensor, var: Tensor) -> Any:
+        return self._loss_(input, target, var)
 
 
 class BCEWithLogitsLoss(_Loss, function="binary_cross_entropy_with_logits"):
@@ -88,7 +100,11 @@ class BCEWithLogitsLoss(_Loss, function="binary_cross_entropy_with_logits"):
         self, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
         reduction: str = "mean", pos_weight: Tensor | None = None,
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
+
+    def forward(self, input: Tensor, target: Tensor) -> Tensor:
+        return F.binary_cross_entropy_with_logits(input, target, self.weight, pos_weight=self.pos_weight,
+                                                  reduction=self.reduction)
 
 
 class HingeEmbeddingLoss(_Loss, function="hinge_embedding_loss"):
@@ -96,7 +112,7 @@ class HingeEmbeddingLoss(_Loss, function="hinge_embedding_loss"):
         self, margin: float = 1.0, size_average: bool | None = None, reduce: bool | None = None,
         reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class CosineEmbeddingLoss(_Loss, function="cosine_embedding_loss"):
@@ -104,7 +120,10 @@ class CosineEmbeddingLoss(_Loss, function="cosine_embedding_loss"):
         self, margin: float = 0.0, size_average: bool | None = None, reduce: bool | None = None,
         reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
+
+    def forward(self, input1: Tensor, input2: Tensor, target: Tensor) -> Any:
+        return self._loss_(input1, input2, target)
 
 
 class MarginRankingLoss(_Loss, function="margin_ranking_loss"):
@@ -112,7 +131,10 @@ class MarginRankingLoss(_Loss, function="margin_ranking_loss"):
         self, margin: float = 0.0, size_average: bool | None = None, reduce: bool | None = None,
         reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
+
+    def forward(self, input1: Tensor, input2: Tensor, target: Tensor) -> Any:
+        return self._loss_(input1, input2, target)
 
 
 class TripletMarginLoss(_Loss, function="triplet_margin_loss"):
@@ -120,7 +142,10 @@ class TripletMarginLoss(_Loss, function="triplet_margin_loss"):
         self, margin: float = 1.0, p: float = 2.0, eps: float = 1e-6, swap: bool = False,
         size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
+
+    def forward(self, anchor: Tensor, positive: Tensor, negative: Tensor) -> Any:
+        return self._loss_(anchor, positive, negative)
 
 
 class TripletMarginWithDistanceLoss(_Loss, function="triplet_margin_with_distance_loss"):
@@ -128,8 +153,11 @@ class TripletMarginWithDistanceLoss(_Loss, function="triplet_margin_with_distanc
         self, *, distance_function: Callable[[Tensor, Tensor], Tensor] | None = None, margin: float = 1.0,
         swap: bool = False, reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
         self.distance_function = PairwiseDistance() if distance_function is None else distance_function
+
+    def forward(self, anchor: Tensor, positive: Tensor, negative: Tensor) -> Any:
+        return self._loss_(anchor, positive, negative)
 
 
 class BCELoss(_WeightedLoss, function="binary_cross_entropy"):
@@ -137,7 +165,7 @@ class BCELoss(_WeightedLoss, function="binary_cross_entropy"):
         self, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
         reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class MultiLabelSoftMarginLoss(_WeightedLoss, function="multilabel_soft_margin_loss"):
@@ -145,7 +173,7 @@ class MultiLabelSoftMarginLoss(_WeightedLoss, function="multilabel_soft_margin_l
         self, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
         reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class NLLLoss(_WeightedLoss, function="nll_loss"):
@@ -153,7 +181,7 @@ class NLLLoss(_WeightedLoss, function="nll_loss"):
         self, weight: Tensor | None = None, size_average: bool | None = None, ignore_index: int = -100,
         reduce: bool | None = None, reduction: str = "mean",
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class CrossEntropyLoss(_WeightedLoss, function="cross_entropy"):
@@ -161,14 +189,14 @@ class CrossEntropyLoss(_WeightedLoss, function="cross_entropy"):
         self, weight: Tensor | None = None, size_average: bool | None = None, ignore_index: int = -100,
         reduce: bool | None = None, reduction: str = "mean", label_smoothing: float = 0.0,
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class CosineSimilarity(Layer):
     """`functional.cosine_similarity` as a layer."""
 
     def __init__(self, dim: int = 1, eps: float = 1e-8) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
     def forward(self, x1: Tensor, x2: Tensor) -> Tensor:
         return F.cosine_similarity(x1, x2, self.dim, self.eps)

@@ -1,4 +1,8 @@
-"""`Module`: a tree of layers, with their parameters and buffers."""
+"""`Module`: a tree of layers, with their parameters and buffers.
+
+Programs override and patch its methods, private ones too, so each calls the same others as PyTorch's does. A name that
+PyTorch's classes lack is written `_like_this_`, here and in every layer, so that a subclass does not use it by chance.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +13,9 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._ops.nn import members
+from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn._layers import hooks
-from tinytensor.nn._layers.hooks import Hook, RemovableHandle, add_hook
+from tinytensor.nn._layers.hooks import Hook, RemovableHandle, add_hook, run_registration_hooks
 from tinytensor.nn._layers.parameter import Buffer, Parameter
 from tinytensor.nn._layers.state import Stateful
 
@@ -20,6 +25,24 @@ _TABLES = "_parameters", "_buffers", "_modules"
 def _new_attributes() -> dict[str, Any]:
     return {"training": True, "_parameters": {}, "_buffers": {}, "_non_persistent_buffers_set": set(), "_modules": {},
             **{table: OrderedDict() for table in hooks.TABLES}}
+
+
+def check_member(module: Module, table: str, name: object, value: object) -> None:
+    kind = {"_parameters": Parameter, "_buffers": Tensor, "_modules": Module}[table]
+    if table not in vars(module):
+        raise AttributeError(f"cannot assign {name!r} before Module.__init__ has been called")
+    if not isinstance(name, str):
+        raise TypeError(f"a name must be a str, not {type(name).__name__}")
+    if value is not None and not isinstance(value, kind):
+        raise TypeError(f"{name!r} must be a {kind.__name__} or None, not {type(value).__name__}")
+
+
+def _check_registration(module: Module, table: str, name: str, value: object) -> None:
+    check_member(module, table, name, value)
+    if not name or "." in name:
+        raise KeyError(f"a name cannot be empty or hold a dot; got {name!r}")
+    if name not in vars(module)[table] and hasattr(module, name):
+        raise KeyError(f"there is an attribute {name!r} already")
 
 
 class Module(Stateful):
@@ -36,13 +59,31 @@ class Module(Stateful):
     """
 
     training: bool
+    _forward_pre_hooks: dict[int, Hook]
+    _forward_pre_hooks_with_kwargs: dict[int, bool]
+    _forward_hooks: dict[int, Hook]
+    _forward_hooks_with_kwargs: dict[int, bool]
+    _forward_hooks_always_called: dict[int, bool]
     call_super_init = False
     forward: Callable[..., Any]
     __call__: Callable[..., Any] = members.call
-    _call_impl = hooks.call_with_hooks
+    _wrapped_call_impl = members.call
+    _compiled_call_impl: Callable[..., Any] | None = None
+    _call_impl = members.call_impl
+    _call_with_hooks_ = hooks.call_with_hooks
 
-    if not TYPE_CHECKING:
+    if TYPE_CHECKING:
+        def __getattr__(self, name: str) -> Any: ...
+    else:
+        __getattr__ = members.get_member
         __getattribute__ = members.get_attribute
+
+        def __init_subclass__(cls, **keywords):
+            super().__init_subclass__(**keywords)
+            # Ours only saves time, and must not hide that of a base which comes after Module.
+            following = super().__getattribute__
+            if cls.__getattribute__ is members.get_attribute and following is not object.__getattribute__:
+                cls.__getattribute__ = following
 
         def forward(self, *args, **keywords):
             """What a call computes. Every subclass defines it."""
@@ -55,37 +96,39 @@ class Module(Stateful):
         if self.call_super_init:
             super().__init__(*args, **keywords)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, which an override may edit."""
+        return {name: value for name, value in vars(self).items() if name != "_compiled_call_impl"}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(_new_attributes() | state)
+        vars(self).update(_new_attributes() | vars(self) | state)
 
     # Members
-
-    def __getattr__(self, name: str) -> Any:
-        for table in _TABLES:
-            if name in vars(self).get(table, ()):
-                return vars(self)[table][name]
-        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}", name=name, obj=self)
 
     def __setattr__(self, name: str, value: Any) -> None:
         own = vars(self)
         held = next((table for table in _TABLES if name in own.get(table, ())), None)
-        table = ("_parameters" if isinstance(value, Parameter) or held == "_parameters"
-                 else "_modules" if isinstance(value, Module) or held == "_modules"
-                 else "_buffers" if held or isinstance(value, Buffer) else None)
-        if table is None:
+        if isinstance(value, Parameter) or held == "_parameters":
+            table = "_parameters"
+        elif isinstance(value, Module) or held == "_modules":
+            table = "_modules"
+        elif isinstance(value, Buffer) or held == "_buffers":
+            table = "_buffers"
+        else:
             return super().__setattr__(name, value)
-        self._check_member(table, name, value)
+        check_member(self, table, name, value)
         persistent = value.persistent if isinstance(value, Buffer) else name not in self._non_persistent_buffers_set
+        own.pop(name, None)  # it would hide the member
         if table != held:
-            for other in own, *(own[each] for each in _TABLES):
-                other.pop(name, None)
+            for other in _TABLES:
+                own[other].pop(name, None)
             self._non_persistent_buffers_set.discard(name)
         if table == "_parameters":
             self.register_parameter(name, value)
         elif table == "_buffers":
             self.register_buffer(name, value, persistent)
         else:
-            self._modules[name] = value
+            self._modules[name] = run_registration_hooks(hooks._global_module_registration_hooks, self, name, value)
 
     def __delattr__(self, name: str) -> None:
         for table in _TABLES:
@@ -98,67 +141,67 @@ class Module(Stateful):
         return [name for name in (*super().__dir__(), *self._parameters, *self._buffers, *self._modules)
                 if not name[0].isdigit()]
 
-    def _check_member(self, table: str, name: object, value: object) -> None:
-        kind = Parameter if table == "_parameters" else Tensor if table == "_buffers" else Module
-        if table not in vars(self):
-            raise AttributeError(f"cannot assign {name!r} before Module.__init__ has been called")
-        if not isinstance(name, str):
-            raise TypeError(f"a name must be a str, not {type(name).__name__}")
-        if value is not None and not isinstance(value, kind):
-            raise TypeError(f"{name!r} must be a {kind.__name__} or None, not {type(value).__name__}")
-
-    def _register(self, table: str, name: str, value: object) -> None:
-        self._check_member(table, name, value)
-        if not name or "." in name:
-            raise KeyError(f"a name cannot be empty or hold a dot; got {name!r}")
-        if name not in vars(self)[table] and hasattr(self, name):
-            raise KeyError(f"there is an attribute {name!r} already")
-        vars(self)[table][name] = value
-
     def register_parameter(self, name: str, param: Parameter | None) -> None:
         """Add a parameter. None keeps its place."""
-        self._register("_parameters", name, param)
+        _check_registration(self, "_parameters", name, param)
+        if param is not None:
+            param = run_registration_hooks(hooks._global_parameter_registration_hooks, self, name, param)
+        self._parameters[name] = param
 
     def register_buffer(self, name: str, tensor: Tensor | None, persistent: bool = True) -> None:
         """Add a tensor that is not a parameter. Only a `persistent` one is in the state dict."""
-        self._register("_buffers", name, tensor)
-        (self._non_persistent_buffers_set.discard if persistent else self._non_persistent_buffers_set.add)(name)
+        _check_registration(self, "_buffers", name, tensor)
+        self._buffers[name] = run_registration_hooks(hooks._global_buffer_registration_hooks, self, name, tensor)
+        if persistent:
+            self._non_persistent_buffers_set.discard(name)
+        else:
+            self._non_persistent_buffers_set.add(name)
 
     def add_module(self, name: str, module: Module | None) -> None:
         """Add a child."""
-        self._register("_modules", name, module)
+        _check_registration(self, "_modules", name, module)
+        self._modules[name] = run_registration_hooks(hooks._global_module_registration_hooks, self, name, module)
 
-    register_module = add_module
-
-    def _member(self, target: str, kind: Any) -> Any:
-        path, _, name = target.rpartition(".")
-        if not isinstance(member := getattr(self.get_submodule(path), name), kind):
-            raise AttributeError(f"{target!r} is not a {kind.__name__}")
-        return member
+    def register_module(self, name: str, module: Module | None) -> None:
+        """Another name for `add_module`."""
+        self.add_module(name, module)
 
     def get_submodule(self, target: str) -> Any:
         """The module with this dotted name."""
-        return self._member(target, Module) if target else self
+        if not target:
+            return self
+        module = self
+        for name in target.split("."):
+            module = getattr(module, name)
+            if not isinstance(module, Module):
+                raise AttributeError(f"{name!r} in {target!r} is not a Module")
+        return module
 
     def set_submodule(self, target: str, module: Module, strict: bool = False) -> None:
         """Put a module under a dotted name. With `strict` it must replace another."""
         if not target or not isinstance(module, Module):
             raise ValueError(f"expected a name and a module; got {target!r} and {type(module).__name__}")
         path, _, name = target.rpartition(".")
-        if strict or hasattr(self.get_submodule(path), name):
-            self.get_submodule(target)
-        setattr(self.get_submodule(path), name, module)
+        parent = self.get_submodule(path) if path else self
+        if (strict or hasattr(parent, name)) and not isinstance(getattr(parent, name), Module):
+            raise AttributeError(f"{target!r} is not a Module")
+        setattr(parent, name, module)
 
     def get_parameter(self, target: str) -> Any:
         """The parameter with this dotted name."""
-        return self._member(target, Parameter)
+        path, _, name = target.rpartition(".")
+        parameter = getattr(self.get_submodule(path), name)
+        if not isinstance(parameter, Parameter):
+            raise AttributeError(f"{target!r} is not a Parameter")
+        return parameter
 
     def get_buffer(self, target: str) -> Any:
         """The buffer with this dotted name."""
         path, _, name = target.rpartition(".")
-        if name not in (buffers := self.get_submodule(path)._buffers):
+        module = self.get_submodule(path)
+        if name not in module._buffers:
             raise AttributeError(f"{target!r} is not a buffer")
-        return buffers[name]
+        return getattr(module, name)
 
     # Walking the tree
 
@@ -191,17 +234,23 @@ class Module(Stateful):
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Parameter]]:
         """The parameters, with their dotted names. A tied one comes once."""
-        return self._named_members(lambda module: module._parameters.items(), prefix, recurse, remove_duplicate)
+        return self._named_members(lambda module: module._parameters.items(), prefix=prefix, recurse=recurse,
+                                   remove_duplicate=remove_duplicate)
 
     def named_buffers(
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
         """The buffers, with their dotted names."""
-        return self._named_members(lambda module: module._buffers.items(), prefix, recurse, remove_duplicate)
+        return self._named_members(lambda module: module._buffers.items(), prefix=prefix, recurse=recurse,
+                                   remove_duplicate=remove_duplicate)
 
     def named_children(self) -> Iterator[tuple[str, Any]]:
         """The modules directly below this one, with their names."""
-        return self._named_members(lambda module: module._modules.items(), recurse=False)
+        seen = set()
+        for name, child in self._modules.items():
+            if child is not None and child not in seen:
+                seen.add(child)
+                yield name, child
 
     def modules(self, remove_duplicate: bool = True) -> Iterator[Any]:
         """`named_modules` without the names."""
@@ -256,8 +305,9 @@ class Module(Stateful):
     # Conversion
 
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
-        for child in self.children() if recurse else ():
-            child._apply(fn)
+        if recurse:
+            for child in self.children():
+                child._apply(fn)
         for name, parameter in self._parameters.items():
             if parameter is not None and (converted := fn(parameter)) is not parameter:
                 if converted.is_meta == parameter.is_meta:
@@ -265,7 +315,8 @@ class Module(Stateful):
                 else:
                     self._parameters[name] = Parameter(converted, parameter.requires_grad)
         for name, buffer in self._buffers.items():
-            self._buffers[name] = None if buffer is None else fn(buffer)
+            if buffer is not None:
+                self._buffers[name] = fn(buffer)
         return self
 
     def to(self, *args: Any, **keywords: Any) -> Self:
@@ -281,37 +332,37 @@ class Module(Stateful):
         dtype = sample.dtype if any(isinstance(each, tt.dtype | type | Tensor) for each in given) else None
         if dtype is not None and not (dtype.is_floating_point or dtype.is_complex):
             raise TypeError(f"to: a module takes only a float or complex dtype; got {dtype}")
-        return self._apply(lambda tensor: tensor.to(
-            device=device, dtype=dtype if tensor.dtype.is_floating_point or tensor.dtype.is_complex else None,
-            memory_format=memory_format if tensor.ndim in (4, 5) else None,
-        ))
+
+        def convert(tensor: Tensor) -> Tensor:
+            new_dtype = dtype if tensor.is_floating_point() or tensor.is_complex() else None
+            new_format = memory_format if tensor.ndim in (4, 5) else None
+            return tensor.to(device=device, dtype=new_dtype, memory_format=new_format)
+
+        return self._apply(convert)
 
     def to_empty(self, *, device: tt.device | str | None, recurse: bool = True) -> Self:
         """Give every tensor new, uninitialised memory on `device`."""
-        return self._apply(lambda tensor: tt.empty_like(tensor, device=device), recurse)
+        return self._apply(lambda tensor: toplevel.empty_like(tensor, device=device), recurse=recurse)
 
     def type(self, dst_type: Any) -> Self:
         """Cast every tensor, integers too."""
         return self._apply(lambda tensor: tensor.type(dst_type))
 
-    def _cast_floats(self, dtype: tt.dtype) -> Self:
-        return self._apply(lambda tensor: tensor.to(dtype) if tensor.dtype.is_floating_point else tensor)
-
     def float(self) -> Self:
         """Cast the floats to float32."""
-        return self._cast_floats(tt.float32)
+        return self._apply(lambda tensor: tensor.float() if tensor.is_floating_point() else tensor)
 
     def double(self) -> Self:
         """Cast the floats to float64."""
-        return self._cast_floats(tt.float64)
+        return self._apply(lambda tensor: tensor.double() if tensor.is_floating_point() else tensor)
 
     def half(self) -> Self:
         """Cast the floats to float16."""
-        return self._cast_floats(tt.float16)
+        return self._apply(lambda tensor: tensor.half() if tensor.is_floating_point() else tensor)
 
     def bfloat16(self) -> Self:
         """Cast the floats to bfloat16."""
-        return self._cast_floats(tt.bfloat16)
+        return self._apply(lambda tensor: tensor.bfloat16() if tensor.is_floating_point() else tensor)
 
     def cpu(self) -> Self:
         """`to("cpu")`."""
@@ -331,7 +382,8 @@ class Module(Stateful):
         self, hook: Hook, *, prepend: bool = False, with_kwargs: bool = False
     ) -> RemovableHandle:
         """Call `hook(module, args[, kwargs])` before `forward`. What it returns, unless None, replaces those."""
-        return add_hook(self, "_forward_pre_hooks", hook, prepend, with_kwargs=with_kwargs)
+        return add_hook(self._forward_pre_hooks, hook, (self._forward_pre_hooks_with_kwargs, with_kwargs),
+                        prepend=prepend)
 
     def register_forward_hook(
         self, hook: Hook, *, prepend: bool = False, with_kwargs: bool = False, always_call: bool = False
@@ -343,7 +395,8 @@ class Module(Stateful):
         ...     layer(tt.tensor([-5.]))
         tensor([1.])
         """
-        return add_hook(self, "_forward_hooks", hook, prepend, with_kwargs=with_kwargs, always_called=always_call)
+        return add_hook(self._forward_hooks, hook, (self._forward_hooks_with_kwargs, with_kwargs),
+                        (self._forward_hooks_always_called, always_call), prepend=prepend)
 
     def register_full_backward_hook(self, hook: Hook, prepend: bool = False) -> NoReturn:
         """Raises: there is no autograd."""
@@ -360,11 +413,13 @@ class Module(Stateful):
         """What the repr shows of the module's own settings."""
         return ""
 
-    def _child_lines(self) -> list[str]:
+    def _child_lines_(self) -> list[str]:
         return [f"({name}): {child!r}" for name, child in self._modules.items()]
 
     def __repr__(self) -> str:
-        own, children = self.extra_repr(), self._child_lines()
-        if children or "\n" in own:
-            own = "\n".join(["", *[own] * bool(own), *children]).replace("\n", "\n  ") + "\n"
-        return f"{self._get_name()}({own})"
+        own, children = self.extra_repr() or "", self._child_lines_()
+        if not children and "\n" not in own:
+            return f"{self._get_name()}({own})"
+        lines = [own, *children] if own else children
+        body = "\n".join(lines).replace("\n", "\n  ")
+        return f"{self._get_name()}(\n  {body}\n)"

@@ -6,7 +6,6 @@ from typing import Any, Self
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor.nn import _toplevel as toplevel
 
 
 class Parameter(Tensor):
@@ -37,7 +36,8 @@ class Parameter(Tensor):
         vars(self)["requires_grad"] = value
 
     def __repr__(self) -> str:
-        return f"Parameter containing:\n{repr(self.data)[:-1]}{', requires_grad=True' * self.requires_grad})"
+        flag = ", requires_grad=True" if self.requires_grad else ""
+        return f"Parameter containing:\n{repr(self.data)[:-1]}{flag})"
 
 
 def _check_requires_grad(tensor: Tensor, value: bool) -> None:
@@ -65,8 +65,3 @@ class Buffer(Tensor, metaclass=_Marked):
         buffer: Any = tt.empty(0) if data is None else data.detach()
         buffer.persistent, buffer._is_buffer = persistent, True
         return buffer
-
-
-def new_parameter(*shape: int, device: Any, dtype: Any) -> Parameter:
-    """Uninitialised."""
-    return Parameter(toplevel.empty(shape, device=device, dtype=dtype))

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
+from tinytensor import Tensor
+from tinytensor.nn import functional as F
 from tinytensor.nn._layers.configured import Sizes, Stateless, _ntuple
 
 _WINDOW = "kernel_size={kernel_size}, stride={stride}, padding={padding}"
@@ -14,7 +17,11 @@ class _MaxPoolNd(Stateless, function="max_pool{}d", shown=_WINDOW + ", dilation=
         self, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, dilation: Sizes = 1,
         return_indices: bool = False, ceil_mode: bool = False,
     ) -> None:
-        self._configure(locals(), stride=kernel_size if stride is None else stride)
+        self._configure_(locals(), stride=kernel_size if stride is None else stride)
+
+    def forward(self, input: Tensor) -> Any:
+        return getattr(F, self._function_)(input, self.kernel_size, self.stride, self.padding, self.dilation,
+                                           ceil_mode=self.ceil_mode, return_indices=self.return_indices)
 
 
 class _AvgPoolNd(Stateless, function="avg_pool{}d", shown=_WINDOW):
@@ -22,7 +29,7 @@ class _AvgPoolNd(Stateless, function="avg_pool{}d", shown=_WINDOW):
         self, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, ceil_mode: bool = False,
         count_include_pad: bool = True, divisor_override: int | None = None,
     ) -> None:
-        self._configure(locals(), stride=kernel_size if stride is None else stride)
+        self._configure_(locals(), stride=kernel_size if stride is None else stride)
 
 
 class AvgPool1d(_AvgPoolNd, function="avg_pool1d"):
@@ -32,24 +39,24 @@ class AvgPool1d(_AvgPoolNd, function="avg_pool1d"):
     ) -> None:
         stride = kernel_size if stride is None else stride
         kernel_size, stride, padding = map(_ntuple(1), (kernel_size, stride, padding))
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class _LPPoolNd(Stateless, function="lp_pool{}d", shown="all"):
     def __init__(
         self, norm_type: float, kernel_size: Sizes, stride: Sizes | None = None, ceil_mode: bool = False
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class _AdaptiveAvgPoolNd(Stateless, function="adaptive_avg_pool{}d", shown="all"):
     def __init__(self, output_size: int | Iterable[int | None]) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class _AdaptiveMaxPoolNd(Stateless, function="adaptive_max_pool{}d", shown="output_size={output_size}"):
     def __init__(self, output_size: int | Iterable[int | None], return_indices: bool = False) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class MaxPool1d(_MaxPoolNd, rank=1): ...

@@ -8,28 +8,89 @@ from typing import Any
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor.nn import functional as F
+from tinytensor._ops.nn import unpatched
+from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn import init
-from tinytensor.nn._layers.configured import Device, DType, Layer
-from tinytensor.nn._layers.parameter import new_parameter
+from tinytensor.nn._layers.configured import Device, DType, Layer, changed_settings
+from tinytensor.nn._layers.parameter import Parameter
 from tinytensor.nn._packing import PackedSequence
 
 _GATES = {"LSTM": 4, "GRU": 3, "RNN_TANH": 1, "RNN_RELU": 1}
 
 
 def _step(mode: str, gates: Tensor, state: Sequence[Tensor], weight: Tensor, bias: Tensor | None) -> list[Tensor]:
-    """The next state. `gates` is the input's part of them."""
-    recurrent = F.linear(state[0], weight, bias)
+    """The next state: the hidden one, and for an LSTM the cell's. `gates` is the input's part of them."""
+    hidden = state[0]
+    recurrent = unpatched.linear(hidden, weight, bias)
     if mode == "GRU":
-        size = state[0].shape[1]
-        reset, update = (gates[:, : 2 * size] + recurrent[:, : 2 * size]).sigmoid_().chunk(2, 1)
-        return [gates[:, 2 * size :].addcmul(reset, recurrent[:, 2 * size :]).tanh_().lerp_(state[0], update)]
+        both = 2 * hidden.shape[1]
+        reset_gate, update_gate = (gates[:, :both] + recurrent[:, :both]).sigmoid_().chunk(2, 1)
+        candidate = gates[:, both:].addcmul(reset_gate, recurrent[:, both:]).tanh_()
+        return [candidate.lerp_(hidden, update_gate)]
     recurrent += gates
     if mode != "LSTM":
         return [recurrent.tanh_() if mode == "RNN_TANH" else recurrent.relu_()]
-    taken, kept, _, shown = recurrent.sigmoid().chunk(4, 1)
-    cell = (kept * state[1]).addcmul_(taken, recurrent.chunk(4, 1)[2].tanh())
-    return [cell.tanh().mul_(shown), cell]
+    input_gate, forget_gate, _, output_gate = recurrent.sigmoid().chunk(4, 1)  # one call is quicker than three
+    candidate = recurrent.chunk(4, 1)[2].tanh()
+    cell = (forget_gate * state[1]).addcmul_(input_gate, candidate)
+    return [cell.tanh().mul_(output_gate), cell]
+
+
+def _run_direction(
+    layer: RNNBase, rows: Tensor, sizes: list[int], state: list[Tensor], weights: Sequence[Tensor], reverse: bool
+) -> tuple[Tensor, list[Tensor]]:
+    """One layer in one direction. Step `t` has the first `sizes[t]` sequences."""
+    weight_ih, weight_hh = weights[:2]
+    bias_ih, bias_hh = weights[2:4] if layer.bias else (None, None)
+    mode, projects, batch = layer.mode, layer.proj_size > 0, len(state[0])
+    steps = unpatched.linear(rows, weight_ih, bias_ih).split(sizes)
+    outputs = []
+    for gates in reversed(steps) if reverse else steps:
+        count = len(gates)
+        running = state if count == batch else [part[:count] for part in state]
+        new = _step(mode, gates, running, weight_hh, bias_hh)
+        if projects:
+            new[0] = unpatched.linear(new[0], weights[-1])
+        outputs.append(new[0])
+        state = new if count == batch else [tt.cat([a, b[count:]]) for a, b in zip(new, state, strict=True)]
+    if reverse:
+        outputs.reverse()
+    return tt.cat(outputs), state
+
+
+def _run_layers(layer: RNNBase, rows: Tensor, sizes: list[int], state: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
+    weights = [[getattr(layer, name) for name in names] for names in layer._all_weights]
+    if len(weights) != len(state[0]):
+        raise RuntimeError("num_layers and bidirectional no longer fit the layer's weights")
+    finals: list[list[Tensor]] = []
+    for depth in range(layer.num_layers):
+        if depth > 0:
+            rows = unpatched.dropout(rows, layer.dropout, layer.training)
+        outputs = []
+        for reverse in (False, True) if layer.bidirectional else (False,):
+            first = [part[len(finals)] for part in state]
+            output, final = _run_direction(layer, rows, sizes, first, weights[len(finals)], reverse)
+            outputs.append(output)
+            finals.append(final)
+        rows = tt.cat(outputs, 1) if layer.bidirectional else outputs[0]
+    return rows, [tt.stack(parts) for parts in zip(*finals, strict=True)]
+
+
+def _check_features(input: Tensor, count: int) -> None:
+    if input.shape[-1] != count:
+        raise RuntimeError(f"expected {count} features, got {input.shape[-1]}")
+
+
+def _parts_of(hx: Any, mode: str) -> list[Tensor]:
+    if mode != "LSTM":
+        return [hx]
+    if len(hx) != 2:
+        raise RuntimeError(f"the state of an LSTM is a pair (h, c); got {len(hx)} items")
+    return [*hx]
+
+
+def _state_of(parts: list[Tensor]) -> Any:
+    return tuple(parts) if len(parts) == 2 else parts[0]
 
 
 def _mode_of(nonlinearity: str) -> str:
@@ -45,25 +106,6 @@ class _Recurrent(Layer):
         for parameter in self.parameters():
             init.uniform_(parameter, -bound, bound)
 
-    def _first_state(self, given: Any, like: Tensor, shapes: list[tuple[int, ...]], missing: int | None) -> Any:
-        """`missing` is where the batch's dim would be, for an input without one."""
-        if given is None:
-            return [like.new_zeros(shape) for shape in shapes]
-        parts = [*given] if len(shapes) == 2 else [given]
-        state = parts if missing is None else [part.unsqueeze(missing) for part in parts]
-        if [part.shape for part in state] != shapes:
-            raise RuntimeError(f"expected a state of shape {shapes}; got {[tuple(part.shape) for part in parts]}")
-        return state
-
-    def _check_features(self, input: Tensor) -> None:
-        if input.shape[-1] != self.input_size:
-            raise RuntimeError(f"expected {self.input_size} features, got {input.shape[-1]}")
-
-    def _describe(self, **defaults: object) -> str:
-        own = vars(self)
-        changed = [f"{name}={own[name]}" for name, usual in defaults.items() if own.get(name, usual) != usual]
-        return ", ".join([str(self.input_size), str(self.hidden_size), *changed])
-
 
 class RNNBase(_Recurrent):
     """The base of `RNN`, `GRU` and `LSTM`. An input is (length, [batch,] features), or a `PackedSequence`."""
@@ -73,23 +115,26 @@ class RNNBase(_Recurrent):
         batch_first: bool = False, dropout: float = 0.0, bidirectional: bool = False, proj_size: int = 0,
         device: Device = None, dtype: DType = None,
     ) -> None:
-        self._configure(locals(), dropout=float(dropout))
+        self._configure_(locals(), dropout=float(dropout))
         self.bias = bias
         if mode not in _GATES or not 0 <= dropout <= 1 or min(input_size, hidden_size, num_layers) <= 0:
             raise ValueError(f"expected a mode of {[*_GATES]}, a dropout from 0 to 1, and positive sizes")
-        if not 0 <= proj_size < (hidden_size if mode == "LSTM" else 1):
+        if proj_size and (mode != "LSTM" or not 0 < proj_size < hidden_size):
             raise ValueError(f"proj_size is for an LSTM, and must be less than hidden_size; got {proj_size}")
         gates, outputs = _GATES[mode] * hidden_size, proj_size or hidden_size
+        suffixes = ["", "_reverse"] if bidirectional else [""]
         self._all_weights: list[list[str]] = []
         for layer in range(num_layers):
-            inputs = outputs * (1 + bidirectional) if layer else input_size
+            inputs = input_size if layer == 0 else outputs * len(suffixes)
             shapes: dict[str, tuple[int, ...]] = {"weight_ih": (gates, inputs), "weight_hh": (gates, outputs)}
-            shapes |= {"bias_ih": (gates,), "bias_hh": (gates,)} if bias else {}
-            shapes |= {"weight_hr": (proj_size, hidden_size)} if proj_size else {}
-            for suffix in ("", "_reverse")[: 1 + bidirectional]:
+            if bias:
+                shapes |= {"bias_ih": (gates,), "bias_hh": (gates,)}
+            if proj_size:
+                shapes["weight_hr"] = proj_size, hidden_size
+            for suffix in suffixes:
                 self._all_weights.append([f"{name}_l{layer}{suffix}" for name in shapes])
                 for name, shape in zip(self._all_weights[-1], shapes.values(), strict=True):
-                    setattr(self, name, new_parameter(*shape, device=device, dtype=dtype))
+                    setattr(self, name, Parameter(toplevel.empty(shape, device=device, dtype=dtype)))
         self._flat_weights_names = [name for names in self._all_weights for name in names]  # libraries read this
         self.reset_parameters()
 
@@ -98,64 +143,101 @@ class RNNBase(_Recurrent):
         """The parameters of each layer and direction."""
         return [[getattr(self, name) for name in names] for names in self._all_weights]
 
+    @property
+    def _flat_weights(self) -> tuple[Tensor, ...]:
+        return tuple(getattr(self, name) for name in self._flat_weights_names)
+
+    @_flat_weights.setter
+    def _flat_weights(self, weights: Sequence[Tensor]) -> None:
+        """PyTorch computes with this copy of the list, so libraries refresh it. A call here reads the attributes."""
+        for name, weight in zip(self._flat_weights_names, weights, strict=True):
+            own = getattr(self, name, None)
+            if weight is not own and (weight is None or own is None or not weight.equal(own)):
+                raise NotImplementedError(f"_flat_weights must be the layer's own weights; assign {name} instead")
+
     def flatten_parameters(self) -> None:
         """Nothing needs doing on the CPU."""
 
-    def _run(self, rows: Tensor, sizes: list[int], state: list[Tensor], weights: list[Tensor], order: int) -> Any:
-        """One layer in one direction. Step `t` has the first `sizes[t]` sequences."""
-        biases = weights[2:4] if self.bias else (None, None)
-        mode, projects, batch, outputs = self.mode, self.proj_size, len(state[0]), []
-        for gates in F.linear(rows, weights[0], biases[0]).split(sizes)[::order]:
-            count = len(gates)
-            running = state if count == batch else [part[:count] for part in state]
-            new = _step(mode, gates, running, weights[1], biases[1])
-            if projects:
-                new[0] = F.linear(new[0], weights[-1])
-            outputs.append(new[0])
-            state = new if count == batch else [tt.cat([a, b[count:]]) for a, b in zip(new, state, strict=True)]
-        return tt.cat(outputs[::order]), state
+    def check_input(self, input: Tensor, batch_sizes: Tensor | None) -> None:
+        """Raise unless it has the weights' dtype, `input_size` features, and 3 dims, or 2 if it is packed."""
+        dtype = getattr(self, self._flat_weights_names[0]).dtype
+        if input.dtype is not dtype:
+            raise ValueError(f"expected an input of {dtype}, as the weights are; got {input.dtype}")
+        dims = 3 if batch_sizes is None else 2
+        if input.ndim != dims:
+            raise RuntimeError(f"expected {dims} dims, got {input.ndim}")
+        _check_features(input, self.input_size)
 
-    def _run_layers(self, rows: Tensor, sizes: list[int], state: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
-        directions, weights, last = 1 + self.bidirectional, self.all_weights, []
-        for first in range(0, len(weights), directions):
-            rows = F.dropout(rows, self.dropout, self.training and first > 0)
-            runs = [self._run(rows, sizes, [part[first + i] for part in state], weights[first + i], 1 - 2 * i)
-                    for i in range(directions)]
-            rows = tt.cat([output for output, _ in runs], 1) if self.bidirectional else runs[0][0]
-            last += [final for _, final in runs]
-        return rows, [tt.stack(parts) for parts in zip(*last, strict=True)]
+    def _state_size_(self, input: Tensor, batch_sizes: Tensor | None, width: int) -> tuple[int, int, int]:
+        batch = input.shape[0 if self.batch_first else 1] if batch_sizes is None else int(batch_sizes[0])
+        return self.num_layers * (2 if self.bidirectional else 1), batch, width
+
+    def get_expected_hidden_size(self, input: Tensor, batch_sizes: Tensor | None) -> tuple[int, int, int]:
+        """The shape of `h` for this input: (layers times directions, batch, features)."""
+        return self._state_size_(input, batch_sizes, self.proj_size or self.hidden_size)
+
+    def check_hidden_size(
+        self, hx: Tensor, expected_hidden_size: tuple[int, int, int], msg: str = "expected a state of shape {}; got {}"
+    ) -> None:
+        """Raise unless it has that shape."""
+        if hx.shape != expected_hidden_size:
+            raise RuntimeError(msg.format(expected_hidden_size, [*hx.shape]))
+
+    def check_forward_args(self, input: Tensor, hidden: Any, batch_sizes: Tensor | None) -> None:
+        """Raise unless the input and the state fit the layer."""
+        self.check_input(input, batch_sizes)
+        self.check_hidden_size(hidden, self.get_expected_hidden_size(input, batch_sizes))
+
+    def permute_hidden(self, hx: Any, permutation: Tensor | None) -> Any:
+        """The state, with its batch in this order."""
+        if permutation is None:
+            return hx
+        return _state_of([part.index_select(1, permutation) for part in _parts_of(hx, self.mode)])
 
     def forward(self, input: Any, hx: Any = None) -> Any:
-        packed = isinstance(input, PackedSequence)
-        if not packed and input.ndim not in (2, 3):
-            raise ValueError(f"expected 2 or 3 dims, got {input.ndim}")
-        single = not packed and input.ndim == 2
-        if packed:
-            rows, sizes = input.data, input.batch_sizes.tolist()
+        packed, batch_dim = isinstance(input, PackedSequence), 0 if self.batch_first else 1
+        data, batch_sizes, sorted_indices, unsorted_indices = input if packed else (input, None, None, None)
+        if not packed and data.ndim not in (2, 3):
+            raise ValueError(f"expected 2 or 3 dims, got {data.ndim}")
+        unbatched = not packed and data.ndim == 2
+        if unbatched:
+            data = data.unsqueeze(batch_dim)
+        if hx is None:
+            widths = [self.proj_size or self.hidden_size]
+            if self.mode == "LSTM":
+                widths.append(self.hidden_size)
+            shapes = [self._state_size_(data, batch_sizes, width) for width in widths]
+            hx = _state_of([toplevel.zeros(shape, dtype=data.dtype, device=data.device) for shape in shapes])
+            self.check_forward_args(data, hx, batch_sizes)
         else:
-            steps = input.unsqueeze(1) if single else input.transpose(0, 1) if self.batch_first else input
+            if unbatched:
+                hx = _state_of([part.unsqueeze(1) for part in _parts_of(hx, self.mode)])
+            self.check_forward_args(data, hx, batch_sizes)
+            hx = self.permute_hidden(hx, sorted_indices)
+
+        if packed:
+            rows, sizes = data, input.batch_sizes.tolist()
+        else:
+            steps = data.transpose(0, 1) if self.batch_first else data
             rows, sizes = steps.flatten(0, 1), [steps.shape[1]] * len(steps)
-        self._check_features(rows)
         if not sizes:
             raise RuntimeError("expected a sequence of at least one step")
-        widths = [self.proj_size or self.hidden_size, *[self.hidden_size] * (self.mode == "LSTM")]
-        shapes: list[tuple[int, ...]] = [(len(self._all_weights), sizes[0], width) for width in widths]
-        state = self._first_state(hx, rows, shapes, 1 if single else None)
-        if packed and input.sorted_indices is not None:
-            rows, state = self._run_layers(rows, sizes, [part[:, input.sorted_indices] for part in state])
-            state = [part[:, input.unsorted_indices] for part in state]
-        else:
-            rows, state = self._run_layers(rows, sizes, state)
+        rows, state = _run_layers(self, rows, sizes, _parts_of(hx, self.mode))
+
         if packed:
             output = input._replace(data=rows)
-        elif single:
+        elif unbatched:
             output, state = rows, [part.squeeze(1) for part in state]
         else:
-            output = rows.unflatten(0, (len(sizes), sizes[0])).transpose(0, int(self.batch_first))
-        return output, tuple(state) if self.mode == "LSTM" else state[0]
+            output = rows.unflatten(0, (len(sizes), sizes[0]))
+            if self.batch_first:
+                output = output.transpose(0, 1)
+        return output, self.permute_hidden(_state_of(state), unsorted_indices)
 
     def extra_repr(self) -> str:
-        return self._describe(proj_size=0, num_layers=1, bias=True, batch_first=False, dropout=0, bidirectional=False)
+        changed = changed_settings(self, proj_size=0, num_layers=1, bias=True, batch_first=False, dropout=0,
+                                   bidirectional=False)
+        return ", ".join([f"{self.input_size}, {self.hidden_size}", *changed])
 
 
 class RNN(RNNBase):
@@ -187,6 +269,16 @@ class LSTM(RNNBase):
     def __init__(self, input_size: int, hidden_size: int, *args: Any, **keywords: Any) -> None:
         super().__init__("LSTM", input_size, hidden_size, *args, **keywords)
 
+    def get_expected_cell_size(self, input: Tensor, batch_sizes: Tensor | None) -> tuple[int, int, int]:
+        """The shape of `c` for this input."""
+        return self._state_size_(input, batch_sizes, self.hidden_size)
+
+    def check_forward_args(self, input: Tensor, hidden: Any, batch_sizes: Tensor | None) -> None:
+        """Raise unless the input and both parts of the state fit the layer."""
+        h, c = _parts_of(hidden, "LSTM")
+        super().check_forward_args(input, h, batch_sizes)
+        self.check_hidden_size(c, self.get_expected_cell_size(input, batch_sizes))
+
 
 class RNNCellBase(_Recurrent):
     """The base of the cells, which take one step. An input is ([batch,] features)."""
@@ -197,24 +289,37 @@ class RNNCellBase(_Recurrent):
         super().__init__()
         self.input_size, self.hidden_size, self.bias = input_size, hidden_size, bias
         gates = num_chunks * hidden_size
-        self.weight_ih = new_parameter(gates, input_size, device=device, dtype=dtype)
-        self.weight_hh = new_parameter(gates, hidden_size, device=device, dtype=dtype)
+        self.weight_ih = Parameter(toplevel.empty((gates, input_size), device=device, dtype=dtype))
+        self.weight_hh = Parameter(toplevel.empty((gates, hidden_size), device=device, dtype=dtype))
         for name in "bias_ih", "bias_hh":
-            self.register_parameter(name, new_parameter(gates, device=device, dtype=dtype) if bias else None)
+            if bias:
+                setattr(self, name, Parameter(toplevel.empty(gates, device=device, dtype=dtype)))
+            else:
+                self.register_parameter(name, None)
         self.reset_parameters()
 
-    def _advance(self, mode: str, input: Tensor, hx: Any) -> list[Tensor]:
+    def _advance_(self, mode: str, input: Tensor, hx: Any) -> list[Tensor]:
         if input.ndim not in (1, 2):
             raise ValueError(f"expected 1 or 2 dims, got {input.ndim}")
-        self._check_features(input)
-        rows = tt.atleast_2d(input)
-        shapes: list[tuple[int, ...]] = [(len(rows), self.hidden_size)] * (1 + (mode == "LSTM"))
-        state = self._first_state(hx, rows, shapes, None if input.ndim == 2 else 0)
-        state = _step(mode, F.linear(rows, self.weight_ih, self.bias_ih), state, self.weight_hh, self.bias_hh)
-        return state if input.ndim == 2 else [part[0] for part in state]
+        _check_features(input, self.weight_ih.shape[1])
+        unbatched = input.ndim == 1
+        rows = input.unsqueeze(0) if unbatched else input
+        if hx is None:
+            zeros = toplevel.zeros(len(rows), self.hidden_size, dtype=input.dtype, device=input.device)
+            state = [zeros, zeros] if mode == "LSTM" else [zeros]
+        else:
+            state = [part.unsqueeze(0) if unbatched else part for part in _parts_of(hx, mode)]
+        shape = len(rows), self.weight_hh.shape[1]
+        if any(part.shape != shape for part in state):
+            raise RuntimeError(f"expected a state of shape {shape}; got {[tuple(part.shape) for part in state]}")
+        state = _step(mode, unpatched.linear(rows, self.weight_ih, self.bias_ih), state, self.weight_hh, self.bias_hh)
+        return [part[0] for part in state] if unbatched else state
 
     def extra_repr(self) -> str:
-        return self._describe(bias=True, nonlinearity="tanh")
+        changed = changed_settings(self, bias=True)
+        if hasattr(self, "nonlinearity"):
+            changed += changed_settings(self, nonlinearity="tanh")
+        return ", ".join([f"{self.input_size}, {self.hidden_size}", *changed])
 
 
 class RNNCell(RNNCellBase):
@@ -228,7 +333,7 @@ class RNNCell(RNNCellBase):
         self.nonlinearity = nonlinearity
 
     def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
-        return self._advance(_mode_of(self.nonlinearity), input, hx)[0]
+        return self._advance_(_mode_of(self.nonlinearity), input, hx)[0]
 
 
 class GRUCell(RNNCellBase):
@@ -240,7 +345,7 @@ class GRUCell(RNNCellBase):
         super().__init__(input_size, hidden_size, bias, 3, device, dtype)
 
     def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
-        return self._advance("GRU", input, hx)[0]
+        return self._advance_("GRU", input, hx)[0]
 
 
 class LSTMCell(RNNCellBase):
@@ -252,4 +357,4 @@ class LSTMCell(RNNCellBase):
         super().__init__(input_size, hidden_size, bias, 4, device, dtype)
 
     def forward(self, input: Tensor, hx: tuple[Tensor, Tensor] | None = None) -> tuple[Tensor, ...]:
-        return tuple(self._advance("LSTM", input, hx))
+        return tuple(self._advance_("LSTM", input, hx))

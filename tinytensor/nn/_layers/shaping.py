@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from tinytensor import Tensor
 from tinytensor.nn import functional as F
@@ -23,10 +23,10 @@ class Identity(Layer):
 class Flatten(Layer):
     """`Tensor.flatten` as a layer. By default it keeps the batch."""
 
-    _shown = "start_dim={start_dim}, end_dim={end_dim}"
+    _shown_ = "start_dim={start_dim}, end_dim={end_dim}"
 
     def __init__(self, start_dim: int = 1, end_dim: int = -1) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
     def forward(self, input: Tensor) -> Tensor:
         return input.flatten(self.start_dim, self.end_dim)
@@ -35,10 +35,10 @@ class Flatten(Layer):
 class Unflatten(Layer):
     """`Tensor.unflatten` as a layer."""
 
-    _shown = "dim={dim}, unflattened_size={unflattened_size}"
+    _shown_ = "dim={dim}, unflattened_size={unflattened_size}"
 
     def __init__(self, dim: int, unflattened_size: Sequence[int]) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
     def forward(self, input: Tensor) -> Tensor:
         return input.unflatten(self.dim, self.unflattened_size)
@@ -46,29 +46,29 @@ class Unflatten(Layer):
 
 class PixelShuffle(Stateless, function="pixel_shuffle", shown="all"):
     def __init__(self, upscale_factor: int) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class PixelUnshuffle(Stateless, function="pixel_unshuffle", shown="all"):
     def __init__(self, downscale_factor: int) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class ChannelShuffle(Stateless, function="channel_shuffle", shown="all"):
     def __init__(self, groups: int) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class Unfold(Stateless, function="unfold", shown="all"):
     def __init__(self, kernel_size: Sizes, dilation: Sizes = 1, padding: Sizes = 0, stride: Sizes = 1) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class Fold(Stateless, function="fold", shown="all"):
     def __init__(
         self, output_size: Sizes, kernel_size: Sizes, dilation: Sizes = 1, padding: Sizes = 0, stride: Sizes = 1
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
 
 
 class Upsample(Stateless, function="interpolate"):
@@ -76,10 +76,17 @@ class Upsample(Stateless, function="interpolate"):
         self, size: Sizes | None = None, scale_factor: float | tuple[float, ...] | None = None, mode: str = "nearest",
         align_corners: bool | None = None, recompute_scale_factor: bool | None = None,
     ) -> None:
-        self._configure(locals())
+        self._configure_(locals())
         self.name = type(self).__name__
-        self.scale_factor: Any = (tuple(map(float, scale_factor)) if isinstance(scale_factor, tuple | list)
-                                  else float(scale_factor) if scale_factor else None)
+        self.scale_factor: Any
+        if isinstance(scale_factor, tuple | list):
+            self.scale_factor = tuple(map(float, scale_factor))
+        else:
+            self.scale_factor = float(scale_factor) if scale_factor else None
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.interpolate(input, self.size, self.scale_factor, self.mode, self.align_corners,
+                             recompute_scale_factor=self.recompute_scale_factor)
 
     def extra_repr(self) -> str:
         amount = "size" if self.scale_factor is None else "scale_factor"
@@ -101,33 +108,37 @@ class UpsamplingBilinear2d(Upsample):
 
 
 class _PadNd(Stateless, function="pad", shown="{padding}"):
-    _mode: ClassVar[str]
-
     def __init__(self, padding: Sizes) -> None:
-        self._configure(locals(), padding=_ntuple(2 * self._rank)(padding))
-
-    def forward(self, input: Tensor) -> Tensor:
-        return F.pad(input, self.padding, self._mode, getattr(self, "value", None))
+        self._configure_(locals(), padding=_ntuple(2 * self._rank_)(padding))
 
 
 class _ReflectionPadNd(_PadNd):
-    _mode = "reflect"
+    def forward(self, input: Tensor) -> Tensor:
+        return F.pad(input, self.padding, "reflect")
 
 
 class _ReplicationPadNd(_PadNd):
-    _mode = "replicate"
+    def forward(self, input: Tensor) -> Tensor:
+        return F.pad(input, self.padding, "replicate")
 
 
 class _CircularPadNd(_PadNd):
-    _mode = "circular"
+    def _check_input_dim(self, input: Tensor) -> None:
+        if input.ndim - self._rank_ not in (1, 2):
+            raise ValueError(f"expected {self._rank_ + 1} or {self._rank_ + 2} dims, got {input.ndim}")
+
+    def forward(self, input: Tensor) -> Tensor:
+        self._check_input_dim(input)
+        return F.pad(input, self.padding, "circular")
 
 
 class _ConstantPadNd(_PadNd, shown="padding={padding}, value={value}"):
-    _mode = "constant"
-
     def __init__(self, padding: Sizes, value: float) -> None:
         super().__init__(padding)
         self.value = value
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.pad(input, self.padding, "constant", self.value)
 
 
 class _ZeroPadNd(_ConstantPadNd, shown="{padding}"):

@@ -34,6 +34,33 @@ class _WithoutModule:
         return self.hook(*args)
 
 
+def _saved_tensors(module: Stateful) -> dict[str, Tensor]:
+    buffers = {name: each for name, each in module._buffers.items() if name not in module._non_persistent_buffers_set}
+    return {name: tensor for name, tensor in {**module._parameters, **buffers}.items() if tensor is not None}
+
+
+def _load_tensor(module: Stateful, name: str, own: Tensor, key: str, given: Any, assign: bool) -> str | None:
+    """What was wrong, if anything."""
+    if not isinstance(given, Tensor):
+        return f"expected a tensor for {key}, got {type(given).__name__}"
+    if own.ndim == 0 and given.shape == (1,):  # from before tensors could be 0-d
+        given = given[0]
+    if given.shape != own.shape:
+        return f"size mismatch for {key}: the state has {tuple(given.shape)}, and the model {tuple(own.shape)}"
+    try:
+        if assign and isinstance(own, Parameter) and isinstance(given, Parameter):
+            setattr(module, name, given.requires_grad_(own.requires_grad))
+        elif assign:
+            setattr(module, name, Parameter(given, own.requires_grad) if isinstance(own, Parameter) else given)
+        elif own.is_meta and not given.is_meta:
+            warnings.warn(f"{key} is a meta tensor, and keeps no values; pass assign=True", stacklevel=2)
+        else:
+            own.copy_(given)
+    except Exception as error:
+        return f"cannot load {key}: {error}"
+    return None
+
+
 class Stateful:
     """A part of `Module`. Subclasses in other libraries override the private methods too."""
 
@@ -55,14 +82,9 @@ class Stateful:
         """Take back what `get_extra_state` gave."""
         raise RuntimeError(f"{type(self).__name__} has no extra state")
 
-    def _saved_tensors(self) -> dict[str, Tensor]:
-        members = {**self._parameters, **self._buffers}
-        return {name: tensor for name, tensor in members.items()
-                if tensor is not None and name not in self._non_persistent_buffers_set}
-
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
-        for name, tensor in self._saved_tensors().items():
-            destination[prefix + name] = tensor if keep_vars else tensor.data
+        for name, tensor in _saved_tensors(self).items():
+            destination[prefix + name] = tensor if keep_vars else tensor.detach()
         if type(self).get_extra_state is not Stateful.get_extra_state:
             destination[prefix + _EXTRA_STATE_KEY_SUFFIX] = self.get_extra_state()
 
@@ -77,7 +99,8 @@ class Stateful:
             state = OrderedDict()
             state._metadata = OrderedDict()
         metadata = {"version": self._version}
-        getattr(state, "_metadata", {})[prefix[:-1]] = metadata
+        if hasattr(state, "_metadata"):
+            state._metadata[prefix[:-1]] = metadata
         for hook in self._state_dict_pre_hooks.values():
             hook(self, prefix, keep_vars)
         self._save_to_state_dict(state, prefix, keep_vars)
@@ -95,43 +118,25 @@ class Stateful:
     ) -> None:
         for hook in self._load_state_dict_pre_hooks.values():
             hook(self, state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
-        tensors = self._saved_tensors()
-        has_extra = type(self).set_extra_state is not Stateful.set_extra_state
-        names = [*tensors, *[_EXTRA_STATE_KEY_SUFFIX] * has_extra]
+        tensors = _saved_tensors(self)
+        names = [*tensors]
+        if type(self).set_extra_state is not Stateful.set_extra_state:
+            names.append(_EXTRA_STATE_KEY_SUFFIX)
+        assign = local_metadata.get("assign_to_params_buffers", False)
         for name in names:
-            if (key := prefix + name) not in state_dict:
-                missing_keys += [key] * strict
+            key = prefix + name
+            if key not in state_dict:
+                if strict:
+                    missing_keys.append(key)
             elif name not in tensors:
                 self.set_extra_state(state_dict[key])
-            elif fault := self._load_tensor(name, state_dict[key], local_metadata.get("assign_to_params_buffers")):
-                error_msgs.append(fault.replace("{key}", key))
-        for key in state_dict if strict else ():
-            name, dot, _ = key.removeprefix(prefix).partition(".")
-            if key.startswith(prefix) and name not in (self._modules if dot else names):
-                unexpected_keys.append(key)
-
-    def _load_tensor(self, name: str, given: Any, assign: bool | None) -> str | None:
-        """What was wrong, if anything."""
-        own = self._parameters[name] if name in self._parameters else self._buffers[name]
-        assert own is not None
-        if not isinstance(given, Tensor):
-            return f"expected a tensor for {{key}}, got {type(given).__name__}"
-        if own.ndim == 0 and given.shape == (1,):  # from before tensors could be 0-d
-            given = given[0]
-        if given.shape != own.shape:
-            return f"size mismatch for {{key}}: the state has {tuple(given.shape)}, and the model {tuple(own.shape)}"
-        try:
-            if assign and isinstance(own, Parameter) and isinstance(given, Parameter):
-                setattr(self, name, given.requires_grad_(own.requires_grad))
-            elif assign:
-                setattr(self, name, Parameter(given, own.requires_grad) if isinstance(own, Parameter) else given)
-            elif own.is_meta and not given.is_meta:
-                warnings.warn(f"{name} is a meta tensor, and keeps no values; pass assign=True", stacklevel=2)
-            else:
-                own.copy_(given)
-        except RuntimeError as error:
-            return f"cannot load {{key}}: {error}"
-        return None
+            elif fault := _load_tensor(self, name, tensors[name], key, state_dict[key], assign):
+                error_msgs.append(fault)
+        if strict:
+            for key in state_dict:
+                name, dot, _ = key.removeprefix(prefix).partition(".")
+                if key.startswith(prefix) and name not in (self._modules if dot else names):
+                    unexpected_keys.append(key)
 
     def load_state_dict(
         self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
@@ -158,7 +163,10 @@ class Stateful:
             for hook in module._load_state_dict_post_hooks.values():
                 hook(module, keys)
 
-        load(self, OrderedDict(state_dict), "")
+        copied: Any = OrderedDict(state_dict)
+        if metadata:
+            copied._metadata = metadata
+        load(self, copied, "")
         for kind, names in ("Unexpected", keys.unexpected_keys), ("Missing", keys.missing_keys):
             if strict and names:
                 faults.insert(0, f"{kind} key(s) in state_dict: {', '.join(map(repr, names))}")
@@ -168,21 +176,21 @@ class Stateful:
 
     def register_state_dict_pre_hook(self, hook: Hook) -> RemovableHandle:
         """Call `hook(module, prefix, keep_vars)` before the module's state is gathered."""
-        return add_hook(self, "_state_dict_pre_hooks", hook)
+        return add_hook(self._state_dict_pre_hooks, hook)
 
     def register_state_dict_post_hook(self, hook: Hook) -> RemovableHandle:
         """Call `hook(module, state_dict, prefix, local_metadata)` afterwards. It may edit the dict."""
-        return add_hook(self, "_state_dict_hooks", hook)
+        return add_hook(self._state_dict_hooks, hook)
 
     _register_state_dict_hook = register_state_dict_post_hook
 
     def register_load_state_dict_pre_hook(self, hook: Hook) -> RemovableHandle:
         """Call `hook(module, state_dict, prefix, local_metadata, strict, missing, unexpected, errors)` first."""
-        return add_hook(self, "_load_state_dict_pre_hooks", hook)
+        return self._register_load_state_dict_pre_hook(hook, with_module=True)
 
     def _register_load_state_dict_pre_hook(self, hook: Hook, with_module: bool = False) -> RemovableHandle:
-        return add_hook(self, "_load_state_dict_pre_hooks", hook if with_module else _WithoutModule(hook))
+        return add_hook(self._load_state_dict_pre_hooks, hook if with_module else _WithoutModule(hook))
 
     def register_load_state_dict_post_hook(self, hook: Hook) -> RemovableHandle:
         """Call `hook(module, incompatible_keys)` once the module and its children are loaded."""
-        return add_hook(self, "_load_state_dict_post_hooks", hook)
+        return add_hook(self._load_state_dict_post_hooks, hook)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import cached_property
 from typing import Any, ClassVar, TypeAlias
 
 import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._ops.nn.multi_head import additive_mask
+from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn import functional as F
 from tinytensor.nn._init import xavier_uniform_  # bound here, as in PyTorch: a patch of `nn.init` alone is not seen
 from tinytensor.nn._layers import fastpath
@@ -23,10 +25,16 @@ from tinytensor.nn._layers.norms import LayerNorm
 Activation: TypeAlias = str | Callable[[Tensor], Tensor]
 
 
+def _get_activation_fn(activation: str) -> Any:
+    if activation not in ("relu", "gelu"):
+        raise RuntimeError(f"activation must be 'relu', 'gelu' or a function; got {activation!r}")
+    return getattr(F, activation)
+
+
 class _TransformerLayer(Module):
     """Attention blocks and then a feed-forward one, each with a norm and a residual connection."""
 
-    _attentions: ClassVar[tuple[str, ...]]
+    _attentions_: ClassVar[tuple[str, ...]]
 
     def __init__(
         self, d_model: int, nhead: int, dim_feedforward: int = 2048, dropout: float = 0.1,
@@ -34,49 +42,58 @@ class _TransformerLayer(Module):
         norm_first: bool = False, bias: bool = True, device: Device = None, dtype: DType = None,
     ) -> None:
         super().__init__()
-        if isinstance(activation, str) and activation not in ("relu", "gelu"):
-            raise RuntimeError(f"activation must be 'relu', 'gelu' or a function; got {activation!r}")
-        for name in self._attentions:
-            attention = MultiheadAttention(d_model, nhead, dropout, bias, batch_first=batch_first, device=device,
-                                           dtype=dtype)
-            self.add_module(name, attention)
-        self.linear1, self.dropout = Linear(d_model, dim_feedforward, bias, device, dtype), Dropout(dropout)
-        self.linear2, self.norm_first = Linear(dim_feedforward, d_model, bias, device, dtype), norm_first
-        blocks = range(1, len(self._attentions) + 2)
+        common: dict[str, Any] = {"bias": bias, "device": device, "dtype": dtype}
+        for name in self._attentions_:
+            setattr(self, name, MultiheadAttention(d_model, nhead, dropout=dropout, batch_first=batch_first, **common))
+        self.linear1 = Linear(d_model, dim_feedforward, **common)
+        self.dropout = Dropout(dropout)
+        self.linear2 = Linear(dim_feedforward, d_model, **common)
+        self.norm_first = norm_first
+        blocks = range(1, len(self._attentions_) + 2)
         for i in blocks:
-            self.add_module(f"norm{i}", LayerNorm(d_model, layer_norm_eps, True, bias, device, dtype))
+            setattr(self, f"norm{i}", LayerNorm(d_model, eps=layer_norm_eps, **common))
         for i in blocks:
-            self.add_module(f"dropout{i}", Dropout(dropout))
-        self.activation = getattr(F, activation) if isinstance(activation, str) else activation
+            setattr(self, f"dropout{i}", Dropout(dropout))
+        self.activation = _get_activation_fn(activation) if isinstance(activation, str) else activation
 
-    def _around(self, x: Tensor, norm: Module, block: Callable[..., Tensor], *args: Any) -> Any:
-        return x + block(norm(x), *args) if self.norm_first else norm(x + block(x, *args))
+    def _residual_(self, x: Tensor, norm: Module, block: Callable[..., Tensor], *args: Any, **keywords: Any) -> Any:
+        if self.norm_first:
+            return x + block(norm(x), *args, **keywords)
+        return norm(x + block(x, *args, **keywords))
 
     def _sa_block(self, x: Tensor, attn_mask: Mask, key_padding_mask: Mask, is_causal: bool = False) -> Any:
         return self.dropout1(self.self_attn(x, x, x, attn_mask=attn_mask, key_padding_mask=key_padding_mask,
                                             need_weights=False, is_causal=is_causal)[0])
 
     def _ff_block(self, x: Tensor) -> Any:
-        last_dropout = getattr(self, f"dropout{len(self._attentions) + 1}")
+        last_dropout = getattr(self, f"dropout{len(self._attentions_) + 1}")
         return last_dropout(self.linear2(self.dropout(self.activation(self.linear1(x)))))
 
 
 class TransformerEncoderLayer(_TransformerLayer):
     """Self-attention and a feed-forward block. `norm_first` puts each norm before its block, and not after the sum."""
 
-    _attentions = ("self_attn",)
+    _attentions_ = ("self_attn",)
+
+    @cached_property
+    def activation_relu_or_gelu(self) -> int:
+        """1 for relu, 2 for gelu, and 0 for any other activation."""
+        if self.activation is F.relu or isinstance(self.activation, ReLU):
+            return 1
+        return 2 if self.activation is F.gelu or isinstance(self.activation, GELU) else 0
 
     def forward(
         self, src: Tensor, src_mask: Mask = None, src_key_padding_mask: Mask = None, is_causal: bool = False
     ) -> Any:
-        x = self._around(src, self.norm1, self._sa_block, src_mask, src_key_padding_mask, is_causal)
-        return self._around(x, self.norm2, self._ff_block)
+        src_mask, src_key_padding_mask = additive_mask(src_mask, src), additive_mask(src_key_padding_mask, src)
+        x = self._residual_(src, self.norm1, self._sa_block, src_mask, src_key_padding_mask, is_causal=is_causal)
+        return self._residual_(x, self.norm2, self._ff_block)
 
 
 class TransformerDecoderLayer(_TransformerLayer):
     """Self-attention, attention to the encoder's `memory`, and a feed-forward block."""
 
-    _attentions = "self_attn", "multihead_attn"
+    _attentions_ = "self_attn", "multihead_attn"
 
     def _mha_block(
         self, x: Tensor, mem: Tensor, attn_mask: Mask, key_padding_mask: Mask, is_causal: bool = False
@@ -89,25 +106,56 @@ class TransformerDecoderLayer(_TransformerLayer):
         tgt_key_padding_mask: Mask = None, memory_key_padding_mask: Mask = None, tgt_is_causal: bool = False,
         memory_is_causal: bool = False,
     ) -> Any:
-        x = self._around(tgt, self.norm1, self._sa_block, tgt_mask, tgt_key_padding_mask, tgt_is_causal)
-        x = self._around(x, self.norm2, self._mha_block, memory, memory_mask, memory_key_padding_mask, memory_is_causal)
-        return self._around(x, self.norm3, self._ff_block)
+        x = self._residual_(tgt, self.norm1, self._sa_block, tgt_mask, tgt_key_padding_mask, tgt_is_causal)
+        x = self._residual_(x, self.norm2, self._mha_block, memory, memory_mask, memory_key_padding_mask,
+                            memory_is_causal)
+        return self._residual_(x, self.norm3, self._ff_block)
 
 
-def _get_clones(module: Module, count: int) -> ModuleList:
-    return ModuleList(deepcopy(module) for _ in range(count))
+def _get_clones(module: Module, N: int) -> ModuleList:
+    return ModuleList([deepcopy(module) for _ in range(N)])
 
 
-def _is_causal(mask: Mask, declared: bool | None) -> bool:
-    if declared is not None or mask is None or mask.ndim != 2 or not mask.is_floating_point():
-        return bool(declared)
-    return mask.shape[0] == mask.shape[1] and mask.equal(tt.full_like(mask, -tt.inf).triu_(1))
+def _generate_square_subsequent_mask(sz: int, device: Device = None, dtype: DType = None) -> Any:
+    return toplevel.triu(toplevel.full((sz, sz), -tt.inf, dtype=dtype, device=device), diagonal=1)
+
+
+def _detect_is_causal_mask(mask: Mask, is_causal: bool | None = None, size: int | None = None) -> bool:
+    if is_causal is not None or mask is None:
+        return is_causal is True
+    size = mask.size(-2) if size is None else size
+    return mask.shape == (size, size) and mask.equal(_generate_square_subsequent_mask(size, mask.device, mask.dtype))
+
+
+def _suits_nested_tensors(layer: Module) -> bool:
+    if not isinstance(layer, TransformerEncoderLayer) or layer.norm_first:
+        return False
+    attention = layer.self_attn
+    return bool(attention.batch_first and attention._qkv_same_embed_dim and attention.in_proj_bias is not None
+                and layer.activation_relu_or_gelu and layer.norm1.eps == layer.norm2.eps
+                and attention.num_heads % 2 == 0)
+
+
+def _skipped_places(encoder: TransformerEncoder, src: Tensor, mask: Mask, padding_mask: Mask) -> Tensor | None:
+    """Those that PyTorch's fast path leaves out of its nested tensor, if it would take that path."""
+    if padding_mask is None or mask is not None or src.ndim != 3:
+        return None
+    first = encoder.layers[0]
+    if not (fastpath.get_fastpath_enabled() and encoder.use_nested_tensor) or first.training:
+        return None
+    if tt.is_grad_enabled() and any(parameter.requires_grad for parameter in first.parameters()):
+        return None
+    padding = padding_mask != 0
+    lengths = padding.logical_not().sum(1, keepdim=True)
+    skipped = tt.arange(padding.shape[1], device=padding.device) >= lengths
+    return None if encoder.mask_check and not skipped.equal(padding) else skipped
 
 
 class TransformerEncoder(Module):
     """Copies of an encoder layer, and then any `norm`.
 
-    With `enable_nested_tensor`, the last layer's output is zero at the padding wherever PyTorch would skip that.
+    With `enable_nested_tensor`, the last layer's output is zero at the padding wherever PyTorch would skip that:
+    in eval mode and without gradients, among other conditions.
     """
 
     def __init__(
@@ -115,31 +163,24 @@ class TransformerEncoder(Module):
         mask_check: bool = True,
     ) -> None:
         super().__init__()
-        self.layers, self.num_layers, self.norm = _get_clones(encoder_layer, num_layers), num_layers, norm
-        self.enable_nested_tensor, self.mask_check, layer = enable_nested_tensor, mask_check, encoder_layer
-        self.use_nested_tensor = (
-            enable_nested_tensor and isinstance(layer, TransformerEncoderLayer) and not layer.norm_first
-            and layer.self_attn.batch_first and layer.self_attn.in_proj_bias is not None
-            and layer.self_attn.num_heads % 2 == 0
-            and (layer.activation in (F.relu, F.gelu) or isinstance(layer.activation, ReLU | GELU))
-        )
+        self.layers = _get_clones(encoder_layer, num_layers)
+        self.num_layers, self.norm = num_layers, norm
+        self.enable_nested_tensor, self.mask_check = enable_nested_tensor, mask_check
+        self.use_nested_tensor = enable_nested_tensor and _suits_nested_tensors(encoder_layer)
 
     def forward(
         self, src: Tensor, mask: Mask = None, src_key_padding_mask: Mask = None, is_causal: bool | None = None
     ) -> Any:
-        # A subclass of the layer expects masks to add.
-        mask, src_key_padding_mask = (
-            None if each is None else additive_mask(each, src) for each in (mask, src_key_padding_mask)
-        )
-        is_causal = _is_causal(mask, is_causal)
+        mask, src_key_padding_mask = additive_mask(mask, src), additive_mask(src_key_padding_mask, src)
+        skipped = _skipped_places(self, src, mask, src_key_padding_mask)
+        if skipped is not None:
+            src = src.masked_fill(skipped.unsqueeze(-1), 0)  # a NaN there would spread
+            src_key_padding_mask = additive_mask(skipped, src)
+        is_causal = _detect_is_causal_mask(mask, is_causal)
         for layer in self.layers:
             src = layer(src, src_mask=mask, src_key_padding_mask=src_key_padding_mask, is_causal=is_causal)
-        if self.use_nested_tensor and not self.training and src.ndim == 3 and mask is None and (
-            src_key_padding_mask is not None and fastpath.get_fastpath_enabled()
-        ):
-            padding = src_key_padding_mask != 0
-            if (padding[:, 1:] >= padding[:, :-1]).all():  # it comes last in each row
-                src = src.masked_fill(padding.unsqueeze(-1), 0)
+        if skipped is not None:
+            src = src.masked_fill(skipped.unsqueeze(-1), 0)
         return src if self.norm is None else self.norm(src)
 
 
@@ -148,14 +189,15 @@ class TransformerDecoder(Module):
 
     def __init__(self, decoder_layer: Module, num_layers: int, norm: Module | None = None) -> None:
         super().__init__()
-        self.layers, self.num_layers, self.norm = _get_clones(decoder_layer, num_layers), num_layers, norm
+        self.layers = _get_clones(decoder_layer, num_layers)
+        self.num_layers, self.norm = num_layers, norm
 
     def forward(
         self, tgt: Tensor, memory: Tensor, tgt_mask: Mask = None, memory_mask: Mask = None,
         tgt_key_padding_mask: Mask = None, memory_key_padding_mask: Mask = None, tgt_is_causal: bool | None = None,
         memory_is_causal: bool = False,
     ) -> Any:
-        tgt_is_causal = _is_causal(tgt_mask, tgt_is_causal)
+        tgt_is_causal = _detect_is_causal_mask(tgt_mask, tgt_is_causal)
         for layer in self.layers:
             tgt = layer(
                 tgt, memory, tgt_mask=tgt_mask, memory_mask=memory_mask, tgt_key_padding_mask=tgt_key_padding_mask,
@@ -179,11 +221,14 @@ class Transformer(Module):
 
         def stack(kind: Callable[..., Module], layer_kind: type[_TransformerLayer], count: int) -> Module:
             layer = layer_kind(d_model, nhead, dim_feedforward, dropout, activation, layer_norm_eps, batch_first,
-                               norm_first, bias, device, dtype)
-            return kind(layer, count, LayerNorm(d_model, layer_norm_eps, True, bias, device, dtype))
+                               norm_first, bias, device=device, dtype=dtype)
+            return kind(layer, count, LayerNorm(d_model, eps=layer_norm_eps, bias=bias, device=device, dtype=dtype))
 
-        self.encoder = custom_encoder or stack(TransformerEncoder, TransformerEncoderLayer, num_encoder_layers)
-        self.decoder = custom_decoder or stack(TransformerDecoder, TransformerDecoderLayer, num_decoder_layers)
+        if custom_encoder is None:
+            custom_encoder = stack(TransformerEncoder, TransformerEncoderLayer, num_encoder_layers)
+        if custom_decoder is None:
+            custom_decoder = stack(TransformerDecoder, TransformerDecoderLayer, num_decoder_layers)
+        self.encoder, self.decoder = custom_encoder, custom_decoder
         self.d_model, self.nhead, self.batch_first = d_model, nhead, batch_first
         self._reset_parameters()
 
@@ -210,4 +255,5 @@ class Transformer(Module):
     @staticmethod
     def generate_square_subsequent_mask(sz: int, device: Device = None, dtype: DType = None) -> Tensor:
         """The causal mask to add to the scores: -inf above the diagonal."""
-        return tt.full((sz, sz), -tt.inf, device=device, dtype=dtype).triu_(1)
+        mask: Tensor = _generate_square_subsequent_mask(sz, device, dtype)
+        return mask

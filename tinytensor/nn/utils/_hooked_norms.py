@@ -6,6 +6,7 @@ from tinytensor import Tensor
 from tinytensor.nn._layers import Module, Parameter
 from tinytensor.nn.utils._parametrize import Changed
 from tinytensor.nn.utils._reparametrized import (
+    _check_iterations,
     _output_dim,
     _singular_guesses,
     _spectral_norm,
@@ -35,27 +36,27 @@ class _SpectralNormHook:
     parts: tuple[str, ...] = "orig", "u", "v"
 
     def __init__(self, name: str, n_power_iterations: int, dim: int, eps: float) -> None:
+        _check_iterations(n_power_iterations)
         self.name, self.n_power_iterations, self.dim, self.eps = name, n_power_iterations, dim, eps
 
     def compute_weight(self, module: Module, do_power_iteration: bool = False) -> Tensor:
         weight, u, v = (getattr(module, f"{self.name}_{part}") for part in self.parts)
-        return _spectral_norm(weight, u, v, self.dim, self.n_power_iterations * do_power_iteration, self.eps, True)
+        steps = self.n_power_iterations if do_power_iteration else 0
+        return _spectral_norm(weight, u, v, self.dim, steps, self.eps, v_first=True)
 
     def __call__(self, module: Module, inputs: object) -> None:
         setattr(module, self.name, self.compute_weight(module, module.training))
 
 
-def _add_hook(module: Changed, hook: _WeightNormHook | _SpectralNormHook, *tensors: Tensor) -> Changed:
-    if (weight := module._parameters.pop(hook.name, None)) is None:
+def _add_hook(module: Module, hook: _WeightNormHook | _SpectralNormHook, *tensors: Tensor) -> None:
+    if module._parameters.pop(hook.name, None) is None:
         raise RuntimeError(f"{hook.name!r} is not a parameter; it may have a norm already")
     for part, tensor in zip(hook.parts, tensors, strict=True):
         if isinstance(tensor, Parameter):
             module.register_parameter(f"{hook.name}_{part}", tensor)
         else:
             module.register_buffer(f"{hook.name}_{part}", tensor)
-    setattr(module, hook.name, weight.data)
     module.register_forward_pre_hook(hook)
-    return module
 
 
 def _remove_hook(module: Changed, name: str, kind: type[_WeightNormHook | _SpectralNormHook]) -> Changed:
@@ -76,7 +77,9 @@ def weight_norm(module: Changed, name: str = "weight", dim: int | None = 0) -> C
     ['bias', 'weight_g', 'weight_v']
     """
     hook, weight = _WeightNormHook(name, -1 if dim is None else dim), getattr(module, name)
-    return _add_hook(module, hook, Parameter(norm_except_dim(weight, 2, hook.dim)), Parameter(weight))
+    _add_hook(module, hook, Parameter(norm_except_dim(weight, 2, hook.dim)), Parameter(weight))
+    setattr(module, name, hook.compute_weight(module))  # no view: writing to it must not change the direction
+    return module
 
 
 def remove_weight_norm(module: Changed, name: str = "weight") -> Changed:
@@ -97,7 +100,9 @@ def spectral_norm(
     ['bias', 'weight_orig', 'weight_u', 'weight_v']
     """
     hook, weight = _SpectralNormHook(name, n_power_iterations, _output_dim(module, dim), eps), getattr(module, name)
-    return _add_hook(module, hook, weight, *_singular_guesses(weight, hook.dim, eps))
+    _add_hook(module, hook, weight, *_singular_guesses(weight, hook.dim, eps))
+    setattr(module, name, weight.data)
+    return module
 
 
 def remove_spectral_norm(module: Changed, name: str = "weight") -> Changed:

@@ -21,34 +21,39 @@ class ParametrizationList(ModuleList):
 
     def __init__(self, modules: Sequence[Module], original: Tensor, unsafe: bool = False) -> None:
         super().__init__(modules)
-        inputs = self._inverted(original)
+        inputs: Any = original
+        for module in reversed([*self]):
+            if hasattr(module, "right_inverse"):
+                with suppress(NotImplementedError):
+                    inputs = module.right_inverse(inputs)
         self.unsafe, self.is_tensor = unsafe, isinstance(inputs, Tensor)
         self.ntensors = 1 if self.is_tensor else len(inputs)
         if self.is_tensor and inputs is not original:
             original.data = inputs
-        for name, tensor in zip(self._names(), [original] if self.is_tensor else inputs, strict=True):
+        for name, tensor in zip(self._names_(), [original] if self.is_tensor else inputs, strict=True):
             if not isinstance(original, Parameter):
                 self.register_buffer(name, tensor)
             else:
                 setattr(self, name, original if self.is_tensor else Parameter(tensor, original.requires_grad))
 
-    def _names(self) -> list[str]:
+    def _names_(self) -> list[str]:
         return ["original"] if self.is_tensor else [f"original{i}" for i in range(self.ntensors)]
 
-    def _inverted(self, value: Any) -> Any:
-        for module in reversed([*self]):
-            with suppress(NotImplementedError):
-                value = module.right_inverse(value) if hasattr(module, "right_inverse") else value
-        return value
-
-    def right_inverse(self, value: Tensor) -> None:
+    def right_inverse(self, value: Any) -> None:
         """Set the inputs so that they give `value`."""
-        inputs = self._inverted(value)
-        for name, tensor in zip(self._names(), [inputs] if self.is_tensor else inputs, strict=True):
+        for module in reversed([*self]):
+            if not hasattr(module, "right_inverse"):
+                raise RuntimeError(f"the tensor cannot be assigned, since {type(module).__name__} has no right_inverse")
+            value = module.right_inverse(value)
+        pairs = [*zip(self._names_(), [value] if self.is_tensor else value, strict=True)]
+        for name, tensor in pairs:
+            if tensor.dtype is not getattr(self, name).dtype:
+                raise ValueError(f"expected {name} of {getattr(self, name).dtype}; got {tensor.dtype}")
+        for name, tensor in pairs:
             getattr(self, name).data = tensor
 
     def forward(self) -> Any:
-        values = [getattr(self, name) for name in self._names()]
+        values = [getattr(self, name) for name in self._names_()]
         for module in self:
             values = [module(*values)]
         return values[0]
@@ -68,9 +73,10 @@ def cached() -> Iterator[None]:
 def _computed(name: str) -> property:
     def get(module: Module) -> Any:
         functions = module.parametrizations[name]
-        for cache in _caches.get():
-            return cache[functions] if functions in cache else cache.setdefault(functions, functions())
-        return functions()
+        cache = next(iter(_caches.get()), None)
+        if cache is None:
+            return functions()
+        return cache[functions] if functions in cache else cache.setdefault(functions, functions())
 
     return property(get, lambda module, value: module.parametrizations[name].right_inverse(value))
 
@@ -99,6 +105,11 @@ def type_before_parametrizations(module: Module) -> type[Module]:
     return type(module).__bases__[0] if is_parametrized(module) else type(module)
 
 
+def _check_kept(before: Tensor, after: Tensor) -> None:
+    if after.shape != before.shape or after.dtype is not before.dtype:
+        raise ValueError("a parametrization must keep the shape and the dtype, unless it is marked unsafe")
+
+
 def register_parametrization(
     module: Changed, tensor_name: str, parametrization: Module, *, unsafe: bool = False
 ) -> Changed:
@@ -110,15 +121,22 @@ def register_parametrization(
     """
     parametrization.train(module.training)
     if is_parametrized(module, tensor_name):
+        if not unsafe:
+            before = getattr(module, tensor_name)
+            _check_kept(before, parametrization(before))
         module.parametrizations[tensor_name].append(parametrization)
+        module.parametrizations[tensor_name].unsafe |= unsafe
         return module
     if tensor_name not in module._parameters and tensor_name not in module._buffers:
         raise ValueError(f"{type(module).__name__} has no parameter or buffer {tensor_name!r}")
     original, cls = getattr(module, tensor_name), type_before_parametrizations(module)
     before, functions = original.data, ParametrizationList([parametrization], original, unsafe)
-    if not unsafe and ((after := functions()).shape, after.dtype) != (before.shape, before.dtype):
-        original.data = before
-        raise ValueError("a parametrization must keep the shape and the dtype, unless it is marked unsafe")
+    if not unsafe:
+        try:
+            _check_kept(before, functions())
+        except ValueError:
+            original.data = before
+            raise
     delattr(module, tensor_name)
     if not is_parametrized(module):
         module.parametrizations = ModuleDict()

@@ -7,6 +7,7 @@ from typing import Any
 from tinytensor import Tensor
 from tinytensor.nn import functional as F
 from tinytensor.nn._layers import Module
+from tinytensor.nn._layers.convolution import _ConvTranspose
 from tinytensor.nn.utils._parametrize import Changed, register_parametrization
 
 
@@ -33,14 +34,24 @@ def _singular_guesses(weight: Tensor, dim: int, eps: float) -> list[Tensor]:
 def _spectral_norm(weight: Tensor, u: Tensor, v: Tensor, dim: int, steps: int, eps: float, v_first: bool) -> Tensor:
     """Each step of power iteration updates `u` and `v` in place."""
     matrix = _as_matrix(weight, dim)
+    updates = [(u, matrix, v), (v, matrix.mH, u)]
+    if v_first:
+        updates.reverse()
     for _ in range(steps):
-        for target, factor, source in [(u, matrix, v), (v, matrix.mH, u)][:: -1 if v_first else 1]:
+        for target, factor, source in updates:
             target.copy_(F.normalize(factor @ source, dim=0, eps=eps))
     return weight / u.vdot(matrix @ v)
 
 
 def _output_dim(module: Module, dim: int | None) -> int:
-    return int(getattr(module, "transposed", False)) if dim is None else dim
+    if dim is not None:
+        return dim
+    return 1 if isinstance(module, _ConvTranspose) else 0
+
+
+def _check_iterations(count: int) -> None:
+    if count <= 0:
+        raise ValueError(f"n_power_iterations must be positive; got {count}")
 
 
 class _WeightNorm(Module):
@@ -79,17 +90,21 @@ def weight_norm(module: Changed, name: str = "weight", dim: int | None = 0) -> C
 class _SpectralNorm(Module):
     def __init__(self, weight: Tensor, n_power_iterations: int, dim: int, eps: float) -> None:
         super().__init__()
+        _check_iterations(n_power_iterations)
         self.n_power_iterations, self.dim, self.eps = n_power_iterations, dim, eps
         if weight.ndim > 1:
             for name, guess in zip(("_u", "_v"), _singular_guesses(weight, dim, eps), strict=True):
                 self.register_buffer(name, guess)
-            _spectral_norm(weight, self._u, self._v, dim, 15, eps, False)
+            _spectral_norm(weight, self._u, self._v, dim, 15, eps, v_first=False)
 
     def forward(self, weight: Tensor) -> Tensor:
         if weight.ndim == 1:
             return F.normalize(weight, dim=0, eps=self.eps)
-        steps = self.n_power_iterations * self.training
-        return _spectral_norm(weight, self._u, self._v, self.dim, steps, self.eps, False)
+        steps = self.n_power_iterations if self.training else 0
+        return _spectral_norm(weight, self._u, self._v, self.dim, steps, self.eps, v_first=False)
+
+    def right_inverse(self, value: Tensor) -> Tensor:
+        return value
 
 
 def spectral_norm(

@@ -54,8 +54,15 @@ def fuse_conv_bn_eval(conv: Built, bn: Module, transpose: bool = False) -> Built
     """
     if conv.training or bn.training or bn.running_mean is None:
         raise AssertionError("both must be in eval mode, and the norm must have running statistics")
-    fused, scale = deepcopy(conv), (bn.running_var + bn.eps).rsqrt() * (1 if bn.weight is None else bn.weight)
-    shift = ((0 if conv.bias is None else conv.bias) - bn.running_mean) * scale + (0 if bn.bias is None else bn.bias)
-    fused.weight.mul_(scale.view(-1, *[1] * (conv.weight.ndim - 1 - transpose)))
-    fused.bias = Parameter(shift.to(conv.weight.dtype))
+    scale = (bn.running_var + bn.eps).rsqrt()
+    if bn.weight is not None:
+        scale = scale * bn.weight
+    shift = -bn.running_mean * scale if conv.bias is None else (conv.bias - bn.running_mean) * scale
+    if bn.bias is not None:
+        shift = shift + bn.bias
+    shape = [1] * conv.weight.ndim
+    shape[1 if transpose else 0] = -1
+    fused = deepcopy(conv)
+    fused.weight = Parameter((conv.weight * scale.view(shape)).to(conv.weight.dtype), conv.weight.requires_grad)
+    fused.bias = Parameter(shift.to(conv.weight.dtype), conv.bias is not None and conv.bias.requires_grad)
     return fused

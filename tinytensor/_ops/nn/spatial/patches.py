@@ -6,6 +6,7 @@ from itertools import product
 
 import tinytensor as tt
 from tinytensor._engine.declaring import function
+from tinytensor._ops.nn import unpatched
 from tinytensor._ops.nn.spatial.windows import per_dim
 
 TYPE_CHECKING = False
@@ -87,7 +88,7 @@ def unfold(
     if input.ndim not in (3, 4) or 0 in input.shape[-3:]:
         raise RuntimeError(f"expected an image that is not empty, or a batch of such; got {tuple(input.shape)}")
     top, left = per_dim(padding, 2, "padding", 0)
-    padded = tt.nn.functional.pad(input, (left, left, top, top)) if top or left else input
+    padded = unpatched.pad(input, (left, left, top, top)) if top or left else input
     return _copied(_patches(padded, kernel_size, dilation, stride)).flatten(-5, -3).flatten(-2)
 
 
