@@ -28,7 +28,7 @@ def described(value, storages=None):
         number = storages.setdefault(value.untyped_storage().data_ptr(), len(storages))
         layout = tuple(value.shape), value.stride(), value.storage_offset()
         attributes = {name: item for name, item in vars(value).items() if name != "requires_grad"}
-        state = type(value).__name__, described(attributes, storages)
+        state = type(value).__name__, value.requires_grad, described(attributes, storages)
         return described(value.dtype), layout, value.tolist(), number, state
     if isinstance(value, dict):
         items = [(key, described(item, storages)) for key, item in value.items()]
@@ -101,7 +101,6 @@ def test_a_training_checkpoint(path, zipped):
     tt.save(ours, path)
     back = torch.load(path, weights_only=True)
     assert described(back) == described(theirs) and not model.load_state_dict(back[0]).missing_keys
-    assert [each.requires_grad for each in back[4:]] == [True, True, False, False]
 
 
 @both_formats

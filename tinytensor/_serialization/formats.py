@@ -14,6 +14,7 @@ from typing import Any
 
 from tinytensor._core.device import check_device
 from tinytensor._core.forks import fork_guard
+from tinytensor._core.openblas import load_numpy
 from tinytensor._serialization.errors import CallerError, LoadError, callers_error, is_callers
 from tinytensor._serialization.pytorch.names import LEGACY_MAGIC
 from tinytensor._serialization.reading import Options, Source
@@ -59,6 +60,7 @@ def save(obj: object, f: Any, pickle_module: Any, protocol: int | None, zipped: 
 def writer_for(obj: object, suffix: str, pickle_module: Any, protocol: int | None, zipped: bool) -> Writer:
     """Whatever can be wrong with `obj` is found now, before any file is touched."""
     if suffix in (".npy", ".npz"):
+        load_numpy()
         with fork_guard:
             from tinytensor._serialization.numpy_files import Encoder, npy_writer, npz_writer
 
@@ -140,6 +142,7 @@ def read_shard(path: str, options: Options) -> Any:
 def read_source(source: Source, is_shard: bool = False) -> Any:
     match identify(source):
         case "npy":
+            load_numpy()
             with fork_guard:
                 from tinytensor._serialization.numpy_files import read_npy
 
@@ -177,6 +180,7 @@ def read_archive(source: Source) -> Any:
         with closing(ZipReader(archive, folder)) as reader:
             contents = reader.read()
     else:
+        load_numpy()
         with fork_guard:
             from tinytensor._serialization.numpy_files import read_npz
 

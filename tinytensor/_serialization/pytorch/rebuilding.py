@@ -150,7 +150,7 @@ class Rebuilder:
         ):
             raise LoadError("it is damaged: a tensor with attributes is not made as tensors are")
         plain = function(*arguments)
-        tensor: Tensor = with_flag(plain.as_subclass(cls), vars(plain).get("requires_grad"))
+        tensor: Tensor = with_flag(plain.as_subclass(cls), plain.requires_grad)
         if hasattr(cls, "__setstate__"):
             cls.__setstate__(tensor, state)
         else:

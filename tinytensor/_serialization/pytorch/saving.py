@@ -107,7 +107,7 @@ class Pickler(pickle._Pickler):
     def reduce_tensor(self, tensor: Tensor) -> tuple[Global, tuple[object, ...]]:
         """As in PyTorch, any subclass of `Parameter` is saved as a plain one, with its attributes."""
         plain = Tensor.detach(tensor)
-        state, requires_grad = state_of(tensor)
+        state, requires_grad = state_of(tensor), tensor.requires_grad
         if state is not None:
             if id(tensor) in self.with_state:  # a second one would come from the memo, had the first been finished
                 raise ValueError("an attribute of a tensor leads back to it, which PyTorch's format cannot hold")
@@ -142,22 +142,18 @@ class Pickler(pickle._Pickler):
         self.memoize(obj)
 
 
-def reduces_itself(cls: type) -> bool:
+def reduces_itself(cls: Any) -> bool:
     return cls.__reduce_ex__ not in (Tensor.__reduce_ex__, tt.nn.Parameter.__reduce_ex__)
 
 
-def state_of(tensor: Tensor) -> tuple[Any, bool]:
-    """Its state, and `requires_grad`, which we keep among the attributes and PyTorch does not."""
-    state: Any = tensor.__getstate__()
-    if state is None and type(tensor) is Tensor:  # `vars` would make it a dict of its own
-        return None, False
-    requires_grad = bool(vars(tensor).get("requires_grad"))
-    match state:
+def state_of(tensor: Tensor) -> Any:
+    """Without `requires_grad`, which we keep among the attributes and PyTorch does not."""
+    match state := tensor.__getstate__():
         case {"requires_grad": _, **others}:
-            return others or None, requires_grad
+            return others or None
         case tuple(({"requires_grad": _, **others}, slots)):
-            return (others or None, slots), requires_grad
-    return state, requires_grad
+            return others or None, slots
+    return state
 
 
 def dump(obj: object, pickle_module: Any, protocol: int | None, is_legacy: bool) -> tuple[bytes, list[Record]]:
