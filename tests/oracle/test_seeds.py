@@ -29,6 +29,8 @@ ANY_FLOAT = """
     torch.rand(5, 7, out=e(7, 5).T); torch.randn(20, out=e(40)[::2]); torch.randint(9, (5, 7), out=e(7, 5).T)
 """
 WIDE_FLOAT = """
+    F.rrelu(w(5, 7).T - 0.5, training=True); F.gumbel_softmax(w(5, 7).T)
+    F.scaled_dot_product_attention(w(4, 5), w(6, 5), w(6, 5), dropout_p=1.0)
     w(3, 50_000).multinomial(50); torch.randint(2**31, (9,), dtype=d)
     F.scaled_dot_product_attention(w(2, 3, 4, 5), w(2, 3, 6, 5), w(2, 3, 6, 5), dropout_p=0.3)
     F.scaled_dot_product_attention(w(2, 4, 3, 5), w(2, 2, 3, 5), w(2, 2, 3, 5), None, 0.3, True, enable_gqa=True)

@@ -7,6 +7,7 @@ from tinytensor._engine.checks import require_floats, require_same_dtype, widene
 from tinytensor._engine.declaring import function, operation
 from tinytensor._ops.nn import unpatched
 from tinytensor._ops.pointwise.special import apply_special
+from tinytensor._ops.random.distributions import random_slopes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def rrelu(
     """
     if not lower <= upper:
         raise RuntimeError(f"lower cannot exceed upper; got {lower} and {upper}")
-    slopes = tt.empty_like(input).uniform_(lower, upper, generator=generator) if training else (lower + upper) / 2
+    slopes = random_slopes(require_floats(input), lower, upper, generator) if training else (lower + upper) / 2
     return apply_special("prelu", require_floats(input), other=slopes, inplace=inplace)
 
 
@@ -233,7 +234,7 @@ def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, eps: floa
     tensor([1., 0.])
     """
     wide = widened(require_floats(logits))
-    soft = wide.sub(tt.empty_like(wide).exponential_().log_()).div_(tau).softmax(dim)
+    soft = wide.sub(wide.new_empty(wide.shape).exponential_().log_()).div_(tau).softmax(dim)
     if hard:
         soft = tt.zeros_like(soft).scatter_(dim, soft.argmax(dim, True), 1.0).masked_fill_(soft.isnan(), tt.nan)
     return soft.to(logits.dtype)

@@ -18,6 +18,7 @@ from tinytensor._ops.creation.factories cimport new_zeroed
 
 from tinytensor._engine.checks import widened
 from tinytensor._engine.declaring import function
+from tinytensor._ops.random.generator import mersenne_of
 
 
 cdef inline Matrix last_two(Tensor tensor) noexcept:
@@ -123,9 +124,9 @@ cdef Tensor with_dropout(Tensor query, Tensor key, Tensor value, Tensor mask, bi
     if causal:
         scores.masked_fill_(scores.new_ones(scores.size(-2), scores.size(-1), dtype=bool).triu_(1), -INFINITY)
     weights = scores.softmax(-1).masked_fill_(scores.isneginf().all(-1, True), 0)
-    weights *= weights.new_empty(weights.shape).bernoulli_(1 - chance)
-    if chance < 1:
-        weights /= 1 - chance
+    if chance < 1 or mersenne_of(None) is None:  # PyTorch's stream draws nothing to drop everything
+        weights *= weights.new_empty(weights.shape).bernoulli_(1 - chance)
+    weights *= 1 / (1 - chance) if chance < 1 else 0
     return (weights @ widened(value)).to(query.dtype)
 
 
