@@ -43,7 +43,11 @@ USES = {
     "get_autocast_dtype is_autocast_available is_autocast_enabled": [
         f"it({kind!r})" for kind in ("cpu", "cuda", "cuda:0", "hpu", "meta", "mps", "mtia", "xla", "xpu", "no")
     ],
-    "is_batchedtensor is_functorch_wrapped_tensor is_legacy_batchedtensor is_lazy _shape_as_tensor": ["it(x)"],
+    "is_batchedtensor is_functorch_wrapped_tensor is_legacy_batchedtensor is_lazy is_fake _shape_as_tensor": ["it(x)"],
+    "is_traceable_wrapper_subclass": [
+        "it(x), it(1), it(nn.Parameter(x)), "
+        "it(x.as_subclass(type('Wrapper', (torch.Tensor,), {'__tensor_flatten__': len, '__tensor_unflatten__': len})))",
+    ],
     "no_grad enable_grad": ["inside(it(), modes)", "it(modes)()", "it()(modes)()", "torch.no_grad(it(modes))()"],
     "inference_mode": ["inside(it(), modes)", "it(modes)()", "it(mode=False)(modes)()", "it(it(False)(modes))()"],
     "set_grad_enabled": ["inside(it(False), modes)", "it(False)(modes)(), modes()", "it(1)"],

@@ -12,7 +12,7 @@ from tinytensor.compat._names import NAMES
 NOT_BUILT_IN = {
     "torch._C._has_mkldnn", "torch.backends.mkl.is_available", "torch.backends.mkldnn.is_available",
     "torch.backends.nnpack.is_available", "torch.backends.openmp.is_available", "torch.distributed.is_available",
-    "torch.distributed.is_gloo_available", "torch.backends.opt_einsum.is_available",
+    "torch.distributed.is_gloo_available", "torch.backends.opt_einsum.is_available", "torch.profiler.kineto_available",
 }
 OUR_OWN = {
     "torch.version.git_version": ["None"],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from importlib import import_module
 from inspect import isroutine
 from types import ModuleType
@@ -77,6 +78,10 @@ def is_compile_supported(device_type: str) -> bool:
     return tt.device(device_type).type == "cpu"
 
 
+def is_torchelastic_launched() -> bool:
+    return "TORCHELASTIC_RUN_ID" in os.environ
+
+
 def log_api_usage_once(event: str, /) -> None:
     """PyTorch's own builds log nothing either."""
 
@@ -87,6 +92,14 @@ def log_api_usage_once(event: str, /) -> None:
 def is_transformed(tensor: tt.Tensor, /) -> bool:
     """Whether `vmap` or `grad` has wrapped it."""
     return False
+
+
+def is_fake(x: object) -> bool:
+    return False
+
+
+def is_traceable_wrapper_subclass(t: object) -> bool:
+    return isinstance(t, tt.Tensor) and hasattr(t, "__tensor_flatten__") and hasattr(t, "__tensor_unflatten__")
 
 
 def is_lazy(param: object) -> bool:

@@ -74,6 +74,7 @@ NAMES: dict[str, typing.Any] = {
     "torch.distributed.is_initialized": answers.no,
     "torch.distributed.is_mpi_available": answers.no,
     "torch.distributed.is_nccl_available": answers.no,
+    "torch.distributed.is_torchelastic_launched": answers.is_torchelastic_launched,
     "torch.distributed.is_xccl_available": answers.no,
     "torch.mps.device_count": answers.zero,
     "torch.mps.is_available": answers.no,
@@ -189,6 +190,7 @@ NAMES: dict[str, typing.Any] = {
     "torch._dynamo.config.verbose": False,
     "torch._dynamo.disable": compiling.dynamo_disable,
     "torch._dynamo.eval_frame.OptimizedModule": compiling.OptimizedModule,
+    "torch._dynamo.eval_frame.is_dynamo_supported": answers.yes,
     "torch._dynamo.graph_break": compiling.graph_break,
     "torch._dynamo.is_compiling": answers.no,
     "torch._dynamo.mark_dynamic": compiling.mark_dynamic,
@@ -197,6 +199,7 @@ NAMES: dict[str, typing.Any] = {
     "torch._dynamo.maybe_mark_dynamic": compiling.maybe_mark_dynamic,
     "torch._dynamo.reset": answers.nothing,
     "torch._dynamo.utils.is_compile_supported": answers.is_compile_supported,
+    "torch._subclasses.fake_tensor.is_fake": answers.is_fake,
     "torch._utils.is_compiling": answers.no,
     "torch.compiler.allow_in_graph": compiling.unchanged,
     "torch.compiler.assume_constant_result": compiling.unchanged,
@@ -206,6 +209,7 @@ NAMES: dict[str, typing.Any] = {
     "torch.compiler.is_dynamo_compiling": answers.no,
     "torch.compiler.is_exporting": answers.no,
     "torch.compiler.reset": answers.nothing,
+    "torch.utils._triton.has_triton": answers.no,
 
     # TorchScript, fx and ONNX
     "torch._C._get_tracing_state": answers.nothing,
@@ -256,6 +260,7 @@ NAMES: dict[str, typing.Any] = {
     "torch.overrides.has_torch_function_unary": answers.has_torch_function_unary,
     "torch.overrides.has_torch_function_variadic": answers.has_torch_function_variadic,
     "torch.overrides.is_tensor_like": answers.is_tensor_like,
+    "torch.utils._python_dispatch.is_traceable_wrapper_subclass": answers.is_traceable_wrapper_subclass,
 
     # Downloads
     "torch.hub.HASH_REGEX": hub.HASH_REGEX,
@@ -320,10 +325,12 @@ NAMES: dict[str, typing.Any] = {
 
     # The rest
     "torch._C._log_api_usage_once": answers.log_api_usage_once,
+    "torch.autograd._profiler_enabled": answers.no,
     "torch.autograd.profiler.record_function": settings.record_function,
     "torch.multiprocessing.get_sharing_strategy": settings.get_sharing_strategy,
     "torch.multiprocessing.set_sharing_strategy": settings.set_sharing_strategy,
     "torch.nn.parameter.is_lazy": answers.is_lazy,
+    "torch.profiler.kineto_available": answers.no,
     "torch.profiler.record_function": settings.record_function,
     "torch.random.fork_rng": running.fork_rng,
 
