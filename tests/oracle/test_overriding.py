@@ -192,6 +192,30 @@ PROGRAMS = {
                 return super()._sa_block(x, attn_mask + 1, key_padding_mask)
         got = Biased(4, 2, 4, 0.0)(r(3, 4), torch.ones(3, 3).triu(1).bool())
     """,
+    "the layout of attention's output": """
+        layer, x = nn.MultiheadAttention(4, 2, batch_first=True).eval(), r(2, 3, 4)
+        with torch.no_grad():
+            got = [layer(x, x, x)[0].stride(), layer(x, x + 1, x)[0].stride(), layer(x, x, x, r(2, 3))[0].stride()]
+        with torch.enable_grad():
+            got.append(layer(x, x, x)[0].stride())
+    """,
+    "forward on the instance, and as any kind of attribute": """
+        class Static(nn.Module):
+            forward = staticmethod(torch.neg)
+        class Chosen(nn.Module):
+            forward = property(lambda self: torch.exp)
+        layer = nn.ReLU()
+        layer.forward = lambda x, module: x + module
+        got = Static()(r(2)), Chosen()(r(2)), layer(r(2), module=1)
+    """,
+    "copies of parameters are apart": """
+        flat = r(4)
+        both = nn.ParameterList([flat[:3], flat[1:]])
+        both[0].was_loaded = True
+        copied = copy.deepcopy(both)
+        copied[0].data.zero_()
+        got = [*copied], hasattr(copied[0], "was_loaded")
+    """,
     "an empty custom encoder": """
         got = [*nn.Transformer(2, 1, 1, 1, 2, custom_encoder=nn.Sequential()).state_dict()]
     """,

@@ -6,6 +6,7 @@ Each takes a short cut only while nothing on PyTorch's longer way has been overr
 from collections import OrderedDict
 
 from cpython.dict cimport PyDict_Size
+from cpython.function cimport PyFunction_Check
 from cpython.object cimport PyObject
 
 from tinytensor._core.free_threading cimport make_immortal
@@ -64,17 +65,22 @@ def call_impl(module, /, *args, **keywords):
     return module._call_with_hooks_(*args, **keywords)
 
 
-def call(module, /, *args, **keywords):
+def call(*args, **keywords):
     """Run `forward`, with any hooks."""
+    if not args:
+        raise TypeError("Module.__call__ needs a module")
+    module = args[0]  # it stays in `args`, so that no tuple or bound method need be made
     cdef dict attributes = PyObject_GenericGetDict(module, NULL)
     cdef type cls = type(module)
     if attributes.get("_compiled_call_impl") is not None:
-        return module._compiled_call_impl(*args, **keywords)
+        return module._compiled_call_impl(*args[1:], **keywords)
     if (attributes.get("_forward_hooks", True) or attributes.get("_forward_pre_hooks", True)
             or PyDict_Size(GLOBAL_HOOKS) or PyDict_Size(GLOBAL_PRE_HOOKS) or "_call_impl" in attributes
             or not inherits(cls, "_call_impl", CALL_IMPL) or not inherits(cls, "__getattribute__", GET_ATTRIBUTE)):
-        return module._call_impl(*args, **keywords)
-    forward = PyObject_GenericGetAttr(module, "forward")
+        return module._call_impl(*args[1:], **keywords)
+    forward = getattr(cls, "forward", None)
+    if "forward" in attributes or not PyFunction_Check(forward) or not inherits(cls, "forward", forward):
+        return module.forward(*args[1:], **keywords)  # it is no plain method
     return PyObject_Call(forward, args, <PyObject*>keywords if keywords else NULL)  # `**` would copy them
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
+import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._ops.nn.multi_head import additive_mask
 from tinytensor.nn import _toplevel as toplevel
@@ -11,12 +12,23 @@ from tinytensor.nn import functional as F
 
 # Bound here, as in PyTorch: a patch of `nn.init` alone is not seen.
 from tinytensor.nn._init import constant_, xavier_normal_, xavier_uniform_
+from tinytensor.nn._layers import fastpath
 from tinytensor.nn._layers.configured import Device, DType, Layer
 from tinytensor.nn._layers.linear import NonDynamicallyQuantizableLinear
 from tinytensor.nn._layers.module import Module
 from tinytensor.nn._layers.parameter import Parameter
 
 Mask: TypeAlias = Tensor | None
+
+
+def _has_fast_path(layer: MultiheadAttention, query: Tensor, key: Tensor, value: Tensor, *masks: Mask) -> bool:
+    """Whether PyTorch would take it. Its output is then row-major, and programs `view` that."""
+    return (
+        query is key is value and query.ndim == 3 and layer.batch_first and not layer.training
+        and all(mask is None or mask.dtype is tt.bool for mask in masks)
+        and layer.num_heads % 2 == 0 and layer.in_proj_bias is not None and layer.bias_k is None
+        and not layer.add_zero_attn and fastpath.is_open_to(layer)
+    )
 
 
 class MultiheadAttention(Layer):
@@ -80,6 +92,7 @@ class MultiheadAttention(Layer):
         self, query: Tensor, key: Tensor, value: Tensor, key_padding_mask: Mask = None, need_weights: bool = True,
         attn_mask: Mask = None, average_attn_weights: bool = True, is_causal: bool = False,
     ) -> tuple[Tensor, Tensor | None]:
+        row_major = _has_fast_path(self, query, key, value, key_padding_mask, attn_mask)
         key_padding_mask, attn_mask = additive_mask(key_padding_mask, query), additive_mask(attn_mask, query)
         swapped = self.batch_first and query.ndim == 3
         if swapped:
@@ -96,4 +109,6 @@ class MultiheadAttention(Layer):
             training=self.training, key_padding_mask=key_padding_mask, need_weights=need_weights, attn_mask=attn_mask,
             average_attn_weights=average_attn_weights, is_causal=is_causal, **separate,
         )
-        return output.transpose(0, 1) if swapped else output, weights
+        if swapped:
+            output = output.transpose(0, 1)
+        return output.contiguous() if row_major else output, weights

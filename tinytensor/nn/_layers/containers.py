@@ -86,9 +86,9 @@ class Sequential(_Listed):
     def __setitem__(self, index: int, module: Module) -> None:
         setattr(self, [*self._modules][_position(index, len(self))], module)
 
-    def extend(self, sequential: Iterable[Module]) -> Self:
+    def extend(self, modules: Iterable[Module]) -> Self:
         """Add each of these at the end."""
-        for module in [*sequential]:
+        for module in [*modules]:
             self.append(module)
         return self
 
@@ -223,9 +223,9 @@ class ModuleDict(_Keyed):
         """Remove every item."""
         self._modules.clear()
 
-    def update(self, modules: Mapping[str, Module] | Iterable[tuple[str, Module]]) -> None:
+    def update(self, items: Mapping[str, Module] | Iterable[tuple[str, Module]]) -> None:
         """Add the items of a mapping, or pairs."""
-        for key, module in dict(modules).items():
+        for key, module in dict(items).items():
             self[key] = module
 
 
@@ -370,10 +370,10 @@ class ParameterDict(_Keyed):
         """Another with the same parameters."""
         return ParameterDict([*self.items()])
 
-    def update(self, parameters: Any) -> None:
+    def update(self, items: Any) -> None:
         """Add the items of a mapping, or pairs."""
-        given = dict(parameters)
-        is_unordered = isinstance(parameters, Mapping) and not isinstance(parameters, OrderedDict)
+        given = dict(items)
+        is_unordered = isinstance(items, Mapping) and not isinstance(items, OrderedDict)
         for key in sorted(given) if is_unordered else given:
             self[key] = given[key]
 

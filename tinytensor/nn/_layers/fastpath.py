@@ -1,4 +1,11 @@
-"""The switch of `torch.backends.mha`. With it on, `TransformerEncoder` may give zeros at padded places."""
+"""The switch of `torch.backends.mha`.
+
+We have no separate fast path, but show what PyTorch's does: `TransformerEncoder` gives zeros at padded places, and
+`MultiheadAttention` a row-major output.
+"""
+
+import tinytensor as tt
+from tinytensor.nn._layers.module import Module
 
 _enabled = True
 
@@ -12,3 +19,8 @@ def set_fastpath_enabled(value: bool) -> None:
     """Turn it on or off, for every thread."""
     global _enabled
     _enabled = value
+
+
+def is_open_to(layer: Module) -> bool:
+    """Whether it is on, and PyTorch would track no gradient of the layer's."""
+    return _enabled and not (tt.is_grad_enabled() and any(each.requires_grad for each in layer.parameters()))

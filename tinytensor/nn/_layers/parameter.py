@@ -35,6 +35,10 @@ class Parameter(Tensor):
         _check_requires_grad(self, value)
         vars(self)["requires_grad"] = value
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """As in PyTorch, the copy shares memory with no other, and has none of the attributes that it was given."""
+        return type(self)(self.data.clone(), self.requires_grad)
+
     def __repr__(self) -> str:
         flag = ", requires_grad=True" if self.requires_grad else ""
         return f"Parameter containing:\n{repr(self.data)[:-1]}{flag})"

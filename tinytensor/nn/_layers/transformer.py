@@ -141,9 +141,7 @@ def _skipped_places(encoder: TransformerEncoder, src: Tensor, mask: Mask, paddin
     if padding_mask is None or mask is not None or src.ndim != 3:
         return None
     first = encoder.layers[0]
-    if not (fastpath.get_fastpath_enabled() and encoder.use_nested_tensor) or first.training:
-        return None
-    if tt.is_grad_enabled() and any(parameter.requires_grad for parameter in first.parameters()):
+    if not encoder.use_nested_tensor or first.training or not fastpath.is_open_to(first):
         return None
     padding = padding_mask != 0
     lengths = padding.logical_not().sum(1, keepdim=True)
