@@ -23,6 +23,7 @@ USES = {
     "is_bf16_supported": ["it()", "it(including_emulation=False)"],
     "manual_seed manual_seed_all": ["it(1), torch.initial_seed()", "it(seed=2)"],
     "memory_allocated memory_reserved max_memory_allocated max_memory_reserved synchronize": ["it()", "it(device=0)"],
+    "set_device": ["it(device='cpu')"],
     "get_device_module": ["it().__name__", "it('cuda:1').__name__", "it(x.device).__name__", "it('meta')"],
     "enable_cudnn_sdp enable_flash_sdp enable_math_sdp enable_mem_efficient_sdp": ["it(False), kernels(), it(True)"],
     "sdp_kernel": ["inside(it(enable_math=False, enable_cudnn=False), kernels)"],
@@ -359,6 +360,7 @@ def program_patched_collate():
 
 def program_names_that_pytorch_lacks():
     yield hasattr(torch, "add_"), hasattr(torch.backends, "npu"), hasattr(torch.ops.nothing, "kernel")
+    yield hasattr(torch.cpu, "empty_cache"), hasattr(torch.cpu, "manual_seed")
 
 
 def find(name):

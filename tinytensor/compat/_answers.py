@@ -59,6 +59,14 @@ def seed_no_device(seed: int) -> None:
     int(seed)
 
 
+def current_device() -> str:
+    return "cpu"
+
+
+def set_device(device: object) -> None:
+    """All the CPUs are one device."""
+
+
 def synchronize(device: object = None) -> None:
     """Every operation has ended when its call returns."""
 

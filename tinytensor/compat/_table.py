@@ -77,7 +77,7 @@ ABSENT_MODULES = {
     "torch.backends.cuda", "torch.backends.cudnn", "torch.backends.cusparselt", "torch.backends.mkl",
     "torch.backends.mkldnn", "torch.backends.mps", "torch.backends.nnpack", "torch.backends.openmp",
     "torch.backends.opt_einsum", "torch.backends.quantized", "torch.backends.xnnpack", "torch.classes",
-    "torch.compiler", "torch.cpu", "torch.cuda", "torch.distributed", "torch.distributions", "torch.export",
+    "torch.compiler", "torch.cuda", "torch.distributed", "torch.distributions", "torch.export",
     "torch.func", "torch.futures", "torch.fx", "torch.hub", "torch.jit", "torch.library", "torch.masked", "torch.mps",
     "torch.mtia", "torch.nested", "torch.nn._reduction", "torch.nn.attention", "torch.nn.intrinsic",
     "torch.nn.modules.lazy", "torch.nn.parallel", "torch.nn.qat", "torch.nn.quantizable", "torch.nn.quantized",
@@ -110,6 +110,12 @@ ABSENT = {
         "BFloat16Storage", "BoolStorage", "ByteStorage", "CharStorage", "DoubleStorage", "FloatStorage", "HalfStorage",
         "IntStorage", "LongStorage", "ShortStorage", "Storage", "TypedStorage",
     ],
+    "torch.cpu": [  # libraries ask it for what only `torch.cuda` has
+        "Event", "Stream", "StreamContext", "_is_amx_fp16_supported", "_is_amx_tile_supported", "_is_avx2_supported",
+        "_is_avx512_bf16_supported", "_is_avx512_supported", "_is_vnni_supported", "current_stream",
+        "get_capabilities", "stream",
+    ],
+    "torch.cpu.amp": ["GradScaler"],
     "torch.nn": [
         "CTCLoss", "DataParallel", "FractionalMaxPool2d", "FractionalMaxPool3d", "LazyBatchNorm1d", "LazyBatchNorm2d",
         "LazyBatchNorm3d", "LazyConv1d", "LazyConv2d", "LazyConv3d", "LazyConvTranspose1d", "LazyConvTranspose2d",
