@@ -17,7 +17,7 @@ def _run_file(path: str, main: _ModuleType) -> None:
     vars(main).update(__file__=path, __cached__=None, __loader__=kind("__main__", path))
     with open(path, "rb") as file:
         code = _pkgutil.read_code(file) if path.endswith(".pyc") else compile(file.read(), path, "exec")
-    exec(code, vars(main))  # type: ignore[arg-type]
+    exec(code, vars(main))
 
 
 def _main() -> None:
