@@ -25,8 +25,8 @@ COLD = (
 )
 # These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
 KERNELS_BUILT_ONCE = ("tinytensor._kernels.parallel.", "tinytensor._kernels.simd.")
-# Only these are bound by arithmetic, and so worth building for AVX-512.
-KERNELS_OF_ARITHMETIC = re.compile(r"\.(nn|fft)\.|gemm.(gemm|micro)|exponential|trigon|special|fallback|division")
+# Only these are worth building for AVX-512: they are bound by arithmetic, or need its masked stores.
+KERNELS_FOR_AVX512 = re.compile(r"\.(nn|fft)\.|gemm.(gemm|micro)|exponential|trigon|special|fallback|division|masked")
 # The loops of these are so short that the jump back is much of their time.
 KERNELS_UNROLLED = (
     "arithmetic_loops", "comparison_loops", "logic_loops", "rounding_loops", ".division", ".cast", ".reduce.loops",
@@ -71,7 +71,7 @@ def instruction_sets(module: str, toolchain: Toolchain) -> list[str]:
         return [""]
     if not builds_avx(toolchain):
         return ["baseline"]
-    return [name for name in INSTRUCTION_SETS if name != "avx512" or KERNELS_OF_ARITHMETIC.search(module)]
+    return [name for name in INSTRUCTION_SETS if name != "avx512" or KERNELS_FOR_AVX512.search(module)]
 
 
 def builds_avx(toolchain: Toolchain) -> bool:

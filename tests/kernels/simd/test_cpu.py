@@ -10,7 +10,7 @@ from tinytensor._kernels.simd import cpu
 REPORT = "from tinytensor._kernels.gemm import gemm; print(gemm.__spec__.loader_state)"
 # The tests that are run again on the other instruction sets, and the kernels that each is there for.
 RERUN = {
-    "kernels/copy": "copy.cast copy.cat copy.rows copy.strided copy.transpose",
+    "kernels/copy": "copy.cast copy.cat copy.masked copy.rows copy.strided copy.transpose",
     "kernels/elementwise": "elementwise.division elementwise.fallback elementwise.map elementwise.exponential_loops "
                            "elementwise.rounding_loops elementwise.trigonometric_loops elementwise.special_loops",
     "kernels/gemm": "gemm.gemm gemm.microkernels",

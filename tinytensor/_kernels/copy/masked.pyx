@@ -5,10 +5,16 @@ from libc.string cimport memcpy
 
 from tinytensor._kernels.parallel.iterator cimport Axis, simplify, writes_collide
 from tinytensor._kernels.parallel.tiles cimport walk_tiles
-from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, load, word, word1, word2, word4, word8, zero_bytes
+from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, load, vector, word, word1, word2, word4, word8
 
 
 cdef extern from * nogil:
+    """
+    #ifndef tt_zero_bytes /* AVX-512's header lacks it */
+    #define tt_zero_bytes(v) _mm512_testn_epi8_mask(v, v)
+    #endif
+    """
+    uint64_t zero_bytes "tt_zero_bytes"(vector value)  # a bit for each
     int trailing_zeros "__builtin_ctzll"(uint64_t value)
 
 
@@ -69,7 +75,7 @@ cdef inline void fill_row(word* target, const char* mask, Axis axis, word value)
 
 
 cdef inline void fill_block(word* target, const char* mask, word value) noexcept nogil:
-    cdef bint has_masked_stores = VECTOR_BYTES >= 32 and sizeof(word) >= 4
+    cdef bint has_masked_stores = VECTOR_BYTES == 64 or (VECTOR_BYTES == 32 and sizeof(word) >= 4)
     cdef uint64_t bits = bits_of(mask)
     cdef Py_ssize_t i
     if ~bits == 0:  # masks often have long runs
