@@ -101,3 +101,19 @@ def test_only_the_mask_of_the_view_counts():
     assert tt.feed(whole[::2]).tolist() == [0, 2, 4]
     with pytest.raises(ValueError, match="masked array"):
         tt.tensor([whole[0], whole[1]])
+
+
+@pytest.mark.parametrize("export", [np.asarray, memoryview, tt.Tensor.numpy, np.from_dlpack])
+def test_a_tensor_that_holds_its_own_export_is_freed(export):
+    tensor = tt.ones(2)
+    tensor.array, reference = export(tensor), weakref.ref(tensor.untyped_storage())
+    del tensor
+    assert reference() is None
+
+
+def test_a_tensor_that_is_set_to_its_own_export_is_freed():
+    tensor = tt.ones(2)
+    reference = weakref.ref(tensor.untyped_storage())
+    tensor.set_(tt.from_numpy(np.asarray(tensor)))
+    del tensor
+    assert reference() is None
