@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from calls import READING, WRITING, listed
+from file_checks import STORED
 from support import EMULATED, SANITIZED, output_of
 
 pytestmark = pytest.mark.skipif(
@@ -97,7 +98,8 @@ def test_openblas_does_not_end_the_process(call):
 
 @pytest.mark.parametrize("call", [
     "x.numpy()", "x.__array__()", "tt.rand(1)", "tt.fft.fft(x, 37)", "tt.special.zeta(x[0], 2)",
-    "tt.testing.assert_close(x, x)", "x.__array_namespace__().asarray(1)",
+    "tt.testing.assert_close(x, x)", "x.__array_namespace__().asarray(1)", "tt.utils.data.DataLoader",
+    f"tt.load({str(STORED / 'tensor.npy')!r})",
 ])
 def test_nor_does_loading_it(call):
     assert output_of(CAPPED + RISING.format(call=call, step=4), OPENBLAS_NUM_THREADS="2") == "True"

@@ -70,7 +70,7 @@ ctypedef struct Watch:
     int64_t rest_end
 
 cdef Job job
-cdef int64_t in_use, sleepers, wanted_threads
+cdef int64_t in_use, sleepers, wanted_threads, settled_workers
 cdef int workers, forks
 
 
@@ -218,6 +218,7 @@ cdef void* run_worker(void* number) noexcept nogil:
     cdef int64_t seen, last_job = -1
     cdef Watch watch = Watch(0, 0, 0, 0)
     own_number = thread
+    atomic_add(&settled_workers, 1)
     begin_watch(&watch)
     while True:
         await_job_after(last_job, thread < thread_count(), &watch)
@@ -234,16 +235,22 @@ cdef void* run_worker(void* number) noexcept nogil:
 
 
 cdef void start_workers(int needed) noexcept nogil:
-    """If the system gives fewer threads, the others take over their shares."""
+    """If the system gives fewer threads, the others take over their shares.
+
+    A thread's first use of its own variables has glibc reserve 64 MiB. The caller waits for that, or it could take
+    the room that a later call has just found under a limit on memory.
+    """
     global workers
     while workers < needed and start_thread(run_worker, <void*><Py_ssize_t>(workers + 1), STACK_BYTES):
         workers += 1
+    while atomic_load(&settled_workers) < workers:
+        yield_cpu()
 
 
 cdef void start_afresh() noexcept nogil:
     """A forked child has no workers, whatever the parent's were doing."""
-    global in_use, sleepers, workers, forks
-    job.gate = in_use = sleepers = workers = 0
+    global in_use, sleepers, settled_workers, workers, forks
+    job.gate = in_use = sleepers = settled_workers = workers = 0
     forks += 1
 
 

@@ -6,11 +6,12 @@ from collections.abc import Mapping, MutableMapping, MutableSequence, Sequence
 from copy import copy
 from typing import Any
 
-import numpy as np
-
 import tinytensor as tt
 from tinytensor._batching.collate import collate_by_type, default_collate_fn_map, usual_collate_fn_map
+from tinytensor._core.openblas import load_numpy
 from tinytensor._engine.declaring import operations_of
+
+np = load_numpy()
 
 default_collate = operations_of("tinytensor.utils.data")["default_collate"]
 
