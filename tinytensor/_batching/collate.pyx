@@ -34,6 +34,7 @@ from tinytensor._ops.joining.cat cimport STACKS, STAGES_OVERLAP, join
 from tinytensor._ops.views.slices cimport narrowed
 
 from tinytensor._core.forks import fork_guard
+from tinytensor._core.naming import is_foreign
 from tinytensor._engine.declaring import decorators
 
 function, _, _ = decorators(any_dtype=True)
@@ -303,7 +304,9 @@ cdef inline Tensor stacked(tuple samples, int kind, const Path* path):
 
 
 cdef object located(object error, object whose, const Path* path):
-    """An error like another, that says where it arose."""
+    """An error like another, that says where it arose. One of a user's own class is left as it is."""
+    if type(error) not in LEAF_ERRORS and is_foreign(error):
+        return error
     for cls in LEAF_ERRORS:
         if isinstance(error, cls):
             return cls(f"{place(whose, path)}: {error}")

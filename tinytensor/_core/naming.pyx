@@ -28,7 +28,8 @@ cdef int name_current_error(str name) except -1:
     return 0
 
 
-cdef bint is_foreign(object error) except -1:
+cpdef bint is_foreign(object error) except -1:
+    """Whether it comes from a user's code, such as a signal handler."""
     traceback = error.__traceback__
     while traceback is not None:
         if str(traceback.tb_frame.f_globals.get("__name__")).partition(".")[0] not in ("tinytensor", "numpy"):

@@ -5,6 +5,7 @@ from typing import Literal, Protocol, TypeAlias
 
 import tinytensor as tt
 from tinytensor import Tensor
+from tinytensor._core.naming import is_foreign
 from tinytensor._engine.arguments import checked_int
 from tinytensor.array_api._arguments import Axes, Device, DType, described, read_array, read_axes, read_axis
 from tinytensor.array_api._manipulation import roll
@@ -25,6 +26,8 @@ def _transform(name: str, x: Tensor, points: object, axes: object, norm: _Norm) 
     try:
         result: Tensor = getattr(tt.fft, name)(x.float() if x.dtype is tt.float16 else x, points, axes, norm)
     except RuntimeError as error:
+        if is_foreign(error):
+            raise
         raise ValueError(*error.args) from None
     return result
 

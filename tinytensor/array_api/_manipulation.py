@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import tinytensor as tt
 from tinytensor import Tensor
+from tinytensor._core.naming import is_foreign
 from tinytensor.array_api._arguments import Axes, Shape, read_array, read_axes, read_axis, sole_axis
 
 
@@ -25,6 +26,8 @@ def broadcast_shapes(*shapes: tuple[int, ...]) -> tuple[int, ...]:
     try:
         return tuple(tt.broadcast_shapes(*shapes))
     except RuntimeError as error:
+        if is_foreign(error):
+            raise
         raise ValueError(*error.args) from None
 
 

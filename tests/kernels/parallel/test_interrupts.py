@@ -35,6 +35,7 @@ CALLS = [
     "huge(10**7, 10**5).topk(1)",
     "F.embedding_bag(tt.zeros(1, 10**6, dtype=int), huge(1, 10**6))",
     "F.max_pool1d(huge(1, 1, 4 * 10**6), 2 * 10**6, 1)",
+    "F.avg_pool1d(huge(1, 1, 10**7), 5 * 10**6, 1)",
     "tt.cdist(huge(3000, 3000), huge(3000, 3000), 3.5)",
     "tt.ones(1, 10**6).index_fill_(0, tt.zeros(10**6, dtype=int), 2)",
     "tt.ones(1, 10**6).half().index_add_(0, tt.zeros(10**6, dtype=int), x[:1].half().expand(10**6, 10**6))",
@@ -93,7 +94,7 @@ TIMED = """
     from safety.calls import READING, WRITING, Operands, contents, listed
     import tinytensor as tt
 
-    class Timeout(Exception):
+    class Timeout(RuntimeError):
         pass
 
     def time_out(*_):
@@ -109,7 +110,7 @@ TIMED = """
 @posix_only
 def test_no_call_of_any_family_swallows_what_a_handler_raises():
     assert output_of(TIMED.format(threads=3) + """
-    for call in listed(READING, WRITING):
+    for call in [*listed(READING, WRITING), "F.one_hot(v)", "tt.array_api.fft.fft(z)"]:
         if "saved_and_loaded" in call:
             continue
         operands = Operands(384, call)

@@ -26,6 +26,7 @@ cdef enum:
     TRANSPOSED_ROWS = 32
     WIDEST_BLOCK = 2048
     BLOCK_ITEMS = 8192
+    BYTES_PER_CHECK = 1 << 24  # for an interrupt
 
 
 cdef void plan_resampling(Resampling* job, Tasks* tasks) noexcept nogil:
@@ -122,7 +123,7 @@ cdef inline void weigh_block(const Resampling* job, Matrix sums, Matrix source, 
 
 cdef void weigh_rows(lanes* kind, const Resampling* job, Matrix sums, Matrix source, Py_ssize_t first, Py_ssize_t count,
                      Py_ssize_t low, Py_ssize_t nbytes) noexcept nogil:
-    cdef Py_ssize_t i, at, taps
+    cdef Py_ssize_t i, at, taps, unchecked = 0
     cdef const char* weights
     cdef const char* rows
     cdef bint uniform = job.uniform
@@ -137,6 +138,11 @@ cdef void weigh_rows(lanes* kind, const Resampling* job, Matrix sums, Matrix sou
             weigh_vectors(kind, sums.data + at, rows + at, source.row_step, weights, uniform, taps, 1, nbytes - at)
             at += VECTOR_BYTES
         sums.data += sums.row_step
+        unchecked += taps * max(nbytes, <Py_ssize_t>VECTOR_BYTES)
+        if unchecked > BYTES_PER_CHECK:
+            unchecked = 0
+            if interrupted():
+                return
 
 
 cdef inline void weigh_vectors(lanes* kind, char* target, const char* rows, Py_ssize_t step, const char* weights,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._core.naming import is_foreign
 from tinytensor._engine.checks import require_same_dtype, widened
 from tinytensor._engine.declaring import function
 from tinytensor._engine.outputs import delivered
@@ -34,6 +35,8 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     try:
         return input.new_zeros((*input.shape, num_classes)).scatter_(-1, input.unsqueeze(-1), 1)
     except RuntimeError as error:
+        if is_foreign(error):
+            raise
         raise RuntimeError(f"classes must be from 0 to {num_classes - 1} ({error})") from None
 
 

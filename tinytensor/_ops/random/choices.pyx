@@ -13,10 +13,15 @@ from tinytensor._engine.outputs cimport deliver, read_out_type
 from tinytensor._engine.scalars cimport read_real
 from tinytensor._kernels.elements cimport BOOL, BOOL_KIND, FLOAT64, INT64, is_complex_type, is_float_type
 from tinytensor._kernels.memoryviews cimport dims_at
+from tinytensor._kernels.parallel.pool cimport interrupted
 from tinytensor._ops.random.generator cimport fill_floats, is_mersenne, stream_of
 from tinytensor._ops.random.targets cimport check_within, new_stand_in, new_target, refuse_kind, room_as, settle
 
 from tinytensor._engine.declaring import method, operation
+
+
+cdef enum:
+    DRAWS_PER_CHECK = 4096  # for an interrupt
 
 
 cdef Tensor coin_flips(Tensor fresh, object p, object generator):
@@ -87,6 +92,8 @@ cdef void pick(int64_t* picks, const double* draws, Py_ssize_t count, const doub
             tree[node] = tree[2 * node] + tree[2 * node + 1]
         scale *= ldexp(1, -64)
     for i in range(count):
+        if i % DRAWS_PER_CHECK == DRAWS_PER_CHECK - 1 and interrupted():
+            return
         node, rest = 1, draws[i] * tree[1]
         if tree[1] == 0:  # as in PyTorch, choices of no weight come once the others are spent
             while signbit(tree[unspent]):
@@ -148,5 +155,7 @@ def multinomial(input: Tensor, num_samples: Int, replacement: Flag = False, *, g
     for row in range(sizes[0]):
         pick(picks + row * num_samples, draw + row * num_samples, num_samples, weight + row * choices, sums, choices,
              replacement)
+        if interrupted():
+            break
     retake_gil(&section)
     return deliver(result, out)
