@@ -12,7 +12,7 @@ from tinytensor._core.tensor cimport Tensor, data_of
 from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._interop.foreign cimport new_foreign
-from tinytensor._kernels.elements cimport COMPLEX_KIND, DTYPES, TYPE_COUNT, Array, item_size, magnitude
+from tinytensor._kernels.elements cimport DTYPES, TYPE_COUNT, Array, item_size, magnitude
 
 from tinytensor._engine.declaring import decorators
 
@@ -31,6 +31,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     CPU_DEVICE = 1
+    COMPLEX_CODE = 5
     READ_ONLY_FLAG = 1
     COPIED_FLAG = 2
 
@@ -159,7 +160,7 @@ cdef Foreign import_by_table(object source):
     except (BufferError, RuntimeError):
         return None
     lease.managed, lease.deleter = managed, managed.versioned.deleter
-    if managed.versioned.description.device_type != CPU_DEVICE or managed.versioned.description.kind == COMPLEX_KIND:
+    if managed.versioned.description.device_type != CPU_DEVICE or managed.versioned.description.kind == COMPLEX_CODE:
         return None  # PyTorch may hold complex numbers as lazily conjugated
     return read_managed(managed, True, lease)
 
