@@ -19,7 +19,7 @@ def test_a_module_is_rebuilt_when_anything_that_it_cimports_changes():
     from tools.compiling import with_declarations
 
     found = {path.as_posix() for path in with_declarations([Path("tinytensor/_interop/arrays.pyx")])}
-    assert {"tinytensor/_engine/call.pxd", "tinytensor/_interop/arrays.pxd", "tinytensor/_core/storage.pxd"} <= found
+    assert {"tinytensor/_dispatch/call.pxd", "tinytensor/_interop/arrays.pxd", "tinytensor/_core/storage.pxd"} <= found
 
 
 def compiler_that_defines(**macros):

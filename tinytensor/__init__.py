@@ -27,7 +27,6 @@ from tinytensor._core.dtype import BY_NAME as _DTYPES
 from tinytensor._core.dtype import dtype
 from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage
-from tinytensor._engine.exports import export as _export
 from tinytensor._engine.indexing import IndexRangeError as _IndexRangeError  # pickles name it
 from tinytensor._limits import finfo, iinfo
 from tinytensor._modes import enable_grad, inference_mode, no_grad, set_grad_enabled
@@ -43,6 +42,7 @@ from tinytensor._ops.creation.legacy import (
     LongTensor,
     ShortTensor,
 )
+from tinytensor._ops.exports import export as _export
 from tinytensor._ops.random.generator import Generator, default_generator
 from tinytensor._serialization import _load_error  # pickles name it
 from tinytensor._serialization.api import load, save
@@ -51,12 +51,14 @@ from tinytensor._tensor import Tensor
 
 # isort: split
 from tinytensor import (
+    _C,
     array_api,
     cuda,
     distributions,
     fft,
     linalg,
     nn,
+    overrides,
     return_types,
     serialization,
     signal,

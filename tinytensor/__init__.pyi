@@ -76,6 +76,7 @@ from tinytensor._serialization.api import load as load
 from tinytensor._core.device import memory_format as memory_format
 from tinytensor import nn as nn
 from tinytensor._modes import no_grad as no_grad
+from tinytensor import overrides as overrides
 from tinytensor import return_types as return_types
 from tinytensor._serialization.api import save as save
 from tinytensor import serialization as serialization
@@ -126,8 +127,8 @@ __all__ = [
     "median", "memory_format", "memory_stats", "meshgrid", "min", "minimum", "mm", "mode", "moveaxis", "movedim",
     "msort", "mul", "multinomial", "multiply", "mv", "mvlgamma", "nan", "nan_to_num", "nanmean", "nanmedian",
     "nanquantile", "nansum", "narrow", "narrow_copy", "ne", "neg", "negative", "newaxis", "nextafter", "nn", "no_grad",
-    "nonzero", "nonzero_static", "norm", "normal", "not_equal", "numel", "ones", "ones_like", "outer", "pack",
-    "pad_stack", "pairwise_distance", "pdist", "permute", "pi", "pinverse", "pixel_shuffle", "pixel_unshuffle",
+    "nonzero", "nonzero_static", "norm", "normal", "not_equal", "numel", "ones", "ones_like", "outer", "overrides",
+    "pack", "pad_stack", "pairwise_distance", "pdist", "permute", "pi", "pinverse", "pixel_shuffle", "pixel_unshuffle",
     "poisson", "polar", "polygamma", "positive", "pow", "prelu", "preserve_format", "prod", "promote_types", "put",
     "quantile", "rad2deg", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like", "randperm", "ravel",
     "real", "reciprocal", "relu", "relu_", "remainder", "renorm", "repeat_interleave", "reshape", "resize_as_",
@@ -1627,7 +1628,7 @@ def ger(input: ArrayLike, vec2: ArrayLike, *, out: Out = None) -> Tensor:
     """
 
 def get_default_device() -> Any:
-    """The CPU, except inside `with device("meta")`.
+    """The CPU, unless `with device("meta")` or `set_default_device` says otherwise on this thread.
 
     >>> tt.get_default_device()
     device(type='cpu')
@@ -3469,7 +3470,7 @@ def set_cache_limit(nbytes: SupportsIndex) -> None:
     """
 
 def set_default_device(device: Device) -> None:
-    """Accepts the CPU, and refuses any other device.
+    """Have this thread's factories make tensors on the CPU or on "meta". None undoes it.
 
     >>> tt.set_default_device("cpu")
     """

@@ -74,7 +74,7 @@ class Tensor(Operators, Methods):
         """
     @property
     def device(self) -> device:
-        """Always the CPU.
+        """The CPU, or "meta" for a tensor without values.
 
         >>> tt.ones(2).device
         device(type='cpu')
@@ -88,9 +88,9 @@ class Tensor(Operators, Methods):
         """
     @property
     def is_cpu(self) -> builtins.bool:
-        """Always True.
+        """True, unless it is a meta tensor.
 
-        >>> print(tt.ones(2).is_cpu)
+        >>> tt.ones(2).is_cpu
         True
         """
     @property
@@ -123,10 +123,10 @@ class Tensor(Operators, Methods):
         """
     @property
     def is_meta(self) -> builtins.bool:
-        """False, unless the tensor was made on the meta device.
+        """Whether it is on the meta device, where it has a shape, strides and a dtype, but no values.
 
-        >>> print(tt.ones(2).is_meta)
-        False
+        >>> tt.ones(2).is_meta, tt.ones(2, device="meta").is_meta
+        (False, True)
         """
     @property
     def is_sparse(self) -> builtins.bool:

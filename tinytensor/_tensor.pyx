@@ -11,6 +11,9 @@ from tinytensor._core.naming cimport publish
 from tinytensor._core.tensor cimport (
     Tensor as TensorBase, attributes_of, register_public_type, set_attributes, set_header, shallow_copy,
 )
+from tinytensor._dispatch cimport seam
+from tinytensor._dispatch.overrides cimport hand_over, hand_over_property, has_handler
+from tinytensor._dispatch.seam cimport AS_USUAL, any_mode, divert, is_unusual, traits_of
 from tinytensor._engine.arguments cimport check_placement, read_tensor
 from tinytensor._interop.buffer cimport export_buffer, note_refused_index, release_buffer
 from tinytensor._kernels.elements cimport is_integral_type, item_size
@@ -21,9 +24,12 @@ from tinytensor._ops.views.dims cimport transposed, with_dims_reversed
 from tinytensor._ops.views.properties cimport shape_of
 from tinytensor._ops.views.slices cimport iterate
 
-from tinytensor._core.device import CPU, strided
+from tinytensor._core.device import CPU, META, strided
 from tinytensor._core.forks import fork_guard
-from tinytensor._engine.declaring import method as declare_method, operations_of
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import method as declare_method
+from tinytensor._dispatch.overrides import DisableTorchFunction, default_handler
+from tinytensor._ops.exports import operations_of
 from tinytensor._ops.creation import legacy
 from tinytensor._printing.text import as_text
 
@@ -31,7 +37,7 @@ from tinytensor._printing.text import as_text
 cdef extern from "Python.h":
     ctypedef struct TypeSlots "PyTypeObject":
         PyObject* tp_dict
-        object (*tp_new)(type cls, tuple args, PyObject* keywords)
+        object (*tp_new)(object cls, tuple args, PyObject* keywords)
 
     int set_attribute "_PyObject_GenericSetAttrWithDict"(object instance, object name, PyObject* value,
                                                          dict attributes) except -1
@@ -39,8 +45,8 @@ cdef extern from "Python.h":
 
 cdef dict FUNCTIONS = operations_of("tinytensor")
 # The properties that are the same for every tensor.
-cdef dict CONSTANTS = {"is_cpu": True, "is_leaf": True, "grad_fn": None,
-                       **dict.fromkeys(["is_cuda", "is_mps", "is_xpu", "is_meta", "is_sparse", "is_sparse_csr",
+cdef dict CONSTANTS = {"is_leaf": True, "grad_fn": None,
+                       **dict.fromkeys(["is_cuda", "is_mps", "is_xpu", "is_sparse", "is_sparse_csr",
                                         "is_quantized", "is_nested", "is_mkldnn", "retains_grad"], False)}
 cdef tuple API_VERSIONS = (None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
@@ -101,6 +107,8 @@ cdef class Tensor(Operators):
         >>> tt.zeros(2, 3).shape
         tinytensor.Size([2, 3])
         """
+        if has_handler(self):
+            return hand_over_property("shape", (self,))
         return shape_of(self)
 
     def sizes(self):
@@ -118,6 +126,8 @@ cdef class Tensor(Operators):
         >>> tt.tensor([1, 2]).dtype
         tinytensor.int64
         """
+        if has_handler(self):
+            return hand_over_property("dtype", (self,))
         return dtype_of(self.typenum)
 
     @property
@@ -127,6 +137,8 @@ cdef class Tensor(Operators):
         >>> tt.zeros(2, 3).ndim
         2
         """
+        if has_handler(self):
+            return hand_over_property("ndim", (self,))
         return self.rank
 
     @property
@@ -136,6 +148,8 @@ cdef class Tensor(Operators):
         >>> tt.zeros(3, dtype=tt.int16).itemsize
         2
         """
+        if has_handler(self):
+            return hand_over_property("itemsize", (self,))
         return item_size(self.typenum)
 
     @property
@@ -145,16 +159,42 @@ cdef class Tensor(Operators):
         >>> tt.zeros(3, dtype=tt.int16).nbytes
         6
         """
+        if has_handler(self):
+            return hand_over_property("nbytes", (self,))
         return self.count * item_size(self.typenum)
 
     @property
     def device(self):
-        """Always the CPU.
+        """The CPU, or "meta" for a tensor without values.
 
         >>> tt.ones(2).device
         device(type='cpu')
         """
-        return CPU
+        if has_handler(self):
+            return hand_over_property("device", (self,))
+        return META if self.storage.is_meta else CPU
+
+    @property
+    def is_cpu(self):
+        """True, unless it is a meta tensor.
+
+        >>> tt.ones(2).is_cpu
+        True
+        """
+        if has_handler(self):
+            return hand_over_property("is_cpu", (self,))
+        return not self.storage.is_meta
+
+    @property
+    def is_meta(self):
+        """Whether it is on the meta device, where it has a shape, strides and a dtype, but no values.
+
+        >>> tt.ones(2).is_meta, tt.ones(2, device="meta").is_meta
+        (False, True)
+        """
+        if has_handler(self):
+            return hand_over_property("is_meta", (self,))
+        return self.storage.is_meta != 0
 
     @property
     def layout(self):
@@ -163,6 +203,8 @@ cdef class Tensor(Operators):
         >>> tt.ones(2).layout
         tinytensor.strided
         """
+        if has_handler(self):
+            return hand_over_property("layout", (self,))
         return strided
 
     @property
@@ -172,10 +214,18 @@ cdef class Tensor(Operators):
         >>> tt.ones(2).requires_grad
         False
         """
+        if has_handler(self):
+            return hand_over_property("requires_grad", (self,))
         return is_marked_for_grad(self)
 
     @requires_grad.setter
     def requires_grad(self, value):
+        if has_handler(self):
+            hand_over_property("requires_grad", (self, value))
+            return
+        if value and getattr(self, "_is_param", False):
+            attributes_of(self)["requires_grad"] = True
+            return
         check_placement("requires_grad", value)
         if is_marked_for_grad(self):
             attributes_of(self).pop("requires_grad", None)
@@ -187,10 +237,15 @@ cdef class Tensor(Operators):
         >>> tt.ones(2).grad is None
         True
         """
+        if has_handler(self):
+            return hand_over_property("grad", (self,))
         return None
 
     @grad.setter
     def grad(self, value):
+        if has_handler(self):
+            hand_over_property("grad", (self, value))
+            return
         check_placement("requires_grad", value is not None)
 
     # Views
@@ -203,6 +258,8 @@ cdef class Tensor(Operators):
         tensor([[1, 3],
                 [2, 4]])
         """
+        if has_handler(self):
+            return hand_over_property("T", (self,))
         return with_dims_reversed(self)
 
     @property
@@ -212,6 +269,8 @@ cdef class Tensor(Operators):
         >>> tt.zeros(5, 2, 3).mT.shape
         tinytensor.Size([5, 3, 2])
         """
+        if has_handler(self):
+            return hand_over_property("mT", (self,))
         return matrix_transposed(self)
 
     @property
@@ -221,6 +280,8 @@ cdef class Tensor(Operators):
         >>> tt.tensor([[1j, 2j]]).H.shape
         tinytensor.Size([2, 1])
         """
+        if has_handler(self):
+            return hand_over_property("H", (self,))
         if self.rank > 2:
             raise RuntimeError(f"H: expected a matrix, got {self.rank} dims; mH takes a batch")
         return adjoint(self)
@@ -232,6 +293,8 @@ cdef class Tensor(Operators):
         >>> tt.tensor([[1j]]).mH
         tensor([[0.-1.j]])
         """
+        if has_handler(self):
+            return hand_over_property("mH", (self,))
         return adjoint(self)
 
     @property
@@ -243,24 +306,38 @@ cdef class Tensor(Operators):
         >>> x
         tensor([9., 0.])
         """
+        if has_handler(self):
+            return hand_over_property("data", (self,))
         return shallow_copy(self)
 
     @data.setter
     def data(self, value):
+        if has_handler(self):
+            hand_over_property("data", (self, value))
+            return
         set_header(self, read_tensor(value, "the value"))
 
     # Indexing
 
     def __getitem__(self, key):
+        if any_mode() or is_unusual(self) or is_unusual(key, 2):
+            result = divert_subscript("__getitem__", (self, key))
+            if result is not AS_USUAL:
+                return result
         return get_item(self, key)
 
     def __setitem__(self, key, value):
+        if any_mode() or is_unusual(self) or is_unusual(key, 2) or is_unusual(value):
+            if divert_subscript("__setitem__", (self, key, value)) is not AS_USUAL:
+                return
         set_item(self, key, value)
 
     def __delitem__(self, key):
         raise TypeError("the elements of a tensor cannot be deleted")
 
     def __reversed__(self):
+        if has_handler(self):
+            return hand_over("__reversed__", (self,))
         return self.flip(0) if self.rank else self
 
     @property
@@ -270,10 +347,15 @@ cdef class Tensor(Operators):
         >>> tt.tensor([1 + 2j, 3 + 4j]).real
         tensor([1., 3.])
         """
+        if has_handler(self):
+            return hand_over_property("real", (self,))
         return FUNCTIONS["real"](self)
 
     @real.setter
     def real(self, value):
+        if has_handler(self):
+            hand_over_property("real", (self, value))
+            return
         FUNCTIONS["real"](self)[...] = value
 
     @property
@@ -285,15 +367,22 @@ cdef class Tensor(Operators):
         >>> x
         tensor([1.+9.j])
         """
+        if has_handler(self):
+            return hand_over_property("imag", (self,))
         return FUNCTIONS["imag"](self)
 
     @imag.setter
     def imag(self, value):
+        if has_handler(self):
+            hand_over_property("imag", (self, value))
+            return
         FUNCTIONS["imag"](self)[...] = value
 
     # As Python values
 
     def __len__(self):
+        if has_handler(self):
+            return hand_over("__len__", (self,))
         if self.rank == 0:
             raise TypeError("a 0-d tensor has no len()")
         if type(self) is not Tensor:  # as in PyTorch, by what a subclass may override
@@ -301,38 +390,54 @@ cdef class Tensor(Operators):
         return (<TensorBase>self).sizes[0]
 
     def __iter__(self):
-        if type(self) is not Tensor and self.rank and type(self).unbind is not Tensor.unbind:
+        if self.rank and (has_handler(self) or (type(self) is not Tensor and type(self).unbind is not Tensor.unbind)):
             return iter(self.unbind(0))
         return iterate(self)
 
     def __bool__(self):
+        if has_handler(self):
+            return hand_over("__bool__", (self,))
         return only_number(self, RuntimeError) != 0
 
     def __int__(self):
+        if has_handler(self):
+            return hand_over("__int__", (self,))
         return PyNumber_Long(real_number(self))
 
     def __float__(self):
+        if has_handler(self):
+            return hand_over("__float__", (self,))
         return PyNumber_Float(real_number(self))
 
     def __complex__(self):
+        if has_handler(self):
+            return hand_over("__complex__", (self,))
         return complex(only_number(self, ValueError))
 
     def __index__(self):
+        if has_handler(self):
+            return hand_over("__index__", (self,))
         if not is_integral_type(self.typenum) or self.count != 1:
             note_refused_index(self)
             raise TypeError("only an integer tensor of one element can be an index")
         return PyNumber_Long(only_number(self, TypeError))
 
     def __repr__(self):
+        if has_handler(self):
+            return hand_over("__repr__", (self,))
         return as_text(self)
 
     def __format__(self, str spec not None):
-        return format(only_number(self, TypeError), spec) if self.rank == 0 else object.__format__(self, spec)
+        if has_handler(self):
+            return hand_over("__format__", (self, spec))
+        has_one_value = self.rank == 0 and not self.storage.is_meta
+        return format(only_number(self, TypeError), spec) if has_one_value else object.__format__(self, spec)
 
     def _repr_html_(self):
         with fork_guard:
             from tinytensor._printing.html import render
-        return render(self)
+        with DisableTorchFunction():
+            return None if self.storage.is_meta else render(self)
 
     # Exchange
 
@@ -376,6 +481,11 @@ cdef class Tensor(Operators):
         release_buffer(view)
 
 
+cdef object divert_subscript(str name, tuple operands):
+    rule = shapes.subscript if traits_of(<PyObject*>operands, 3) & seam.META else None
+    return divert(getattr(Tensor, name), True, True, rule, operands, {})
+
+
 cdef bint is_marked_for_grad(TensorBase tensor) except -1:
     if tensor.attributes == NULL:
         return False
@@ -393,7 +503,7 @@ cdef object adjoint(Tensor tensor):
     return FUNCTIONS["conj"](matrix_transposed(tensor))
 
 
-@declare_method(any_dtype=True)
+@declare_method(any_dtype=True, shape=shapes.as_written, seen_by="none")
 def as_subclass(self: Tensor, cls: Any) -> Any:
     """A view of the whole tensor that is an instance of `cls`, whose `__new__` and `__init__` are not called.
 
@@ -401,7 +511,7 @@ def as_subclass(self: Tensor, cls: Any) -> Any:
     >>> type(tt.ones(2).as_subclass(Weight)).__name__
     'Weight'
     """
-    if self is None or not (isinstance(cls, type) and PyType_IsSubtype(cls, Tensor)):
+    if self is None or not (isinstance(cls, type) and PyType_IsSubtype(<type>cls, Tensor)):
         raise TypeError(f"expected a tensor and a subclass of Tensor, got {cls!r}")
     result = (<TypeSlots*>Tensor).tp_new(cls, (), NULL)
     set_header(<TensorBase>result, self, is_new=True)
@@ -410,15 +520,15 @@ def as_subclass(self: Tensor, cls: Any) -> Any:
 
 cdef object constant(str name, object value):
     def getter(TensorBase tensor not None):
-        return value
+        return hand_over_property(name, (tensor,)) if has_handler(tensor) else value
 
-    text = "False, unless the tensor was made on the meta device" if name == "is_meta" else f"Always {value}"
-    return property(getter, doc=f"{text}.\n\n>>> print(tt.ones(2).{name})\n{value}\n")
+    return property(getter, doc=f"Always {value}.\n\n>>> print(tt.ones(2).{name})\n{value}\n")
 
 
 publish(Tensor, "tinytensor.Tensor")
 register_public_type(Tensor)
 (<dict>(<TypeSlots*>Tensor).tp_dict).update(operations_of("Tensor"))
+(<dict>(<TypeSlots*>Tensor).tp_dict)["__torch_function__"] = classmethod(default_handler)
 for _name, _value in CONSTANTS.items():
     (<dict>(<TypeSlots*>Tensor).tp_dict)[_name] = constant(_name, _value)
 PyType_Modified(Tensor)

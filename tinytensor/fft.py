@@ -1,5 +1,5 @@
 """Discrete Fourier transforms."""
 
-from tinytensor._engine.exports import export as _export
+from tinytensor._ops.exports import export as _export
 
 _export(globals())

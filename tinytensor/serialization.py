@@ -1,6 +1,6 @@
 """Let `load` build classes, and call functions, that you trust."""
 
-from tinytensor._engine.exports import claim as _claim
+from tinytensor._ops.exports import claim as _claim
 from tinytensor._serialization.api import (
     add_safe_globals,
     clear_safe_globals,

@@ -1,5 +1,5 @@
 """Special functions. The rarer ones need SciPy."""
 
-from tinytensor._engine.exports import export as _export
+from tinytensor._ops.exports import export as _export
 
 _export(globals())

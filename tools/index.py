@@ -1,13 +1,13 @@
-"""tinytensor/_engine/index.py: the operations that `import tinytensor` does not load, and where each is declared."""
+"""tinytensor/_ops/index.py: the operations that `import tinytensor` does not load, and where each is declared."""
 
 import textwrap
 from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
 
-from tinytensor._engine.declaring import OPERATIONS
+from tinytensor._dispatch.declaring import OPERATIONS
 
-PATH = Path("tinytensor/_engine/index.py")
+PATH = Path("tinytensor/_ops/index.py")
 HEADER = '''\
 """Where each operation is declared that loads on first use. Written by `python -m tools.describe`."""
 

@@ -41,13 +41,13 @@ LOOP = "cdef bint {name}(char** data, Py_ssize_t n, const double* p) noexcept no
 FALLBACK = "cdef double {name}(double a, double b) noexcept nogil:"
 OPERATOR = """
     def __{0}__(self, other):
-        return operate({1}, self, other, None)
+        return operator("__{0}__", {1}, self, other, FORWARD)
 
     def __r{0}__(self, other):
-        return operate({1}, other, self, None)
+        return operator("__r{0}__", {1}, self, other, REFLECTED)
 
     def __i{0}__(self, other):
-        return operate({1}, self, other, IN_PLACE)
+        return operator("__i{0}__", {1}, self, other, AUGMENTED)
 """
 
 

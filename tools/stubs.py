@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import tinytensor as tt
-from tinytensor._engine.call import Operation
-from tinytensor._engine.declaring import OPERATIONS
-from tinytensor._engine.signatures import signature_of
+from tinytensor._dispatch.call import Operation
+from tinytensor._dispatch.declaring import OPERATIONS
+from tinytensor._dispatch.signatures import signature_of
 
 PACKAGE = Path("tinytensor")
 MODULES = (
-    "", "distributions", "fft", "linalg", "nn.functional", "nn.utils.rnn", "signal.windows", "special", "testing",
+    "", "distributions", "fft", "linalg", "nn.functional", "nn.utils.rnn", "overrides", "signal.windows", "special", "testing",
     "utils.data",
 )
 ARRAY_API = "array_api", "array_api.fft", "array_api.linalg"
@@ -107,7 +107,7 @@ def source_of(name: str, member: Any, places: list[str]) -> str:
 def module_stub(module: Any) -> str:
     source, listed = Path(module.__file__).read_text(encoding="utf-8"), module.__all__
     places = [*re.findall(r"^from (tinytensor\S+) import", source, re.M), "tinytensor.array_api._inspection"]
-    places += sorted(name for name in sys.modules if re.match(r"tinytensor\.(distributions|utils\._data)\.", name))
+    places += sorted(name for name in sys.modules if re.match(r"tinytensor\.(_dispatch|distributions|utils\._data)\.", name))
     exports, constants = [], []
     functions: list[str] = []
     for name in listed + ["__version__"] * (module is tt):

@@ -35,9 +35,10 @@ from tinytensor._ops.views.slices cimport narrowed
 
 from tinytensor._core.forks import fork_guard
 from tinytensor._core.naming import is_foreign
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
-function, _, _ = decorators(any_dtype=True)
+function, _, _ = decorators(shape=shapes.as_written, seen_by="none", any_dtype=True)
 
 
 cdef extern from "Python.h":

@@ -22,9 +22,10 @@ from tinytensor._ops.creation.feed cimport shared_or_fed
 from tinytensor._ops.joining.cat cimport join
 from tinytensor._ops.views.slices cimport narrowed
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
-function, _, _ = decorators(any_dtype=True)
+function, _, _ = decorators(shape=shapes.as_written, any_dtype=True)
 
 cdef type Padded = named_type("pad_stack", ("values", "mask"))
 cdef type Packed = named_type("pack", ("values", "offsets"))
@@ -55,8 +56,8 @@ cdef bint read_side(object side, object error) except -1:
     return side == "left"
 
 
-cdef void describe_slot(Tensor batch, int batch_dim, Py_ssize_t index, const Py_ssize_t* sizes, bint pads_first,
-                        Py_ssize_t* strides, Array* slot) noexcept:
+cdef int describe_slot(Tensor batch, int batch_dim, Py_ssize_t index, const Py_ssize_t* sizes, bint pads_first,
+                       Py_ssize_t* strides, Array* slot) except -1:
     """The corner of one slice of a batch that an item of these sizes fills."""
     cdef Py_ssize_t offset = index * batch.strides[batch_dim]
     cdef int dim, at
@@ -69,6 +70,7 @@ cdef void describe_slot(Tensor batch, int batch_dim, Py_ssize_t index, const Py_
         slot.row_major &= sizes[dim] == 1 or strides[dim] == slot.count
         slot.count *= sizes[dim]
     slot.data += offset * item_size(batch.typenum)
+    return 0
 
 
 cdef Tensor new_padding(int typenum, const Layout* shape, const Scalar* value):

@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
-from _thread import get_ident
-
 from tinytensor._core.forks import fork_guard
+from tinytensor._core.modes import open_modes, push_mode, remove_mode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Self
+    from typing import Any, Self
 
 # A program may name any of these. Putting data there is what gets refused.
 _DEVICE_TYPES = ("cpu", "cuda", "hip", "hpu", "meta", "mps", "mtia", "xla", "xpu")
 
-# The thread, depth and device of each open `with device(...)`. While there is one, the call context diverts all calls.
-CONTEXTS: list[tuple[int, int, device]] = []
 package = "tinytensor"  # what the reprs of constants begin with
-
-
-class MetaRequest(RuntimeError):
-    """The call context catches this, and makes a meta tensor if the call is one that can."""
 
 
 class device:
@@ -88,15 +81,27 @@ class device:
         return device, (str(self),)
 
     def __enter__(self) -> Self:
-        if self._type != "meta":
-            check_device(self)
-        if self._type == "meta" or _own_contexts():
-            CONTEXTS.append((get_ident(), len(_own_contexts()), self))
+        push_mode(_DefaultDevice(self, is_lasting=False))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        for context in _own_contexts()[-1:]:
-            CONTEXTS.remove(context)
+        for mode in reversed(_device_modes()):
+            if not mode.is_lasting:
+                return remove_mode(mode)
+
+
+class _DefaultDevice:
+    """The mode that gives a device to the factories that are called without one."""
+
+    def __init__(self, given: device, is_lasting: bool) -> None:
+        self.device, self.is_lasting = given, is_lasting
+        self._is_passive = not is_meta_device(given)
+
+    def __torch_function__(self, func: Any, types: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        declaration = getattr(func, "_declaration", None)
+        if declaration and declaration.default_device and declaration.device_among(args, kwargs) is None:
+            args, kwargs = args[: declaration.device_position], kwargs | {"device": self.device}
+        return func(*args, **kwargs)
 
 
 class _Constant:
@@ -148,6 +153,7 @@ class memory_format(_Constant):
 
 
 CPU = device("cpu")
+META = device("meta")
 strided = layout._create("strided")
 contiguous_format = memory_format._create("contiguous_format")
 preserve_format = memory_format._create("preserve_format")
@@ -155,17 +161,32 @@ channels_last = memory_format._create("channels_last")
 channels_last_3d = memory_format._create("channels_last_3d")
 
 
-def _own_contexts() -> list[tuple[int, int, device]]:
-    return [context for context in CONTEXTS.copy() if context[0] == get_ident()]
+def _device_modes() -> list[_DefaultDevice]:
+    return [mode for mode in open_modes() if isinstance(mode, _DefaultDevice)]
 
 
 def default_device() -> device:
-    return own[-1][2] if (own := _own_contexts()) else CPU
+    return modes[-1].device if (modes := _device_modes()) else CPU
+
+
+def set_lasting_default(given: str | device | None) -> None:
+    """For this thread, beneath any `with` block."""
+    fresh = None if given is None else _DefaultDevice(device(given), is_lasting=True)
+    for mode in _device_modes():
+        if mode.is_lasting:
+            remove_mode(mode)
+    if fresh:
+        push_mode(fresh, outermost=True)
+
+
+def is_meta_device(given: Any) -> bool:
+    """It refuses any device but that and the CPU."""
+    kind = "cpu" if given is None else device(given).type
+    if kind not in ("cpu", "meta"):
+        raise RuntimeError(f"device '{given}' is not available: tinytensor runs on the CPU only")
+    return kind == "meta"
 
 
 def check_device(given: object) -> None:
-    kind = "cpu" if given is None else device(given).type  # type: ignore[arg-type]  # device() checks the type
-    if kind == "meta":
-        raise MetaRequest("device 'meta' is only for tensors, and for modules of them")
-    if kind != "cpu":
-        raise RuntimeError(f"device '{given}' is not available: tinytensor runs on the CPU only")
+    if is_meta_device(given):
+        raise RuntimeError("this cannot be on the meta device; make it on the CPU")

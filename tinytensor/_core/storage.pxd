@@ -4,6 +4,7 @@ from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport uint8_t, uint32_t
 
 from tinytensor._core.free_threading cimport add_to
+from tinytensor._kernels.memoryviews cimport start_of
 
 
 @cython.final
@@ -11,12 +12,13 @@ cdef class UntypedStorage:
     cdef unsigned char[::1] bytes
     cdef object owner  # keeps borrowed bytes alive; None when they are the allocator's
     cdef object __weakref__
-    cdef Py_ssize_t pins  # exports and running kernels, which need the bytes to stay where they are
+    cdef uint32_t pins  # exports and running kernels, which need the bytes to stay where they are
     cdef uint32_t tensors  # how many use it; it cannot shrink under them
     cdef uint8_t shift
     cdef uint8_t readonly
     cdef uint8_t can_grow
     cdef uint8_t born_zeroed
+    cdef uint8_t is_meta  # then `bytes` has a length, but no address. It never changes while anything uses the storage
 
 
 @cython.final
@@ -25,10 +27,19 @@ cdef class Pin:
 
 
 cdef UntypedStorage new_storage(Py_ssize_t nbytes)
+cdef UntypedStorage new_meta_storage(Py_ssize_t nbytes)
 cdef UntypedStorage borrow_storage(char* data, Py_ssize_t nbytes, object owner, bint readonly)
 cdef UntypedStorage copy_storage(UntypedStorage source)
 cdef int grow_storage(UntypedStorage storage, Py_ssize_t nbytes) except -1
 cdef Pin new_pin(UntypedStorage storage)
+cpdef int refuse_meta() except -1
+
+
+cdef inline char* first_byte(UntypedStorage storage) except? NULL:
+    """The way to a storage's bytes, which so keeps every kernel from those of a meta tensor."""
+    if storage.is_meta:
+        refuse_meta()
+    return start_of(storage.bytes)
 
 
 # An owner is what keeps an array's memory alive: a storage, an ndarray, or None for memory of the caller's.

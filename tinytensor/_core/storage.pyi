@@ -6,6 +6,8 @@ from typing import Any, final, overload, type_check_only
 from tinytensor._core.device import device
 from tinytensor._types import Device, Int
 
+def refuse_meta() -> int: ...
+
 @final
 class UntypedStorage:
     """A run of bytes, shared by a tensor and its views. Make one from a size or a sequence of byte values.
@@ -36,7 +38,7 @@ class UntypedStorage:
         """
     @property
     def device(self) -> device:
-        """Always the CPU.
+        """The CPU, or "meta" for that of a meta tensor.
 
         >>> tt.UntypedStorage(4).device
         device(type='cpu')

@@ -16,9 +16,9 @@ from tinytensor._core.free_threading cimport add_to, start_the_world, stop_the_w
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.naming cimport publish
 from tinytensor._core.tuples cimport read_items
-from tinytensor._kernels.memoryviews cimport bytes_at, move_bytes, start_of
+from tinytensor._kernels.memoryviews cimport bytes_at, move_bytes
 
-from tinytensor._core.device import CPU, check_device
+from tinytensor._core.device import CPU, META, is_meta_device
 from tinytensor._core.forks import fork_guard
 
 
@@ -56,18 +56,21 @@ cdef class UntypedStorage:
 
     def __init__(self, size=0, *, device=None):
         cdef bytes values = None
-        check_device(device)
+        if is_meta_device(device) != self.is_meta:
+            if self.is_meta or len(self.bytes) or self.tensors or self.pins or self.owner is not None:
+                raise RuntimeError("a storage that is in use cannot move to another device")
+            self.is_meta = True
         if isinstance(size, bytes):
             values = bytes(size)
         elif hasattr(size, "__len__"):
             values = bytes([PyNumber_Index(value) % 256 for value in read_items(size)])
         check_writable(self)
         self.resize_(size if values is None else len(values))
-        if values and len(self.bytes):  # letting go of borrowed bytes can run code that resizes it again
+        if values and len(self.bytes) and not self.is_meta:  # letting go of borrowed bytes can run code that resizes it again
             memcpy(start_of(self.bytes), <const char*>values, min(len(values), len(self.bytes)))
 
     def __getbuffer__(self, Py_buffer* view, int flags):
-        PyBuffer_FillInfo(view, self, start_of(self.bytes), len(self.bytes), self.readonly, flags)
+        PyBuffer_FillInfo(view, self, first_byte(self), len(self.bytes), self.readonly, flags)
         Py_DECREF(None)  # Cython had put it in `view.obj`, which that call overwrites
         add_to(&self.pins, 1)
 
@@ -81,19 +84,19 @@ cdef class UntypedStorage:
         if type(index) is slice:
             return part_of(self, index)
         cdef Py_ssize_t at = position(self, index)
-        return self.bytes[at]
+        return <unsigned char>first_byte(self)[at]
 
     def __setitem__(self, index, value):
         cdef unsigned char byte = PyNumber_Index(value) % 256
         cdef Py_ssize_t at = position(self, index)
         check_writable(self)
-        self.bytes[at] = byte
+        first_byte(self)[at] = <char>byte
 
     def __repr__(self):
         return f"<tinytensor.UntypedStorage of {len(self.bytes)} bytes>"
 
     def __reduce__(self):
-        return UntypedStorage, (PyBytes_FromStringAndSize(start_of(self.bytes), len(self.bytes)),)
+        return UntypedStorage, (PyBytes_FromStringAndSize(first_byte(self), len(self.bytes)),)
 
     def __deepcopy__(self, memo):
         return copy_storage(self)
@@ -113,12 +116,12 @@ cdef class UntypedStorage:
 
     @property
     def device(self):
-        """Always the CPU.
+        """The CPU, or "meta" for that of a meta tensor.
 
         >>> tt.UntypedStorage(4).device
         device(type='cpu')
         """
-        return CPU
+        return META if self.is_meta else CPU
 
     def untyped(self):
         """The storage itself.
@@ -175,7 +178,7 @@ cdef class UntypedStorage:
         >>> tt.tensor([1, -1], dtype=tt.int8).untyped_storage().tolist()
         [1, 255]
         """
-        return list(PyBytes_FromStringAndSize(start_of(self.bytes), len(self.bytes)))
+        return list(PyBytes_FromStringAndSize(first_byte(self), len(self.bytes)))
 
     def clone(self):
         """A new storage with the same bytes.
@@ -207,7 +210,7 @@ cdef class UntypedStorage:
         cdef unsigned char byte = PyNumber_Index(value) % 256
         check_writable(self)
         cdef Section section
-        if len(self.bytes):
+        if len(self.bytes) and not self.is_meta:
             release_gil(&section, len(self.bytes), <PyObject*>self)
             memset(start_of(self.bytes), byte, len(self.bytes))
             retake_gil(&section)
@@ -247,7 +250,9 @@ cdef Pin new_pin(UntypedStorage storage):
 
 cdef void recycle(PyObject* dead) noexcept:
     clear_weak_references(dead)
-    if (<UntypedStorage>dead).owner is None:
+    if (<UntypedStorage>dead).is_meta:
+        (<UntypedStorage>dead).is_meta = False
+    elif (<UntypedStorage>dead).owner is None:
         release(start_of((<UntypedStorage>dead).bytes), (<UntypedStorage>dead).shift, len((<UntypedStorage>dead).bytes))
     else:
         drop_owner(dead)
@@ -284,6 +289,17 @@ cdef UntypedStorage new_storage(Py_ssize_t nbytes):
     return storage
 
 
+cdef UntypedStorage new_meta_storage(Py_ssize_t nbytes):
+    cdef UntypedStorage storage = blank_storage()
+    move_bytes(storage.bytes, NULL, nbytes)
+    storage.is_meta = True
+    return storage
+
+
+cpdef int refuse_meta() except -1:
+    raise NotImplementedError("a meta tensor has no values; use to_empty(), or load_state_dict(..., assign=True)")
+
+
 cdef UntypedStorage borrow_storage(char* data, Py_ssize_t nbytes, object owner, bint readonly):
     cdef UntypedStorage storage = blank_storage()
     storage.owner = owner
@@ -293,6 +309,8 @@ cdef UntypedStorage borrow_storage(char* data, Py_ssize_t nbytes, object owner, 
 
 
 cdef UntypedStorage copy_storage(UntypedStorage source):
+    if source.is_meta:
+        return new_meta_storage(len(source.bytes))
     cdef UntypedStorage storage = new_storage(len(source.bytes))
     copy_bytes(storage, source)
     return storage
@@ -300,11 +318,12 @@ cdef UntypedStorage copy_storage(UntypedStorage source):
 
 cdef int copy_bytes(UntypedStorage target, UntypedStorage source) except -1:
     """The two are equally long."""
-    if len(source.bytes) == 0:
+    if len(source.bytes) == 0 or target.is_meta:
         return 0
+    cdef const char* start = first_byte(source)
     cdef Section section
     release_gil(&section, len(source.bytes), <PyObject*>target, <PyObject*>source)
-    memmove(start_of(target.bytes), start_of(source.bytes), len(source.bytes))
+    memmove(start_of(target.bytes), start, len(source.bytes))
     retake_gil(&section)
     return 0
 
@@ -330,7 +349,7 @@ cdef bint set_length(UntypedStorage storage, Py_ssize_t nbytes) except -1:
             "the storage cannot be resized while it is exported (to NumPy, a memoryview or DLPack) "
             "or in use by another thread"
         )
-    cdef bint moves = owner is not None or not old_length <= nbytes <= capacity_for(old_length)
+    cdef bint moves = not storage.is_meta and (owner is not None or not old_length <= nbytes <= capacity_for(old_length))
     allocate(&block, nbytes if moves else 0)
     stop_the_world()
     cdef bint as_checked = (len(storage.bytes) == old_length and storage.owner is owner and not storage.pins
@@ -359,7 +378,7 @@ cdef UntypedStorage part_of(UntypedStorage whole, slice index):
         raise RuntimeError(f"a slice of a storage must have a step of 1; got {step}")
     if stop <= start:
         return new_storage(0)
-    part = borrow_storage(start_of(whole.bytes) + start, stop - start, owner, whole.readonly)
+    part = borrow_storage(first_byte(whole) + start, stop - start, owner, whole.readonly)
     cdef Py_ssize_t widest = min((stop - start) & (start - stop), 8)  # of the dtypes that divide its length
     return copy_storage(part) if start % widest and type(whole.owner).__name__ == "Pages" else part
 

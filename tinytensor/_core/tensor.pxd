@@ -4,9 +4,9 @@ from cpython.type cimport PyType_IsSubtype
 from libc.stdint cimport uint8_t
 
 from tinytensor._core.shape cimport Layout
-from tinytensor._core.storage cimport UntypedStorage
+from tinytensor._core.storage cimport UntypedStorage, first_byte
 from tinytensor._kernels.elements cimport Array, item_size
-from tinytensor._kernels.memoryviews cimport Dims, dims_at, pointer_to, start_of
+from tinytensor._kernels.memoryviews cimport Dims, dims_at, pointer_to
 
 
 cdef enum:
@@ -36,6 +36,7 @@ cdef Tensor header_over(UntypedStorage storage, int typenum, const Py_ssize_t* s
                         Py_ssize_t rank, Py_ssize_t offset)
 cdef Tensor shallow_copy(Tensor tensor)
 cdef Tensor header_and_storage(int typenum, const Py_ssize_t* sizes, const Py_ssize_t* strides, Py_ssize_t rank)
+cdef Tensor meta_like(Tensor tensor, int typenum, const Py_ssize_t* strides)
 cdef Py_ssize_t bytes_needed(const Layout* layout, int typenum) except -1
 cdef int set_header(Tensor tensor, Tensor header, bint is_new=*) except -1
 cdef dict attributes_of(Tensor tensor)
@@ -49,11 +50,11 @@ cdef inline bint is_tensor(object value) noexcept:
                                   and PyType_IsSubtype(<type>cls, <type>public_type))
 
 
-cdef inline char* data_of(Tensor tensor) noexcept:
-    return start_of(tensor.storage.bytes) + tensor.offset * item_size(tensor.typenum)
+cdef inline char* data_of(Tensor tensor) except? NULL:
+    return first_byte(tensor.storage) + tensor.offset * item_size(tensor.typenum)
 
 
-cdef inline char* data_or_null(Tensor tensor) noexcept:
+cdef inline char* data_or_null(Tensor tensor) except? NULL:
     if tensor is None:
         return NULL
     return data_of(tensor)
@@ -64,9 +65,16 @@ cdef inline Py_ssize_t step_of(Tensor tensor, int dim) noexcept:
     return tensor.strides[dim] * item_size(tensor.typenum) if dim >= 0 and tensor.sizes[dim] != 1 else 0
 
 
-cdef inline void describe_tensor(Tensor tensor, Array* array) noexcept:
+cdef inline int describe_tensor(Tensor tensor, Array* array) except -1:
     """The record holds until user code runs or the GIL is released."""
-    array.data, array.sizes, array.strides = data_of(tensor), pointer_to(tensor.sizes), pointer_to(tensor.strides)
+    describe_header(tensor, array)
+    array.data = data_of(tensor)
+    return 0
+
+
+cdef inline void describe_header(Tensor tensor, Array* array) noexcept:
+    """All but the data, which a meta tensor lacks."""
+    array.data, array.sizes, array.strides = NULL, pointer_to(tensor.sizes), pointer_to(tensor.strides)
     array.stride_unit, array.count, array.rank = item_size(tensor.typenum), tensor.count, tensor.rank
     array.typenum, array.quirks = tensor.typenum, 0
     array.row_major, array.readonly = tensor.row_major, tensor.storage.readonly

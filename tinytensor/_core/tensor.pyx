@@ -15,9 +15,9 @@ from tinytensor._core cimport allocator
 from tinytensor._core.free_list cimport FreeList, clear_weak_references, keep_or_destroy, pop_free, start_free_list
 from tinytensor._core.free_threading cimport add_to, make_immortal, start_the_world, stop_the_world
 from tinytensor._core.shape cimport as_tuple, count_elements, find_reach, row_major_strides, sizes_of, strides_of
-from tinytensor._core.storage cimport borrow_storage, new_storage
+from tinytensor._core.storage cimport borrow_storage, new_meta_storage, new_storage
 from tinytensor._kernels.elements cimport FLOAT32, MAX_DIMS, add_overflows, multiply_overflows
-from tinytensor._kernels.memoryviews cimport move_bytes, move_dims
+from tinytensor._kernels.memoryviews cimport move_bytes, move_dims, start_of
 
 
 cdef extern from "Python.h":
@@ -176,7 +176,7 @@ cdef void keep_addressable(Tensor empty) noexcept:
     """No storage bounds an empty tensor's offset and strides, yet addresses are formed from them."""
     cdef double reach = 0
     cdef int dim
-    if start_of(empty.storage.bytes) == NULL:
+    if start_of(empty.storage.bytes) == NULL and not empty.storage.is_meta:
         move_bytes(empty.storage.bytes, &nowhere, 0)
     if empty.offset > PY_SSIZE_T_MAX // 2 // item_size(empty.typenum):
         empty.offset = 0
@@ -198,6 +198,12 @@ cdef Tensor header_and_storage(int typenum, const Py_ssize_t* sizes, const Py_ss
     if tensor.count == 0:
         keep_addressable(tensor)
     return tensor
+
+
+cdef Tensor meta_like(Tensor tensor, int typenum, const Py_ssize_t* strides):
+    """A new meta tensor of its shape. The strides must be positive and leave no gaps."""
+    storage = new_meta_storage(count_elements(tensor.sizes, item_size(typenum)) * item_size(typenum))
+    return header_over(storage, typenum, pointer_to(tensor.sizes), strides, tensor.rank, 0)
 
 
 cdef Py_ssize_t bytes_needed(const Layout* layout, int typenum) except -1:
@@ -224,6 +230,8 @@ cdef Py_ssize_t bytes_needed(const Layout* layout, int typenum) except -1:
 cdef int set_header(Tensor tensor, Tensor header, bint is_new=False) except -1:
     """Make `tensor` the same view as `header`, in place. Unless it is new, any tensor may change meanwhile."""
     cdef Tensor fresh = shallow_copy(header)
+    if tensor.storage.is_meta != fresh.storage.is_meta and not is_new and tensor.storage is not NO_BYTES:
+        raise RuntimeError("a tensor cannot move between the CPU and the meta device in place; replace it instead")
     if not is_new:
         stop_the_world()
     cdef Py_ssize_t* old_dims = pointer_to(tensor.sizes)

@@ -11,6 +11,7 @@ cdef int read_int_or_ints(object given, Py_ssize_t* values, str name) except -1
 cdef int read_strided_layout(Layout* layout, object size, object stride) except -1
 cdef int wrap_distinct_dims(Py_ssize_t* dims, int count, int rank) except -1
 cdef int check_placement(str keyword, object value) except -1
+cdef bint names_meta(object device) except -1
 cdef int channels_last_rank(object memory_format) noexcept
 cdef bint wants_row_major(object memory_format, bint default) except -1
 cdef int refuse_flag(object value, str name) except -1

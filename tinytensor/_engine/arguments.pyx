@@ -84,6 +84,10 @@ cdef int check_placement(str keyword, object value) except -1:
     return 0
 
 
+cdef bint names_meta(object device) except -1:
+    return device is not None and device is not CPU and device is not CPU_NAME and placement.is_meta_device(device)
+
+
 cdef int channels_last_rank(object memory_format) noexcept:
     """0 for any other format."""
     return 4 if memory_format is CHANNELS_LAST else 5 if memory_format is CHANNELS_LAST_3D else 0

@@ -47,12 +47,12 @@ cdef void begin_axis_iter(AxisIter* slices, Tensor source, int dim, void* task) 
     attach(slices, source, dim)
 
 
-cdef void attach(AxisIter* slices, Tensor tensor, int dim) noexcept:
+cdef int attach(AxisIter* slices, Tensor tensor, int dim) except -1:
     """Add an operand, or None. It has the source's other dims, and its own slices along `dim` or no such dim."""
     cdef int other, axis = 0, operand = slices.it.operands
     slices.it.operands += 1
     if tensor is None:
-        return
+        return 0
     slices.it.data[operand], slices.owners[operand] = data_of(tensor), <void*>tensor.storage
     for other in range(tensor.rank - 1, -1, -1):
         if other == dim and tensor.rank > slices.it.rank:
@@ -60,6 +60,7 @@ cdef void attach(AxisIter* slices, Tensor tensor, int dim) noexcept:
         else:
             slices.it.axes[axis].step[operand] = tensor.strides[other] * item_size(tensor.typenum)
             axis += 1
+    return 0
 
 
 cdef int run_along_axis(AxisIter* slices, AxisKernel kernel, Py_ssize_t effort) except -1:

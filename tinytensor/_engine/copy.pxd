@@ -10,6 +10,7 @@ cdef int fill_tensor(Tensor target, const void* element) except -1
 cdef Tensor new_like(const Array* model, int typenum, bint row_major)
 cdef Tensor copy_of(const Array* source, object owner, int typenum, bint row_major)
 cdef Tensor copy_tensor(Tensor source, int typenum, bint row_major)
+cdef Tensor copy_to_meta(Tensor source, int typenum, bint row_major)
 cdef bint is_gapless(Tensor tensor) noexcept
 
 

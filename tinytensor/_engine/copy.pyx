@@ -3,9 +3,9 @@
 from cpython.object cimport PyObject
 
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
-from tinytensor._core.shape cimport as_tuple, broadcasts_to, strides_in_same_order
+from tinytensor._core.shape cimport as_tuple, broadcasts_to, row_major_strides, strides_in_same_order
 from tinytensor._core.storage cimport pin, unpin
-from tinytensor._core.tensor cimport describe_tensor, new_dense, new_empty, refuse_read_only
+from tinytensor._core.tensor cimport describe_header, describe_tensor, meta_like, new_dense, new_empty, refuse_read_only
 from tinytensor._engine.overlap cimport check_distinct_elements, overlaps, same_elements
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows
@@ -151,14 +151,28 @@ cdef Tensor copy_of(const Array* source, object owner, int typenum, bint row_maj
 
 
 cdef Tensor copy_tensor(Tensor source, int typenum, bint row_major):
+    """That of a meta tensor is one too."""
     cdef Array array
+    if source.storage.is_meta:
+        return copy_to_meta(source, typenum, row_major)
     describe_tensor(source, &array)
     return copy_of(&array, source.storage, typenum, row_major)
+
+
+cdef Tensor copy_to_meta(Tensor source, int typenum, bint row_major):
+    cdef Py_ssize_t strides[MAX_DIMS]
+    cdef Array array
+    describe_header(source, &array)
+    if row_major:
+        row_major_strides(source.sizes, dims_at(strides, source.rank))
+    elif not keep_strides(&array, strides):
+        strides_in_same_order(array.sizes, array.strides, array.rank, strides)
+    return meta_like(source, typenum, strides)
 
 
 cdef bint is_gapless(Tensor tensor) noexcept:
     """Whether the elements fill one run of the storage, forwards, in some order of the dims."""
     cdef Py_ssize_t strides[MAX_DIMS]
     cdef Array array
-    describe_tensor(tensor, &array)
+    describe_header(tensor, &array)
     return keep_strides(&array, strides)

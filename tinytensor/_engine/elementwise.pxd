@@ -16,7 +16,6 @@ cdef class Ufunc:
 
 
 cdef object compute_into(Ufunc ufunc, object a, object b, object c, object out, bint in_place, const double* parameters)
-cdef object operate(Ufunc ufunc, object a, object b, object out)
 cdef object refuse_operands(Ufunc ufunc, tuple operands)
 cdef int common_type(object a, object b) except -1
 

@@ -9,13 +9,11 @@ from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
-from tinytensor._core.naming cimport name_current_error, named
 from tinytensor._core.promotion cimport PYTHON_NUMBER, WITH_DIMS, ZERO_DIM, number_type, promote, promote_ranked
 from tinytensor._core.shape cimport (
     Layout, as_tuple, broadcast_into, row_major_strides, same_sizes, sizes_of, strides_in_order_of, strides_of,
 )
-from tinytensor._core.tensor cimport Tensor, data_of, describe_tensor, is_tensor, new_dense, new_empty, shallow_copy
-from tinytensor._engine cimport call as context
+from tinytensor._core.tensor cimport Tensor, data_of, describe_tensor, is_tensor, new_dense, new_empty
 from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.checks cimport check_computable
 from tinytensor._engine.copy cimport assign_tensor, copy_tensor
@@ -25,8 +23,8 @@ from tinytensor._engine.scalars cimport Element, Scalar, holds_exactly, load_sca
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows
 from tinytensor._kernels.elements cimport (
-    BOOL, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_TYPE, TYPE_COUNT, UINT64, Array, is_complex_type, is_in_numpy,
-    is_integer_type, is_integral_type, item_size, kind_of, magnitude, real_type,
+    BOOL, FLOAT32, FLOAT64, INT64, MAX_DIMS, NO_TYPE, TYPE_COUNT, UINT64, Array, is_complex_type, is_integer_type,
+    is_integral_type, item_size, kind_of, magnitude, real_type,
 )
 from tinytensor._kernels.elementwise cimport unstaged
 from tinytensor._kernels.elementwise.map cimport STAGE_BYTES, Map, run_map
@@ -34,8 +32,6 @@ from tinytensor._kernels.memoryviews cimport array_sizes
 from tinytensor._kernels.parallel.iterator cimport add_operand, begin_iter
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, watch_for
 from tinytensor._kernels.simd.intrinsics cimport stack_buffer
-
-from tinytensor._core.openblas import load_numpy
 
 
 cdef enum:
@@ -111,47 +107,6 @@ cdef class Ufunc:
             fails = self.options & DIVIDES and is_integral_type(typenum)
             narrows = self.options & GIVES_REAL and is_complex_type(typenum)
             self.plain_types |= (self.loops[typenum] != NULL and not fails and not narrows) << typenum
-
-
-cdef object operate(Ufunc ufunc, object a, object b, object out):
-    """For Python's operators, which have no call context, and give NotImplemented for an operand of an unknown type."""
-    result = None
-    try:
-        result = compute_into(ufunc, a, b, None, None if out is None else a, out is not None, NULL)
-        return operate_on_array(ufunc, a, b, out) if result is NotImplemented else result
-    finally:
-        if result is None:
-            name_current_error(ufunc.name)
-
-
-cdef object operate_on_array(Ufunc ufunc, object a, object b, object out):
-    try:
-        array = context.import_array(b if is_tensor(a) else a, False)
-    except Exception as error:
-        raise named(error, ufunc.name)
-    if array is None:
-        return NotImplemented
-    if not is_tensor(a):
-        return operate(ufunc, array, b, out)
-    if out is None and promotes_in_numpy(ufunc, <Tensor>a, <Tensor>array):
-        a, array = promoted_by_numpy(ufunc, shallow_copy(<Tensor>a).numpy(), array.numpy())
-    return operate(ufunc, a, array, out)
-
-
-cdef bint promotes_in_numpy(Ufunc ufunc, Tensor a, Tensor b) except -1:
-    """PyTorch leaves `tensor + ndarray` to NumPy. This says whether that can change the dtype."""
-    if not (is_in_numpy(a.typenum) and is_in_numpy(b.typenum)):
-        return False
-    return a.typenum != b.typenum or (ufunc.name == "true_divide" and is_integral_type(a.typenum))
-
-
-cdef tuple promoted_by_numpy(Ufunc ufunc, object a, object b):
-    numpy = load_numpy()
-    common = numpy.result_type(a, b)
-    if ufunc.name == "true_divide" and common.kind in "biu":
-        common = numpy.float64
-    first, second = a.astype(common, copy=False), b.astype(common, copy=False)
-    return context.import_array(first, False), context.import_array(second, False)
 
 
 cdef object refuse_operands(Ufunc ufunc, tuple operands):
@@ -389,7 +344,7 @@ cdef inline bint end_alike(Tensor a, Tensor b) noexcept:
     return True
 
 
-cdef inline bint is_apart(const Call* call, Tensor result, char** runs) noexcept:
+cdef inline bint is_apart(const Call* call, Tensor result, char** runs) except -1:
     """Whether each dense input is the result's own run, or shares nothing with it."""
     cdef const char* start = data_of(result)
     cdef Py_ssize_t nbytes, result_bytes = result.count * item_size(result.typenum)

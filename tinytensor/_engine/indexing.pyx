@@ -12,6 +12,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.shape cimport count_elements, find_reach, same_sizes, sizes_of, strides_in_same_order, strides_of
+from tinytensor._core.storage cimport first_byte
 from tinytensor._core.tensor cimport (
     check_writable, data_of, describe_tensor, new_dense, new_empty, new_vector, new_view, read_layout, shallow_copy,
 )
@@ -26,7 +27,7 @@ from tinytensor._kernels.copy.gather cimport (
 from tinytensor._kernels.elements cimport (
     BOOL, FLOAT32, INT64, MAX_DIMS, Array, is_half_type, item_size, multiply_overflows,
 )
-from tinytensor._kernels.memoryviews cimport dims_at, pointer_to, start_of
+from tinytensor._kernels.memoryviews cimport dims_at, pointer_to
 from tinytensor._kernels.parallel.iterator cimport Axis, StridedIter, add_operand, begin_iter, merge_axes
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, Tasks
 from tinytensor._kernels.parallel.tiles cimport walk_tiles
@@ -179,7 +180,7 @@ cdef void positions_to_offsets(int64_t* listed, Py_ssize_t count, const Py_ssize
         listed[i] = (offset + position * strides[0]) * width
 
 
-cdef bint may_repeat(const StridedIter* it, Tensor offsets) noexcept:
+cdef bint may_repeat(const StridedIter* it, Tensor offsets) except -1:
     """False only if it is cheap to see that no place is selected twice."""
     cdef const int64_t* listed = <const int64_t*>data_of(offsets)
     cdef Py_ssize_t i, j
@@ -202,7 +203,7 @@ cdef int move(Tensor tensor, const Selection* selection, Tensor offsets, const A
     cdef int i
     begin_iter(&it, layout.rank, layout.sizes)
     add_operand(&it, values)
-    it.data[PLACES], it.data[OFFSETS] = start_of(tensor.storage.bytes) + layout.offset * width, data_of(offsets)
+    it.data[PLACES], it.data[OFFSETS] = first_byte(tensor.storage) + layout.offset * width, data_of(offsets)
     it.operands = 3
     for i in range(layout.rank):
         it.axes[i].step[PLACES] = layout.strides[layout.rank - 1 - i] * width

@@ -11,6 +11,7 @@ cdef int load_numpy_table() except -1
 cdef bint is_ndarray(object value) except -1
 cdef object as_array(object value, bint may_copy=*)
 cdef int refuse_masked(object value) except -1
+cdef object as_tensor_if_array(object value, bint any_kind)
 cdef Tensor imported(object value, str name)
 
 

@@ -5,7 +5,6 @@ import sys
 from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
-from tinytensor._engine cimport call
 from tinytensor._engine.copy cimport copy_of
 from tinytensor._interop.buffer cimport import_buffer
 from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
@@ -90,6 +89,3 @@ cdef Tensor imported(object value, str name):
 def operand(item):
     """A tensor, or any other array as one: for the items of a list, which the call context does not look into."""
     return as_operand(item, "each item")
-
-
-call.import_array = as_tensor_if_array

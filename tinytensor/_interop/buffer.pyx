@@ -122,11 +122,12 @@ cdef int export_buffer(Tensor tensor, Py_buffer* view, int flags) except -1:
         raise BufferError(f"the buffer protocol has no {type_name(tensor.typenum)}; use float(), or view(uint8)")
     if flags & PyBUF_WRITABLE and tensor.storage.readonly:
         raise BufferError("the tensor is read-only")
+    cdef char* data = data_of(tensor)
     holder = shallow_copy(tensor)  # an ndarray among the tensor's own attributes would otherwise keep it for ever
     cdef Export* export = <Export*>PyMem_Malloc(sizeof(Export) + 2 * tensor.rank * sizeof(Py_ssize_t))
     if export == NULL:
         raise MemoryError()
-    view.buf = <void*>data_of(tensor) if tensor.count else <void*>&no_data
+    view.buf = <void*>data if tensor.count else <void*>&no_data
     view.len, view.itemsize, view.readonly = tensor.count * width, width, tensor.storage.readonly
     view.format = NULL
     if flags & PyBUF_FORMAT:

@@ -7,16 +7,12 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from tinytensor._core.annotations cimport CapsuleType, Ints, Truth
-from tinytensor._core.storage cimport pin, unpin
-from tinytensor._core.tensor cimport Tensor, data_of
+from tinytensor._core.storage cimport first_byte, pin, unpin
+from tinytensor._core.tensor cimport Tensor
 from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._interop.foreign cimport new_foreign
 from tinytensor._kernels.elements cimport DTYPES, TYPE_COUNT, Array, item_size, magnitude
-
-from tinytensor._engine.declaring import decorators
-
-_, method, _ = decorators(any_dtype=True)
 
 
 cdef extern from "Python.h":
@@ -234,7 +230,6 @@ cdef bint runs_backwards(Tensor tensor) noexcept:
     return False
 
 
-@method(name="__dlpack__", borrows=True)
 def export_dlpack(self: Tensor, *, stream: int | None = None, max_version: Ints | None = None,
                   dl_device: Ints | None = None, copy: Truth | None = None) -> CapsuleType:
     """Export the tensor as a DLPack capsule. One with a negative stride is exported as a copy."""
@@ -254,6 +249,7 @@ def export_dlpack(self: Tensor, *, stream: int | None = None, max_version: Ints 
     if tensor.storage.readonly and not versioned:
         raise BufferError("legacy DLPack cannot mark data read-only; pass max_version=(1, 0), or clone() first")
 
+    cdef char* data = first_byte(tensor.storage)
     cdef Export* export = <Export*>malloc(sizeof(Export) + 2 * tensor.rank * sizeof(Py_ssize_t))
     if export == NULL:
         raise MemoryError()
@@ -261,9 +257,7 @@ def export_dlpack(self: Tensor, *, stream: int | None = None, max_version: Ints 
     cdef Py_ssize_t* strides = sizes + tensor.rank
     for dim in range(tensor.rank):
         sizes[dim], strides[dim] = tensor.sizes[dim], magnitude(tensor.strides[dim])
-    cdef char* data = NULL
-    if tensor.count:
-        data = data_of(tensor)
+    data = data + tensor.offset * item_size(tensor.typenum) if tensor.count else NULL
     cdef Description description = Description(
         data, CPU_DEVICE, 0, tensor.rank, DTYPES[tensor.typenum].dlpack,
         8 * item_size(tensor.typenum), 1, sizes, strides, 0,
@@ -282,7 +276,6 @@ def export_dlpack(self: Tensor, *, stream: int | None = None, max_version: Ints 
         raise
 
 
-@method(name="__dlpack_device__", borrows=True)
 def dlpack_device(self: Tensor) -> tuple[int, int]:
     """The DLPack device type and number of the CPU."""
     return CPU_DEVICE, 0

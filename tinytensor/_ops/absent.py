@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._core.device import check_device, default_device
+from tinytensor._core.device import default_device, set_lasting_default
 from tinytensor._core.grad_mode import this_thread
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
     from tinytensor._types import Device, Tensor
 
-function, method, operation = decorators(any_dtype=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 def _answer_for_tensors(declare: Callable[..., Any], name: str, answer: int, why: str) -> None:
@@ -167,7 +168,7 @@ def dense_dim(self: Tensor) -> int:
 
 @function()
 def get_default_device() -> Any:
-    """The CPU, except inside `with device("meta")`.
+    """The CPU, unless `with device("meta")` or `set_default_device` says otherwise on this thread.
 
     >>> tt.get_default_device()
     device(type='cpu')
@@ -177,13 +178,11 @@ def get_default_device() -> Any:
 
 @function()
 def set_default_device(device: Device | None) -> None:
-    """Accepts the CPU, and refuses any other device.
+    """Have this thread's factories make tensors on the CPU or on "meta". None undoes it.
 
     >>> tt.set_default_device("cpu")
     """
-    if device is not None and tt.device(device).type == "meta":
-        raise NotImplementedError('use `with device("meta"):` instead')
-    check_device(device)
+    set_lasting_default(device)
 
 
 class _Remembered:

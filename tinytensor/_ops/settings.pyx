@@ -8,7 +8,7 @@ from tinytensor._kernels.parallel.pool cimport set_thread_count, thread_count
 from tinytensor._core.allocator import empty_cache, memory_stats, set_cache_limit
 from tinytensor._core.dtype import get_default_dtype, set_default_dtype
 from tinytensor._core.promotion import can_cast, promote_types
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch.declaring import function
 
 for _beneath in (empty_cache, memory_stats, set_cache_limit, get_default_dtype, set_default_dtype, can_cast,
                  promote_types):

@@ -6,7 +6,8 @@ import tinytensor as tt
 from tinytensor._core.dtype import facts_of
 from tinytensor._core.forks import fork_guard
 from tinytensor._core.openblas import load_numpy
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.numpy_functions import in_numpy
 
 TYPE_CHECKING = False
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import Tensor
+
+function, _, _ = decorators(shape=shapes.as_written, seen_by="none")
 
 # (rtol, atol). Other dtypes are compared exactly.
 _TOLERANCES = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from tinytensor._core.dtype import get_default_dtype
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch.declaring import function
 
 TYPE_CHECKING = False  # importing `typing` would take longer than all the rest of the package
 if TYPE_CHECKING:
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
     from tinytensor._tensor import Tensor
 
-_PREFIX = "tensor("
 # Cutting each dim down to its edges does not help a tensor of very many short dims.
 _MOST_SUMMARY_ITEMS = 100_000
 _PROFILES = {"default": (4, 1000, 3), "short": (2, 1000, 2), "full": (4, math.inf, 3)}
@@ -131,7 +130,7 @@ def _lay_out(nested: Any, rank: int, indent: int, show: Callable[[Any], str], wi
 
 def _implies_its_dtype(tensor: Tensor) -> bool:
     default = get_default_dtype()
-    if tensor.numel() == 0:
+    if tensor.numel() == 0 or tensor.is_meta:
         return tensor.dtype is default
     default_complex = "torch.ComplexDoubleTensor" if default.itemsize == 8 else "torch.ComplexFloatTensor"
     return tensor.dtype is default or tensor.type() in (default_complex, "torch.LongTensor", "torch.BoolTensor")
@@ -140,8 +139,12 @@ def _implies_its_dtype(tensor: Tensor) -> bool:
 def as_text(tensor: Tensor) -> str:
     shape = tuple(tensor.shape)
     summarise = tensor.ndim > 0 and tensor.numel() > _Options.threshold
+    prefix = "tensor(" if type(tensor).__module__ == "tinytensor" else f"{type(tensor).__name__}("
     notes = []
-    if tensor.numel() == 0:
+    if tensor.is_meta:
+        body = "..."
+        notes.append("device='meta'")
+    elif tensor.numel() == 0:
         body = "[]"
     elif summarise and math.prod(min(size, 2 * _Options.edgeitems) for size in shape) > max(
         _MOST_SUMMARY_ITEMS, _Options.threshold
@@ -151,14 +154,14 @@ def as_text(tensor: Tensor) -> str:
         body = "[...]"
     else:
         nested = _edges(tensor) if summarise else tensor.tolist()
-        body = _lay_out(nested, tensor.ndim, len(_PREFIX), *style_of(list(_leaves(nested))))
+        body = _lay_out(nested, tensor.ndim, len(prefix), *style_of(list(_leaves(nested))))
     if body == "..." or (tensor.ndim != 1 if body == "[]" else _Options.edgeitems == 0):
         notes.append(f"size={shape}")
     if not _implies_its_dtype(tensor):
         notes.append(f"dtype={tensor.dtype}")
 
-    text = _PREFIX + body
+    text = prefix + body
     for note in notes:
         fits = len(text.rpartition("\n")[2]) + len(note) + 4 <= _Options.linewidth
-        text += (", " if fits else ",\n" + " " * len(_PREFIX)) + note
+        text += (", " if fits else ",\n" + " " * len(prefix)) + note
     return text + ")"

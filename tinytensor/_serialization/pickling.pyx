@@ -1,7 +1,8 @@
 """Pickling, copying and `sys.getsizeof`.
 
 A pickle calls `tinytensor._rebuild_tensor(data, dtype_name, sizes, strides)`, where `data` is the
-little-endian elements without gaps. Stored pickles depend on that name and those arguments for good.
+little-endian elements without gaps. That of a meta tensor calls `_rebuild_meta_tensor`. Stored pickles depend on
+those names and arguments for good.
 """
 
 from tinytensor._core.annotations cimport Any, Int
@@ -18,9 +19,11 @@ from tinytensor._kernels.memoryviews cimport dims_at, start_of
 
 from tinytensor._core.dtype import BY_NAME
 from tinytensor._core.forks import fork_guard
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.blanks import blank
+from tinytensor._dispatch.declaring import decorators
 
-_, method, _ = decorators(any_dtype=True)
+_, method, _ = decorators(shape=shapes.as_written, seen_by="none", any_dtype=True)
 
 
 def _rebuild_tensor(data, dtype_name, sizes, strides, /):
@@ -54,7 +57,16 @@ cdef Tensor rebuilt(object data, object dtype_name, object sizes, object strides
     return tensor
 
 
-_rebuild_tensor.__module__ = "tinytensor"
+def _rebuild_meta_tensor(dtype_name, sizes, strides, offset, nbytes, /):
+    """A meta tensor from its pickled parts."""
+    try:
+        storage = UntypedStorage(nbytes, device="meta")
+        return blank((0,), (1,), BY_NAME[dtype_name], True).set_(storage, offset, sizes, strides)
+    except Exception as error:
+        raise named(error, "unpickling")
+
+
+_rebuild_tensor.__module__ = _rebuild_meta_tensor.__module__ = "tinytensor"
 
 
 @method(name="__reduce_ex__", borrows=True)
@@ -63,6 +75,9 @@ def reduce_ex(self: Tensor, protocol: Int, /) -> tuple[Any, ...]:
     if type(self) is not <object>public_type:
         return (<object>public_type).as_subclass, (shallow_copy(self), type(self)), self.__getstate__()
     state = self.__getstate__()
+    if self.storage.is_meta:
+        header = type_name(self.typenum), as_tuple(self.sizes), as_tuple(self.strides), self.offset
+        return _rebuild_meta_tensor, (*header, len(self.storage.bytes)), state
     cdef Tensor dense = shallow_copy(self) if is_gapless(self) else copy_tensor(self, self.typenum, False)
     cdef Py_ssize_t unit = 1, nbytes = dense.count * item_size(dense.typenum)
     raw = new_view(dense.storage, UINT8, dims_at(&nbytes, 1), dims_at(&unit, 1), dense.offset * item_size(dense.typenum)
@@ -129,6 +144,6 @@ cdef Tensor with_state_of(Tensor original, Tensor plain, object memo):
 def size_in_memory(self: Tensor) -> int:
     """The bytes of the header and of the elements. As in NumPy, memory that is only borrowed does not count."""
     cdef Py_ssize_t header = object.__sizeof__(self)
-    if self.storage.owner is not None and not self.storage.can_grow:
+    if self.storage.is_meta or (self.storage.owner is not None and not self.storage.can_grow):
         return header
     return header + min(self.count * item_size(self.typenum), len(self.storage.bytes))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from importlib import import_module
-from inspect import isroutine
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -121,22 +120,6 @@ class UnpackedDualTensor(NamedTuple):
 
 def unpack_dual(tensor: tt.Tensor, *, level: int | None = None) -> UnpackedDualTensor:
     return UnpackedDualTensor(tensor, None)
-
-
-def has_torch_function_unary(value: object, /) -> bool:
-    return isroutine(getattr(type(value), "__torch_function__", None))
-
-
-def has_torch_function(values: Any, /) -> bool:
-    return any(map(has_torch_function_unary, values))
-
-
-def has_torch_function_variadic(*values: object) -> bool:
-    return has_torch_function(values)
-
-
-def is_tensor_like(inp: object) -> bool:
-    return isinstance(inp, tt.Tensor) or hasattr(inp, "__torch_function__")
 
 
 # Conditions on sizes, which are never symbolic

@@ -254,14 +254,10 @@ NAMES: dict[str, typing.Any] = {
     "torch.library.register_fake": library.register_fake,
     "torch.library.register_kernel": library.register_kernel,
     "torch.library.register_vmap": library.register_vmap,
-    "torch.nn.functional.has_torch_function": answers.has_torch_function,
-    "torch.nn.functional.has_torch_function_unary": answers.has_torch_function_unary,
-    "torch.nn.functional.has_torch_function_variadic": answers.has_torch_function_variadic,
+    "torch.nn.functional.has_torch_function": tt.overrides.has_torch_function,
+    "torch.nn.functional.has_torch_function_unary": tt.overrides.has_torch_function_unary,
+    "torch.nn.functional.has_torch_function_variadic": tt.overrides.has_torch_function_variadic,
     "torch.ops.load_library": library.load_library,
-    "torch.overrides.has_torch_function": answers.has_torch_function,
-    "torch.overrides.has_torch_function_unary": answers.has_torch_function_unary,
-    "torch.overrides.has_torch_function_variadic": answers.has_torch_function_variadic,
-    "torch.overrides.is_tensor_like": answers.is_tensor_like,
     "torch.utils._python_dispatch.is_traceable_wrapper_subclass": answers.is_traceable_wrapper_subclass,
 
     # Downloads

@@ -14,6 +14,7 @@ _DISTRIBUTIONS = ["tinytensor.distributions", "tinytensor.distributions._base"]
 # For each module, those whose names it has
 SOURCES = {
     "torch": _MAIN,
+    "torch._C": ["tinytensor._C"],
     "torch._tensor": _MAIN,
     "torch._VF": _MAIN,
     "torch.distributions": _DISTRIBUTIONS,
@@ -33,6 +34,7 @@ SOURCES = {
     "torch.nn.utils.rnn": ["tinytensor.nn.utils.rnn"],
     "torch.nn.utils.spectral_norm": _NN_UTILS,
     "torch.nn.utils.weight_norm": _NN_UTILS,
+    "torch.overrides": ["tinytensor.overrides"],
     "torch.random": _MAIN,
     "torch.return_types": ["tinytensor.return_types"],
     "torch.serialization": ["tinytensor.serialization", "tinytensor"],

@@ -2,7 +2,7 @@
 
 import sys as _sys
 
-from tinytensor._engine.exports import export_lazily as _export_lazily
+from tinytensor._ops.exports import export_lazily as _export_lazily
 
 _export_lazily(globals(), "tinytensor.distributions._exports")
 

@@ -1,6 +1,6 @@
 """Fill new weights in place. Without a `generator`, they draw from a fast stream that `manual_seed` also sets."""
 
-from tinytensor._engine.exports import claim as _claim
+from tinytensor._ops.exports import claim as _claim
 from tinytensor.nn._init import _calculate_correct_fan as _calculate_correct_fan
 from tinytensor.nn._init import _calculate_fan_in_and_fan_out as _calculate_fan_in_and_fan_out
 from tinytensor.nn._init import _no_grad_fill_ as _no_grad_fill_

@@ -1,5 +1,5 @@
 """Windows for signals. Each is symmetric unless `sym` is false."""
 
-from tinytensor._engine.exports import export as _export
+from tinytensor._ops.exports import export as _export
 
 _export(globals())

@@ -2,29 +2,38 @@
 
 from tinytensor._core.annotations cimport Device, DType, MemoryFormat, Operand, Value
 from tinytensor._core.dtype cimport dtype_of, is_dtype, read_dtype
-from tinytensor._core.shape cimport as_tuple
-from tinytensor._core.tensor cimport Tensor, check_writable, data_of, describe_tensor, is_tensor, shallow_copy
-from tinytensor._engine.arguments cimport channels_last_rank, check_placement, wants_row_major
+from tinytensor._core.shape cimport Layout, as_tuple
+from tinytensor._core.storage cimport refuse_meta
+from tinytensor._core.tensor cimport (
+    Tensor, check_writable, data_of, describe_tensor, is_tensor, meta_like, shallow_copy,
+)
+from tinytensor._engine.arguments cimport channels_last_rank, names_meta, wants_row_major
 from tinytensor._engine.checks cimport check_target
-from tinytensor._engine.copy cimport assign_tensor, copy_tensor, fill_tensor, row_major_as
-from tinytensor._engine.formats cimport is_channels_last, new_in_format
+from tinytensor._engine.copy cimport assign_tensor, copy_tensor, copy_to_meta, fill_tensor, row_major_as
+from tinytensor._engine.formats cimport is_channels_last, lay_channels_last, new_in_format
 from tinytensor._engine.scalars cimport Element, Scalar, read_number, read_scalar, store_scalar
 from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
     BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array, cdouble,
 )
+from tinytensor._kernels.memoryviews cimport pointer_to
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
-_, method, operation = decorators(any_dtype=True)
+_, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 cdef Tensor with_channels_last(Tensor tensor, int typenum, bint copy, object memory_format):
     cdef Array array
+    cdef Layout layout
     if typenum == tensor.typenum and not copy and is_channels_last(tensor, channels_last_rank(memory_format)):
         return tensor
     tensor = shallow_copy(tensor)
+    if tensor.storage.is_meta:
+        lay_channels_last(&layout, pointer_to(tensor.sizes), tensor.rank, channels_last_rank(memory_format))
+        return meta_like(tensor, typenum, layout.strides)
     describe_tensor(tensor, &array)
     cdef Tensor result = new_in_format(&array, typenum, memory_format)
     assign_tensor(result, tensor)
@@ -38,6 +47,14 @@ cdef inline Tensor converted(Tensor tensor, int typenum, bint copy, object memor
     if typenum == tensor.typenum and not copy and (tensor.row_major or not row_major):
         return tensor
     return copy_tensor(tensor, typenum, row_major)
+
+
+cdef inline Tensor on_device(Tensor tensor, bint to_meta):
+    if tensor.storage.is_meta == to_meta:
+        return tensor
+    if not to_meta:
+        refuse_meta()
+    return copy_to_meta(tensor, tensor.typenum, False)
 
 
 @operation(borrows=True)
@@ -102,9 +119,10 @@ def to(self: Tensor, args: tuple, *, device: Device | None = None, dtype: DType 
         copy = args[used + 1]
     if tensor is not None and dtype is not None:
         raise TypeError("expected either a dtype or a tensor whose dtype to take")
-    check_placement("device", device)
-    return converted(self, read_dtype(dtype, self.typenum if tensor is None else (<Tensor>tensor).typenum), copy,
-                     memory_format)
+    cdef Tensor model = self if tensor is None else tensor
+    cdef bint to_meta = model.storage.is_meta if device is None else names_meta(device)
+    cdef int typenum = read_dtype(dtype, model.typenum)
+    return converted(on_device(self, to_meta), typenum, copy, memory_format)
 
 
 @method(borrows=True)
@@ -114,7 +132,7 @@ def type_as(self: Tensor, other: Tensor) -> Tensor:
     >>> tt.tensor([1, 2]).type_as(tt.zeros(1))
     tensor([1., 2.])
     """
-    return converted(self, other.typenum, False, None)
+    return converted(on_device(self, other.storage.is_meta), other.typenum, False, None)
 
 
 cdef void declare_cast(str name, int typenum):
@@ -142,7 +160,7 @@ def cpu(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     >>> x.cpu() is x
     True
     """
-    return converted(self, self.typenum, False, memory_format)
+    return converted(on_device(self, False), self.typenum, False, memory_format)
 
 
 @method(borrows=True)
@@ -156,7 +174,7 @@ def pin_memory(self: Tensor) -> Tensor:
     return converted(self, self.typenum, True, None)
 
 
-@method(synonyms={"src": "other"}, borrows=True)
+@method(synonyms={"src": "other"}, borrows=True, shape=shapes.same_sizes())
 def copy_(self: Tensor, other: Operand, non_blocking: bool = False) -> Tensor:
     """Overwrite this tensor with `other`, which is broadcast and cast, and read first if the two overlap.
 
@@ -175,7 +193,7 @@ def copy_(self: Tensor, other: Operand, non_blocking: bool = False) -> Tensor:
     return self
 
 
-@operation(borrows=True)
+@operation(borrows=True, shape=shapes.same_sizes())
 def fill_(self: Tensor, value: Value) -> Tensor:
     """Set every element to `value`, a number or a 0-d tensor.
 
@@ -201,7 +219,7 @@ def fill_(self: Tensor, value: Value) -> Tensor:
     return self
 
 
-@operation(borrows=True)
+@operation(borrows=True, shape=shapes.same_sizes())
 def zero_(self: Tensor) -> Tensor:
     """Set every element to zero.
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
     from tinytensor._types import DType, Ints, Tensor, Value
 
-function, method, _ = decorators(any_dtype=True)
+function, method, _ = decorators(shape=shapes.same_sizes(), any_dtype=True)
 
 
 @function(factory=True)
@@ -35,7 +36,7 @@ def fill(input: Tensor, value: Value) -> Tensor:
     return tt.empty_like(input).fill_(value)
 
 
-@method(factory=True)
+@method(factory=True, shape=shapes.strided)
 def new_empty_strided(self: Tensor, size: Ints, stride: Ints, *, dtype: DType | None = None) -> Tensor:
     """`empty_strided`, by default of this tensor's dtype.
 
@@ -45,7 +46,7 @@ def new_empty_strided(self: Tensor, size: Ints, stride: Ints, *, dtype: DType | 
     return tt.empty_strided(size, stride, dtype=dtype or self.dtype)
 
 
-@method()
+@method(shape=shapes.as_written)
 def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     """Replace each element with what a Python function makes of it.
 
@@ -55,7 +56,7 @@ def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     return self.copy_(self.new_tensor([*map(callable, self.flatten().tolist())]).view(self.shape))
 
 
-@method()
+@method(shape=shapes.as_written)
 def map_(self: Tensor, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> Tensor:
     """`apply_`, with the matching element of another tensor as a second argument.
 

@@ -23,9 +23,10 @@ from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, Array, cdouble
 from tinytensor._kernels.memoryviews cimport dims_at, start_of
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
-function, method, _ = decorators(any_dtype=True)
+function, method, _ = decorators(shape=shapes.same_sizes("size", "n", "m"), any_dtype=True)
 
 cdef object NOTHING = object()  # the value of a tensor that is left uninitialised
 cdef object ZERO = 0
@@ -217,7 +218,7 @@ def full_like(input: Tensor, fill_value: Value, *, dtype: DType | None = None,
     return filled_like(input, fill_value, dtype, memory_format)
 
 
-@function(factory=True, borrows=True)
+@function(factory=True, borrows=True, shape=shapes.strided)
 def empty_strided(size: Ints, stride: Ints, *, dtype: DType | None = None) -> Tensor:
     """An uninitialised tensor with exactly these sizes and strides.
 

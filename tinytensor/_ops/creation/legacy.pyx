@@ -15,7 +15,8 @@ from tinytensor._kernels.elements cimport DTYPES, MAX_DIMS, TYPE_COUNT
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._ops.creation.feed cimport shared_or_fed
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
 _, method, _ = decorators(any_dtype=True)
 
@@ -90,7 +91,7 @@ cdef object typed_tensor(str kind):
 @method(name="type", borrows=True, overloads=[
     "(self: Tensor, dtype: None = None, non_blocking: bool = False) -> str",
     "(self: Tensor, dtype: DType | type | str, non_blocking: bool = False, *, memory_format: Any = None) -> Tensor",
-])
+], shape=shapes.as_written)
 def type_method(self: Tensor, dtype: Any = None, non_blocking: bool = False, *,
                 memory_format: MemoryFormat | None = None) -> Any:
     """This tensor in a dtype, which may be given as `FloatTensor` or "torch.FloatTensor". Without one, that name.

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import function
 from tinytensor._engine.outputs import delivered_range
 from tinytensor._interop.numpy_functions import in_numpy
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from tinytensor._types import DType, Int, Out, Tensor, Value
 
 
-@function(factory=True)
+@function(factory=True, shape=shapes.same_sizes("steps"))
 def logspace(
     start: Value, end: Value, steps: Int, base: float = 10.0, *, out: Out = None, dtype: DType | None = None
 ) -> Tensor:

@@ -6,8 +6,9 @@ from libc.stdint cimport int64_t, uint64_t
 
 from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.annotations cimport DType, Int, Out, Value
-from tinytensor._core.dtype cimport default_complex, read_dtype, type_name
+from tinytensor._core.dtype cimport default_complex, dtype_of, read_dtype, type_name
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
+from tinytensor._core.storage cimport refuse_meta
 from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_vector, new_view
 from tinytensor._engine.copy cimport assign_tensor
 from tinytensor._engine.outputs cimport read_out_type
@@ -19,7 +20,9 @@ from tinytensor._kernels.elements cimport (
 )
 from tinytensor._kernels.memoryviews cimport dims_at
 
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.blanks import blank
+from tinytensor._dispatch.declaring import function
 from tinytensor._engine.outputs import delivered_range
 
 
@@ -64,18 +67,11 @@ cdef int check_direction(bint rises, bint falls, double step) except -1:
     return 0
 
 
-@function(factory=True)
-def arange(start: Value | None = None, end: Value | None = None, step: Value = 1, *, out: Out = None,
-           dtype: DType | None = None) -> Tensor:
-    """The values from `start` up to, but without, `end`, `step` apart. `arange(n)` starts at 0.
-
-    >>> tt.arange(1, 10, 3)
-    tensor([1, 4, 7])
-    """
+cdef inline int plan_range(Range* job, object start, object end, object step, object out, object dtype) except -1:
+    """Returns the dtype."""
     cdef Scalar[3] given
     cdef int64_t[3] integers
     cdef double[3] reals
-    cdef Range job
     cdef bint all_integers = True
     cdef int i
     if end is None:
@@ -104,7 +100,30 @@ def arange(start: Value | None = None, end: Value | None = None, step: Value = 1
             job.count = count_integers(integers[0], integers[1], integers[2])
         job.first_integer, job.step_integer = integers[0], integers[2]
     job.first, job.step, job.turn = reals[0], reals[2], job.count
-    result = new_range(&job, typenum)
+    return typenum
+
+
+def range_on_meta(function, args, keywords):
+    cdef Range job
+    call = shapes.call_of(function, args, keywords)
+    given = call.arguments()
+    if call.wants_values or given.get("out") is not None:
+        refuse_meta()
+    cdef int typenum = plan_range(&job, given.get("start"), given.get("end"), given.get("step", 1), None,
+                                  given.get("dtype"))
+    return blank((job.count,), (1,), dtype_of(typenum), True)
+
+
+@function(factory=True, shape=range_on_meta)
+def arange(start: Value | None = None, end: Value | None = None, step: Value = 1, *, out: Out = None,
+           dtype: DType | None = None) -> Tensor:
+    """The values from `start` up to, but without, `end`, `step` apart. `arange(n)` starts at 0.
+
+    >>> tt.arange(1, 10, 3)
+    tensor([1, 4, 7])
+    """
+    cdef Range job
+    result = new_range(&job, plan_range(&job, start, end, step, out, dtype))
     return result if out is None else delivered_range(result, out)  # the usual call stays in C
 
 
@@ -135,7 +154,7 @@ cdef inline int128 whole_part(const Scalar* number) noexcept:
     return <int128><uint64_t>number.value.integer if number.typenum == UINT64 else <int128>number.value.integer
 
 
-@function(factory=True)
+@function(factory=True, shape=shapes.same_sizes("steps"))
 def linspace(start: Value, end: Value, steps: Int, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     """`steps` evenly spaced values from `start` to `end`, both included.
 

@@ -18,12 +18,17 @@ from tinytensor._kernels.memoryviews cimport start_of
 
 from tinytensor._core.forks import fork_guard
 from tinytensor._core.openblas import load_numpy
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+from tinytensor._interop.dlpack import dlpack_device, export_dlpack
 
-function, method, _ = decorators(any_dtype=True)
+function, method, _ = decorators(shape=shapes.as_written, any_dtype=True)
+
+method(name="__dlpack__", borrows=True)(export_dlpack)
+method(name="__dlpack_device__", borrows=True)(dlpack_device)
 
 
-@function(borrows=True)
+@function(borrows=True, seen_by="none")
 def from_numpy(ndarray: NDArray, /) -> Tensor:
     """A tensor on the memory of an ndarray. It is read-only if the array is.
 
@@ -86,7 +91,7 @@ def to_numpy(self: Tensor, dtype: DTypeLike | None = None, copy: bool = False) -
     return as_ndarray(self, dtype, copy or None)
 
 
-@function(borrows=True)
+@function(borrows=True, seen_by="none")
 def from_dlpack(ext_tensor: SupportsDLPack | CapsuleType, *, device: Device | None = None,
                 copy: Truth | None = None) -> Tensor:
     """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.
@@ -132,7 +137,7 @@ cdef Tensor tensor_on_bytes(object buffer, int typenum, Py_ssize_t count, Py_ssi
     return share(&array, whole.owner)
 
 
-@function(borrows=True)
+@function(borrows=True, seen_by="none")
 def frombuffer(buffer: Buffer, *, dtype: DType, count: Int = -1, offset: Int = 0,
                requires_grad: bool = False) -> Tensor:
     """A 1-D tensor on the bytes of a buffer: `count` elements, from byte `offset` on.

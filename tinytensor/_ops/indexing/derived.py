@@ -5,9 +5,10 @@ from __future__ import annotations
 from math import prod
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import function, method, operation
 from tinytensor._engine.arguments import checked_dim, checked_int
 from tinytensor._engine.checks import require_same_dtype
-from tinytensor._engine.declaring import function, method, operation
 from tinytensor._engine.indexing import IndexRangeError
 
 TYPE_CHECKING = False
@@ -94,7 +95,7 @@ def _with_view_replaced(copy: Tensor, view_of: Callable[[Tensor], Tensor], src: 
     return copy
 
 
-@operation()
+@operation(shape=shapes.as_written)
 def select_scatter(input: Tensor, src: Tensor, dim: Int, index: Int) -> Tensor:
     """A copy with `src` in the place of `select(dim, index)`.
 
@@ -105,7 +106,7 @@ def select_scatter(input: Tensor, src: Tensor, dim: Int, index: Int) -> Tensor:
     return _with_view_replaced(input.clone(), lambda copy: copy.select(dim, index), src)
 
 
-@operation(out="same dtype")
+@operation(out="same dtype", shape=shapes.as_written)
 def slice_scatter(
     input: Tensor, src: Tensor, dim: Int = 0, start: int | None = None, end: int | None = None, step: Int = 1
 ) -> Tensor:
@@ -118,7 +119,7 @@ def slice_scatter(
     return _with_view_replaced(input.clone(), lambda copy: copy[key], src)
 
 
-@operation()
+@operation(shape=shapes.as_written)
 def diagonal_scatter(input: Tensor, src: Tensor, offset: Int = 0, dim1: Int = 0, dim2: Int = 1) -> Tensor:
     """A copy with `src` in the place of a `diagonal`.
 
@@ -144,7 +145,7 @@ def as_strided_scatter(
                                lambda copy: copy.as_strided(size, stride, storage_offset), src)
 
 
-@method()
+@method(shape=shapes.as_written)
 def fill_diagonal_(self: Tensor, fill_value: Value, wrap: Flag = False) -> Tensor:
     """Set each element whose indices are all equal. With `wrap`, a tall matrix's diagonal starts again, a row on.
 

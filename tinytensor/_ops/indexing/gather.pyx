@@ -23,9 +23,10 @@ from tinytensor._ops.views.dims cimport expanded, transposed, unsqueezed
 from tinytensor._ops.views.reshape cimport flattened
 from tinytensor._ops.views.slices cimport selected
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
-_, _, operation = decorators(any_dtype=True)
+_, _, operation = decorators(shape=shapes.same_sizes(), any_dtype=True)
 
 
 cdef Tensor select_slices(Tensor tensor, int dim, Tensor index, Selection* selection, bint wraps):
@@ -166,7 +167,7 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None, *, ou
     return read_selection(tensor, &selection, offsets, True, out)
 
 
-@operation()
+@operation(shape=shapes.as_written)
 def masked_select(input: Tensor, mask: Tensor, *, out: Out = None) -> Tensor:
     """The elements under a mask, in one dim. The two broadcast.
 
@@ -213,7 +214,8 @@ cdef Tensor coordinates(Tensor tensor):
 
 
 @operation(overloads=["(input: Tensor, *, out: Tensor | None=None, as_tuple: Literal[False]=False) -> Tensor",
-                      "(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]"], any_dtype=False)
+                      "(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]"], any_dtype=False,
+           shape=shapes.as_written)
 def nonzero(input: Tensor, *, out: Out = None, as_tuple: bool = False) -> Any:
     """The coordinates of the non-zero elements: a row for each, or with `as_tuple` a tensor for each dim.
 
@@ -235,7 +237,7 @@ def nonzero(input: Tensor, *, out: Out = None, as_tuple: bool = False) -> Any:
     return deliver(result, out)
 
 
-@operation(any_dtype=False)
+@operation(any_dtype=False, shape=shapes.as_written)
 def argwhere(input: Tensor) -> Tensor:
     """The coordinates of the non-zero elements, a row for each.
 

@@ -25,7 +25,10 @@ from tinytensor._ops.views.dims cimport expanded
 from tinytensor._ops.views.reshape cimport flattened
 from tinytensor._ops.views.slices cimport narrowed, selected
 
-from tinytensor._engine.declaring import method, operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+
+_, method, operation = decorators(shape=shapes.same_sizes())
 
 cdef dict REDUCTIONS = {
     "sum": ADD, "add": ADD, "mean": ADD, "prod": MULTIPLY, "multiply": MULTIPLY, "amax": MAXIMISE, "max": MAXIMISE,

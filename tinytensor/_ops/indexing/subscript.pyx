@@ -17,6 +17,7 @@ from tinytensor._core.shape cimport (
     Layout, append_dim, as_tuple, broadcast_into, broadcasts_to, count_elements, insert_dim, refuse_rank, same_sizes,
     sizes_of,
 )
+from tinytensor._core.storage cimport first_byte
 from tinytensor._core.tensor cimport (
     check_writable, data_of, describe_tensor, is_tensor, new_empty, new_view, shallow_copy, view_with,
 )
@@ -36,7 +37,7 @@ from tinytensor._kernels.copy.rows cimport copy_bytes
 from tinytensor._kernels.elements cimport (
     BOOL, FLOAT64, INT32, INT64, MAX_DIMS, NO_TYPE, UINT8, Array, is_float_type, is_integer_type, item_size,
 )
-from tinytensor._kernels.memoryviews cimport array_sizes, dims_at, pointer_to, start_of
+from tinytensor._kernels.memoryviews cimport array_sizes, dims_at, pointer_to
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
 from tinytensor._ops.creation.sequences cimport LIKE_PYTORCH, from_sequence
 
@@ -451,10 +452,10 @@ cdef inline int write_view(Tensor tensor, const Layout* view, Tensor source, con
     cdef int dim
     if source is None and view.rank == 0:
         width = min(width, <Py_ssize_t>sizeof(Element))  # as it is already, but the compiler cannot tell
-        copy_bytes(start_of(tensor.storage.bytes) + view.offset * width, <const char*>element, width)
+        copy_bytes(first_byte(tensor.storage) + view.offset * width, <const char*>element, width)
         return 0
     describe_tensor(tensor, &target)
-    target.data, target.rank = start_of(tensor.storage.bytes) + view.offset * width, view.rank
+    target.data, target.rank = first_byte(tensor.storage) + view.offset * width, view.rank
     target.sizes, target.strides = <const Py_ssize_t*>view.sizes, <const Py_ssize_t*>view.strides
     target.count, target.row_major = 1, True
     for dim in range(view.rank - 1, -1, -1):

@@ -14,10 +14,11 @@ from tinytensor._core.free_threading cimport FREE_THREADED, snapshot
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport as_tuple, count_elements, refuse_rank, same_sizes, wrap_dim
-from tinytensor._core.storage cimport UntypedStorage, pin, unpin
+from tinytensor._core.storage cimport UntypedStorage, pin, refuse_meta, unpin
 from tinytensor._core.tensor cimport describe_tensor, new_empty, public_type
 from tinytensor._engine.arguments cimport is_short_int, short_int
-from tinytensor._engine.call cimport add_short_cut
+from tinytensor._dispatch.call cimport add_short_cut
+from tinytensor._dispatch.seam cimport is_unusual
 from tinytensor._engine.outputs cimport check_out_cast, deliver, read_out_type, result_or_out
 from tinytensor._engine.overlap cimport overlaps
 from tinytensor._interop.arrays cimport as_array, describe, imported, may_be_masked, numpy_table
@@ -28,7 +29,9 @@ from tinytensor._kernels.memoryviews cimport dims_at, pointer_to, start_of
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
 from tinytensor._kernels.simd.intrinsics cimport prefetch
 
-from tinytensor._engine.declaring import OPERATIONS, decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import OPERATIONS, decorators
+from tinytensor._ops.joining.shapes import concatenated, stacked
 
 function, _, _ = decorators(any_dtype=True)
 
@@ -43,6 +46,7 @@ ctypedef struct Survey:
     PyObject** items
     Py_ssize_t dim  # as given
     bint stacks
+    bint only_plain
     Py_ssize_t total  # the length so far along the joined dim
     # The shape that each item must have, at every dim but `free_dim`, which is -1 when stacking.
     const Py_ssize_t* sizes
@@ -55,6 +59,8 @@ cdef Tensor join(object given, Py_ssize_t dim, int asked, object out, int mode):
     cdef Piece inline_pieces[INLINE_PIECES]
     cdef Survey survey
     if not isinstance(given, (list, tuple)):
+        if mode & ONLY_PLAIN:
+            return None
         raise TypeError(f"expected a list or tuple of tensors, not {type(given).__name__}")
     items = snapshot(given)
     cdef int typenum = read_out_type(out, asked) if out is not None else asked
@@ -62,7 +68,7 @@ cdef Tensor join(object given, Py_ssize_t dim, int asked, object out, int mode):
     if count == 0:
         raise (RuntimeError if mode & STACKS else ValueError)("expected at least one tensor, got none")
     survey.join.count, survey.items, survey.steps = count, PySequence_Fast_ITEMS(items), NULL
-    survey.dim, survey.stacks = dim, mode & STACKS
+    survey.dim, survey.stacks, survey.only_plain = dim, mode & STACKS, mode & ONLY_PLAIN
     survey.join.pieces = inline_pieces
     if count > INLINE_PIECES:
         survey.join.pieces = <Piece*>checked_malloc(count * sizeof(Piece))
@@ -78,7 +84,7 @@ cdef Tensor join(object given, Py_ssize_t dim, int asked, object out, int mode):
             PyMem_Free(survey.join.pieces)
         if survey.steps != NULL:
             PyMem_Free(survey.steps)
-    return join(as_arrays(items), dim, asked, out, mode)
+    return None if mode & ONLY_PLAIN else join(as_arrays(items), dim, asked, out, mode)
 
 
 cdef void* checked_malloc(size_t nbytes) except NULL:
@@ -99,13 +105,15 @@ cdef list as_arrays(object items):
 
 
 cdef inline bint take_survey(Survey* survey, int asked) except -1:
-    """Fill in the join, but for the output's strides. False if some item must be imported first."""
+    """Fill in the join, but for the output's strides. False if some item must be imported or diverted first."""
     cdef Join* join = &survey.join
     cdef PyObject* owner
     cdef Array array
     cdef Py_ssize_t length, i = 0, model = -1
     join.typenum, survey.total = asked, 0
     while i < join.count:
+        if survey.only_plain and is_unusual(<object>survey.items[i]):
+            return False
         owner = describe(<object>survey.items[i], &array)
         if owner == NULL or (FREE_THREADED and may_be_masked(<object>survey.items[i])):
             return False
@@ -158,7 +166,7 @@ cdef Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int typenum
         if item < last_to_fetch:
             fetch_ahead(item)
         tensor = <Tensor>item[0]
-        if tensor.typenum != typenum or tensor.rank != rank or not tensor.row_major:
+        if tensor.typenum != typenum or tensor.rank != rank or not tensor.row_major or tensor.storage.is_meta:
             break
         length = 1 if free_dim < 0 else tensor.sizes[free_dim]
         if not same_but_for(pointer_to(tensor.sizes), model, rank, free_dim) or length > PY_SSIZE_T_MAX - total:
@@ -293,6 +301,8 @@ cdef Tensor target_for(const Survey* survey, Tensor out, int mode):
 
 cdef inline Tensor run(Join* join, Tensor target):
     cdef int dim
+    if target.storage.is_meta:
+        refuse_meta()
     join.row_major = target.row_major
     for dim in range(join.rank):
         join.steps[dim] = target.strides[dim] * item_size(join.typenum)
@@ -318,7 +328,7 @@ cdef int run_without_gil(const Join* join, UntypedStorage storage) except -1:
             unpin(<PyObject*>join.pieces[i].owner)
 
 
-@function(aliases=["concat", "concatenate"], borrows=True)
+@function(aliases=["concat", "concatenate"], borrows=True, shape=shapes.joined(concatenated))
 def cat(tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     """Join tensors along an existing dim, into a new row-major tensor or into `out`.
 
@@ -331,16 +341,7 @@ def cat(tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: D
     return join(tensors, dim, read_dtype(dtype, NO_TYPE), out, 0)
 
 
-cdef object cat_by_position(PyObject** args, Py_ssize_t count):
-    if count == 1 or (count == 2 and is_short_int(<object>args[1])):
-        return join(<object>args[0], short_int(<object>args[1]) if count == 2 else 0, NO_TYPE, None, 0)
-    return None
-
-
-add_short_cut(OPERATIONS["tinytensor"]["cat"], cat_by_position)
-
-
-@function(borrows=True)
+@function(borrows=True, shape=shapes.joined(stacked))
 def stack(tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     """Join tensors of one shape along a new dim. Items, `out` and `dtype` are as for `cat`.
 
@@ -349,3 +350,21 @@ def stack(tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype:
             [2, 4]])
     """
     return join(tensors, dim, read_dtype(dtype, NO_TYPE), out, STACKS)
+
+
+cdef inline object join_by_position(PyObject** args, Py_ssize_t count, int mode):
+    if count == 1 or (count == 2 and is_short_int(<object>args[1])):
+        return join(<object>args[0], short_int(<object>args[1]) if count == 2 else 0, NO_TYPE, None, mode | ONLY_PLAIN)
+    return None
+
+
+cdef object cat_by_position(PyObject** args, Py_ssize_t count):
+    return join_by_position(args, count, 0)
+
+
+cdef object stack_by_position(PyObject** args, Py_ssize_t count):
+    return join_by_position(args, count, STACKS)
+
+
+add_short_cut(OPERATIONS["tinytensor"]["cat"], cat_by_position)
+add_short_cut(OPERATIONS["tinytensor"]["stack"], stack_by_position)

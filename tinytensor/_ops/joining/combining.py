@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function, operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Flag, Int, Tensor
+
+function, _, operation = decorators(shape=shapes.as_written)
 
 
 @function()

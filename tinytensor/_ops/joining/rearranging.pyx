@@ -30,9 +30,11 @@ from tinytensor._ops.views.dims cimport transposed
 from tinytensor._ops.views.reshape cimport flattened, reshaped
 from tinytensor._ops.views.slices cimport narrowed
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.joining import shapes as meta
 
-function, method, operation = decorators(any_dtype=True)
+function, method, operation = decorators(shape=shapes.same_sizes(), any_dtype=True)
 
 
 cdef enum:
@@ -68,7 +70,7 @@ cdef Tensor repeated(Tensor tensor, const Py_ssize_t* times, int rank, bint each
     return view_with(copy_tensor(view_with(tensor, &source), tensor.typenum, True), &shape)
 
 
-@method(spread="repeats")
+@method(spread="repeats", shape=shapes.same_sizes("repeats", shape_of=meta.repeated))
 def repeat(self: Tensor, repeats: Ints) -> Tensor:
     """Copies of this tensor side by side, so many along each dim. Extra counts add leading dims.
 
@@ -83,7 +85,7 @@ def repeat(self: Tensor, repeats: Ints) -> Tensor:
     return repeated(self, counts, rank, False)
 
 
-@operation(spread="dims")
+@operation(spread="dims", shape=shapes.same_sizes("dims", shape_of=meta.tiled))
 def tile(input: Tensor, dims: Ints) -> Tensor:
     """`repeat`, with the counts that are left out for leading dims taken as 1.
 
@@ -152,7 +154,7 @@ cdef Tensor repeated_slices(Tensor tensor, int dim, Tensor repeats):
     return result
 
 
-@operation()
+@operation(shape=meta.interleaved)
 def repeat_interleave(input: Tensor | None = None, repeats: Operand | None = None, dim: int | None = None, *,
                       output_size: int | None = None) -> Tensor:
     """Repeat each slice along `dim`, or each element: a number of times, or as often as a tensor says for each.
@@ -388,7 +390,7 @@ cdef Tensor triangle_indices(Py_ssize_t rows, Py_ssize_t columns, Py_ssize_t dia
     return row_major_as(result, typenum)
 
 
-@function(factory=True, any_dtype=False)
+@function(factory=True, any_dtype=False, shape=shapes.same_sizes("row", "col", shape_of=meta.lower_triangle))
 def tril_indices(row: Int, col: Int, offset: Int = 0, *, dtype: DType | None = None) -> Tensor:
     """The rows and the columns of the elements that `tril` keeps, as a tensor of two rows.
 
@@ -399,7 +401,7 @@ def tril_indices(row: Int, col: Int, offset: Int = 0, *, dtype: DType | None = N
     return triangle_indices(row, col, offset, dtype, True)
 
 
-@function(factory=True, any_dtype=False)
+@function(factory=True, any_dtype=False, shape=shapes.same_sizes("row", "col", shape_of=meta.upper_triangle))
 def triu_indices(row: Int, col: Int, offset: Int = 0, *, dtype: DType | None = None) -> Tensor:
     """The rows and the columns of the elements that `triu` keeps, as a tensor of two rows.
 
@@ -410,7 +412,7 @@ def triu_indices(row: Int, col: Int, offset: Int = 0, *, dtype: DType | None = N
     return triangle_indices(row, col, offset, dtype, False)
 
 
-@operation()
+@operation(shape=shapes.as_written)
 def diag_embed(input: Tensor, offset: Int = 0, dim1: Int = -2, dim2: Int = -1) -> Tensor:
     """Zeros with the last dim of `input` on a diagonal of two new dims.
 
@@ -434,7 +436,7 @@ def diag_embed(input: Tensor, offset: Int = 0, dim1: Int = -2, dim2: Int = -1) -
     return result
 
 
-@operation(out="same dtype")
+@operation(out="same dtype", shape=shapes.as_written)
 def diag(input: Tensor, diagonal: Int = 0) -> Tensor:
     """A matrix with a vector on a diagonal, or a copy of a matrix's diagonal.
 
@@ -458,7 +460,7 @@ cdef tuple split_evenly(Tensor tensor, int least_rank, int dim, object given):
     return pieces
 
 
-@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"))
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"), shape=shapes.as_written)
 def hsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
     """`tensor_split` along dim 1, or a vector's only dim. A number of sections must divide the size.
 
@@ -468,7 +470,7 @@ def hsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]
     return split_evenly(input, 1, input.rank > 1, indices_or_sections)
 
 
-@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"))
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"), shape=shapes.as_written)
 def vsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
     """`tensor_split` along dim 0 of a matrix or more. A number of sections must divide the size.
 
@@ -478,7 +480,7 @@ def vsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]
     return split_evenly(input, 2, 0, indices_or_sections)
 
 
-@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"))
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"), shape=shapes.as_written)
 def dsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
     """`tensor_split` along dim 2. A number of sections must divide the size.
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.arrays import operand
 
 TYPE_CHECKING = False
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
     from tinytensor._types import Out, Tensor
 
-function, _, _ = decorators(any_dtype=True)
+function, _, _ = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 def _as_1d(tensor: Tensor) -> Tensor:

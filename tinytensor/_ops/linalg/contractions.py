@@ -5,9 +5,10 @@ from __future__ import annotations
 from math import prod
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._engine.checks import require_same_dtype
-from tinytensor._engine.declaring import function
 from tinytensor._engine.outputs import delivered
 from tinytensor._interop.arrays import operand
 from tinytensor._ops.linalg.equations import cheapest_order, from_sublists, make_plan
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
     from tinytensor._ops.linalg.equations import Plan, Preparation
     from tinytensor._types import Out, Tensor
+
+function, _, _ = decorators(shape=shapes.same_sizes())
 
 _SHORT_DOT, _PIECE = 16, 1 << 16
 _LARGE_OPERAND = 1024  # with smaller ones the order of the products does not matter

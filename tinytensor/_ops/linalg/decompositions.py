@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import product
 
 import tinytensor as tt
+from tinytensor._dispatch.declaring import function, operation
 from tinytensor._engine.checks import require_same_dtype, widened
-from tinytensor._engine.declaring import function, operation
 from tinytensor._interop.numpy_functions import in_numpy, in_scipy
 from tinytensor._ops.linalg.matrices import read_matrices
 from tinytensor._ops.linalg.systems import solutions

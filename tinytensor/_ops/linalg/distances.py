@@ -5,12 +5,15 @@ from __future__ import annotations
 from math import prod
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_same_dtype
-from tinytensor._engine.declaring import function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Tensor
+
+function, _, _ = decorators(shape=shapes.same_sizes())
 
 _MOST_DIFFERENCES = 1 << 18  # that `cdist` holds at a time
 _MOST_PRODUCTS, _FEWEST_PRODUCT_ROWS = 1 << 20, 64  # likewise; with fewer rows a product is slow

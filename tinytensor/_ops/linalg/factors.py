@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 
 import tinytensor as tt
+from tinytensor._dispatch.declaring import function, operation
 from tinytensor._engine.checks import require_same_dtype
-from tinytensor._engine.declaring import function, operation
 from tinytensor._interop.numpy_functions import LinAlgError, in_scipy
 from tinytensor._ops.linalg.decompositions import cholesky, holds_vectors, read_sides
 from tinytensor._ops.linalg.matrices import read_matrices

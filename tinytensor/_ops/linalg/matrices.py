@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import operation
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._engine.checks import require_same_dtype
-from tinytensor._engine.declaring import operation
 from tinytensor._ops.linalg.systems import determinants, inverses
 
 TYPE_CHECKING = False
@@ -39,7 +40,7 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
     return tt.stack(parts, dim)
 
 
-@operation()
+@operation(shape=shapes.same_sizes())
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's diagonal.
 

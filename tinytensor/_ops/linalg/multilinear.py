@@ -5,8 +5,9 @@ from __future__ import annotations
 from math import prod
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_same_dtype, widened
-from tinytensor._engine.declaring import function, method, operation
 from tinytensor._interop.arrays import operand
 
 TYPE_CHECKING = False
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tinytensor._types import Flag, Int, Ints, Tensor, Value
+
+function, method, operation = decorators(shape=shapes.same_sizes())
 
 
 def _check_ranks(*given: tuple[Tensor, int]) -> None:
@@ -111,7 +114,7 @@ def vecdot(x: Tensor, y: Tensor, *, dim: Int = -1) -> Tensor:
     return (widened(x).conj() * y).sum(dim).to(x.dtype)
 
 
-@operation(out="cast")
+@operation(out="cast", shape=shapes.as_written)
 def kron(input: Tensor, other: Tensor) -> Tensor:
     """The Kronecker product: a copy of `other` for each element of `input`, and scaled by that.
 
@@ -125,7 +128,7 @@ def kron(input: Tensor, other: Tensor) -> Tensor:
     return (left * right).reshape([a * b for a, b in zip(outer, inner, strict=True)]).contiguous()
 
 
-@function(name="cross", out="same dtype", namespace="linalg")
+@function(name="cross", out="same dtype", namespace="linalg", shape=shapes.at_full_size)
 def linalg_cross(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
     """The cross product of the vectors along `dim`.
 
@@ -152,7 +155,7 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
     return chain[0]
 
 
-@function(out="same dtype", namespace="linalg")
+@function(out="same dtype", namespace="linalg", shape=shapes.at_full_size)
 def tensorinv(input: Tensor, ind: int = 2) -> Tensor:
     """The inverse for `tensordot` over `ind` dims.
 
@@ -165,7 +168,7 @@ def tensorinv(input: Tensor, ind: int = 2) -> Tensor:
     return input.reshape(prod(first), prod(last)).inverse().reshape(last + first)
 
 
-@function(out="same dtype", namespace="linalg")
+@function(out="same dtype", namespace="linalg", shape=shapes.at_full_size)
 def tensorsolve(input: Tensor, other: Tensor, dims: Ints | None = None) -> Tensor:
     """The X of `tensordot(input, X, X.ndim) == other`. Any `dims` of `input` are first moved to its end.
 
@@ -184,7 +187,7 @@ def _powers(x: Tensor, count: int) -> Tensor:
     return tt.cat([x.new_ones(*x.shape, min(count, 1)), factors], -1).cumprod(-1)
 
 
-@function(name="vander", namespace="linalg")
+@function(name="vander", namespace="linalg", shape=shapes.as_written)
 def linalg_vander(x: Tensor, *, N: int | None = None) -> Tensor:
     """The first `N` powers of each element, from the 0th, along a new last dim.
 
@@ -199,7 +202,7 @@ def linalg_vander(x: Tensor, *, N: int | None = None) -> Tensor:
     return _powers(x, count)
 
 
-@function()
+@function(shape=shapes.as_written)
 def vander(x: Tensor, N: int | None = None, increasing: Flag = False) -> Tensor:
     """`linalg.vander` of a vector, by default from the highest power down.
 

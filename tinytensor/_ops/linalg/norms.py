@@ -5,9 +5,10 @@ from __future__ import annotations
 from math import inf
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._engine.checks import widened
-from tinytensor._engine.declaring import function, operation
 from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor._ops.linalg.decompositions import finite
 from tinytensor._ops.linalg.matrices import read_matrices
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import Axes, DType, Flag, Int, Ints, Tensor
+
+function, _, operation = decorators(shape=shapes.same_sizes())
 
 
 def _read_normed(tensor: Tensor, dtype: DType | None) -> Tensor:

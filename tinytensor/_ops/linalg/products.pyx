@@ -23,8 +23,11 @@ from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._ops.creation.factories cimport new_zeroed
 from tinytensor._ops.views.dims cimport with_dims_reversed
 
-from tinytensor._engine.declaring import function, operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.numpy_functions import call_numpy
+
+function, _, operation = decorators(shape=shapes.same_sizes())
 
 
 cdef enum:
@@ -63,8 +66,8 @@ cdef inline int find_shape(Tensor left, Tensor right, Py_ssize_t* sizes) except 
     return rank
 
 
-cdef inline void describe_products(Products* products, Tensor target, Tensor left, Tensor right,
-                                   Tensor addend) noexcept:
+cdef inline int describe_products(Products* products, Tensor target, Tensor left, Tensor right,
+                                  Tensor addend) except -1:
     cdef Product* each = &products.each
     cdef int i, rank = max(left.rank, right.rank, 2) - 2, added = 0
     cdef int row_dim = rank if left.rank > 1 else -1, column_dim = target.rank - 1 if right.rank > 1 else -1
@@ -85,6 +88,7 @@ cdef inline void describe_products(Products* products, Tensor target, Tensor lef
             step_of(target, rank - 1 - i), step_of(left, left.rank - 3 - i), step_of(right, right.rank - 3 - i),
             0 if addend is None else step_of(addend, rank - 1 - i - added),
         ])
+    return 0
 
 
 cdef inline Tensor multiply_into(Tensor target, Tensor left, Tensor right, Tensor addend=None,
@@ -172,7 +176,7 @@ cdef Tensor multiply_in_numpy(Tensor target, Tensor left, Tensor right):
     return target
 
 
-cdef inline bint shares_memory(Tensor out, Tensor other, bint may_be_same) noexcept:
+cdef inline bint shares_memory(Tensor out, Tensor other, bint may_be_same) except -1:
     cdef Array a, b
     describe_tensor(out, &a)
     describe_tensor(other, &b)

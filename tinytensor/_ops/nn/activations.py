@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_floats, require_same_dtype, widened
-from tinytensor._engine.declaring import function, operation
 from tinytensor._ops.nn import unpatched
 from tinytensor._ops.pointwise.special import apply_special
 from tinytensor._ops.random.distributions import random_slopes
@@ -12,6 +13,8 @@ from tinytensor._ops.random.distributions import random_slopes
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import DType, Int, Out, Rng, Tensor
+
+function, _, operation = decorators(shape=shapes.elementwise)
 
 _SELU = 1.6732632423543772, 1.0507009873554805, 1  # the parameters of the `elu` kernel
 
@@ -58,7 +61,7 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
     return apply_special("leaky_relu", input, (negative_slope,), inplace=inplace)
 
 
-@operation(aliases=["nn.functional.prelu"])
+@operation(aliases=["nn.functional.prelu"], shape=shapes.same_sizes())
 def prelu(input: Tensor, weight: Tensor) -> Tensor:
     """`leaky_relu` with one slope, or with one for each channel along dim 1.
 
@@ -72,7 +75,7 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
     return apply_special("prelu", input, other=weight.view([-1, *[1] * (input.ndim - 2)] if input.ndim else []))
 
 
-@function(aliases=["nn.functional.rrelu"], inplace="flag")
+@function(aliases=["nn.functional.rrelu"], inplace="flag", shape=shapes.like_input)
 def rrelu(
     input: Tensor, lower: float = 1 / 8, upper: float = 1 / 3, training: bool = False, inplace: bool = False, *,
     generator: Rng | None = None,
@@ -203,7 +206,7 @@ def tanhshrink(input: Tensor) -> Tensor:
     return input - input.tanh()
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", shape=shapes.as_written)
 def glu(input: Tensor, dim: Int = -1) -> Tensor:
     """The first half along `dim`, times the sigmoid of the second.
 
@@ -216,7 +219,7 @@ def glu(input: Tensor, dim: Int = -1) -> Tensor:
     return apply_special("glu", values, other=gates)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", shape=shapes.same_sizes())
 def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
     """The `softmax` of the negated elements.
 
@@ -226,7 +229,7 @@ def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: 
     return unpatched.softmax(-input, dim, dtype=dtype)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", shape=shapes.like_input)
 def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1) -> Tensor:
     """The `softmax` of the logits plus Gumbel noise, at temperature `tau`. If `hard`, 1 at its peak and 0 elsewhere.
 

@@ -17,7 +17,7 @@ from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._ops.creation.factories cimport new_zeroed
 
 from tinytensor._engine.checks import widened
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch.declaring import function
 from tinytensor._ops.random.generator import mersenne_of
 
 

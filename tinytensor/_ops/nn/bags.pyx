@@ -13,7 +13,8 @@ from tinytensor._kernels.nn.bags cimport Bags, bag_tasks
 from tinytensor._kernels.parallel.pool cimport Tasks
 
 from tinytensor._engine.checks import require_floats, require_same_dtype
-from tinytensor._engine.declaring import function, operations_of
+from tinytensor._dispatch.declaring import function
+from tinytensor._ops.exports import operations_of
 from tinytensor._engine.indexing import IndexRangeError
 
 cdef dict FUNCTIONS = operations_of("tinytensor")

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._ops.random.generator import mersenne_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Tensor
+
+function, _, _ = decorators(shape=shapes.as_written)
 
 _SATURATION = -1.7580993408473766  # of selu
 _DOC = "{}\n\n>>> tt.nn.functional.{}(tt.ones({}), 1.0, True).sum()\ntensor(0.)\n"
@@ -17,6 +20,8 @@ _DOC = "{}\n\n>>> tt.nn.functional.{}(tt.ones({}), 1.0, True).sum()\ntensor(0.)\
 def _kept(input: Tensor, p: float, shared: int | None) -> Tensor:
     """Ones and zeros, in the input's dtype."""
     shape = input.shape if shared is None else (*input.shape[: input.ndim - shared], *[1] * shared)
+    if input.is_meta:
+        return input.new_empty(shape)
     if mersenne_of(None) is None:
         return (tt.rand(shape) >= p).to(input.dtype)
     room = tt.empty_like(input) if shared is None else input.new_empty(shape)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._core.naming import is_foreign
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_same_dtype, widened
-from tinytensor._engine.declaring import function
 from tinytensor._engine.outputs import delivered
 from tinytensor._ops.indexing.gather import embedding_rows
 from tinytensor._ops.nn import unpatched
@@ -15,10 +16,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Axes, DType, Ints, Out, Tensor, Value
 
+function, _, _ = decorators(shape=shapes.same_sizes())
+
 _MOST_HALFWAY = 1 << 20  # elements of the first products that `bilinear` holds at a time
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", shape=shapes.as_written)
 def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     """A new last dim that is 1 at each int64 class and 0 elsewhere. By default it ends at the largest class.
 
@@ -179,7 +182,7 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
     return result if bias is None else result + bias
 
 
-@function(any_dtype=True)
+@function(any_dtype=True, shape=shapes.as_written)
 def constant_pad_nd(input: Tensor, pad: Ints, value: Value = 0) -> Tensor:
     """`nn.functional.pad` with a constant.
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch.declaring import function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -17,7 +17,10 @@ from tinytensor._kernels.nn.norms cimport STANDARD, UNCHANGED, UNIT_MEAN_SQUARE,
 from tinytensor._kernels.parallel.pool cimport Tasks
 
 from tinytensor._core.shape import Size
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+
+function, _, _ = decorators(shape=shapes.same_sizes("normalized_shape"))
 
 
 cdef Tensor read_parameter(Tensor given, Tensor input, Dims sizes, str name):
@@ -101,7 +104,7 @@ def rms_norm(input: Tensor, normalized_shape: Ints, weight: Tensor | None = None
     return normalised(input, weight, None, input.sizes[first:], UNIT_MEAN_SQUARE, added, count_from(input, first), 1, 1)
 
 
-@function(aliases=["nn.functional.group_norm"])
+@function(aliases=["nn.functional.group_norm"], shape=shapes.at_full_size)
 def group_norm(input: Tensor, num_groups: Int, weight: Tensor | None = None, bias: Tensor | None = None,
                eps: Real = 1e-5, cudnn_enabled: bool = True) -> Tensor:
     """Bring each group of channels of each sample to mean 0 and variance 1, then scale and shift each channel.

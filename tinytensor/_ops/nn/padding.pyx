@@ -8,7 +8,7 @@ from tinytensor._engine.copy cimport copy_tensor, fill_tensor, row_major_as, tra
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
 from tinytensor._kernels.elements cimport MAX_DIMS, Array, add_overflows
 
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch.declaring import function
 
 
 cdef enum:

@@ -11,7 +11,8 @@ from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, multiply_overflows
 from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._kernels.reduce.distances cimport Pairs, pair_tasks
 
-from tinytensor._engine.declaring import function, operations_of
+from tinytensor._dispatch.declaring import function
+from tinytensor._ops.exports import operations_of
 
 
 @function(aliases=["nn.functional.pdist"])

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._ops.nn.norms import scale_channels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Tensor
+
+function, _, _ = decorators(shape=shapes.same_sizes())
 
 
 def _working_dtype(input: Tensor, *parameters: Tensor | None) -> tt.dtype:
@@ -118,7 +121,7 @@ def instance_norm_in_order(
     return instance_norm(input, running_mean, running_var, weight, bias, use_input_stats, momentum, eps)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", shape=shapes.at_full_size)
 def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> Tensor:
     """Divide by `(k + alpha * mean) ** beta`, with the mean square of the `size` channels around each element.
 

@@ -12,7 +12,10 @@ from tinytensor._kernels.nn.softmax cimport Softmax, plan_softmax
 from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._ops.views.dims cimport transposed
 
-from tinytensor._engine.declaring import operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+
+_, _, operation = decorators(shape=shapes.same_sizes())
 
 
 cdef enum:

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import tinytensor as tt
-from tinytensor._engine.declaring import operations_of
+from tinytensor._ops.exports import operations_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_same_dtype
-from tinytensor._engine.declaring import function, operation
 from tinytensor._engine.outputs import delivered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Out, Tensor
 
+function, _, operation = decorators(shape=shapes.elementwise)
 
-@function()
+
+@function(shape=shapes.as_written)
 def real(input: Tensor) -> Tensor:
     """A view of the real parts; a real tensor itself.
 
@@ -22,7 +25,7 @@ def real(input: Tensor) -> Tensor:
     return tt.view_as_real(input).select(-1, 0) if input.is_complex() else input
 
 
-@function()
+@function(shape=shapes.as_written)
 def imag(input: Tensor) -> Tensor:
     """A view of the imaginary parts.
 
@@ -79,7 +82,7 @@ def deg2rad(input: Tensor) -> Tensor:
     return input * (tt.pi / 180)
 
 
-@operation(aliases=["ger"])
+@operation(aliases=["ger"], shape=shapes.same_sizes())
 def outer(input: Tensor, vec2: Tensor, *, out: Out = None) -> Tensor:
     """The matrix of the products of each element of one vector with each of another.
 
@@ -92,7 +95,7 @@ def outer(input: Tensor, vec2: Tensor, *, out: Out = None) -> Tensor:
     return tt.mul(input.unsqueeze(1), vec2, out=out)
 
 
-@operation()
+@operation(shape=shapes.as_written)
 def diff(
     input: Tensor, n: int = 1, dim: int = -1, prepend: Tensor | None = None, append: Tensor | None = None, *,
     out: Out = None,

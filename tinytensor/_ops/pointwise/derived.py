@@ -5,8 +5,9 @@ from __future__ import annotations
 from math import inf, pi
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import floating, require_floats, widened
-from tinytensor._engine.declaring import function, method, operation
 from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor._ops.pointwise.functions import add_family, apply_ufunc
 from tinytensor._ops.results import Frexp
@@ -14,6 +15,8 @@ from tinytensor._ops.results import Frexp
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Operand, Out, Tensor, Value
+
+function, method, operation = decorators(shape=shapes.elementwise)
 
 add_family("choices", __name__)
 

@@ -7,8 +7,11 @@ from tinytensor._engine.outputs cimport IN_PLACE
 from tinytensor._engine.scalars cimport read_real
 from tinytensor._kernels.elements cimport is_complex_type
 
-from tinytensor._engine.declaring import operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._ops.pointwise.ufuncs import FAMILIES
+
+_, _, operation = decorators(shape=shapes.elementwise)
 
 UFUNCS = {}
 

@@ -18,7 +18,16 @@ from tinytensor._kernels.elements cimport (
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._ops.pointwise.functions cimport UFUNCS
 
-from tinytensor._engine.declaring import function, method, operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+
+function, method, operation = decorators(shape=shapes.elementwise)
+
+
+def choice_on_meta(function, args, keywords):
+    """With only a condition, `where` gives as many indices as there are true values."""
+    rule = shapes.as_written if len(args) + len(keywords) == 1 else shapes.elementwise
+    return rule(function, args, keywords)
 
 cdef Ufunc ADD = UFUNCS["add"], SUB = UFUNCS["sub"]
 cdef dict DIVISIONS = {None: UFUNCS["true_divide"], "floor": UFUNCS["floor_divide"], "trunc": UFUNCS["trunc_divide"]}
@@ -233,7 +242,7 @@ def isclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-
     return compute(UFUNCS["isclose"], input, other, None, None, parameters)
 
 
-@operation(borrows=True)
+@operation(borrows=True, shape=shapes.as_written)
 def allclose(input: Tensor, other: Tensor, rtol: Real = 1e-05, atol: Real = 1e-08, equal_nan: bool = False) -> bool:
     """Whether `isclose` holds everywhere.
 
@@ -247,7 +256,7 @@ def allclose(input: Tensor, other: Tensor, rtol: Real = 1e-05, atol: Real = 1e-0
           overloads=["(condition: Tensor, input: None=None, other: None=None) -> tuple[Tensor, ...]",
                      "(condition: Tensor, input: Operand, other: Operand, *, out: Tensor | None=None) -> Tensor",
                      "(condition: Tensor, *, self: Number | None, other: Operand, out: Tensor | None=None) -> Tensor"],
-          borrows=True)
+          borrows=True, shape=choice_on_meta)
 def where(condition: Tensor, input: Operand | None = None, other: Operand | None = None, *, out: Out = None) -> Any:
     """`input` where `condition` holds and `other` elsewhere. Given only a condition, `nonzero` as a tuple.
 

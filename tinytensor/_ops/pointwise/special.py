@@ -5,8 +5,9 @@ from __future__ import annotations
 from math import inf, log, pi, sqrt
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import floating, require_floats, widened
-from tinytensor._engine.declaring import function, method, operation
 from tinytensor._interop.numpy_functions import in_numpy, in_scipy
 from tinytensor._ops.pointwise.functions import add_family, apply_ufunc
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import Int, Operand, Out, Tensor
+
+function, method, operation = decorators(shape=shapes.elementwise)
 
 add_family("special", __name__)
 apply_special = apply_ufunc  # to import this is to load the family

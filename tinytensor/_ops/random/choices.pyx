@@ -17,7 +17,10 @@ from tinytensor._kernels.parallel.pool cimport interrupted
 from tinytensor._ops.random.generator cimport fill_floats, is_mersenne, stream_of
 from tinytensor._ops.random.targets cimport check_within, new_stand_in, new_target, refuse_kind, room_as, settle
 
-from tinytensor._engine.declaring import method, operation
+from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.random.shapes import drawn
+
+_, method, operation = decorators(shape=drawn)
 
 
 cdef enum:

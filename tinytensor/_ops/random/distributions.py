@@ -5,13 +5,17 @@ from __future__ import annotations
 from math import log1p, pi
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_floats
-from tinytensor._engine.declaring import function, method
 from tinytensor._ops.random.generator import default_generator, draw_in_numpy, mersenne_of
+from tinytensor._ops.random.shapes import drawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Rng, Tensor
+
+function, method, _ = decorators(shape=drawn)
 
 _LARGEST_RATE = 2.0**62
 
@@ -200,7 +204,7 @@ def get_rng_state() -> Tensor:
     return default_generator.get_state()
 
 
-@function()
+@function(shape=shapes.as_written, seen_by="none")
 def set_rng_state(new_state: Tensor) -> None:
     """Put the default generator back into a state that it had.
 

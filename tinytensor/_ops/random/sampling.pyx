@@ -26,7 +26,10 @@ from tinytensor._ops.random.targets cimport (
     check_within, fills_by_rows, flat_parts, new_stand_in, new_target, new_target_like, refuse_kind, room_as, settle,
 )
 
-from tinytensor._engine.declaring import function, method
+from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.random.shapes import drawn
+
+function, method, _ = decorators(shape=drawn)
 
 
 cdef extern from *:
@@ -192,7 +195,7 @@ def normal_(self: Tensor, mean: Value = 0, std: Value = 1, *, generator: Rng | N
     return self
 
 
-@function(factory=True)
+@function(factory=True, default_device=False)
 def normal(mean: Operand, std: Operand = 1, size: Ints | None = None, *, generator: Rng | None = None, out: Out = None,
            dtype: DType | None = None) -> Tensor:
     """Numbers from normal distributions.

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._dispatch.declaring import function
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._engine.checks import floating
-from tinytensor._engine.declaring import function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -16,7 +16,10 @@ from tinytensor._kernels.parallel.axis cimport SOURCE, AxisIter
 from tinytensor._kernels.reduce.scan cimport MAXIMUM, MINIMUM, PRODUCT, SCANNED_AT_ONCE, SUM, scan_slices, scan_type
 from tinytensor._ops.creation.factories cimport new_zeroed
 
-from tinytensor._engine.declaring import operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+
+_, _, operation = decorators(shape=shapes.same_sizes())
 
 
 cdef enum:
@@ -42,7 +45,7 @@ cdef int write_scan(Tensor values, Tensor indices, Tensor source, int dim, int s
     return run_along_axis(&slices, scan_slices, EFFORT * slices.length)
 
 
-cdef bint can_scan_into(Tensor out, Tensor source) noexcept:
+cdef bint can_scan_into(Tensor out, Tensor source) except -1:
     cdef Array written, read
     if out.typenum != source.typenum or not out.row_major or not same_sizes(out.sizes, source.sizes):
         return False

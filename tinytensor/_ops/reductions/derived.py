@@ -5,14 +5,17 @@ from __future__ import annotations
 from itertools import pairwise
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._engine.checks import floating, require_floats
-from tinytensor._engine.declaring import method, operation
 from tinytensor._interop.numpy_functions import in_numpy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Int, Ints, Tensor
+
+_, method, operation = decorators(shape=shapes.same_sizes())
 
 
 def _check_weights(weights: Tensor | None, name: str, count: int, floats: bool) -> None:
@@ -95,7 +98,7 @@ def logcumsumexp(input: Tensor, dim: Int) -> Tensor:
     return sums.to(input.dtype)
 
 
-@method(spread="size")
+@method(spread="size", shape=shapes.same_sizes("size"))
 def sum_to_size(self: Tensor, size: Ints) -> Tensor:
     """Sum over the dims along which a tensor of that size would be broadcast to this one.
 

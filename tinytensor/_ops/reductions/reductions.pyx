@@ -20,9 +20,12 @@ from tinytensor._kernels.reduce.loops cimport COUNT, FIND_FALSE, FIND_TRUE, HIGH
 from tinytensor._kernels.reduce.strided cimport AS_IS, DIVIDED, IS_NOT_ZERO, IS_ZERO
 from tinytensor._ops.pointwise.functions cimport UFUNCS
 
-from tinytensor._engine.declaring import operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.numpy_functions import call_numpy
 from tinytensor._ops.views.reshape import view_as_real
+
+_, _, operation = decorators(shape=shapes.same_sizes())
 
 cdef type Max = named_type("max", ("values", "indices"))
 cdef type Min = named_type("min", ("values", "indices"))

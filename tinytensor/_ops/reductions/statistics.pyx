@@ -22,9 +22,12 @@ from tinytensor._ops.pointwise.functions cimport UFUNCS
 from tinytensor._ops.reductions.reductions cimport check_extreme, totalled
 from tinytensor._ops.views.slices cimport selected
 
-from tinytensor._engine.declaring import function, operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor._ops.views.reshape import view_as_real
+
+function, _, operation = decorators(shape=shapes.same_sizes())
 
 
 cdef Tensor part_of(Tensor complex, int which):

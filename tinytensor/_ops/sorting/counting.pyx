@@ -19,8 +19,11 @@ from tinytensor._kernels.sort.sort cimport FIRST_K, ROWS
 from tinytensor._ops.creation.factories cimport new_zeroed
 from tinytensor._ops.sorting.sort cimport flat_as, write_order
 
-from tinytensor._engine.declaring import operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.numpy_functions import call_numpy
+
+_, _, operation = decorators(shape=shapes.as_written)
 
 
 cdef enum:
@@ -59,7 +62,7 @@ cdef Tensor slices_of(Tensor tensor, int dim):
     return row_major_as(with_dim_moved(tensor, dim, 0), plain_type(tensor.typenum))
 
 
-cdef inline Py_ssize_t* integers_of(Tensor tensor) noexcept:
+cdef inline Py_ssize_t* integers_of(Tensor tensor) except? NULL:
     return NULL if tensor is None else <Py_ssize_t*>data_of(tensor)
 
 
@@ -217,7 +220,7 @@ cdef inline double next_after(double value, double towards, int typenum) noexcep
     return neighbour if isfinite(neighbour) else value
 
 
-@operation(out="same dtype")
+@operation(out="same dtype", shape=shapes.at_full_size)
 def histc(input: Tensor, bins: Int = 100, min: Value = 0, max: Value = 0) -> Tensor:
     """Counts in `bins` equal bins from `min` to `max`, or over the range of the data if those are equal.
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from math import isfinite, prod
 
 import tinytensor as tt
+from tinytensor._dispatch.declaring import function, operation
 from tinytensor._engine.arguments import checked_int
 from tinytensor._engine.checks import require_floats, require_same_dtype
-from tinytensor._engine.declaring import function, operation
 from tinytensor._ops.results import Histogram, Histogramdd
 
 TYPE_CHECKING = False

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.arguments import checked_dim
-from tinytensor._engine.declaring import operation
 from tinytensor._ops.results import Mode, Nanmedian
 
 TYPE_CHECKING = False
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import Flag, Int, Tensor
+
+_, _, operation = decorators(shape=shapes.same_sizes())
 
 
 def _picked(ordered: tuple[Tensor, Tensor], ranks: Tensor, dim: int, keepdim: bool) -> list[Tensor]:

@@ -19,7 +19,10 @@ from tinytensor._kernels.sort.search cimport (
 from tinytensor._kernels.sort.sort cimport FIRST_K
 from tinytensor._ops.sorting.sort cimport check_ordered, flat_as, read_operand, write_order
 
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+
+function, _, _ = decorators(shape=shapes.same_sizes())
 
 # The effort for one value, as `run_along_axis` counts it.
 cdef enum:
@@ -49,7 +52,7 @@ cdef int comparison_type(Tensor a, int a_standing, Tensor b, int b_standing) exc
     return FLOAT64 if is_integer_type(typenum) and became_infinite(b, typenum) else typenum
 
 
-cdef bint became_infinite(Tensor number, int typenum) noexcept:
+cdef bint became_infinite(Tensor number, int typenum) except -1:
     """An int outside a dtype compares with all of its values as an infinity does, so turn it into one."""
     cdef Scalar given, held
     cdef Element element

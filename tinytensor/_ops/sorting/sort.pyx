@@ -29,7 +29,10 @@ from tinytensor._kernels.sort.sort cimport (
 from tinytensor._ops.creation.factories cimport new_zeroed
 from tinytensor._ops.creation.feed cimport shared_or_fed
 
-from tinytensor._engine.declaring import operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+
+_, _, operation = decorators(shape=shapes.same_sizes("k"))
 
 # The effort for one element, as `run_along_axis` counts it.
 cdef enum:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import function
 from tinytensor._engine.arguments import checked_dim, checked_int
-from tinytensor._engine.declaring import function
 from tinytensor._engine.outputs import delivered, delivered_range
 from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor._ops.nn import unpatched
@@ -158,7 +159,7 @@ def _frequencies(name: str, n: int, d: float, dtype: DType | None, out: Out) -> 
     return delivered_range(values.to(dtype), out)
 
 
-@function(namespace="fft", factory=True)
+@function(namespace="fft", factory=True, shape=shapes.same_sizes("n"))
 def fftfreq(n: int, d: float = 1.0, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     """The frequency of each result of `fft`, for `n` samples that are `d` apart.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import operation
+from tinytensor._dispatch.declaring import operation
 from tinytensor._ops.nn import unpatched
 
 TYPE_CHECKING = False

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.numpy_functions import in_numpy
 
 TYPE_CHECKING = False
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from tinytensor._types import DType, Flag, Int, Tensor
 
     Shape = Callable[[Any, Any, int], Any]  # of NumPy, the points' numbers, and the period
+
+function, _, _ = decorators(shape=shapes.same_sizes("window_length", "M"))
 
 _HANN, _BLACKMAN = (0.5, 0.5), (0.42, 0.5, 0.08)
 

@@ -10,7 +10,10 @@ from tinytensor._kernels.elements cimport is_complex_type
 from tinytensor._kernels.memoryviews cimport start_of
 from tinytensor._ops.pointwise.functions cimport UFUNCS
 
-from tinytensor._engine.declaring import operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
+
+_, _, operation = decorators(shape=shapes.as_written)
 
 
 cdef class Conjugated:
@@ -53,6 +56,8 @@ def conj(input: Tensor) -> Tensor:
     """
     if not is_complex_type(input.typenum):
         return input
+    if input.storage.is_meta:
+        return copy_tensor(input, input.typenum, False)
     cdef Tensor copy = compute(UFUNCS["conjugate"], input, None, None, None)
     if copy.count == 0:
         return copy

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Int, Tensor
 
-function, _, operation = decorators(any_dtype=True)
+function, _, operation = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 @operation()

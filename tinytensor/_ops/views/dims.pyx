@@ -13,9 +13,10 @@ from tinytensor._interop.arrays cimport as_operand
 from tinytensor._kernels.elements cimport MAX_DIMS
 from tinytensor._kernels.memoryviews cimport dims_at
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
-function, method, operation = decorators(any_dtype=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 cdef Tensor transposed(Tensor tensor, Py_ssize_t a, Py_ssize_t b):

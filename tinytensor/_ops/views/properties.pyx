@@ -14,9 +14,10 @@ from tinytensor._engine.elementwise cimport common_type
 from tinytensor._engine.formats cimport is_channels_last
 from tinytensor._kernels.elements cimport is_complex_type, is_float_type, item_size
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
-function, method, operation = decorators(any_dtype=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 @method(overloads=["(self: Tensor, dim: None=None, *, axis: None=None) -> Size", "(self: Tensor, dim: Int) -> int",
@@ -105,7 +106,7 @@ def data_ptr(self: Tensor) -> int:
     >>> x[1:].data_ptr() - x.data_ptr()
     4
     """
-    return <uintptr_t>data_of(self) if self.count else 0
+    return <uintptr_t>data_of(self) if self.count and not self.storage.is_meta else 0
 
 
 @method(borrows=True)
@@ -142,14 +143,14 @@ def is_complex(input: Tensor) -> bool:
     return is_complex_type(input.typenum)
 
 
-@function(borrows=True)
+@function(borrows=True, seen_by="none")
 def is_tensor(obj: object, /) -> TypeIs[Tensor]:
     """Whether `obj` is a tinytensor Tensor.
 
     >>> tt.is_tensor(tt.ones(2)), tt.is_tensor(np.ones(2))
     (True, False)
     """
-    return PyObject_IsInstance(obj, <object>base.public_type)  # a meta tensor passes too
+    return PyObject_IsInstance(obj, <object>base.public_type)
 
 
 @function(borrows=True)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Tensor
 
-function, method, operation = decorators(any_dtype=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 @operation()
@@ -65,7 +66,7 @@ def dim_order(self: Tensor) -> tuple[int, ...]:
     return tuple(order if self.is_contiguous() else sorted(order, key=lambda dim: (-strides[dim], -self.shape[dim])))
 
 
-@function()
+@function(seen_by="none")
 def is_storage(obj: object, /) -> bool:
     """Whether `obj` is a storage.
 

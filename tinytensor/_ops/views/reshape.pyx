@@ -10,7 +10,7 @@ from tinytensor._core.shape cimport (
 )
 from tinytensor._core.tensor cimport new_view, public_type, read_layout, shallow_copy, view_with
 from tinytensor._engine.arguments cimport is_short_int, read_ints, short_int
-from tinytensor._engine.call cimport add_short_cut
+from tinytensor._dispatch.call cimport add_short_cut
 from tinytensor._engine.copy cimport copy_tensor, row_major_as
 from tinytensor._kernels.elements cimport (
     COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, MAX_DIMS, NO_TYPE, alignment, is_complex_type, item_size,
@@ -18,9 +18,10 @@ from tinytensor._kernels.elements cimport (
 )
 from tinytensor._kernels.memoryviews cimport Dims, dims_at, start_of
 
-from tinytensor._engine.declaring import OPERATIONS, decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import OPERATIONS, decorators
 
-function, method, operation = decorators(any_dtype=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 cdef enum:

@@ -6,14 +6,16 @@ from tinytensor._core.shape cimport Layout, row_major_strides, same_sizes, sizes
 from tinytensor._core.storage cimport UntypedStorage, grow_storage
 from tinytensor._core.tensor cimport Tensor, bytes_needed, is_tensor, new_vector, new_view, set_header
 from tinytensor._engine.arguments cimport channels_last_rank, read_ints, read_strided_layout, wants_row_major
+from tinytensor._engine.copy cimport copy_to_meta
 from tinytensor._engine.formats cimport lay_channels_last
 from tinytensor._engine.outputs cimport lay_out, resize
 from tinytensor._kernels.elements cimport MAX_DIMS, add_overflows, alignment, item_size
 from tinytensor._kernels.memoryviews cimport Dims, dims_at, pointer_to, start_of
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
-_, method, operation = decorators(any_dtype=True)
+_, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 cdef Tensor resized(Tensor tensor, Dims sizes, object memory_format):
@@ -53,7 +55,7 @@ def resize_as_(self: Tensor, the_template: Tensor, *, memory_format: MemoryForma
     return resized(self, the_template.sizes, memory_format)
 
 
-@method(borrows=True)
+@method(borrows=True, seen_by="none")
 def set_(self: Tensor, source: Tensor | UntypedStorage | None = None, storage_offset: int | None = None,
          size: Ints | None = None, stride: Ints | None = None) -> Tensor:
     """Make this tensor a view of `source`, a tensor or a storage, which grows if the view needs it to.
@@ -77,7 +79,8 @@ def set_(self: Tensor, source: Tensor | UntypedStorage | None = None, storage_of
         row_major_strides(sizes_of(&layout), strides_of(&layout))
 
     if source is None and size is None:
-        set_header(self, new_vector(self.typenum, nothing))
+        empty = new_vector(self.typenum, nothing)
+        set_header(self, copy_to_meta(empty, self.typenum, True) if self.storage.is_meta else empty)
         return self
     if is_tensor(source):
         if (<Tensor>source).typenum != self.typenum:
@@ -100,6 +103,7 @@ def set_(self: Tensor, source: Tensor | UntypedStorage | None = None, storage_of
         raise RuntimeError(f"the borrowed memory is not aligned for {type_name(self.typenum)}")
     cdef Py_ssize_t nbytes = bytes_needed(&layout, self.typenum)
     view = new_view(storage, self.typenum, sizes_of(&layout), strides_of(&layout), layout.offset)
-    grow_storage(storage, nbytes)
+    if storage.is_meta == self.storage.is_meta:  # or the next step refuses
+        grow_storage(storage, nbytes)
     set_header(self, view)
     return self

@@ -15,9 +15,10 @@ from tinytensor._engine.arguments cimport read_int, read_strided_layout
 from tinytensor._interop.arrays cimport as_operand, is_ndarray
 from tinytensor._kernels.elements cimport INT64, divide_up, is_integral_type
 
-from tinytensor._engine.declaring import decorators
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 
-function, method, operation = decorators(any_dtype=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
 
 
 cdef Tensor selected(Tensor tensor, int dim, Py_ssize_t index):

@@ -1,7 +1,7 @@
 """Every layer. `tinytensor.nn` loads this on first use, and exports its `__all__`."""
 
 from tinytensor import nn
-from tinytensor._engine.exports import claim
+from tinytensor._ops.exports import claim
 from tinytensor.nn._layers.activations import *
 from tinytensor.nn._layers.attention import *
 from tinytensor.nn._layers.containers import *

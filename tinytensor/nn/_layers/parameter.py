@@ -6,24 +6,43 @@ from typing import Any, Self
 
 import tinytensor as tt
 from tinytensor import Tensor
+from tinytensor._dispatch.overrides import disabled_handler
 
 
-class Parameter(Tensor):
+class _Parameters(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        if super().__instancecheck__(instance):
+            return True
+        return cls is Parameter and isinstance(instance, Tensor) and getattr(instance, "_is_param", False)
+
+
+class Parameter(Tensor, metaclass=_Parameters):
     """A view of `data` that a module lists among its parameters. `requires_grad` is only remembered.
+
+    An instance of another subclass of `Tensor` keeps its class, and passes for a `Parameter` in `isinstance`.
 
     >>> tt.nn.Parameter(tt.ones(2))
     Parameter containing:
     tensor([1., 1.], requires_grad=True)
     """
 
+    __torch_function__ = disabled_handler
+
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
         data = tt.empty(0) if data is None else data
         if not isinstance(data, Tensor):
             raise TypeError(f"Parameter: data must be a Tensor, not {type(data).__name__}")
-        parameter: Self = data.as_subclass(cls)
+        parameter: Any
+        if type(data).__torch_function__ is disabled_handler or type(data) is Tensor:
+            parameter = data.as_subclass(cls)
+        else:
+            parameter = data.detach()
+            if type(parameter) is not type(data):
+                raise RuntimeError(f"Parameter: detach() of a {type(data).__name__} must keep that class")
+            parameter._is_param = True
         _check_requires_grad(parameter, requires_grad)
         parameter.requires_grad = requires_grad
-        return parameter
+        return parameter  # type: ignore[no-any-return]
 
     @property
     def requires_grad(self) -> bool:

@@ -1,6 +1,6 @@
 """Utilities under PyTorch's names."""
 
-from tinytensor._engine.exports import claim as _claim
+from tinytensor._ops.exports import claim as _claim
 from tinytensor.nn.utils import parametrizations, parametrize, rnn
 from tinytensor.nn.utils._hooked_norms import (
     _SpectralNormHook,

@@ -1,6 +1,6 @@
 """A module's tensor as a function of others."""
 
-from tinytensor._engine.exports import claim as _claim
+from tinytensor._ops.exports import claim as _claim
 from tinytensor.nn.utils._parametrize import (
     ParametrizationList,
     _blank,

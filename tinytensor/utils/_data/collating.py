@@ -9,7 +9,7 @@ from typing import Any
 import tinytensor as tt
 from tinytensor._batching.collate import collate_by_type, default_collate_fn_map, usual_collate_fn_map
 from tinytensor._core.openblas import load_numpy
-from tinytensor._engine.declaring import operations_of
+from tinytensor._ops.exports import operations_of
 
 np = load_numpy()
 

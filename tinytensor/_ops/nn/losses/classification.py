@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_floats, require_same_dtype, widened
-from tinytensor._engine.declaring import function
 from tinytensor._ops.nn.losses.reducing import read_reduction, reduced, require_same_shape
 from tinytensor._ops.nn.slabs import in_slabs
 from tinytensor._ops.pointwise.special import apply_special
@@ -12,6 +13,8 @@ from tinytensor._ops.pointwise.special import apply_special
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Tensor
+
+function, _, _ = decorators(shape=shapes.same_sizes())
 
 
 def _class_dim(input: Tensor, weight: Tensor | None) -> int:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import floating, widened
-from tinytensor._engine.declaring import function
 from tinytensor._ops.nn.losses.reducing import reduced
 
 TYPE_CHECKING = False
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from tinytensor._types import Tensor
+
+function, _, _ = decorators(shape=shapes.same_sizes())
 
 
 def _require_same_rank(*tensors: Tensor) -> None:

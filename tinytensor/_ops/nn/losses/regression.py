@@ -5,14 +5,17 @@ from __future__ import annotations
 from math import log, pi
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import widened
-from tinytensor._engine.declaring import function
 from tinytensor._ops.nn.losses.reducing import reduced, require_same_shape
 from tinytensor._ops.pointwise.special import apply_special
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Tensor
+
+function, _, _ = decorators(shape=shapes.same_sizes())
 
 
 def _weighted(losses: Tensor, weight: Tensor | None) -> Tensor:

@@ -6,8 +6,8 @@ from itertools import product
 from math import gcd
 
 import tinytensor as tt
+from tinytensor._dispatch.declaring import function
 from tinytensor._engine.checks import require_same_dtype
-from tinytensor._engine.declaring import function
 from tinytensor._ops.nn.spatial.windows import per_dim, slide
 
 TYPE_CHECKING = False

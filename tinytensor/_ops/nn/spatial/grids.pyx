@@ -14,7 +14,7 @@ from tinytensor._kernels.nn.sampling cimport (
 )
 from tinytensor._kernels.parallel.pool cimport Tasks
 
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch.declaring import function
 
 cdef dict MODES = {"bilinear": LINEAR, "nearest": NEAREST, "bicubic": CUBIC}
 cdef dict OUTSIDES = {"zeros": ZEROS, "border": BORDER, "reflection": REFLECTION}

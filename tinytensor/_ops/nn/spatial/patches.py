@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import product
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch.declaring import function
 from tinytensor._ops.nn import unpatched
 from tinytensor._ops.nn.spatial.windows import per_dim
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import prod
 
 import tinytensor as tt
-from tinytensor._engine.declaring import function
+from tinytensor._dispatch.declaring import function
 from tinytensor._ops.nn.slabs import in_slabs
 from tinytensor._ops.nn.spatial import spans
 from tinytensor._ops.nn.spatial.resizing import resample_each

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import prod
 
 import tinytensor as tt
+from tinytensor._dispatch.declaring import function
 from tinytensor._engine.arguments import checked_int
-from tinytensor._engine.declaring import function
 from tinytensor._ops.nn.spatial import spans
 
 TYPE_CHECKING = False

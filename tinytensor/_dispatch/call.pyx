@@ -1,8 +1,9 @@
 """The call context: what happens between a user's call and the function that was declared.
 
-Before the function runs, every argument is read, so that no user code runs later: arrays become tensors, ints and
-flags are checked, synonyms are resolved, and tensors get private headers that no other thread or finalizer can change.
-Afterwards the result goes to `out` or back into the tensor, and an error gets the name that the user called.
+First the call passes the test of `seam.pxd`. Then every argument is read, so that no user code runs later: arrays
+become tensors, ints and flags are checked, synonyms are resolved, and tensors get private headers that no other thread
+or finalizer can change. Afterwards the result goes to `out` or back into the tensor, and an error gets the name that
+the user called.
 """
 
 import sys
@@ -10,29 +11,30 @@ import sys
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_INCREF, Py_XDECREF
-from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from libc.stdint cimport uint32_t
 
 from tinytensor._core.dtype cimport dtype
-from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal, snapshot, start_the_world, stop_the_world
+from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal, start_the_world, stop_the_world
 from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.tensor cimport Tensor, is_tensor, public_type, set_header, shallow_copy
 from tinytensor._core.tuples cimport borrowed_tuple, give_back_tuple
-from tinytensor._engine.arguments cimport check_placement, is_short_int, read_flag, read_int, refuse_non_tensor
+from tinytensor._dispatch.seam cimport AS_USUAL, META, OVERRIDES, STORAGE_ONLY, any_mode, divert, traits_of
+from tinytensor._engine.arguments cimport (
+    check_placement, is_short_int, names_meta, read_flag, read_int, refuse_non_tensor,
+)
 from tinytensor._engine.checks cimport check_computable
 from tinytensor._engine.outputs cimport IN_PLACE, deliver_cast, deliver_same_dtype, write_back
-from tinytensor._kernels.elements cimport NO_TYPE, is_storage_only
+from tinytensor._interop.arrays cimport as_tensor_if_array
 
-from tinytensor._core import device
 from tinytensor._core.forks import fork_guard
+from tinytensor._dispatch.shapes import as_written
 
 
 cdef extern from "Python.h":
     ctypedef struct TypeSlots "PyTypeObject":
         unsigned long tp_flags
         Py_ssize_t tp_vectorcall_offset
-        void* tp_call
 
     ctypedef struct PyMethodDef:
         void* ml_meth
@@ -53,10 +55,7 @@ cdef extern from "Python.h":
 cdef dict READERS = {"Tensor": AS_TENSOR, "Operand": AS_OPERAND, "Value": AS_OPERAND, "Int": AS_INT, "int": AS_INT,
                      "Flag": AS_FLAG, "StrictBool": AS_FLAG}
 cdef dict ROLES = {"passed": PASSED, "renamed": RENAMED, "delivered": DELIVERED, "placement": PLACEMENT}
-cdef list DEVICE_CONTEXTS = device.CONTEXTS
-cdef str META = "tinytensor._engine.meta"
 cdef type COMPILED = type(lambda: None)
-make_immortal(DEVICE_CONTEXTS)
 
 ctypedef struct Call:
     int count  # of the values so far
@@ -76,7 +75,7 @@ ctypedef struct Call:
 @cython.binding(False)
 cdef class Operation:
     def __cinit__(self, str name not None, str owner not None, str source=None):
-        """The owner is a public module, or "Tensor". The source is a module of `_ops` that is imported on first use."""
+        """The owner is a public module, or "Tensor". The source is a module to import on first use."""
         self.entry, self.name, self.owner, self.source = <void*>enter, name, owner, source
 
     def _declare(self, declaration, bint in_place):
@@ -88,13 +87,16 @@ cdef class Operation:
     def _declaration(self):
         if self.source is not None:
             with fork_guard:
-                __import__(f"tinytensor._ops.{self.source}")
+                __import__(self.source)
         if self._declared is None:
             raise ImportError(f"{self.name} is in the index but not declared; run `python tools/build.py`")
         return self._declared
 
     def __dealloc__(self):
         PyMem_Free(self.parameters)
+
+    def __call__(self, *args, **keywords):
+        return PyVectorcall_Call(self, args, keywords)
 
     def __get__(self, instance, owner):
         return self if instance is None else PyMethod_New(self, instance)
@@ -128,7 +130,7 @@ cdef class Operation:
     @property
     def __signature__(self):
         with fork_guard:
-            from tinytensor._engine.signatures import bare, signature_of
+            from tinytensor._dispatch.signatures import bare, signature_of
         return bare(signature_of(self._declaration, self._in_place))
 
 
@@ -157,7 +159,13 @@ cdef int prepare(Operation self) except -1:
     positional = len([i for i, row in enumerate(table[:positional]) if row[2] == i])  # a form may lack the last
     cdef int count = len(table), fixed = positional - (declaration.spread is not None)
     cdef bint borrows = declaration.borrows, spreads = fixed < positional, gathers = declaration.spread == "args"
-    cdef bint any_dtype = declaration.any_dtype
+    cdef int traits = OVERRIDES if declaration.seen_by == "all" else 0
+    if declaration.shape is not as_written:
+        traits |= META
+    if not declaration.any_dtype:
+        traits |= STORAGE_ONLY
+    cdef bint places = traits & META and (declaration.factory or "device" in declaration.own_names)
+    cdef int device_position = -1 if declaration.device_position is None else declaration.device_position
     cdef tuple keyword = None
     if self._in_place and (declaration.takes_out or declaration.inplace == "flag"):
         keyword = ("inplace",) if declaration.inplace == "flag" else ("out",)
@@ -168,7 +176,8 @@ cdef int prepare(Operation self) except -1:
     if self.parameters == NULL:  # or another thread was quicker
         self.function, self.call_function, self.in_place_keyword = function, call_function, keyword
         self.names, self.count, self.positional = names, count, fixed
-        self.borrows, self.spreads, self.gathers, self.any_dtype = borrows, spreads, gathers, any_dtype
+        self.borrows, self.spreads, self.gathers = borrows, spreads, gathers
+        self.diverting_traits, self.places, self.device_position = traits, places, device_position
         self.is_direct = not (self._in_place or gathers or (spreads and fixed > 1))
         self.parameters, parameters = parameters, NULL
     start_the_world()
@@ -184,24 +193,26 @@ cdef Vectorcall entry_of(object function) except NULL:
     return own if own != NULL else <Vectorcall>PyObject_Vectorcall
 
 
-cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObject* keywords):
+cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObject* given_keywords):
     """What Python calls."""
     cdef Py_ssize_t given = PyVectorcall_NARGS(flagged_count)
+    cdef PyObject* keywords = given_keywords
     cdef bint failed = True
-    if len(DEVICE_CONTEXTS):
-        result = divert("in_context", self, args, given, keywords)
-        if result is not NotImplemented:
-            return result
     if keywords != NULL and are_in_order(self, given, <tuple>keywords):
         given, keywords = given + PyTuple_GET_SIZE(<tuple>keywords), NULL
     try:
-        if self.short_cut != NULL and keywords == NULL:
+        if self.short_cut != NULL and keywords == NULL and not any_mode():
             result = self.short_cut(args, given)
             if result is not None:
                 failed = False
                 return result
-        if not self.any_dtype:
-            check_dtypes(self, args, given + (PyTuple_GET_SIZE(<tuple>keywords) if keywords != NULL else 0))
+        if self.parameters == NULL:
+            prepare(self)
+        if is_diverted(self, args, given, keywords):
+            result = divert_operation(self, args, PyVectorcall_NARGS(flagged_count), given_keywords)
+            if result is not AS_USUAL:
+                failed = False
+                return result
         if keywords != NULL or not self.is_direct or not are_ready(self, args, min(given, self.positional)):
             result = enter_with_context(self, args, given, keywords)
         elif self.spreads and given > self.positional and not is_one_sequence(args + self.positional,
@@ -213,45 +224,57 @@ cdef object enter(Operation self, PyObject** args, size_t flagged_count, PyObjec
     finally:
         if failed:
             name_current_error(self.name)
-            if META in sys.modules or type(sys.exception()) is device.MetaRequest:
-                result = divert("after_refusal", self, args, given, keywords)
-                if result is not NotImplemented:
-                    return result
     return result
 
 
-cdef inline int check_dtypes(Operation self, PyObject** args, Py_ssize_t count) except -1:
-    cdef int typenum = find_storage_only(args, count, True)
-    if typenum != NO_TYPE and not self._declaration.any_dtype:
-        check_computable(typenum)
-    return 0
+cdef inline bint is_diverted(Operation self, PyObject** args, Py_ssize_t given, PyObject* keywords) except -1:
+    return any_mode() or traits_of_call(self, args, given, keywords) != 0
 
 
-cdef int find_storage_only(PyObject** items, Py_ssize_t count, bint in_lists) except -1:
+cdef inline int traits_of_call(Operation self, PyObject** args, Py_ssize_t given, PyObject* keywords) except -1:
+    """Those that this operation cannot ignore."""
+    cdef Py_ssize_t i, count = given + (PyTuple_GET_SIZE(<tuple>keywords) if keywords != NULL else 0)
+    cdef int traits = 0
+    if self.places and asks_for_meta(self, args, given, keywords):
+        traits = META
+    if self.diverting_traits:
+        for i in range(count):
+            traits |= traits_of(args[i])
+    return traits & self.diverting_traits
+
+
+cdef inline bint asks_for_meta(Operation self, PyObject** args, Py_ssize_t given, PyObject* keywords) except -1:
     cdef Py_ssize_t i
-    cdef int typenum
-    for i in range(count):
-        if is_tensor(<object>items[i]):
-            typenum = (<Tensor>items[i]).typenum
-        elif type(<object>items[i]) is dtype:
-            typenum = (<dtype>items[i]).typenum
-        elif in_lists and isinstance(<object>items[i], (tuple, list)):
-            held = snapshot(<object>items[i])
-            typenum = find_storage_only(PySequence_Fast_ITEMS(held), PySequence_Fast_GET_SIZE(held), False)
-        else:
-            continue
-        if is_storage_only(typenum):
-            return typenum
-    return NO_TYPE
+    if 0 <= self.device_position < given:
+        return names_meta(<object>args[self.device_position])
+    if keywords != NULL:
+        for i in range(PyTuple_GET_SIZE(<tuple>keywords)):
+            if <str>PyTuple_GET_ITEM(<tuple>keywords, i) == "device":
+                return names_meta(<object>args[given + i])
+    return False
 
 
-cdef object divert(str handler, Operation self, PyObject** args, Py_ssize_t given, PyObject* keywords):
-    """No kernel takes a meta tensor, so `meta.py` deals with the calls that have one or ask for one."""
-    with fork_guard:
-        __import__(META)
+cdef object divert_operation(Operation self, PyObject** args, Py_ssize_t given, PyObject* keywords):
     cdef tuple names = () if keywords == NULL else <tuple>keywords
-    cdef list values = [<object>args[i] for i in range(given + len(names))]
-    return getattr(sys.modules[META], handler)(self, values[:given], dict(zip(names, values[given:])))
+    cdef tuple values = tuple([<object>args[i] for i in range(given + len(names))])
+    cdef int traits = traits_of_call(self, args, given, keywords)
+    declaration = self._declared
+    result = divert(self, declaration.seen_by != "none", traits & OVERRIDES, declaration.shape if traits & META else None,
+                    values[:given], dict(zip(names, values[given:])))
+    if result is AS_USUAL and traits & STORAGE_ONLY:
+        check_dtypes(values)
+    return result
+
+
+cdef int check_dtypes(object values, bint in_lists=True) except -1:
+    for value in values:
+        if is_tensor(value):
+            check_computable((<Tensor>value).typenum)
+        elif type(value) is dtype:
+            check_computable((<dtype>value).typenum)
+        elif in_lists and isinstance(value, (tuple, list)):
+            check_dtypes(value, False)
+    return 0
 
 
 cdef inline bint are_in_order(Operation self, Py_ssize_t given, tuple keywords) noexcept:
@@ -313,8 +336,6 @@ cdef object enter_with_context(Operation self, PyObject** args, Py_ssize_t given
 
 cdef inline object run(Operation self, Call* call, PyObject** args, Py_ssize_t given, PyObject* keywords):
     cdef Py_ssize_t i, named_count = PyTuple_GET_SIZE(<object>keywords) if keywords != NULL else 0
-    if self.parameters == NULL:
-        prepare(self)
     cdef Py_ssize_t fixed = min(given, <Py_ssize_t>self.positional)
     if named_count + (fixed if self.spreads else given) > MOST_ARGUMENTS:  # it takes `*args`, or will refuse
         return PyObject_Vectorcall(self.function, args, given, keywords)
@@ -358,12 +379,12 @@ cdef PyObject* read(Operation self, Call* call, const Parameter* parameter, obje
     elif is_tensor(given):
         value = given if self.borrows else shallow_copy(<Tensor>given)
     else:
-        value = None if parameter.reader == AS_SELF else import_array(given, parameter.reader == AS_TENSOR)
+        value = None if parameter.reader == AS_SELF else as_tensor_if_array(given, parameter.reader == AS_TENSOR)
         if value is None and parameter.reader == AS_OPERAND:
             return <PyObject*>given
         if value is None:
             refuse_non_tensor(given, name)
-        if not self.any_dtype:
+        if self.diverting_traits & STORAGE_ONLY:
             check_computable((<Tensor>value).typenum)
     return keep(call, value, <PyObject*>given)
 
@@ -468,7 +489,6 @@ cdef void enable_vectorcall():
     cdef TypeSlots* slots = <TypeSlots*>Operation
     cdef Operation sample = None
     slots.tp_vectorcall_offset = <char*>&sample.entry - <char*><PyObject*>sample
-    slots.tp_call = <void*>PyVectorcall_Call
     slots.tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_METHOD_DESCRIPTOR
 
 

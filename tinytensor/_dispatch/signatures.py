@@ -5,7 +5,7 @@ import math
 from inspect import Parameter
 from keyword import iskeyword
 
-from tinytensor._engine.declaring import Declaration
+from tinytensor._dispatch.declaring import Declaration
 
 
 def signature_of(declaration: Declaration, in_place: bool) -> inspect.Signature:

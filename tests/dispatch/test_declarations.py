@@ -6,11 +6,11 @@ import typing
 import numpy as np
 import pytest
 from support import python
-from tinytensor._core.tensor import SLICE_BYTES
 
 import tinytensor as tt
-from tinytensor._engine.call import Operation
-from tinytensor._engine.declaring import OPERATIONS, Declaration, function
+from tinytensor._core.tensor import SLICE_BYTES
+from tinytensor._dispatch.call import Operation
+from tinytensor._dispatch.declaring import OPERATIONS, Declaration, function
 
 
 def doubled(input: "Tensor", dim: "Int" = 0, *, exact: "Flag" = True) -> "Tensor":  # noqa: F821

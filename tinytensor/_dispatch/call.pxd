@@ -51,13 +51,12 @@ cdef class Operation:
     cdef Parameter* parameters  # the positional ones come first
     cdef int count, positional
     cdef bint is_direct  # whether positional arguments that are ready can go to the function without a `Call`
-    cdef bint borrows, spreads, gathers, any_dtype
+    cdef bint borrows, spreads, gathers
+    cdef int diverting_traits  # of an operand, as `seam.pxd` names them
+    cdef bint places  # whether a `device` of "meta" diverts the call
+    cdef int device_position  # or -1
     cdef tuple in_place_keyword  # the one that gets `IN_PLACE`, or None
     cdef tuple last_passed
-
-
-# Set by `_interop.arrays`. It gives None for what is no array, or with `any_kind` false, no ndarray.
-cdef object (*import_array)(object value, bint any_kind)
 
 
 cdef void add_short_cut(Operation operation, ShortCut short_cut) noexcept

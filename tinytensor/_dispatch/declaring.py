@@ -7,13 +7,15 @@ the bare function, for its own module's use. The parameters' annotations say how
 from __future__ import annotations
 
 from tinytensor._core.forks import fork_guard
-from tinytensor._engine.call import Operation
-from tinytensor._engine.index import INDEX
+from tinytensor._dispatch.call import Operation
+from tinytensor._dispatch.shapes import at_full_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
     from typing import Any, Literal, Protocol, TypeVar
+
+    from tinytensor._dispatch.shapes import Rule
 
     Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,6 +26,12 @@ OPERATIONS: dict[str, dict[str, Operation]] = {}  # by owner, which is a public 
 
 NUMPY_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}  # PyTorch takes these everywhere
 PLACEMENT = {"layout": "DeviceLayout | None", "device": "Device | None", "requires_grad": "bool", "pin_memory": "bool"}
+_OPERANDS = "Tensor", "Operand", "Value", "Out", "ArrayLike", "Data", "Any", "object", "tuple"
+
+
+def takes_tensors(annotation: Any) -> bool:
+    """Whether a parameter is for operands, and not for sizes, dims or settings."""
+    return any(word in annotation for word in _OPERANDS)
 
 
 class Declaration:
@@ -40,12 +48,19 @@ class Declaration:
     spread     Its last positional parameter, a sequence, may be written out, as in `view(2, 3)`.
                One called "args" always gets a tuple of all the further arguments.
     synonyms   Further keywords, and the parameters that they stand for.
-    factory    It gains `layout`, `device`, `requires_grad` and `pin_memory`, which are checked and have no effect.
+    factory    It gains `layout`, `device`, `requires_grad` and `pin_memory`, which the call context deals with.
     borrows    It gets the caller's very tensors, not private headers, which saves some 15 ns for each. It must then not
                look at one again after anything that could let it change: see the safety rules in the architecture.
-    any_dtype  It only views, moves or casts elements, and so takes the dtypes that are for storage only too.
     overloads  Signatures for the stubs, where one cannot say what is returned.
     source     The module whose import declares it, if that is not the function's.
+
+    These tell the dispatcher what it needs to know:
+
+    seen_by    Whose `__torch_function__` gets the call: "all", only "modes", or "none". By default only modes see a
+               factory, and nothing sees a function without a parameter for a tensor.
+    shape      Its rule in `shapes.py`, for meta tensors.
+    any_dtype  It only views, moves or casts elements, and so takes the dtypes that are for storage only too.
+    default_device  Whether `with device(...)` applies. It does to a factory whose first argument is no tensor.
     """
 
     def __init__(
@@ -53,7 +68,9 @@ class Declaration:
         aliases: Sequence[str] = (), namespace: str | None = None, out: Literal["same dtype", "cast"] | None = None,
         inplace: Literal["values", "header", "flag"] | None = None, spread: str | None = None,
         synonyms: Mapping[str, str] | None = None, factory: bool = False, borrows: bool = False,
-        any_dtype: bool = False, overloads: Sequence[str] = (), doc: str | None = None, source: str | None = None,
+        overloads: Sequence[str] = (), doc: str | None = None, source: str | None = None,
+        seen_by: Literal["all", "modes", "none"] | None = None, shape: Rule = at_full_size, any_dtype: bool = False,
+        default_device: bool | None = None,
     ) -> None:
         self.function, self.is_function, self.is_method = function, is_function, is_method
         self.name, self.doc = name or function.__name__, doc or function.__doc__
@@ -61,7 +78,10 @@ class Declaration:
         self.module = f"tinytensor.{namespace}" if namespace else "tinytensor"
         self.aliases, self.out, self.inplace, self.spread = aliases, out, inplace, spread
         self.synonyms, self.factory, self.borrows, self.overloads = synonyms or {}, factory, borrows, overloads
-        self.any_dtype = any_dtype
+        self._seen_by, self.shape, self.any_dtype = seen_by, shape, any_dtype
+        if default_device is None:
+            default_device = factory and self.own_names[0] not in ("self", "input")
+        self.default_device = default_device
         if not self.doc or out not in (None, "same dtype", "cast") or inplace not in (None, "values", "header", "flag"):
             raise ImportError(f"{self.name} lacks a docstring, or has an unknown option for out or inplace")
 
@@ -97,6 +117,33 @@ class Declaration:
         return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
 
     @property
+    def seen_by(self) -> str:
+        if self._seen_by:
+            return self._seen_by
+        if self.default_device:
+            return "modes"
+        return "all" if any(map(takes_tensors, map(self.function.__annotations__.get, self.own_names))) else "none"
+
+    @property
+    def positional_names(self) -> tuple[str, ...]:
+        return self.own_names[: self.function.__code__.co_argcount]
+
+    @property
+    def device_position(self) -> int | None:
+        """None unless it takes a `device` by position."""
+        return self.positional_names.index("device") if "device" in self.positional_names else None
+
+    def device_among(self, args: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        position = self.device_position
+        return args[position] if position is not None and position < len(args) else keywords.get("device")
+
+    def written(self, in_place: bool) -> tuple[str, ...]:
+        """The parameters whose tensors a call may change."""
+        if in_place or (self.name.endswith("_") and not self.name.endswith("__")):
+            return self.own_names[:1]
+        return ("out",) if self.out or self.takes_out else ()
+
+    @property
     def takes_out(self) -> bool:
         return "out" in self.own_names
 
@@ -119,15 +166,6 @@ class Declaration:
                 table.pop("self", None)  # a synonym
                 table[names[0]] = (names[0] if self.inplace == "flag" else "self", *table[names[0]][1:])
         return list(table.values())
-
-
-def operations_of(owner: str) -> dict[str, Operation]:
-    """Those that are declared, and those that will be when they are first used."""
-    table = OPERATIONS.setdefault(owner, {})
-    for source, names in INDEX.get(owner, {}).items():
-        for name in names.split():
-            table.setdefault(name, Operation(name, owner, source))
-    return table
 
 
 def _decorator(is_function: bool, is_method: bool, shared: Mapping[str, Any]) -> Decorator:

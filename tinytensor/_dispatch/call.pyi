@@ -1,7 +1,7 @@
 from inspect import Signature
 from typing import Any, final
 
-from tinytensor._engine.declaring import Declaration
+from tinytensor._dispatch.declaring import Declaration
 
 @final
 class Operation:

@@ -5,12 +5,23 @@ from __future__ import annotations
 import sys
 
 from tinytensor._core.forks import fork_guard
-from tinytensor._engine.declaring import operations_of
+from tinytensor._dispatch.call import Operation
+from tinytensor._dispatch.declaring import OPERATIONS
+from tinytensor._ops.index import INDEX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
+
+
+def operations_of(owner: str) -> dict[str, Operation]:
+    """Those that are declared, and those that will be when they are first used."""
+    table = OPERATIONS.setdefault(owner, {})
+    for source, names in INDEX.get(owner, {}).items():
+        for name in names.split():
+            table.setdefault(name, Operation(name, owner, f"tinytensor._ops.{source}"))
+    return table
 
 
 def export(namespace: dict[str, Any], others: Mapping[str, Any] = {}) -> None:

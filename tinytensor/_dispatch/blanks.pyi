@@ -1,0 +1,6 @@
+from collections.abc import Sequence
+
+from tinytensor._core.dtype import dtype
+from tinytensor._tensor import Tensor
+
+def blank(sizes: Sequence[int], strides: Sequence[int], element: dtype, is_meta: bool) -> Tensor: ...

@@ -1,0 +1,49 @@
+"""The one test that every kind of call passes: is a mode open, or is some operand not a plain one?"""
+
+from cpython.object cimport Py_TPFLAGS_HEAPTYPE, PyObject
+
+from tinytensor._core cimport modes
+from tinytensor._core.dtype cimport dtype
+from tinytensor._core.tensor cimport Tensor, public_type
+from tinytensor._kernels.elements cimport is_storage_only
+
+
+cdef extern from "Python.h":
+    unsigned long Py_TPFLAGS_LIST_SUBCLASS, Py_TPFLAGS_TUPLE_SUBCLASS
+
+
+# What can keep an operand from a kernel.
+cdef enum:
+    OVERRIDES = 1
+    META = 2
+    STORAGE_ONLY = 4
+
+cdef object AS_USUAL  # what `divert` gives if the caller is to do the call itself after all
+
+cdef int traits_of_other(PyObject* value, int depth) except -1
+cdef object divert(object function, bint for_modes, bint for_operands, object shape_rule, tuple args, dict keywords)
+
+
+cdef inline int traits_of_tensor(Tensor tensor) noexcept:
+    return (META if tensor.storage.is_meta else 0) | (STORAGE_ONLY if is_storage_only(tensor.typenum) else 0)
+
+
+cdef inline int traits_of(PyObject* value, int depth=1) except -1:
+    """With those of its items, to this depth of lists. Runs no user code."""
+    if value.ob_type == public_type:
+        return traits_of_tensor(<Tensor>value)
+    if value.ob_type.tp_flags & (Py_TPFLAGS_HEAPTYPE | Py_TPFLAGS_LIST_SUBCLASS | Py_TPFLAGS_TUPLE_SUBCLASS):
+        return traits_of_other(value, depth)
+    return STORAGE_ONLY if type(<object>value) is dtype and is_storage_only((<dtype>value).typenum) else 0
+
+
+cdef inline bint is_unusual(object value, int depth=0) except -1:
+    """For an operand of an operator or of indexing, whose engines refuse the dtypes that they cannot take."""
+    if (<PyObject*>value).ob_type == public_type:
+        return (<Tensor>value).storage.is_meta
+    return traits_of(<PyObject*>value, depth) & (OVERRIDES | META) != 0
+
+
+cdef inline bint any_mode() noexcept:
+    """In any thread."""
+    return modes.active_modes != 0
