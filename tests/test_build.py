@@ -65,8 +65,8 @@ def test_each_architecture_is_compiled_by_itself():
 
 # These have nobody to raise to, and no signal handler runs in them unguarded.
 MAY_IGNORE_AN_EXCEPTION = {
-    "_core.stack.run",  # it catches everything
-    "_core.storage.drop_owner", "_serialization.mapping.Pages.__dealloc__",  # destructors
+    "_interop.stack.run",  # it catches everything
+    "_core.storage.drop_owner", "_core.mapping.Pages.__dealloc__",  # destructors
     "_interop.foreign.can_share", "_ops.pointwise.parametrised.is_one",  # what they call cannot fail
 }
 

@@ -25,11 +25,11 @@ from tinytensor._core.device import (
 )
 from tinytensor._core.dtype import BY_NAME as _DTYPES
 from tinytensor._core.dtype import dtype
+from tinytensor._core.grad_mode import enable_grad, inference_mode, no_grad, set_grad_enabled
+from tinytensor._core.limits import finfo, iinfo
 from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._engine.indexing import IndexRangeError as _IndexRangeError  # pickles name it
-from tinytensor._limits import finfo, iinfo
-from tinytensor._modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from tinytensor._ops.creation.legacy import (
     BFloat16Tensor,
     BoolTensor,

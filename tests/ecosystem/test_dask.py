@@ -51,4 +51,4 @@ def test_the_size_of_views_and_borrowed_memory():
 
 
 def test_importing_tinytensor_does_not_import_dask():
-    assert output_of("import sys, tinytensor._dask; print('dask' in sys.modules)") == "False"
+    assert output_of("import sys, tinytensor._interop.dask; print('dask' in sys.modules)") == "False"

@@ -12,7 +12,8 @@ from support import output_of
 from test_modules import CASES, assert_close, evaluate, pytorchs_numbers  # noqa: F401
 
 import tinytensor as tt
-from tinytensor.nn._layers import fastpath, hooks
+from tinytensor.nn._layers import fastpath
+from tinytensor.nn._module import hooks
 
 
 def calls_made(library, layer, given):

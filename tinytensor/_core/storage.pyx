@@ -111,7 +111,7 @@ cdef class UntypedStorage:
         if shared:
             raise RuntimeError("from_file: shared=True is not available; use from_numpy on a numpy.memmap")
         with fork_guard:
-            from tinytensor._serialization.mapping import map_start
+            from tinytensor._core.mapping import map_start
         return map_start(filename, nbytes)
 
     @property

@@ -11,7 +11,7 @@ from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
 from tinytensor._interop.foreign cimport can_share, share
 
 from tinytensor._core.forks import fork_guard
-from tinytensor._core.openblas import load_numpy
+from tinytensor._interop.openblas import load_numpy
 
 
 cdef int load_numpy_table() except -1:

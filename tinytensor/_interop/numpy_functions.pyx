@@ -4,13 +4,13 @@ from libc.limits cimport INT_MAX
 
 from tinytensor._core.allocator cimport drop_cache
 from tinytensor._core.forks cimport allow_forks, count_numpy_calls, delay_forks
-from tinytensor._core.stack cimport call_with_large_stack
+from tinytensor._interop.stack cimport call_with_large_stack
 from tinytensor._core.tensor cimport Tensor, is_tensor, shallow_copy
 from tinytensor._engine.copy cimport copy_of
 from tinytensor._interop.arrays cimport as_array, describe
 from tinytensor._kernels.elements cimport Array, is_complex_type
 
-from tinytensor._core.openblas import load_numpy, load_scipy, run_blas
+from tinytensor._interop.openblas import load_numpy, load_scipy, run_blas
 
 
 cdef enum:

@@ -2,57 +2,60 @@
 
 INDEX = {
     "Tensor": {
-        "absent": "backward cuda dense_dim get_device is_conj is_inference is_neg is_pinned is_shared register_hook "
-                  "requires_grad_ retain_grad share_memory_ sparse_dim to_dense to_sparse",
-        "creation.derived": "apply_ map_ new_empty_strided",
-        "indexing.derived": "as_strided_scatter diagonal_scatter fill_diagonal_ index_reduce index_reduce_ "
-                            "nonzero_static put put_ select_scatter slice_scatter",
+        "creation.constants": "new_empty_strided",
+        "indexing.flat": "put put_",
+        "indexing.index_reduce": "index_reduce index_reduce_",
         "indexing.scatter": "index_add index_add_ index_copy index_copy_ index_fill index_fill_ index_put index_put_ "
                             "masked_scatter masked_scatter_ scatter scatter_ scatter_add scatter_add_ scatter_reduce "
                             "scatter_reduce_",
+        "indexing.static": "nonzero_static",
+        "indexing.through_views": "as_strided_scatter diagonal_scatter fill_diagonal_ narrow_copy select_scatter "
+                                  "slice_scatter",
         "joining.combining": "diagflat",
         "joining.rearranging": "diag diag_embed dsplit flip fliplr flipud hsplit repeat repeat_interleave roll rot90 "
                                "tile tril tril_ triu triu_ vsplit",
         "linalg.decompositions": "logdet matrix_exp matrix_power pinverse slogdet svd",
         "linalg.factors": "cholesky_inverse cholesky_solve",
-        "linalg.matrices": "cross det inverse trace",
+        "linalg.matrices": "adjoint cross det inverse trace",
         "linalg.multilinear": "addbmm addbmm_ addmv addmv_ addr addr_ inner kron vdot",
         "linalg.norms": "dist renorm renorm_",
         "nn.activations": "hardshrink prelu",
         "nn.softmax": "log_softmax softmax",
-        "pointwise.composite": "deg2rad deg2rad_ diff ger outer",
-        "pointwise.derived": "addcdiv addcdiv_ conj_physical conj_physical_ float_power float_power_ fmax fmin frexp "
-                             "gcd gcd_ heaviside heaviside_ isneginf isposinf isreal lcm lcm_ ldexp ldexp_ positive "
-                             "rad2deg rad2deg_ sgn sgn_",
+        "pointwise.arithmetic": "addcdiv addcdiv_ float_power float_power_ fmax fmin gcd gcd_ heaviside heaviside_ "
+                                "lcm lcm_ positive",
+        "pointwise.callbacks": "apply_ map_",
+        "pointwise.complexes": "conj_physical conj_physical_ isreal sgn sgn_",
+        "pointwise.composite": "deg2rad deg2rad_ diff ger outer rad2deg rad2deg_",
+        "pointwise.floats": "frexp isneginf isposinf ldexp ldexp_",
         "pointwise.special": "digamma digamma_ erfc erfc_ erfinv erfinv_ i0 i0_ igamma igamma_ igammac igammac_ "
                              "lgamma lgamma_ logaddexp2 logit logit_ mvlgamma mvlgamma_ polygamma polygamma_ xlogy "
                              "xlogy_",
         "random.choices": "bernoulli bernoulli_ multinomial",
         "random.distributions": "cauchy_ exponential_ geometric_ log_normal_ random_",
         "random.sampling": "normal_ uniform_",
+        "reductions.covariance": "corrcoef cov",
         "reductions.cumulative": "cummax cummin cumprod cumprod_ cumsum cumsum_",
-        "reductions.derived": "corrcoef cov logcumsumexp sum_to_size",
         "reductions.statistics": "logsumexp norm std var",
+        "reductions.sums": "logcumsumexp sum_to_size",
+        "runtime.answers": "get_device is_conj is_inference is_neg is_pinned is_shared sparse_dim",
+        "runtime.autograd": "backward register_hook requires_grad_ retain_grad",
+        "runtime.devices": "cuda dense_dim share_memory_ to_dense to_sparse",
         "sorting.counting": "bincount histc unique unique_consecutive",
         "sorting.histograms": "histogram",
         "sorting.order_statistics": "mode msort nanmedian nanquantile",
         "sorting.sort": "argsort kthvalue median quantile sort topk",
         "spectral.stft": "istft stft",
-        "views.derived": "adjoint narrow_copy",
         "views.questions": "dim_order is_nonzero is_same_size is_set_to is_signed",
     },
     "tinytensor": {
-        "absent": "are_deterministic_algorithms_enabled get_default_device get_device get_float32_matmul_precision "
-                  "get_num_interop_threads is_autocast_enabled is_conj is_deterministic_algorithms_warn_only_enabled "
-                  "is_grad_enabled is_inference is_inference_mode_enabled is_neg set_default_device "
-                  "set_float32_matmul_precision set_flush_denormal set_num_interop_threads "
-                  "use_deterministic_algorithms",
-        "creation.derived": "fill scalar_tensor",
+        "creation.constants": "fill scalar_tensor",
         "creation.logspace": "logspace",
-        "indexing.derived": "as_strided_scatter diagonal_scatter index_reduce nonzero_static put select_scatter "
-                            "slice_scatter unravel_index",
+        "indexing.flat": "put unravel_index",
+        "indexing.index_reduce": "index_reduce",
         "indexing.scatter": "index_add index_copy index_fill index_put index_put_ masked_scatter scatter scatter_add "
                             "scatter_reduce",
+        "indexing.static": "nonzero_static",
+        "indexing.through_views": "as_strided_scatter diagonal_scatter narrow_copy select_scatter slice_scatter",
         "joining.combining": "cartesian_prod combinations diagflat",
         "joining.rearranging": "diag diag_embed dsplit flip fliplr flipud hsplit repeat_interleave roll rot90 tile "
                                "tril tril_indices triu triu_indices vsplit",
@@ -62,32 +65,41 @@ INDEX = {
         "linalg.decompositions": "logdet matrix_exp matrix_power pinverse slogdet svd",
         "linalg.distances": "cdist",
         "linalg.factors": "cholesky_inverse cholesky_solve lu_unpack",
-        "linalg.matrices": "cross det inverse trace",
+        "linalg.matrices": "adjoint cross det inverse trace",
         "linalg.multilinear": "addbmm addmv addr inner kron vander vdot",
         "linalg.norms": "dist renorm",
+        "linalg.pairs": "pdist",
         "nn.activations": "celu celu_ hardshrink prelu rrelu rrelu_ selu selu_ threshold threshold_",
         "nn.dropout": "dropout",
         "nn.functional": "bilinear constant_pad_nd cosine_similarity relu_",
         "nn.losses.distances": "pairwise_distance",
         "nn.norms": "group_norm layer_norm rms_norm",
-        "nn.pairs": "pdist",
         "nn.running_norms": "batch_norm instance_norm",
         "nn.softmax": "log_softmax softmax",
         "nn.spatial.convolution": "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d",
         "nn.spatial.patches": "channel_shuffle pixel_shuffle pixel_unshuffle",
         "nn.spatial.pooling": "adaptive_avg_pool1d avg_pool1d max_pool1d max_pool1d_with_indices max_pool2d "
                               "max_pool3d",
-        "pointwise.composite": "complex deg2rad diff ger imag outer polar real",
-        "pointwise.derived": "addcdiv conj_physical float_power fmax fmin frexp gcd heaviside isneginf isposinf "
-                             "isreal lcm ldexp positive rad2deg rsub sgn",
+        "pointwise.arithmetic": "addcdiv float_power fmax fmin gcd heaviside lcm positive rsub",
+        "pointwise.complexes": "complex conj_physical imag isreal polar real sgn",
+        "pointwise.composite": "deg2rad diff ger outer rad2deg",
+        "pointwise.floats": "frexp isneginf isposinf ldexp",
         "pointwise.special": "digamma erfc erfinv i0 igamma igammac lgamma logaddexp2 logit mvlgamma polygamma xlogy",
         "random.choices": "bernoulli multinomial",
         "random.distributions": "get_rng_state initial_seed poisson seed set_rng_state",
         "random.sampling": "normal rand rand_like randint randint_like randn randn_like randperm",
         "reductions.calculus": "cumulative_trapezoid gradient trapezoid trapz",
+        "reductions.covariance": "corrcoef cov",
         "reductions.cumulative": "cummax cummin cumprod cumsum",
-        "reductions.derived": "corrcoef cov logcumsumexp",
         "reductions.statistics": "logsumexp norm std std_mean var var_mean",
+        "reductions.sums": "logcumsumexp",
+        "runtime.answers": "get_device is_conj is_inference is_neg",
+        "runtime.autograd": "is_grad_enabled is_inference_mode_enabled",
+        "runtime.devices": "get_default_device is_autocast_enabled set_default_device",
+        "runtime.remembered": "are_deterministic_algorithms_enabled get_float32_matmul_precision "
+                              "get_num_interop_threads is_deterministic_algorithms_warn_only_enabled "
+                              "set_float32_matmul_precision set_flush_denormal set_num_interop_threads "
+                              "use_deterministic_algorithms",
         "sorting.counting": "bincount histc unique unique_consecutive",
         "sorting.histograms": "histogram histogramdd",
         "sorting.order_statistics": "mode msort nanmedian nanquantile",
@@ -95,7 +107,6 @@ INDEX = {
         "sorting.sort": "argsort kthvalue median quantile sort topk",
         "spectral.stft": "istft stft",
         "spectral.windows": "bartlett_window blackman_window hamming_window hann_window kaiser_window",
-        "views.derived": "adjoint narrow_copy",
         "views.questions": "is_nonzero is_same_size is_signed is_storage",
     },
     "tinytensor.fft": {
@@ -106,11 +117,12 @@ INDEX = {
         "linalg.decompositions": "cholesky det eig eigh eigvals eigvalsh inv lstsq matrix_exp matrix_power pinv qr "
                                  "slogdet solve svd svdvals",
         "linalg.factors": "cholesky_ex inv_ex lu lu_factor lu_factor_ex lu_solve solve_ex solve_triangular",
+        "linalg.matrices": "diagonal",
         "linalg.multilinear": "cross multi_dot tensorinv tensorsolve vander vecdot",
         "linalg.norms": "cond matrix_norm matrix_rank norm vector_norm",
-        "views.derived": "diagonal",
     },
     "tinytensor.nn.functional": {
+        "linalg.pairs": "pdist",
         "nn.activations": "celu celu_ elu elu_ glu gumbel_softmax hardshrink hardsigmoid hardswish hardtanh hardtanh_"
                           " leaky_relu leaky_relu_ logsigmoid mish prelu relu6 rrelu rrelu_ selu selu_ softmin "
                           "softplus softshrink softsign tanhshrink threshold threshold_",
@@ -126,11 +138,10 @@ INDEX = {
         "nn.losses.regression": "gaussian_nll_loss huber_loss l1_loss mse_loss poisson_nll_loss smooth_l1_loss",
         "nn.multi_head": "multi_head_attention_forward",
         "nn.norms": "group_norm layer_norm rms_norm",
-        "nn.padding": "pad",
-        "nn.pairs": "pdist",
         "nn.running_norms": "batch_norm instance_norm local_response_norm",
         "nn.spatial.convolution": "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d",
         "nn.spatial.grids": "grid_sample",
+        "nn.spatial.padding": "pad",
         "nn.spatial.patches": "affine_grid channel_shuffle fold pixel_shuffle pixel_unshuffle unfold",
         "nn.spatial.pooling": "adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d adaptive_max_pool1d "
                               "adaptive_max_pool1d_with_indices adaptive_max_pool2d adaptive_max_pool2d_with_indices "

@@ -5,10 +5,10 @@ from __future__ import annotations
 import tinytensor as tt
 from tinytensor._core.dtype import facts_of
 from tinytensor._core.forks import fork_guard
-from tinytensor._core.openblas import load_numpy
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.numpy_functions import in_numpy
+from tinytensor._interop.openblas import load_numpy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

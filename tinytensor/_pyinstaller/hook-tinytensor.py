@@ -8,7 +8,7 @@ COMPILED_CODE_IMPORTS = [
     "collections", "collections.abc", "copy", "dataclasses", "numpy", "numpy.random", "pickle", "warnings",
 ]
 EXTRAS = {"ml_dtypes": ["ml_dtypes"], "scipy": ["scipy.linalg", "scipy.special"]}  # bundled if they are installed
-NOT_FOR_PROGRAMS = ("tinytensor.__main__", "tinytensor._dask", "tinytensor._pyinstaller")
+NOT_FOR_PROGRAMS = ("tinytensor.__main__", "tinytensor._interop.dask", "tinytensor._pyinstaller")
 
 hiddenimports = [
     *collect_submodules("tinytensor", lambda name: not name.startswith(NOT_FOR_PROGRAMS)),

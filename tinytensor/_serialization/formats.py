@@ -14,7 +14,7 @@ from typing import Any
 
 from tinytensor._core.device import check_device
 from tinytensor._core.forks import fork_guard
-from tinytensor._core.openblas import load_numpy
+from tinytensor._interop.openblas import load_numpy
 from tinytensor._serialization.errors import CallerError, LoadError, callers_error, is_callers
 from tinytensor._serialization.pytorch.names import LEGACY_MAGIC
 from tinytensor._serialization.reading import Options, Source

@@ -9,10 +9,10 @@ from typing import IO, Any, NamedTuple
 import tinytensor as tt
 from tinytensor._core.device import check_device
 from tinytensor._core.dtype import dtype
+from tinytensor._core.mapping import map_file, substorage
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._serialization.errors import CallerError, LoadError
 from tinytensor._serialization.filling import read_in_parallel, tight_storage
-from tinytensor._serialization.mapping import map_file, substorage
 from tinytensor._serialization.streams import CHUNK_BYTES
 from tinytensor._tensor import Tensor
 

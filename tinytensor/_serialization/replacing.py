@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from tinytensor._core.mapping import is_mapped
 from tinytensor._serialization.errors import is_callers
-from tinytensor._serialization.mapping import is_mapped
 from tinytensor._serialization.streams import Write, Writer, write_to
 
 UNSUPPORTED = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP}

@@ -7,8 +7,8 @@ from typing import Any, Literal, Protocol
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._core.openblas import load_numpy
 from tinytensor._engine.arguments import checked_int
+from tinytensor._interop.openblas import load_numpy
 from tinytensor.array_api._arguments import Device, DType, Shape, check_device, described, read_array
 
 

@@ -2,7 +2,7 @@
 
 _MAIN = ["tinytensor"]
 _LAYERS = [
-    "tinytensor.nn", "tinytensor.nn._layers.configured", "tinytensor.nn._layers.state",
+    "tinytensor.nn", "tinytensor.nn._layers.configured", "tinytensor.nn._module.state",
     "tinytensor.nn._layers.convolution", "tinytensor.nn._layers.norms", "tinytensor.nn._layers.pooling",
     "tinytensor.nn._layers.activations", "tinytensor.nn._layers.attention", "tinytensor.nn._layers.linear",
     "tinytensor.nn._layers.losses", "tinytensor.nn._layers.shaping",
@@ -45,7 +45,7 @@ SOURCES = {
     "torch.testing": ["tinytensor.testing"],
     "torch.utils": ["tinytensor.utils"],
     "torch.utils.data": _DATA,
-    "torch.utils.hooks": ["tinytensor.nn._layers.hooks"],
+    "torch.utils.hooks": ["tinytensor.nn._module.hooks"],
 }
 # These are the very modules, so that a patch of one reaches our code
 SAME = {"torch.utils.data._utils.collate": "tinytensor.utils._data.collating"}

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import tinytensor as tt
 from tinytensor import Generator, Tensor, nn
-from tinytensor._ops.nn.noise import fill_with_noise
+from tinytensor._ops.random.noise import fill_with_noise
 
 Filled = TypeVar("Filled", bound=Tensor)
 

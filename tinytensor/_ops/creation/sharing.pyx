@@ -17,7 +17,7 @@ from tinytensor._kernels.elements cimport INT16, NO_TYPE, UINT8, Array, is_in_nu
 from tinytensor._kernels.memoryviews cimport start_of
 
 from tinytensor._core.forks import fork_guard
-from tinytensor._core.openblas import load_numpy
+from tinytensor._interop.openblas import load_numpy
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.dlpack import dlpack_device, export_dlpack

@@ -1,17 +1,38 @@
-"""Cross products, traces, inverses and determinants, and the check of matrices that the decompositions share."""
+"""Adjoints, diagonals, cross products, inverses and determinants, and the check that the decompositions share."""
 
 from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._dispatch import shapes
-from tinytensor._dispatch.declaring import operation
+from tinytensor._dispatch.declaring import function, operation
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._ops.linalg.systems import determinants, inverses
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinytensor._types import Tensor
+    from tinytensor._types import Int, Tensor
+
+
+@operation(shape=shapes.as_written, any_dtype=True)
+def adjoint(input: Tensor) -> Tensor:
+    """The conjugate of each matrix's transpose, as `mH` is.
+
+    >>> tt.adjoint(tt.tensor([[1j, 2]]))
+    tensor([[0.-1.j],
+            [2.-0.j]])
+    """
+    return input.mH
+
+
+@function(namespace="linalg", shape=shapes.as_written, any_dtype=True)
+def diagonal(A: Tensor, *, offset: Int = 0, dim1: Int = -2, dim2: Int = -1) -> Tensor:
+    """A view of the diagonal of each matrix.
+
+    >>> tt.linalg.diagonal(tt.tensor([[[1, 2], [3, 4]]]))
+    tensor([[1, 4]])
+    """
+    return A.diagonal(offset, dim1, dim2)
 
 
 def _refuse_bool(tensor: Tensor) -> None:

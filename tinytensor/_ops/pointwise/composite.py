@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import pi
+
 import tinytensor as tt
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
@@ -12,62 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Out, Tensor
 
-function, _, operation = decorators(shape=shapes.elementwise)
-
-
-@function(shape=shapes.as_written)
-def real(input: Tensor) -> Tensor:
-    """A view of the real parts; a real tensor itself.
-
-    >>> tt.real(tt.tensor([1 + 2j, 3 + 4j]))
-    tensor([1., 3.])
-    """
-    return tt.view_as_real(input).select(-1, 0) if input.is_complex() else input
-
-
-@function(shape=shapes.as_written)
-def imag(input: Tensor) -> Tensor:
-    """A view of the imaginary parts.
-
-    >>> tt.imag(tt.tensor([1 + 2j, 3 + 4j]))
-    tensor([2., 4.])
-    """
-    if not input.is_complex():
-        raise RuntimeError(f"expected a complex tensor, got {input.dtype}")
-    return tt.view_as_real(input).select(-1, 1)
-
-
-def _check_parts(first: Tensor, second: Tensor) -> None:
-    dtype = first.dtype
-    if dtype is not second.dtype or dtype not in (tt.float32, tt.float64):
-        error = NotImplementedError if first.dtype is second.dtype is tt.float16 else RuntimeError
-        raise error(f"expected two float32 or two float64 tensors; got {first.dtype} and {second.dtype}")
-
-
-@function()
-def complex(real: Tensor, imag: Tensor, *, out: Out = None) -> Tensor:
-    """Complex numbers from their real and imaginary parts.
-
-    >>> tt.complex(tt.tensor([1., 2.]), tt.tensor([3., 4.]))
-    tensor([1.+3.j, 2.+4.j])
-    """
-    _check_parts(real, imag)
-    result = real.add(imag).to(real.dtype.to_complex())  # for its shape and order of strides
-    parts = tt.view_as_real(result)
-    parts[..., 0], parts[..., 1] = real, imag
-    require_same_dtype(result, out, "out")
-    return delivered(result, out, cast=True)
-
-
-@function()
-def polar(abs: Tensor, angle: Tensor, *, out: Out = None) -> Tensor:
-    """Complex numbers from their magnitudes and angles.
-
-    >>> tt.polar(tt.tensor([2.]), tt.tensor([tt.pi / 4]))
-    tensor([1.4142+1.4142j])
-    """
-    _check_parts(abs, angle)
-    return complex(abs * angle.cos(), abs * angle.sin(), out=out)
+_, _, operation = decorators(shape=shapes.elementwise)
 
 
 @operation(out="cast", inplace="values")
@@ -80,6 +27,18 @@ def deg2rad(input: Tensor) -> Tensor:
     if input.is_complex():
         raise RuntimeError(f"not defined for {input.dtype}")
     return input * (tt.pi / 180)
+
+
+@operation(inplace="values")
+def rad2deg(input: Tensor, *, out: Out = None) -> Tensor:
+    """Each angle in radians, as degrees.
+
+    >>> tt.rad2deg(tt.tensor([tt.pi]))
+    tensor([180.])
+    """
+    if input.is_complex():
+        raise RuntimeError(f"not defined for {input.dtype}")
+    return tt.mul(input, 180 / pi, out=out)
 
 
 @operation(aliases=["ger"], shape=shapes.same_sizes())

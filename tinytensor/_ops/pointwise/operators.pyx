@@ -12,7 +12,7 @@ from tinytensor._ops.linalg.products cimport matmul_operator
 from tinytensor._ops.pointwise.functions cimport UFUNCS
 from tinytensor._ops.pointwise.parametrised cimport power_for
 
-from tinytensor._core.openblas import load_numpy
+from tinytensor._interop.openblas import load_numpy
 from tinytensor._dispatch import shapes
 
 

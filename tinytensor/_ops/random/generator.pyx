@@ -18,7 +18,7 @@ from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, UINT8
 
 from tinytensor._core.device import CPU
 from tinytensor._core.forks import fork_guard
-from tinytensor._core.openblas import load_numpy
+from tinytensor._interop.openblas import load_numpy
 from tinytensor._dispatch.declaring import function
 
 

@@ -7,11 +7,11 @@ from typing import IO, Any, NamedTuple
 
 from tinytensor._core.dtype import dtype
 from tinytensor._core.forks import fork_guard
+from tinytensor._core.mapping import substorage
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._serialization.archives import Archive
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.filling import tight_storage
-from tinytensor._serialization.mapping import substorage
 from tinytensor._serialization.pytorch.names import LEGACY_VERSION, LONGEST_NAME, public_module
 from tinytensor._serialization.pytorch.rebuilding import Rebuilder, StorageClass
 from tinytensor._serialization.pytorch.unpickling import RestrictedUnpickler, Survey

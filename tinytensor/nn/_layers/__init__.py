@@ -4,21 +4,21 @@ from tinytensor import nn
 from tinytensor._ops.exports import claim
 from tinytensor.nn._layers.activations import *
 from tinytensor.nn._layers.attention import *
-from tinytensor.nn._layers.containers import *
 from tinytensor.nn._layers.convolution import *
 from tinytensor.nn._layers.embedding import *
-from tinytensor.nn._layers.hooks import RemovableHandle
 from tinytensor.nn._layers.linear import *
 from tinytensor.nn._layers.linear import NonDynamicallyQuantizableLinear, _ASMoutput
 from tinytensor.nn._layers.losses import *
-from tinytensor.nn._layers.module import *
 from tinytensor.nn._layers.norms import *
-from tinytensor.nn._layers.parameter import *
 from tinytensor.nn._layers.pooling import *
 from tinytensor.nn._layers.recurrent import *
 from tinytensor.nn._layers.shaping import *
-from tinytensor.nn._layers.state import _IncompatibleKeys, _WithoutModule
 from tinytensor.nn._layers.transformer import *
+from tinytensor.nn._module.containers import *
+from tinytensor.nn._module.hooks import RemovableHandle
+from tinytensor.nn._module.module import *
+from tinytensor.nn._module.parameter import *
+from tinytensor.nn._module.state import _IncompatibleKeys, _WithoutModule
 
 __all__ = [
     "AdaptiveAvgPool1d", "AdaptiveAvgPool2d", "AdaptiveAvgPool3d", "AdaptiveLogSoftmaxWithLoss", "AdaptiveMaxPool1d",

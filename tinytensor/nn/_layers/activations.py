@@ -10,7 +10,7 @@ from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn import functional as F
 from tinytensor.nn import init
 from tinytensor.nn._layers.configured import Device, DType, Layer, Stateless
-from tinytensor.nn._layers.parameter import Parameter
+from tinytensor.nn._module.parameter import Parameter
 
 
 class ReLU(Stateless, function="relu"):

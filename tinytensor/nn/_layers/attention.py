@@ -15,8 +15,8 @@ from tinytensor.nn._init import constant_, xavier_normal_, xavier_uniform_
 from tinytensor.nn._layers import fastpath
 from tinytensor.nn._layers.configured import Device, DType, Layer
 from tinytensor.nn._layers.linear import NonDynamicallyQuantizableLinear
-from tinytensor.nn._layers.module import Module
-from tinytensor.nn._layers.parameter import Parameter
+from tinytensor.nn._module.module import Module
+from tinytensor.nn._module.parameter import Parameter
 
 Mask: TypeAlias = Tensor | None
 

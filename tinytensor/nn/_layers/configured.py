@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import tinytensor as tt
 from tinytensor.nn import functional as F
-from tinytensor.nn._layers.module import Module
+from tinytensor.nn._module.module import Module
 
 Device: TypeAlias = tt.device | str | None
 DType: TypeAlias = tt.dtype | None

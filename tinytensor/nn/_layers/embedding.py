@@ -9,7 +9,7 @@ from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn import functional as F
 from tinytensor.nn import init
 from tinytensor.nn._layers.configured import Device, DType, Layer, changed_settings
-from tinytensor.nn._layers.parameter import Parameter
+from tinytensor.nn._module.parameter import Parameter
 
 
 def _table_shape(embeddings: Tensor) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ We have no separate fast path, but show what PyTorch's does: `TransformerEncoder
 """
 
 import tinytensor as tt
-from tinytensor.nn._layers.module import Module
+from tinytensor.nn._module.module import Module
 
 _enabled = True
 

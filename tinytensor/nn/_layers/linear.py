@@ -13,8 +13,8 @@ from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn import functional as F
 from tinytensor.nn import init
 from tinytensor.nn._layers.configured import Device, DType, Layer
-from tinytensor.nn._layers.containers import ModuleList, Sequential
-from tinytensor.nn._layers.parameter import Parameter
+from tinytensor.nn._module.containers import ModuleList, Sequential
+from tinytensor.nn._module.parameter import Parameter
 
 
 class Weighted(Layer):

@@ -10,8 +10,8 @@ from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn import functional as F
 from tinytensor.nn import init
 from tinytensor.nn._layers.configured import Device, DType, Layer, Sizes, Stateless, _ntuple
-from tinytensor.nn._layers.module import Module
-from tinytensor.nn._layers.parameter import Parameter
+from tinytensor.nn._module.module import Module
+from tinytensor.nn._module.parameter import Parameter
 
 
 def _add_affine(layer: Module, shape: Sizes, device: Device, dtype: DType, **wanted: bool) -> None:

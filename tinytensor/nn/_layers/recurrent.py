@@ -12,7 +12,7 @@ from tinytensor._ops.nn import unpatched
 from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn import init
 from tinytensor.nn._layers.configured import Device, DType, Layer, changed_settings
-from tinytensor.nn._layers.parameter import Parameter
+from tinytensor.nn._module.parameter import Parameter
 from tinytensor.nn._packing import PackedSequence
 
 _GATES = {"LSTM": 4, "GRU": 3, "RNN_TANH": 1, "RNN_RELU": 1}

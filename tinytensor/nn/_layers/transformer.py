@@ -17,10 +17,10 @@ from tinytensor.nn._layers import fastpath
 from tinytensor.nn._layers.activations import GELU, Dropout, ReLU
 from tinytensor.nn._layers.attention import Mask, MultiheadAttention
 from tinytensor.nn._layers.configured import Device, DType
-from tinytensor.nn._layers.containers import ModuleList
 from tinytensor.nn._layers.linear import Linear
-from tinytensor.nn._layers.module import Module
 from tinytensor.nn._layers.norms import LayerNorm
+from tinytensor.nn._module.containers import ModuleList
+from tinytensor.nn._module.module import Module
 
 Activation: TypeAlias = str | Callable[[Tensor], Tensor]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import tinytensor as tt
 from tinytensor._batching.collate import collate_by_type, default_collate_fn_map, usual_collate_fn_map
-from tinytensor._core.openblas import load_numpy
+from tinytensor._interop.openblas import load_numpy
 from tinytensor._ops.exports import operations_of
 
 np = load_numpy()

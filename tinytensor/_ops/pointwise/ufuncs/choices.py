@@ -1,4 +1,4 @@
-"""Choices between two operands, and division. `derived.py` beside this package loads them on first use."""
+"""Choices between two operands, and division. `pointwise/arithmetic.py` loads them on first use."""
 
 from tinytensor._ops.pointwise.ufuncs import Binary, Ternary
 

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any, Self, TypeAlias
 from weakref import ref
 
-from tinytensor._ops.nn import members
+from tinytensor.nn._module import members
 
 Hook: TypeAlias = Callable[..., Any]
 TABLES = (

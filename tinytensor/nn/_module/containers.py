@@ -9,8 +9,8 @@ from operator import index as as_index
 from typing import Any, Self
 
 from tinytensor import Tensor
-from tinytensor.nn._layers.module import Module, check_member
-from tinytensor.nn._layers.parameter import Parameter
+from tinytensor.nn._module.module import Module, check_member
+from tinytensor.nn._module.parameter import Parameter
 
 
 def _position(index: Any, length: int) -> int:

@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._ops.nn import members
 from tinytensor.nn import _toplevel as toplevel
-from tinytensor.nn._layers import hooks
-from tinytensor.nn._layers.hooks import Hook, RemovableHandle, add_hook, run_registration_hooks
-from tinytensor.nn._layers.parameter import Buffer, Parameter
-from tinytensor.nn._layers.state import Stateful
+from tinytensor.nn._module import hooks, members
+from tinytensor.nn._module.hooks import Hook, RemovableHandle, add_hook, run_registration_hooks
+from tinytensor.nn._module.parameter import Buffer, Parameter
+from tinytensor.nn._module.state import Stateful
 
 _TABLES = "_parameters", "_buffers", "_modules"
 

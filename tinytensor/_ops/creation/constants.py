@@ -1,4 +1,4 @@
-"""The less used ways to make a tensor."""
+"""The less used ways to make a tensor of one value, or of none."""
 
 from __future__ import annotations
 
@@ -8,9 +8,6 @@ from tinytensor._dispatch.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
     from tinytensor._types import DType, Ints, Tensor, Value
 
 function, method, _ = decorators(shape=shapes.same_sizes(), any_dtype=True)
@@ -44,24 +41,3 @@ def new_empty_strided(self: Tensor, size: Ints, stride: Ints, *, dtype: DType | 
     (1, 2)
     """
     return tt.empty_strided(size, stride, dtype=dtype or self.dtype)
-
-
-@method(shape=shapes.as_written)
-def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
-    """Replace each element with what a Python function makes of it.
-
-    >>> tt.tensor([1, 2]).apply_(lambda number: number * 10)
-    tensor([10, 20])
-    """
-    return self.copy_(self.new_tensor([*map(callable, self.flatten().tolist())]).view(self.shape))
-
-
-@method(shape=shapes.as_written)
-def map_(self: Tensor, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> Tensor:
-    """`apply_`, with the matching element of another tensor as a second argument.
-
-    >>> tt.tensor([1, 5]).map_(tt.tensor([3]), max)
-    tensor([3, 5])
-    """
-    others = iter(tensor.expand(self.shape).flatten().tolist())
-    return apply_(self, lambda number: callable(number, next(others)))

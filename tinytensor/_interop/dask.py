@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from tinytensor._tensor import Tensor
+from tinytensor._core.tensor import Tensor
 
 
-def data_bytes(tensor: Tensor) -> int:
+def data_bytes(tensor: Any) -> int:
     """Borrowed memory counts too, and an expanded tensor counts no more than its storage."""
     return min(tensor.nbytes, tensor.untyped_storage().nbytes())
 

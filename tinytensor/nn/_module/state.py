@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tinytensor import Tensor
-from tinytensor.nn._layers.hooks import Hook, RemovableHandle, add_hook
-from tinytensor.nn._layers.parameter import Parameter
+from tinytensor.nn._module.hooks import Hook, RemovableHandle, add_hook
+from tinytensor.nn._module.parameter import Parameter
 
 _EXTRA_STATE_KEY_SUFFIX = "_extra_state"
 

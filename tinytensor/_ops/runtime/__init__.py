@@ -1,0 +1,1 @@
+"""What concerns the process, and not a tensor's elements: settings, devices and the switches of autograd."""
