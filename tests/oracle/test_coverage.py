@@ -22,12 +22,12 @@ ELSEWHERE = {
     "oracle/test_with_pytorch.py": "memory_format set_printoptions",
     "ops/random/test_distributions.py": "Tensor.cauchy_ Tensor.exponential_ Tensor.geometric_ Tensor.log_normal_ "
                                         "Tensor.random_ poisson seed initial_seed get_rng_state set_rng_state",
-    "ops/test_absent.py": "enable_grad set_grad_enabled is_grad_enabled is_inference Tensor.is_inference Tensor.cuda "
-                          "is_inference_mode_enabled Tensor.to_sparse Tensor.share_memory_ set_flush_denormal "
-                          "get_num_interop_threads set_num_interop_threads "
-                          "is_deterministic_algorithms_warn_only_enabled",
+    "ops/runtime/test_absent.py": "enable_grad set_grad_enabled is_grad_enabled is_inference Tensor.is_inference "
+                                  "Tensor.cuda is_inference_mode_enabled Tensor.to_sparse Tensor.share_memory_ "
+                                  "set_flush_denormal get_num_interop_threads set_num_interop_threads "
+                                  "is_deterministic_algorithms_warn_only_enabled",
     "ecosystem/test_images.py": "Tensor.to_numpy",
-    "test_array_api.py": "Tensor.to_device",
+    "array_api/test_array_api.py": "Tensor.to_device",
 }
 
 

@@ -45,12 +45,12 @@ def claim(namespace: dict[str, Any], *pickled: Any) -> None:
 
 
 def export_lazily(namespace: dict[str, Any], source: str) -> None:
-    """The same when a name is first wanted (PEP 562), with the `EXPORTS` of the module `source`."""
+    """The same on first use (PEP 562), with what the module `source` declares, or has in `EXPORTS`."""
 
     def load() -> None:
         with fork_guard:
             __import__(source)
-        export(namespace, sys.modules[source].EXPORTS)
+        export(namespace, getattr(sys.modules[source], "EXPORTS", {}))
         for hook in ("__getattr__", "__dir__"):  # they would slow every lookup
             namespace.pop(hook, None)
 

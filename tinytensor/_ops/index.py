@@ -167,7 +167,4 @@ INDEX = {
                              "xlog1py xlogy zeta",
         "reductions.statistics": "logsumexp",
     },
-    "tinytensor.testing": {
-        "testing": "assert_close",
-    },
 }

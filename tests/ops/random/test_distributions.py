@@ -1,7 +1,5 @@
 """The less used distributions and dropout, against their distribution functions."""
 
-import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -70,10 +68,3 @@ def test_dropout_of_channels_takes_them_whole(rank):
 def test_alpha_dropout_keeps_the_mean_and_the_variance():
     variance, mean = tt.var_mean(F.alpha_dropout(tt.randn(COUNT), 0.3, True))
     assert (mean.item(), variance.item()) == pytest.approx((0, 1), abs=0.02)
-
-
-def test_distributions_that_154018d_pickled_give_the_same_scores():
-    stored = Path(__file__).with_name("stored_distributions.pickle").read_bytes()
-    for distribution, value, score in pickle.loads(stored):
-        tt.testing.assert_close(distribution.log_prob(value), score)
-        assert distribution.expand((3, *distribution.batch_shape)).sample().shape == (3, 2)

@@ -1,4 +1,4 @@
-"""Assertions about tensors, for tests."""
+"""`assert_close`."""
 
 from __future__ import annotations
 

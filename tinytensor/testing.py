@@ -1,5 +1,0 @@
-"""Assertions about tensors, for tests."""
-
-from tinytensor._ops.exports import export as _export
-
-_export(globals())
