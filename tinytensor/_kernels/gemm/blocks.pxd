@@ -1,7 +1,7 @@
 """Cut matrices into blocks, and copy those into the forms that the microkernels read."""
 
 from tinytensor._kernels.copy.transpose cimport transpose
-from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, divide_up, item_size, magnitude
+from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, divide_up, is_half_type, item_size, magnitude
 from tinytensor._kernels.elementwise.map cimport copy_plane
 from tinytensor._kernels.gemm.microkernels cimport PANEL_BYTES, Matrix, flipped
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, VECTOR_BYTES
@@ -22,19 +22,19 @@ cdef inline void copy_matrix(Matrix target, int target_type, Matrix source, int 
         target, source, rows, columns = flipped(target), flipped(source), columns, rows
     if target_type == source_type and target.column_step == source.row_step == width != source.column_step:
         transpose(target.data, target.row_step, source.data, source.column_step, width, columns, rows)
-    elif not widens(target, target_type, source, source_type, rows, columns):
+    elif (HAS_HALF_VECTORS and is_half_type(source_type) and target_type == FLOAT32 and source.column_step == 2
+          and target.column_step == 4 and 4 * columns >= VECTOR_BYTES):
+        widen_rows(target, source, source_type, rows, columns)
+    else:
         copy_plane(target.data, target_type, target.column_step, target.row_step, source.data, source_type,
                    source.column_step, source.row_step, columns, rows)
 
 
-cdef inline bint widens(Matrix target, int target_type, Matrix source, int source_type, Py_ssize_t rows,
-                        Py_ssize_t columns) noexcept nogil:
-    """Whether these are dense rows of a half type, and so have been copied."""
+cdef inline void widen_rows(Matrix target, Matrix source, int source_type, Py_ssize_t rows,
+                            Py_ssize_t columns) noexcept nogil:
+    """Dense rows of a half type, which fill at least one vector. The last vector overlaps the one before."""
     cdef Py_ssize_t at, last = 2 * columns - VECTOR_BYTES // 2
     cdef floats some
-    if not (HAS_HALF_VECTORS and source_type in (FLOAT16, BFLOAT16) and target_type == FLOAT32 and last >= 0
-            and source.column_step == 2 and target.column_step == 4):
-        return False
     for _ in range(rows):
         at = 0
         while at < last + VECTOR_BYTES // 2:
@@ -42,7 +42,6 @@ cdef inline bint widens(Matrix target, int target_type, Matrix source, int sourc
             write(target.data + 2 * min(at, last), &some)
             at += VECTOR_BYTES // 2
         target.data, source.data = target.data + target.row_step, source.data + source.row_step
-    return True
 
 
 cdef inline Py_ssize_t staggered(Py_ssize_t row_bytes) noexcept nogil:

@@ -22,7 +22,8 @@ ctypedef struct Product:
     int target_type  # these three have one working type; the addend has the target's type
     int left_type
     int right_type
-    const void* weights  # alpha and beta in the working type, or NULL if both are 1
+    const void* alpha  # in the working type, as is beta; both are NULL if both are 1
+    const void* beta
 
 # How a product is cut into blocks, and how those are multiplied.
 ctypedef struct Plan:

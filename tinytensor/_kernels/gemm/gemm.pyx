@@ -33,7 +33,6 @@ cdef enum:
     STREAMED_DEPTH = 16
     FLIPPED_ROWS = 256  # up to this many are cheaper to transpose than a wide right side
     SMALL_BYTES = 32 * 1024  # of a right side that stays in the first cache
-    CACHED_BYTES = PANELS_BYTES // (2 - VECTOR_BYTES // 64)  # CPUs with narrower vectors have smaller caches
     PACKED_DEPTH = 768
     DOT_BYTES = 8192
     STRIP_ROWS = 32
@@ -47,16 +46,17 @@ cdef void plan_products(Products* products, Tasks* tasks) noexcept nogil:
     cdef Plan* plan = &products.plan
     cdef Py_ssize_t count = merge_batch(products)
     cdef double rows = p.rows, columns = p.columns, depth = p.depth
+    cdef Py_ssize_t* steps
     cdef int i
     # A vector's multiplications take as long as copying a few bytes.
     tasks.cost = count * item_size(p.target_type) * (
         rows * columns * depth / VECTOR_BYTES + (rows * depth + columns * (rows + depth)) / 2 + 32
     )
     choose_method(p, plan)
-    for i in range(products.batch.rank if plan.flipped else 0):
-        products.batch.axes[i].step[1], products.batch.axes[i].step[2] = (
-            products.batch.axes[i].step[2], products.batch.axes[i].step[1]
-        )
+    if plan.flipped:
+        for i in range(products.batch.rank):
+            steps = products.batch.axes[i].step
+            steps[1], steps[2] = steps[2], steps[1]
     products.batch.data[0], products.batch.data[1] = p.target.data, p.left.data
     products.batch.data[2], products.batch.data[3] = p.right.data, p.addend.data
     tasks.job, tasks.count, tasks.run, tasks.scratch_bytes = products, count, run_small, 0
@@ -129,7 +129,7 @@ cdef inline void choose_method(Product* p, Plan* plan) noexcept nogil:
     else:
         plan.method = PACKED
     plan.staged = (p.target_type != plan.typenum or (p.target.column_step != width and p.columns > 1)
-                   or (p.addend.data == p.target.data and p.weights != NULL))
+                   or (p.addend.data == p.target.data and p.alpha != NULL))
 
 
 cdef inline bint fits_first_cache(const Product* p, Py_ssize_t width) noexcept nogil:
@@ -153,6 +153,8 @@ cdef inline bint has_plain_addend(const Product* p, const Plan* plan) noexcept n
 cdef void choose_blocks(const Product* p, Plan* plan, Py_ssize_t wanted) noexcept nogil:
     """Into about `wanted` blocks, or more if the caches need that."""
     cdef Py_ssize_t width = item_size(plan.typenum), panel = PANEL_BYTES // width, columns = WIDEST_ROW // width
+    # CPUs with narrower vectors have smaller caches.
+    cdef Py_ssize_t cached_bytes = PANELS_BYTES if VECTOR_BYTES == 64 else PANELS_BYTES // 2
     cdef bint streams = plan.method != DOTS and p.rows <= STREAMING_ROWS and not fits_first_cache(p, width) and (
         p.right.column_step == item_size(p.right_type) and p.columns > 2 * panel
     )
@@ -161,7 +163,7 @@ cdef void choose_blocks(const Product* p, Plan* plan, Py_ssize_t wanted) noexcep
     else:
         plan.depth = even_part(p.depth, STREAMED_DEPTH if streams else PACKED_DEPTH, 16)
     if plan.method == PACKED:
-        columns = min(columns, CACHED_BYTES // (plan.depth * PANEL_BYTES) * panel)
+        columns = min(columns, cached_bytes // (plan.depth * PANEL_BYTES) * panel)
     if streams:  # long runs of each row matter more than small blocks
         wanted = divide_up(wanted, TASKS_PER_THREAD)
     # Rows share the cost of packing, so the columns are cut first, while each block has several panels.
@@ -203,8 +205,8 @@ cdef inline void multiply_small(const Product* p, const Plan* plan) noexcept nog
         multiply_dots(&block, plan.typenum, p.right_type)
     else:
         multiply_panels(&block, plan.typenum)
-    if p.weights != NULL or (p.addend.data != NULL and not block.adds):
-        weigh_and_add(&block, plan.typenum, p.addend, p.weights)
+    if p.alpha != NULL or (p.addend.data != NULL and not block.adds):
+        scale_and_add(&block, plan.typenum, p.addend, p.alpha, p.beta)
 
 
 cdef void run_blocks(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
@@ -284,27 +286,31 @@ cdef inline void finish(const Block* sums, const Product* p, const Plan* plan, P
     if not has_plain_addend(p, plan):
         addend = dense_copy(room, plan.typenum, addend, p.target_type, sums.rows if addend.row_step else 1,
                             sums.columns if addend.column_step else 1)
-        addend.row_step *= p.addend.row_step != 0
-        addend.column_step *= p.addend.column_step != 0
-    if addend.data != NULL or p.weights != NULL:
-        weigh_and_add(sums, plan.typenum, addend, p.weights)
+        if p.addend.row_step == 0:
+            addend.row_step = 0
+        if p.addend.column_step == 0:
+            addend.column_step = 0
+    if addend.data != NULL or p.alpha != NULL:
+        scale_and_add(sums, plan.typenum, addend, p.alpha, p.beta)
     if plan.staged:
         copy_matrix(part_of(p.target, row, column), p.target_type, sums.target, plan.typenum, sums.rows, sums.columns)
 
 
-cdef void weigh_and_add(const Block* sums, int typenum, Matrix addend, const void* weights) noexcept nogil:
+cdef void scale_and_add(const Block* sums, int typenum, Matrix addend, const void* alpha,
+                        const void* beta) noexcept nogil:
     if typenum == FLOAT32:
-        weigh_rows(<const float*>weights, sums, addend)
+        scale_and_add_rows(sums, addend, <const float*>alpha, <const float*>beta)
     elif typenum == FLOAT64:
-        weigh_rows(<const double*>weights, sums, addend)
+        scale_and_add_rows(sums, addend, <const double*>alpha, <const double*>beta)
     elif item_size(typenum) == 4:
-        weigh_rows(<const uint32_t*>weights, sums, addend)
+        scale_and_add_rows(sums, addend, <const uint32_t*>alpha, <const uint32_t*>beta)
     else:
-        weigh_rows(<const uint64_t*>weights, sums, addend)
+        scale_and_add_rows(sums, addend, <const uint64_t*>alpha, <const uint64_t*>beta)
 
 
-cdef inline void weigh_rows(const number* weights, const Block* sums, Matrix addend) noexcept nogil:
-    cdef number alpha = weights[0] if weights else 1, beta = weights[1] if weights else 1, single
+cdef inline void scale_and_add_rows(const Block* sums, Matrix addend, const number* given_alpha,
+                                    const number* given_beta) noexcept nogil:
+    cdef number alpha = given_alpha[0] if given_alpha else 1, beta = given_beta[0] if given_beta else 1, single
     cdef Py_ssize_t i, row, columns = sums.columns
     cdef number* totals
     cdef const number* terms

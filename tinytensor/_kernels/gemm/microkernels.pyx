@@ -5,7 +5,7 @@ Each adds up an element in an order that depends on the depth alone, and not on 
 
 from libc.string cimport memcpy, memset
 
-from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, is_half_type, item_size
+from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, is_half_type, item_size
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, prefetch
 from tinytensor._kernels.simd.vectors cimport (
     clear, doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read_as, read_some, splat, sum_each,
@@ -131,9 +131,9 @@ cdef void multiply_dots(const Block* block, int typenum, int right_type) noexcep
     elif typenum == FLOAT64:
         by_columns(<doubles*>NULL, block, FLOAT64)
     elif item_size(typenum) == 4:
-        by_columns(<ints*>NULL, block, FLOAT32)
+        by_columns(<ints*>NULL, block, INT32)
     else:
-        by_columns(<longs*>NULL, block, FLOAT64)
+        by_columns(<longs*>NULL, block, INT64)
 
 
 cdef inline void by_columns(lanes* kind, const Block* block, int stored) noexcept nogil:
@@ -141,12 +141,13 @@ cdef inline void by_columns(lanes* kind, const Block* block, int stored) noexcep
     cdef Py_ssize_t row, column = 0
     while column < block.columns:
         row = 0
-        while is_float(kind) and block.rows - row > 1:
-            dot_tile(kind, block, stored, row, column, DOT_ROWS)
-            row += DOT_ROWS
-        while block.rows > row:
-            dot_tile(kind, block, stored, row, column, 1)
-            row += 1
+        while row < block.rows:
+            if is_float(kind) and block.rows - row > 1:
+                dot_tile(kind, block, stored, row, column, DOT_ROWS)
+                row += DOT_ROWS
+            else:
+                dot_tile(kind, block, stored, row, column, 1)
+                row += 1
         column += DOT_COLUMNS
 
 

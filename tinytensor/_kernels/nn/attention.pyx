@@ -83,7 +83,7 @@ cdef void attend(const reals* kind, const Attention* job, Queries* queries, char
     cdef Py_ssize_t i, count, start = 0, end = min(job.keys, queries.first + queries.count) if job.causal else job.keys
     cdef Matrix nothing = Matrix(NULL, 0, 0), mask = nothing, earlier = nothing
     cdef Product product
-    product.rows, product.weights = queries.count, NULL
+    product.rows, product.alpha, product.beta = queries.count, NULL, NULL
     product.target_type, product.right_type = queries.typenum, job.typenum
     while start < end:
         count = min(job.block_keys, end - start)
@@ -113,7 +113,8 @@ cdef inline Matrix dense_mask(const Attention* job, const Queries* queries, Matr
         return mask
     cdef Matrix copy = dense_copy(queries.mask_stage, typenum, mask, job.mask_type,
                                   queries.count if mask.row_step else 1, count)
-    copy.row_step *= mask.row_step != 0
+    if mask.row_step == 0:
+        copy.row_step = 0
     return copy
 
 

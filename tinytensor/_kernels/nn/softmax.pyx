@@ -25,10 +25,10 @@ cdef void plan_softmax(Softmax* job, Tasks* tasks) noexcept nogil:
     cdef bint widens = is_half_type(job.typenum)
     tasks.job, tasks.cost = job, <double>EXP_COST * job.outer * job.length * job.inner * width
     if job.inner == 1 and (job.length >= SHORT_ROW or job.outer < 16):
-        tasks.run, tasks.count, tasks.scratch_bytes = run_rows, job.outer, widens * job.length * width
+        tasks.run, tasks.count, tasks.scratch_bytes = run_rows, job.outer, job.length * width if widens else 0
         return
     job.block = max(BLOCK_BYTES // VECTOR_BYTES // job.length, 1) * lanes
-    tasks.run, tasks.scratch_bytes = run_columns, (widens or job.inner == 1) * job.length * job.block * width
+    tasks.run, tasks.scratch_bytes = run_columns, job.length * job.block * width if widens or job.inner == 1 else 0
     tasks.count = divide_up(job.outer, job.block) if job.inner == 1 else job.outer * divide_up(job.inner, job.block)
 
 

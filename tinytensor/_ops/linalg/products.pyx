@@ -14,7 +14,7 @@ from tinytensor._engine.scalars cimport Element, Scalar, load_number, read_scala
 from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._interop.arrays cimport as_operand, is_ndarray
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport BOOL, MAX_DIMS, Array, is_complex_type, is_float_type, item_size, working_type
+from tinytensor._kernels.elements cimport BOOL, MAX_DIMS, Array, is_complex_type, is_float_type, working_type
 from tinytensor._kernels.gemm.gemm cimport Product, Products, plan_products
 from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
@@ -92,12 +92,12 @@ cdef inline int describe_products(Products* products, Tensor target, Tensor left
 
 
 cdef inline Tensor multiply_into(Tensor target, Tensor left, Tensor right, Tensor addend=None,
-                                 const void* weights=NULL):
+                                 const Element* alpha=NULL, const Element* beta=NULL):
     """The target has the factors' real dtype, or their working type."""
     cdef Products products
     cdef Tasks tasks
     describe_products(&products, target, left, right, addend)
-    products.each.weights = weights
+    products.each.alpha, products.each.beta = alpha, beta
     plan_products(&products, &tasks)
     run_tasks(&tasks, target, left, right, addend)
     return target
@@ -231,26 +231,26 @@ cdef object matmul_operator(object left, object right):
     return result
 
 
-cdef object read_weight(object given, str name, int typenum, char* working):
+cdef object read_coefficient(object given, str name, int typenum, Element* working):
     """It must fit the dtype, or float32 for a half type. `working` gets it in the working type."""
     cdef Scalar scalar
     cdef Element element
     cdef int held = working_type(typenum) if is_float_type(typenum) else typenum
     read_scalar(given, &scalar, name)
     store_scalar(&element, held, &scalar)
-    cast(working, working_type(typenum), &element, held, 1)
+    cast(<char*>working, working_type(typenum), &element, held, 1)
     return load_number(&element, held)
 
 
 cdef Tensor add_product(Tensor addend, Tensor left, Tensor right, object beta, object alpha, int factor_rank,
                         object out):
-    """`beta * addend + alpha * (left @ right)`. A rank of 0 stands for any, and a weight of 0 hides NaN."""
+    """`beta * addend + alpha * (left @ right)`. A rank of 0 stands for any, and a coefficient of 0 hides NaN."""
     cdef Py_ssize_t sizes[MAX_DIMS]
-    cdef Element weights[2]
+    cdef Element working_alpha, working_beta
     cdef int typenum = left.typenum
     if not (type(alpha) is type(beta) is int and alpha == beta == 1):
-        alpha = read_weight(alpha, "alpha", typenum, <char*>weights)
-        beta = read_weight(beta, "beta", typenum, <char*>weights + item_size(working_type(typenum)))
+        alpha = read_coefficient(alpha, "alpha", typenum, &working_alpha)
+        beta = read_coefficient(beta, "beta", typenum, &working_beta)
     cdef bint in_place = out is IN_PLACE
     out = addend if in_place else out
     if factor_rank:
@@ -269,7 +269,9 @@ cdef Tensor add_product(Tensor addend, Tensor left, Tensor right, object beta, o
     if alpha != 0 and not takes_steps(left, right):
         addend = None if beta == 0 else addend
         result = choose_target(out, shape, left, right, addend)
-        return deliver(multiply_into(result, left, right, addend, NULL if alpha == beta == 1 else &weights[0]), out)
+        if alpha == beta == 1:
+            return deliver(multiply_into(result, left, right, addend), out)
+        return deliver(multiply_into(result, left, right, addend, &working_alpha, &working_beta), out)
     addend = shallow_copy(addend)
     if alpha == 0 and typenum != BOOL:
         result = new_zeroed(working_type(typenum), shape)
