@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import re
 import textwrap
 from contextlib import ExitStack
 from unittest import mock
@@ -417,3 +418,21 @@ def test_what_cannot_take_effect_is_refused():
     except NotImplementedError as error:
         print(error)
     """)
+
+
+def test_a_patch_that_pytorchs_functional_would_see_is_refused():
+    source = re.sub(r'(?s)""".*?"""', "", inspect.getsource(torch.nn.functional)).replace("def _", "def ")
+    names = [
+        name for name in [*tt.__all__, "embedding"]
+        if f" torch.{name}(" in source and f"def {name.rstrip('_')}(" in source
+    ]
+    assert {"relu", "relu_", "layer_norm", "max_pool2d"} <= set(names)
+    assert output_of(INSTALL + f"""
+    import torch
+    for name in {names}:
+        setattr(torch, name, original := getattr(torch, name))
+        try:
+            setattr(torch, name, print)
+        except NotImplementedError as error:
+            print(name if "patch torch.nn.functional" in str(error) and getattr(torch, name) is original else error)
+    """).split() == names

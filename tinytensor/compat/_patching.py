@@ -6,6 +6,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+import tinytensor as tt
+from tinytensor.compat._names import NAMES
+
 # Under `tinytensor.nn`
 _TARGETS = {
     "torch": ["_toplevel"],
@@ -27,6 +30,13 @@ _TARGETS = {
 # Our files divide the layers otherwise than PyTorch's, so replacing one of these in a file would reach the wrong ones.
 _SHARED = {"F": "torch.nn.functional", "init": "torch.nn.init", "torch": "torch", "Parameter": "torch.nn.Parameter"}
 
+# PyTorch's `nn.functional` hands its work to these functions of `torch`. Ours does the work itself, and sees no patch.
+_BEHIND_FUNCTIONAL = {
+    "batch_norm", "celu", "celu_", "embedding", "group_norm", "instance_norm", "layer_norm", "max_pool1d",
+    "max_pool1d_with_indices", "max_pool2d", "max_pool3d", "relu", "relu_", "rms_norm", "rrelu", "rrelu_", "selu",
+    "selu_",
+}
+
 _originals: dict[tuple[ModuleType, str], Any] = {}
 
 
@@ -45,6 +55,10 @@ def holders(module: str, name: str) -> list[ModuleType]:
 
 
 def patch(module: str, name: str, value: Any) -> None:
+    if module == "torch" and name in _BEHIND_FUNCTIONAL:
+        original, remedy = NAMES.get(f"torch.{name}") or getattr(tt, name), f"torch.nn.functional.{name.rstrip('_')}"
+        if value is not original:
+            raise NotImplementedError(f"a patch of torch.{name} would not reach tinytensor's layers; patch {remedy}")
     if module.startswith("torch.nn.modules.") and name in _SHARED:
         if any(getattr(holder, name) is value for holder in holders(module, name)):
             return
