@@ -117,6 +117,7 @@ SCRIPTS = """
     [m := nn.PReLU(), m.load_state_dict({'weight': (p := nn.Parameter(r(1)))}, assign=True), m.weight is p][2]
     nn.ConvTranspose1d(1, 1, 2, 3)(r(1, 2), output_size=[7])
     nn.utils.rnn.pad_packed_sequence(nn.utils.rnn.pack_sequence([r(1, 2), r(3, 2)], False), True, 9, 4)
+    nn.utils.rnn.unpad_sequence(r(3, 4, 2), torch.tensor([-1, 0, 2, 5]))
     [nn.init.dirac_(r(4, 2, 3), 2), nn.init.eye_(r(2, 3)), nn.init.orthogonal_(r(2, 3)), nn.init.sparse_(r(5, 2), 0.3)]
     [nn.init.kaiming_normal_(r(4, 2, 3), 0.2, 'fan_out'), nn.init.kaiming_uniform_(r(4, 2), nonlinearity='tanh')]
     list(torch.utils.data.DataLoader(range(9), 4, shuffle=True, generator=torch.default_generator))

@@ -124,7 +124,7 @@ def unpad_sequence(padded_sequences: Tensor, lengths: Tensor, batch_first: bool 
     [tensor([1., 1.]), tensor([1.])]
     """
     rows = padded_sequences.unbind(0 if batch_first else 1)
-    return [row[:length].clone() for row, length in zip(rows, lengths, strict=True)]
+    return [row[: max(length, 0)].clone() for row, length in zip(rows, lengths, strict=True)]
 
 
 def unpack_sequence(packed_sequences: PackedSequence) -> list[Tensor]:
