@@ -184,6 +184,7 @@ class Trial:
     def give_objects(self, valid, given):
         for path, value in given:
             is_free = self.last_name in TAKE_ANYTHING or self.name.startswith("Size.") or "max_version" in path
+            is_free |= self.name == "save" and not str(valid[0][1]).endswith((".npy", ".npz"))  # pickle takes anything
             if type(value) in (tt.Tensor, int, tt.dtype) and not is_free:
                 outcome = self.spoil(valid, [path], lambda _: object(), "object()")
                 if not isinstance(outcome, Exception) and outcome is not NotImplemented:

@@ -68,6 +68,8 @@ d = tt.TensorDeque(1, 4); d.extend(x); d.append(i); d.extend(x); d.popleft(2); d
 tt.save(x, "x.npy"); tt.save({"x": x}, "x.npz"); tt.load("x.npy"); tt.load("x.npz", "cpu", mmap=True)
 tt._rebuild_tensor(bytearray(24), "int32", (2, 3), (1, 2)); tt.no_grad().__call__(len); tt.device("cpu", 0)
 tt.set_grad_enabled(True).__init__(False); tt.set_grad_enabled(True).__call__(len); tt.UntypedStorage(8)[2:5]
+tt.save([range(3), x], "x.pt"); tt.serialization.get_unsafe_globals_in_checkpoint("x.pt")
+safe = tt.serialization.safe_globals([range]); safe.__init__([range]); safe.__enter__(); safe.__exit__(None, None, None)
 """
 # The layers and the like are plain Python, which reaches a kernel only through the operations.
 ON_OPERATIONS = "nn.", "distributions.", "utils.data."

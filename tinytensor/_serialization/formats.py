@@ -59,6 +59,8 @@ def save(obj: object, f: Any, pickle_module: Any, protocol: int | None, zipped: 
 
 def writer_for(obj: object, suffix: str, pickle_module: Any, protocol: int | None, zipped: bool) -> Writer:
     """Whatever can be wrong with `obj` is found now, before any file is touched."""
+    if pickle_module is not None and not hasattr(pickle_module, "Pickler"):
+        raise TypeError(f"pickle_module must be a module like pickle, not {type(pickle_module).__name__}")
     if suffix in (".npy", ".npz"):
         load_numpy()
         with fork_guard:
