@@ -1,6 +1,7 @@
 """Files to and from the real PyTorch."""
 
 import io
+import pickle
 import warnings
 import zipfile
 from collections import Counter, OrderedDict
@@ -175,7 +176,11 @@ def test_what_is_out_of_scope_is_named(path, weights_only):
 
 def test_pytorchs_version_in_a_trusted_file(path):
     torch.save({"version": torch.__version__}, path)
-    assert tt.load(path, weights_only=False) == {"version": str(torch.__version__)}
+    version = tt.load(path, weights_only=False)["version"]
+    assert str(version) == str(torch.__version__)
+    tt.save(version, path)
+    for each in version, pickle.loads(pickle.dumps(version)), torch.load(path, weights_only=False):
+        assert "2.9" < each < (2, 100)
 
 
 @both_ways

@@ -7,6 +7,7 @@ from threading import Lock as _Lock
 from tinytensor._core import device as _device
 from tinytensor._core.forks import fork_guard as _fork_guard
 from tinytensor._ops.random.generator import _use_mersenne
+from tinytensor._serialization.pytorch.version import TorchVersion as _TorchVersion  # noqa: F401 (pickles name it)
 from tinytensor.compat._compiling import OptimizedModule as _OptimizedModule  # noqa: F401 (pickles name it)
 from tinytensor.compat._importer import Importer as _Importer
 

@@ -5,6 +5,7 @@ import typing
 from urllib.parse import urlparse
 
 import tinytensor as tt
+from tinytensor._serialization.pytorch.version import TorchVersion
 from tinytensor.compat import _aliases as aliases
 from tinytensor.compat import _answers as answers
 from tinytensor.compat import _compiling as compiling
@@ -13,7 +14,6 @@ from tinytensor.compat import _library as library
 from tinytensor.compat import _pytree as pytree
 from tinytensor.compat import _running as running
 from tinytensor.compat import _settings as settings
-from tinytensor.compat._version import TorchVersion
 from tinytensor.nn._layers import fastpath
 from tinytensor.nn.utils import _reparametrized as reparametrized
 

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any
 
 import tinytensor as tt
-from tinytensor.compat._version import TorchVersion
+from tinytensor._serialization.pytorch.version import TorchVersion
 
 # Pickles hold these names
 Version = TorchVersion

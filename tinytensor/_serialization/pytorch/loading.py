@@ -15,6 +15,7 @@ from tinytensor._serialization.filling import tight_storage
 from tinytensor._serialization.pytorch.names import LEGACY_VERSION, LONGEST_NAME, public_module
 from tinytensor._serialization.pytorch.rebuilding import Rebuilder, StorageClass
 from tinytensor._serialization.pytorch.unpickling import RestrictedUnpickler, Survey
+from tinytensor._serialization.pytorch.version import TorchVersion
 from tinytensor._serialization.reading import Source
 
 SMALL_FILE_BYTES = 4 << 20  # no harm comes of allocating this much for a file that turns out to be truncated
@@ -102,7 +103,7 @@ def as_text(value: object) -> str:
 def counterpart(module: str, name: str) -> Any:
     """Our object for any other name in `torch`, for a trusted file. PyTorch itself is never imported."""
     if (module, name) == ("torch.torch_version", "TorchVersion"):
-        return str
+        return TorchVersion
     module = public_module(module)
     try:
         with fork_guard:

@@ -22,6 +22,7 @@ from tinytensor._serialization.pytorch.names import (
     UNTYPED_STORAGE,
 )
 from tinytensor._serialization.pytorch.nesting import DeepPickler
+from tinytensor._serialization.pytorch.version import TorchVersion
 from tinytensor._serialization.streams import Write, Writer
 from tinytensor._tensor import Tensor
 
@@ -42,7 +43,7 @@ class Global:
 
 
 named = cache(Global)  # one object for each name, which a pickle then spells out only once
-NAMES = {id(obj): name for name, obj in COUNTERPARTS.items()}
+NAMES = {id(obj): name for name, obj in COUNTERPARTS.items()} | {id(TorchVersion): "torch.torch_version.TorchVersion"}
 
 
 class Record(NamedTuple):

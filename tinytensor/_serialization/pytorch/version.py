@@ -43,7 +43,7 @@ def _sort_key(version: object) -> tuple[Any, ...] | None:
 
 
 class TorchVersion(str):
-    __module__ = "torch.torch_version"
+    __module__, __qualname__ = "tinytensor.compat", "_TorchVersion"  # for a pickle, which may be made without a `torch`
     __hash__ = str.__hash__
 
     def _compare(self, other: object, compare: Callable[[Any, Any], bool]) -> bool:
