@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.number cimport PyNumber_Float, PyNumber_Long
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyTypeObject
 from cpython.type cimport PyType_IsSubtype
 
 from tinytensor._core.annotations cimport Any
@@ -37,7 +37,7 @@ from tinytensor._printing.text import as_text
 cdef extern from "Python.h":
     ctypedef struct TypeSlots "PyTypeObject":
         PyObject* tp_dict
-        object (*tp_new)(object cls, tuple args, PyObject* keywords)
+        object (*tp_new)(PyTypeObject* cls, tuple args, PyObject* keywords)
 
     int set_attribute "_PyObject_GenericSetAttrWithDict"(object instance, object name, PyObject* value,
                                                          dict attributes) except -1
@@ -482,8 +482,17 @@ cdef class Tensor(Operators):
 
 
 cdef object divert_subscript(str name, tuple operands):
-    rule = shapes.subscript if traits_of(<PyObject*>operands, 3) & seam.META else None
-    return divert(getattr(Tensor, name), True, True, rule, operands, {})
+    cdef int traits = traits_of(<PyObject*>operands, 3)
+    if name == "__getitem__" and makes_view(operands[1]):
+        traits &= ~seam.FROZEN
+    return divert(getattr(Tensor, name), True, traits, shapes.subscript, operands, {})
+
+
+cdef bint makes_view(object key) except -1:
+    for part in key if type(key) is tuple else (key,):
+        if not (part is None or part is Ellipsis or type(part) in (int, slice)):
+            return False
+    return True
 
 
 cdef bint is_marked_for_grad(TensorBase tensor) except -1:
@@ -513,7 +522,7 @@ def as_subclass(self: Tensor, cls: Any) -> Any:
     """
     if self is None or not (isinstance(cls, type) and PyType_IsSubtype(<type>cls, Tensor)):
         raise TypeError(f"expected a tensor and a subclass of Tensor, got {cls!r}")
-    result = (<TypeSlots*>Tensor).tp_new(cls, (), NULL)
+    result = (<TypeSlots*>Tensor).tp_new(<PyTypeObject*>cls, (), NULL)
     set_header(<TensorBase>result, self, is_new=True)
     return result
 

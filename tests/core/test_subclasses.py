@@ -46,12 +46,16 @@ def test_as_subclass_refuses_other_classes(cls):
 
 @pytest.mark.parametrize("call", [
     "x + 1", "2 * x", "x + x", "x.view(-1)", "x[0]", "x[x > 1]", "tt.cat([x, x])", "x @ x", "x.sum()", "x.detach()",
-    "x.clone()", "x.data", "tt.feed([x, x])", "tt.collate([x, x])", "x.sort().values", "tt.linalg.inv(x)",
+    "x.clone()", "x.data", "tt.collate([x, x])", "x.sort().values", "tt.linalg.inv(x)",
 ])
-def test_an_operation_takes_a_subclass_and_gives_a_plain_tensor(call):
+def test_an_operation_gives_the_subclass_and_the_values_of_a_plain_tensor(call):
     plain = tt.tensor([[1.0, 2], [3, 4]])
     result, expected = (eval(call, {"tt": tt, "x": x}) for x in (Parameter(plain), plain))
-    assert type(result) is tt.Tensor and tt.equal(result, expected)
+    assert type(result) is Parameter and tt.equal(result, expected)
+
+
+def test_feeding_reads_a_subclass_as_data():
+    assert type(tt.feed([Parameter(tt.ones(2))])) is tt.Tensor
 
 
 def test_a_change_in_place_keeps_the_object():

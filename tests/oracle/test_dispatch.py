@@ -17,8 +17,8 @@ HANDED_OVER = [
     "f'{s}'", "hash(x)", "1 in x", "reversed(x)", "x[0]", "p[s]", "p[0, [s]]", "operator.setitem(p, 0, s)", "x == None",
     "setattr(x, 'data', p)", "x.new_zeros(2)", "T.tensor(x)", "T.as_tensor(x)", "p.view(s, 4)", "p.to(x)", "x.size()",
     "x.as_subclass(T.Tensor)", "x.set_(p)", "p.copy_(x)", "T.is_tensor(x)", "T.add(p, p, out=x)", "T.cat([p, x], dim=1)",
-    "T.broadcast_tensors(p, x)", "x.max(0)", "x.split(1)", "x.tolist()", "T.full((2,), s)", "T.zeros_like(x)",
-    "T.nn.functional.relu(x)", "T.nn.functional.linear(p, weight=x)", "T.einsum('ij,jk', p, x)", "x.requires_grad_(False)",
+    "T.broadcast_tensors(p, x)", "x.max(0)", "x.split(1, dim=0)", "x.tolist()", "T.full((2,), s)", "T.zeros_like(x)",
+    "T.nn.functional.relu(x, inplace=False)", "T.nn.functional.linear(p, weight=x)", "T.einsum('ij,jk', p, x)", "x.requires_grad_(False)",
 ]
 
 
@@ -33,7 +33,8 @@ def handed_over(library, source):
         @classmethod
         def __torch_function__(cls, func, types, args=(), kwargs=None):
             name = func.__self__.__name__ if func.__name__ in ("__get__", "__set__") else func.__name__
-            seen.append((name.replace("__rdiv__", "__rtruediv__"), kinds(args), sorted(kwargs or {})))
+            keywords = sorted({*(kwargs or {})} - {"tensor_contents"})  # PyTorch's `__repr__` adds that
+            seen.append((name.replace("__rdiv__", "__rtruediv__"), kinds(args), keywords))
             return super().__torch_function__(func, types, args, kwargs)
 
     plain = library.ones(2, 2, dtype=library.int64)

@@ -36,7 +36,7 @@ from tinytensor._ops.views.slices cimport narrowed
 from tinytensor._core.forks import fork_guard
 from tinytensor._core.naming import is_foreign
 from tinytensor._dispatch import shapes
-from tinytensor._dispatch.declaring import decorators
+from tinytensor._dispatch.declaring import OPERATIONS, decorators
 
 function, _, _ = decorators(shape=shapes.as_written, seen_by="none", any_dtype=True)
 
@@ -62,6 +62,8 @@ cdef enum:
 cdef tuple KIND_NAMES = (
     "something else", "an array", "a number", "a string", "a mapping", "a dataclass", "a sequence",
 )
+
+cdef object STACK = OPERATIONS["tinytensor"]["stack"]  # by way of the seam, as a sample may be of a subclass
 
 cdef tuple LEAF_ERRORS = (RuntimeError, TypeError, ValueError, BufferError, OverflowError)
 
@@ -287,15 +289,17 @@ cdef object batched_leaves(Batching job, tuple samples, int kind, object out, co
     return converted(job, stacked(samples, kind, path))
 
 
-cdef inline object converted(Batching job, Tensor tensor):
+cdef inline object converted(Batching job, object tensor):
     if job.convert is None:
         return tensor
     return job.convert(tensor)
 
 
-cdef inline Tensor stacked(tuple samples, int kind, const Path* path):
+cdef inline object stacked(tuple samples, int kind, const Path* path):
     try:
-        return join(samples, 0, NO_TYPE, None, STACKS) if kind == ARRAY else from_numbers(samples)
+        if kind != ARRAY:
+            return from_numbers(samples)
+        return STACK(samples)
     except LEAF_ERRORS as error:
         if kind == ARRAY:
             checked_arrays(samples, path)

@@ -7,6 +7,12 @@ from tinytensor._core.free_threading cimport add_to
 from tinytensor._kernels.memoryviews cimport start_of
 
 
+# Why a storage is read-only.
+cdef enum:
+    BORROWED_READ_ONLY = 1
+    VALUES_OF_FROZEN = 2
+
+
 @cython.final
 cdef class UntypedStorage:
     cdef unsigned char[::1] bytes
@@ -18,7 +24,9 @@ cdef class UntypedStorage:
     cdef uint8_t readonly
     cdef uint8_t can_grow
     cdef uint8_t born_zeroed
-    cdef uint8_t is_meta  # then `bytes` has a length, but no address. It never changes while anything uses the storage
+    # With either of these, `bytes` has a length but no address. They never change while anything uses the storage.
+    cdef uint8_t is_meta
+    cdef uint8_t is_frozen  # `owner` has the values, in a form of its own: see `_freezing/values.py`
 
 
 @cython.final
@@ -33,12 +41,18 @@ cdef UntypedStorage copy_storage(UntypedStorage source)
 cdef int grow_storage(UntypedStorage storage, Py_ssize_t nbytes) except -1
 cdef Pin new_pin(UntypedStorage storage)
 cpdef int refuse_meta() except -1
+cdef int refuse_to_read(UntypedStorage storage) except -1
+cdef int refuse_read_only(UntypedStorage storage) except -1
+
+
+cdef inline bint lacks_bytes(UntypedStorage storage) noexcept:
+    return storage.is_meta or storage.is_frozen
 
 
 cdef inline char* first_byte(UntypedStorage storage) except? NULL:
-    """The way to a storage's bytes, which so keeps every kernel from those of a meta tensor."""
-    if storage.is_meta:
-        refuse_meta()
+    """The way to a storage's bytes, which so keeps every kernel from a meta or frozen tensor."""
+    if lacks_bytes(storage):
+        refuse_to_read(storage)
     return start_of(storage.bytes)
 
 

@@ -70,7 +70,7 @@ cdef class UntypedStorage:
             memcpy(start_of(self.bytes), <const char*>values, min(len(values), len(self.bytes)))
 
     def __getbuffer__(self, Py_buffer* view, int flags):
-        PyBuffer_FillInfo(view, self, first_byte(self), len(self.bytes), self.readonly, flags)
+        PyBuffer_FillInfo(view, self, first_byte(self), len(self.bytes), self.readonly != 0, flags)
         Py_DECREF(None)  # Cython had put it in `view.obj`, which that call overwrites
         add_to(&self.pins, 1)
 
@@ -96,10 +96,12 @@ cdef class UntypedStorage:
         return f"<tinytensor.UntypedStorage of {len(self.bytes)} bytes>"
 
     def __reduce__(self):
+        if self.is_frozen:
+            return self.owner.reduce_storage()
         return UntypedStorage, (PyBytes_FromStringAndSize(first_byte(self), len(self.bytes)),)
 
     def __deepcopy__(self, memo):
-        return copy_storage(self)
+        return self if self.is_frozen else copy_storage(self)
 
     @staticmethod
     def from_file(filename, shared=False, nbytes=0):
@@ -162,6 +164,8 @@ cdef class UntypedStorage:
         >>> x[1:].untyped_storage().data_ptr() == x.data_ptr()
         True
         """
+        if self.is_frozen:
+            return self.owner.address()
         return <uintptr_t>start_of(self.bytes) if len(self.bytes) else 0
 
     def resizable(self):
@@ -255,6 +259,7 @@ cdef void recycle(PyObject* dead) noexcept:
     elif (<UntypedStorage>dead).owner is None:
         release(start_of((<UntypedStorage>dead).bytes), (<UntypedStorage>dead).shift, len((<UntypedStorage>dead).bytes))
     else:
+        (<UntypedStorage>dead).is_frozen = False
         drop_owner(dead)
     keep_or_destroy(&free_list, dead, True)
 
@@ -300,17 +305,53 @@ cpdef int refuse_meta() except -1:
     raise NotImplementedError("a meta tensor has no values; use to_empty(), or load_state_dict(..., assign=True)")
 
 
+def new_frozen_storage(values not None, Py_ssize_t nbytes):
+    cdef UntypedStorage storage = borrow_storage(NULL, nbytes, values, True)
+    storage.readonly, storage.is_frozen = VALUES_OF_FROZEN, True
+    return storage
+
+
+def frozen_values(UntypedStorage storage not None):
+    """None unless the storage is frozen."""
+    return storage.owner if storage.is_frozen else None
+
+
+def seal(UntypedStorage values not None):
+    """Make read-only a storage that stands for a frozen one."""
+    values.readonly = VALUES_OF_FROZEN
+
+
+cdef int refuse_to_read(UntypedStorage storage) except -1:
+    if storage.is_meta:
+        refuse_meta()
+    raise RuntimeError("a frozen weight has no plain bytes for this to read; clone() it first")
+
+
+cdef int refuse_read_only(UntypedStorage storage) except -1:
+    if storage.readonly == VALUES_OF_FROZEN:
+        raise RuntimeError(
+            "a frozen weight cannot be written. Write before freeze() or quantize(), exclude its module from them, "
+            "or make it an ordinary one again with `weight.data = weight.clone()`"
+        )
+    raise RuntimeError(
+        "the tensor is read-only: the memory that it borrows is, or it comes from conj() or mH, whose source a write "
+        "would not reach; clone() it to write"
+    )
+
+
 cdef UntypedStorage borrow_storage(char* data, Py_ssize_t nbytes, object owner, bint readonly):
     cdef UntypedStorage storage = blank_storage()
     storage.owner = owner
     move_bytes(storage.bytes, data, nbytes)
-    storage.readonly = readonly
+    storage.readonly = BORROWED_READ_ONLY if readonly else 0
     return storage
 
 
 cdef UntypedStorage copy_storage(UntypedStorage source):
     if source.is_meta:
         return new_meta_storage(len(source.bytes))
+    if source.is_frozen:
+        source = source.owner.whole().untyped_storage()
     cdef UntypedStorage storage = new_storage(len(source.bytes))
     copy_bytes(storage, source)
     return storage
@@ -391,6 +432,8 @@ cdef Py_ssize_t position(UntypedStorage storage, object index) except -1:
 
 
 cdef int check_writable(UntypedStorage storage) except -1:
+    if storage.readonly == VALUES_OF_FROZEN:
+        refuse_read_only(storage)
     if storage.readonly:
         raise RuntimeError("the storage is read-only")
     return 0

@@ -4,7 +4,7 @@ from cpython.type cimport PyType_IsSubtype
 from libc.stdint cimport uint8_t
 
 from tinytensor._core.shape cimport Layout
-from tinytensor._core.storage cimport UntypedStorage, first_byte
+from tinytensor._core.storage cimport UntypedStorage, first_byte, refuse_read_only
 from tinytensor._kernels.elements cimport Array, item_size
 from tinytensor._kernels.memoryviews cimport Dims, dims_at, pointer_to
 
@@ -41,7 +41,7 @@ cdef Py_ssize_t bytes_needed(const Layout* layout, int typenum) except -1
 cdef int set_header(Tensor tensor, Tensor header, bint is_new=*) except -1
 cdef dict attributes_of(Tensor tensor)
 cdef void set_attributes(Tensor tensor, dict attributes)
-cdef int refuse_read_only() except -1
+cdef Tensor thawed(Tensor tensor)
 
 
 cdef inline bint is_tensor(object value) noexcept:
@@ -73,11 +73,11 @@ cdef inline int describe_tensor(Tensor tensor, Array* array) except -1:
 
 
 cdef inline void describe_header(Tensor tensor, Array* array) noexcept:
-    """All but the data, which a meta tensor lacks."""
+    """All but the data, which a meta or frozen tensor lacks."""
     array.data, array.sizes, array.strides = NULL, pointer_to(tensor.sizes), pointer_to(tensor.strides)
     array.stride_unit, array.count, array.rank = item_size(tensor.typenum), tensor.count, tensor.rank
     array.typenum, array.quirks = tensor.typenum, 0
-    array.row_major, array.readonly = tensor.row_major, tensor.storage.readonly
+    array.row_major, array.readonly = tensor.row_major, tensor.storage.readonly != 0
 
 
 cdef inline void read_layout(Tensor tensor, Layout* layout) noexcept:
@@ -114,4 +114,4 @@ cdef inline Tensor new_scalar(int typenum):
 
 
 cdef inline int check_writable(Tensor tensor) except -1:
-    return refuse_read_only() if tensor.storage.readonly else 0
+    return refuse_read_only(tensor.storage) if tensor.storage.readonly else 0

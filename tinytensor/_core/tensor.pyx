@@ -15,7 +15,7 @@ from tinytensor._core cimport allocator
 from tinytensor._core.free_list cimport FreeList, clear_weak_references, keep_or_destroy, pop_free, start_free_list
 from tinytensor._core.free_threading cimport add_to, make_immortal, start_the_world, stop_the_world
 from tinytensor._core.shape cimport as_tuple, count_elements, find_reach, row_major_strides, sizes_of, strides_of
-from tinytensor._core.storage cimport borrow_storage, new_meta_storage, new_storage
+from tinytensor._core.storage cimport borrow_storage, lacks_bytes, new_meta_storage, new_storage
 from tinytensor._kernels.elements cimport FLOAT32, MAX_DIMS, add_overflows, multiply_overflows
 from tinytensor._kernels.memoryviews cimport move_bytes, move_dims, start_of
 
@@ -176,7 +176,7 @@ cdef void keep_addressable(Tensor empty) noexcept:
     """No storage bounds an empty tensor's offset and strides, yet addresses are formed from them."""
     cdef double reach = 0
     cdef int dim
-    if start_of(empty.storage.bytes) == NULL and not empty.storage.is_meta:
+    if start_of(empty.storage.bytes) == NULL and not lacks_bytes(empty.storage):
         move_bytes(empty.storage.bytes, &nowhere, 0)
     if empty.offset > PY_SSIZE_T_MAX // 2 // item_size(empty.typenum):
         empty.offset = 0
@@ -255,8 +255,9 @@ cdef int set_header(Tensor tensor, Tensor header, bint is_new=False) except -1:
     return 0
 
 
-cdef int refuse_read_only() except -1:
-    raise RuntimeError(
-        "the tensor is read-only: the memory that it borrows is, or it comes from conj() or mH, whose source a write "
-        "would not reach; clone() it to write"
-    )
+cdef Tensor thawed(Tensor tensor):
+    """The values of a frozen tensor as a plain, read-only one, and any other tensor itself. Any code may run."""
+    if tensor is None or not tensor.storage.is_frozen:
+        return tensor
+    tensor = shallow_copy(tensor)
+    return tensor.storage.owner.values_of(tensor)

@@ -19,7 +19,7 @@ from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal, start
 from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.tensor cimport Tensor, is_tensor, public_type, set_header, shallow_copy
 from tinytensor._core.tuples cimport borrowed_tuple, give_back_tuple
-from tinytensor._dispatch.seam cimport AS_USUAL, META, OVERRIDES, STORAGE_ONLY, any_mode, divert, traits_of
+from tinytensor._dispatch.seam cimport AS_USUAL, FROZEN, META, OVERRIDES, STORAGE_ONLY, any_mode, divert, traits_of
 from tinytensor._engine.arguments cimport (
     check_placement, is_short_int, names_meta, read_flag, read_int, refuse_non_tensor,
 )
@@ -162,6 +162,8 @@ cdef int prepare(Operation self) except -1:
     cdef int traits = OVERRIDES if declaration.seen_by == "all" else 0
     if declaration.shape is not as_written:
         traits |= META
+    if not declaration.takes_frozen:
+        traits |= FROZEN
     if not declaration.any_dtype:
         traits |= STORAGE_ONLY
     cdef bint places = traits & META and (declaration.factory or "device" in declaration.own_names)
@@ -259,8 +261,8 @@ cdef object divert_operation(Operation self, PyObject** args, Py_ssize_t given, 
     cdef tuple values = tuple([<object>args[i] for i in range(given + len(names))])
     cdef int traits = traits_of_call(self, args, given, keywords)
     declaration = self._declared
-    result = divert(self, declaration.seen_by != "none", traits & OVERRIDES, declaration.shape if traits & META else None,
-                    values[:given], dict(zip(names, values[given:])))
+    result = divert(self, declaration.seen_by != "none", traits, declaration.shape, values[:given],
+                    dict(zip(names, values[given:])))
     if result is AS_USUAL and traits & STORAGE_ONLY:
         check_dtypes(values)
     return result

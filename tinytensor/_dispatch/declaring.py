@@ -60,6 +60,8 @@ class Declaration:
                factory, and nothing sees a function without a parameter for a tensor.
     shape      Its rule in `shapes.py`, for meta tensors.
     any_dtype  It only views, moves or casts elements, and so takes the dtypes that are for storage only too.
+    takes_frozen  It gets a frozen tensor as it is, and not its unpacked values: it reads only the header, or
+               has a way for packed weights, or only calls other operations.
     default_device  Whether `with device(...)` applies. It does to a factory whose first argument is no tensor.
     """
 
@@ -70,7 +72,7 @@ class Declaration:
         synonyms: Mapping[str, str] | None = None, factory: bool = False, borrows: bool = False,
         overloads: Sequence[str] = (), doc: str | None = None, source: str | None = None,
         seen_by: Literal["all", "modes", "none"] | None = None, shape: Rule = at_full_size, any_dtype: bool = False,
-        default_device: bool | None = None,
+        default_device: bool | None = None, takes_frozen: bool = False,
     ) -> None:
         self.function, self.is_function, self.is_method = function, is_function, is_method
         self.name, self.doc = name or function.__name__, doc or function.__doc__
@@ -78,7 +80,7 @@ class Declaration:
         self.module = f"tinytensor.{namespace}" if namespace else "tinytensor"
         self.aliases, self.out, self.inplace, self.spread = aliases, out, inplace, spread
         self.synonyms, self.factory, self.borrows, self.overloads = synonyms or {}, factory, borrows, overloads
-        self._seen_by, self.shape, self.any_dtype = seen_by, shape, any_dtype
+        self._seen_by, self.shape, self.any_dtype, self.takes_frozen = seen_by, shape, any_dtype, takes_frozen
         if default_device is None:
             default_device = factory and self.own_names[0] not in ("self", "input")
         self.default_device = default_device
@@ -122,7 +124,8 @@ class Declaration:
             return self._seen_by
         if self.default_device:
             return "modes"
-        return "all" if any(map(takes_tensors, map(self.function.__annotations__.get, self.own_names))) else "none"
+        given = [annotation for name, annotation in self.function.__annotations__.items() if name != "return"]
+        return "all" if any(map(takes_tensors, given)) else "none"
 
     @property
     def positional_names(self) -> tuple[str, ...]:

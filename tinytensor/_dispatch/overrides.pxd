@@ -3,6 +3,10 @@ from cpython.object cimport PyObject, PyTypeObject
 from tinytensor._core cimport modes
 from tinytensor._core.tensor cimport public_type
 
+
+cdef enum:
+    DEEPEST_LIST = 2  # as in the key `(0, [index])`
+
 cdef bint type_overrides(PyTypeObject* cls) noexcept
 cdef list overriding_among(object arguments)
 cdef bint has_mode() except -1

@@ -19,10 +19,6 @@ cdef extern from "Python.h":
     PyObject* find_in_type "_PyType_Lookup"(PyTypeObject* cls, object name)
 
 
-cdef enum:
-    DEEPEST_LIST = 2  # as in the key `(0, [index])`
-
-
 @cython.binding(False)  # so that it does not become a method
 def disabled_handler(func, types, args=(), kwargs=None):
     """As a class's `__torch_function__`, it keeps the class's instances on the fast paths, and their results plain."""

@@ -4,6 +4,7 @@ from cpython.object cimport Py_TPFLAGS_HEAPTYPE, PyObject
 
 from tinytensor._core cimport modes
 from tinytensor._core.dtype cimport dtype
+from tinytensor._core.storage cimport lacks_bytes
 from tinytensor._core.tensor cimport Tensor, public_type
 from tinytensor._kernels.elements cimport is_storage_only
 
@@ -16,16 +17,20 @@ cdef extern from "Python.h":
 cdef enum:
     OVERRIDES = 1
     META = 2
-    STORAGE_ONLY = 4
+    FROZEN = 4
+    STORAGE_ONLY = 8
 
 cdef object AS_USUAL  # what `divert` gives if the caller is to do the call itself after all
 
 cdef int traits_of_other(PyObject* value, int depth) except -1
-cdef object divert(object function, bint for_modes, bint for_operands, object shape_rule, tuple args, dict keywords)
+cdef object divert(object function, bint for_modes, int traits, object shape_rule, tuple args, dict keywords)
 
 
 cdef inline int traits_of_tensor(Tensor tensor) noexcept:
-    return (META if tensor.storage.is_meta else 0) | (STORAGE_ONLY if is_storage_only(tensor.typenum) else 0)
+    cdef int traits = STORAGE_ONLY if is_storage_only(tensor.typenum) else 0
+    if lacks_bytes(tensor.storage):
+        traits |= META if tensor.storage.is_meta else FROZEN
+    return traits
 
 
 cdef inline int traits_of(PyObject* value, int depth=1) except -1:
@@ -40,8 +45,8 @@ cdef inline int traits_of(PyObject* value, int depth=1) except -1:
 cdef inline bint is_unusual(object value, int depth=0) except -1:
     """For an operand of an operator or of indexing, whose engines refuse the dtypes that they cannot take."""
     if (<PyObject*>value).ob_type == public_type:
-        return (<Tensor>value).storage.is_meta
-    return traits_of(<PyObject*>value, depth) & (OVERRIDES | META) != 0
+        return lacks_bytes((<Tensor>value).storage)
+    return traits_of(<PyObject*>value, depth) & (OVERRIDES | META | FROZEN) != 0
 
 
 cdef inline bint any_mode() noexcept:

@@ -1,10 +1,10 @@
-"""Where a call goes that fails the test in `seam.pxd`: to a handler, or to the shape rule for meta tensors."""
+"""Where a call goes that fails the test in `seam.pxd`: to a handler, a shape rule, or a frozen tensor's values."""
 
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 
 from tinytensor._core.free_threading cimport make_immortal, snapshot
-from tinytensor._core.tensor cimport is_tensor
-from tinytensor._dispatch.overrides cimport call_handlers, has_mode, overriding_among, type_overrides
+from tinytensor._core.tensor cimport is_tensor, thawed
+from tinytensor._dispatch.overrides cimport DEEPEST_LIST, call_handlers, has_mode, overriding_among, type_overrides
 
 
 cdef enum:
@@ -34,10 +34,35 @@ cdef inline int traits_of_items(object sequence, int depth) except -1:
     return traits
 
 
-cdef object divert(object function, bint for_modes, bint for_operands, object shape_rule, tuple args, dict keywords):
-    """`shape_rule` is None unless the call has a meta tensor or asks for one."""
-    overriding = overriding_among((*args, *keywords.values())) if for_operands else []
+cdef object divert(object function, bint for_modes, int traits, object shape_rule, tuple args, dict keywords):
+    """`traits` are those of the operands that the function cannot ignore."""
+    overriding = overriding_among((*args, *keywords.values())) if traits & OVERRIDES else []
     if overriding or (for_modes and has_mode()):
         return call_handlers(function, overriding, args, keywords)
-    result = NotImplemented if shape_rule is None else shape_rule(function, args, keywords)
-    return AS_USUAL if result is NotImplemented else result
+    if traits & META:
+        result = shape_rule(function, args, keywords)
+        return AS_USUAL if result is NotImplemented else result
+    if traits & FROZEN:
+        return call_with_values(function, args, keywords)
+    return AS_USUAL
+
+
+cdef object call_with_values(object function, tuple args, dict keywords):
+    """Each frozen tensor gives way to its values, which are read-only."""
+    cdef list replaced = []  # pairs of those values and the tensor
+    result = function(*with_values(args, replaced, DEEPEST_LIST + 1),
+                      **dict(zip(keywords, with_values(tuple(keywords.values()), replaced, DEEPEST_LIST + 1))))
+    for values, frozen in replaced:
+        if result is values:
+            return frozen
+    return result
+
+
+cdef object with_values(object value, list replaced, int depth):
+    if is_tensor(value) and (<Tensor>value).storage.is_frozen:
+        replaced.append((thawed(<Tensor>value), value))
+        return replaced[len(replaced) - 1][0]
+    if depth and isinstance(value, (tuple, list)) and traits_of(<PyObject*>value, depth) & FROZEN:
+        items = [with_values(item, replaced, depth - 1) for item in value]
+        return tuple(items) if isinstance(value, tuple) else items
+    return value

@@ -4,8 +4,8 @@ from cpython.object cimport PyObject
 
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.shape cimport as_tuple, broadcasts_to, row_major_strides, strides_in_same_order
-from tinytensor._core.storage cimport pin, unpin
-from tinytensor._core.tensor cimport describe_header, describe_tensor, meta_like, new_dense, new_empty, refuse_read_only
+from tinytensor._core.storage cimport pin, refuse_read_only, unpin
+from tinytensor._core.tensor cimport describe_header, describe_tensor, meta_like, new_dense, new_empty, thawed
 from tinytensor._engine.overlap cimport check_distinct_elements, overlaps, same_elements
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows
@@ -62,7 +62,7 @@ cdef int assign(const Array* target, UntypedStorage storage, const Array* source
     cdef Py_ssize_t strides[MAX_DIMS]
     cdef Array kept, staged
     if target.readonly:
-        refuse_read_only()
+        refuse_read_only(storage)
     if not broadcasts_to(array_sizes(source), array_sizes(target)):
         keep(&kept, target, sizes, strides)
         given = as_tuple(array_sizes(source))
@@ -155,6 +155,8 @@ cdef Tensor copy_tensor(Tensor source, int typenum, bint row_major):
     cdef Array array
     if source.storage.is_meta:
         return copy_to_meta(source, typenum, row_major)
+    if source.storage.is_frozen:
+        source = thawed(source)
     describe_tensor(source, &array)
     return copy_of(&array, source.storage, typenum, row_major)
 

@@ -11,7 +11,7 @@ from cpython.object cimport PyObject
 
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.storage cimport borrow_storage, pin, unpin
-from tinytensor._core.tensor cimport data_of, shallow_copy
+from tinytensor._core.tensor cimport data_of, shallow_copy, thawed
 from tinytensor._interop.foreign cimport new_foreign
 from tinytensor._kernels.elements cimport (
     DTYPES, INT32, INT64, SWAPPED, TYPE_COUNT, UINT8, UINT32, UINT64, Array, cdouble, is_in_numpy, is_integral_type,
@@ -122,13 +122,14 @@ cdef int export_buffer(Tensor tensor, Py_buffer* view, int flags) except -1:
         raise BufferError(f"the buffer protocol has no {type_name(tensor.typenum)}; use float(), or view(uint8)")
     if flags & PyBUF_WRITABLE and tensor.storage.readonly:
         raise BufferError("the tensor is read-only")
+    tensor = thawed(tensor)
     cdef char* data = data_of(tensor)
     holder = shallow_copy(tensor)  # an ndarray among the tensor's own attributes would otherwise keep it for ever
     cdef Export* export = <Export*>PyMem_Malloc(sizeof(Export) + 2 * tensor.rank * sizeof(Py_ssize_t))
     if export == NULL:
         raise MemoryError()
     view.buf = <void*>data if tensor.count else <void*>&no_data
-    view.len, view.itemsize, view.readonly = tensor.count * width, width, tensor.storage.readonly
+    view.len, view.itemsize, view.readonly = tensor.count * width, width, tensor.storage.readonly != 0
     view.format = NULL
     if flags & PyBUF_FORMAT:
         view.format = <char*>format_of(tensor.typenum)

@@ -262,7 +262,7 @@ def export_dlpack(self: Tensor, *, stream: int | None = None, max_version: Ints 
         data, CPU_DEVICE, 0, tensor.rank, DTYPES[tensor.typenum].dlpack,
         8 * item_size(tensor.typenum), 1, sizes, strides, 0,
     )
-    cdef uint64_t flags = READ_ONLY_FLAG * tensor.storage.readonly + COPIED_FLAG * copies
+    cdef uint64_t flags = (READ_ONLY_FLAG if tensor.storage.readonly else 0) | (COPIED_FLAG if copies else 0)
     if versioned:
         export.managed.versioned = Versioned(1, 0, NULL, delete_export, flags, description)
     else:

@@ -5,7 +5,7 @@ from tinytensor._core.dtype cimport dtype_of, is_dtype, read_dtype
 from tinytensor._core.shape cimport Layout, as_tuple
 from tinytensor._core.storage cimport refuse_meta
 from tinytensor._core.tensor cimport (
-    Tensor, check_writable, data_of, describe_tensor, is_tensor, meta_like, shallow_copy,
+    Tensor, check_writable, data_of, describe_tensor, is_tensor, meta_like, shallow_copy, thawed,
 )
 from tinytensor._engine.arguments cimport channels_last_rank, names_meta, wants_row_major
 from tinytensor._engine.checks cimport check_target
@@ -22,7 +22,7 @@ from tinytensor._kernels.memoryviews cimport pointer_to
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 
-_, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
+_, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
 cdef Tensor with_channels_last(Tensor tensor, int typenum, bint copy, object memory_format):
@@ -30,7 +30,7 @@ cdef Tensor with_channels_last(Tensor tensor, int typenum, bint copy, object mem
     cdef Layout layout
     if typenum == tensor.typenum and not copy and is_channels_last(tensor, channels_last_rank(memory_format)):
         return tensor
-    tensor = shallow_copy(tensor)
+    tensor = shallow_copy(thawed(tensor))
     if tensor.storage.is_meta:
         lay_channels_last(&layout, pointer_to(tensor.sizes), tensor.rank, channels_last_rank(memory_format))
         return meta_like(tensor, typenum, layout.strides)
@@ -174,7 +174,7 @@ def pin_memory(self: Tensor) -> Tensor:
     return converted(self, self.typenum, True, None)
 
 
-@method(synonyms={"src": "other"}, borrows=True, shape=shapes.same_sizes())
+@method(synonyms={"src": "other"}, borrows=True, shape=shapes.same_sizes(), takes_frozen=False)
 def copy_(self: Tensor, other: Operand, non_blocking: bool = False) -> Tensor:
     """Overwrite this tensor with `other`, which is broadcast and cast, and read first if the two overlap.
 
@@ -193,7 +193,7 @@ def copy_(self: Tensor, other: Operand, non_blocking: bool = False) -> Tensor:
     return self
 
 
-@operation(borrows=True, shape=shapes.same_sizes())
+@operation(borrows=True, shape=shapes.same_sizes(), takes_frozen=False)
 def fill_(self: Tensor, value: Value) -> Tensor:
     """Set every element to `value`, a number or a 0-d tensor.
 
@@ -219,7 +219,7 @@ def fill_(self: Tensor, value: Value) -> Tensor:
     return self
 
 
-@operation(borrows=True, shape=shapes.same_sizes())
+@operation(borrows=True, shape=shapes.same_sizes(), takes_frozen=False)
 def zero_(self: Tensor) -> Tensor:
     """Set every element to zero.
 

@@ -136,7 +136,7 @@ def full(size: Ints, fill_value: Value, *, out: Out = None, dtype: DType | None 
     return filled_to(size, fill_value, dtype, NO_TYPE, out)
 
 
-@method(factory=True, spread="size", borrows=True)
+@method(factory=True, spread="size", borrows=True, takes_frozen=True)
 def new_empty(self: Tensor, size: Ints, *, dtype: DType | None = None) -> Tensor:
     """An uninitialised tensor of the given shape, by default of this tensor's dtype.
 
@@ -147,7 +147,7 @@ def new_empty(self: Tensor, size: Ints, *, dtype: DType | None = None) -> Tensor
     return filled_to(size, NOTHING, dtype, self.typenum, None)
 
 
-@method(factory=True, spread="size", borrows=True)
+@method(factory=True, spread="size", borrows=True, takes_frozen=True)
 def new_zeros(self: Tensor, size: Ints, *, dtype: DType | None = None) -> Tensor:
     """Zeros of the given shape, by default of this tensor's dtype.
 
@@ -157,7 +157,7 @@ def new_zeros(self: Tensor, size: Ints, *, dtype: DType | None = None) -> Tensor
     return filled_to(size, ZERO, dtype, self.typenum, None)
 
 
-@method(factory=True, spread="size", borrows=True)
+@method(factory=True, spread="size", borrows=True, takes_frozen=True)
 def new_ones(self: Tensor, size: Ints, *, dtype: DType | None = None) -> Tensor:
     """Ones of the given shape, by default of this tensor's dtype.
 
@@ -177,7 +177,7 @@ def new_full(self: Tensor, size: Ints, fill_value: Value, *, dtype: DType | None
     return filled_to(size, fill_value, dtype, self.typenum, None)
 
 
-@function(factory=True, borrows=True)
+@function(factory=True, borrows=True, takes_frozen=True)
 def empty_like(input: Tensor, *, dtype: DType | None = None, memory_format: MemoryFormat | None = None) -> Tensor:
     """An uninitialised tensor with the shape, dtype and stride order of `input`.
 
@@ -187,7 +187,7 @@ def empty_like(input: Tensor, *, dtype: DType | None = None, memory_format: Memo
     return filled_like(input, NOTHING, dtype, memory_format)
 
 
-@function(factory=True, borrows=True)
+@function(factory=True, borrows=True, takes_frozen=True)
 def zeros_like(input: Tensor, *, dtype: DType | None = None, memory_format: MemoryFormat | None = None) -> Tensor:
     """Zeros with the shape, dtype and stride order of `input`.
 
@@ -197,7 +197,7 @@ def zeros_like(input: Tensor, *, dtype: DType | None = None, memory_format: Memo
     return filled_like(input, ZERO, dtype, memory_format)
 
 
-@function(factory=True, borrows=True)
+@function(factory=True, borrows=True, takes_frozen=True)
 def ones_like(input: Tensor, *, dtype: DType | None = None, memory_format: MemoryFormat | None = None) -> Tensor:
     """Ones with the shape, dtype and stride order of `input`.
 

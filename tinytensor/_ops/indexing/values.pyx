@@ -11,7 +11,7 @@ from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, row_major_strides, same_sizes
 from tinytensor._core.storage cimport new_pin
-from tinytensor._core.tensor cimport data_of, describe_tensor, read_layout
+from tinytensor._core.tensor cimport data_of, describe_tensor, read_layout, thawed
 from tinytensor._core.tuples cimport check_fits
 from tinytensor._engine.copy cimport row_major_as, transfer
 from tinytensor._engine.scalars cimport load_number
@@ -36,6 +36,8 @@ cdef extern from "Python.h":
 
 
 cdef object only_number(Tensor tensor, object error):
+    if tensor.storage.is_frozen and tensor.count == 1:
+        tensor = thawed(tensor)
     if tensor.count != 1:
         raise error(f"only a tensor of one element has a single value; this one has {tensor.count}")
     return load_number(data_of(tensor), tensor.typenum)

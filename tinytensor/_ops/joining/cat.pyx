@@ -14,7 +14,7 @@ from tinytensor._core.free_threading cimport FREE_THREADED, snapshot
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport as_tuple, count_elements, refuse_rank, same_sizes, wrap_dim
-from tinytensor._core.storage cimport UntypedStorage, pin, refuse_meta, unpin
+from tinytensor._core.storage cimport UntypedStorage, lacks_bytes, pin, refuse_to_read, unpin
 from tinytensor._core.tensor cimport describe_tensor, new_empty, public_type
 from tinytensor._engine.arguments cimport is_short_int, short_int
 from tinytensor._dispatch.call cimport add_short_cut
@@ -166,7 +166,7 @@ cdef Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int typenum
         if item < last_to_fetch:
             fetch_ahead(item)
         tensor = <Tensor>item[0]
-        if tensor.typenum != typenum or tensor.rank != rank or not tensor.row_major or tensor.storage.is_meta:
+        if tensor.typenum != typenum or tensor.rank != rank or not tensor.row_major or lacks_bytes(tensor.storage):
             break
         length = 1 if free_dim < 0 else tensor.sizes[free_dim]
         if not same_but_for(pointer_to(tensor.sizes), model, rank, free_dim) or length > PY_SSIZE_T_MAX - total:
@@ -301,8 +301,8 @@ cdef Tensor target_for(const Survey* survey, Tensor out, int mode):
 
 cdef inline Tensor run(Join* join, Tensor target):
     cdef int dim
-    if target.storage.is_meta:
-        refuse_meta()
+    if lacks_bytes(target.storage):
+        refuse_to_read(target.storage)
     join.row_major = target.row_major
     for dim in range(join.rank):
         join.steps[dim] = target.strides[dim] * item_size(join.typenum)

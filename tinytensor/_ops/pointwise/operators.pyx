@@ -4,7 +4,7 @@ from cpython.object cimport PyObject
 
 from tinytensor._core.naming cimport name_current_error, named
 from tinytensor._core.tensor cimport is_tensor, public_type, shallow_copy
-from tinytensor._dispatch.seam cimport AS_USUAL, META, any_mode, divert, is_unusual, traits_of
+from tinytensor._dispatch.seam cimport AS_USUAL, FROZEN, any_mode, divert, is_unusual, traits_of
 from tinytensor._engine.elementwise cimport Ufunc, compute_into
 from tinytensor._interop.arrays cimport as_tensor_if_array
 from tinytensor._kernels.elements cimport BOOL, is_in_numpy, is_integral_type
@@ -45,7 +45,7 @@ include "operators.pxi"  # DeclaredOperators, with `+` and the like, as tools/lo
 cdef inline object operator(str name, Ufunc ufunc, object tensor, object other, int form):
     """Operators have no call context, and give NotImplemented for an operand of an unknown type."""
     if any_mode() or is_unusual(tensor) or is_unusual(other):
-        result = divert_binary(name, tensor, other, shapes.elementwise)
+        result = divert_binary(name, tensor, other, form, shapes.elementwise)
         if result is not AS_USUAL:
             return result
     if form == REFLECTED:
@@ -53,14 +53,16 @@ cdef inline object operator(str name, Ufunc ufunc, object tensor, object other, 
     return operate(ufunc, tensor, other, form == AUGMENTED)
 
 
-cdef object divert_operator(str name, tuple operands, object shape_rule):
+cdef object divert_operator(str name, tuple operands, object shape_rule, int ignored_traits=0):
     function = getattr(<object>public_type, SEEN_AS.get(name, name))
-    return divert(function, True, True, shape_rule if traits_of(<PyObject*>operands) & META else None, operands, {})
+    return divert(function, True, traits_of(<PyObject*>operands) & ~ignored_traits, shape_rule, operands, {})
 
 
-cdef object divert_binary(str name, object tensor, object other, object shape_rule):
+cdef object divert_binary(str name, object tensor, object other, int form, object shape_rule, int ignored_traits=0):
+    if form == REFLECTED and is_tensor(other):  # Python has asked a subclass on the right first
+        name, tensor, other = name.replace("__r", "__", 1), other, tensor
     try:
-        return divert_operator(name, (tensor, other), shape_rule)
+        return divert_operator(name, (tensor, other), shape_rule, ignored_traits)
     except TypeError:
         return NotImplemented  # Python then asks the other operand
 
@@ -112,7 +114,7 @@ cdef tuple promoted_by_numpy(Ufunc ufunc, object a, object b):
 cdef object power(str name, object tensor, object other, int form):
     result = AS_USUAL
     if any_mode() or is_unusual(tensor) or is_unusual(other):
-        result = divert_binary(name, tensor, other, shapes.elementwise)
+        result = divert_binary(name, tensor, other, form, shapes.elementwise)
     if result is not AS_USUAL:
         return result
     base, exponent = (other, tensor) if form == REFLECTED else (tensor, other)
@@ -126,7 +128,7 @@ cdef object power(str name, object tensor, object other, int form):
 
 cdef object product(str name, object tensor, object other, int form):
     if any_mode() or is_unusual(tensor) or is_unusual(other):
-        result = divert_binary(name, tensor, other, PRODUCT_SHAPE)
+        result = divert_binary(name, tensor, other, form, PRODUCT_SHAPE, FROZEN)
         if result is not AS_USUAL:
             return result
     return matmul_operator(other, tensor) if form == REFLECTED else matmul_operator(tensor, other)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from tinytensor._types import Tensor
 
-_, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
+_, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
 def _answer_for_tensors(declare: Callable[..., Any], name: str, answer: int, why: str) -> None:

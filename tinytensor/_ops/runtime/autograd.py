@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from tinytensor._types import Tensor
 
-function, method, _ = decorators(shape=shapes.as_written, any_dtype=True)
+function, method, _ = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
 @function()

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from tinytensor._types import Device, Tensor
 
-function, method, _ = decorators(shape=shapes.as_written, any_dtype=True)
+function, method, _ = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
 @function()

@@ -13,7 +13,7 @@ from tinytensor._ops.pointwise.functions cimport UFUNCS
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 
-_, _, operation = decorators(shape=shapes.as_written)
+_, _, operation = decorators(shape=shapes.as_written, takes_frozen=True)
 
 
 cdef class Conjugated:

@@ -17,7 +17,7 @@ from tinytensor._kernels.elements cimport is_complex_type, is_float_type, item_s
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 
-function, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
 @method(overloads=["(self: Tensor, dim: None=None, *, axis: None=None) -> Size", "(self: Tensor, dim: Int) -> int",
@@ -106,7 +106,11 @@ def data_ptr(self: Tensor) -> int:
     >>> x[1:].data_ptr() - x.data_ptr()
     4
     """
-    return <uintptr_t>data_of(self) if self.count and not self.storage.is_meta else 0
+    if self.count == 0 or self.storage.is_meta:
+        return 0
+    if self.storage.is_frozen:
+        return self.offset * item_size(self.typenum) + self.storage.data_ptr()
+    return <uintptr_t>data_of(self)
 
 
 @method(borrows=True)

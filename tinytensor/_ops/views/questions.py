@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Tensor
 
-function, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
 @operation()

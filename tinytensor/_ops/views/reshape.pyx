@@ -21,7 +21,7 @@ from tinytensor._kernels.memoryviews cimport Dims, dims_at, start_of
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import OPERATIONS, decorators
 
-function, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
 cdef enum:

@@ -15,7 +15,7 @@ from tinytensor._kernels.memoryviews cimport Dims, dims_at, pointer_to, start_of
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 
-_, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
+_, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
 cdef Tensor resized(Tensor tensor, Dims sizes, object memory_format):
