@@ -20,7 +20,7 @@ _TARGETS = {
     "torch.nn.modules.instancenorm": ["_layers.norms"],
     "torch.nn.modules.linear": ["_layers.linear"],
     "torch.nn.modules.loss": ["_layers.losses"],
-    "torch.nn.modules.module": ["_layers.module", "_layers.hooks"],
+    "torch.nn.modules.module": ["_module.module", "_module.hooks"],
     "torch.nn.modules.normalization": ["_layers.norms"],
     "torch.nn.modules.rnn": ["_layers.recurrent"],
     "torch.nn.modules.sparse": ["_layers.embedding"],
