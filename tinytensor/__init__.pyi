@@ -3201,7 +3201,9 @@ def relu(input: ArrayLike, *, out: Out = None) -> Tensor:
 def relu_(input: ArrayLike) -> Tensor:
     """`relu`, in place.
 
-    >>> tt.relu_(tt.tensor([-1., 2.]))
+    Each element, or 0 if it is negative.
+
+    >>> tt.nn.functional.relu(tt.tensor([-1., 2.]))
     tensor([0., 2.])
     """
 

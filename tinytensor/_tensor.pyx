@@ -512,7 +512,7 @@ cdef object adjoint(Tensor tensor):
     return FUNCTIONS["conj"](matrix_transposed(tensor))
 
 
-@declare_method(any_dtype=True, shape=shapes.as_written, seen_by="none")
+@declare_method(any_dtype=True, shape=shapes.as_written, seen_by="none", view="always")
 def as_subclass(self: Tensor, cls: Any) -> Any:
     """A view of the whole tensor that is an instance of `cls`, whose `__new__` and `__init__` are not called.
 
@@ -537,6 +537,8 @@ cdef object constant(str name, object value):
 publish(Tensor, "tinytensor.Tensor")
 register_public_type(Tensor)
 (<dict>(<TypeSlots*>Tensor).tp_dict).update(operations_of("Tensor"))
+for _name, _method in {"__abs__": "abs", "__neg__": "neg", "__pos__": "positive"}.items():  # one object in PyTorch too
+    (<dict>(<TypeSlots*>Tensor).tp_dict)[_name] = getattr(Tensor, _method)
 (<dict>(<TypeSlots*>Tensor).tp_dict)["__torch_function__"] = classmethod(default_handler)
 for _name, _value in CONSTANTS.items():
     (<dict>(<TypeSlots*>Tensor).tp_dict)[_name] = constant(_name, _value)

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from tinytensor._dispatch.declaring import OPERATIONS
+from tinytensor._ops import aten
 
 PATH = Path("tinytensor/_ops/index.py")
 HEADER = '''\
@@ -19,6 +20,16 @@ def sources() -> dict[tuple[str, str], str]:
         (owner, name): operation._declared.source.removeprefix("tinytensor._ops.")
         for owner, table in OPERATIONS.items() for name, operation in table.items() if operation._declared
     }
+
+
+def renamed_operators() -> dict[str, str]:
+    found = {}
+    for owner in aten.OWNERS:
+        for name, operation in OPERATIONS[owner].items():
+            for operator in operation._declaration.aten_names(operation):
+                if aten.find(operator, operator) is None:
+                    found[operator] = name
+    return dict(sorted(found.items()))
 
 
 def text() -> str:
@@ -38,4 +49,7 @@ def text() -> str:
             lines += [f'        "{source}": "{first}"', *(f'{" " * (len(source) + 12)}"{row}"' for row in rest)]
             lines[-1] += ","
         lines.append("    },")
+    rows = textwrap.wrap(" ".join(f'"{aten}":"{place}",' for aten, place in renamed_operators().items()), 108)
+    lines += ["}", "", "# The ATen operators that go by another name here", "RENAMED = {"]
+    lines += ["    " + row.replace('":"', '": "') for row in rows]
     return "\n".join([*lines, "}\n"])

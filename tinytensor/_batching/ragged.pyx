@@ -102,7 +102,7 @@ cdef int round_up(Layout* shape, const bint* ragged, const Py_ssize_t* multiples
     return 0
 
 
-@function()
+@function(aten=[])
 def pad_stack(tensors: Sequence[ArrayLike], *, value: Value = 0, side: Literal['left', 'right'] = "right",
               multiple_of: Int | Ints = 1) -> PaddedBatch:
     """Stack tensors that differ in size, in any of their dims, padded with `value` on one `side`.
@@ -195,7 +195,7 @@ def pad_sequence(sequences: Iterable[ArrayLike], batch_first: bool = False, padd
     return batch
 
 
-@function()
+@function(aten=[])
 def pack(tensors: Sequence[ArrayLike], dim: Int = 0) -> PackedBatch:
     """Join tensors along `dim` as `cat` does, and return `(values, offsets)`.
 
@@ -215,7 +215,7 @@ def pack(tensors: Sequence[ArrayLike], dim: Int = 0) -> PackedBatch:
     return named_pair(Packed, values, offsets)
 
 
-@function()
+@function(view="always", aten=[])
 def unpack(values: Tensor, offsets: Tensor | Ints, dim: Int = 0) -> tuple[Tensor, ...]:
     """The reverse of `pack`: a tuple of views of `values`, between each offset and the next.
 

@@ -27,6 +27,22 @@ OPERATIONS: dict[str, dict[str, Operation]] = {}  # by owner, which is a public 
 NUMPY_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}  # PyTorch takes these everywhere
 PLACEMENT = {"layout": "DeviceLayout | None", "device": "Device | None", "requires_grad": "bool", "pin_memory": "bool"}
 _OPERANDS = "Tensor", "Operand", "Value", "Out", "ArrayLike", "Data", "Any", "object", "tuple"
+ATEN_PREFIXES = {"tinytensor.fft": "fft_", "tinytensor.linalg": "linalg_", "tinytensor.special": "special_"}
+# As in PyTorch, these functions of `nn.functional` are the very objects at the top level. A handler can tell.
+SHARED_WITH_FUNCTIONAL = {
+    "adaptive_avg_pool1d", "avg_pool1d", "bilinear", "celu_", "channel_shuffle", "conv1d", "conv2d", "conv3d",
+    "conv_transpose1d", "conv_transpose2d", "conv_transpose3d", "cosine_similarity", "hardshrink", "pairwise_distance",
+    "pdist", "pixel_shuffle", "pixel_unshuffle", "prelu", "relu_", "rrelu_", "selu_", "threshold_",
+}
+
+
+def operation_at(owner: str, name: str, source: str | None = None) -> Operation:
+    """It is made if there is none yet. `source` is the module to import when it is first used."""
+    if owner == "tinytensor.nn.functional" and name in SHARED_WITH_FUNCTIONAL:
+        fresh = operation_at("tinytensor", name, source)
+    else:
+        fresh = Operation(name, owner, source)
+    return OPERATIONS.setdefault(owner, {}).setdefault(name, fresh)
 
 
 def takes_tensors(annotation: Any) -> bool:
@@ -63,6 +79,11 @@ class Declaration:
     takes_frozen  It gets a frozen tensor as it is, and not its unpacked values: it reads only the header, or
                has a way for packed weights, or only calls other operations.
     default_device  Whether `with device(...)` applies. It does to a factory whose first argument is no tensor.
+    aten       The ATen operators whose work it does, where that is not just the one of its name: see `aten_names`.
+               Their arguments and results may differ from its own, as those of `native_layer_norm` do.
+    writes     Further parameters that it changes, each with the one that turns this on: see `written`.
+    view       Its results share memory with an operand "always", or "maybe", as `reshape`'s do. With None they
+               never do, unless they are what it writes.
     """
 
     def __init__(
@@ -72,7 +93,8 @@ class Declaration:
         synonyms: Mapping[str, str] | None = None, factory: bool = False, borrows: bool = False,
         overloads: Sequence[str] = (), doc: str | None = None, source: str | None = None,
         seen_by: Literal["all", "modes", "none"] | None = None, shape: Rule = at_full_size, any_dtype: bool = False,
-        default_device: bool | None = None, takes_frozen: bool = False,
+        default_device: bool | None = None, takes_frozen: bool = False, aten: Sequence[str] | None = None,
+        writes: Mapping[str, str] | None = None, view: Literal["always", "maybe"] | None = None,
     ) -> None:
         self.function, self.is_function, self.is_method = function, is_function, is_method
         self.name, self.doc = name or function.__name__, doc or function.__doc__
@@ -81,6 +103,7 @@ class Declaration:
         self.aliases, self.out, self.inplace, self.spread = aliases, out, inplace, spread
         self.synonyms, self.factory, self.borrows, self.overloads = synonyms or {}, factory, borrows, overloads
         self._seen_by, self.shape, self.any_dtype, self.takes_frozen = seen_by, shape, any_dtype, takes_frozen
+        self.aten, self.writes, self.view = aten, writes or {}, view
         if default_device is None:
             default_device = factory and self.own_names[0] not in ("self", "input")
         self.default_device = default_device
@@ -101,7 +124,7 @@ class Declaration:
                 self._bind("Tensor", f"{name}_", True)
 
     def _bind(self, owner: str, name: str, in_place: bool) -> None:
-        made = OPERATIONS.setdefault(owner, {}).setdefault(name, Operation(name, owner))
+        made = operation_at(owner, name)
         # An import may be tried again.
         if made._declared and made._declared.function.__code__ != self.function.__code__:
             raise ImportError(f"{name} is declared twice")
@@ -120,12 +143,10 @@ class Declaration:
 
     @property
     def seen_by(self) -> str:
-        if self._seen_by:
-            return self._seen_by
-        if self.default_device:
-            return "modes"
-        given = [annotation for name, annotation in self.function.__annotations__.items() if name != "return"]
-        return "all" if any(map(takes_tensors, given)) else "none"
+        if self._seen_by is None:  # it is kept, as every diverted call asks
+            given = [annotation for name, annotation in self.function.__annotations__.items() if name != "return"]
+            self._seen_by = "modes" if self.default_device else "all" if any(map(takes_tensors, given)) else "none"
+        return self._seen_by
 
     @property
     def positional_names(self) -> tuple[str, ...]:
@@ -140,11 +161,32 @@ class Declaration:
         position = self.device_position
         return args[position] if position is not None and position < len(args) else keywords.get("device")
 
-    def written(self, in_place: bool) -> tuple[str, ...]:
-        """The parameters whose tensors a call may change."""
+    def aten_names(self, operation: Operation) -> list[str]:
+        """Those of one of its forms, without `aten::` or an overload. A profile shows the first."""
+        name = ATEN_PREFIXES.get(operation.__module__, "") + operation.__name__
+        if self.aten is not None and name == ATEN_PREFIXES.get(self.module, "") + self.name:
+            names = list(self.aten)
+        elif self.seen_by == "none" or name.startswith("__") or self.module == "tinytensor.signal.windows":
+            names = []
+        else:
+            names = [name]
+        if names and "inplace" in self.own_names and not self.inplace:  # as `silu_`, which has no function of its own
+            names.append(f"{names[0]}_")
+        return names
+
+    def written(self, in_place: bool, arguments: Mapping[str, Any] | None = None) -> tuple[str, ...]:
+        """The parameters whose tensors a call may change. Its arguments, by name, can rule some out."""
+        switches = dict(self.writes)
+        if "inplace" in self.own_names and not in_place:
+            switches[self.own_names[0]] = "inplace"
+        if switches and arguments is not None:
+            defaults = zip(reversed(self.positional_names), reversed(self.function.__defaults__ or ()), strict=False)
+            values = {**dict(defaults), **arguments}
+            switches = {name: switch for name, switch in switches.items()
+                        if values.get(switch) is not None and values[switch] is not False}  # a `max_norm` of 0 is on
         if in_place or (self.name.endswith("_") and not self.name.endswith("__")):
-            return self.own_names[:1]
-        return ("out",) if self.out or self.takes_out else ()
+            return self.own_names[0], *switches
+        return ("out", *switches) if self.out or self.takes_out else tuple(switches)
 
     @property
     def takes_out(self) -> bool:

@@ -43,7 +43,7 @@ class Call:
         self.spread, self.positions = declaration.spread, declaration.positional_names
         self.synonyms = {keyword: name for keyword, name, *_ in table}
         self.annotations = {name: annotation for _, name, _, annotation, _ in table}
-        self.written = declaration.written(function._in_place)
+        self.written = declaration.written(function._in_place, dict(self.items()))
 
     def name_at(self, position: int) -> str:
         return self.positions[min(position, len(self.positions) - 1)] if self.positions else ""

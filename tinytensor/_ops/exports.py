@@ -6,7 +6,7 @@ import sys
 
 from tinytensor._core.forks import fork_guard
 from tinytensor._dispatch.call import Operation
-from tinytensor._dispatch.declaring import OPERATIONS
+from tinytensor._dispatch.declaring import OPERATIONS, operation_at
 from tinytensor._ops.index import INDEX
 
 TYPE_CHECKING = False
@@ -17,11 +17,10 @@ if TYPE_CHECKING:
 
 def operations_of(owner: str) -> dict[str, Operation]:
     """Those that are declared, and those that will be when they are first used."""
-    table = OPERATIONS.setdefault(owner, {})
     for source, names in INDEX.get(owner, {}).items():
         for name in names.split():
-            table.setdefault(name, Operation(name, owner, f"tinytensor._ops.{source}"))
-    return table
+            operation_at(owner, name, f"tinytensor._ops.{source}")
+    return OPERATIONS.setdefault(owner, {})
 
 
 def export(namespace: dict[str, Any], others: Mapping[str, Any] = {}) -> None:

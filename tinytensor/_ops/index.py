@@ -168,3 +168,28 @@ INDEX = {
         "reductions.statistics": "logsumexp",
     },
 }
+
+# The ATen operators that go by another name here
+RENAMED = {
+    "__interpolate": "interpolate", "__upsample": "upsample", "_adaptive_avg_pool2d": "adaptive_avg_pool2d",
+    "_adaptive_avg_pool3d": "adaptive_avg_pool3d", "_cdist_forward": "cdist", "_embedding_bag": "embedding_bag",
+    "_local_scalar_dense": "item", "_log_softmax": "log_softmax", "_native_batch_norm_legit": "batch_norm",
+    "_native_batch_norm_legit_no_training": "batch_norm", "_pdist_forward": "pdist", "_softmax": "softmax",
+    "_to_copy": "to", "_unique2": "unique", "_unsafe_view": "view", "_upsample_bicubic2d_aa": "interpolate",
+    "_upsample_bilinear2d_aa": "interpolate", "_upsample_nearest_exact1d": "interpolate",
+    "_upsample_nearest_exact2d": "interpolate", "_upsample_nearest_exact3d": "interpolate",
+    "affine_grid_generator": "affine_grid", "alias": "detach", "alpha_dropout_": "alpha_dropout", "col2im": "fold",
+    "cross_entropy_loss": "cross_entropy", "dropout_": "dropout",
+    "feature_alpha_dropout_": "feature_alpha_dropout", "feature_dropout": "dropout2d",
+    "feature_dropout_": "dropout2d", "grid_sampler": "grid_sample", "grid_sampler_2d": "grid_sample",
+    "grid_sampler_3d": "grid_sample", "hardsigmoid_": "hardsigmoid", "hardswish_": "hardswish", "im2col": "unfold",
+    "log_sigmoid": "logsigmoid", "mish_": "mish", "native_batch_norm": "batch_norm", "native_dropout": "dropout",
+    "native_group_norm": "group_norm", "native_layer_norm": "layer_norm", "nll_loss2d": "nll_loss",
+    "nll_loss_nd": "nll_loss", "reflection_pad1d": "pad", "reflection_pad2d": "pad", "reflection_pad3d": "pad",
+    "relu6_": "relu6", "replication_pad1d": "pad", "replication_pad2d": "pad", "replication_pad3d": "pad",
+    "silu_": "silu", "sym_is_contiguous": "is_contiguous", "sym_numel": "numel", "sym_size": "size",
+    "sym_storage_offset": "storage_offset", "sym_stride": "stride", "unique_dim": "unique",
+    "upsample_bicubic2d": "interpolate", "upsample_bilinear2d": "interpolate", "upsample_linear1d": "interpolate",
+    "upsample_nearest1d": "interpolate", "upsample_nearest2d": "interpolate", "upsample_nearest3d": "interpolate",
+    "upsample_trilinear3d": "interpolate",
+}

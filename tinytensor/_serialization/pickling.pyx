@@ -107,7 +107,7 @@ def deepcopy(self: Tensor, memo: dict[int, Any], /) -> Tensor:
     return with_state_of(self, result, memo)
 
 
-@method(name="__copy__", borrows=True)
+@method(name="__copy__", borrows=True, view="always")
 def copy(self: Tensor) -> Tensor:
     """A view of the whole tensor, of the same class and with the same attributes.
 

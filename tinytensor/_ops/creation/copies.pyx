@@ -69,7 +69,7 @@ def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor
     return converted(input, input.typenum, True, memory_format)
 
 
-@method(borrows=True)
+@method(borrows=True, view="maybe")
 def contiguous(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     """This tensor if it is row-major, or else a row-major copy.
 
@@ -86,7 +86,7 @@ def contiguous(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Te
     return row_major_as(self, self.typenum)
 
 
-@method(spread="args", borrows=True)
+@method(spread="args", borrows=True, view="maybe", aten=["to", "_to_copy"])
 def to(self: Tensor, args: tuple, *, device: Device | None = None, dtype: DType | None = None,
        tensor: Tensor | None = None, non_blocking: bool = False, copy: bool = False,
        memory_format: MemoryFormat | None = None) -> Tensor:
@@ -125,7 +125,7 @@ def to(self: Tensor, args: tuple, *, device: Device | None = None, dtype: DType 
     return converted(on_device(self, to_meta), typenum, copy, memory_format)
 
 
-@method(borrows=True)
+@method(borrows=True, view="maybe")
 def type_as(self: Tensor, other: Tensor) -> Tensor:
     """This tensor in the dtype of `other`.
 
@@ -142,7 +142,7 @@ cdef void declare_cast(str name, int typenum):
     target = dtype_of(typenum)
     summary = f"This tensor as `{target}`: itself if it has that dtype, or else a copy."
     doc = f"{summary}\n\n>>> tt.ones(2).{name}().dtype\n{target}\n"
-    method(name=name, doc=doc, borrows=True)(cast_method)
+    method(name=name, doc=doc, borrows=True, view="maybe", aten=["to"])(cast_method)
 
 
 for _name, _typenum in {
@@ -152,7 +152,7 @@ for _name, _typenum in {
     declare_cast(_name, _typenum)
 
 
-@method(borrows=True)
+@method(borrows=True, view="maybe")
 def cpu(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     """This tensor, which is on the CPU already.
 
@@ -163,7 +163,7 @@ def cpu(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     return converted(on_device(self, False), self.typenum, False, memory_format)
 
 
-@method(borrows=True)
+@method(borrows=True, view="maybe")
 def pin_memory(self: Tensor) -> Tensor:
     """A copy. Without a GPU, no memory is page-locked.
 

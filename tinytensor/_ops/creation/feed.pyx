@@ -111,7 +111,7 @@ cdef Tensor shared_or_fed(object data, int asked):
     return fed(data, asked, None, LIKE_PYTORCH) if tensor is None else tensor
 
 
-@function(borrows=True, seen_by="modes")
+@function(borrows=True, seen_by="modes", aten=[])
 def feed(data: Data | None, dtype: DType | None = None, *, out: Out = None) -> Tensor:
     """Copy `data` into a new tensor, or into `out`, and return that tensor.
 
@@ -138,7 +138,7 @@ def tensor(data: Data | None, *, dtype: DType | None = None) -> Tensor:
     return fed(data, read_dtype(dtype, NO_TYPE), None, LIKE_PYTORCH)
 
 
-@method(factory=True, borrows=True)
+@method(factory=True, borrows=True, aten=[])
 def new_tensor(self: Tensor, data: Data | None, *, dtype: DType | None = None) -> Tensor:
     """Copy `data` into a new tensor, by default of this tensor's dtype.
 
@@ -148,7 +148,7 @@ def new_tensor(self: Tensor, data: Data | None, *, dtype: DType | None = None) -
     return fed(data, read_dtype(dtype, self.typenum), None, LIKE_PYTORCH)
 
 
-@function(borrows=True, default_device=True)
+@function(borrows=True, default_device=True, view="maybe")
 def as_tensor(data: Data | None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """A tensor or ndarray of the right dtype without a copy; anything else as `tensor` copies it.
 
@@ -168,7 +168,7 @@ cdef bint is_raw_bytes(object source) except -1:
         return view.format == "B" and view.ndim == 1 and view.c_contiguous
 
 
-@function(borrows=True, default_device=True)
+@function(borrows=True, default_device=True, view="maybe", aten=[])
 def asarray(obj: Data | None, *, dtype: DType | None = None, device: Device | None = None, copy: Truth | None = None,
             requires_grad: bool = False) -> Tensor:
     """`obj` as a tensor, on the same memory if that can be. `copy` demands a copy, or forbids one.

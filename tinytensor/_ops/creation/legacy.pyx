@@ -54,7 +54,7 @@ def initialise(Tensor tensor not None, bint is_new, tuple args not None, /, size
         raise named(error, "Tensor")
 
 
-@method(borrows=True)
+@method(borrows=True, view="maybe", aten=[])
 def new(self: Tensor, *args: Data, size: Ints | None = None, device: Device | None = None) -> Tensor:
     """A tensor of this tensor's dtype: uninitialised from sizes, or else from data.
 
@@ -91,7 +91,7 @@ cdef object typed_tensor(str kind):
 @method(name="type", borrows=True, overloads=[
     "(self: Tensor, dtype: None = None, non_blocking: bool = False) -> str",
     "(self: Tensor, dtype: DType | type | str, non_blocking: bool = False, *, memory_format: Any = None) -> Tensor",
-], shape=shapes.as_written)
+], shape=shapes.as_written, aten=["to"], view="maybe")
 def type_method(self: Tensor, dtype: Any = None, non_blocking: bool = False, *,
                 memory_format: MemoryFormat | None = None) -> Any:
     """This tensor in a dtype, which may be given as `FloatTensor` or "torch.FloatTensor". Without one, that name.

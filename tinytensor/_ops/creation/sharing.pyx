@@ -44,7 +44,7 @@ def from_numpy(ndarray: NDArray, /) -> Tensor:
     return share(&array, ndarray)
 
 
-@method(borrows=True)
+@method(borrows=True, aten=[])
 def numpy(self: Tensor, *, force: bool = False) -> NDArray:
     """An ndarray on this tensor's memory. While it lives, the storage cannot grow.
 
@@ -81,7 +81,7 @@ def as_ndarray(self: Tensor, dtype: DTypeLike | None = None, copy: Truth | None 
     return load_numpy().asarray(self.numpy(), dtype=dtype, copy=copy)
 
 
-@method(borrows=True)
+@method(borrows=True, aten=[])
 def to_numpy(self: Tensor, dtype: DTypeLike | None = None, copy: bool = False) -> NDArray:
     """`numpy()` under pandas' name for it, which is how Matplotlib knows an array from a list of rows.
 
@@ -91,7 +91,7 @@ def to_numpy(self: Tensor, dtype: DTypeLike | None = None, copy: bool = False) -
     return as_ndarray(self, dtype, copy or None)
 
 
-@function(borrows=True, seen_by="none")
+@function(borrows=True, seen_by="none", view="maybe")
 def from_dlpack(ext_tensor: SupportsDLPack | CapsuleType, *, device: Device | None = None,
                 copy: Truth | None = None) -> Tensor:
     """A tensor on the memory of a DLPack producer or capsule. `copy` demands a copy, or forbids one.

@@ -47,7 +47,7 @@ def put(input: Tensor, index: Tensor, source: Tensor, accumulate: Flag = False) 
     return put_(input.clone(), index, source, accumulate)
 
 
-@function()
+@function(aten=[])
 def unravel_index(indices: Tensor, shape: Int | Ints) -> tuple[Tensor, ...]:
     """For row-major indices into all the elements of a shape, the index along each dim.
 

@@ -52,7 +52,7 @@ cdef object real_number(Tensor tensor):
     return number.real
 
 
-@method(borrows=True)
+@method(borrows=True, aten=["item", "_local_scalar_dense"])
 def item(self: Tensor) -> Any:
     """The one element of this tensor, as a Python number.
 
@@ -84,7 +84,7 @@ cdef list as_lists(const char* data, int typenum, const Layout* layout, int dim)
     return items
 
 
-@method(borrows=True)
+@method(borrows=True, aten=[])
 def tolist(self: Tensor) -> Any:
     """The elements as nested lists of Python numbers; a single number for a 0-d tensor.
 

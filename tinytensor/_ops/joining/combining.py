@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 function, _, operation = decorators(shape=shapes.as_written)
 
 
-@function()
+@function(view="maybe")
 def cartesian_prod(*tensors: Tensor) -> Tensor:
     """A row for each way to take one element of each vector. One vector is returned as it is.
 

@@ -460,7 +460,8 @@ cdef tuple split_evenly(Tensor tensor, int least_rank, int dim, object given):
     return pieces
 
 
-@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"), shape=shapes.as_written)
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"), shape=shapes.as_written,
+           view="always")
 def hsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
     """`tensor_split` along dim 1, or a vector's only dim. A number of sections must divide the size.
 
@@ -470,7 +471,8 @@ def hsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]
     return split_evenly(input, 1, input.rank > 1, indices_or_sections)
 
 
-@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"), shape=shapes.as_written)
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"), shape=shapes.as_written,
+           view="always")
 def vsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
     """`tensor_split` along dim 0 of a matrix or more. A number of sections must divide the size.
 
@@ -480,7 +482,8 @@ def vsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]
     return split_evenly(input, 2, 0, indices_or_sections)
 
 
-@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"), shape=shapes.as_written)
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"), shape=shapes.as_written,
+           view="always")
 def dsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
     """`tensor_split` along dim 2. A number of sections must divide the size.
 

@@ -47,7 +47,7 @@ def _lifted(lift: Callable[[Tensor], Tensor], tensors: Sequence[object]) -> list
     return [lift(operand(item)) for item in tensors]
 
 
-@function()
+@function(view="always")
 def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> Any:
     """Each tensor with at least one dim: the one result, or a tuple of several.
 
@@ -57,7 +57,7 @@ def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> Any:
     return _at_least(_as_1d, tensors)
 
 
-@function()
+@function(view="always")
 def atleast_2d(*tensors: Tensor | Sequence[Tensor]) -> Any:
     """Each tensor with at least two dims; a vector becomes a row.
 
@@ -67,7 +67,7 @@ def atleast_2d(*tensors: Tensor | Sequence[Tensor]) -> Any:
     return _at_least(_as_2d, tensors)
 
 
-@function()
+@function(view="always")
 def atleast_3d(*tensors: Tensor | Sequence[Tensor]) -> Any:
     """Each tensor with at least three dims; a matrix gains a last one.
 
@@ -148,7 +148,7 @@ def block_diag(*tensors: Tensor) -> Tensor:
     return result
 
 
-@function()
+@function(view="always")
 def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> tuple[Tensor, ...]:
     """For vectors of coordinates, a view of each over the whole grid. With "xy", the first two dims swap.
 

@@ -62,7 +62,7 @@ def _distances_by_difference(left: Tensor, right: Tensor, shape: tuple[int, ...]
     return result
 
 
-@function()
+@function(aten=["cdist", "_cdist_forward"])
 def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:
     """The `p`-norm distance between each row of `x1` and each row of `x2`. Batch dims broadcast.
 

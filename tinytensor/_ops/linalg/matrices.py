@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tinytensor._types import Int, Tensor
 
 
-@operation(shape=shapes.as_written, any_dtype=True)
+@operation(shape=shapes.as_written, any_dtype=True, view="maybe")
 def adjoint(input: Tensor) -> Tensor:
     """The conjugate of each matrix's transpose, as `mH` is.
 
@@ -25,7 +25,7 @@ def adjoint(input: Tensor) -> Tensor:
     return input.mH
 
 
-@function(namespace="linalg", shape=shapes.as_written, any_dtype=True)
+@function(namespace="linalg", shape=shapes.as_written, any_dtype=True, view="always")
 def diagonal(A: Tensor, *, offset: Int = 0, dim1: Int = -2, dim2: Int = -1) -> Tensor:
     """A view of the diagonal of each matrix.
 

@@ -15,7 +15,7 @@ from tinytensor._dispatch.declaring import function
 from tinytensor._ops.exports import operations_of
 
 
-@function(aliases=["nn.functional.pdist"])
+@function(aliases=["nn.functional.pdist"], aten=["pdist", "_pdist_forward"])
 def pdist(input: Tensor, p: Real = 2.0) -> Tensor:
     """The `p`-norm distance between each row and each later one.
 

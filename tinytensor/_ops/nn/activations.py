@@ -142,7 +142,7 @@ _declare_simple("hardswish", "x * hardsigmoid(x).", "[-0.3333,  1.6667]")
 _declare_simple("mish", "x * tanh(softplus(x)).", "[-0.3034,  1.9440]")
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=["log_sigmoid"])
 def logsigmoid(input: Tensor, *, out: Out = None) -> Tensor:
     """The logarithm of `sigmoid`, without underflow.
 
@@ -186,7 +186,7 @@ def softshrink(input: Tensor, lambd: float = 0.5, *, out: Out = None) -> Tensor:
     return apply_special("softshrink", input, (lambd,), out=out)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=[])
 def softsign(input: Tensor) -> Tensor:
     """x / (1 + abs(x)).
 
@@ -196,7 +196,7 @@ def softsign(input: Tensor) -> Tensor:
     return input / (input.abs() + 1)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=[])
 def tanhshrink(input: Tensor) -> Tensor:
     """x - tanh(x).
 
@@ -219,7 +219,7 @@ def glu(input: Tensor, dim: Int = -1) -> Tensor:
     return apply_special("glu", values, other=gates)
 
 
-@function(namespace="nn.functional", shape=shapes.same_sizes())
+@function(namespace="nn.functional", shape=shapes.same_sizes(), aten=[])
 def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
     """The `softmax` of the negated elements.
 
@@ -229,7 +229,7 @@ def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: 
     return unpatched.softmax(-input, dim, dtype=dtype)
 
 
-@function(namespace="nn.functional", shape=shapes.like_input)
+@function(namespace="nn.functional", shape=shapes.like_input, aten=[])
 def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1) -> Tensor:
     """The `softmax` of the logits plus Gumbel noise, at temperature `tau`. If `hard`, 1 at its peak and 0 elsewhere.
 

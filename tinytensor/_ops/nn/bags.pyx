@@ -49,7 +49,7 @@ cdef Tensor combined(Tensor table, Tensor indices, Tensor bounds, Tensor scales,
     return result
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=["embedding_bag", "_embedding_bag"], writes={"weight": "max_norm"})
 def embedding_bag(
     input: Tensor, weight: Tensor, offsets: Tensor | None = None, max_norm: Real | None = None, norm_type: Real = 2,
     scale_grad_by_freq: Truth = False, mode: Text = "mean", sparse: Truth = False,

@@ -63,7 +63,8 @@ def _declare(name: str, rank: int | None, summary: str) -> None:
         return _dropped(input, p, training, inplace, shared(input, training), True)
 
     doc = _DOC.format(summary, name, ", ".join("2" * ((rank or 0) + 2)))
-    function(namespace="nn.functional", name=name, doc=doc, borrows=True)(alpha if "alpha" in name else plain)
+    function(namespace="nn.functional", name=name, doc=doc, borrows=True, view="maybe",
+             aten={1: [], 2: ["feature_dropout"], 3: []}.get(rank or 0))(alpha if "alpha" in name else plain)
 
 
 _declare("dropout", 0, "In `training`, zero each element with probability `p`, and scale the rest to keep the mean.")
@@ -74,7 +75,7 @@ _declare("alpha_dropout", 0, "The `dropout` that goes with `selu`: it keeps the 
 _declare("feature_alpha_dropout", None, "`alpha_dropout` of whole channels.")
 
 
-@function(name="dropout")
+@function(name="dropout", view="maybe", aten=["dropout", "native_dropout"])
 def dropout_at_top(input: Tensor, p: float, train: bool) -> Tensor:
     """`nn.functional.dropout`, with no defaults.
 

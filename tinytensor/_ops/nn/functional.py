@@ -43,7 +43,7 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
         raise RuntimeError(f"classes must be from 0 to {num_classes - 1} ({error})") from None
 
 
-@function(namespace="nn.functional", any_dtype=True)
+@function(namespace="nn.functional", any_dtype=True, writes={"weight": "max_norm"})
 def embedding(
     input: Tensor, weight: Tensor, padding_idx: int | None = None, max_norm: float | None = None,
     norm_type: float = 2.0, scale_grad_by_freq: bool = False, sparse: bool = False,
@@ -74,16 +74,6 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
     tensor([0., 2.])
     """
     return input.relu_() if inplace else input.relu()
-
-
-@function(borrows=True)
-def relu_(input: Tensor) -> Tensor:
-    """`relu`, in place.
-
-    >>> tt.relu_(tt.tensor([-1., 2.]))
-    tensor([0., 2.])
-    """
-    return input.relu_()
 
 
 @function(namespace="nn.functional", borrows=True)
@@ -132,7 +122,7 @@ def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dty
     return input.log_softmax(_softmax_dim(input, dim), dtype)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=[])
 def normalize(
     input: Tensor, p: float = 2.0, dim: Axes = 1, eps: float = 1e-12, out: Out = None
 ) -> Tensor:

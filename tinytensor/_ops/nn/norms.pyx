@@ -70,7 +70,7 @@ cdef int first_normalised_dim(Tensor input, object shape) except -1:
     return input.rank - rank
 
 
-@function(aliases=["nn.functional.layer_norm"])
+@function(aliases=["nn.functional.layer_norm"], aten=["layer_norm", "native_layer_norm"])
 def layer_norm(input: Tensor, normalized_shape: Ints, weight: Tensor | None = None, bias: Tensor | None = None,
                eps: Real = 1e-5, cudnn_enable: bool = True) -> Tensor:
     """Bring the last dims to mean 0 and variance 1, then scale by `weight` and shift by `bias`.
@@ -104,7 +104,7 @@ def rms_norm(input: Tensor, normalized_shape: Ints, weight: Tensor | None = None
     return normalised(input, weight, None, input.sizes[first:], UNIT_MEAN_SQUARE, added, count_from(input, first), 1, 1)
 
 
-@function(aliases=["nn.functional.group_norm"], shape=shapes.at_full_size)
+@function(aliases=["nn.functional.group_norm"], shape=shapes.at_full_size, aten=["group_norm", "native_group_norm"])
 def group_norm(input: Tensor, num_groups: Int, weight: Tensor | None = None, bias: Tensor | None = None,
                eps: Real = 1e-5, cudnn_enabled: bool = True) -> Tensor:
     """Bring each group of channels of each sample to mean 0 and variance 1, then scale and shift each channel.

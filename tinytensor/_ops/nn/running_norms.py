@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 function, _, _ = decorators(shape=shapes.same_sizes())
 
+_RUNNING = "running_mean", "running_var"
+
 
 def _working_dtype(input: Tensor, *parameters: Tensor | None) -> tt.dtype:
     if input.ndim < 2:
@@ -31,7 +33,7 @@ def _update(running: Tensor | None, seen: Tensor, momentum: float) -> None:
         running.copy_(running.to(seen.dtype) * (1 - momentum) + seen * momentum)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", writes=dict.fromkeys(_RUNNING, "training"))
 def batch_norm(
     input: Tensor, running_mean: Tensor | None, running_var: Tensor | None, weight: Tensor | None = None,
     bias: Tensor | None = None, training: bool = False, momentum: float = 0.1, eps: float = 1e-5,
@@ -71,7 +73,7 @@ def batch_norm(
     return scale_channels(input, scale, shift)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", writes=dict.fromkeys(_RUNNING, "use_input_stats"))
 def instance_norm(
     input: Tensor, running_mean: Tensor | None = None, running_var: Tensor | None = None, weight: Tensor | None = None,
     bias: Tensor | None = None, use_input_stats: bool = True, momentum: float = 0.1, eps: float = 1e-5,
@@ -95,7 +97,9 @@ def instance_norm(
     return result
 
 
-@function(name="batch_norm")
+@function(name="batch_norm",
+          aten=["batch_norm", "native_batch_norm", "_native_batch_norm_legit", "_native_batch_norm_legit_no_training"],
+          writes=dict.fromkeys(_RUNNING, "training"))
 def batch_norm_in_order(
     input: Tensor, weight: Tensor | None, bias: Tensor | None, running_mean: Tensor | None, running_var: Tensor | None,
     training: bool, momentum: float, eps: float, cudnn_enabled: bool,
@@ -108,7 +112,7 @@ def batch_norm_in_order(
     return batch_norm(input, running_mean, running_var, weight, bias, training, momentum, eps)
 
 
-@function(name="instance_norm")
+@function(name="instance_norm", writes=dict.fromkeys(_RUNNING, "use_input_stats"))
 def instance_norm_in_order(
     input: Tensor, weight: Tensor | None, bias: Tensor | None, running_mean: Tensor | None, running_var: Tensor | None,
     use_input_stats: bool, momentum: float, eps: float, cudnn_enabled: bool,
@@ -121,7 +125,7 @@ def instance_norm_in_order(
     return instance_norm(input, running_mean, running_var, weight, bias, use_input_stats, momentum, eps)
 
 
-@function(namespace="nn.functional", shape=shapes.at_full_size)
+@function(namespace="nn.functional", shape=shapes.at_full_size, view="maybe", aten=[])
 def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> Tensor:
     """Divide by `(k + alpha * mean) ** beta`, with the mean square of the `size` channels around each element.
 

@@ -45,7 +45,7 @@ cdef Tensor normalised(Tensor tensor, Py_ssize_t dim, object dtype, bint logarit
     return result
 
 
-@operation(out="same dtype", aliases=["special.softmax"])
+@operation(out="same dtype", aliases=["special.softmax"], aten=["softmax", "_softmax"])
 def softmax(input: Tensor, dim: Int, dtype: DType | None = None) -> Tensor:
     """The exponentials of the elements, scaled to add up to 1 along `dim`.
 
@@ -55,7 +55,7 @@ def softmax(input: Tensor, dim: Int, dtype: DType | None = None) -> Tensor:
     return normalised(input, dim, dtype, False)
 
 
-@operation(out="same dtype", aliases=["special.log_softmax"])
+@operation(out="same dtype", aliases=["special.log_softmax"], aten=["log_softmax", "_log_softmax"])
 def log_softmax(input: Tensor, dim: Int, dtype: DType | None = None) -> Tensor:
     """The logarithm of `softmax`, computed without its rounding.
 

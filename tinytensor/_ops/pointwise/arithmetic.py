@@ -33,7 +33,7 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Value = 1
     return input.add(widened(tensor1.to(dtype)) / widened(tensor2.to(dtype)), alpha=value).to(dtype)
 
 
-@operation()
+@operation(view="always")
 def positive(input: Tensor) -> Tensor:
     """`+input`, which is the tensor itself.
 

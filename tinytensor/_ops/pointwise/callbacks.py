@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _, method, _ = decorators(shape=shapes.as_written, any_dtype=True)
 
 
-@method()
+@method(aten=[])
 def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     """Replace each element with what a Python function makes of it.
 
@@ -25,7 +25,7 @@ def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     return self.copy_(self.new_tensor([*map(callable, self.flatten().tolist())]).view(self.shape))
 
 
-@method()
+@method(aten=[])
 def map_(self: Tensor, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> Tensor:
     """`apply_`, with the matching element of another tensor as a second argument.
 

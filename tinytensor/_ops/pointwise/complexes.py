@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 function, _, operation = decorators(shape=shapes.elementwise)
 
 
-@function(shape=shapes.as_written)
+@function(shape=shapes.as_written, view="always")
 def real(input: Tensor) -> Tensor:
     """A view of the real parts; a real tensor itself.
 
@@ -26,7 +26,7 @@ def real(input: Tensor) -> Tensor:
     return tt.view_as_real(input).select(-1, 0) if input.is_complex() else input
 
 
-@function(shape=shapes.as_written)
+@function(shape=shapes.as_written, view="always")
 def imag(input: Tensor) -> Tensor:
     """A view of the imaginary parts.
 
@@ -71,7 +71,7 @@ def polar(abs: Tensor, angle: Tensor, *, out: Out = None) -> Tensor:
     return complex(abs * angle.cos(), abs * angle.sin(), out=out)
 
 
-@operation(out="cast", inplace="values")
+@operation(out="cast", inplace="values", view="maybe")
 def conj_physical(input: Tensor) -> Tensor:
     """`conj`, as a tensor of its own that can be written.
 

@@ -43,7 +43,7 @@ def logcumsumexp(input: Tensor, dim: Int) -> Tensor:
     return sums.to(input.dtype)
 
 
-@method(spread="size", shape=shapes.same_sizes("size"))
+@method(spread="size", shape=shapes.same_sizes("size"), view="maybe")
 def sum_to_size(self: Tensor, size: Ints) -> Tensor:
     """Sum over the dims along which a tensor of that size would be broadcast to this one.
 

@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 _, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
-def _answer_for_tensors(declare: Callable[..., Any], name: str, answer: int, why: str) -> None:
+def _answer_for_tensors(declare: Callable[..., Any], name: str, answer: int, why: str, **options: Any) -> None:
     def question(input: Tensor) -> Any:
         return answer
 
-    declare(name=name, doc=f"Always {answer}: {why}.\n\n>>> tt.ones(1).{name}()\n{answer}\n", borrows=True)(question)
+    doc = f"Always {answer}: {why}.\n\n>>> tt.ones(1).{name}()\n{answer}\n"
+    declare(name=name, doc=doc, borrows=True, **options)(question)
 
 
 _answer_for_tensors(operation, "is_conj", False, "`conj` makes a copy")
@@ -27,5 +28,5 @@ _answer_for_tensors(operation, "is_neg", False, "no negation is ever pending")
 _answer_for_tensors(operation, "is_inference", True, "no tensor tracks gradients")
 _answer_for_tensors(operation, "get_device", -1, "the CPU has no index")
 _answer_for_tensors(method, "is_pinned", False, "there is no GPU to pin memory for")
-_answer_for_tensors(method, "is_shared", False, "tensors go to other processes as copies")
+_answer_for_tensors(method, "is_shared", False, "tensors go to other processes as copies", aten=[])
 _answer_for_tensors(method, "sparse_dim", 0, "every tensor is dense")

@@ -48,7 +48,7 @@ def backward(
     raise RuntimeError("tinytensor has no autograd")
 
 
-@method()
+@method(aten=[])
 def register_hook(self: Tensor, hook: Any = None) -> Any:
     """Raises: there is no autograd.
 

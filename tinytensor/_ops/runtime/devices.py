@@ -35,7 +35,7 @@ def set_default_device(device: Device | None) -> None:
     set_lasting_default(device)
 
 
-@method()
+@method(view="maybe")
 def cuda(self: Tensor, device: Any = None, non_blocking: Any = False, memory_format: Any = None) -> Any:
     """Raises: there is no GPU support.
 
@@ -46,7 +46,7 @@ def cuda(self: Tensor, device: Any = None, non_blocking: Any = False, memory_for
     raise RuntimeError("tinytensor has no GPU support")
 
 
-@method()
+@method(aten=[])
 def share_memory_(self: Tensor) -> Any:
     """Raises: there is no shared storage.
 
@@ -70,7 +70,7 @@ def to_sparse(
     raise RuntimeError("tinytensor has no sparse layout")
 
 
-@method()
+@method(view="always")
 def to_dense(self: Tensor) -> Tensor:
     """The tensor itself.
 

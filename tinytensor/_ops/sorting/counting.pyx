@@ -141,7 +141,7 @@ cdef list unique_forms(str leading):
     ]
 
 
-@operation(overloads=unique_forms("sorted: bool = True, "))
+@operation(overloads=unique_forms("sorted: bool = True, "), aten=["_unique2", "unique_dim"])
 def unique(input: Tensor, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False,
            dim: int | None = None) -> Any:
     """The distinct elements, or slices along `dim`, always in order. Each NaN counts as distinct.

@@ -44,7 +44,7 @@ cdef UntypedStorage source_of(UntypedStorage storage):
     return None if watched is None else watched()
 
 
-@operation()
+@operation(view="maybe")
 def conj(input: Tensor) -> Tensor:
     """The complex conjugates; a real tensor itself.
 
@@ -72,7 +72,7 @@ def conj(input: Tensor) -> Tensor:
     return new_view(storage, copy.typenum, copy.sizes, copy.strides, 0)
 
 
-@operation(aliases=["resolve_neg"])
+@operation(aliases=["resolve_neg"], view="maybe")
 def resolve_conj(input: Tensor) -> Tensor:
     """A writable copy of a read-only result of `conj`, and any other tensor itself.
 

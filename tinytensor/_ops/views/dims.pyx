@@ -16,7 +16,7 @@ from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 
-function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True, view="always")
 
 
 cdef Tensor transposed(Tensor tensor, Py_ssize_t a, Py_ssize_t b):
@@ -254,7 +254,7 @@ def broadcast_to_method(self: Tensor, size: Ints) -> Tensor:
     return expand(self, size)
 
 
-@function(borrows=True)
+@function(borrows=True, view=None)
 def broadcast_shapes(*shapes: Int | Ints) -> Size:
     """The shape to which all of the given ones broadcast.
 
@@ -294,7 +294,7 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
     ])
 
 
-@operation(inplace="header", borrows=True)
+@operation(inplace="header", borrows=True, aten=["detach", "alias"])
 def detach(input: Tensor) -> Tensor:
     """A view of the whole tensor. There is no autograd graph to leave.
 

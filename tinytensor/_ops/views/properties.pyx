@@ -21,7 +21,7 @@ function, method, operation = decorators(shape=shapes.as_written, any_dtype=True
 
 
 @method(overloads=["(self: Tensor, dim: None=None, *, axis: None=None) -> Size", "(self: Tensor, dim: Int) -> int",
-                   "(self: Tensor, *, axis: Int) -> int"], borrows=True)
+                   "(self: Tensor, *, axis: Int) -> int"], borrows=True, aten=["size", "sym_size"])
 def size(self: Tensor, dim: int | None = None) -> Any:
     """The shape, or the size of one dim.
 
@@ -35,7 +35,8 @@ def size(self: Tensor, dim: int | None = None) -> Any:
 
 
 @method(overloads=["(self: Tensor, dim: None=None, *, axis: None=None) -> tuple[int, ...]",
-                   "(self: Tensor, dim: Int) -> int", "(self: Tensor, *, axis: Int) -> int"], borrows=True)
+                   "(self: Tensor, dim: Int) -> int", "(self: Tensor, *, axis: Int) -> int"], borrows=True,
+        aten=["stride", "sym_stride"])
 def stride(self: Tensor, dim: int | None = None) -> Any:
     """How many elements apart neighbours lie in the storage: for every dim, or for one.
 
@@ -58,7 +59,7 @@ def dim(self: Tensor) -> int:
     return self.rank
 
 
-@operation(borrows=True)
+@operation(borrows=True, aten=["numel", "sym_numel"])
 def numel(input: Tensor) -> int:
     """The number of elements.
 
@@ -78,7 +79,7 @@ def element_size(self: Tensor) -> int:
     return item_size(self.typenum)
 
 
-@method(borrows=True)
+@method(borrows=True, aten=["storage_offset", "sym_storage_offset"])
 def storage_offset(self: Tensor) -> int:
     """Where the first element lies in the storage, counted in elements.
 
@@ -88,7 +89,7 @@ def storage_offset(self: Tensor) -> int:
     return self.offset
 
 
-@method(borrows=True)
+@method(borrows=True, aten=[])
 def untyped_storage(self: Tensor) -> UntypedStorage:
     """The storage, which views share.
 
@@ -98,7 +99,7 @@ def untyped_storage(self: Tensor) -> UntypedStorage:
     return self.storage
 
 
-@method(borrows=True)
+@method(borrows=True, aten=[])
 def data_ptr(self: Tensor) -> int:
     """The address of the first element; 0 if there is none.
 
@@ -113,7 +114,7 @@ def data_ptr(self: Tensor) -> int:
     return <uintptr_t>data_of(self)
 
 
-@method(borrows=True)
+@method(borrows=True, aten=["is_contiguous", "sym_is_contiguous"])
 def is_contiguous(self: Tensor, *, memory_format: MemoryFormat | None = None) -> bool:
     """Whether the elements lie row-major and without gaps.
 
@@ -168,5 +169,5 @@ def result_type(tensor: Operand, other: Operand) -> DType:
     return dtype_of(common_type(tensor, other))
 
 
-method(name="nelement", borrows=True)(numel)
-method(name="ndimension", borrows=True)(dim)
+method(name="nelement", borrows=True, aten=["numel"])(numel)
+method(name="ndimension", borrows=True, aten=["dim"])(dim)

@@ -55,7 +55,7 @@ def is_set_to(self: Tensor, tensor: Tensor) -> bool:
     return self.untyped_storage() is tensor.untyped_storage() and own == other
 
 
-@method()
+@method(aten=[])
 def dim_order(self: Tensor) -> tuple[int, ...]:
     """The dims from the outermost in memory to the innermost.
 

@@ -147,7 +147,8 @@ cdef Tensor reinterpreted(Tensor tensor, Layout* layout, int typenum):
 
 
 @method(spread="size", overloads=["(self: Tensor, *shape: Int | Ints, size: Ints | None = None) -> Tensor",
-                                  "(self: Tensor, *shape: DType, dtype: DType | None = None) -> Tensor"], borrows=True)
+                                  "(self: Tensor, *shape: DType, dtype: DType | None = None) -> Tensor"], borrows=True,
+        view="always", aten=["view", "_unsafe_view"])
 def view(self: Tensor, size: Ints | None = None, *, dtype: DType | None = None) -> Tensor:
     """The same data in another shape, or its bytes as another dtype. Never copies.
 
@@ -187,7 +188,7 @@ cdef object view_of_ints(PyObject** args, Py_ssize_t count):
 add_short_cut(OPERATIONS["Tensor"]["view"], view_of_ints)
 
 
-@method(borrows=True)
+@method(borrows=True, view="always")
 def view_as(self: Tensor, other: Tensor) -> Tensor:
     """A view in the shape of `other`.
 
@@ -200,7 +201,7 @@ def view_as(self: Tensor, other: Tensor) -> Tensor:
     return viewed(self, &layout)
 
 
-@function(borrows=True)
+@function(borrows=True, view="maybe")
 def reshape(input: Tensor, shape: Ints) -> Tensor:
     """The same elements in another shape: a view where the strides allow it, or else a copy.
 
@@ -213,7 +214,7 @@ def reshape(input: Tensor, shape: Ints) -> Tensor:
     return reshaped(input, &layout)
 
 
-@method(name="reshape", spread="shape", borrows=True)
+@method(name="reshape", spread="shape", borrows=True, view="maybe")
 def reshape_method(self: Tensor, shape: Ints) -> Tensor:
     """The same elements in another shape: a view where the strides allow it, or else a copy.
 
@@ -225,7 +226,7 @@ def reshape_method(self: Tensor, shape: Ints) -> Tensor:
     return reshaped(self, &layout)
 
 
-@method(borrows=True)
+@method(borrows=True, view="maybe")
 def reshape_as(self: Tensor, other: Tensor) -> Tensor:
     """`reshape` to the shape of `other`.
 
@@ -238,7 +239,7 @@ def reshape_as(self: Tensor, other: Tensor) -> Tensor:
     return reshaped(self, &layout)
 
 
-@operation(borrows=True)
+@operation(borrows=True, view="maybe")
 def flatten(input: Tensor, start_dim: Int = 0, end_dim: Int = -1) -> Tensor:
     """Merge the dims from `start_dim` to `end_dim` into one, as `reshape` would.
 
@@ -260,7 +261,7 @@ def flatten(input: Tensor, start_dim: Int = 0, end_dim: Int = -1) -> Tensor:
     return reshaped(input, &layout)
 
 
-@operation(borrows=True)
+@operation(borrows=True, view="maybe")
 def ravel(input: Tensor) -> Tensor:
     """The elements in one contiguous dim: a view of a contiguous tensor, a copy of any other.
 
@@ -270,7 +271,7 @@ def ravel(input: Tensor) -> Tensor:
     return flattened(row_major_as(input, input.typenum))
 
 
-@operation(borrows=True)
+@operation(borrows=True, view="always")
 def unflatten(input: Tensor, dim: Int, sizes: Ints) -> Tensor:
     """A view with `dim` split into several of the given sizes, one of which may be -1.
 
@@ -291,7 +292,7 @@ def unflatten(input: Tensor, dim: Int, sizes: Ints) -> Tensor:
     return viewed(input, &layout)
 
 
-@function(borrows=True)
+@function(borrows=True, view="always")
 def view_as_real(input: Tensor) -> Tensor:
     """A complex tensor as a real one, with a last dim of the real and imaginary parts.
 
@@ -306,7 +307,7 @@ def view_as_real(input: Tensor) -> Tensor:
     return reinterpreted(input, &layout, real_type(input.typenum))
 
 
-@function(borrows=True)
+@function(borrows=True, view="always")
 def view_as_complex(input: Tensor) -> Tensor:
     """A real tensor whose last dim is the real and imaginary parts, as a complex one.
 

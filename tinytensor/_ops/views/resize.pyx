@@ -55,7 +55,7 @@ def resize_as_(self: Tensor, the_template: Tensor, *, memory_format: MemoryForma
     return resized(self, the_template.sizes, memory_format)
 
 
-@method(borrows=True, seen_by="none")
+@method(borrows=True, seen_by="none", aten=["set_"], view="maybe")
 def set_(self: Tensor, source: Tensor | UntypedStorage | None = None, storage_offset: int | None = None,
          size: Ints | None = None, stride: Ints | None = None) -> Tensor:
     """Make this tensor a view of `source`, a tensor or a storage, which grows if the view needs it to.

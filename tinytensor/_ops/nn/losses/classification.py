@@ -55,7 +55,7 @@ def _of_classes(
     return losses.where(kept, 0), weights
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=["nll_loss_nd", "nll_loss", "nll_loss2d"])
 def nll_loss(
     input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
     ignore_index: int = -100, reduce: bool | None = None, reduction: str = "mean",
@@ -70,7 +70,7 @@ def nll_loss(
     return reduced(losses, reduction, size_average, reduce, like=[input], weights=weights)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=["cross_entropy_loss"])
 def cross_entropy(
     input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
     ignore_index: int = -100, reduce: bool | None = None, reduction: str = "mean", label_smoothing: float = 0.0,
@@ -167,7 +167,7 @@ def soft_margin_loss(
     return reduced(losses, reduction, size_average, reduce, like=[input])
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=[])
 def multilabel_soft_margin_loss(
     input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
     reduce: bool | None = None, reduction: str = "mean",

@@ -77,7 +77,7 @@ def margin_ranking_loss(
     return reduced((-target * (input1 - input2) + float(margin)).clamp_min_(0), reduction, size_average, reduce)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=[])
 def triplet_margin_with_distance_loss(
     anchor: Tensor, positive: Tensor, negative: Tensor, *,
     distance_function: Callable[[Tensor, Tensor], Tensor] | None = None, margin: float = 1.0, swap: bool = False,

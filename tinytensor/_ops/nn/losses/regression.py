@@ -105,7 +105,7 @@ def poisson_nll_loss(
     return reduced(losses, reduction, size_average, reduce)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=[])
 def gaussian_nll_loss(
     input: Tensor, target: Tensor, var: Tensor | float, full: bool = False, eps: float = 1e-6, reduction: str = "mean"
 ) -> Tensor:

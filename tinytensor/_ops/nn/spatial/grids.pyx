@@ -20,7 +20,7 @@ cdef dict MODES = {"bilinear": LINEAR, "nearest": NEAREST, "bicubic": CUBIC}
 cdef dict OUTSIDES = {"zeros": ZEROS, "border": BORDER, "reflection": REFLECTION}
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=["grid_sampler", "grid_sampler_2d", "grid_sampler_3d"])
 def grid_sample(input: Tensor, grid: Tensor, mode: Text = "bilinear", padding_mode: Text = "zeros",
                 align_corners: Truth | None = None) -> Tensor:
     """Read a batch of images or volumes at the points of `grid`, whose last dim is (x, y) or (x, y, z) from -1 to 1.

@@ -104,7 +104,8 @@ cdef Tensor with_edges(Tensor tensor, const Widths* widths, int mode, object nam
     return result if mode == CIRCULAR else row_major_as(cropped(result, widths), result.typenum)
 
 
-@function(namespace="nn.functional", any_dtype=True)
+@function(namespace="nn.functional", any_dtype=True,
+          aten=["pad", *[f"{mode}_pad{rank}d" for mode in ("reflection", "replication") for rank in (1, 2, 3)]])
 def pad(input: Tensor, pad: Ints, mode: Text = "constant", value: Value | None = None) -> Tensor:
     """A copy with slices added at both ends of the last dims, or removed where a width is negative.
 

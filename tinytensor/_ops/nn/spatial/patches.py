@@ -75,7 +75,7 @@ def _patches(padded: Tensor, kernel_size: object, dilation: object, stride: obje
     return view.movedim((-2, -1), (-4, -3))
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=["im2col"])
 def unfold(
     input: Tensor, kernel_size: Int | Ints, dilation: Int | Ints = 1, padding: Int | Ints = 0, stride: Int | Ints = 1
 ) -> Tensor:
@@ -92,7 +92,7 @@ def unfold(
     return _copied(_patches(padded, kernel_size, dilation, stride)).flatten(-5, -3).flatten(-2)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=["col2im"])
 def fold(
     input: Tensor, output_size: Int | Ints, kernel_size: Int | Ints, dilation: Int | Ints = 1, padding: Int | Ints = 0,
     stride: Int | Ints = 1,
@@ -116,7 +116,7 @@ def fold(
     return padded[..., top : top + height, left : left + width].contiguous()
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=["affine_grid_generator"])
 def affine_grid(theta: Tensor, size: Ints, align_corners: bool | None = None) -> Tensor:
     """The grid for `grid_sample` that affine matrices make of a batch of images or volumes of shape `size`.
 

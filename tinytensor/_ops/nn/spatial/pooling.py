@@ -21,6 +21,11 @@ if TYPE_CHECKING:
     Sizes = tuple[int, ...]
 
 _MOST_STAGED_TAPS = 1024
+_OTHER_ATEN_NAMES = {
+    **{f"lp_pool{rank}d": [] for rank in (1, 2, 3)},
+    **{f"adaptive_max_pool{rank}d_with_indices": [f"adaptive_max_pool{rank}d"] for rank in (1, 2, 3)},
+    **{f"adaptive_avg_pool{rank}d": [f"adaptive_avg_pool{rank}d", f"_adaptive_avg_pool{rank}d"] for rank in (2, 3)},
+}
 _DOC = """{summary}
 
 The input has shape ([batch,] channels, {dims}).
@@ -197,7 +202,7 @@ def _declare(rank: int, dims: str) -> None:
             function(name=name, aliases=[f"nn.functional.{name}"], doc=doc)(body)
         else:
             function(name=name, namespace="nn.functional", out="same dtype" if body is avg_pool else None,
-                     doc=doc)(body)
+                     doc=doc, aten=_OTHER_ATEN_NAMES.get(name))(body)
 
 
 _declare(1, "length")

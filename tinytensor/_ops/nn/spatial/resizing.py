@@ -21,6 +21,11 @@ _MODES = {
     "nearest": (0, (1, 2, 3)), "nearest-exact": (0, (1, 2, 3)), "area": (0, (1, 2, 3)), "linear": (1, (1,)),
     "bilinear": (1, (2,)), "trilinear": (1, (3,)), "bicubic": (2, (2,)), "lanczos": (3, (2,)),
 }
+_ATEN_NAMES = [
+    "__interpolate", "upsample_nearest1d", "upsample_nearest2d", "upsample_nearest3d", "_upsample_nearest_exact1d",
+    "_upsample_nearest_exact2d", "_upsample_nearest_exact3d", "upsample_linear1d", "upsample_bilinear2d",
+    "upsample_trilinear3d", "upsample_bicubic2d", "_upsample_bilinear2d_aa", "_upsample_bicubic2d_aa",
+]
 
 
 def resample_each(input: Tensor, tables: Sequence[spans.Table | None]) -> Tensor:
@@ -91,7 +96,7 @@ def _check_mode(input: Tensor, mode: str, align_corners: bool | None, antialias:
         raise NotImplementedError(f"the mode {mode!r} is not defined for {input.dtype}; cast the tensor first")
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=_ATEN_NAMES)
 def interpolate(
     input: Tensor, size: Int | Ints | None = None, scale_factor: float | Sequence[float] | None = None,
     mode: str = "nearest", align_corners: bool | None = None, recompute_scale_factor: bool | None = None,
@@ -139,7 +144,7 @@ def interpolate(
     return resample_each(input, tables)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", aten=["__upsample"])
 def upsample(
     input: Tensor, size: Int | Ints | None = None, scale_factor: float | Sequence[float] | None = None,
     mode: str = "nearest", align_corners: bool | None = None,
