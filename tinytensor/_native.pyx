@@ -66,8 +66,9 @@ cdef class _Importer:
         cdef dict choices = builds[spec.name]
         instruction_set = ""
         if instruction_set not in choices:
-            from tinytensor._kernels.simd.cpu import instruction_set
-            instruction_set = instruction_set if instruction_set in choices else "avx2"  # the next best to AVX-512
+            from tinytensor._kernels.simd.cpu import EXTENDS, instruction_set
+            while instruction_set not in choices:
+                instruction_set = EXTENDS[instruction_set]
         spec.loader_state = instruction_set
         module = PyModule_FromDefAndSpec(<PyModuleDef*>units[<int>choices[instruction_set]].init(), spec)
         module.__spec__ = spec

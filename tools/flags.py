@@ -26,7 +26,9 @@ COLD = (
 # These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
 KERNELS_BUILT_ONCE = ("tinytensor._kernels.parallel.", "tinytensor._kernels.simd.")
 # Only these are worth building for AVX-512: they are bound by arithmetic, or need its masked stores.
-KERNELS_FOR_AVX512 = re.compile(r"\.(nn|fft)\.|gemm.(gemm|micro)|exponential|trigon|special|fallback|division|masked")
+KERNELS_FOR_AVX512 = re.compile(
+    r"\.(nn|fft|packed)\.|gemm.(gemm|micro)|exponential|trigon|special|fallback|division|masked"
+)
 # The loops of these are so short that the jump back is much of their time.
 KERNELS_UNROLLED = (
     "arithmetic_loops", "comparison_loops", "logic_loops", "rounding_loops", ".division", ".cast", ".reduce.loops",
@@ -35,6 +37,14 @@ KERNELS_UNROLLED = (
 AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
 AVX512 = ["-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512", "-DTT_WIDEST_VECTORS"]
 INSTRUCTION_SETS = {"baseline": [], "avx2": AVX2, "avx512": AVX2 + AVX512}
+# These add dot products of bytes to one of those, and only one module has a use for them.
+KERNEL_FOR_DOTS = "tinytensor._kernels.packed.microkernels"
+DOT_PRODUCTS = {
+    "x86_64": {
+        "avxvnni": [*AVX2, "-mavxvnni", "-DTT_VNNI"], "avx512vnni": [*AVX2, *AVX512, "-mavx512vnni", "-DTT_VNNI"],
+    },
+    "aarch64": {"dotprod": ["-march=armv8.2-a+dotprod", "-DTT_DOTPROD"]},
+}
 
 # Without errno and traps the compiler can vectorise; without contraction a formula rounds as it is written.
 # Some Pythons pass on their own -flto, which would compile everything again on one core when linking.
@@ -69,9 +79,10 @@ def instruction_sets(module: str, toolchain: Toolchain) -> list[str]:
     """An empty name means that the module is built once."""
     if not module.startswith("tinytensor._kernels.") or module.startswith(KERNELS_BUILT_ONCE):
         return [""]
+    dots = list(DOT_PRODUCTS[toolchain.machine]) if module == KERNEL_FOR_DOTS and MODE != "dev" else []
     if not builds_avx(toolchain):
-        return ["baseline"]
-    return [name for name in INSTRUCTION_SETS if name != "avx512" or KERNELS_FOR_AVX512.search(module)]
+        return ["baseline", *dots]
+    return [name for name in INSTRUCTION_SETS if name != "avx512" or KERNELS_FOR_AVX512.search(module)] + dots
 
 
 def builds_avx(toolchain: Toolchain) -> bool:
@@ -84,7 +95,7 @@ def common_flags(toolchain: Toolchain) -> list[str]:
 
 def flags_for(module: str, instruction_set: str, toolchain: Toolchain) -> list[str]:
     flags = common_flags(toolchain) + OPTIMISATION[MODE][not instruction_set]
-    flags += INSTRUCTION_SETS.get(instruction_set, [])
+    flags += (INSTRUCTION_SETS | DOT_PRODUCTS[toolchain.machine]).get(instruction_set, [])
     if MODE == "release" and module.endswith(COLD):
         flags += ["-O1"]
     elif MODE == "release" and toolchain.is_gcc:
@@ -93,4 +104,4 @@ def flags_for(module: str, instruction_set: str, toolchain: Toolchain) -> list[s
         flags += GCC_UNROLLING if instruction_set == "avx2" and module.endswith(KERNELS_UNROLLED) else []
     if toolchain.is_gcc:
         flags += GCC_QUICK_SET_UP + (GCC_ON_WINDOWS if toolchain.system == "windows" else [])
-    return flags + [f"-DTT_BUILT_FOR_AVX={int(builds_avx(toolchain))}"] * module.endswith(".cpu")
+    return flags + [f"-DTT_ONLY_BASELINE={int(MODE == 'dev')}"] * module.endswith(".cpu")

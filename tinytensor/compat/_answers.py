@@ -71,7 +71,7 @@ def synchronize(device: object = None) -> None:
 
 
 def get_cpu_capability() -> str:
-    return "DEFAULT" if instruction_set == "baseline" else instruction_set.upper()
+    return "AVX512" if "avx512" in instruction_set else "AVX2" if "avx" in instruction_set else "DEFAULT"
 
 
 def get_device_module(device: tt.device | str | None = None) -> ModuleType:

@@ -36,7 +36,7 @@ def need_a_wider_type(dtype):
 
 
 @each_float
-@pytest.mark.parametrize("chosen", available)
+@pytest.mark.parametrize("chosen", [name for name in available if name in ("baseline", "avx2", "avx512")])
 def test_every_function_is_within_two_ulp(chosen, dtype):
     need_a_wider_type(dtype)
     finished = python(SCRIPT, "--dtype", dtype, "--stride", "100003", TINYTENSOR_ISA=chosen)

@@ -1,4 +1,5 @@
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,8 @@ from support import output_of, python
 import tinytensor as tt
 from tinytensor._kernels.simd import cpu
 
-REPORT = "from tinytensor._kernels.gemm import gemm; print(gemm.__spec__.loader_state)"
+REPORT = "from tinytensor._kernels.packed import microkernels as kernel; print(kernel.__spec__.loader_state)"
+DOT_PRODUCTS = ("dotprod", "avxvnni", "avx512vnni")
 # The tests that are run again on the other instruction sets, and the kernels that each is there for.
 RERUN = {
     "kernels/copy": "copy.cast copy.cat copy.masked copy.rows copy.strided copy.transpose",
@@ -16,6 +18,7 @@ RERUN = {
     "kernels/gemm": "gemm.gemm gemm.microkernels",
     "kernels/fft": "fft.rows",
     "kernels/nn": "nn.attention nn.bags nn.convolution nn.norms nn.resampling nn.sampling nn.softmax nn.windows",
+    "kernels/packed": "packed.microkernels packed.packing packed.product packed.quantizing",
     "kernels/reduce": "reduce.distances reduce.loops reduce.strided",
     "nn/test_module.py": "nn.noise",
     "ops/indexing": "copy.gather copy.ranges elementwise.equal",
@@ -31,13 +34,14 @@ def test_the_variable_picks_the_build(name):
     assert output_of(REPORT, TINYTENSOR_ISA=name) == name
 
 
-def test_the_best_build_is_the_default():
-    assert output_of(REPORT, TINYTENSOR_ISA="") == cpu.available[-1]
+def test_the_best_proven_build_is_the_default():
+    assert output_of(REPORT, TINYTENSOR_ISA="") == [name for name in cpu.available if name not in cpu.UNPROVEN][-1]
 
 
 @pytest.mark.skipif("avx512" not in cpu.available, reason="the CPU or the build lacks AVX-512")
 def test_the_copies_reuse_avx2():
-    assert output_of(REPORT.replace("gemm import gemm", "copy import cast as gemm"), TINYTENSOR_ISA="avx512") == "avx2"
+    report = REPORT.replace("packed import microkernels", "copy import cast")
+    assert output_of(report, TINYTENSOR_ISA="avx512") == output_of(report, TINYTENSOR_ISA=cpu.available[-1]) == "avx2"
 
 
 def test_an_unknown_instruction_set_is_refused():
@@ -46,13 +50,17 @@ def test_an_unknown_instruction_set_is_refused():
 
 @pytest.mark.parametrize("name", [name for name in cpu.available if name != cpu.instruction_set])
 def test_the_kernels_pass_in_the_other_builds(name):
-    folders = [Path(__file__).parents[2] / folder for folder in RERUN]
+    differs_in_dots = name in DOT_PRODUCTS or (
+        cpu.instruction_set in DOT_PRODUCTS and name == cpu.EXTENDS[cpu.instruction_set]
+    )
+    folders = [Path(__file__).parents[2] / folder for folder in (["kernels/packed"] if differs_in_dots else RERUN)]
     chosen = "not serial and not ulp"  # those of accuracy in ulps try every build themselves
     finished = python("-m", "pytest", "-qx", "-p", "no:cacheprovider", "-k", chosen, *folders, TINYTENSOR_ISA=name)
     assert finished.returncode == 0, finished.stdout + finished.stderr
 
 
 def test_the_rerun_covers_every_kernel():
+    import_module("tinytensor._engine.packed")
     for name in dir(tt) + dir(tt.nn.functional) + dir(tt.fft) + dir(tt.nn):  # some kernels load on first use
         repr([getattr(owner, name, None).__doc__ for owner in (tt, tt.nn.functional, tt.fft)])
     kernels = [name for name, module in sys.modules.items() if name.startswith("tinytensor._kernels.")

@@ -5,11 +5,23 @@ import os
 from tinytensor._kernels.parallel.system cimport has_avx2, has_avx512, last_cache_bytes
 
 
-cdef extern from *:
-    bint TT_BUILT_FOR_AVX
+cdef extern from "tinytensor/_kernels/simd/features.h":
+    bint ONLY_BASELINE "TT_ONLY_BASELINE"
+    bint has_avxvnni "tt_has_avxvnni"()
+    bint has_avx512vnni "tt_has_avx512vnni"()
+    bint has_dotprod "tt_has_dotprod"()
 
-available = ("baseline", "avx2", "avx512")[: 1 + has_avx2() + has_avx512() if TT_BUILT_FOR_AVX else 1]
-instruction_set = os.environ.get("TINYTENSOR_ISA") or available[len(available) - 1]
+# A kernel that is not built for an instruction set runs as built for the one that it extends.
+EXTENDS = {"dotprod": "baseline", "avx2": "baseline", "avxvnni": "avx2", "avx512": "avx2", "avx512vnni": "avx512"}
+# These have passed the tests only under emulation, so they run only when asked for.
+UNPROVEN = ("dotprod", "avxvnni")
+
+cdef dict present = {
+    "dotprod": has_dotprod(), "avx2": has_avx2(), "avxvnni": has_avx2() and has_avxvnni(), "avx512": has_avx512(),
+    "avx512vnni": has_avx512() and has_avx512vnni(),
+}
+available = ("baseline", *[name for name in present if present[name] and not ONLY_BASELINE])
+instruction_set = os.environ.get("TINYTENSOR_ISA") or [name for name in available if name not in UNPROVEN].pop()
 if instruction_set not in available:
     raise ImportError(f"TINYTENSOR_ISA is {instruction_set!r}; this build, on this CPU, runs {' or '.join(available)}")
 

@@ -1,0 +1,38 @@
+from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+
+
+cdef enum:
+    TILE_ROWS = 6  # at most
+    TILE_COLUMNS = 16 + 48 * (VECTOR_BYTES // 64)  # four panels with AVX-512, or else one
+
+# Dense rows of floats, or of codes. The step is in bytes.
+ctypedef struct Rows:
+    char* data
+    Py_ssize_t step
+
+# What is done to each sum on its way to the target, in this order. Any pointer may be NULL.
+ctypedef struct Epilogue:
+    const float* bias  # for each column
+    Rows addend  # of floats; it may be the target
+    bint rectifies
+
+# Some rows times up to TILE_COLUMNS columns of one section.
+ctypedef struct Strip:
+    Rows target  # of floats
+    Rows left
+    const float* scales  # for each row of codes
+    const char* panels
+    Py_ssize_t panel_bytes
+    Py_ssize_t rows
+    Py_ssize_t columns
+    Py_ssize_t depth  # with the padding of codes
+    Epilogue epilogue
+    const char* ahead  # weights to bring into the cache meanwhile
+    Py_ssize_t ahead_bytes
+
+# The code for zero in the left side, which depends on the CPU.
+cdef int zero_code() noexcept nogil
+# Whether the weights need not go through `widen_panel` for so many rows.
+cdef bint reads_as_stored(int typenum, Py_ssize_t rows) noexcept nogil
+cdef void widen_panel(char* target, const char* panel, int typenum, Py_ssize_t depth) noexcept nogil
+cdef void multiply_strip(const Strip* strip, int typenum) noexcept nogil

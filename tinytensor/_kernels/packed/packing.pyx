@@ -1,0 +1,226 @@
+"""Weights into panels and out of them, from and to their values or their portable form."""
+
+from libc.math cimport isfinite
+from libc.stdint cimport INT32_MAX, int32_t
+from libc.string cimport memcpy, memset
+
+from tinytensor._kernels.copy.cast cimport cast
+from tinytensor._kernels.elements cimport FLOAT32, INT8, NO_TYPE, divide_up, item_size
+from tinytensor._kernels.gemm.blocks cimport copy_matrix
+from tinytensor._kernels.gemm.microkernels cimport part_of
+from tinytensor._kernels.packed.layout cimport (
+    BLOCK, INT4, LARGEST_STEP, PAIR_BYTES, PANEL_COLUMNS, Header, depth_of, is_quantized, padded_depth, panel_of,
+)
+from tinytensor._kernels.packed.quantizing cimport quantize_row, rotate_back
+from tinytensor._kernels.parallel.system cimport atomic_store
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE
+
+
+cdef enum:
+    HALF_BLOCK = BLOCK // 2
+
+# One row of weights in scratch memory, with its padding.
+ctypedef struct Row:
+    float* values
+    int8_t* codes
+    uint8_t* nibbles  # these three for 4 bits only
+    uint8_t* steps
+    int8_t* lowest
+
+
+cdef inline Row row_in(char* scratch, const Packed* packed) noexcept nogil:
+    cdef Py_ssize_t depth = padded_depth(packed)
+    cdef uint8_t* codes = <uint8_t*>scratch + 4 * depth
+    cdef uint8_t* steps = codes + depth + depth // 2
+    return Row(<float*>scratch, <int8_t*>codes, codes + depth, steps, <int8_t*>steps + depth // BLOCK)
+
+
+cdef void plan_packing(Conversion* conversion, Tasks* tasks) noexcept nogil:
+    cdef const Packed* packed = conversion.packed
+    conversion.failed = False
+    tasks.job, tasks.run, tasks.count = conversion, pack_panels, divide_up(packed.columns, PANEL_COLUMNS)
+    tasks.scratch_bytes = 6 * padded_depth(packed) if is_quantized(packed.typenum) else 0
+    tasks.cost = 16.0 * packed.columns * packed.depth
+
+
+cdef void plan_unpacking(Conversion* conversion, Py_ssize_t rows, Tasks* tasks) noexcept nogil:
+    tasks.job, tasks.run, tasks.count = conversion, unpack_rows, rows
+    tasks.scratch_bytes = 6 * padded_depth(conversion.packed) if is_quantized(conversion.packed.typenum) else 0
+    tasks.cost = 16.0 * rows * conversion.packed.depth
+
+
+cdef void pack_panels(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
+    cdef Conversion* c = <Conversion*>job
+    cdef const Packed* packed = c.packed
+    cdef Py_ssize_t panel, section, column, first, columns
+    for panel in range(begin, end):
+        first = panel * PANEL_COLUMNS
+        columns = min(<Py_ssize_t>PANEL_COLUMNS, packed.columns - first)
+        if columns < PANEL_COLUMNS:
+            for section in range(packed.sections):
+                memset(panel_of(packed, section, first), 0, packed.panel_bytes)
+        if not is_quantized(packed.typenum):
+            move_floats(packed, first, columns, part_of(c.values, first, 0), c.values_type, True)
+            continue
+        for column in range(first, first + columns):
+            if not pack_row(c, column, row_in(scratch, packed)):
+                atomic_store(&c.failed, True)
+
+
+cdef void unpack_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
+    cdef const Conversion* c = <const Conversion*>job
+    cdef Py_ssize_t i, column
+    for i in range(begin, end):
+        column = c.indices[i] if c.indices else i
+        if is_quantized(c.packed.typenum):
+            unpack_row(c, column, i, row_in(scratch, c.packed))
+        else:
+            move_floats(c.packed, column, 1, part_of(c.values, i, 0), c.values_type, False)
+
+
+cdef void move_floats(const Packed* packed, Py_ssize_t column, Py_ssize_t columns, Matrix values, int typenum,
+                      bint packs) noexcept nogil:
+    """For some columns of one panel."""
+    cdef Py_ssize_t section, depth, width = item_size(packed.typenum)
+    cdef Matrix panel
+    for section in range(packed.sections):
+        panel = Matrix(panel_of(packed, section, column) + column % PANEL_COLUMNS * width, width, PANEL_COLUMNS * width)
+        depth = depth_of(packed, section)
+        if depth and packs:
+            copy_matrix(panel, packed.typenum, values, typenum, columns, depth)
+        elif depth:
+            copy_matrix(values, typenum, panel, packed.typenum, columns, depth)
+        values = part_of(values, 0, depth)
+
+
+cdef bint pack_row(const Conversion* c, Py_ssize_t column, Row row) noexcept nogil:
+    """Whether it is valid."""
+    cdef const Packed* packed = c.packed
+    cdef Py_ssize_t i, section, padded = padded_depth(packed), blocks = padded // BLOCK
+    cdef float scale
+    cdef bint fits = True
+    cdef int32_t total
+    cdef Header* header
+    if c.values_type == NO_TYPE:
+        memset(row.codes, 0, 2 * padded)
+        move_portable(c, column, row, True)
+        scale = c.portable.scales[column]
+    else:
+        if packed.depth:
+            copy_matrix(Matrix(<char*>row.values, 0, 4), FLOAT32, part_of(c.values, column, 0), c.values_type, 1,
+                        packed.depth)
+        scale = quantize_row(<uint8_t*>row.codes, padded, row.values, packed.depth, packed.rotated, 0, row.values)
+        if packed.typenum == INT4:
+            for i in range(blocks):
+                narrow_block(row, i)
+    if packed.typenum == INT4:
+        for i in range(blocks):
+            fits &= row.lowest[i] + 15 * row.steps[i] <= 127
+        widen_blocks(row, blocks)
+    for section in range(packed.sections):
+        header, total = <Header*>panel_of(packed, section, column), 0
+        for i in range(packed.section_depth):
+            total += row.codes[section * packed.section_depth + i]
+        header.sums[column % PANEL_COLUMNS], header.scales[column % PANEL_COLUMNS] = total, scale
+    move_codes(packed, column, row, True)
+    return fits and isfinite(scale)
+
+
+cdef void unpack_row(const Conversion* c, Py_ssize_t column, Py_ssize_t place, Row row) noexcept nogil:
+    cdef const Packed* packed = c.packed
+    cdef float scale = (<const Header*>panel_of(packed, 0, column)).scales[column % PANEL_COLUMNS]
+    cdef Py_ssize_t i, depth = packed.depth
+    move_codes(packed, column, row, False)
+    if c.values_type == NO_TYPE:
+        move_portable(c, place, row, False)
+        c.portable.scales[place] = scale
+        return
+    if packed.typenum == INT4:
+        widen_blocks(row, padded_depth(packed) // BLOCK)
+    for i in range(depth):
+        row.values[i] = row.codes[i]
+    if packed.rotated:  # which is exact, before the scale
+        rotate_back(row.values, depth)
+    for i in range(depth):
+        row.values[i] *= scale
+    cast(part_of(c.values, place, 0).data, c.values_type, row.values, FLOAT32, depth)
+
+
+cdef inline void move(void* home, void* other, Py_ssize_t nbytes, bint homewards) noexcept nogil:
+    if nbytes:
+        memcpy(home if homewards else other, other if homewards else home, nbytes)
+
+
+cdef void move_portable(const Conversion* c, Py_ssize_t place, Row row, bint packs) noexcept nogil:
+    cdef Py_ssize_t depth = c.packed.depth, blocks = divide_up(depth, BLOCK)
+    if c.packed.typenum == INT8:
+        move(row.codes, c.portable.codes + place * depth, depth, packs)
+    else:
+        move(row.nibbles, c.portable.codes + place * blocks * HALF_BLOCK, blocks * HALF_BLOCK, packs)
+        move(row.steps, c.portable.steps + place * blocks, blocks, packs)
+        move(row.lowest, c.portable.lowest + place * blocks, blocks, packs)
+
+
+cdef inline void move_codes(const Packed* packed, Py_ssize_t column, Row row, bint packs) noexcept nogil:
+    cdef Py_ssize_t section, i, block = 0, depth = packed.section_depth
+    cdef char* lane
+    for section in range(packed.sections):
+        lane = panel_of(packed, section, column) + sizeof(Header) + 4 * (column % PANEL_COLUMNS)
+        if packed.typenum == INT8:
+            for i in range(depth // 4):
+                move(lane + i * CACHE_LINE, row.codes + section * depth + 4 * i, 4, packs)
+            continue
+        for _ in range(depth // (2 * BLOCK)):
+            for i in range(2):
+                move(lane + 2 * i, row.steps + block + i, 1, packs)
+                move(lane + 2 * i + 1, row.lowest + block + i, 1, packs)
+            for i in range(8):
+                move(lane + (1 + i) * CACHE_LINE, row.nibbles + block * HALF_BLOCK + 4 * i, 4, packs)
+            lane, block = lane + PAIR_BYTES, block + 2
+
+
+cdef inline void widen_blocks(Row row, Py_ssize_t blocks) noexcept nogil:
+    cdef uint8_t nibbles[HALF_BLOCK]
+    cdef Py_ssize_t block, i
+    cdef int step, lowest
+    for block in range(blocks):
+        memcpy(nibbles, row.nibbles + block * HALF_BLOCK, HALF_BLOCK)
+        step, lowest = row.steps[block], row.lowest[block]
+        for i in range(HALF_BLOCK):
+            row.codes[block * BLOCK + i] = <int8_t>(lowest + step * (nibbles[i] & 15))
+        for i in range(HALF_BLOCK):
+            row.codes[block * BLOCK + HALF_BLOCK + i] = <int8_t>(lowest + step * (nibbles[i] >> 4))
+
+
+cdef inline void narrow_block(Row row, Py_ssize_t block) noexcept nogil:
+    """Try a few grids of 16 codes about the middle of the block's range, and keep the one of least squared error."""
+    cdef int32_t codes[BLOCK]
+    cdef int32_t nibbles[BLOCK]
+    cdef int32_t best[BLOCK]
+    cdef int32_t i, trial, step, lowest, miss, total, squares, shift, low = 127, high = -128, least = INT32_MAX
+    for i in range(BLOCK):
+        codes[i] = row.codes[block * BLOCK + i]
+        low, high = min(low, codes[i]), max(high, codes[i])
+    for trial in range(6):
+        step = min(max((high - low + 11) // 15 - trial // 3, 1), <int32_t>LARGEST_STEP)
+        lowest = ((low + high - 15 * step) >> 1) + (trial % 3 - 1) * ((step + 1) // 3)
+        round_to_nibbles(nibbles, codes, lowest, step)
+        total = squares = 0
+        for i in range(BLOCK):
+            miss = codes[i] - lowest - step * nibbles[i]
+            total, squares = total + miss, squares + miss * miss
+        # The grid then moves by the mean error, as far as 8 bits allow.
+        shift = min(max(lowest + ((total + HALF_BLOCK) >> 5), -128), 127 - 15 * step) - lowest
+        squares += shift * (BLOCK * shift - 2 * total)
+        if squares < least:
+            least, row.steps[block], row.lowest[block] = squares, step, lowest + shift
+    round_to_nibbles(best, codes, row.lowest[block], row.steps[block])
+    for i in range(HALF_BLOCK):
+        row.nibbles[block * HALF_BLOCK + i] = best[i] | best[HALF_BLOCK + i] << 4
+
+
+cdef inline void round_to_nibbles(int32_t* nibbles, const int32_t* codes, int32_t lowest, int32_t step) noexcept nogil:
+    cdef float factor = <float>1 / step
+    cdef int i
+    for i in range(BLOCK):
+        nibbles[i] = min(max(<int32_t>((codes[i] - lowest) * factor + <float>0.5), 0), 15)

@@ -1,0 +1,29 @@
+from tinytensor._kernels.packed.layout cimport SECTION_BYTES, Packed
+from tinytensor._kernels.packed.microkernels cimport Epilogue, Rows
+from tinytensor._kernels.parallel.pool cimport Tasks
+
+
+cdef enum:
+    BLOCK_COLUMNS = 64  # a block of the target starts at a multiple of this
+    WIDENED_BYTES = BLOCK_COLUMNS * (SECTION_BYTES + 8)
+
+# target = epilogue(left @ weights)
+ctypedef struct Product:
+    const Packed* weights
+    Rows left  # of floats; or, for quantized weights, of `padded_depth` codes around `zero_code()`
+    float* scales  # for each row of codes
+    Py_ssize_t rows
+    Rows target
+    int target_type  # float32 or a half type
+    Epilogue epilogue
+    # The planners fill these.
+    Rows input  # the floats that become the codes
+    Py_ssize_t block_rows
+    Py_ssize_t block_columns
+
+# Tasks that fill the left side and its scales from the input, for quantized weights.
+cdef void plan_quantizing(Product* product, Rows input, Tasks* tasks) noexcept nogil
+cdef void plan_product(Product* product, Tasks* tasks) noexcept nogil
+# Some columns of all the rows, in this thread, for a float32 target. The rows should fit the second cache. Weights of
+# 4 or 16 bits need WIDENED_BYTES of room.
+cdef void multiply_columns(const Product* product, Py_ssize_t column, Py_ssize_t columns, char* room) noexcept nogil

@@ -1,0 +1,139 @@
+"""Products with packed weights: quantize the rows, cut the target into blocks, and give each to the microkernels.
+
+An element is added up in an order that follows from the depth alone, so its bits depend neither on the number of
+threads nor on the other rows.
+"""
+
+from libc.stdint cimport uint8_t
+
+from tinytensor._kernels.copy.cast cimport cast
+from tinytensor._kernels.elements cimport FLOAT32, divide_up, item_size
+from tinytensor._kernels.gemm.blocks cimport even_part
+from tinytensor._kernels.packed.layout cimport (
+    PANEL_COLUMNS, bytes_of_panel, depth_of, is_quantized, padded_depth, panel_of, wide_type,
+)
+from tinytensor._kernels.packed.microkernels cimport (
+    TILE_COLUMNS, TILE_ROWS, Strip, multiply_strip, reads_as_stored, widen_panel, zero_code,
+)
+from tinytensor._kernels.packed.quantizing cimport quantize_row
+from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, thread_count
+from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+
+
+cdef enum:
+    CACHED_BYTES = 8192 * VECTOR_BYTES  # of the left side; CPUs with narrower vectors have smaller caches
+    TALLEST_BLOCK = 256
+    WIDEST_BLOCK = 512
+    TASKS_PER_THREAD = 4
+
+
+cdef void plan_quantizing(Product* product, Rows input, Tasks* tasks) noexcept nogil:
+    product.input = input
+    tasks.job, tasks.run, tasks.count = product, quantize_rows, product.rows
+    tasks.scratch_bytes = 4 * product.weights.depth
+    tasks.cost = 8.0 * product.rows * product.weights.depth
+
+
+cdef void quantize_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
+    cdef const Product* p = <const Product*>job
+    cdef Py_ssize_t row
+    cdef int zero = zero_code()
+    for row in range(begin, end):
+        p.scales[row] = quantize_row(
+            <uint8_t*>p.left.data + row * p.left.step, padded_depth(p.weights),
+            <const float*>(p.input.data + row * p.input.step), p.weights.depth, p.weights.rotated, zero,
+            <float*>scratch,
+        )
+
+
+cdef void plan_product(Product* p, Tasks* tasks) noexcept nogil:
+    cdef const Packed* weights = p.weights
+    cdef Py_ssize_t width = item_size(wide_type(weights.typenum)), row_bytes = max(weights.section_depth * width, 1)
+    # A vector's multiplications take as long as copying a byte or so.
+    tasks.cost = <double>weights.columns * (weights.depth * width * (1 + <double>p.rows / VECTOR_BYTES) + 4 * p.rows)
+    p.block_rows = even_part(p.rows, min(CACHED_BYTES // row_bytes, <Py_ssize_t>TALLEST_BLOCK), TILE_ROWS)
+    cdef Py_ssize_t down = divide_up(p.rows, p.block_rows), across = 1
+    if tasks.cost >= LARGE_BYTES:
+        across = divide_up(thread_count() * TASKS_PER_THREAD, down)
+    p.block_columns = BLOCK_COLUMNS
+    if weights.sections > 1:  # a section of the left side should serve many columns while it is in the cache
+        p.block_columns *= min(divide_up(weights.columns, across * BLOCK_COLUMNS), WIDEST_BLOCK // BLOCK_COLUMNS)
+    tasks.job, tasks.run, tasks.count = p, run_blocks, down * divide_up(weights.columns, p.block_columns)
+    tasks.scratch_bytes = 0
+    if p.target_type != FLOAT32 or not reads_as_stored(weights.typenum, p.block_rows):
+        tasks.scratch_bytes = WIDENED_BYTES + 4 * p.block_rows * p.block_columns
+
+
+cdef void run_blocks(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
+    cdef const Product* p = <const Product*>job
+    cdef Py_ssize_t task, row, column, columns, across = divide_up(p.weights.columns, p.block_columns)
+    cdef Rows target
+    for task in range(begin, end):
+        row, column = task // across * p.block_rows, task % across * p.block_columns
+        columns = min(p.block_columns, p.weights.columns - column)
+        target = moved(p.target, row, column * item_size(p.target_type))
+        if p.target_type == FLOAT32:
+            multiply_block(p, target, row, min(p.block_rows, p.rows - row), column, columns, scratch)
+        else:
+            multiply_and_round(p, target, row, min(p.block_rows, p.rows - row), column, columns, scratch)
+
+
+cdef inline void multiply_and_round(const Product* p, Rows target, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column,
+                                    Py_ssize_t columns, char* scratch) noexcept nogil:
+    cdef Rows sums = Rows(scratch + WIDENED_BYTES, 4 * p.block_columns)
+    cdef Py_ssize_t i
+    multiply_block(p, sums, row, rows, column, columns, scratch)
+    for i in range(rows):
+        cast(target.data + i * target.step, p.target_type, sums.data + i * sums.step, FLOAT32, columns)
+
+
+cdef void multiply_columns(const Product* product, Py_ssize_t column, Py_ssize_t columns, char* room) noexcept nogil:
+    multiply_block(product, moved(product.target, 0, 4 * column), 0, product.rows, column, columns, room)
+
+
+cdef inline Rows moved(Rows whole, Py_ssize_t row, Py_ssize_t nbytes) noexcept nogil:
+    if whole.data:
+        whole.data += row * whole.step + nbytes
+    return whole
+
+
+cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t first,
+                         Py_ssize_t columns, char* room) noexcept nogil:
+    """`target` is the block's own corner."""
+    cdef const Packed* weights = p.weights
+    cdef Py_ssize_t section, column, end = first + columns
+    cdef Strip strip
+    strip.rows, strip.scales = rows, p.scales + row if is_quantized(weights.typenum) else NULL
+    for section in range(weights.sections):
+        if section and interrupted():
+            return
+        strip.left = moved(p.left, row, section * weights.section_depth * item_size(wide_type(weights.typenum)))
+        strip.depth = weights.section_depth if is_quantized(weights.typenum) else depth_of(weights, section)
+        column = first
+        while column < end:
+            strip.columns = min(<Py_ssize_t>TILE_COLUMNS, end - column)
+            strip.target = moved(target, 0, 4 * (column - first))
+            strip.epilogue.bias, strip.epilogue.addend = NULL, strip.target
+            strip.epilogue.rectifies = p.epilogue.rectifies and section == weights.sections - 1
+            if section == 0:
+                strip.epilogue.bias = p.epilogue.bias + column if p.epilogue.bias else NULL
+                strip.epilogue.addend = moved(p.epilogue.addend, row, 4 * column)
+            strip.panels, strip.panel_bytes = panel_of(weights, section, column), weights.panel_bytes
+            column += TILE_COLUMNS
+            if column < end or weights.sections == 1:
+                strip.ahead = panel_of(weights, section, column if column < weights.columns else 0)
+            elif section + 1 < weights.sections:
+                strip.ahead = panel_of(weights, section + 1, first)
+            else:
+                strip.ahead = panel_of(weights, 0, column if column < weights.columns else 0)
+            strip.ahead_bytes = TILE_COLUMNS // PANEL_COLUMNS * weights.panel_bytes
+            widen_and_multiply(&strip, weights.typenum, room)
+
+
+cdef inline void widen_and_multiply(Strip* strip, int typenum, char* room) noexcept nogil:
+    cdef Py_ssize_t i, wide_bytes = bytes_of_panel(wide_type(typenum), strip.depth)
+    if not reads_as_stored(typenum, strip.rows):
+        for i in range(divide_up(strip.columns, PANEL_COLUMNS)):
+            widen_panel(room + i * wide_bytes, strip.panels + i * strip.panel_bytes, typenum, strip.depth)
+        strip.panels, strip.panel_bytes, typenum = room, wide_bytes, wide_type(typenum)
+    multiply_strip(strip, typenum)

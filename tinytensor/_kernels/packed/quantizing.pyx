@@ -1,0 +1,88 @@
+"""Rows of floats to 8-bit codes with one scale, for weights and activations alike. Every CPU gives the same bits.
+
+One large value would leave the others of its row only a few codes. So both sides of a product are first rotated by one
+orthogonal matrix, which leaves the product as it is and spreads each value over 64: a change of signs, and then
+Hadamard's transform. Without the signs, the mean of a block would gather in one element.
+"""
+
+from libc.math cimport NAN, isfinite
+from libc.stdint cimport int32_t
+from libc.string cimport memmove
+
+from tinytensor._kernels.elements cimport bits_float, float_bits
+from tinytensor._kernels.simd.codes cimport butterfly
+from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+from tinytensor._kernels.simd.vectors cimport floats, read, write
+
+
+cdef enum:
+    LANES = VECTOR_BYTES // 4
+    VECTORS = ROTATED // LANES
+
+cdef float SIGNS[ROTATED]  # each over 8, which makes the transform orthogonal
+SIGNS[:] = [(-1) ** (i & i >> 3).bit_count() / 8 for i in list(range(ROTATED))]
+
+
+cdef void rotate(float* target, const float* source, Py_ssize_t count) noexcept nogil:
+    """Each whole block, and then, if any elements are left, the last 64."""
+    cdef Py_ssize_t block, whole = count // ROTATED * ROTATED
+    for block in range(count // ROTATED):
+        transform(target + block * ROTATED, source + block * ROTATED, True)
+    if whole < count:
+        memmove(target + whole, source + whole, (count - whole) * sizeof(float))
+    if 0 < whole < count:
+        transform(target + count - ROTATED, target + count - ROTATED, True)
+
+
+cdef void rotate_back(float* values, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t block
+    if count > ROTATED and count % ROTATED:
+        transform(values + count - ROTATED, values + count - ROTATED, False)
+    for block in range(count // ROTATED):
+        transform(values + block * ROTATED, values + block * ROTATED, False)
+
+
+cdef inline void transform(float* target, const float* source, bint forwards) noexcept nogil:
+    cdef floats block[VECTORS]
+    cdef floats signs
+    cdef int i, stage
+    for i in range(VECTORS):
+        read(&block[i], source + i * LANES)
+        if forwards:
+            read(&signs, SIGNS + i * LANES)
+            block[i] *= signs
+        for stage in range(4):
+            if 1 << stage < LANES:
+                butterfly(&block[i], 1 << stage)
+    for stage in range(4):
+        for i in range(VECTORS):
+            if i & 1 << stage:
+                block[i - (1 << stage)], block[i] = (
+                    block[i - (1 << stage)] + block[i], block[i - (1 << stage)] - block[i]
+                )
+    for i in range(VECTORS):
+        if not forwards:
+            read(&signs, SIGNS + i * LANES)
+            block[i] *= signs
+        write(target + i * LANES, &block[i])
+
+
+cdef float peak_of(const float* values, Py_ssize_t count) noexcept nogil:
+    """As integers, magnitudes are in order, and NaN is above them all."""
+    cdef int32_t highest = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        highest = max(highest, <int32_t>(float_bits(values[i]) & 0x7FFFFFFFU))
+    return bits_float(highest)
+
+
+cdef float round_to_codes(uint8_t* codes, const float* values, Py_ssize_t count, float peak, int zero) noexcept nogil:
+    cdef float limit = max(peak, <float>1e-36)  # or the factor would overflow
+    cdef float factor = 127 / limit
+    cdef float shift = (3 << 22) + zero  # floats of this size are whole numbers, so adding it rounds
+    cdef Py_ssize_t i
+    for i in range(count):
+        codes[i] = <uint8_t>float_bits(values[i] * factor + shift)
+    if not isfinite(peak):
+        return NAN
+    return limit / 127 if peak else 0
