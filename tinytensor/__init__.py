@@ -46,7 +46,7 @@ from tinytensor._ops.exports import export as _export
 from tinytensor._ops.random.generator import Generator, default_generator
 from tinytensor._serialization import _load_error  # pickles name it
 from tinytensor._serialization.api import load, save
-from tinytensor._serialization.pickling import _rebuild_tensor  # pickles name it
+from tinytensor._serialization.pickling import _rebuild_meta_tensor, _rebuild_tensor  # pickles name them
 from tinytensor._tensor import Tensor
 
 # isort: split

@@ -21,7 +21,7 @@ def header(tensor):
     "x.tolist()", "x[0, 0].item()", "x.numpy()", "np.asarray(x)", "np.from_dlpack(x)", "memoryview(x)", "bytes(x)",
     "bool(x[0, 0])", "x.cpu()", "x.to('cpu')", "x.to(cpu)", "cpu.copy_(x)", "cpu.add_(x[0, 0])", "x.nonzero()",
     "x[x > 0]", "x.unique()", "tt.where(x > 0)", "tt.equal(x, x)", "tt.tensor(x, device='cpu')", "tt.tensor([[x[0, 0]]])",
-    "tt.collate([{'a': x}])", "tt.TensorDeque().extend(x)", "tt.zeros(i[0])", "tt.arange(i[0])", "cpu.view(i[0])",
+    "tt.TensorDeque().extend(x)", "tt.zeros(i[0])", "tt.arange(i[0])", "cpu.view(i[0])",
     "x.repeat_interleave(i, 0)", "tt.nn.functional.one_hot(i)", "tt.exp(x[0, 0], out=cpu[0, 0])", "cpu.__setitem__(i, 0)",
     "cpu.__setitem__(0, x[0])", "x.untyped_storage()[0]", "x.untyped_storage().tolist()", "x.untyped_storage()[1:]",
     "cpu.untyped_storage().copy_(x.untyped_storage())", "memoryview(x.untyped_storage())", "1 in x",
@@ -31,6 +31,10 @@ def test_nothing_reads_one(read):
     with pytest.raises(NotImplementedError, match="a meta tensor has no values"):
         eval(read, {"tt": tt, "np": np, "x": meta(2, 2), "i": meta(2, dtype=tt.int64), "cpu": cpu})
     assert cpu.tolist() == [[1, 1], [1, 1]]
+
+
+def test_samples_are_collated():
+    assert header(tt.collate([{"a": meta(2)}] * 3)["a"]) == header(meta(3, 2))
 
 
 @pytest.mark.parametrize("change", [
@@ -53,7 +57,7 @@ def test_copies(duplicate):
 
 def test_a_stored_pickle():
     stored = (
-        b"\x80\x02ctinytensor\n_rebuild_meta_tensor\nX\x07\x00\x00\x00float16K\x03K\x02\x86K\x01K\x03\x86K\x00K\x0ctR."
+        b"\x80\x02ctinytensor\n_rebuild_meta_tensor\n(X\x07\x00\x00\x00float16K\x03K\x02\x86K\x01K\x03\x86K\x00K\x0ctR."
     )
     assert header(pickle.loads(stored)) == (tt.Tensor, "meta", tt.half, (3, 2), (1, 3))
 

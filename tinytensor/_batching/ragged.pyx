@@ -24,6 +24,7 @@ from tinytensor._ops.views.slices cimport narrowed
 
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.joining.shapes import padded_sequences
 
 function, _, _ = decorators(shape=shapes.as_written, any_dtype=True)
 
@@ -102,7 +103,7 @@ cdef int round_up(Layout* shape, const bint* ragged, const Py_ssize_t* multiples
     return 0
 
 
-@function(aten=[])
+@function(aten=[], shape=shapes.needs_values)
 def pad_stack(tensors: Sequence[ArrayLike], *, value: Value = 0, side: Literal['left', 'right'] = "right",
               multiple_of: Int | Ints = 1) -> PaddedBatch:
     """Stack tensors that differ in size, in any of their dims, padded with `value` on one `side`.
@@ -152,7 +153,7 @@ def pad_stack(tensors: Sequence[ArrayLike], *, value: Value = 0, side: Literal['
     return named_pair(Padded, values, mask)
 
 
-@function(namespace="nn.utils.rnn")
+@function(namespace="nn.utils.rnn", shape=padded_sequences)
 def pad_sequence(sequences: Iterable[ArrayLike], batch_first: bool = False, padding_value: Value = 0.0,
                  padding_side: Text = "right") -> Tensor:
     """Stack tensors that differ in their first size, padded, along dim 1 or with `batch_first` dim 0.

@@ -80,6 +80,8 @@ def substorage(UntypedStorage whole not None, Py_ssize_t start, Py_ssize_t nbyte
     """A storage on a run of another's bytes. It is read-only if asked to be, or if the other is."""
     if start < 0 or not 0 <= nbytes <= len(whole.bytes) - start:
         raise ValueError(f"{nbytes} bytes from byte {start} on do not lie within {len(whole.bytes)}")
+    if whole.is_meta:
+        return UntypedStorage(nbytes, device="meta")
     owner = new_pin(whole)
     return borrow_storage(start_of(whole.bytes) + start if nbytes else <char*>&no_data, nbytes, owner, readonly
                           or whole.readonly)

@@ -1,17 +1,28 @@
-"""The one way in which shape rules make tensors, as they lie beneath the factories."""
+"""The ways in which shape rules make tensors, as they lie beneath the factories."""
 
 from tinytensor._core.dtype cimport dtype
 from tinytensor._core.shape cimport Layout, sizes_of, strides_of
 from tinytensor._core.storage cimport new_meta_storage, new_storage
-from tinytensor._core.tensor cimport bytes_needed, new_view
+from tinytensor._core.tensor cimport bytes_needed, is_tensor, new_view
 from tinytensor._engine.arguments cimport read_strided_layout
+from tinytensor._interop.arrays cimport as_tensor_if_array
 
 
 def blank(sizes, strides, dtype element not None, bint is_meta):
     """An uninitialised tensor, or a meta one."""
     cdef Layout layout
+    cdef int dim
     read_strided_layout(&layout, sizes, strides)
     layout.offset = 0
+    for dim in range(layout.rank):
+        if layout.strides[dim] < 0 < layout.sizes[dim]:
+            layout.offset -= (layout.sizes[dim] - 1) * layout.strides[dim]
     cdef Py_ssize_t nbytes = bytes_needed(&layout, element.typenum)
     storage = new_meta_storage(nbytes) if is_meta else new_storage(nbytes)
-    return new_view(storage, element.typenum, sizes_of(&layout), strides_of(&layout), 0)
+    return new_view(storage, element.typenum, sizes_of(&layout), strides_of(&layout), layout.offset)
+
+
+def tensor_if_array(value):
+    """An array becomes a tensor, as it would in the call context."""
+    tensor = None if is_tensor(value) else as_tensor_if_array(value, False)
+    return value if tensor is None else tensor

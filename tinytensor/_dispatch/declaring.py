@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from tinytensor._core.forks import fork_guard
 from tinytensor._dispatch.call import Operation
-from tinytensor._dispatch.shapes import at_full_size
+from tinytensor._dispatch.shapes import needs_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Declaration:
 
     seen_by    Whose `__torch_function__` gets the call: "all", only "modes", or "none". By default only modes see a
                factory, and nothing sees a function without a parameter for a tensor.
-    shape      Its rule in `shapes.py`, for meta tensors.
+    shape      Its rule in `shapes.py`, for meta tensors. Without one it refuses them.
     any_dtype  It only views, moves or casts elements, and so takes the dtypes that are for storage only too.
     takes_frozen  It gets a frozen tensor as it is, and not its unpacked values: it reads only the header, or
                has a way for packed weights, or only calls other operations.
@@ -92,7 +92,7 @@ class Declaration:
         inplace: Literal["values", "header", "flag"] | None = None, spread: str | None = None,
         synonyms: Mapping[str, str] | None = None, factory: bool = False, borrows: bool = False,
         overloads: Sequence[str] = (), doc: str | None = None, source: str | None = None,
-        seen_by: Literal["all", "modes", "none"] | None = None, shape: Rule = at_full_size, any_dtype: bool = False,
+        seen_by: Literal["all", "modes", "none"] | None = None, shape: Rule = needs_values, any_dtype: bool = False,
         default_device: bool | None = None, takes_frozen: bool = False, aten: Sequence[str] | None = None,
         writes: Mapping[str, str] | None = None, view: Literal["always", "maybe"] | None = None,
     ) -> None:

@@ -1,11 +1,13 @@
 """Shape rules: what each family of operations gives for meta tensors, without time or memory to match their size.
 
 A declaration names its rule with `shape=`. The seam calls `rule(function, args, keywords)` in place of the operation.
+A family that needs arithmetic of its own has it in the `shapes.py` of its folder.
 """
 
 from __future__ import annotations
 
 from tinytensor._core.forks import fork_guard
+from tinytensor._core.storage import refuse_meta
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,60 +19,61 @@ if TYPE_CHECKING:
     Rule: TypeAlias = Callable[[Any, Sequence[Any], dict[str, Any]], Any]
 
 
-def call_of(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Call:
-    with fork_guard:
-        from tinytensor._dispatch.stand_ins import Call
-    return Call(function, args, keywords)
-
-
 def as_written(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
-    """The operation itself runs. It reads only headers, or calls operations that have rules, or needs values and raises."""
+    """The operation itself runs, as it reads only headers or calls operations that have rules."""
     return NotImplemented
 
 
-def at_full_size(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
-    """For an operation that has no better rule. It takes as long as a real call."""
-    return call_of(function, args, keywords).at_full_size()
+def needs_values(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
+    """The default, and the rule of an operation whose values decide the shape of its result."""
+    refuse_meta()
 
 
-def elementwise(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
-    call = call_of(function, args, keywords)
+def subscript(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
+    """Indexing works out its shape before it looks at an element, and for a meta tensor it stops there."""
+    return NotImplemented if args[0].is_meta else refuse_meta()
+
+
+def rule(answer: Callable[[Call], Any]) -> Rule:
+    """Makes a rule of a function of the `Call`."""
+
+    def answered(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        with fork_guard:
+            from tinytensor._dispatch.stand_ins import Call
+        call = Call(function, args, keywords)
+        return call.with_values() if call.wants_values else answer(call)
+
+    return answered
+
+
+def same_sizes(*sizes: str, shape_of: Callable[..., Sequence[int]] | None = None, integer: int = 0) -> Rule:
+    """Each size of the result is 1, a size of an operand, or in one of the parameters `sizes`.
+
+    So are reductions, products and factories. Where that does not hold, `shape_of` gets the arguments by name once they
+    have been checked. A parameter that is compared with a size belongs in `sizes` too.
+    """
+    return rule(lambda call: call.scaled_down(sizes, shape_of, integer))
+
+
+@rule
+def elementwise(call: Call) -> Any:
     call.check_one_device()
     return call.scaled_down(integer=1)  # 0 would fail as a divisor
 
 
-def same_sizes(*sizes: str, shape_of: Callable[..., Sequence[int]] | None = None) -> Rule:
-    """Each size of the result is 1, a size of an operand, or in one of the parameters named. So are reductions, products
-    and factories. Where that does not hold, `shape_of` gets the arguments by name once they have been checked.
-    """
-
-    def rule(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
-        return call_of(function, args, keywords).scaled_down(sizes, shape_of=shape_of)
-
-    return rule
+@rule
+def factorised(call: Call) -> Any:
+    """`same_sizes` for an operation that needs matrices that can be inverted."""
+    return call.scaled_down(integer=1, identity=True)
 
 
-def joined(shape_of: Callable[..., Sequence[int]]) -> Rule:
-    def rule(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
-        call = call_of(function, args, keywords)
-        call.check_one_device()
-        return call.scaled_down(shape_of=shape_of)
-
-    return rule
+def batched(rank: int) -> Rule:
+    """For a layer that treats each sample alone, and whose batches have `rank` dims."""
+    return rule(lambda call: call.on_empty_batch(rank))
 
 
-def like_input(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
+@rule
+def like_input(call: Call) -> Any:
     """For an operation that keeps the shape and dtype, and would draw random numbers if it ran."""
-    given = call_of(function, args, keywords).arguments()
-    input = next(iter(given.values()))
-    return input if given.get("inplace") or function.__name__.endswith("_") else input.clone()
-
-
-def strided(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
-    """For a factory that is given both `size` and `stride`."""
-    return call_of(function, args, keywords).with_given_strides()
-
-
-def subscript(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
-    """The rule of `x[key]` and of `x[key] = value`."""
-    return call_of(function, args, keywords).subscripted()
+    _, input = next(call.tensors())
+    return input if call.given.get("inplace") or call.function.__name__.endswith("_") else input.clone()

@@ -32,7 +32,7 @@ ctypedef struct Walk:
     int64_t claimed
 
 
-cdef void begin_axis_iter(AxisIter* slices, Tensor source, int dim, void* task) noexcept:
+cdef int begin_axis_iter(AxisIter* slices, Tensor source, int dim, void* task) except -1:
     """The slices of `source` become the first operand. With `dim` its rank, each element is a slice."""
     cdef int other
     slices.it.rank = slices.it.operands = 0
@@ -44,7 +44,7 @@ cdef void begin_axis_iter(AxisIter* slices, Tensor source, int dim, void* task) 
     slices.typenum, slices.task, slices.scratch_bytes, slices.grain = source.typenum, task, 0, 1
     for other in range(MAX_OPERANDS):
         slices.it.data[other], slices.along[other], slices.owners[other] = NULL, 0, <void*>None
-    attach(slices, source, dim)
+    return attach(slices, source, dim)
 
 
 cdef int attach(AxisIter* slices, Tensor tensor, int dim) except -1:

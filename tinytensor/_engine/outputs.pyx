@@ -6,9 +6,9 @@ from tinytensor._core.dtype cimport type_name
 from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal
 from tinytensor._core.promotion cimport can_cast_type
 from tinytensor._core.shape cimport Layout, as_tuple, row_major_strides, same_sizes
-from tinytensor._core.storage cimport grow_storage
+from tinytensor._core.storage cimport grow_storage, refuse_meta
 from tinytensor._core.tensor cimport (
-    bytes_needed, check_writable, describe_tensor, is_tensor, set_header, shallow_copy, view_with,
+    bytes_needed, check_writable, describe_header, is_tensor, set_header, shallow_copy, view_with,
 )
 from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.checks cimport check_same_dtype
@@ -74,7 +74,7 @@ cdef bint fit_out(Tensor out, Dims sizes) except -1:
     cdef Array array
     check_writable(out)
     if same_sizes(out.sizes, sizes):
-        describe_tensor(out, &array)
+        describe_header(out, &array)
         check_distinct_elements(&array)
         return True
     if len(out.storage.bytes) or FREE_THREADED:  # there the inputs could change while it is resized
@@ -103,6 +103,12 @@ cdef Tensor copy_unless_in_place(Tensor input, object out, bint row_major):
     return copy_tensor(input, input.typenum, row_major)
 
 
+cdef inline int check_receives(Tensor out, Tensor result) except -1:
+    if result.storage.is_meta and not out.storage.is_meta:
+        refuse_meta()
+    return check_writable(out)
+
+
 cdef int warn_of_resizing(Tensor out, Tensor result) except -1:
     if out.count and not same_sizes(out.sizes, result.sizes):
         message = (
@@ -116,13 +122,14 @@ cdef int warn_of_resizing(Tensor out, Tensor result) except -1:
 cdef Tensor write_out(Tensor out, Tensor result):
     if not fit_out(out, result.sizes):
         resize(out, result.sizes)
-    assign_tensor(out, result)
+    if not out.storage.is_meta:
+        assign_tensor(out, result)
     return out
 
 
 cdef Tensor resize_and_fill(object out, Tensor result):
     cdef Tensor target = read_tensor(out, "out")
-    check_writable(target)
+    check_receives(target, result)
     warn_of_resizing(target, result)
     return write_out(target, result)
 
@@ -130,7 +137,7 @@ cdef Tensor resize_and_fill(object out, Tensor result):
 cdef Tensor checked_out(object out, Tensor result):
     cdef Tensor target = read_tensor(out, "out")
     check_same_dtype(result, target, "out")
-    check_writable(target)
+    check_receives(target, result)
     if same_sizes(target.sizes, result.sizes):
         fit_out(target, result.sizes)
     return target
@@ -171,6 +178,7 @@ cdef object deliver_cast(object result, object out):
     """As an elementwise operation delivers."""
     cdef Tensor values = result, target = read_tensor(out, "out")
     check_result_type(values.typenum, target, False)
+    check_receives(target, values)
     if is_gapless(values):
         lay_out_if_empty(target, values.sizes, values.strides)
     return resize_and_fill(target, values)
@@ -183,7 +191,7 @@ cdef int write_back(Tensor target, Tensor result) except -1:
         raise RuntimeError(
             f"the result has shape {as_tuple(result.sizes)}, and the target only {as_tuple(target.sizes)}"
         )
-    return assign_tensor(target, result)
+    return 0 if target.storage.is_meta else assign_tensor(target, result)
 
 
 def delivered_range(Tensor result not None, out):

@@ -66,8 +66,9 @@ def load(
     """The contents of a path or a binary file object. What cannot be kept is refused, never left out.
 
     It may be one of PyTorch's files, `.npy`, `.npz`, `.safetensors`, or the `.index.json` of a sharded checkpoint.
-    Tensors come to the CPU, wherever they were saved from. Text, dates and records come as NumPy's arrays. `mmap=True`
-    leaves the data on the file's own pages: copy-on-write for PyTorch's files, and read-only for the others.
+    Tensors come to the CPU, wherever they were saved from; `map_location="meta"` gives their shapes without reading
+    their data. Text, dates and records come as NumPy's arrays. `mmap=True` leaves the data on the file's own pages:
+    copy-on-write for PyTorch's files, and read-only for the others.
 
     A file may hold only tensors, plain containers and what `serialization.add_safe_globals` allows.
     `weights_only=False`, or a `pickle_module`, lets it run any code, so pass those only for a file that you trust.

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from typing import Any
 
-from tinytensor._core.device import check_device
+from tinytensor._core.device import is_meta_device
 from tinytensor._core.forks import fork_guard
 from tinytensor._interop.openblas import load_numpy
 from tinytensor._serialization.errors import CallerError, LoadError, callers_error, is_callers
@@ -81,7 +81,7 @@ def writer_for(obj: object, suffix: str, pickle_module: Any, protocol: int | Non
 
 def load(f: Any, options: Options) -> Any:
     if not isinstance(options.map_location, Mapping) and not callable(options.map_location):
-        check_device(options.map_location)
+        is_meta_device(options.map_location)  # it refuses any device that is not available
     return read_file("load", f, options, read_whole if is_path(f) else read_source)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
 import tinytensor as tt
-from tinytensor._core.device import check_device
+from tinytensor._core.device import is_meta_device
 from tinytensor._core.dtype import dtype
 from tinytensor._core.mapping import map_file, substorage
 from tinytensor._core.storage import UntypedStorage
@@ -48,20 +48,34 @@ class Source:
         """From now on, the file stays mapped only as long as its tensors live."""
         self.pages = None
 
-    def storage(self, stream: IO[bytes], nbytes: int, alignment: int, offset: int | None) -> UntypedStorage:
+    def goes_to_meta(self, location: str | None) -> bool:
+        """Whether `map_location` sends there what was saved from `location`. None stands for bytes of no tensor."""
+        rule = self.options.map_location
+        if location is None or callable(rule):
+            return False
+        return is_meta_device(rule.get(location) if isinstance(rule, Mapping) else rule)
+
+    def storage(
+        self, stream: IO[bytes], nbytes: int, alignment: int, offset: int | None, location: str | None = None
+    ) -> UntypedStorage:
         """The next `nbytes` of `stream`, which lie at `offset` in the file itself unless they are compressed."""
-        if offset is not None:
-            if nbytes > self.size - offset:
-                raise LoadError(f"it is truncated: it claims {nbytes} bytes of data, and {self.size - offset} follow")
-            if self.options.mmap and self.on_disk and (self.on_disk[1] + offset) % alignment == 0:
-                if self.pages is None:
-                    self.pages = map_file(self.on_disk[0], self.copy_on_write)
-                return substorage(self.pages, self.on_disk[1] + offset, nbytes, False)
+        if offset is not None and nbytes > self.size - offset:
+            raise LoadError(f"it is truncated: it claims {nbytes} bytes of data, and {self.size - offset} follow")
+        if self.goes_to_meta(location):
+            return UntypedStorage(nbytes, device="meta")
+        if offset is not None and self.options.mmap and self.on_disk and (self.on_disk[1] + offset) % alignment == 0:
+            if self.pages is None:
+                self.pages = map_file(self.on_disk[0], self.copy_on_write)
+            return substorage(self.pages, self.on_disk[1] + offset, nbytes, False)
         storage = tight_storage(nbytes)
         self.fill(storage, stream)
         return storage
 
     def fill(self, storage: UntypedStorage, stream: Any) -> None:
+        if storage.device.type == "meta":
+            if (missing := stream.seek(len(storage), io.SEEK_CUR) - self.size) > 0:
+                raise LoadError(f"it is truncated: the last {missing} bytes of data are missing")
+            return
         if len(storage) >= PARALLEL_BYTES and stream is self.file and self.on_disk:
             start = stream.tell()
             if read_in_parallel(storage, self.on_disk[0], self.on_disk[1] + start):
@@ -79,7 +93,7 @@ class Source:
     ) -> Tensor:
         """The row-major elements that come next in `stream`. With `mmap` they are read-only, even if copied."""
         nbytes = math.prod(shape) * element.itemsize
-        storage = self.storage(stream, nbytes, element.to_real().itemsize, None if big_endian else offset)
+        storage = self.storage(stream, nbytes, element.to_real().itemsize, None if big_endian else offset, "cpu")
         if big_endian:
             swap_bytes(storage, element)
         if self.options.mmap:
@@ -87,13 +101,9 @@ class Source:
         return elements(self.relocate(storage, "cpu"), element).view(shape)
 
     def relocate(self, storage: UntypedStorage, location: str) -> UntypedStorage:
-        """Apply `map_location`. What it does not place comes to the CPU, wherever it was saved from."""
+        """Apply a `map_location` that is a function. What it does not place stays on the CPU."""
         rule = self.options.map_location
-        if rule is None:
-            return storage
-        if isinstance(rule, Mapping):
-            check_device(rule.get(location))
-        elif callable(rule):
+        if callable(rule):
             try:
                 moved = rule(storage, location)
                 if moved is not None and not isinstance(moved, UntypedStorage):
@@ -122,12 +132,12 @@ class Source:
 
 def elements(storage: UntypedStorage, element: dtype) -> Tensor:
     """The whole of a storage as a 1-D tensor."""
-    return tt.empty(0, dtype=element).set_(storage)
+    return tt.empty(0, dtype=element, device=storage.device).set_(storage)
 
 
 def swap_bytes(storage: UntypedStorage, element: dtype) -> None:
     width = element.to_real().itemsize
-    if width > 1:
+    if width > 1 and storage.device.type != "meta":
         numbers = elements(storage, tt.uint8)[: len(storage) // width * width].view(-1, width)
         for chunk in numbers.split(CHUNK_BYTES // width):
             chunk.copy_(chunk.flip(1))

@@ -43,6 +43,8 @@ def is_same(first: Any, second: Any) -> bool:
         return False
     if first.dtype != second.dtype or first.shape != second.shape or vars(first) != vars(second):
         return False
+    if first.is_meta or second.is_meta:
+        return first.is_meta and second.is_meta
     if first.nbytes > len(first.untyped_storage()):  # a small file can hold a huge expanded one
         return False
     return row_major_bytes(first) == row_major_bytes(second)

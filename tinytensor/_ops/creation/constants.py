@@ -5,6 +5,7 @@ from __future__ import annotations
 import tinytensor as tt
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.creation.shapes import strided
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def fill(input: Tensor, value: Value) -> Tensor:
     return tt.empty_like(input).fill_(value)
 
 
-@method(factory=True, shape=shapes.strided)
+@method(factory=True, shape=strided)
 def new_empty_strided(self: Tensor, size: Ints, stride: Ints, *, dtype: DType | None = None) -> Tensor:
     """`empty_strided`, by default of this tensor's dtype.
 

@@ -25,6 +25,7 @@ from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
 
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.creation.shapes import strided
 
 function, method, _ = decorators(shape=shapes.same_sizes("size", "n", "m"), any_dtype=True)
 
@@ -218,7 +219,7 @@ def full_like(input: Tensor, fill_value: Value, *, dtype: DType | None = None,
     return filled_like(input, fill_value, dtype, memory_format)
 
 
-@function(factory=True, borrows=True, shape=shapes.strided)
+@function(factory=True, borrows=True, shape=strided)
 def empty_strided(size: Ints, stride: Ints, *, dtype: DType | None = None) -> Tensor:
     """An uninitialised tensor with exactly these sizes and strides.
 

@@ -27,6 +27,7 @@ from tinytensor._ops.creation.sharing cimport tensor_on_bytes
 from tinytensor._ops.joining.cat cimport STACKS, STAGES_OVERLAP, join
 
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.creation.shapes import from_data
 
 function, method, _ = decorators(any_dtype=True)
 
@@ -127,7 +128,7 @@ def feed(data: Data | None, dtype: DType | None = None, *, out: Out = None) -> T
     return fed(data, read_dtype(dtype, NO_TYPE), out, 0)
 
 
-@function(factory=True, borrows=True)
+@function(factory=True, borrows=True, shape=from_data)
 def tensor(data: Data | None, *, dtype: DType | None = None) -> Tensor:
     """Copy `data` into a new tensor. Arrays keep their dtype, and Python floats get the default one.
 
@@ -138,7 +139,7 @@ def tensor(data: Data | None, *, dtype: DType | None = None) -> Tensor:
     return fed(data, read_dtype(dtype, NO_TYPE), None, LIKE_PYTORCH)
 
 
-@method(factory=True, borrows=True, aten=[])
+@method(factory=True, borrows=True, aten=[], shape=from_data)
 def new_tensor(self: Tensor, data: Data | None, *, dtype: DType | None = None) -> Tensor:
     """Copy `data` into a new tensor, by default of this tensor's dtype.
 
@@ -148,7 +149,7 @@ def new_tensor(self: Tensor, data: Data | None, *, dtype: DType | None = None) -
     return fed(data, read_dtype(dtype, self.typenum), None, LIKE_PYTORCH)
 
 
-@function(borrows=True, default_device=True, view="maybe")
+@function(borrows=True, default_device=True, view="maybe", shape=from_data)
 def as_tensor(data: Data | None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """A tensor or ndarray of the right dtype without a copy; anything else as `tensor` copies it.
 
@@ -168,7 +169,7 @@ cdef bint is_raw_bytes(object source) except -1:
         return view.format == "B" and view.ndim == 1 and view.c_contiguous
 
 
-@function(borrows=True, default_device=True, view="maybe", aten=[])
+@function(borrows=True, default_device=True, view="maybe", aten=[], shape=from_data)
 def asarray(obj: Data | None, *, dtype: DType | None = None, device: Device | None = None, copy: Truth | None = None,
             requires_grad: bool = False) -> Tensor:
     """`obj` as a tensor, on the same memory if that can be. `copy` demands a copy, or forbids one.

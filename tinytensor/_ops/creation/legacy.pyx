@@ -17,6 +17,7 @@ from tinytensor._ops.creation.feed cimport shared_or_fed
 
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.creation.shapes import constructed
 
 _, method, _ = decorators(any_dtype=True)
 
@@ -54,7 +55,7 @@ def initialise(Tensor tensor not None, bint is_new, tuple args not None, /, size
         raise named(error, "Tensor")
 
 
-@method(borrows=True, view="maybe", aten=[])
+@method(borrows=True, view="maybe", aten=[], shape=constructed)
 def new(self: Tensor, *args: Data, size: Ints | None = None, device: Device | None = None) -> Tensor:
     """A tensor of this tensor's dtype: uninitialised from sizes, or else from data.
 

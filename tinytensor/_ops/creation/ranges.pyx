@@ -8,7 +8,6 @@ from tinytensor._core cimport dtype as dtypes
 from tinytensor._core.annotations cimport DType, Int, Out, Value
 from tinytensor._core.dtype cimport default_complex, dtype_of, read_dtype, type_name
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
-from tinytensor._core.storage cimport refuse_meta
 from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_vector, new_view
 from tinytensor._engine.copy cimport assign_tensor
 from tinytensor._engine.outputs cimport read_out_type
@@ -103,15 +102,15 @@ cdef inline int plan_range(Range* job, object start, object end, object step, ob
     return typenum
 
 
-def range_on_meta(function, args, keywords):
+@shapes.rule
+def range_on_meta(call):
     cdef Range job
-    call = shapes.call_of(function, args, keywords)
-    given = call.arguments()
-    if call.wants_values or given.get("out") is not None:
-        refuse_meta()
-    cdef int typenum = plan_range(&job, given.get("start"), given.get("end"), given.get("step", 1), None,
+    job.count = 0
+    given, out = call.given, call.given.get("out")
+    cdef int typenum = plan_range(&job, given.get("start"), given.get("end"), given.get("step", 1), out,
                                   given.get("dtype"))
-    return blank((job.count,), (1,), dtype_of(typenum), True)
+    call.run(lambda name, value: {"start": 0, "end": 0, "step": 1, "out": None}.get(name, value))  # for its checks
+    return delivered_range(blank((job.count,), (1,), dtype_of(typenum), True), out)
 
 
 @function(factory=True, shape=range_on_meta)

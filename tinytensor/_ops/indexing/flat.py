@@ -5,7 +5,8 @@ from __future__ import annotations
 from math import prod
 
 import tinytensor as tt
-from tinytensor._dispatch.declaring import function, method, operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.arguments import checked_int
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._engine.indexing import IndexRangeError
@@ -13,6 +14,8 @@ from tinytensor._engine.indexing import IndexRangeError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinytensor._types import Flag, Int, Ints, Tensor
+
+function, method, operation = decorators(shape=shapes.as_written)
 
 
 @method()
@@ -32,7 +35,7 @@ def put_(self: Tensor, index: Tensor, source: Tensor, accumulate: Flag = False) 
     if self.is_contiguous():
         self.view(-1).index_put_([index], source, accumulate)
         return self
-    if ((index < -self.numel()) | (index >= self.numel())).any():
+    if not index.is_meta and ((index < -self.numel()) | (index >= self.numel())).any():
         raise IndexRangeError(f"an index is out of range for {self.numel()} elements")
     return self.index_put_(unravel_index(index, self.shape), source, accumulate)
 

@@ -136,7 +136,14 @@ def take(input: Tensor, index: Tensor, *, out: Out = None) -> Tensor:
     return taken(input, index, True, out)
 
 
-@operation()
+@shapes.rule
+def taken_along_dim(call):
+    if call.given.get("dim") is None:
+        return call.scaled_down(shape_of=lambda indices, **_: [indices.numel()])
+    return call.scaled_down()
+
+
+@operation(shape=taken_along_dim)
 def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None, *, out: Out = None) -> Tensor:
     """`gather`, with the other dims broadcast and negative indices allowed. Without `dim`, both are flattened.
 
@@ -167,7 +174,7 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None, *, ou
     return read_selection(tensor, &selection, offsets, True, out)
 
 
-@operation(shape=shapes.as_written)
+@operation(shape=shapes.needs_values)
 def masked_select(input: Tensor, mask: Tensor, *, out: Out = None) -> Tensor:
     """The elements under a mask, in one dim. The two broadcast.
 
@@ -215,7 +222,7 @@ cdef Tensor coordinates(Tensor tensor):
 
 @operation(overloads=["(input: Tensor, *, out: Tensor | None=None, as_tuple: Literal[False]=False) -> Tensor",
                       "(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]"], any_dtype=False,
-           shape=shapes.as_written)
+           shape=shapes.needs_values)
 def nonzero(input: Tensor, *, out: Out = None, as_tuple: bool = False) -> Any:
     """The coordinates of the non-zero elements: a row for each, or with `as_tuple` a tensor for each dim.
 
@@ -237,7 +244,7 @@ def nonzero(input: Tensor, *, out: Out = None, as_tuple: bool = False) -> Any:
     return deliver(result, out)
 
 
-@operation(any_dtype=False, shape=shapes.as_written)
+@operation(any_dtype=False, shape=shapes.needs_values)
 def argwhere(input: Tensor) -> Tensor:
     """The coordinates of the non-zero elements, a row for each.
 

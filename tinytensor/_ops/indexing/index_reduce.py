@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._dispatch.declaring import method, operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.arguments import checked_dim
 
 TYPE_CHECKING = False
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import Int, Tensor
+
+_, method, operation = decorators(shape=shapes.as_written)
 
 
 def _reduction(input: Tensor, dim: Int, index: Tensor, source: Tensor, reduce: str) -> tuple[Any, ...]:

@@ -127,7 +127,7 @@ def index_fill(input: Tensor, dim: Int, index: Tensor, value: Value) -> Tensor:
     return index_fill_(copy_tensor(input, input.typenum, False), dim, index, value)
 
 
-@operation()
+@operation(shape=shapes.as_written)
 def index_put_(input: Tensor, indices: Sequence[Tensor], values: Tensor, accumulate: bool = False) -> Tensor:
     """`input[indices] = values` for a tuple of index tensors; or, with `accumulate`, add at every occurrence.
 
@@ -141,7 +141,7 @@ def index_put_(input: Tensor, indices: Sequence[Tensor], values: Tensor, accumul
     return input
 
 
-@operation()
+@operation(shape=shapes.as_written)
 def index_put(input: Tensor, indices: Sequence[Tensor], values: Tensor, accumulate: bool = False) -> Tensor:
     """`index_put_` on a copy.
 

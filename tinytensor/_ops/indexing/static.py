@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import operation
 
 TYPE_CHECKING = False
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from tinytensor._types import Tensor
 
 
-@operation(out="same dtype")
+@operation(out="same dtype", shape=shapes.same_sizes("size", shape_of=lambda input, size, **_: (size, input.ndim)))
 def nonzero_static(input: Tensor, *, size: int, fill_value: int = -1) -> Tensor:
     """`nonzero`, cut or padded to `size` rows.
 

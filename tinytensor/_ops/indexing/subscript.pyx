@@ -14,12 +14,13 @@ from libc.string cimport memmove
 
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.shape cimport (
-    Layout, append_dim, as_tuple, broadcast_into, broadcasts_to, count_elements, insert_dim, refuse_rank, same_sizes,
-    sizes_of,
+    Layout, append_dim, as_tuple, broadcast_into, broadcasts_to, count_elements, insert_dim, refuse_rank,
+    row_major_strides, same_sizes, sizes_of, strides_in_same_order,
 )
-from tinytensor._core.storage cimport first_byte
+from tinytensor._core.storage cimport first_byte, new_meta_storage, refuse_meta
 from tinytensor._core.tensor cimport (
-    check_writable, data_of, describe_tensor, is_tensor, new_empty, new_view, shallow_copy, view_with,
+    check_writable, data_of, describe_header, describe_tensor, is_tensor, new_empty, new_vector, new_view,
+    shallow_copy, view_with,
 )
 from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.arguments cimport is_short_int, read_int, short_int
@@ -76,13 +77,14 @@ ctypedef struct Key:
     int count
     int used_dims
     int tensors
+    bint has_meta_mask  # then the number of elements that it selects is unknown
     Part parts[MOST_PARTS]
 
 
 cdef inline int read_key(Key* key, object given) except -1:
     """On success, the caller must `drop_key`."""
     cdef PyObject* alone = <PyObject*>given
-    key.tensors = 0
+    key.tensors, key.has_meta_mask = 0, False
     if isinstance(given, tuple):
         return read_parts(key, PySequence_Fast_ITEMS(given), PyTuple_GET_SIZE(given))
     if type(given) is list and stands_for_tuple(<list>given):
@@ -309,6 +311,7 @@ cdef Tensor select(Tensor tensor, Key* key, Selection* selection):
             append_dim(layout, view.sizes[i], view.strides[i])
         dim = part.dim + (1 if part.kind == INDEX else (<Tensor>part.tensor).rank)
         if part.kind != INDEX:
+            key.has_meta_mask |= (<Tensor>part.tensor).storage.is_meta
             unmask(part, &view, width)
         index = <Tensor>part.tensor
         try:
@@ -321,6 +324,10 @@ cdef Tensor select(Tensor tensor, Key* key, Selection* selection):
     selection.trailing = layout.rank - first
     for i in range(indexed.rank):
         insert_dim(layout, first + i, indexed.sizes[i], 0)
+    if tensor.storage.is_meta:
+        return None
+    if key.has_meta_mask:
+        refuse_meta()
     if key.tensors == 1 and key.parts[last_tensor(key)].kind != INDEX:
         return index
     return sum_offsets(key, &view, &indexed, width, count_elements(sizes_of(layout), width) != 0)
@@ -341,7 +348,7 @@ cdef int unmask(Part* part, const Layout* view, Py_ssize_t width) except -1:
             f"a mask of shape {as_tuple(mask.sizes)} does not match the sizes "
             f"{as_tuple(dims_at(&view.sizes[part.dim], mask.rank))} of the dims that it indexes"
         )
-    offsets = masked_offsets(mask, &view.strides[part.dim], width)
+    offsets = new_vector(INT64, 1) if mask.storage.is_meta else masked_offsets(mask, &view.strides[part.dim], width)
     Py_INCREF(offsets)
     part.tensor = <PyObject*>offsets
     Py_DECREF(mask)
@@ -376,7 +383,7 @@ cdef Tensor get_item(Tensor tensor, object given):
 cdef Tensor get_other_item(Tensor tensor, object given):
     cdef Selection selection
     cdef Key key
-    if is_tensor(given) and (<Tensor>given).rank:
+    if is_tensor(given) and (<Tensor>given).rank and not tensor.storage.is_meta:
         result = (quickly_read_masked(tensor, <Tensor>given) if (<Tensor>given).typenum == BOOL
                   else quickly_read_rows(tensor, <Tensor>given, True))
         if result is not None:
@@ -387,9 +394,26 @@ cdef Tensor get_other_item(Tensor tensor, object given):
         return view_with(tensor, &selection.layout)
     try:
         tensor = shallow_copy(tensor)
-        return read_selection(tensor, &selection, select(tensor, &key, &selection), False, None)
+        offsets = select(tensor, &key, &selection)
+        if key.has_meta_mask:
+            refuse_meta()
+        if tensor.storage.is_meta:
+            return selected_on_meta(tensor, &selection.layout)
+        return read_selection(tensor, &selection, offsets, False, None)
     finally:
         drop_key(&key)
+
+
+cdef Tensor selected_on_meta(Tensor tensor, const Layout* selected):
+    """With the strides that `read_selection` gives."""
+    cdef Py_ssize_t strides[MAX_DIMS]
+    cdef Py_ssize_t width = item_size(tensor.typenum)
+    storage = new_meta_storage(count_elements(sizes_of(selected), width) * width)
+    if tensor.row_major:
+        row_major_strides(sizes_of(selected), dims_at(strides, selected.rank))
+    else:
+        strides_in_same_order(selected.sizes, selected.strides, selected.rank, strides)
+    return new_view(storage, tensor.typenum, sizes_of(selected), dims_at(strides, selected.rank), 0)
 
 
 cdef int set_item(Tensor tensor, object given, object value) except -1:
@@ -406,7 +430,7 @@ cdef int set_item(Tensor tensor, object given, object value) except -1:
             return 0
     elif not read_number(value, &scalar):
         source = as_operand(value, "a value that is no number")
-    elif is_tensor(given) and (<Tensor>given).typenum == BOOL and not tensor.storage.readonly:
+    elif is_tensor(given) and (<Tensor>given).typenum == BOOL and holds_writable_values(tensor):
         store_assigned(&element, tensor.typenum, &scalar)
         if quickly_fill_masked(tensor, <Tensor>given, &element):
             return 0
@@ -420,7 +444,8 @@ cdef int set_item(Tensor tensor, object given, object value) except -1:
             return write_view(tensor, &selection.layout, source, &element)
         tensor = shallow_copy(tensor)
         if source is None:
-            return fill_selection(tensor, &selection, select(tensor, &key, &selection), &element)
+            offsets = select(tensor, &key, &selection)
+            return 0 if tensor.storage.is_meta else fill_selection(tensor, &selection, offsets, &element)
         # PyTorch casts a tensor into a selection only where it can stand for a number under a mask.
         if source is not value or (source.count == key.tensors == 1 and key.parts[last_tensor(&key)].kind > INDEX):
             source = row_major_as(shallow_copy(source), tensor.typenum)
@@ -429,8 +454,12 @@ cdef int set_item(Tensor tensor, object given, object value) except -1:
         drop_key(&key)
 
 
+cdef inline bint holds_writable_values(Tensor tensor) noexcept:
+    return not (tensor.storage.readonly or tensor.storage.is_meta)
+
+
 cdef inline bint fits_a_row(Tensor tensor, Tensor source) noexcept:
-    return (tensor.typenum == source.typenum and tensor.row_major and source.row_major and not tensor.storage.readonly
+    return (tensor.typenum == source.typenum and tensor.row_major and source.row_major and holds_writable_values(tensor)
             and 0 < source.count * item_size(source.typenum) < LARGE_BYTES
             and same_sizes(dims_at(pointer_to(tensor.sizes) + 1, tensor.rank - 1), source.sizes))
 
@@ -450,6 +479,8 @@ cdef inline int write_view(Tensor tensor, const Layout* view, Tensor source, con
     cdef Py_ssize_t width = item_size(tensor.typenum)
     cdef Array target, array
     cdef int dim
+    if tensor.storage.is_meta:
+        return 0 if source is None else check_fit(source, view)
     if source is None and view.rank == 0:
         width = min(width, <Py_ssize_t>sizeof(Element))  # as it is already, but the compiler cannot tell
         copy_bytes(first_byte(tensor.storage) + view.offset * width, <const char*>element, width)
@@ -477,23 +508,29 @@ cdef inline void drop_leading_ones(Array* array, int rank) noexcept:
         array.strides += 1
 
 
-cdef int write_values(Tensor tensor, Key* key, Tensor values, int action) except -1:
-    cdef Selection selection
+cdef int check_fit(Tensor values, const Layout* selected) except -1:
     cdef Array array
-    offsets = select(tensor, key, &selection)
-    describe_tensor(values, &array)
-    drop_leading_ones(&array, selection.layout.rank)
-    if not broadcasts_to(array_sizes(&array), sizes_of(&selection.layout)):
+    describe_header(values, &array)
+    drop_leading_ones(&array, selected.rank)
+    if not broadcasts_to(array_sizes(&array), sizes_of(selected)):
         raise RuntimeError(
             f"values of shape {as_tuple(values.sizes)} do not broadcast to the selected shape "
-            f"{as_tuple(sizes_of(&selection.layout))}"
+            f"{as_tuple(sizes_of(selected))}"
         )
+    return 0
+
+
+cdef int write_values(Tensor tensor, Key* key, Tensor values, int action) except -1:
+    cdef Selection selection
+    offsets = select(tensor, key, &selection)
+    if not key.has_meta_mask:
+        check_fit(values, &selection.layout)
     if values.typenum != tensor.typenum:
         raise RuntimeError(
             f"through index tensors, the values must have the target's dtype {type_name(tensor.typenum)}; "
             f"got {type_name(values.typenum)}"
         )
-    return write_selection(tensor, &selection, offsets, values, action)
+    return 0 if tensor.storage.is_meta else write_selection(tensor, &selection, offsets, values, action)
 
 
 cdef int put_values(Tensor tensor, tuple indices, Tensor values, int action) except -1:

@@ -67,7 +67,7 @@ def diagonal_scatter(input: Tensor, src: Tensor, offset: Int = 0, dim1: Int = 0,
     return _with_view_replaced(input.clone(), lambda copy: copy.diagonal(offset, dim1, dim2), src)
 
 
-@operation()
+@operation(shape=shapes.as_written)
 def as_strided_scatter(
     input: Tensor, src: Tensor, size: Ints, stride: Ints, storage_offset: int | None = None
 ) -> Tensor:

@@ -20,10 +20,9 @@ from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64, MAX_DIMS, Arr
 from tinytensor._kernels.elementwise.equal cimport all_equal
 from tinytensor._kernels.memoryviews cimport dims_at
 
-from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 
-_, method, operation = decorators(shape=shapes.as_written, any_dtype=True)
+_, method, operation = decorators(any_dtype=True)
 
 
 cdef extern from "Python.h":

@@ -29,7 +29,6 @@ from tinytensor._kernels.memoryviews cimport dims_at, pointer_to, start_of
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
 from tinytensor._kernels.simd.intrinsics cimport prefetch
 
-from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import OPERATIONS, decorators
 from tinytensor._ops.joining.shapes import concatenated, stacked
 
@@ -328,7 +327,7 @@ cdef int run_without_gil(const Join* join, UntypedStorage storage) except -1:
             unpin(<PyObject*>join.pieces[i].owner)
 
 
-@function(aliases=["concat", "concatenate"], borrows=True, shape=shapes.joined(concatenated))
+@function(aliases=["concat", "concatenate"], borrows=True, shape=concatenated)
 def cat(tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     """Join tensors along an existing dim, into a new row-major tensor or into `out`.
 
@@ -341,7 +340,7 @@ def cat(tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: D
     return join(tensors, dim, read_dtype(dtype, NO_TYPE), out, 0)
 
 
-@function(borrows=True, shape=shapes.joined(stacked))
+@function(borrows=True, shape=stacked)
 def stack(tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     """Join tensors of one shape along a new dim. Items, `out` and `dtype` are as for `cat`.
 

@@ -41,7 +41,7 @@ def combinations(input: Tensor, r: int = 2, with_replacement: Flag = False) -> T
         raise RuntimeError(f"expected a vector and an r of at least 0; got {input.ndim} dims and {r}")
     if r == 0 or len(input) < (1 if with_replacement else r):
         return input.new_empty((0, r) if r else 0)
-    gap, places = int(not with_replacement), tt.arange(len(input))
+    gap, places = int(not with_replacement), tt.arange(len(input), device=input.device)
     chosen = places[: len(input) - gap * (r - 1), None]
     for left in range(r - 2, -1, -1):
         rows, following = (places[: len(input) - gap * left] >= chosen[:, -1:] + gap).nonzero(as_tuple=True)

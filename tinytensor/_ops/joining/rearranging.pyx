@@ -8,7 +8,7 @@ from tinytensor._core.annotations cimport Axes, DType, Int, Ints, Operand, Out
 from tinytensor._core.dtype cimport read_dtype, type_name
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.shape cimport (
-    Layout, append_dim, count_elements, insert_dim, remove_dim, row_major_strides, sizes_of, wrap_dim,
+    Layout, append_dim, as_tuple, count_elements, insert_dim, remove_dim, row_major_strides, sizes_of, wrap_dim,
 )
 from tinytensor._core.tensor cimport (
     Tensor, data_of, describe_tensor, is_tensor, new_empty, new_vector, read_layout, view_with,
@@ -431,6 +431,8 @@ def diag_embed(input: Tensor, offset: Int = 0, dim1: Int = -2, dim2: Int = -1) -
     shape.rank -= 1
     insert_dim(&shape, min(dim1, dim2), side, 0)
     insert_dim(&shape, max(dim1, dim2), side, 0)
+    if input.storage.is_meta:
+        return input.new_empty(as_tuple(sizes_of(&shape)))
     result = new_zeroed(input.typenum, sizes_of(&shape))
     assign_tensor(result.diagonal(offset, dim1, dim2), input)
     return result

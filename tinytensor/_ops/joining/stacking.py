@@ -139,7 +139,8 @@ def block_diag(*tensors: Tensor) -> Tensor:
         model = tt.zeros((0,) if model.ndim else (), dtype=tt.result_type(model, block))
     blocks = [_as_2d(block) for block in given]
     dtype = model.dtype
-    result = tt.zeros(sum(block.shape[0] for block in blocks), sum(block.shape[1] for block in blocks), dtype=dtype)
+    shape = sum(block.shape[0] for block in blocks), sum(block.shape[1] for block in blocks)
+    result = blocks[0].new_zeros(shape, dtype=dtype)
     row = column = 0
     for block in blocks:
         height, width = block.shape

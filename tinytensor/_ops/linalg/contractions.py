@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tinytensor._ops.linalg.equations import Plan, Preparation
     from tinytensor._types import Out, Tensor
 
-function, _, _ = decorators(shape=shapes.same_sizes())
+function, _, _ = decorators(shape=shapes.as_written)
 
 _SHORT_DOT, _PIECE = 16, 1 << 16
 _LARGE_OPERAND = 1024  # with smaller ones the order of the products does not matter

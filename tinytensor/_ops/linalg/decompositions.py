@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import product
 
 import tinytensor as tt
-from tinytensor._dispatch.declaring import function, operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_same_dtype, widened
 from tinytensor._interop.numpy_functions import in_numpy, in_scipy
 from tinytensor._ops.linalg.matrices import read_matrices
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from tinytensor._types import Flag, Tensor
 
 _SVD_COPIES = 14  # of the matrix, in memory while LAPACK finds its singular vectors
+
+function, _, operation = decorators(shape=shapes.factorised)
 
 
 def _check_choice(value: object, choices: tuple[str, ...], name: str) -> None:
@@ -300,7 +303,7 @@ def _by_pivoted_qr(matrix: Tensor, sides: Tensor, rcond: float) -> tuple[Tensor,
     return solutions, ranks[tuple(map(slice, matrix.shape[:-2]))].contiguous()
 
 
-@function(out="same dtype", namespace="linalg")
+@function(out="same dtype", namespace="linalg", shape=shapes.needs_values)
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str | None = None) -> Lstsq:
     """`(solution, residuals, rank, singular_values)` for the shortest X that brings `input @ X` nearest to `b`.
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 
 import tinytensor as tt
-from tinytensor._dispatch.declaring import function, operation
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._interop.numpy_functions import LinAlgError, in_scipy
 from tinytensor._ops.linalg.decompositions import cholesky, holds_vectors, read_sides
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from tinytensor._types import Flag, Tensor
 
 _LARGEST_BLOCK = 16  # of a triangular matrix that is solved whole
+
+function, _, operation = decorators(shape=shapes.factorised)
 
 
 def _identity(like: Tensor) -> Tensor:

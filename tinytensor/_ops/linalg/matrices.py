@@ -40,7 +40,7 @@ def _refuse_bool(tensor: Tensor) -> None:
         raise NotImplementedError("there is none of bool tensors; cast them first")
 
 
-@operation(out="same dtype")
+@operation(out="same dtype", shape=shapes.as_written)
 def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
     """The cross product of the vectors along `dim`, by default the first dim of size 3. The others broadcast.
 
@@ -83,7 +83,7 @@ def read_matrices(matrices: Tensor, *, square: bool) -> Tensor:
     return matrices
 
 
-@operation(out="same dtype")
+@operation(out="same dtype", shape=shapes.factorised)
 def inverse(input: Tensor) -> Tensor:
     """The inverse of each square matrix. A singular one raises `linalg.LinAlgError`.
 
@@ -94,7 +94,7 @@ def inverse(input: Tensor) -> Tensor:
     return inverses(read_matrices(input, square=True))
 
 
-@operation()
+@operation(shape=shapes.factorised)
 def det(input: Tensor) -> Tensor:
     """The determinant of each square matrix.
 

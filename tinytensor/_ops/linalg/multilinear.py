@@ -128,7 +128,7 @@ def kron(input: Tensor, other: Tensor) -> Tensor:
     return (left * right).reshape([a * b for a, b in zip(outer, inner, strict=True)]).contiguous()
 
 
-@function(name="cross", out="same dtype", namespace="linalg", shape=shapes.at_full_size)
+@function(name="cross", out="same dtype", namespace="linalg", shape=shapes.as_written)
 def linalg_cross(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
     """The cross product of the vectors along `dim`.
 
@@ -155,7 +155,7 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
     return chain[0]
 
 
-@function(out="same dtype", namespace="linalg", shape=shapes.at_full_size)
+@function(out="same dtype", namespace="linalg", shape=shapes.as_written)
 def tensorinv(input: Tensor, ind: int = 2) -> Tensor:
     """The inverse for `tensordot` over `ind` dims.
 
@@ -168,7 +168,7 @@ def tensorinv(input: Tensor, ind: int = 2) -> Tensor:
     return input.reshape(prod(first), prod(last)).inverse().reshape(last + first)
 
 
-@function(out="same dtype", namespace="linalg", shape=shapes.at_full_size)
+@function(out="same dtype", namespace="linalg", shape=shapes.as_written)
 def tensorsolve(input: Tensor, other: Tensor, dims: Ints | None = None) -> Tensor:
     """The X of `tensordot(input, X, X.ndim) == other`. Any `dims` of `input` are first moved to its end.
 

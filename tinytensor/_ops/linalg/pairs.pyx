@@ -11,11 +11,13 @@ from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, multiply_overflows
 from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._kernels.reduce.distances cimport Pairs, pair_tasks
 
+from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import function
 from tinytensor._ops.exports import operations_of
 
 
-@function(aliases=["nn.functional.pdist"], aten=["pdist", "_pdist_forward"])
+@function(aliases=["nn.functional.pdist"], aten=["pdist", "_pdist_forward"],
+          shape=shapes.same_sizes(shape_of=lambda input, **_: [len(input) * (len(input) - 1) // 2]))
 def pdist(input: Tensor, p: Real = 2.0) -> Tensor:
     """The `p`-norm distance between each row and each later one.
 

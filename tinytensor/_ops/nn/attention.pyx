@@ -18,6 +18,7 @@ from tinytensor._ops.creation.factories cimport new_zeroed
 
 from tinytensor._engine.checks import widened
 from tinytensor._dispatch.declaring import function
+from tinytensor._ops.nn import shapes as meta
 from tinytensor._ops.random.generator import mersenne_of
 
 
@@ -130,7 +131,7 @@ cdef Tensor with_dropout(Tensor query, Tensor key, Tensor value, Tensor mask, bi
     return (weights @ widened(value)).to(query.dtype)
 
 
-@function(namespace="nn.functional")
+@function(namespace="nn.functional", shape=meta.attended)
 def scaled_dot_product_attention(
     query: Tensor, key: Tensor, value: Tensor, attn_mask: Tensor | None = None, dropout_p: Real = 0.0,
     is_causal: bool = False, *, scale: Real | None = None, enable_gqa: bool = False,

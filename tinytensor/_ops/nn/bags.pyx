@@ -14,6 +14,7 @@ from tinytensor._kernels.parallel.pool cimport Tasks
 
 from tinytensor._engine.checks import require_floats, require_same_dtype
 from tinytensor._dispatch.declaring import function
+from tinytensor._ops.nn import shapes as meta
 from tinytensor._ops.exports import operations_of
 from tinytensor._engine.indexing import IndexRangeError
 
@@ -49,7 +50,8 @@ cdef Tensor combined(Tensor table, Tensor indices, Tensor bounds, Tensor scales,
     return result
 
 
-@function(namespace="nn.functional", aten=["embedding_bag", "_embedding_bag"], writes={"weight": "max_norm"})
+@function(namespace="nn.functional", aten=["embedding_bag", "_embedding_bag"], writes={"weight": "max_norm"},
+          shape=meta.bagged)
 def embedding_bag(
     input: Tensor, weight: Tensor, offsets: Tensor | None = None, max_norm: Real | None = None, norm_type: Real = 2,
     scale_grad_by_freq: Truth = False, mode: Text = "mean", sparse: Truth = False,

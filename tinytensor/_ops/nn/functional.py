@@ -43,7 +43,8 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
         raise RuntimeError(f"classes must be from 0 to {num_classes - 1} ({error})") from None
 
 
-@function(namespace="nn.functional", any_dtype=True, writes={"weight": "max_norm"})
+@function(namespace="nn.functional", any_dtype=True, writes={"weight": "max_norm"},
+          shape=shapes.same_sizes("padding_idx"))
 def embedding(
     input: Tensor, weight: Tensor, padding_idx: int | None = None, max_norm: float | None = None,
     norm_type: float = 2.0, scale_grad_by_freq: bool = False, sparse: bool = False,

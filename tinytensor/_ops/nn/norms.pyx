@@ -19,6 +19,7 @@ from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._core.shape import Size
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.nn import shapes as meta
 
 function, _, _ = decorators(shape=shapes.same_sizes("normalized_shape"))
 
@@ -104,7 +105,7 @@ def rms_norm(input: Tensor, normalized_shape: Ints, weight: Tensor | None = None
     return normalised(input, weight, None, input.sizes[first:], UNIT_MEAN_SQUARE, added, count_from(input, first), 1, 1)
 
 
-@function(aliases=["nn.functional.group_norm"], shape=shapes.at_full_size, aten=["group_norm", "native_group_norm"])
+@function(aliases=["nn.functional.group_norm"], aten=["group_norm", "native_group_norm"], shape=meta.always_batched)
 def group_norm(input: Tensor, num_groups: Int, weight: Tensor | None = None, bias: Tensor | None = None,
                eps: Real = 1e-5, cudnn_enabled: bool = True) -> Tensor:
     """Bring each group of channels of each sample to mean 0 and variance 1, then scale and shift each channel.

@@ -125,7 +125,7 @@ def instance_norm_in_order(
     return instance_norm(input, running_mean, running_var, weight, bias, use_input_stats, momentum, eps)
 
 
-@function(namespace="nn.functional", shape=shapes.at_full_size, view="maybe", aten=[])
+@function(namespace="nn.functional", view="maybe", aten=[], shape=shapes.as_written)
 def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> Tensor:
     """Divide by `(k + alpha * mean) ** beta`, with the mean square of the `size` channels around each element.
 

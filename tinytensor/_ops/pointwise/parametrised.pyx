@@ -26,8 +26,9 @@ function, method, operation = decorators(shape=shapes.elementwise)
 
 def choice_on_meta(function, args, keywords):
     """With only a condition, `where` gives as many indices as there are true values."""
-    rule = shapes.as_written if len(args) + len(keywords) == 1 else shapes.elementwise
+    rule = shapes.needs_values if len(args) + len(keywords) == 1 else shapes.elementwise
     return rule(function, args, keywords)
+
 
 cdef Ufunc ADD = UFUNCS["add"], SUB = UFUNCS["sub"]
 cdef dict DIVISIONS = {None: UFUNCS["true_divide"], "floor": UFUNCS["floor_divide"], "trunc": UFUNCS["trunc_divide"]}
@@ -242,7 +243,7 @@ def isclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-
     return compute(UFUNCS["isclose"], input, other, None, None, parameters)
 
 
-@operation(borrows=True, shape=shapes.as_written)
+@operation(borrows=True, shape=shapes.needs_values)
 def allclose(input: Tensor, other: Tensor, rtol: Real = 1e-05, atol: Real = 1e-08, equal_nan: bool = False) -> bool:
     """Whether `isclose` holds everywhere.
 

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from tinytensor._dispatch.shapes import same_sizes
+from tinytensor._dispatch.shapes import rule
 from tinytensor._ops.random.generator import Generator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
     from typing import Any
 
+    from tinytensor._dispatch.stand_ins import Call
 
-def drawn(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
+
+@rule
+def drawn(call: Call) -> Any:
     sizes = ["size", "n", "num_samples"]
-    if len(args) == 2 and isinstance(args[1], tuple | list):  # `randint(high, size)`
+    if isinstance(call.given.get("high"), tuple | list):  # `randint(high, size)`
         sizes.append("high")
-    args = [each for each in args if not isinstance(each, Generator)]
-    return same_sizes(*sizes)(function, args, keywords | {"generator": Generator()})
+    if "generator" not in call.given:
+        call.add("generator", None)
+    if isinstance(call.given.get("generator"), Generator | None):
+        call.replace("generator", Generator())
+    return call.scaled_down(sizes)

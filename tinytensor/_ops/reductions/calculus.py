@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import tinytensor as tt
-from tinytensor._dispatch.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._engine.checks import floating
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinytensor._types import Axes, Int, Tensor, Value
+
+function, _, _ = decorators(shape=shapes.as_written)
 
 
 def _along(vector: Tensor, dim: int, rank: int) -> Tensor:

@@ -23,7 +23,7 @@ def _check_weights(weights: Tensor | None, name: str, count: int, floats: bool) 
         raise RuntimeError(f"{name} must be {count} {'floats' if floats else 'integers'}, none of them negative")
 
 
-@operation()
+@operation(shape=shapes.same_sizes(integer=1))
 def cov(
     input: Tensor, *, correction: int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None
 ) -> Tensor:

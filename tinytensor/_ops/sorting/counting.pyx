@@ -20,10 +20,8 @@ from tinytensor._ops.creation.factories cimport new_zeroed
 from tinytensor._ops.sorting.sort cimport flat_as, write_order
 
 from tinytensor._dispatch import shapes
-from tinytensor._dispatch.declaring import decorators
+from tinytensor._dispatch.declaring import operation
 from tinytensor._interop.numpy_functions import call_numpy
-
-_, _, operation = decorators(shape=shapes.as_written)
 
 
 cdef enum:
@@ -220,7 +218,7 @@ cdef inline double next_after(double value, double towards, int typenum) noexcep
     return neighbour if isfinite(neighbour) else value
 
 
-@operation(out="same dtype", shape=shapes.at_full_size)
+@operation(out="same dtype", shape=shapes.same_sizes("bins", shape_of=lambda bins=100, **_: [bins]))
 def histc(input: Tensor, bins: Int = 100, min: Value = 0, max: Value = 0) -> Tensor:
     """Counts in `bins` equal bins from `min` to `max`, or over the range of the data if those are equal.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._dispatch import shapes
-from tinytensor._dispatch.declaring import function
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.arguments import checked_dim, checked_int
 from tinytensor._engine.outputs import delivered, delivered_range
 from tinytensor._interop.numpy_functions import in_numpy
@@ -27,8 +27,14 @@ The signal is cut or padded with zeros to `{points}` points. `norm` says which d
 tensor({result})
 """
 
+function, _, _ = decorators(shape=shapes.as_written)
+
 
 def _along(name: str, signal: Tensor, size: int, dim: int, norm: str | None) -> Tensor:
+    if signal.is_meta:
+        shape = list(signal.shape)
+        shape[dim] = size // 2 + 1 if name in _FROM_REAL else size
+        return signal.new_empty(shape, dtype=signal.dtype.to_real() if name in _TO_REAL else signal.dtype.to_complex())
     if not suits(size, signal.numel() // signal.size(dim)):
         result: Tensor = in_numpy(lambda np, a: getattr(np.fft, name)(a, size, dim, norm), signal)
         return result
@@ -169,7 +175,7 @@ def fftfreq(n: int, d: float = 1.0, *, out: Out = None, dtype: DType | None = No
     return _frequencies("fftfreq", n, d, dtype, out)
 
 
-@function(namespace="fft", factory=True)
+@function(namespace="fft", factory=True, shape=shapes.same_sizes("n", shape_of=lambda n, **_: [n // 2 + 1]))
 def rfftfreq(n: int, d: float = 1.0, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     """The frequency of each result of `rfft`, for `n` samples that are `d` apart.
 

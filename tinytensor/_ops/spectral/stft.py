@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import operation
 from tinytensor._ops.nn import unpatched
 
@@ -11,18 +12,18 @@ if TYPE_CHECKING:
     from tinytensor._types import Tensor
 
 
-def _read_window(window: Tensor | None, n_fft: int, hop: int, win_length: int, dtype: tt.dtype) -> Tensor:
+def _read_window(window: Tensor | None, n_fft: int, hop: int, win_length: int, like: Tensor) -> Tensor:
     """Centred among zeros, to `n_fft` points."""
     if hop <= 0 or not 0 < win_length <= n_fft:
         raise RuntimeError(f"expected hop_length > 0 and 0 < win_length <= n_fft; got {hop}, {win_length} and {n_fft}")
-    window = tt.ones(win_length, dtype=dtype) if window is None else window
+    window = like.new_ones(win_length) if window is None else window
     if window.shape != (win_length,):
         raise RuntimeError(f"the window must have shape ({win_length},); got {tuple(window.shape)}")
     before = (n_fft - win_length) // 2
     return unpatched.pad(window, (before, n_fft - win_length - before))
 
 
-@operation()
+@operation(shape=shapes.as_written)
 def stft(
     input: Tensor, n_fft: int, hop_length: int | None = None, win_length: int | None = None,
     window: Tensor | None = None, center: bool = True, pad_mode: str = "reflect", normalized: bool = False,
@@ -42,7 +43,7 @@ def stft(
     if center and align_to_window is not None:
         raise RuntimeError("align_to_window applies only without center")
     hop, width = n_fft // 4 if hop_length is None else hop_length, n_fft if win_length is None else win_length
-    window = _read_window(window, n_fft, hop, width, input.dtype)
+    window = _read_window(window, n_fft, hop, width, input)
     is_complex = input.is_complex() or window.is_complex()
     if return_complex is None and not is_complex:
         raise RuntimeError("a real signal needs return_complex; pass True")
@@ -83,7 +84,7 @@ def istft(
     if input.ndim not in (2, 3) or not input.is_complex() or input.numel() == 0:
         raise RuntimeError(f"expected complex spectra in 2 or 3 dims, got {input.dtype} {tuple(input.shape)}")
     hop, width = n_fft // 4 if hop_length is None else hop_length, n_fft if win_length is None else win_length
-    window = _read_window(window, n_fft, hop, width, input.real.dtype)
+    window = _read_window(window, n_fft, hop, width, input.real)
     onesided = input.size(-2) != n_fft if onesided is None else onesided
     if input.size(-2) != (expected := n_fft // 2 + 1 if onesided else n_fft):
         raise RuntimeError(f"expected {expected} frequencies, got {input.size(-2)}")

@@ -145,19 +145,19 @@ class ZipReader(Reader):
         self.rebuilder.check_storages()
         return checkpoint
 
-    def member(self, name: str, nbytes: int | None = None) -> UntypedStorage:
+    def member(self, name: str, nbytes: int | None = None, location: str | None = None) -> UntypedStorage:
         member = self.archive.members.get(f"{self.folder}/{name}")
         if member is None:
             raise LoadError(f"it is damaged: it lacks the member {name!r}")
         if nbytes not in (None, member.file_size):
             raise LoadError(f"it is damaged: it claims {nbytes} bytes for {name!r}, which has {member.file_size}")
         if (offset := self.archive.offset(member)) is not None:
-            return self.source.storage(self.source.file, member.file_size, WIDEST_ALIGNMENT, offset)
+            return self.source.storage(self.source.file, member.file_size, WIDEST_ALIGNMENT, offset, location)
         with self.archive.open(member) as stream:
-            return self.source.storage(stream, member.file_size, WIDEST_ALIGNMENT, None)
+            return self.source.storage(stream, member.file_size, WIDEST_ALIGNMENT, None, location)
 
     def new_storage(self, stored: StorageId) -> UntypedStorage:
-        storage = self.member(f"data/{stored.key}", stored.numel * stored.width)
+        storage = self.member(f"data/{stored.key}", stored.numel * stored.width, stored.location)
         return self.rebuilder.add(self.source.relocate(storage, stored.location), stored.dtype, self.big_endian)
 
 
@@ -239,7 +239,10 @@ class LegacyReader(Reader):
             raise LoadError(f"it is truncated: its storages claim {self.unread_bytes} bytes or more")
         if stored.key in self.unread and (nbytes or self.unread[stored.key][1]):
             raise LoadError(f"it is damaged: storage {stored.key!r} has two lengths")
-        storage = self.source.relocate(tight_storage(nbytes), stored.location)
+        if self.source.goes_to_meta(stored.location):
+            storage = UntypedStorage(nbytes, device="meta")
+        else:
+            storage = self.source.relocate(tight_storage(nbytes), stored.location)
         self.unread[stored.key] = storage, stored.numel
         # Any machine writes a typed storage little-endian in this format, but an untyped one as it is.
         return self.rebuilder.add(storage, stored.dtype, self.big_endian and not stored.dtype)

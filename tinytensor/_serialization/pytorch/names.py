@@ -28,7 +28,6 @@ MISSING_DTYPE = r"torch\.(b?complex32|float[468]_\w{1,20}|bits\d\d?(x\d)?|u?int[
 MISSING_KINDS = {
     r"torch\.(_utils\._rebuild_sparse\w*|sparse_\w+)": ("sparse", "convert it with to_dense()"),
     r"torch\.(_utils\._rebuild_qtensor|QU?Int\w+Storage|per_\w+)": ("quantized", "convert it with dequantize()"),
-    r"torch\._utils\._rebuild_meta_tensor\w*": ("meta", "give it data"),
     r"torch\._utils\._rebuild_nested_tensor": ("nested", "split it with unbind()"),
     r"torch\._utils\._rebuild_wrapper_subclass": ("wrapped", "convert it to a plain one"),
 }

@@ -54,6 +54,7 @@ class Rebuilder:
             "torch._utils._rebuild_parameter": parameter,
             "torch._utils._rebuild_parameter_with_state": self.parameter_with_state,
             "torch._utils._rebuild_device_tensor_from_cpu_tensor": from_device,
+            "torch._utils._rebuild_meta_tensor_no_storage": meta_tensor,
             "torch._tensor._rebuild_from_type": self.from_type,
             "torch._tensor._rebuild_from_type_v2": self.from_type,
             "torch.serialization._get_layout": layout,
@@ -142,7 +143,7 @@ class Rebuilder:
 
     def from_type(self, function: Any, cls: object, arguments: object, state: object) -> Tensor:
         """A subclass, or a tensor with attributes. Only a safe global or a trusted file can give another class."""
-        makers = self.tensor, self.tensor_v2, self.tensor_v3, from_device
+        makers = self.tensor, self.tensor_v2, self.tensor_v3, from_device, meta_tensor
         if not (
             any(function is known for known in self.functions.values()) and function in makers
             and type(arguments) is tuple and len(arguments) <= MOST_ARGUMENTS
@@ -209,6 +210,15 @@ def from_device(data: object, element: object, location: object, requires_grad: 
     if (tensor := checked_tensor(data)).dtype is not element:
         raise LoadError("it is damaged: a tensor from another device has two dtypes")
     return with_flag(tensor, requires_grad)
+
+
+def meta_tensor(element: object, sizes: Any, strides: Any, requires_grad: object) -> Tensor:
+    if not (
+        isinstance(element, dtype) and isinstance(sizes, tuple | list) and isinstance(strides, tuple | list)
+        and set(map(type, (*sizes, *strides))) <= {int}
+    ):
+        raise LoadError("it is damaged: a meta tensor lacks a valid shape, strides or dtype")
+    return with_flag(tt.empty_strided(sizes, strides, dtype=element, device="meta"), requires_grad)
 
 
 def parameter(data: object, requires_grad: object = True, hooks: object = None) -> Tensor:

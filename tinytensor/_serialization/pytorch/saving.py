@@ -127,6 +127,9 @@ class Pickler(pickle._Pickler):
             tensor = tensor.contiguous()  # PyTorch has no negative strides
         storage = tensor.untyped_storage()
         strides = tuple(map(abs, tensor.stride()))
+        if tensor.is_meta:
+            header = tensor.dtype, tuple(tensor.shape), strides, requires_grad
+            return named("torch._utils._rebuild_meta_tensor_no_storage"), header
         hooks: OrderedDict[int, object] = OrderedDict()
         arguments = storage, tensor.storage_offset(), tuple(tensor.shape), strides, requires_grad, hooks
         if self.record(storage, tensor.dtype).dtype is tensor.dtype:

@@ -8,6 +8,7 @@ from math import gcd
 import tinytensor as tt
 from tinytensor._dispatch.declaring import function
 from tinytensor._engine.checks import require_same_dtype
+from tinytensor._ops.nn import shapes as meta
 from tinytensor._ops.nn.spatial.windows import per_dim, slide
 
 TYPE_CHECKING = False
@@ -163,7 +164,7 @@ def _declare(rank: int, dims: str) -> None:
 
     for name, body, doc in (f"conv{rank}d", plain, _DOC), (f"conv_transpose{rank}d", transposed, _TRANSPOSED_DOC):
         doc = doc.format(rank=rank, dims=dims, ones="1, " * rank)
-        function(name=name, aliases=[f"nn.functional.{name}"], doc=doc)(body)
+        function(name=name, aliases=[f"nn.functional.{name}"], doc=doc, shape=meta.convolved(rank))(body)
 
 
 _declare(1, "length")

@@ -15,12 +15,14 @@ from tinytensor._kernels.nn.sampling cimport (
 from tinytensor._kernels.parallel.pool cimport Tasks
 
 from tinytensor._dispatch.declaring import function
+from tinytensor._ops.nn import shapes as meta
 
 cdef dict MODES = {"bilinear": LINEAR, "nearest": NEAREST, "bicubic": CUBIC}
 cdef dict OUTSIDES = {"zeros": ZEROS, "border": BORDER, "reflection": REFLECTION}
 
 
-@function(namespace="nn.functional", aten=["grid_sampler", "grid_sampler_2d", "grid_sampler_3d"])
+@function(namespace="nn.functional", aten=["grid_sampler", "grid_sampler_2d", "grid_sampler_3d"],
+          shape=meta.always_batched)
 def grid_sample(input: Tensor, grid: Tensor, mode: Text = "bilinear", padding_mode: Text = "zeros",
                 align_corners: Truth | None = None) -> Tensor:
     """Read a batch of images or volumes at the points of `grid`, whose last dim is (x, y) or (x, y, z) from -1 to 1.

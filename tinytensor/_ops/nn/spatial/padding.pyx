@@ -9,6 +9,7 @@ from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scal
 from tinytensor._kernels.elements cimport MAX_DIMS, Array, add_overflows
 
 from tinytensor._dispatch.declaring import function
+from tinytensor._ops.nn import shapes as meta
 
 
 cdef enum:
@@ -105,7 +106,8 @@ cdef Tensor with_edges(Tensor tensor, const Widths* widths, int mode, object nam
 
 
 @function(namespace="nn.functional", any_dtype=True,
-          aten=["pad", *[f"{mode}_pad{rank}d" for mode in ("reflection", "replication") for rank in (1, 2, 3)]])
+          aten=["pad", *[f"{mode}_pad{rank}d" for mode in ("reflection", "replication") for rank in (1, 2, 3)]],
+          shape=meta.padded)
 def pad(input: Tensor, pad: Ints, mode: Text = "constant", value: Value | None = None) -> Tensor:
     """A copy with slices added at both ends of the last dims, or removed where a width is negative.
 

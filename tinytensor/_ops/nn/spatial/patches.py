@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import product
 
 import tinytensor as tt
-from tinytensor._dispatch.declaring import function
+from tinytensor._dispatch import shapes
+from tinytensor._dispatch.declaring import decorators
 from tinytensor._ops.nn import unpatched
 from tinytensor._ops.nn.spatial.windows import per_dim
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tinytensor._types import Int, Ints, Tensor
+
+function, _, _ = decorators(shape=shapes.as_written)
 
 
 def _copied(view: Tensor) -> Tensor:
@@ -132,7 +135,7 @@ def affine_grid(theta: Tensor, size: Ints, align_corners: bool | None = None) ->
     axes = []
     for points in map(int, size[2:]):
         end = 0 if points == 1 else 1 if align_corners else 1 - 1 / points
-        axes.append(tt.linspace(-end, end, points, dtype=theta.dtype))
+        axes.append(tt.linspace(-end, end, points, dtype=theta.dtype, device=theta.device))
     coordinates = tt.meshgrid(axes)[::-1]
     grid = tt.stack([*coordinates, theta.new_ones(()).expand(size[2:])], -1)
     return (grid.flatten(0, -2) @ theta.mT).view(size[0], *size[2:], rank)

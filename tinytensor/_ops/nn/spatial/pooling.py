@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import prod
 
 import tinytensor as tt
+from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import function
 from tinytensor._ops.nn.slabs import in_slabs
 from tinytensor._ops.nn.spatial import spans
@@ -70,9 +71,16 @@ def _maxima(input: Tensor, tables: list[spans.Table]) -> tuple[Tensor, ...]:
     return tuple(each.view(channels + each.shape[1:]) for each in both)
 
 
+def _no_maxima(input: Tensor, outputs: Sizes, indices: bool) -> Any:
+    result = input.new_empty((*input.shape[: -len(outputs)], *outputs))
+    return (result, result.long()) if indices else result
+
+
 def _max_pool(input: Tensor, rank: int, indices: bool, *settings: Any) -> Any:
     _check_input(input, rank, (tt.uint8, tt.int8, tt.int16, tt.int32, tt.int64))
     sizes, outputs, kernel, stride, padding, dilation = _read_windows(input, rank, *settings)
+    if input.numel() == 0:
+        return _no_maxima(input, outputs, indices)
     if indices or prod(kernel) > _MOST_STAGED_TAPS or (input.itemsize > 2 and not input.is_floating_point()):
         both = _maxima(input, list(map(spans.windows, sizes, outputs, kernel, stride, padding, dilation)))
         return both if indices else both[0]
@@ -134,6 +142,8 @@ def _adaptive_average(input: Tensor, rank: int, output_size: object) -> Tensor:
 
 def _adaptive_maximum(input: Tensor, rank: int, output_size: object, indices: bool) -> Any:
     outputs = _adaptive_sizes(input, rank, output_size)
+    if input.numel() == 0:
+        return _no_maxima(input, outputs, indices)
     if outputs == (1,) * rank and not indices:
         return input.amax(tuple(range(-rank, 0)), keepdim=True)
     both = _maxima(input, list(map(spans.shares, input.shape[-rank:], outputs)))
@@ -199,10 +209,10 @@ def _declare(rank: int, dims: str) -> None:
                           result=result)
         if name in ("max_pool1d", "max_pool2d", "max_pool3d", "max_pool1d_with_indices", "avg_pool1d",
                     "adaptive_avg_pool1d"):
-            function(name=name, aliases=[f"nn.functional.{name}"], doc=doc)(body)
+            function(name=name, aliases=[f"nn.functional.{name}"], doc=doc, shape=shapes.batched(rank + 2))(body)
         else:
             function(name=name, namespace="nn.functional", out="same dtype" if body is avg_pool else None,
-                     doc=doc, aten=_OTHER_ATEN_NAMES.get(name))(body)
+                     doc=doc, aten=_OTHER_ATEN_NAMES.get(name), shape=shapes.batched(rank + 2))(body)
 
 
 _declare(1, "length")

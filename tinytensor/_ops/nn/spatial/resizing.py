@@ -7,6 +7,7 @@ from math import prod
 import tinytensor as tt
 from tinytensor._dispatch.declaring import function
 from tinytensor._engine.arguments import checked_int
+from tinytensor._ops.nn import shapes as meta
 from tinytensor._ops.nn.spatial import spans
 
 TYPE_CHECKING = False
@@ -96,7 +97,7 @@ def _check_mode(input: Tensor, mode: str, align_corners: bool | None, antialias:
         raise NotImplementedError(f"the mode {mode!r} is not defined for {input.dtype}; cast the tensor first")
 
 
-@function(namespace="nn.functional", aten=_ATEN_NAMES)
+@function(namespace="nn.functional", aten=_ATEN_NAMES, shape=meta.always_batched)
 def interpolate(
     input: Tensor, size: Int | Ints | None = None, scale_factor: float | Sequence[float] | None = None,
     mode: str = "nearest", align_corners: bool | None = None, recompute_scale_factor: bool | None = None,
@@ -144,7 +145,7 @@ def interpolate(
     return resample_each(input, tables)
 
 
-@function(namespace="nn.functional", aten=["__upsample"])
+@function(namespace="nn.functional", aten=["__upsample"], shape=meta.always_batched)
 def upsample(
     input: Tensor, size: Int | Ints | None = None, scale_factor: float | Sequence[float] | None = None,
     mode: str = "nearest", align_corners: bool | None = None,
