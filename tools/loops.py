@@ -5,16 +5,32 @@ import sys
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-# By dtype: its position in a declaration's `by_kind`, and its C type.
-DTYPES = {
-    "BOOL": (0, "uint8_t"),
-    **{f"{sign}INT{bits}": (1, f"{sign.lower()}int{bits}_t") for sign in ("U", "") for bits in (8, 16, 32, 64)},
-    "FLOAT16": (2, "uint16_t"), "BFLOAT16": (2, "uint16_t"), "FLOAT32": (2, "float"), "FLOAT64": (2, "double"),
-    "COMPLEX64": (3, "cfloat"), "COMPLEX128": (3, "cdouble"),
-}
-PART_TYPES = {"cfloat": "float", "cdouble": "double"}
+from Cython.Tempita import Template
+
+BOOLS, INTEGERS, FLOATS, COMPLEXES = range(4)  # the positions in a declaration's `by_kind`
+
+
+class DType(NamedTuple):
+    name: str
+    kind: int
+    ctype: str
+    part: str | None = None  # the C type of each half of a complex number
+    unsigned: str | None = None  # the counterpart of a signed integer
+
+
+DTYPES = [
+    DType("BOOL", BOOLS, "uint8_t"),
+    *(DType(f"UINT{bits}", INTEGERS, f"uint{bits}_t") for bits in (8, 16, 32, 64)),
+    *(DType(f"INT{bits}", INTEGERS, f"int{bits}_t", unsigned=f"uint{bits}_t") for bits in (8, 16, 32, 64)),
+    DType("FLOAT16", FLOATS, "uint16_t"),
+    DType("BFLOAT16", FLOATS, "uint16_t"),
+    DType("FLOAT32", FLOATS, "float"),
+    DType("FLOAT64", FLOATS, "double"),
+    DType("COMPLEX64", COMPLEXES, "cfloat", part="float"),
+    DType("COMPLEX128", COMPLEXES, "cdouble", part="double"),
+]
 # These give the same bits for signed and unsigned integers, which can then share a loop.
 SIGNLESS = re.compile(r"([abc +*&|^~-]|==|!=|if|else)+")
 HEADER = """\
@@ -38,6 +54,7 @@ cdef Loop loops[{count}][<int>TYPE_COUNT]
 ADDRESSES = {{}}  # of each row of `loops`, by the declaration's signature
 """
 LOOP = "cdef bint {name}(char** data, Py_ssize_t n, const double* p) noexcept nogil:"
+LOOP_BODY = Template(Path(__file__).with_name("loop.pyx.tp").read_text(encoding="utf-8"))
 FALLBACK = "cdef double {name}(double a, double b) noexcept nogil:"
 OPERATOR = """
     def __{0}__(self, other):
@@ -62,64 +79,63 @@ def import_ufuncs() -> Any:
 ufuncs = import_ufuncs()
 
 
-def loop_body(declared: Any, formula: str, dtype: str) -> list[str]:
-    kind, stored = DTYPES[dtype]
-    if stored.startswith("int") and SIGNLESS.fullmatch(formula):
-        stored = f"u{stored}"
-    part = PART_TYPES.get(stored, stored)
-    result = {"bool": "uint8_t", "real": part, None: stored}[declared.result]
-    types = dict.fromkeys("abc"[: declared.arity], stored)
+def substitute(formula: str, **words: str) -> str:
+    return re.sub(r"\w+", lambda word: words.get(word[0], word[0]), formula)
+
+
+def formula_for(declared: Any, dtype: DType) -> str | None:
+    """None if the dtype has no loop, and is converted or refused."""
+    formula: str = declared.by_kind[dtype.kind]
+    if dtype.name == "BFLOAT16" and declared.bfloats:
+        return f"narrow_to_bfloat({substitute(formula, a='widen_bfloat(a)', T='float', poly='float32')})"
+    if dtype.name in ("FLOAT16", "BFLOAT16"):
+        formula = declared.halves
+    return formula if formula and not isinstance(formula, ufuncs.Policy) else None
+
+
+def loop_body(declared: Any, formula: str, dtype: DType) -> str:
+    ctype = dtype.unsigned if dtype.unsigned and SIGNLESS.fullmatch(formula) else dtype.ctype
+    real = dtype.part or ctype
+    operands = dict.fromkeys(["a", "b", "c"][: declared.arity], ctype)
     if "condition" in declared.options:
-        types["a"] = "uint8_t"
-    as_c_complex = kind == 3 and not isinstance(formula, ufuncs.Parts)
-    text = formula.replace("<T>", f"<{part}>").replace("poly.", f"{dtype.lower()}.").replace("TYPE", dtype)
-    suffix = "" if isinstance(formula, ufuncs.Run) else "_run"
-    lines = [f"cdef {result}* out = <{result}*>data[0]"]
-    for i, (name, ctype) in enumerate(types.items(), 1):
-        lines.append(f"cdef const {ctype}* {name}{suffix} = <{ctype}*>data[{i}]")
-    parameter_type = "double" if as_c_complex or kind < 2 else part
-    lines += [f"cdef {parameter_type} {name} = p[{i}]" for i, name in enumerate(declared.parameters) if name in text]
-    if isinstance(formula, ufuncs.Run):
-        return [*lines, f"return {text}"]
-    lines += [f"cdef {'Complex' if as_c_complex else ctype} {name}" for name, ctype in types.items()]
-    if as_c_complex:
-        lines.append("cdef Complex value")
-    lines += ["cdef Py_ssize_t i", "for i in range(n):"]
-    read = "make({0}_run[i].real, {0}_run[i].imag)" if as_c_complex else "{0}_run[i]" + " != 0" * (kind == 0)
-    lines += [f"    {name} = {read.format(name)}" for name in types]
-    if result not in PART_TYPES:
-        lines += [f"    out[i] = <{result}>({text})"]
-    elif as_c_complex:
-        lines += [f"    value = {text}", "    out[i].real, out[i].imag = creal(value), cimag(value)"]
-    else:
-        lines += [f"    out[i].real, out[i].imag = {text}"]
-    return [*lines, "return False"]
+        operands["a"] = "uint8_t"
+    in_c_complex = dtype.kind == COMPLEXES and not isinstance(formula, ufuncs.Parts)
+    used = re.findall(r"\w+", formula)
+    body: str = LOOP_BODY.substitute(
+        formula=substitute(formula, T=real, poly=dtype.name.lower(), TYPE=dtype.name),
+        operands=operands,
+        parameters=[(i, name) for i, name in enumerate(declared.parameters) if name in used],
+        parameter_type="double" if in_c_complex or dtype.kind in (BOOLS, INTEGERS) else real,
+        result={"bool": "uint8_t", "real": real, None: ctype}[declared.result],
+        gives_complex=dtype.kind == COMPLEXES and declared.result is None,
+        whole_run=isinstance(formula, ufuncs.Run),
+        in_c_complex=in_c_complex,
+        of_bools=dtype.kind == BOOLS,
+    )
+    return body.strip()
 
 
 def family_source(family: str, declarations: list[Any]) -> str:
-    functions: dict[tuple[str, ...], str] = {}  # the names, by their code: those that are alike are written once
+    functions: dict[tuple[str, str], str] = {}  # the names, by their code: those that are alike are written once
     table = []
 
-    def define(header: str, name: str, body: list[str]) -> str:
-        return functions.setdefault((header, *body), name)
+    def define(header: str, name: str, body: str) -> str:
+        return functions.setdefault((header, body), name)
 
     for row, declared in enumerate(declarations):
-        for dtype, (kind, ctype) in DTYPES.items():
-            formula = declared.halves if dtype.endswith("FLOAT16") else declared.by_kind[kind]
-            if declared.bfloats and dtype == "BFLOAT16":
-                wide = declared.by_kind[kind].replace("<T>", "<float>").replace("poly.", "float32.")
-                formula = "narrow_to_bfloat({})".format(re.sub(r"\ba\b", "widen_bfloat(a)", wide))
-            if not formula or isinstance(formula, ufuncs.Policy):
+        for dtype in DTYPES:
+            formula = formula_for(declared, dtype)
+            if formula is None:
                 continue
-            name = f"{declared.name}_{dtype.lower()}"
+            name = f"{declared.name}_{dtype.name.lower()}"
             loop = define(LOOP, name, loop_body(declared, formula, dtype))
-            if fallback := {"FLOAT32": declared.fallback, "FLOAT64": declared.fallback64}.get(dtype):
-                exact = define(FALLBACK, f"{declared.name}_exact", [f"return {fallback}"])
-                call = f"return with_fallback({loop}, {exact}, <{ctype}*>data[0], data, n)"
-                loop = define(LOOP, f"{name}_or_exact", [call])
-            table.append(f"loops[{row}][<int>{dtype}] = {loop}")
+            if fallback := {"FLOAT32": declared.fallback, "FLOAT64": declared.fallback64}.get(dtype.name):
+                exact = define(FALLBACK, f"{declared.name}_exact", f"return {fallback}")
+                call = f"return with_fallback({loop}, {exact}, <{dtype.ctype}*>data[0], data, n)"
+                loop = define(LOOP, f"{name}_or_exact", call)
+            table.append(f"loops[{row}][<int>{dtype.name}] = {loop}")
         table.append(f"ADDRESSES[{declared.signature!r}] = <size_t>loops[{row}]")
-    code = ["\n    ".join([header.format(name=name), *body]) for (header, *body), name in functions.items()]
+    code = [f"{header.format(name=name)}\n    {body}" for (header, body), name in functions.items()]
     return "\n\n".join([HEADER.format(family=family, count=len(declarations)), *code, "\n".join(table)]) + "\n"
 
 
