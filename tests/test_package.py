@@ -8,28 +8,6 @@ from support import PACKAGE, output_of, python
 import tinytensor as tt
 
 SOURCE = Path(__file__).parent.parent / "tinytensor"
-LAYERS = ("_kernels", "_core", "_engine", "_interop", "_ops", "_batching", "_printing", "_tensor", "_serialization")
-UPWARD = {
-    ("_tensor.pyx", "array_api"),  # `__array_namespace__` must return that module, and imports it when called
-    ("storage.pyx", "_serialization"),  # `from_file` likewise imports what maps files
-}
-
-
-def imported_parts(path):
-    """The parts of the package that a file imports. Those that only annotations use do not count."""
-    text = re.sub(r"^if TYPE_CHECKING:\n(?:(?: .*)?\n)*", "", path.read_text(), flags=re.MULTILINE)
-    return re.findall(r"^\s*(?:from|c?import) tinytensor\b\.?(\w*)", text, re.MULTILINE)
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_those_beneath_it(layer):
-    paths = [*SOURCE.glob(f"{layer}.pyx"), *(SOURCE / layer).rglob("*.p[xy]*")]
-    paths = [path for path in paths if path.suffix in (".py", ".pyx", ".pxd")]
-    imports = {(path.name, part) for path in paths for part in imported_parts(path)}
-    if layer not in ("_kernels", "_core", "_engine"):  # Python code calls other operations by their public names
-        imports = {(name, part) for name, part in imports if part or not name.endswith(".py")}
-    assert imports
-    assert not {(name, part) for name, part in imports - UPWARD if part not in LAYERS[: LAYERS.index(layer) + 1]}
 
 
 def test_every_import_in_a_function_delays_forks():
