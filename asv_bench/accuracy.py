@@ -159,7 +159,8 @@ def main() -> None:
     print(*lines, sep="\n")
     for name in options.functions:
         cells = "".join(" {:.2f} | {} |".format(*worst_error(name, dtype, options.stride)) for dtype in dtypes)
-        lines.append(f"| `{name}`{' (ULP of the input)' * (name in IN_ULP_OF_INPUT)} |{cells}")
+        unit = " (ULP of the input)" if name in IN_ULP_OF_INPUT else ""
+        lines.append(f"| `{name}`{unit} |{cells}")
         print(lines[-1], flush=True)
     if options.write:
         from page import write_block  # the tests run this file by itself

@@ -89,7 +89,8 @@ def describe(owner: Any, title: str, seen: dict[int, tuple[str, Any]]) -> Iterat
             is_top_level = getattr(function, "_declaration", function) is (declaration or member)
             repeats.append(f"[`{name}`](tinytensor.md#{name.lower()})" if is_top_level else f"`{name}`")
         elif inspect.isclass(member) and not issubclass(member, BaseException):
-            classes += [(member, name)] * (member is not tinytensor.Tensor)
+            if member is not tinytensor.Tensor:
+                classes.append((member, name))
         elif callable(member) or inspect.isdatadescriptor(member):
             seen[id(declaration or member)] = name, member  # kept alive, or a bound method's id could come again
             heading = f"{title}.{name}".removeprefix("tinytensor.")
@@ -114,7 +115,8 @@ def describe(owner: Any, title: str, seen: dict[int, tuple[str, Any]]) -> Iterat
 def page(name: str, blocks: list[str]) -> str:
     sections = [block[3:] for block in blocks if block.startswith("## ")]
     contents = " ·\n".join(f"[{title}](#{title.lower().replace('.', '')})" for title in sections)
-    return "\n\n".join(filter(None, [f"# API: {name}", IMPORTS, contents * (len(sections) > 1), *blocks])) + "\n"
+    parts = [f"# API: {name}", IMPORTS, contents if len(sections) > 1 else "", *blocks]
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def files() -> dict[Path, str]:

@@ -92,7 +92,7 @@ class Module:
 
 
 def python_version() -> str:
-    return sysconfig.get_python_version() + "t" * FREE_THREADED
+    return sysconfig.get_python_version() + ("t" if FREE_THREADED else "")
 
 
 def objects_of(toolchain: Toolchain) -> Path:
@@ -139,7 +139,7 @@ def with_declarations(sources: Iterable[Path]) -> set[Path]:
 def translate(module: Module, c_file: Path) -> bool:
     """Whether there was anything to do."""
     sources = [module.source] if module.source else []
-    settings = DIRECTIVES, Options.buffer_max_dims, numpy.__version__ * (module.name == USES_NUMPY)
+    settings = DIRECTIVES, Options.buffer_max_dims, numpy.__version__ if module.name == USES_NUMPY else ""
     inputs = digest(sorted(with_declarations(map(Path, sources))), *settings)
     if is_current(c_file, inputs):
         return False
@@ -169,7 +169,7 @@ def build(module: Module) -> bool:
     """Whether there was anything to do."""
     c_file = TRANSLATED / f"{module.name}.c"
     worked = translate(module, c_file)
-    generated = [objects_of(module.toolchain) / "units.h"] * (module.name == LIBRARY)
+    generated = [objects_of(module.toolchain) / "units.h"] if module.name == LIBRARY else []
     command = [*module.toolchain.command, "-I.", f"-I{sysconfig.get_path('include')}"]
     for name in module.instruction_sets:
         worked |= compile_file(c_file, module.object_file(name), command + module.flags(name), *generated)

@@ -56,7 +56,7 @@ BY_SYSTEM = {
     "linux": ["-fno-plt", "-pthread"],
     "macos": [],
     # Python's headers find out the first only from Microsoft's compiler, and are the same with and without the GIL.
-    "windows": ["-DMS_WIN64", *["-DPy_GIL_DISABLED=1"] * FREE_THREADED],
+    "windows": ["-DMS_WIN64", "-DPy_GIL_DISABLED=1"] if FREE_THREADED else ["-DMS_WIN64"],
 }
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 # The helpers in .pxd files look long to gcc because of their error handling.
@@ -90,11 +90,12 @@ def builds_avx(toolchain: Toolchain) -> bool:
 
 
 def common_flags(toolchain: Toolchain) -> list[str]:
-    return FLAGS + BY_SYSTEM[toolchain.system] + SANITIZERS * (MODE == "sanitized")
+    return FLAGS + BY_SYSTEM[toolchain.system] + (SANITIZERS if MODE == "sanitized" else [])
 
 
 def flags_for(module: str, instruction_set: str, toolchain: Toolchain) -> list[str]:
-    flags = common_flags(toolchain) + OPTIMISATION[MODE][not instruction_set]
+    of_kernels, of_the_rest = OPTIMISATION[MODE]
+    flags = common_flags(toolchain) + (of_kernels if instruction_set else of_the_rest)
     flags += (INSTRUCTION_SETS | DOT_PRODUCTS[toolchain.machine]).get(instruction_set, [])
     if MODE == "release" and module.endswith(COLD):
         flags += ["-O1"]
@@ -104,4 +105,6 @@ def flags_for(module: str, instruction_set: str, toolchain: Toolchain) -> list[s
         flags += GCC_UNROLLING if instruction_set == "avx2" and module.endswith(KERNELS_UNROLLED) else []
     if toolchain.is_gcc:
         flags += GCC_QUICK_SET_UP + (GCC_ON_WINDOWS if toolchain.system == "windows" else [])
-    return flags + [f"-DTT_ONLY_BASELINE={int(MODE == 'dev')}"] * module.endswith(".cpu")
+    if module.endswith(".cpu"):
+        flags.append(f"-DTT_ONLY_BASELINE={int(MODE == 'dev')}")
+    return flags

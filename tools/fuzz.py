@@ -93,7 +93,7 @@ def write_seeds(corpus: Path) -> None:
             with zipfile.ZipFile(io.BytesIO(new)) as archive:
                 members = {name: archive.read(name) for name in archive.namelist()}
             pickled = members["archive/data.pkl"]
-            with_views = b"".join(b"N" * (op == b"t" and after == b"Q") + op for op, after in neighbours(pickled))
+            with_views = b"".join(b"Nt" if (op, after) == (b"t", b"Q") else op for op, after in neighbours(pickled))
             seeds += [(WHOLE, new), (WHOLE, old), (ZIP_PICKLE, pickled), (LEGACY_PICKLE, with_views)]
         seeds.append((WHOLE, zipped(members, zipfile.ZIP_DEFLATED)))
     for code in "<f4", ">i2", "<c8", "?", "<M8[s]", "<U3", "O", "i4,(2,)f4":

@@ -83,13 +83,15 @@ def definitions(name: str, operation: Operation, indent: str = "") -> Iterator[s
             unbroken = re.sub(r"(?<!,) ", "\0", parameters + ",")
             rows = textwrap.fill(unbroken, 120, initial_indent=indent + "    ", subsequent_indent=indent + "    ")
             heading = f"{indent}def {name}(\n{rows.replace(chr(0), ' ')}\n{indent}) -> {result}:"
-        yield f"{indent}@overload\n" * bool(overloads) + f"{heading}\n{docstring(operation, indent + '    ')}\n"
+        if overloads:
+            heading = f"{indent}@overload\n{heading}"
+        yield f"{heading}\n{docstring(operation, indent + '    ')}\n"
 
 
 def with_imports(exports: list[str], body: str) -> str:
     code = re.sub(r'(?s)""".*?"""|"\w+"|\w+: ', "", body)
     used = set(re.findall(r"\w+", code)) - {line.split()[-1] for line in exports}
-    lines = ["import builtins"] * ("builtins" in used)
+    lines = ["import builtins"] if "builtins" in used else []
     lines += [f"from {source} import {name}" for source, names in IMPORTS.items() for name in names if name in used]
     return "\n".join([NOTICE, *lines, *exports, "", body]).rstrip("\n") + "\n"
 
@@ -110,7 +112,7 @@ def module_stub(module: Any) -> str:
     places += sorted(name for name in sys.modules if re.match(r"tinytensor\.(_dispatch|distributions|utils\._data)\.", name))
     exports, constants = [], []
     functions: list[str] = []
-    for name in listed + ["__version__"] * (module is tt):
+    for name in [*listed, "__version__"] if module is tt else listed:
         member = getattr(module, name)
         if isinstance(member, Operation):
             functions += definitions(name, member)

@@ -65,9 +65,10 @@ cdef int describe_slot(Tensor batch, int batch_dim, Py_ssize_t index, const Py_s
     describe_tensor(batch, slot)
     slot.rank, slot.sizes, slot.strides, slot.count = batch.rank - 1, sizes, strides, 1
     for dim in range(slot.rank - 1, -1, -1):
-        at = dim + (dim >= batch_dim)
+        at = dim if dim < batch_dim else dim + 1
         strides[dim] = batch.strides[at]
-        offset += (batch.sizes[at] - sizes[dim]) * strides[dim] * pads_first
+        if pads_first:
+            offset += (batch.sizes[at] - sizes[dim]) * strides[dim]
         slot.row_major &= sizes[dim] == 1 or strides[dim] == slot.count
         slot.count *= sizes[dim]
     slot.data += offset * item_size(batch.typenum)

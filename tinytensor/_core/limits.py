@@ -67,5 +67,5 @@ class iinfo(_Limits):
         if "int" not in self.dtype:
             raise TypeError(f"iinfo: expected an integer dtype, got {given}; use finfo for floats")
         self.bits = 8 * given.itemsize
-        self.max = (1 << (self.bits - given.is_signed)) - 1
-        self.min = -self.max - 1 if given.is_signed else 0
+        self.min = -(1 << (self.bits - 1)) if given.is_signed else 0
+        self.max = self.min + (1 << self.bits) - 1

@@ -103,10 +103,12 @@ cdef class Ufunc:
         for kind, formula in enumerate(declared.by_kind):
             self.policies[kind] = POLICIES.get(formula, HAS_LOOP)
         cdef int typenum
-        for typenum in range(0 if declared.parameters else TYPE_COUNT):
-            fails = self.options & DIVIDES and is_integral_type(typenum)
-            narrows = self.options & GIVES_REAL and is_complex_type(typenum)
-            self.plain_types |= (self.loops[typenum] != NULL and not fails and not narrows) << typenum
+        if not declared.parameters:
+            for typenum in range(TYPE_COUNT):
+                fails = self.options & DIVIDES and is_integral_type(typenum)
+                narrows = self.options & GIVES_REAL and is_complex_type(typenum)
+                if self.loops[typenum] != NULL and not fails and not narrows:
+                    self.plain_types |= 1 << typenum
 
 
 cdef object refuse_operands(Ufunc ufunc, tuple operands):
@@ -212,9 +214,10 @@ cdef inline int promoted_for(Call* call, Ufunc ufunc) except -1:
     cdef bint logical = ufunc.policies[kind_of(FLOAT32)] == TO_BOOL  # then even dtypes that do not promote will do
     cdef int i, common = BOOL if logical else promoted(call, call.options & CONDITION != 0)
     cdef int policy = ufunc.policies[kind_of(common)]
-    for i in range(call.arity if call.options & NO_BOOLS else 0):
-        if (call.numbers[i].typenum if call.tensors[i] == NULL else (<Tensor>call.tensors[i]).typenum) == BOOL:
-            raise RuntimeError("not defined for bool; use ~ to invert a mask, or ^ for a difference")
+    if call.options & NO_BOOLS:
+        for i in range(call.arity):
+            if (call.numbers[i].typenum if call.tensors[i] == NULL else (<Tensor>call.tensors[i]).typenum) == BOOL:
+                raise RuntimeError("not defined for bool; use ~ to invert a mask, or ^ for a difference")
     if policy == HAS_LOOP:
         return compare_exactly(call, common) if call.options & COMPARES and is_integer_type(common) else common
     if policy == MISSING and call.options & EXPECTS_TENSORS and (call.tensors[0] == NULL or call.tensors[1] == NULL):

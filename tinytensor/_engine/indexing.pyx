@@ -184,13 +184,17 @@ cdef bint may_repeat(const StridedIter* it, Tensor offsets) except -1:
     """False only if it is cheap to see that no place is selected twice."""
     cdef const int64_t* listed = <const int64_t*>data_of(offsets)
     cdef Py_ssize_t i, j
-    cdef bint few = offsets.count <= FEW_OFFSETS
     for i in range(it.rank):
         if it.axes[i].size > 1 and (it.axes[i].step[PLACES] == 0) == (it.axes[i].step[OFFSETS] == 0):
             return True
+    if offsets.count > FEW_OFFSETS:  # too many to compare in pairs, so they must rise
+        for i in range(1, offsets.count):
+            if listed[i - 1] >= listed[i]:
+                return True
+        return False
     for i in range(1, offsets.count):
-        for j in range(0 if few else i - 1, i):
-            if listed[j] == listed[i] or (listed[j] > listed[i] and not few):
+        for j in range(i):
+            if listed[j] == listed[i]:
                 return True
     return False
 

@@ -108,7 +108,9 @@ cdef bint same_elements(const Array* a, const Array* b) noexcept nogil:
 
 cdef int check_distinct_elements(const Array* array) except -1:
     cdef int dim
-    for dim in range(0 if array.row_major else array.rank):
+    if array.row_major:
+        return 0
+    for dim in range(array.rank):
         if array.strides[dim] == 0 and array.sizes[dim] > 1:
             raise RuntimeError(
                 f"cannot write to an expanded tensor, whose elements along dim {dim} are one and the same; "

@@ -131,8 +131,12 @@ cdef int store_scalar(void* target, int typenum, const Scalar* scalar) except -1
     return 0
 
 
+cdef inline int value_bits(int typenum) noexcept:
+    """Those of an integer type, less any sign."""
+    return 8 * item_size(typenum) if is_unsigned_type(typenum) else 8 * item_size(typenum) - 1
+
+
 cdef bint fits(const Scalar* scalar, int typenum) noexcept:
-    cdef int value_bits = 8 * item_size(typenum) - (not is_unsigned_type(typenum))
     cdef uint64_t highest
     if typenum == BOOL or scalar.typenum == BOOL:
         return True
@@ -146,17 +150,17 @@ cdef bint fits(const Scalar* scalar, int typenum) noexcept:
     if not is_integer_type(typenum):
         return float_fits(<double><uint64_t>scalar.value.integer if scalar.typenum == UINT64 else scalar.value.integer,
                           typenum)
-    highest = ~<uint64_t>0 >> (64 - value_bits)
+    highest = ~<uint64_t>0 >> (64 - value_bits(typenum))
     if scalar.typenum == UINT64 or scalar.value.integer >= 0:
         return <uint64_t>scalar.value.integer <= highest
     # As in PyTorch, a negative int may wrap into an unsigned type: -1 is all ones.
-    return <uint64_t>(-scalar.value.integer) <= highest + (not is_unsigned_type(typenum))
+    return <uint64_t>(-scalar.value.integer) <= (highest if is_unsigned_type(typenum) else highest + 1)
 
 
 cdef bint float_fits(double value, int typenum) noexcept:
     cdef double limit
     if is_integer_type(typenum):
-        limit = ldexp(1, 8 * item_size(typenum) - (not is_unsigned_type(typenum)))
+        limit = ldexp(1, value_bits(typenum))
         return (0 if is_unsigned_type(typenum) else -limit) <= value <= limit - 1 and value < limit
     if isinf(value):
         return not is_storage_only(typenum) or typenum == FLOAT8_E5M2

@@ -35,8 +35,9 @@ cdef int run_with_scratch(const Tasks* tasks, Tensor a, Tensor b, Tensor c, Tens
         raise MemoryError(f"cannot allocate {tasks.scratch_bytes} bytes to work in")
     allocate_scratch(&block, nbytes)
     run.scratch = block.data
-    for i in range(threads if nbytes else 0):
-        (<void**>(run.scratch + i * run.scratch_bytes))[0] = NULL
+    if nbytes:
+        for i in range(threads):
+            (<void**>(run.scratch + i * run.scratch_bytes))[0] = NULL
     if tasks.cost > COST_BETWEEN_CHECKS:
         run.batch = <Py_ssize_t>(tasks.count * (<double>COST_BETWEEN_CHECKS / tasks.cost) / 2) + 1
     try:

@@ -53,7 +53,7 @@ def count_below(runs: list[Run], limit: int) -> int:
     for stride, size in runs:
         steps = max(0, min(size - 1, limit // stride))
         count, limit = count * size + steps, limit - steps * stride
-    return count + (limit > 0)
+    return count + 1 if limit > 0 else count
 
 
 def unmergeable_dims(tensor: Tensor) -> list[tuple[int, int]]:

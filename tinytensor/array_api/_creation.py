@@ -114,7 +114,7 @@ def linspace(
     """
     if checked_int(num, "num") < 0:
         raise ValueError(f"num cannot be negative; got {num}")
-    return tt.linspace(start, stop, num + (not endpoint), dtype=dtype, device=device).narrow(0, 0, num)
+    return tt.linspace(start, stop, num if endpoint else num + 1, dtype=dtype, device=device).narrow(0, 0, num)
 
 
 def eye(

@@ -34,14 +34,14 @@ def _leaves(actual: Any, expected: Any, place: str) -> Iterator[tuple[Any, Any, 
     with fork_guard:
         from collections.abc import Mapping, Sequence
 
-    both = actual, expected
+    both, where = (actual, expected), f" at {place}" if place else ""
     if all(isinstance(side, Mapping) for side in both):
         if actual.keys() != expected.keys():
-            raise AssertionError(f"the keys differ{place and ' at '}{place}: {list(actual)} and {list(expected)}")
+            raise AssertionError(f"the keys differ{where}: {list(actual)} and {list(expected)}")
         keys = list(actual)
     elif all(isinstance(side, Sequence) and not isinstance(side, str) for side in both):
         if len(actual) != len(expected):
-            raise AssertionError(f"the lengths differ{place and ' at '}{place}: {len(actual)} and {len(expected)}")
+            raise AssertionError(f"the lengths differ{where}: {len(actual)} and {len(expected)}")
         keys = list(range(len(actual)))
     else:
         if actual is not None or expected is not None:

@@ -77,13 +77,14 @@ cdef void join_large(unsigned char[::1] output, const Join* join) noexcept nogil
 
     # A strided output may overlap itself, so its pieces are written one after another.
     fill.longest_shared = other_length // (4 * thread_count()) if join.row_major else 0
-    for i in range(join.count if other_length else 0):
-        if is_plain(join, &join.pieces[i]):
-            continue
-        if join.pieces[i].length > fill.longest_shared:
-            copy_piece(&fill, &join.pieces[i])
-        else:
-            any_shared = True
+    if other_length:
+        for i in range(join.count):
+            if is_plain(join, &join.pieces[i]):
+                continue
+            if join.pieces[i].length > fill.longest_shared:
+                copy_piece(&fill, &join.pieces[i])
+            else:
+                any_shared = True
     if any_shared:
         parallel_for(copy_other_pieces, &fill, join.count)
 

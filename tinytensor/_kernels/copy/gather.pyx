@@ -235,21 +235,26 @@ cdef void half_tile(void* context, char** data, const Axis* across, const Axis* 
     cdef bint dense = across.step[OFFSETS] == 0 and across.step[VALUES] == across.step[PLACES] == 2
     cdef Py_ssize_t row, i
     cdef const char* values
+    cdef char* places
+    cdef char* offsets
     cdef uint16_t* target
-    cdef float* total = NULL
+    cdef float* total
     cdef float alone
     for row in range(down.size):
         values = data[VALUES] + row * down.step[VALUES]
-        for i in range(1 if dense else across.size):
-            target = <uint16_t*>place(data[PLACES] + row * down.step[PLACES], data[OFFSETS] + row * down.step[OFFSETS],
-                                      across, i)
-            if move.totals != NULL:
-                total = move.totals + (target - move.first)
-            elif not dense:
+        places, offsets = data[PLACES] + row * down.step[PLACES], data[OFFSETS] + row * down.step[OFFSETS]
+        if dense:
+            target = <uint16_t*>place(places, offsets, across, 0)
+            total = NULL if move.totals == NULL else move.totals + (target - move.first)
+            combine_half_row(move, target, total, <const uint16_t*>values, across.size)
+            continue
+        for i in range(across.size):
+            target = <uint16_t*>place(places, offsets, across, i)
+            if move.totals == NULL:
                 total, alone = &alone, widen(target[0], move.typenum)
-            if dense:
-                combine_half_row(move, target, total, <const uint16_t*>values, across.size)
-            elif move.action == WIDEN:
+            else:
+                total = move.totals + (target - move.first)
+            if move.action == WIDEN:
                 total[0] = widen(target[0], move.typenum)
             else:
                 combine_one(total, widen((<const uint16_t*>(values + i * across.step[VALUES]))[0], move.typenum),
@@ -273,10 +278,12 @@ cdef void combine_half_row(const HalfMove* move, uint16_t* target, float* totals
         if totals == NULL:
             cast(own, FLOAT32, target + done, move.typenum, part)
         sums = &own[0] if totals == NULL else totals + done
-        for i in range(part if action == ADD else 0):
-            sums[i] += wide[i]
-        for i in range(0 if action == ADD else part):
-            combine_one(sums + i, wide[i], action)
+        if action == ADD:
+            for i in range(part):
+                sums[i] += wide[i]
+        else:
+            for i in range(part):
+                combine_one(sums + i, wide[i], action)
         cast(target + done, move.typenum, sums, FLOAT32, part)
         done += part
 

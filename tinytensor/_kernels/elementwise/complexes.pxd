@@ -107,9 +107,10 @@ cdef inline bint magnitudes(floating* out, const void* numbers, Py_ssize_t n) no
         else:
             out[i] = float64.hypot(parts[2 * i], parts[2 * i + 1])
         declined |= out[i] != out[i]
-    for i in range(n if declined else 0):
-        if out[i] != out[i]:
-            out[i] = <floating>math.hypot(parts[2 * i], parts[2 * i + 1])
+    if declined:
+        for i in range(n):
+            if out[i] != out[i]:
+                out[i] = <floating>math.hypot(parts[2 * i], parts[2 * i + 1])
     return False
 
 
@@ -123,9 +124,10 @@ cdef inline bint angles(floating* out, const void* numbers, Py_ssize_t n) noexce
         else:
             out[i] = float64.atan2(parts[2 * i + 1], parts[2 * i])
         declined |= out[i] != out[i]
-    for i in range(n if declined else 0):
-        if out[i] != out[i]:
-            out[i] = <floating>math.atan2(parts[2 * i + 1], parts[2 * i])
+    if declined:
+        for i in range(n):
+            if out[i] != out[i]:
+                out[i] = <floating>math.atan2(parts[2 * i + 1], parts[2 * i])
     return False
 
 

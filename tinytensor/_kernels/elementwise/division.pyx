@@ -75,15 +75,17 @@ cdef bint divide_large(int op, int64_t* out, const int64_t* a, int64_t b, Py_ssi
     cdef uint64_t inverse = <uint64_t>((<uint128>1 << (64 + shift)) // <uint64_t>b) + 1
     cdef int64_t sign, nudge, quotient
     cdef Py_ssize_t i
-    for i in range(n if op == FLOOR_DIVIDE else 0):  # the usual case of the next loop
-        sign = a[i] >> 63
-        out[i] = <int64_t>(high_product(a[i] ^ sign, inverse) >> shift) ^ sign
-    for i in range(0 if op == FLOOR_DIVIDE else n):
-        sign = a[i] >> 63
-        nudge = sign if op == TRUNC_DIVIDE or op == FMOD else 0
-        quotient = <int64_t>(high_product(<uint64_t>(a[i] ^ sign) - <uint64_t>nudge, inverse) >> shift)
-        quotient = (quotient ^ sign) - nudge
-        out[i] = a[i] - quotient * b if op == REMAINDER or op == FMOD else quotient
+    if op == FLOOR_DIVIDE:  # the usual case of the next loop
+        for i in range(n):
+            sign = a[i] >> 63
+            out[i] = <int64_t>(high_product(a[i] ^ sign, inverse) >> shift) ^ sign
+    else:
+        for i in range(n):
+            sign = a[i] >> 63
+            nudge = sign if op == TRUNC_DIVIDE or op == FMOD else 0
+            quotient = <int64_t>(high_product(<uint64_t>(a[i] ^ sign) - <uint64_t>nudge, inverse) >> shift)
+            quotient = (quotient ^ sign) - nudge
+            out[i] = a[i] - quotient * b if op == REMAINDER or op == FMOD else quotient
     return False
 
 
@@ -94,17 +96,21 @@ cdef bint shift_integers(bint left, integer* out, const integer* a, const intege
     for i in range(n):
         varies |= b[i] ^ b[0]
     if n == 0 or varies or <uint64_t>b[0] >= 8 * sizeof(integer):
-        for i in range(n if left else 0):
-            out[i] = <integer>(<uint64_t>a[i] << b[i]) if <uint64_t>b[i] < 8 * sizeof(integer) else 0
-        for i in range(0 if left else n):
-            out[i] = a[i] >> b[i] if <uint64_t>b[i] < 8 * sizeof(integer) else <integer>-is_negative(a[i])
+        if left:
+            for i in range(n):
+                out[i] = <integer>(<uint64_t>a[i] << b[i]) if <uint64_t>b[i] < 8 * sizeof(integer) else 0
+        else:
+            for i in range(n):
+                out[i] = a[i] >> b[i] if <uint64_t>b[i] < 8 * sizeof(integer) else <integer>-is_negative(a[i])
         return False
     cdef int bits = <int>b[0] & (8 * sizeof(integer) - 1)  # the compiler then keeps narrow lanes
     factor = <integer>(<uint64_t>1 << bits)
-    for i in range(n if left else 0):
-        out[i] = <integer>(<uint64_t>a[i] << bits if sizeof(integer) == 8 else <uint32_t>a[i] * <uint32_t>factor)
-    for i in range(0 if left else n):
-        out[i] = a[i] >> bits
+    if left:
+        for i in range(n):
+            out[i] = <integer>(<uint64_t>a[i] << bits if sizeof(integer) == 8 else <uint32_t>a[i] * <uint32_t>factor)
+    else:
+        for i in range(n):
+            out[i] = a[i] >> bits
     return False
 
 
@@ -157,9 +163,10 @@ cdef bint divide_floats(int op, floating* out, const floating* a, const floating
     cdef floating size, largest_quotient = 2.0 ** 23 if floating is float else 2.0 ** 52
     cdef int everyday = HAS_FMA
     cdef Py_ssize_t i
-    for i in range(n if HAS_FMA else 0):
-        size = absolute(b[i])
-        everyday &= (absolute(a[i]) < size * largest_quotient) & (size < <floating>INFINITY)
+    if HAS_FMA:
+        for i in range(n):
+            size = absolute(b[i])
+            everyday &= (absolute(a[i]) < size * largest_quotient) & (size < <floating>INFINITY)
     if not everyday:
         for i in range(n):
             out[i] = from_rest(op, a[i], b[i], fmod(a[i], b[i]))

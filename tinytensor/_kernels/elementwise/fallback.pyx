@@ -23,9 +23,10 @@ cdef bint with_fallback(Loop loop, Exact exact, floating* out, char** data, Py_s
         n, results = min(left, <Py_ssize_t>BLOCK), &stage[0] if out == a or out == b else out
         runs[0], runs[1], runs[2] = <char*>results, <char*>a, <char*>b
         loop(runs, n, NULL)
-        for i in range(n if n == 1 or (has_nan(results, n) and any_declined(results, a, b, n)) else 0):
-            if is_declined(results[i], a[i], b[i]):
-                results[i] = <floating>exact(a[i], b[i])
+        if n == 1 or (has_nan(results, n) and any_declined(results, a, b, n)):
+            for i in range(n):
+                if is_declined(results[i], a[i], b[i]):
+                    results[i] = <floating>exact(a[i], b[i])
         if results != out:
             memcpy(out, results, n * sizeof(floating))
         out, a, b, left = out + n, a + n, b + n, left - n

@@ -33,5 +33,6 @@ cdef inline void to_later_points(floating* out, const Pairs* job, Py_ssize_t poi
         for i in range(count):
             gap = later[i] - own
             out[i] += gap * gap if squares else absolute(gap)
-    for i in range(count if squares else 0):
-        out[i] = sqrtf(out[i]) if floating is float else sqrt(out[i])
+    if squares:
+        for i in range(count):
+            out[i] = sqrtf(out[i]) if floating is float else sqrt(out[i])

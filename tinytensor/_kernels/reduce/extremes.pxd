@@ -67,7 +67,7 @@ cdef inline bint beats(real a, real best, bint highest) noexcept nogil:
 
 cdef inline real extreme_of(const real* a, Py_ssize_t n, bint highest) noexcept nogil:
     cdef real best = a[0]
-    cdef int spoilt = 0
+    cdef int any_nan = 0
     cdef Py_ssize_t i
     if n * sizeof(real) >= 4 * VECTOR_BYTES:
         if real is float:
@@ -79,10 +79,11 @@ cdef inline real extreme_of(const real* a, Py_ssize_t n, bint highest) noexcept 
         elif sizeof(real) == 8 and n >= SLOW_LANES:
             return extreme_in_lanes(a, n, highest)
     if real is float or real is double:
-        for i in range(n if n > SEARCH_SPAN else 0):
-            spoilt |= is_nan(a[i])
-        if spoilt:
-            return <real>NAN
+        if n > SEARCH_SPAN:
+            for i in range(n):
+                any_nan |= is_nan(a[i])
+            if any_nan:
+                return <real>NAN
     for i in range(n):
         best = extreme(best, a[i], highest)
     return best

@@ -178,8 +178,9 @@ cdef void merge_parts(const Reduce* job, Py_ssize_t tasks) noexcept nogil:
         partials = <const int64_t*>job.partials + 2 * task * job.parts * job.block
         start_accumulator(&acc, outputs)
         accumulate(&acc, False, <const char*>partials, 16 * job.block, job.parts, outputs, 0)
-        for i in range(outputs if job.has_places else 0):  # from the winning part to the place that it found
-            places[i] = partials[(2 * places[i] + 1) * job.block + i]
+        if job.has_places:  # from the winning part to the place that it found
+            for i in range(outputs):
+                places[i] = partials[(2 * places[i] + 1) * job.block + i]
         finish(job, &acc, &block, outputs)
 
 
@@ -299,8 +300,9 @@ cdef void finish(const Reduce* job, const Accumulator* acc, const Cursor* block,
     if job.finish == DIVIDED or job.finish == ROOT_OF_DIVIDED:
         for i in range(outputs):
             reals[i] /= divisor
-        for i in range(outputs if job.finish == ROOT_OF_DIVIDED else 0):
-            reals[i] = sqrt(reals[i])
+        if job.finish == ROOT_OF_DIVIDED:
+            for i in range(outputs):
+                reals[i] = sqrt(reals[i])
     elif job.finish != AS_IS:
         for i in range(outputs):
             counts[i] = (counts[i] != 0) == (job.finish == IS_NOT_ZERO)

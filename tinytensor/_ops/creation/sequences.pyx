@@ -120,8 +120,9 @@ cdef int find_shape(Walk* walk, object data) except -1:
             refuse_leaf(walk, first, walk.rank)
     if describe(item, &array) != NULL:
         typenum = array.typenum
-        for dim in range(0 if counts_as_number(walk, item) else array.rank):
-            add_dim(walk, array.sizes[dim])
+        if not counts_as_number(walk, item):
+            for dim in range(array.rank):
+                add_dim(walk, array.sizes[dim])
     elif item is not None:
         typenum = natural_type(walk, item)
     if walk.infers:

@@ -225,9 +225,10 @@ cdef Tensor counts_of(Tensor tensor, Py_ssize_t dim, Tensor index, bint include_
     """How many values meet at each place. Along a dim where the index is expanded, they broadcast."""
     cdef int i, at = wrap_dim_or_scalar(dim, tensor.rank)
     shape = list(tensor.shape)
-    for i in range(tensor.rank if index.rank == tensor.rank and index.count else 0):
-        if i != at and index.strides[i] == 0 and index.sizes[i] == tensor.sizes[i]:
-            index, shape[i] = narrowed(index, i, 0, 1), 1
+    if index.rank == tensor.rank and index.count:
+        for i in range(tensor.rank):
+            if i != at and index.strides[i] == 0 and index.sizes[i] == tensor.sizes[i]:
+                index, shape[i] = narrowed(index, i, 0, 1), 1
     return scattered(tensor.new_ones(shape, dtype=int), dim, index, 1, ADD, include_self)
 
 

@@ -118,9 +118,10 @@ cdef inline int read_parts(Key* key, PyObject** items, Py_ssize_t count) except 
 
 cdef inline void drop_key(Key* key) noexcept:
     cdef int i
-    for i in range(key.count if key.tensors else 0):
-        if key.parts[i].kind >= INDEX:
-            Py_DECREF(<object>key.parts[i].tensor)
+    if key.tensors:
+        for i in range(key.count):
+            if key.parts[i].kind >= INDEX:
+                Py_DECREF(<object>key.parts[i].tensor)
 
 
 cdef bint stands_for_tuple(list items) except -1:
@@ -287,7 +288,10 @@ cdef inline int make_view(Tensor tensor, Key* key, Layout* view) except -1:
 cdef int check_view_rank(int rank, Key* key) except -1:
     cdef Part* part
     for part in key.parts[:key.count]:
-        rank += (part.kind == NEW_DIM or part.kind == TRUTH) - (part.kind == INTEGER)
+        if part.kind == NEW_DIM or part.kind == TRUTH:
+            rank += 1
+        elif part.kind == INTEGER:
+            rank -= 1
     return refuse_rank(rank) if rank > MAX_DIMS else 0
 
 

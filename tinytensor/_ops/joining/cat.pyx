@@ -274,7 +274,7 @@ cdef int take_strides(Survey* survey, Py_ssize_t item) except -1:
     cdef Py_ssize_t* steps = survey.steps + item * join.rank
     steps[join.dim] = 0
     for dim in range(array.rank):
-        steps[dim + (survey.stacks and dim >= join.dim)] = array.strides[dim] * array.stride_unit
+        steps[dim + 1 if survey.stacks and dim >= join.dim else dim] = array.strides[dim] * array.stride_unit
     piece.steps = steps
     return 0
 

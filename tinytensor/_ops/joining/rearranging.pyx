@@ -202,9 +202,10 @@ cdef Tensor flipped(Tensor tensor, Py_ssize_t* dims, int count):
     cdef int i
     wrap_distinct_dims(dims, count, tensor.rank)
     read_layout(tensor, &mirror)
-    for i in range(count if tensor.rank and tensor.count else 0):
-        mirror.offset += (mirror.sizes[dims[i]] - 1) * mirror.strides[dims[i]]
-        mirror.strides[dims[i]] *= -1
+    if tensor.rank and tensor.count:
+        for i in range(count):
+            mirror.offset += (mirror.sizes[dims[i]] - 1) * mirror.strides[dims[i]]
+            mirror.strides[dims[i]] *= -1
     describe_tensor(tensor, &array)
     cdef Tensor result = new_like(&array, tensor.typenum, False)
     assign_tensor(result, view_with(tensor, &mirror))
@@ -265,7 +266,7 @@ def rot90(input: Tensor, k: Int = 1, dims: Ints = (0, 1)) -> Tensor:
         raise RuntimeError(f"expected 2 dims of a tensor that has at least 2; got {dims} of {input.rank}")
     wrap_distinct_dims(plane, 2, input.rank)
     if turns % 2:
-        return transposed(flipped(input, &plane[turns == 1], 1), plane[0], plane[1])
+        return transposed(flipped(input, &plane[1] if turns == 1 else &plane[0], 1), plane[0], plane[1])
     return flipped(input, plane, 2) if turns else copy_tensor(input, input.typenum, True)
 
 
@@ -324,21 +325,23 @@ cdef Tensor blank_triangle(Tensor tensor, Py_ssize_t diagonal, bint keeps_lower)
     describe_tensor(tensor, &array)
     cdef int last = tensor.rank - 1
     cdef Py_ssize_t row, edge, rows = tensor.sizes[last - 1], columns = tensor.sizes[last]
-    cdef Py_ssize_t matrices = tensor.count // (rows * columns) if tensor.count else 0
+    if tensor.count == 0:
+        return tensor
+    cdef Py_ssize_t matrices = tensor.count // (rows * columns)
     diagonal = max(-rows, min(diagonal, columns))
-    if matrices and tensor.row_major and (matrices == 1 or columns * item_size(tensor.typenum) >= WIDE_ROW_BYTES):
+    if tensor.row_major and (matrices == 1 or columns * item_size(tensor.typenum) >= WIDE_ROW_BYTES):
         blank_dense_rows(tensor, matrices, diagonal + keeps_lower, keeps_lower)
         return tensor
     read_layout(tensor, &rest)
     remove_dim(&rest, last - 1)  # one row of every matrix is blanked at a time
     array.rank, array.sizes, array.strides = last, rest.sizes, rest.strides
     array.row_major = matrices == 1 and tensor.strides[last] == 1
-    for row in range(rows if matrices else 0):
+    for row in range(rows):
         edge = max(0, min(row + diagonal + keeps_lower, columns))
         rest.sizes[last - 1] = columns - edge if keeps_lower else edge
         array.count = matrices * rest.sizes[last - 1]
         array.data = data_of(tensor) + array.stride_unit * (
-            row * tensor.strides[last - 1] + edge * keeps_lower * tensor.strides[last]
+            row * tensor.strides[last - 1] + (edge if keeps_lower else 0) * tensor.strides[last]
         )
         fill(&array, tensor.storage, &zero)
     return tensor

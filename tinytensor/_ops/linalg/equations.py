@@ -85,7 +85,7 @@ def _parse(equation: str, ranks: Dims) -> tuple[list[Labels], Labels]:
     for letter in before + after:
         if letter not in given or wanted.count(letter) > 1:
             raise RuntimeError(f"output subscript {letter!r} must come once, and belong to some operand")
-    return inputs, before + _ellipsis(widest * has_ellipsis) + after
+    return inputs, before + _ellipsis(widest if has_ellipsis else 0) + after
 
 
 @lru_cache(maxsize=512)

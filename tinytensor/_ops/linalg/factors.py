@@ -57,7 +57,7 @@ def solve_triangular(
     if not upper:
         return solve_triangular(matrix.flip(-2, -1), sides.flip(-2), upper=True, unitriangular=unitriangular).flip(-2)
     sides = sides.expand(*tt.broadcast_shapes(matrix.shape[:-2], sides.shape[:-2]), -1, -1)
-    sides = read_sides(matrix, sides[(None,) * (sides.ndim < matrix.ndim)])
+    sides = read_sides(matrix, sides[None] if sides.ndim < matrix.ndim else sides)
     return _back_substitute(matrix.triu(1) + _identity(matrix) if unitriangular else matrix.triu(), sides)
 
 

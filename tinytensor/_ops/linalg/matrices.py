@@ -77,7 +77,7 @@ def trace(input: Tensor) -> Tensor:
 def read_matrices(matrices: Tensor, *, square: bool) -> Tensor:
     """A matrix, or a batch of them, of a dtype that LAPACK has."""
     if matrices.ndim < 2 or (square and matrices.size(-1) != matrices.size(-2)):
-        raise RuntimeError(f"expected {'square ' * square}matrices, got shape {tuple(matrices.shape)}")
+        raise RuntimeError(f"expected {'square ' if square else ''}matrices, got shape {tuple(matrices.shape)}")
     if matrices.itemsize < 4 or not (matrices.is_floating_point() or matrices.is_complex()):
         raise NotImplementedError(f"expected float32, float64 or a complex dtype, got {matrices.dtype}")
     return matrices

@@ -139,8 +139,10 @@ def matrix_rank(
         return tt.zeros(input.shape[:-2], dtype=tt.int64)
     values = tt.linalg.eigvalsh(input).abs() if hermitian else tt.linalg.svdvals(input)
     least = tt.as_tensor(tol if tol is not None else atol if atol is not None else 0, tt.float64)
-    if rtol is None:
-        rtol = (least <= 0).double() * (tt.finfo(values.dtype).eps * max(input.shape[-2:]) * (tol is None))
+    if tol is not None:
+        rtol = 0.0
+    elif rtol is None:  # the default applies only where there is no positive atol
+        rtol = (least <= 0).double() * (tt.finfo(values.dtype).eps * max(input.shape[-2:]))
     return (values > least.maximum(values.amax(-1).double() * rtol).unsqueeze(-1)).sum(-1)
 
 

@@ -62,7 +62,7 @@ def _declare(name: str, rank: int | None, summary: str) -> None:
     def alpha(input: Tensor, p: float = 0.5, training: bool = False, inplace: bool = False) -> Tensor:
         return _dropped(input, p, training, inplace, shared(input, training), True)
 
-    doc = _DOC.format(summary, name, ", ".join("2" * ((rank or 0) + 2)))
+    doc = _DOC.format(summary, name, ", ".join(["2"] * ((rank or 0) + 2)))
     function(namespace="nn.functional", name=name, doc=doc, borrows=True, view="maybe",
              aten={1: [], 2: ["feature_dropout"], 3: []}.get(rank or 0))(alpha if "alpha" in name else plain)
 

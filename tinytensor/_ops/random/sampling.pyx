@@ -244,7 +244,7 @@ cdef inline uint64_t below(uint64_t span, uint64_t word, object bits) except? 0x
 
 
 cdef bint holds_integer(int typenum, int64_t value) noexcept:
-    cdef int digits = 1 if typenum == BOOL else 8 * item_size(typenum) - (not is_unsigned_type(typenum))
+    cdef int digits = 1 if typenum == BOOL else 8 * item_size(typenum) - (0 if is_unsigned_type(typenum) else 1)
     if is_float_type(typenum):
         return fabs(<double>value) <= largest_finite(typenum)
     if value < 0:

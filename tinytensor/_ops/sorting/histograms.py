@@ -29,7 +29,7 @@ def _edges(values: Tensor, bins: int | Tensor, bounds: Sequence[float] | None) -
     low, high = map(float, bounds if bounds is not None else values.aminmax() if len(values) else (0, 1))
     if checked_int(bins, "bins") < 1 or not (isfinite(low) and isfinite(high) and low <= high):
         raise RuntimeError(f"expected at least one bin and a finite range; got {bins} from {low} to {high}")
-    margin = 0.5 * (low == high)
+    margin = 0.5 if low == high else 0
     return tt.linspace(low - margin, high + margin, int(bins) + 1, dtype=values.dtype)
 
 

@@ -26,7 +26,8 @@ def _window(length: Int, periodic: bool, dtype: DType | None, shape: Shape) -> T
     if not window.is_floating_point():
         raise NotImplementedError(f"expected a float dtype, got {window.dtype}")
     if len(window) > 1:
-        window.copy_(in_numpy(lambda np: shape(np, np.arange(len(window)), len(window) - (not periodic))))
+        period = len(window) if periodic else len(window) - 1
+        window.copy_(in_numpy(lambda np: shape(np, np.arange(len(window)), period)))
     return window
 
 
@@ -142,8 +143,9 @@ def exponential(
     if tau <= 0 or (sym and center is not None):
         raise ValueError(f"expected a positive tau, and a center only with sym=False; got {tau} and {center}")
     window = _signal_window(M, sym, dtype, lambda np, n, period: n)
-    middle = (M - (sym or M == 1)) / 2 if center is None else center
-    return window.copy_(tt.arange(M, dtype=tt.float64).sub_(middle).abs_().div_(-tau).exp_())
+    if center is None:
+        center = (M - 1) / 2 if sym or M == 1 else M / 2
+    return window.copy_(tt.arange(M, dtype=tt.float64).sub_(center).abs_().div_(-tau).exp_())
 
 
 @function(namespace="signal.windows", factory=True)

@@ -179,7 +179,7 @@ cdef tuple even_pieces(Tensor tensor, int dim, Py_ssize_t count, Py_ssize_t leng
     check_fits(count, public_type.tp_basicsize)
     pieces = PyTuple_New(count)
     for i in range(count):
-        size = min(length + (i < longer), tensor.sizes[dim] - start)
+        size = min(length + 1 if i < longer else length, tensor.sizes[dim] - start)
         piece = narrowed(tensor, dim, start, size)
         Py_INCREF(piece)
         PyTuple_SET_ITEM(pieces, i, piece)

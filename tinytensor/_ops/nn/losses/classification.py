@@ -110,9 +110,10 @@ def binary_cross_entropy(
     """
     require_same_shape(input, target, "the target")
     require_same_dtype(require_floats(input), target, "the target")
-    for each in (input, target) if input.numel() else ():
-        if not 0 <= each.min().item() <= each.max().item() <= 1:
-            raise RuntimeError("every probability must be from 0 to 1")
+    if input.numel():
+        for each in input, target:
+            if not 0 <= each.min().item() <= each.max().item() <= 1:
+                raise RuntimeError("every probability must be from 0 to 1")
     losses = apply_special("binary_cross_entropy", widened(input), other=target)
     return reduced(losses if weight is None else losses.mul_(weight), reduction, size_average, reduce, like=[input])
 

@@ -93,7 +93,7 @@ cdef Tensor with_edges(Tensor tensor, const Widths* widths, int mode, object nam
     for pair in range(widths.pairs):
         dim, before, after = tensor.rank - 1 - pair, widths.values[2 * pair], widths.values[2 * pair + 1]
         size = tensor.sizes[dim]
-        if size == 0 or (mode != REPLICATE and max(before, after) > size - (mode == REFLECT)):
+        if size == 0 or (mode != REPLICATE and max(before, after) > (size - 1 if mode == REFLECT else size)):
             raise RuntimeError(f"dim {dim} of size {size} is too short for {name} padding of {(before, after)}")
     cdef Tensor result = enlarged(tensor, widths, NULL)
     for pair in range(widths.pairs):
