@@ -12,8 +12,12 @@ LAYERS = [
     "_kernels", "_core", "_engine", "_interop", "_dispatch", "_ops", "_batching", "_printing", "_tensor",
     "_serialization", API, "compat",
 ]
-OTHERS = {"__init__": API, "_C": API, "__main__": "compat", "_pyinstaller": "compat"}
+OTHERS = {
+    "_native": "_kernels", "__init__": API, "_C": API, "__main__": "compat", "_pyinstaller": "compat",
+    "_distributions": API,  # a name that stored pickles have
+}
 UNKNOWN = "a module that is chosen at run time"
+BY_NAME = re.compile(r"\b(?:modules\[|modules\.get\(|__import__\(|import_module\(|PyImport_\w+\()\s*(.*)")
 # These modules only export what `_ops` declares.
 OF_OPERATIONS = ("fft", "linalg", "nn.functional", "signal.windows", "special")
 
@@ -54,7 +58,7 @@ def reached(path, text):
         if len(dots) >= len(Path(path).parts):
             found.append(module or name)
     layers = set()
-    for argument in re.findall(r"\b(?:modules\[|modules\.get\(|(?:__import__|import_module|PyImport_\w+)\()\s*(.*)", code):
+    for argument in BY_NAME.findall(code):
         if named := re.match(r"""[bf]?["']tinytensor\.(\w+)""", argument):
             found.append(named[1])
         elif not re.match(r"""[bf]?["'](?!tinytensor)\w""", argument):

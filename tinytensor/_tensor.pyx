@@ -466,12 +466,12 @@ cdef class Tensor(Operators):
 
     def __array_function__(self, function, types, args, kwargs):
         with fork_guard:
-            from tinytensor._interop.overrides import call_function
+            from tinytensor._ops.numpy_overrides import call_function
         return call_function(function, args, kwargs)
 
     def __array_ufunc__(self, ufunc, method, *inputs, **kwargs):
         with fork_guard:
-            from tinytensor._interop.overrides import call_ufunc
+            from tinytensor._ops.numpy_overrides import call_ufunc
         return call_ufunc(ufunc, method, inputs, kwargs)
 
     def __getbuffer__(self, Py_buffer* view, int flags):

@@ -86,8 +86,8 @@ cdef class Batching:
     cdef object convert
     cdef dict handlers  # by type, or None
     cdef bint lenient  # as PyTorch is: keys that the first sample lacks are ignored
-    cdef bint rehearsal  # check against `out`, and write nothing
-    cdef list targets  # the leaves of `out` that the rehearsal has met, as tensors
+    cdef bint dry_run  # check against `out`, and write nothing
+    cdef list targets  # the leaves of `out` that the dry run has met, as tensors
     cdef list sources  # what to write to each: a tensor, or arrays to stack
 
 
@@ -272,7 +272,7 @@ cdef object batched(Batching job, tuple samples, object out, bint as_list, const
         else:
             column = column_of(rows, i, <PyObject*>key, &child)
             children.append(batched(job, column, None if old is None else old[i], kind != SEQUENCE, &child))
-    if job.rehearsal:
+    if job.dry_run:
         return out
     if out is not None and all([new is before for new, before in zip(children, old)]):
         return out
@@ -282,7 +282,7 @@ cdef object batched(Batching job, tuple samples, object out, bint as_list, const
 
 
 cdef object batched_leaves(Batching job, tuple samples, int kind, object out, const Path* path):
-    if job.rehearsal:
+    if job.dry_run:
         return rehearse_leaf(job, samples, kind, out, path)
     if out is not None:
         return write_leaf(job, out)
@@ -447,9 +447,9 @@ cdef object run(object samples, object out, object convert, bint lenient, dict h
         raise TypeError(f"convert must be callable, not {type(convert).__name__}")
     job.convert, job.lenient, job.handlers = convert, lenient, handlers
     if out is not None:
-        job.rehearsal, job.targets, job.sources = True, [], []
+        job.dry_run, job.targets, job.sources = True, [], []
         batched(job, column, out, True, NULL)
-        job.rehearsal = False
+        job.dry_run = False
         prepare_outputs(job.targets, job.sources)
         job.targets.reverse()
         job.sources.reverse()

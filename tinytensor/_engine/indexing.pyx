@@ -84,7 +84,7 @@ cdef int add_offsets(Tensor offsets, bint adds, Tensor index, Py_ssize_t size, P
     offsets_of_array(&target, &source, &bounds)
     retake_gil(&section)
     if bounds.broken:
-        raise IndexRangeError(f"index {bounds.culprit} is out of range for dim {dim} of size {size}")
+        raise IndexRangeError(f"index {bounds.bad_index} is out of range for dim {dim} of size {size}")
     return 0
 
 

@@ -41,7 +41,7 @@ cdef int run_with_scratch(const Tasks* tasks, Tensor a, Tensor b, Tensor c, Tens
     if tasks.cost > COST_BETWEEN_CHECKS:
         run.batch = <Py_ssize_t>(tasks.count * (<double>COST_BETWEEN_CHECKS / tasks.cost) / 2) + 1
     try:
-        if release_gil(&section, LARGE_BYTES * large, owner_of(a), owner_of(b), owner_of(c), owner_of(d)):
+        if release_gil(&section, LARGE_BYTES if large else 0, owner_of(a), owner_of(b), owner_of(c), owner_of(d)):
             parallel_for_on(threads, run_batches, &run, tasks.count)
             retake_gil(&section)
         else:

@@ -21,14 +21,14 @@ from tinytensor._kernels.elements cimport (
 
 cdef extern from "Python.h":
     """
-    typedef struct { PyObject *tensor, *code; int instruction; } tt_asker;
-    static __thread tt_asker tt_refused_index[1];
+    typedef struct { PyObject *tensor, *code; int instruction; } tt_call_site;
+    static __thread tt_call_site tt_refused_index[1];
     """
-    ctypedef struct Asker "tt_asker":  # its pointers are only compared
+    ctypedef struct CallSite "tt_call_site":  # its pointers are only compared
         PyObject* tensor
         PyObject* code
         int instruction
-    Asker* refused_index "tt_refused_index"  # who last tried an integer tensor as an index in vain, on this thread
+    CallSite* refused_index "tt_refused_index"  # who last tried an integer tensor as an index in vain, on this thread
     ctypedef struct PyFrameObject
     PyFrameObject* PyEval_GetFrame()
     void* PyFrame_GetCode(PyFrameObject* frame)
@@ -70,17 +70,17 @@ cdef UntypedStorage borrow_bytes(object exporter):
     return borrow_storage(<char*>view.buf if view.len else <char*>&no_data, view.len, held, view.readonly)
 
 
-cdef Asker current_asker(Tensor tensor) noexcept:
+cdef CallSite current_call_site(Tensor tensor) noexcept:
     cdef PyFrameObject* frame = PyEval_GetFrame()
     if frame == NULL:
-        return Asker(NULL, NULL, 0)
+        return CallSite(NULL, NULL, 0)
     cdef PyObject* code = <PyObject*>PyFrame_GetCode(frame)
     Py_DECREF(code)  # the frame holds it
-    return Asker(<PyObject*>tensor, code, PyFrame_GetLasti(frame))
+    return CallSite(<PyObject*>tensor, code, PyFrame_GetLasti(frame))
 
 
 cdef void note_refused_index(Tensor tensor) noexcept:
-    refused_index[0] = current_asker(tensor)
+    refused_index[0] = current_call_site(tensor)
 
 
 cdef int refuse_misreaders(Tensor tensor, int flags) except -1:
@@ -95,7 +95,7 @@ cdef int refuse_misreaders(Tensor tensor, int flags) except -1:
         raise BufferError("a tensor is not lent as plain writable bytes; use from_dlpack(), or pass memoryview(tensor)")
     if flags != PyBUF_FULL_RO or refused_index.tensor != <PyObject*>tensor:
         return 0
-    cdef Asker before = refused_index[0], now = current_asker(tensor)
+    cdef CallSite before = refused_index[0], now = current_call_site(tensor)
     refused_index.tensor = NULL
     if now.code == before.code and now.instruction == before.instruction:
         check_unambiguous_bytes(tensor)

@@ -8,7 +8,7 @@ from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
 from libc.string cimport strcmp, strlen, strncmp
 
-from tinytensor._interop.numpy_table cimport Likeness, NumpyTable
+from tinytensor._interop.numpy_table cimport Match, NumpyTable
 from tinytensor._kernels.elements cimport (
     BOOL, COMPLEX64, COMPLEX128, DTYPES, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, MAX_DIMS, MISALIGNED,
     NO_TYPE, SWAPPED, TYPE_COUNT, UINT8, UINT16, UINT32, UINT64, Array, cdouble, item_size,
@@ -105,22 +105,22 @@ cdef int describe(object given, Array* array) except -1:
     return 0
 
 
-cdef Likeness compare(PyObject* item, PyObject* model, int free_dim) noexcept:
+cdef Match compare(PyObject* item, PyObject* model, int free_dim) noexcept:
     """Whether an item is a plain ndarray, row-major and aligned, with the model's dtype and, but for one dim, shape."""
-    cdef Likeness likeness
+    cdef Match found
     cdef int dim, rank = cnp.PyArray_NDIM(<cnp.ndarray>model)
-    likeness.data, likeness.length = NULL, 1
+    found.data, found.length = NULL, 1
     if (item.ob_type != table.array_type or dtype_of(item) != dtype_of(model)
             or cnp.PyArray_NDIM(<cnp.ndarray>item) != rank
             or not cnp.PyArray_CHKFLAGS(<cnp.ndarray>item, cnp.NPY_ARRAY_CARRAY_RO)):
-        return likeness
+        return found
     for dim in range(rank):
         if dim == free_dim:
-            likeness.length = cnp.PyArray_DIM(<cnp.ndarray>item, dim)
+            found.length = cnp.PyArray_DIM(<cnp.ndarray>item, dim)
         elif cnp.PyArray_DIM(<cnp.ndarray>item, dim) != cnp.PyArray_DIM(<cnp.ndarray>model, dim):
-            return likeness
-    likeness.data = cnp.PyArray_BYTES(<cnp.ndarray>item)
-    return likeness
+            return found
+    found.data = cnp.PyArray_BYTES(<cnp.ndarray>item)
+    return found
 
 
 cdef inline void* dtype_of(PyObject* ndarray) noexcept:

@@ -5,7 +5,7 @@ from cpython.object cimport PyObject, PyTypeObject
 from tinytensor._kernels.elements cimport Array
 
 # Small enough to be returned in registers.
-ctypedef struct Likeness:
+ctypedef struct Match:
     const char* data  # NULL unless the item is like the model
     Py_ssize_t length  # along the free dim, or 1 if there is none
 
@@ -13,4 +13,4 @@ ctypedef struct NumpyTable:
     PyTypeObject* array_type
     int (*describe)(object ndarray, Array* array) except -1
     object (*export)(const Array* array, object owner)
-    Likeness (*compare)(PyObject* item, PyObject* model, int free_dim) noexcept
+    Match (*compare)(PyObject* item, PyObject* model, int free_dim) noexcept

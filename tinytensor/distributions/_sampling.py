@@ -21,14 +21,14 @@ def within_open_unit(shares: Tensor, dtype: tt.dtype) -> Tensor:
 def gamma_shares(gammas: Tensor, concentration: Tensor) -> Tensor:
     """The share of each of `standard_gamma`'s draws along the last dim, kept off 0 and 1."""
     shares = gammas / gammas.sum(-1, True)
-    vanished = (gammas == tt.finfo(tt.float64).tiny).all(-1)
-    if vanished.any():
+    underflowed = (gammas == tt.finfo(tt.float64).tiny).all(-1)
+    if underflowed.any():
         # Below so small a bound, a draw is the bound times a uniform number to the power of 1 / concentration. Those
         # come from a stream of their own, so that the main one stays where PyTorch's would be.
         seed = int.from_bytes(sha256(bytes(tt.get_rng_state())).digest()[:8])
-        powers = concentration[vanished].double()
+        powers = concentration[underflowed].double()
         waits = tt.empty_like(powers).exponential_(generator=tt.Generator(algorithm="sfc64").manual_seed(seed))
-        shares[vanished] = (-waits / powers).softmax(-1)
+        shares[underflowed] = (-waits / powers).softmax(-1)
     limits = tt.finfo(concentration.dtype)
     # Many times the least normal float16 would add up to more than 1.
     least = limits.tiny * limits.eps if concentration.dtype is tt.float16 else limits.tiny

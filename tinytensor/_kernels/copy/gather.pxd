@@ -27,7 +27,7 @@ ctypedef struct Bounds:
     bint wraps  # whether negative indices count from the end
     bint adds  # to the offsets, instead of setting them
     bint broken
-    int64_t culprit
+    int64_t bad_index
 
 cdef void move_indexed(StridedIter* it, int action, int typenum, bint threaded) noexcept nogil
 cdef void combine_halves(StridedIter* it, int action, int typenum, const char* first, float* totals) noexcept nogil

@@ -291,18 +291,18 @@ cdef void combine_half_row(const HalfMove* move, uint16_t* target, float* totals
 cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* indices, Py_ssize_t index_step,
                        Py_ssize_t count, Bounds* bounds) noexcept nogil:
     """Steps count elements. Each index is read once, so that no other thread can slip one past the check."""
-    cdef Py_ssize_t i, size = bounds.size, step = bounds.step, lift = size if bounds.wraps else 0
+    cdef Py_ssize_t i, size = bounds.size, step = bounds.step, wrap_by = size if bounds.wraps else 0
     cdef int64_t index, broken = 0, kept = -<int64_t>bounds.adds
     for i in range(count):
         index = indices[i * index_step]
-        index += lift if index < 0 else 0
+        index += wrap_by if index < 0 else 0
         broken |= index | (size - 1 - index)  # negative exactly when the index is out of range
         offsets[i * offset_step] = (offsets[i * offset_step] & kept) + index * step
     if broken < 0 and size != UNBOUNDED and not bounds.broken:
         bounds.broken = True
         for i in range(count):
-            bounds.culprit = indices[i * index_step]
-            if not -lift <= bounds.culprit < size:
+            bounds.bad_index = indices[i * index_step]
+            if not -wrap_by <= bounds.bad_index < size:
                 break
 
 
@@ -320,26 +320,26 @@ cdef inline void copy_item(char* target, const char* source, Py_ssize_t width) n
 cdef bint take_rows(char* values, const char* rows, Py_ssize_t size, Py_ssize_t width, const int64_t* indices,
                     Py_ssize_t count, bint wraps) noexcept nogil:
     """Check and copy in one pass, from `size` adjacent rows of `width` bytes. False at an index out of range."""
-    cdef Py_ssize_t lift = size if wraps else 0
+    cdef Py_ssize_t wrap_by = size if wraps else 0
     if width == 4:
-        return take_rows_of(values, rows, size, 4, indices, count, lift)
+        return take_rows_of(values, rows, size, 4, indices, count, wrap_by)
     if width == 1:
-        return take_rows_of(values, rows, size, 1, indices, count, lift)
+        return take_rows_of(values, rows, size, 1, indices, count, wrap_by)
     if width == 8:
-        return take_rows_of(values, rows, size, 8, indices, count, lift)
-    return take_rows_of(values, rows, size, width, indices, count, lift)
+        return take_rows_of(values, rows, size, 8, indices, count, wrap_by)
+    return take_rows_of(values, rows, size, width, indices, count, wrap_by)
 
 
 cdef inline bint take_rows_of(char* values, const char* rows, Py_ssize_t size, Py_ssize_t width,
-                              const int64_t* indices, Py_ssize_t count, Py_ssize_t lift) noexcept nogil:
+                              const int64_t* indices, Py_ssize_t count, Py_ssize_t wrap_by) noexcept nogil:
     cdef int64_t index
     cdef Py_ssize_t i
     for i in range(count):
         index = indices[i]
         if <uint64_t>index >= <uint64_t>size:
-            if not -lift <= index < 0:
+            if not -wrap_by <= index < 0:
                 return False
-            index += lift
+            index += wrap_by
         copy_item(values + i * width, rows + index * width, width)
     return True
 

@@ -1,4 +1,4 @@
-"""Division with a remainder, and shifts. Everyday runs are done in vectors, with the same results as one by one."""
+"""Division with a remainder, and shifts. Runs within a safe range are done in vectors, with the same results."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -20,7 +20,7 @@ cdef extern from *:
 
 cdef bint divide_integers(int op, integer* out, const integer* a, const integer* b, Py_ssize_t n) noexcept nogil:
     """Returns whether a divisor was 0. It then divides by 1."""
-    cdef integer divisor, varies = 0, awkward = 0
+    cdef integer divisor, varies = 0, out_of_range = 0
     cdef Py_ssize_t i
     for i in range(n):
         varies |= b[i] ^ b[0]
@@ -32,24 +32,24 @@ cdef bint divide_integers(int op, integer* out, const integer* a, const integer*
             if excess_bits(a[0]) | excess_bits(b[0]):  # a first guess, which saves looking at them all
                 return divide_large(op, out, a, b[0], n)
     for i in range(n):
-        awkward |= <integer>excess_bits(a[i])
+        out_of_range |= <integer>excess_bits(a[i])
     if integer is int64_t:
-        if awkward and n > 1 and not varies and b[0] > 1:
+        if out_of_range and n > 1 and not varies and b[0] > 1:
             return divide_large(op, out, a, b[0], n)
     for i in range(n if varies else min(n, 1)):
-        awkward |= <integer>excess_bits(b[i]) | <integer>(b[i] == 0) | <integer>(b[i] == <integer>-1)
-    if not awkward:
+        out_of_range |= <integer>excess_bits(b[i]) | <integer>(b[i] == 0) | <integer>(b[i] == <integer>-1)
+    if not out_of_range:
         if varies or n == 0 or op == TRUNC_DIVIDE or op == FMOD:
             divide_as_doubles(op, out, a, b, n)
         else:
             floor_divide_by(op, out, a, b[0], n)
         return False
-    awkward = 0
+    cdef bint by_zero = False
     for i in range(n):
         divisor = b[i]
-        awkward |= divisor == 0
+        by_zero |= divisor == 0
         out[i] = divided(op, a[i], <integer>(divisor if divisor else 1))
-    return awkward != 0
+    return by_zero
 
 
 cdef inline void divide_bytes(int op, uint8_t* out, const uint8_t* a, uint8_t b, Py_ssize_t n) noexcept nogil:
@@ -161,28 +161,28 @@ cdef inline void floor_divide_by(int op, integer* out, const integer* a, integer
 
 cdef bint divide_floats(int op, floating* out, const floating* a, const floating* b, Py_ssize_t n) noexcept nogil:
     cdef floating size, largest_quotient = 2.0 ** 23 if floating is float else 2.0 ** 52
-    cdef int everyday = HAS_FMA
+    cdef int in_range = HAS_FMA
     cdef Py_ssize_t i
     if HAS_FMA:
         for i in range(n):
             size = absolute(b[i])
-            everyday &= (absolute(a[i]) < size * largest_quotient) & (size < <floating>INFINITY)
-    if not everyday:
+            in_range &= (absolute(a[i]) < size * largest_quotient) & (size < <floating>INFINITY)
+    if not in_range:
         for i in range(n):
             out[i] = from_rest(op, a[i], b[i], fmod(a[i], b[i]))
     elif op == FMOD:
         for i in range(n):
-            out[i] = everyday_fmod(a[i], b[i])
+            out[i] = fmod_in_range(a[i], b[i])
     elif op == REMAINDER:
         for i in range(n):
-            out[i] = from_rest(REMAINDER, a[i], b[i], everyday_fmod(a[i], b[i]))
+            out[i] = from_rest(REMAINDER, a[i], b[i], fmod_in_range(a[i], b[i]))
     else:
         for i in range(n):
-            out[i] = from_rest(FLOOR_DIVIDE, a[i], b[i], everyday_fmod(a[i], b[i]))
+            out[i] = from_rest(FLOOR_DIVIDE, a[i], b[i], fmod_in_range(a[i], b[i]))
     return False
 
 
-cdef inline floating everyday_fmod(floating a, floating b) noexcept nogil:
+cdef inline floating fmod_in_range(floating a, floating b) noexcept nogil:
     """The rounded quotient is right or one too large, and a fused multiply-add leaves the exact rest."""
     cdef floating x = absolute(a), y = absolute(b), quotient = trunc(x / y)
     cdef floating rest = mul_add(-quotient, y, x) if floating is float else mul_add_wide(-quotient, y, x)

@@ -186,11 +186,11 @@ cdef inline void begin_watch(Watch* watch) noexcept nogil:
 cdef void rest_if_crowded(Watch* watch) noexcept nogil:
     """A worker that shares its core only holds the caller up. So it rests, and for longer if that soon recurs."""
     cdef int64_t since = watch.since, cpu_time = watch.cpu_time
-    cdef bint crowded = 0 <= current_cpu() == atomic_load(&job.callers_cpu)
+    cdef bint shares_cpu = 0 <= current_cpu() == atomic_load(&job.callers_cpu)
     if nanoseconds() - since > WATCH:
         begin_watch(watch)
-        crowded |= 3 * (watch.cpu_time - cpu_time) < 2 * (watch.since - since)
-    if not crowded:
+        shares_cpu |= 3 * (watch.cpu_time - cpu_time) < 2 * (watch.since - since)
+    if not shares_cpu:
         return
     watch.rest = 0 if since > watch.rest_end + SOON else min(max(4 * watch.rest, <int64_t>SHORTEST_REST),
                                                              <int64_t>LONGEST_REST)

@@ -213,7 +213,9 @@ cdef inline Py_ssize_t wrap_index(Py_ssize_t index, Py_ssize_t size, int dim) ex
 
 
 cdef inline Py_ssize_t clamp_end(Py_ssize_t end, Py_ssize_t size, bint backwards) noexcept:
-    return max(end + size, -<Py_ssize_t>backwards) if end < 0 else min(end, size - backwards)
+    if end < 0:
+        return max(end + size, -1 if backwards else 0)
+    return min(end, size - 1 if backwards else size)
 
 
 cdef inline bint make_plain_view(Tensor tensor, object given, Layout* view) except -1:

@@ -22,7 +22,7 @@ from tinytensor._dispatch.seam cimport is_unusual
 from tinytensor._engine.outputs cimport check_out_cast, deliver, read_out_type, result_or_out
 from tinytensor._engine.overlap cimport overlaps
 from tinytensor._interop.arrays cimport as_array, describe, imported, may_be_masked, numpy_table
-from tinytensor._interop.numpy_table cimport Likeness
+from tinytensor._interop.numpy_table cimport Match
 from tinytensor._kernels.copy.cat cimport Join, Piece, join_large, join_small
 from tinytensor._kernels.elements cimport MAX_DIMS, NO_TYPE, UINT8, Array, add_overflows, item_size
 from tinytensor._kernels.memoryviews cimport dims_at, pointer_to, start_of
@@ -195,7 +195,7 @@ cdef Py_ssize_t take_usual_ndarrays(Survey* survey, Py_ssize_t first, int typenu
     cdef PyObject* model = survey.items[first - 1]
     cdef Piece* piece = survey.join.pieces + first
     cdef Py_ssize_t total = survey.total, unit = survey.join.inner * item_size(typenum)
-    cdef Likeness found
+    cdef Match found
     while item < end:
         found = numpy_table.compare(item[0], model, survey.free_dim)
         if found.data == NULL or found.length > PY_SSIZE_T_MAX - total:
@@ -225,7 +225,8 @@ cdef inline bint same_but_for(const Py_ssize_t* sizes, const Py_ssize_t* model, 
 cdef inline int take_shape(Survey* survey, const Py_ssize_t* sizes, int rank, Py_ssize_t item) except -1:
     cdef Join* join = &survey.join
     cdef Py_ssize_t dim, rows = 1, inner = 1
-    join.rank = rank + survey.stacks
+    cdef int new_dims = 1 if survey.stacks else 0
+    join.rank = rank + new_dims
     if join.rank == 0:
         raise RuntimeError(f"tensor {item} is 0-d and has no dim to join along; use stack")
     if join.rank > MAX_DIMS:
@@ -234,8 +235,8 @@ cdef inline int take_shape(Survey* survey, const Py_ssize_t* sizes, int rank, Py
     for dim in range(join.dim):
         join.sizes[dim] = sizes[dim]
         rows *= sizes[dim]
-    for dim in range(join.dim + 1 - survey.stacks, rank):
-        join.sizes[dim + survey.stacks] = sizes[dim]
+    for dim in range(join.dim + 1 - new_dims, rank):
+        join.sizes[dim + new_dims] = sizes[dim]
         inner *= sizes[dim]
     join.rows, join.inner = rows, inner
     survey.sizes, survey.rank, survey.free_dim = sizes, rank, -1 if survey.stacks else join.dim

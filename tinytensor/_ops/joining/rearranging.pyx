@@ -309,7 +309,10 @@ cdef int blank_dense_rows(Tensor tensor, Py_ssize_t matrices, Py_ssize_t first_e
     for _matrix in range(matrices):
         for row in range(rows):
             edge = max(0, min(row + first_edge, columns))
-            memset(data + edge * keeps_lower * width, 0, (columns - edge if keeps_lower else edge) * width)
+            if keeps_lower:
+                memset(data + edge * width, 0, (columns - edge) * width)
+            else:
+                memset(data, 0, edge * width)
             data += columns * width
     retake_gil(&section)
     return 0
@@ -329,15 +332,17 @@ cdef Tensor blank_triangle(Tensor tensor, Py_ssize_t diagonal, bint keeps_lower)
         return tensor
     cdef Py_ssize_t matrices = tensor.count // (rows * columns)
     diagonal = max(-rows, min(diagonal, columns))
+    if keeps_lower:
+        diagonal += 1  # the first that is blanked
     if tensor.row_major and (matrices == 1 or columns * item_size(tensor.typenum) >= WIDE_ROW_BYTES):
-        blank_dense_rows(tensor, matrices, diagonal + keeps_lower, keeps_lower)
+        blank_dense_rows(tensor, matrices, diagonal, keeps_lower)
         return tensor
     read_layout(tensor, &rest)
     remove_dim(&rest, last - 1)  # one row of every matrix is blanked at a time
     array.rank, array.sizes, array.strides = last, rest.sizes, rest.strides
     array.row_major = matrices == 1 and tensor.strides[last] == 1
     for row in range(rows):
-        edge = max(0, min(row + diagonal + keeps_lower, columns))
+        edge = max(0, min(row + diagonal, columns))
         rest.sizes[last - 1] = columns - edge if keeps_lower else edge
         array.count = matrices * rest.sizes[last - 1]
         array.data = data_of(tensor) + array.stride_unit * (
@@ -375,7 +380,9 @@ cdef Tensor triangle_indices(Py_ssize_t rows, Py_ssize_t columns, Py_ssize_t dia
     cdef int typenum = read_dtype(dtype, INT64)
     if not (0 <= rows <= MOST_TRIANGLE_ROWS and 0 <= columns <= MOST_TRIANGLE_ROWS):
         raise RuntimeError(f"row and col must be from 0 to 2**31 - 1; got {rows} and {columns}")
-    diagonal = max(-rows, min(diagonal, columns)) + lower
+    diagonal = max(-rows, min(diagonal, columns))
+    if lower:
+        diagonal += 1  # the first that is left out
     first, last = max(0, -diagonal) if lower else 0, rows if lower else min(rows, columns - diagonal)
     for i in range(first, last):
         edge = max(0, min(i + diagonal, columns))

@@ -33,18 +33,18 @@ def _as_columns(tensor: Tensor) -> Tensor:
     return tensor if tensor.ndim > 1 else _as_1d(tensor).unsqueeze(1)
 
 
-def _at_least(lift: Callable[[Tensor], Tensor], given: tuple[Any, ...]) -> Any:
+def _at_least(add_dims: Callable[[Tensor], Tensor], given: tuple[Any, ...]) -> Any:
     if len(given) == 1 and not isinstance(given[0], list | tuple):
-        return lift(operand(given[0]))
-    return tuple(lift(operand(item)) for item in (given[0] if len(given) == 1 else given))
+        return add_dims(operand(given[0]))
+    return tuple(add_dims(operand(item)) for item in (given[0] if len(given) == 1 else given))
 
 
-def _lifted(lift: Callable[[Tensor], Tensor], tensors: Sequence[object]) -> list[Tensor]:
+def _with_dims(add_dims: Callable[[Tensor], Tensor], tensors: Sequence[object]) -> list[Tensor]:
     if not isinstance(tensors, list | tuple):
         raise TypeError(f"expected a list or tuple of tensors, not {type(tensors).__name__}")
     if not tensors:
         raise RuntimeError("expected at least one tensor, got none")
-    return [lift(operand(item)) for item in tensors]
+    return [add_dims(operand(item)) for item in tensors]
 
 
 @function(view="always")
@@ -84,7 +84,7 @@ def hstack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
     >>> tt.hstack([tt.tensor([1, 2]), tt.tensor([3])])
     tensor([1, 2, 3])
     """
-    items = _lifted(_as_1d, tensors)
+    items = _with_dims(_as_1d, tensors)
     return tt.cat(items, 0 if items[0].ndim == 1 else 1, out=out)
 
 
@@ -96,7 +96,7 @@ def vstack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
     tensor([[1, 2],
             [3, 4]])
     """
-    return tt.cat(_lifted(_as_2d, tensors), 0, out=out)
+    return tt.cat(_with_dims(_as_2d, tensors), 0, out=out)
 
 
 @function()
@@ -106,7 +106,7 @@ def dstack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
     >>> tt.dstack([tt.ones(4, 5), tt.ones(4, 5)]).shape
     tinytensor.Size([4, 5, 2])
     """
-    return tt.cat(_lifted(_as_3d, tensors), 2, out=out)
+    return tt.cat(_with_dims(_as_3d, tensors), 2, out=out)
 
 
 @function()
@@ -117,7 +117,7 @@ def column_stack(tensors: Sequence[object], *, out: Out = None) -> Tensor:
     tensor([[1, 3],
             [2, 4]])
     """
-    return tt.cat(_lifted(_as_columns, tensors), 1, out=out)
+    return tt.cat(_with_dims(_as_columns, tensors), 1, out=out)
 
 
 @function()

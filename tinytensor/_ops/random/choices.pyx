@@ -104,7 +104,7 @@ cdef void pick(int64_t* picks, const double* draws, Py_ssize_t count, const doub
             node = unspent
         while node < choices:
             right = (rest >= tree[2 * node]) & (tree[2 * node + 1] > 0)
-            rest -= right * tree[2 * node]
+            rest -= right * tree[2 * node]  # not an `if`: the branch would be mispredicted half the time
             node = 2 * node + right
         picks[i] = node - choices
         if not replacement:

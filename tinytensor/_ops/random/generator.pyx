@@ -64,7 +64,7 @@ cdef class Generator:
         if algorithm is not None:
             if algorithm not in ALGORITHMS:
                 raise ValueError(f"Generator: algorithm must be one of {ALGORITHMS}; got {algorithm!r}")
-            restart(self, self.initial, ALGORITHMS.index(algorithm), None, self.seeded)
+            restart(self, self.initial, algorithm == "mt19937", None, self.seeded)
 
     @property
     def algorithm(self):
@@ -73,7 +73,7 @@ cdef class Generator:
         >>> tt.Generator().algorithm
         'sfc64'
         """
-        return ALGORITHMS[self.mersenne]
+        return "mt19937" if self.mersenne else "sfc64"
 
     @property
     def device(self):

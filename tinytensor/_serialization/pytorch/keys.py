@@ -49,9 +49,9 @@ class KeyBudget:
             return 1 + (key.bit_length() // 32 if type(key) is int else 0), 0
         if id(key) not in self.measured:
             parts = [self.measure(item) for item in key]
-            rivals = len(key) if isinstance(key, frozenset) else 1  # an item may meet every one of another set
+            collisions = len(key) if isinstance(key, frozenset) else 1  # an item may meet every one of another set
             depth = 1 + max((depth for _, depth in parts), default=0)
             if depth > DEEPEST_KEY:
                 raise LoadError("a key in its pickle is a very deep tuple, which needs weights_only=False")
-            self.measured[id(key)] = 1 + rivals * sum(steps for steps, _ in parts), depth, key
+            self.measured[id(key)] = 1 + collisions * sum(steps for steps, _ in parts), depth, key
         return self.measured[id(key)][:2]

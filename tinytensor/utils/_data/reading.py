@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from threading import Event
 from typing import Any, NamedTuple, Self
 
-dismissed = Event()  # in a worker whose loader has been left: it ends before its next sample
+stopping = Event()  # in a worker whose loader has been left: it ends before its next sample
 
 
 class WorkerInfo(NamedTuple):
@@ -63,7 +63,7 @@ class Watched:
 
 def _until_dismissed(indices: Iterable[Any]) -> Iterator[Any]:
     for index in indices:
-        if dismissed.is_set():
+        if stopping.is_set():
             raise SystemExit
         yield index
 

@@ -20,7 +20,7 @@ import numpy as np
 
 import tinytensor as tt
 from tinytensor.utils._data.channel import decode, encode, receive, send
-from tinytensor.utils._data.reading import Reader, WorkerInfo, dismissed, set_worker_info
+from tinytensor.utils._data.reading import Reader, WorkerInfo, set_worker_info, stopping
 
 Algorithm = Literal["sfc64", "mt19937"]
 
@@ -78,7 +78,7 @@ def _take_requests(channel: socket.socket, requests: SimpleQueue[list[memoryview
             while caller.sentinel not in wait([channel, caller.sentinel]):
                 requests.put(receive(channel))
     finally:
-        dismissed.set()
+        stopping.set()
         requests.put([])
 
 
@@ -109,7 +109,7 @@ def work(
     Thread(target=_take_requests, args=(channel, requests), daemon=True).start()
     Thread(target=_send_replies, args=(channel, replies), daemon=True).start()
     try:
-        while (request := requests.get()) and not dismissed.is_set():
+        while (request := requests.get()) and not stopping.is_set():
             kind, indices = decode(request)
             if kind == RESTART:
                 reader.stream = None
