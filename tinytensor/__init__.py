@@ -30,6 +30,7 @@ from tinytensor._core.limits import finfo, iinfo
 from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._engine.indexing import IndexRangeError as _IndexRangeError  # pickles name it
+from tinytensor._freezing.api import _rebuild_frozen_storage, freeze, quantize, weight_format  # pickles name the first
 from tinytensor._ops.creation.legacy import (
     BFloat16Tensor,
     BoolTensor,
@@ -46,7 +47,7 @@ from tinytensor._ops.exports import export as _export
 from tinytensor._ops.random.generator import Generator, default_generator
 from tinytensor._serialization import _load_error  # pickles name it
 from tinytensor._serialization.api import load, save
-from tinytensor._serialization.pickling import _rebuild_meta_tensor, _rebuild_tensor  # pickles name them
+from tinytensor._serialization.pickling import _rebuild_meta_tensor, _rebuild_tensor, _rebuild_view  # pickles name them
 from tinytensor._tensor import Tensor
 
 # isort: split

@@ -57,7 +57,7 @@ from tinytensor._ops.creation.legacy import IntTensor as IntTensor
 from tinytensor._ops.creation.legacy import LongTensor as LongTensor
 from tinytensor._ops.creation.legacy import ShortTensor as ShortTensor
 from tinytensor._core.shape import Size as Size
-from tinytensor._tensor import Tensor as Tensor
+from tinytensor._freezing.api import Tensor as Tensor
 from tinytensor._batching.deque import TensorDeque as TensorDeque
 from tinytensor._core.storage import UntypedStorage as UntypedStorage
 from tinytensor import array_api as array_api
@@ -68,6 +68,7 @@ from tinytensor._core.dtype import dtype as dtype
 from tinytensor._core.grad_mode import enable_grad as enable_grad
 from tinytensor import fft as fft
 from tinytensor._core.limits import finfo as finfo
+from tinytensor._freezing.api import freeze as freeze
 from tinytensor._core.limits import iinfo as iinfo
 from tinytensor._core.grad_mode import inference_mode as inference_mode
 from tinytensor._core.device import layout as layout
@@ -77,6 +78,7 @@ from tinytensor._core.device import memory_format as memory_format
 from tinytensor import nn as nn
 from tinytensor._core.grad_mode import no_grad as no_grad
 from tinytensor import overrides as overrides
+from tinytensor._freezing.api import quantize as quantize
 from tinytensor import return_types as return_types
 from tinytensor._serialization.api import save as save
 from tinytensor import serialization as serialization
@@ -85,6 +87,7 @@ from tinytensor import signal as signal
 from tinytensor import special as special
 from tinytensor import testing as testing
 from tinytensor import utils as utils
+from tinytensor._freezing.api import weight_format as weight_format
 
 __all__ = [
     "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor", "Generator",
@@ -109,7 +112,7 @@ __all__ = [
     "erfinv", "exp", "exp2", "expm1", "eye", "feed", "fft", "fill", "fill_", "finfo", "fix", "flatten", "flip",
     "fliplr", "flipud", "float", "float16", "float32", "float64", "float8_e4m3fn", "float8_e4m3fnuz", "float8_e5m2",
     "float8_e5m2fnuz", "float8_e8m0fnu", "float_power", "floor", "floor_divide", "fmax", "fmin", "fmod", "frac",
-    "frexp", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather", "gcd", "ge", "ger",
+    "freeze", "frexp", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather", "gcd", "ge", "ger",
     "get_default_device", "get_default_dtype", "get_device", "get_float32_matmul_precision", "get_num_interop_threads",
     "get_num_threads", "get_rng_state", "gradient", "greater", "greater_equal", "group_norm", "gt", "half",
     "hamming_window", "hann_window", "hardshrink", "heaviside", "histc", "histogram", "histogramdd", "hsplit", "hstack",
@@ -130,21 +133,21 @@ __all__ = [
     "nonzero", "nonzero_static", "norm", "normal", "not_equal", "numel", "ones", "ones_like", "outer", "overrides",
     "pack", "pad_stack", "pairwise_distance", "pdist", "permute", "pi", "pinverse", "pixel_shuffle", "pixel_unshuffle",
     "poisson", "polar", "polygamma", "positive", "pow", "prelu", "preserve_format", "prod", "promote_types", "put",
-    "quantile", "rad2deg", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like", "randperm", "ravel",
-    "real", "reciprocal", "relu", "relu_", "remainder", "renorm", "repeat_interleave", "reshape", "resize_as_",
-    "resolve_conj", "resolve_neg", "result_type", "return_types", "rms_norm", "roll", "rot90", "round", "row_stack",
-    "rrelu", "rrelu_", "rsqrt", "rsub", "save", "scalar_tensor", "scatter", "scatter_add", "scatter_reduce",
-    "searchsorted", "seed", "select", "select_scatter", "selu", "selu_", "serialization", "set_cache_limit",
-    "set_default_device", "set_default_dtype", "set_float32_matmul_precision", "set_flush_denormal", "set_grad_enabled",
-    "set_num_interop_threads", "set_num_threads", "set_printoptions", "set_rng_state", "sgn", "short", "sigmoid",
-    "sign", "signal", "signbit", "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax", "sort", "special",
-    "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft", "strided", "sub",
-    "subtract", "sum", "svd", "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh", "tensor",
-    "tensor_split", "tensordot", "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose",
+    "quantile", "quantize", "rad2deg", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like",
+    "randperm", "ravel", "real", "reciprocal", "relu", "relu_", "remainder", "renorm", "repeat_interleave", "reshape",
+    "resize_as_", "resolve_conj", "resolve_neg", "result_type", "return_types", "rms_norm", "roll", "rot90", "round",
+    "row_stack", "rrelu", "rrelu_", "rsqrt", "rsub", "save", "scalar_tensor", "scatter", "scatter_add",
+    "scatter_reduce", "searchsorted", "seed", "select", "select_scatter", "selu", "selu_", "serialization",
+    "set_cache_limit", "set_default_device", "set_default_dtype", "set_float32_matmul_precision", "set_flush_denormal",
+    "set_grad_enabled", "set_num_interop_threads", "set_num_threads", "set_printoptions", "set_rng_state", "sgn",
+    "short", "sigmoid", "sign", "signal", "signbit", "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax",
+    "sort", "special", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft",
+    "strided", "sub", "subtract", "sum", "svd", "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh",
+    "tensor", "tensor_split", "tensordot", "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose",
     "trapezoid", "trapz", "tril", "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32",
     "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unravel_index",
     "unsqueeze", "use_deterministic_algorithms", "utils", "vander", "var", "var_mean", "vdot", "view_as_complex",
-    "view_as_real", "vsplit", "vstack", "where", "xlogy", "zero_", "zeros", "zeros_like"
+    "view_as_real", "vsplit", "vstack", "weight_format", "where", "xlogy", "zero_", "zeros", "zeros_like"
 ]
 
 bfloat16: dtype

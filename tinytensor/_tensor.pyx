@@ -512,7 +512,7 @@ cdef object adjoint(Tensor tensor):
     return FUNCTIONS["conj"](matrix_transposed(tensor))
 
 
-@declare_method(any_dtype=True, shape=shapes.as_written, seen_by="none", view="always")
+@declare_method(any_dtype=True, shape=shapes.as_written, seen_by="none", takes_frozen=True, view="always")
 def as_subclass(self: Tensor, cls: Any) -> Any:
     """A view of the whole tensor that is an instance of `cls`, whose `__new__` and `__init__` are not called.
 

@@ -18,7 +18,7 @@ from tinytensor._core.dtype cimport type_name
 from tinytensor._core.free_threading cimport FREE_THREADED, snapshot
 from tinytensor._core.promotion cimport can_cast_type, promote
 from tinytensor._core.shape cimport as_tuple, same_sizes
-from tinytensor._core.tensor cimport Tensor, is_tensor, shallow_copy
+from tinytensor._core.tensor cimport Tensor, is_tensor, shallow_copy, thawed
 from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.copy cimport assign_tensor
@@ -370,7 +370,7 @@ cdef Tensor leaf_of_out(object out, const Path* path):
     """A leaf that `convert` made is written through a tensor on its memory."""
     cdef Array array
     if is_tensor(out):
-        return <Tensor>out
+        return thawed(<Tensor>out)  # which is then refused as read-only
     if node_kind(out) != ARRAY:
         raise TypeError(f"{place('out', path)}: expected a tensor, got {type(out).__name__}")
     where = place("out", path)  # spelling a key can run user code, so it comes first

@@ -9,7 +9,7 @@ from tinytensor._core.forks cimport allow_forks, delay_forks
 from tinytensor._core.naming cimport named, publish
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, as_tuple, same_sizes, sizes_of, wrap_dim
-from tinytensor._core.tensor cimport Tensor, new_empty, new_vector, read_layout, shallow_copy
+from tinytensor._core.tensor cimport Tensor, new_empty, new_vector, read_layout, shallow_copy, thawed
 from tinytensor._engine.arguments cimport read_int
 from tinytensor._engine.copy cimport assign_tensor
 from tinytensor._interop.arrays cimport as_operand
@@ -112,7 +112,7 @@ cdef class TensorDeque:
         tensor([[1, 2]])
         """
         try:
-            add(self, unsqueezed(as_operand(x, "x"), self.given_dim))
+            add(self, unsqueezed(thawed(as_operand(x, "x")), self.given_dim))
         except Exception as error:
             raise named(error, "append")
 
@@ -125,7 +125,7 @@ cdef class TensorDeque:
         tensor([1, 2])
         """
         try:
-            tensor = shallow_copy(as_operand(x, "x"))
+            tensor = shallow_copy(thawed(as_operand(x, "x")))
             if tensor.rank == 0:
                 raise RuntimeError("a 0-d tensor has no slices; use append")
             if tensor.rank > 1 or tensor.count:  # as in cat, shape (0,) stands for nothing

@@ -316,6 +316,11 @@ def frozen_values(UntypedStorage storage not None):
     return storage.owner if storage.is_frozen else None
 
 
+def has_only_users(UntypedStorage storage not None, Py_ssize_t tensors):
+    """Whether its bytes are its own, and nothing but so many tensors can reach them."""
+    return storage.owner is None and storage.tensors == tensors and storage.pins == 0
+
+
 def seal(UntypedStorage values not None):
     """Make read-only a storage that stands for a frozen one."""
     values.readonly = VALUES_OF_FROZEN

@@ -5,6 +5,7 @@ import sys
 from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
+from tinytensor._core.tensor cimport thawed
 from tinytensor._engine.copy cimport copy_of
 from tinytensor._interop.buffer cimport import_buffer
 from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
@@ -45,7 +46,9 @@ cdef object as_array(object value, bint may_copy=True):
 
     It lies on the memory of `value`, unless that is out of reach and the owner has handed over a copy.
     """
-    if is_tensor(value) or is_ndarray(value):
+    if is_tensor(value):
+        return thawed(<Tensor>value)
+    if is_ndarray(value):
         return value
     if isinstance(value, (str, list, tuple)):
         return None

@@ -23,7 +23,7 @@ from tinytensor._dispatch import shapes
 from tinytensor._dispatch.blanks import blank
 from tinytensor._dispatch.declaring import decorators
 
-_, method, _ = decorators(shape=shapes.as_written, seen_by="none", any_dtype=True)
+_, method, _ = decorators(shape=shapes.as_written, seen_by="none", any_dtype=True, takes_frozen=True)
 
 
 def _rebuild_tensor(data, dtype_name, sizes, strides, /):
@@ -66,7 +66,15 @@ def _rebuild_meta_tensor(dtype_name, sizes, strides, offset, nbytes, /):
         raise named(error, "unpickling")
 
 
-_rebuild_tensor.__module__ = _rebuild_meta_tensor.__module__ = "tinytensor"
+def _rebuild_view(storage, dtype_name, sizes, strides, offset, /):
+    """A frozen tensor, on a storage that the pickle holds once for all its views."""
+    try:
+        return blank((0,), (1,), BY_NAME[dtype_name], False).set_(storage, offset, sizes, strides)
+    except Exception as error:
+        raise named(error, "unpickling")
+
+
+_rebuild_tensor.__module__ = _rebuild_view.__module__ = _rebuild_meta_tensor.__module__ = "tinytensor"
 
 
 @method(name="__reduce_ex__", borrows=True)
@@ -78,6 +86,9 @@ def reduce_ex(self: Tensor, protocol: Int, /) -> tuple[Any, ...]:
     if self.storage.is_meta:
         header = type_name(self.typenum), as_tuple(self.sizes), as_tuple(self.strides), self.offset
         return _rebuild_meta_tensor, (*header, len(self.storage.bytes)), state
+    if self.storage.is_frozen:
+        header = type_name(self.typenum), as_tuple(self.sizes), as_tuple(self.strides), self.offset
+        return _rebuild_view, (self.storage, *header), state
     cdef Tensor dense = shallow_copy(self) if is_gapless(self) else copy_tensor(self, self.typenum, False)
     cdef Py_ssize_t unit = 1, nbytes = dense.count * item_size(dense.typenum)
     raw = new_view(dense.storage, UINT8, dims_at(&nbytes, 1), dims_at(&unit, 1), dense.offset * item_size(dense.typenum)
@@ -144,6 +155,8 @@ cdef Tensor with_state_of(Tensor original, Tensor plain, object memo):
 def size_in_memory(self: Tensor) -> int:
     """The bytes of the header and of the elements. As in NumPy, memory that is only borrowed does not count."""
     cdef Py_ssize_t header = object.__sizeof__(self)
+    if self.storage.is_frozen:
+        return header + self.storage.owner.nbytes * self.count * item_size(self.typenum) // len(self.storage.bytes)
     if self.storage.is_meta or (self.storage.owner is not None and not self.storage.can_grow):
         return header
     return header + min(self.count * item_size(self.typenum), len(self.storage.bytes))

@@ -13,7 +13,7 @@ from tinytensor._core.free_threading cimport make_immortal
 from tinytensor._core.promotion cimport number_type
 from tinytensor._core.shape cimport Layout, sizes_of, strides_of
 from tinytensor._core.storage cimport new_storage
-from tinytensor._core.tensor cimport bytes_needed, describe_tensor, new_empty as uninitialised, new_view
+from tinytensor._core.tensor cimport bytes_needed, describe_header, describe_tensor, new_empty as uninitialised, new_view
 from tinytensor._engine.arguments cimport channels_last_rank, read_ints, read_strided_layout, wants_row_major
 from tinytensor._engine.copy cimport fill, fill_tensor
 from tinytensor._engine.formats cimport new_in_format
@@ -77,7 +77,7 @@ cdef Tensor filled_like(Tensor model, object value, object dtype, object memory_
     if value is not NOTHING:
         read_scalar(value, &scalar, "fill_value")
         store_scalar(&element, typenum, &scalar)
-    describe_tensor(model, &array)
+    describe_header(model, &array)
     cdef Tensor result = new_in_format(&array, typenum, memory_format)
     if value is ZERO:
         return zeroed(result)

@@ -8,7 +8,7 @@ from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.shape cimport (
     Layout, broadcast_into, insert_dim, remove_dim, sizes_of, wrap_dim, wrap_dim_or_scalar,
 )
-from tinytensor._core.tensor cimport data_of, new_empty, read_layout
+from tinytensor._core.tensor cimport data_of, new_empty, read_layout, thawed
 from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.checks cimport check_index_dtype, check_mask_dtype, check_same_dtype
 from tinytensor._engine.indexing cimport (
@@ -92,7 +92,9 @@ def embedding_rows(Tensor indices not None, Tensor weight not None):
     check_index_dtype(indices, True, RuntimeError)
     if weight.rank != 2:
         raise RuntimeError(f"the weight must have 2 dims; got {weight.rank}")
-    return slices_at(weight, 0, indices, None)
+    if weight.storage.is_frozen and (rows := weight.storage.owner.rows_of(weight, indices)) is not None:
+        return rows
+    return slices_at(thawed(weight), 0, indices, None)
 
 
 @operation()

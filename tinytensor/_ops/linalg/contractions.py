@@ -83,7 +83,7 @@ def _new_plan(key: tuple[Any, ...]) -> Plan:
     return plan
 
 
-@function(view="maybe")
+@function(view="maybe", takes_frozen=True)
 def einsum(*args: Any) -> Tensor:
     """Sum products of elements as an equation such as "bij,bjk->bik" says. One that only moves dims gives a view.
 

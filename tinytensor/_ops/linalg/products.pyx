@@ -1,10 +1,11 @@
 """Matrix products: real ones by our kernel, and complex ones by NumPy."""
 
 from tinytensor._core.annotations cimport Out, Value
+from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.shape cimport as_tuple, broadcasts_to, same_sizes
 from tinytensor._core.tensor cimport (
-    Tensor, check_writable, data_of, describe_tensor, is_tensor, new_empty, new_view, shallow_copy, step_of,
+    Tensor, check_writable, data_of, describe_tensor, is_tensor, new_empty, new_view, shallow_copy, step_of, thawed,
 )
 from tinytensor._engine.checks cimport check_computable, check_same_dtype
 from tinytensor._engine.copy cimport row_major_as
@@ -27,7 +28,7 @@ from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.numpy_functions import call_numpy
 
-function, _, operation = decorators(shape=shapes.same_sizes())
+function, _, operation = decorators(shape=shapes.same_sizes(), takes_frozen=True)
 
 
 cdef enum:
@@ -116,17 +117,36 @@ cdef inline bint is_narrow_batch(Tensor left, Tensor right) noexcept:
 cdef inline bint takes_steps(Tensor left, Tensor right) noexcept:
     """Whether the kernel cannot do it in one call, or not well."""
     return (left.count == 0 or right.count == 0 or left.typenum == BOOL or is_complex_type(left.typenum)
-            or is_deep(left, right) or is_narrow_batch(left, right))
+            or left.storage.is_frozen or right.storage.is_frozen or is_deep(left, right) or is_narrow_batch(left, right))
+
+
+cdef object packed_form(Tensor weight, int out_dim):
+    """The `PackedMatrix` of a frozen matrix whose outputs run along `out_dim`, or None."""
+    if not weight.storage.is_frozen or weight.rank != 2:
+        return None
+    return weight.storage.owner.matrix_at(dtype_of(weight.typenum), weight.offset, weight.sizes[out_dim],
+                                          weight.sizes[1 - out_dim], weight.strides[out_dim],
+                                          weight.strides[1 - out_dim])
+
+
+cdef Tensor frozen_product(Tensor left, Tensor right):
+    if (packed := packed_form(right, 1)) is not None:
+        return packed.product(thawed(left))
+    if (packed := packed_form(left, 0)) is not None:
+        return packed.product(thawed(right)) if right.rank == 1 else packed.product(thawed(right).mT).mT
+    return product_of(thawed(left), thawed(right), None)
 
 
 cdef Tensor product_in_steps(Tensor left, Tensor right, Dims sizes):
-    """A new tensor of the working type."""
+    """A new tensor, of the working type unless a factor is frozen."""
     cdef int typenum = working_type(left.typenum)
     if left.count == 0 or right.count == 0:
         return new_zeroed(typenum, sizes)
     if left.typenum == BOOL:
         raise NotImplementedError("cannot multiply bool matrices; cast them first")
     left, right = shallow_copy(left), shallow_copy(right)
+    if left.storage.is_frozen or right.storage.is_frozen:
+        return frozen_product(left, right)
     if is_complex_type(typenum):
         return multiply_in_numpy(new_empty(typenum, sizes), left, right)
     if is_deep(left, right):
@@ -247,6 +267,9 @@ cdef Tensor add_product(Tensor addend, Tensor left, Tensor right, object beta, o
     """`beta * addend + alpha * (left @ right)`. A rank of 0 stands for any, and a coefficient of 0 hides NaN."""
     cdef Py_ssize_t sizes[MAX_DIMS]
     cdef Element working_alpha, working_beta
+    if addend.storage.is_frozen and out is not IN_PLACE:
+        left, right = shallow_copy(left), shallow_copy(right)
+        addend = thawed(addend)
     cdef int typenum = left.typenum
     if not (type(alpha) is type(beta) is int and alpha == beta == 1):
         alpha = read_coefficient(alpha, "alpha", typenum, &working_alpha)
@@ -273,6 +296,10 @@ cdef Tensor add_product(Tensor addend, Tensor left, Tensor right, object beta, o
             return deliver(multiply_into(result, left, right, addend), out)
         return deliver(multiply_into(result, left, right, addend, &working_alpha, &working_beta), out)
     addend = shallow_copy(addend)
+    if right.storage.is_frozen and alpha == beta == 1 and addend.rank == 1 and addend.count == sizes[rank - 1]:
+        left, right = shallow_copy(left), shallow_copy(right)
+        if (packed := packed_form(right, 1)) is not None:
+            return deliver(packed.product(thawed(left), addend), out)
     if alpha == 0 and typenum != BOOL:
         result = new_zeroed(working_type(typenum), shape)
     else:

@@ -43,7 +43,7 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
         raise RuntimeError(f"classes must be from 0 to {num_classes - 1} ({error})") from None
 
 
-@function(namespace="nn.functional", any_dtype=True, writes={"weight": "max_norm"},
+@function(namespace="nn.functional", any_dtype=True, writes={"weight": "max_norm"}, takes_frozen=True,
           shape=shapes.same_sizes("padding_idx"))
 def embedding(
     input: Tensor, weight: Tensor, padding_idx: int | None = None, max_norm: float | None = None,

@@ -57,8 +57,8 @@ def _merged_masks(attn_mask: Tensor | None, padding: Tensor | None, queries: Ten
     return mask
 
 
-@function(namespace="nn.functional", borrows=True, aten=[],
-          shape=shapes.as_written)  # to see which inputs are one tensor
+@function(namespace="nn.functional", borrows=True, aten=[], takes_frozen=True,
+          shape=shapes.as_written)  # it borrows to see which inputs are one tensor
 def multi_head_attention_forward(
     query: Tensor, key: Tensor, value: Tensor, embed_dim_to_check: int, num_heads: int, in_proj_weight: Tensor | None,
     in_proj_bias: Tensor | None, bias_k: Tensor | None, bias_v: Tensor | None, add_zero_attn: bool, dropout_p: float,

@@ -55,8 +55,8 @@ class Parameter(Tensor, metaclass=_Parameters):
         vars(self)["requires_grad"] = value
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """As in PyTorch, the copy shares memory with no other, and has none of the attributes that it was given."""
-        return type(self)(self.data.clone(), self.requires_grad)
+        """As in PyTorch, the copy has none of the attributes that it was given, and memory of its own unless frozen."""
+        return type(self)(self.data if tt.weight_format(self) else self.data.clone(), self.requires_grad)
 
     def __repr__(self) -> str:
         flag = ", requires_grad=True" if self.requires_grad else ""

@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from tinytensor import Tensor
+from tinytensor import Tensor, weight_format
 from tinytensor.nn._module.hooks import Hook, RemovableHandle, add_hook
 from tinytensor.nn._module.parameter import Parameter
 
@@ -59,6 +59,19 @@ def _load_tensor(module: Stateful, name: str, own: Tensor, key: str, given: Any,
     except Exception as error:
         return f"cannot load {key}: {error}"
     return None
+
+
+def _refuse_frozen(module: Stateful, state: Mapping[str, Any], prefix: str = "") -> None:
+    """Before anything is copied, or the model would keep its old weights beside new biases."""
+    for name, parameter in module._parameters.items():
+        if prefix + name in state and parameter is not None and weight_format(parameter):
+            raise RuntimeError(
+                f"load_state_dict: {prefix}{name} is frozen, and cannot be written. Load before freeze() or quantize(), "
+                "or pass assign=True"
+            )
+    for name, child in module._modules.items():
+        if child is not None:
+            _refuse_frozen(child, state, f"{prefix}{name}.")
 
 
 class Stateful:
@@ -150,6 +163,8 @@ class Stateful:
         """
         if not isinstance(state_dict, Mapping):
             raise TypeError(f"load_state_dict: expected a mapping, not {type(state_dict).__name__}")
+        if not assign:
+            _refuse_frozen(self, state_dict)
         keys, metadata = _IncompatibleKeys([], []), getattr(state_dict, "_metadata", None) or {}
         faults: list[str] = []
 

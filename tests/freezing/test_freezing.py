@@ -1,0 +1,298 @@
+"""`freeze` and `quantize` on whole models. tests/safety/test_frozen_calls.py gives frozen tensors to every operation."""
+
+import copy
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import SANITIZED, WINDOWS, output_of, posix_only, threads_after_fork
+
+import tinytensor as tt
+from tinytensor import nn
+
+F = nn.functional
+PREPARATIONS = {"freeze": tt.freeze, "8": tt.quantize, "4": lambda model: tt.quantize(model, 4)}
+LEAST_COSINE = {"freeze": 0.999999, "8": 0.9995, "4": 0.97}
+each_preparation = pytest.mark.parametrize("how", PREPARATIONS)
+
+
+class Transposed(nn.Module):
+    """As in GPT-2, the weight is (in, out)."""
+
+    def __init__(self, inputs, outputs):
+        super().__init__()
+        self.weight, self.bias = nn.Parameter(tt.randn(inputs, outputs) / 8), nn.Parameter(tt.randn(outputs))
+
+    def forward(self, x):
+        return tt.addmm(self.bias, x.flatten(0, -2), self.weight).unflatten(0, x.shape[:-1])
+
+
+class Using(nn.Module):
+    """A module that gives no sign of how it reads its weight."""
+
+    def __init__(self, use, *shape):
+        super().__init__()
+        self.use, self.w = use, nn.Parameter(tt.randn(shape) / 8)
+
+    def forward(self, x):
+        return eval(self.use, {"tt": tt, "F": F, "w": self.w, "x": x})
+
+
+class Language(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.embedding = nn.Embedding(200, 64)
+        self.body = nn.Sequential(nn.Linear(64, 96), nn.GELU(), nn.Linear(96, 64), nn.LayerNorm(64))
+        self.head = nn.Linear(64, 200, bias=False)
+        self.head.weight = self.embedding.weight
+
+    def forward(self, ids):
+        return self.head(self.body(self.embedding(ids)))
+
+
+MODELS = {
+    "linear": lambda: nn.Sequential(nn.Linear(64, 100), nn.ReLU(), nn.Linear(100, 33, bias=False)),
+    "transposed": lambda: nn.Sequential(Transposed(64, 96), Transposed(96, 96)),
+    "lstm": lambda: nn.LSTM(64, 48, 2, bidirectional=True, proj_size=32),
+    "gru": lambda: nn.GRU(64, 48),
+    "encoder": lambda: nn.TransformerEncoderLayer(64, 4, 128, batch_first=True),
+    **{use: lambda use=use: Using(use, 64, 64) for use in [
+        "x @ w", "x @ w.T", "F.linear(x, w.to(x.dtype).contiguous())", "(w @ x.mT).mT", "w @ x[0, 0]", "x @ w + x @ w.T",
+        "F.linear(x, w[16:48])", "F.linear(x, w[3:40])", "x + w[:7]", "tt.einsum('bti,oi->bto', x, w)", "x @ (w * 2)",
+        "tt.addmm(x[0], x[1], w, alpha=2, beta=3)", "F.linear(x, w, w[0])", "w[tt.tensor([3, -1])]",
+    ]},
+    "experts": lambda: Using("F.linear(x, w[0]) + F.linear(x, w[2])", 3, 48, 64),
+}
+IDS = tt.arange(0, 200, 7).view(1, -1)
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    tt.manual_seed(0)
+
+
+def first(result):
+    return result[0] if isinstance(result, tuple) else result
+
+
+def cosine(a, b):
+    return float(F.cosine_similarity(a.flatten().double(), b.flatten().double(), 0))
+
+
+def formats(model):
+    return {name: tt.weight_format(parameter) for name, parameter in model.named_parameters() if parameter.ndim > 1}
+
+
+@each_preparation
+@pytest.mark.parametrize("kind", MODELS)
+def test_a_model_gives_what_it_did(kind, how):
+    model, x = MODELS[kind]().eval(), tt.randn(2, 7, 64)
+    expected = first(model(x))
+    assert PREPARATIONS[how](model) is model and None not in formats(model).values()
+    for _ in range(2):  # the first call may pack more
+        actual = first(model(x))
+        assert (actual.shape, actual.stride(), actual.dtype) == (expected.shape, expected.stride(), expected.dtype)
+        assert cosine(actual, expected) > LEAST_COSINE[how] and tt.weight_format(actual) is None
+
+
+@pytest.mark.parametrize("dtype", [tt.float32, tt.bfloat16, tt.float16, tt.float64])
+def test_freezing_keeps_every_bit_and_stride(dtype):
+    model = nn.Sequential(nn.Linear(40, 50), nn.Linear(50, 40), Using("x @ w", 40, 9)).to(dtype)
+    model[1].weight = nn.Parameter(model[1].weight.T.contiguous().T)
+    before, x = copy.deepcopy(model), tt.randn(3, 40).to(dtype)
+    tt.testing.assert_close(tt.freeze(model)(x), before(x), rtol=0.02, atol=0.02)
+    for new, old in zip(model.parameters(), before.parameters(), strict=True):
+        assert type(new) is nn.Parameter and new.requires_grad and new.device == old.device and not new.is_meta
+        assert new.equal(old) and new.stride() == old.stride() and repr(new) == repr(old)
+
+
+def test_what_is_sensitive_stays_wider():
+    model = Language()
+    model.body.append(nn.Linear(64, 8)).append(nn.Linear(64, 64))
+    model.body[-1].weight.data[3, 5] = -tt.inf
+    assert formats(tt.quantize(model, 4)) == {
+        "embedding.weight": "int8", "body.0.weight": "int4", "body.2.weight": "int4", "body.4.weight": "float32",
+        "body.5.weight": "float32",
+    }
+    assert model.body[-1].weight[3, 5] == -tt.inf
+
+
+@each_preparation
+def test_a_nan_or_an_infinity_does_not_become_a_number(how):
+    model, x = PREPARATIONS[how](nn.Sequential(nn.Linear(64, 64), nn.Linear(64, 64))), tt.randn(4, 64)
+    x[1, 5], x[2, 60] = tt.nan, tt.inf
+    assert model(x).isfinite().any(1).tolist() == [True, False, False, True]
+
+
+@each_preparation
+@pytest.mark.parametrize("same_object", [True, False])
+def test_tied_weights_stay_one_copy(how, same_object):
+    model = Language()
+    if not same_object:
+        model.head.weight = nn.Parameter(model.embedding.weight)
+    expected = model(IDS)
+    PREPARATIONS[how](model)
+    for twin in model, copy.deepcopy(model), pickle.loads(pickle.dumps(model)):
+        assert twin.head.weight.untyped_storage() is twin.embedding.weight.untyped_storage()
+        assert formats(twin) == formats(model) and twin(IDS).equal(model(IDS))
+    assert cosine(model(IDS), expected) > LEAST_COSINE[how]
+
+
+@pytest.mark.parametrize("write", [
+    "w.add_(1)", "w.data.mul_(2)", "w.__iadd__(1)", "w.__setitem__(0, 1)", "w[1:].zero_()", "nn.init.normal_(w)",
+    "tt.add(w, 1, out=w)", "tt.mm(w, w, out=w)", "w.copy_(tt.ones(64))", "w.untyped_storage().fill_(0)",
+    "w.addmm_(w, w)", "model.load_state_dict({'bias': tt.ones(64), 'weight': tt.ones(64, 64)})",
+])
+@each_preparation
+def test_a_write_raises_and_says_what_to_do(write, how):
+    model = PREPARATIONS[how](nn.Linear(64, 64))
+    before = [each.clone() for each in model.parameters()]
+    with pytest.raises(RuntimeError, match=r"frozen.* before freeze\(\)"):
+        eval(write, {"tt": tt, "nn": nn, "model": model, "w": model.weight})
+    assert all(map(tt.equal, model.parameters(), before))
+
+
+def test_no_old_alias_reaches_a_frozen_weight():
+    model = nn.Sequential(nn.Embedding(4, 4), nn.Linear(4, 4))
+    state, array = model.state_dict(), model[0].weight.detach().numpy()
+    expected = tt.freeze(model)(tt.arange(4))
+    array[:] = 0
+    state["1.weight"].zero_()
+    assert model(tt.arange(4)).equal(expected)
+    with pytest.raises(ValueError, match="read-only"):
+        model[1].weight.detach().numpy()[0] = 1
+
+
+def test_a_weight_can_be_made_ordinary_again():
+    model = tt.quantize(nn.Linear(64, 64))
+    assert tt.weight_format(model.float().cpu().to(tt.float32).eval().requires_grad_(False).weight) == "int8"
+    model.weight.data = model.weight.clone()
+    model.weight.zero_()
+    assert model(tt.ones(64)).equal(model.bias)
+    assert tt.weight_format(tt.quantize(model).half().weight) is None
+
+
+def test_an_address_holds_the_values():
+    import ctypes
+
+    weight = tt.quantize(nn.Linear(64, 64)).weight
+    assert ctypes.string_at(weight[1].data_ptr(), 256) == bytes(weight[1].clone())
+
+
+@each_preparation
+def test_a_state_dict_goes_into_a_model_on_meta(how):
+    model = PREPARATIONS[how](Language())
+    with tt.device("meta"):
+        other = Language()
+    other.load_state_dict(model.state_dict(), assign=True)
+    assert formats(other).items() >= formats(model).items() and other(IDS).equal(model(IDS))
+    plain = Language()
+    plain.load_state_dict(model.state_dict())
+    assert set(formats(plain).values()) == {None} and plain.head.weight.equal(model.head.weight)
+
+
+def test_a_second_call_only_narrows():
+    model = tt.freeze(Language())
+    assert formats(tt.quantize(model))["body.0.weight"] == "int8"
+    assert formats(tt.quantize(model, 4))["body.0.weight"] == "int4"
+    expected = model(IDS)
+    assert tt.freeze(tt.quantize(model))(IDS).equal(expected)
+
+
+@pytest.mark.parametrize(("exclude", "left"), [
+    ("body.0", ["body.0"]), (["body.*"], ["body.0", "body.2"]), ("head", ["embedding"]), (nn.Sequential, ["body.0", "body.2"]),
+    ([nn.Embedding, nn.Conv2d, "body.2"], ["embedding", "body.2"]),
+])
+def test_modules_can_be_excluded(exclude, left):
+    found = formats(tt.quantize(Language(), exclude=exclude))
+    assert [name.removesuffix(".weight") for name in found if found[name] is None] == left
+
+
+def test_an_embedding_that_rewrites_its_rows_is_left():
+    model = tt.quantize(nn.Embedding(64, 64, max_norm=1.0))
+    assert model(tt.tensor(3)).norm() < 1.001
+
+
+@pytest.mark.parametrize(("keywords", "error", "words"), [
+    ({"bits": 2}, ValueError, "bits must be 8 or 4"), ({"exclude": "bdy"}, ValueError, "'bdy', which is none"),
+    ({"exclude": [nn.ReLU()]}, ValueError, "a ReLU"), ({"exclude": 3}, TypeError, "got int"),
+    ({"progress": "yes"}, TypeError, "progress"), ({}, RuntimeError, "later.weight is a meta tensor"),
+])
+def test_a_refusal_changes_nothing(keywords, error, words):
+    model = Language()
+    model.later = nn.Linear(4, 4, device="meta")
+    with pytest.raises(error, match=f"^quantize: .*{words}"):
+        tt.quantize(model, **keywords)
+    assert set(formats(model).values()) == {None}
+
+
+def test_progress_is_shown_when_asked_for(capsys):
+    tt.quantize(Language())
+    assert capsys.readouterr().err == ""
+    tt.quantize(Language(), progress=True)
+    assert capsys.readouterr().err.endswith("100%\n")
+
+
+def test_a_subclass_or_a_mode_sees_one_call():
+    class Tagged(tt.Tensor):
+        pass
+
+    class Log(tt.overrides.TorchFunctionMode):
+        def __torch_function__(self, func, types, args=(), kwargs=None):
+            seen.append(func)
+            return func(*args, **kwargs)
+
+    model, x, seen = tt.quantize(Using("x @ w", 64, 64)), tt.randn(3, 64), []
+    with Log(), tt.device("meta"):
+        result, total = model(x.as_subclass(Tagged)), model.w.sum()
+    assert seen == [tt.Tensor.matmul, tt.Tensor.sum] and type(result) is Tagged
+    assert result.equal(model(x)) and total == model.w.clone().sum()
+
+
+@each_preparation
+def test_threads_share_a_model_from_its_first_call(how):
+    model, x = PREPARATIONS[how](Using("x @ w + x @ w.T", 256, 256)), tt.randn(64, 256)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(model, [x] * 16))
+    assert all(result.equal(model(x)) for result in results)
+
+
+@posix_only
+@threads_after_fork
+def test_a_forked_child_runs_it():
+    assert output_of("""
+        import os, warnings
+        import tinytensor as tt
+        warnings.simplefilter("ignore")
+        model, x = tt.quantize(tt.nn.Linear(512, 512)), tt.randn(256, 512)
+        expected = model(x)
+        if os.fork() == 0:
+            print(model(x).equal(expected), flush=True)
+            os._exit(0)
+        os.wait()
+    """) == "True"
+
+
+@pytest.mark.skipif(SANITIZED or WINDOWS or not Path("/proc/self/clear_refs").exists(), reason="it reads Linux's peak")
+@pytest.mark.parametrize("call", ["freeze(model)", "quantize(model)"])
+def test_the_peak_of_memory_stays_near_the_model(call):
+    growth = output_of(f"""
+        import pathlib, re, tinytensor as tt
+        def peak():
+            return int(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) * 1024
+        tt.quantize(tt.nn.Linear(64, 64))
+        model = tt.nn.Sequential(*[tt.nn.Linear(1024, 1024 + 256 * i) for i in range(12)], tt.nn.Linear(1024, 12_000))
+        size, before = sum(each.nbytes for each in model.parameters()), peak()
+        tt.{call}
+        print((peak() - before) / size)
+    """)
+    assert float(growth) < 0.15
+
+
+def test_a_stored_pickle_loads():
+    stored = pickle.loads((Path(__file__).parent / "stored.pickle").read_bytes())
+    assert [tt.weight_format(each) for each in stored["weights"]] == ["float32", "bfloat16", "int4", "int8", "float32"]
+    for weight, values in zip(stored["weights"], stored["values"], strict=True):
+        np.testing.assert_allclose(weight.float().numpy(), values.float().numpy(), rtol=0, atol=1e-7)

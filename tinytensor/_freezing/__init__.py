@@ -1,0 +1,1 @@
+"""Frozen weights: immutable tensors whose values are packed once, exactly or in fewer bits."""

@@ -1,0 +1,181 @@
+"""Decides what becomes of each weight of a model, and replaces them one at a time."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from math import isfinite
+from typing import Any
+
+import tinytensor as tt
+from tinytensor import Tensor, nn
+from tinytensor._core.storage import has_only_users
+from tinytensor._dispatch.overrides import DisableTorchFunction, disabled_handler
+from tinytensor._engine.packed import PackedMatrix
+from tinytensor._freezing.values import PACKED_DTYPES, Form, FrozenValues, strides_without_gaps, values_behind, view_on
+
+SHORTEST_SIDE = 32  # of a matrix that is quantized. A smaller one, such as a router's, gains nothing
+LARGEST_SHARE = 1 / 8  # of a model that one exact copy may add to the peak of memory
+SMALL_BYTES = 32 << 20  # a copy of which is no matter
+QUIET_SECONDS = 2  # before any progress is shown
+
+
+@dataclass
+class Weight:
+    """One matrix or filter, with all the parameters that are tied to it."""
+
+    parameters: list[Tensor] = field(default_factory=list)
+    roles: set[str] = field(default_factory=set)  # of `role_of`
+    is_excluded: bool = False
+    is_last: bool = False  # the model's last matrix, which gives its answer
+
+
+def prepare(model: Any, bits: int | None, exclude: Any, progress: bool | None) -> None:
+    """Freeze, and with `bits` quantize. All that can be wrong is found before anything changes."""
+    if not isinstance(model, nn.Module):
+        raise TypeError(f"expected a Module, got {type(model).__name__}")
+    with DisableTorchFunction():
+        weights = find_weights(model, excluded_modules(model, exclude))
+        total = sum(weight.parameters[0].nbytes for weight in weights)
+        report = Progress(total, progress)
+        for weight in weights:
+            nbytes = weight.parameters[0].nbytes
+            replace(weight, format_for(weight, bits), nbytes <= max(SMALL_BYTES, LARGEST_SHARE * total))
+            tt.empty_cache()  # or the old weights would wait there
+            report.advance(nbytes)
+
+
+def excluded_modules(model: nn.Module, exclude: Any) -> set[int]:
+    """Their ids, and those of their descendants."""
+    is_one = isinstance(exclude, str | type | nn.Module) or not isinstance(exclude, Iterable)
+    found: set[int] = set()
+    for wanted in [exclude] if is_one else exclude:
+        if not isinstance(wanted, str | type | nn.Module):
+            raise TypeError(f"exclude takes modules, their names or their classes; got {type(wanted).__name__}")
+        chosen = [module for name, module in model.named_modules(remove_duplicate=False) if fits(name, module, wanted)]
+        if not chosen and not isinstance(wanted, type):
+            shown = repr(wanted) if isinstance(wanted, str) else f"a {type(wanted).__name__}"
+            raise ValueError(f"exclude has {shown}, which is none of model.named_modules()")
+        found.update(id(inner) for module in chosen for inner in module.modules())
+    return found
+
+
+def fits(name: str, module: nn.Module, wanted: Any) -> bool:
+    if isinstance(wanted, str):
+        return name == wanted or fnmatchcase(name, wanted)
+    return isinstance(module, wanted) if isinstance(wanted, type) else module is wanted
+
+
+def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
+    transposing = transposing_classes(model)
+    found: dict[object, Weight] = {}
+    last = None
+    for path, module in model.named_modules():
+        for name, parameter in module.named_parameters(recurse=False, remove_duplicate=False):
+            if parameter.ndim < 2 or not parameter.is_floating_point() or parameter.numel() == 0:
+                continue
+            if parameter.is_meta and id(module) not in excluded:
+                raise RuntimeError(f"{f'{path}.{name}'.lstrip('.')} is a meta tensor, and has no values; call "
+                                   "load_state_dict(..., assign=True) first, which keeps a quantized state quantized")
+            place = id(parameter.untyped_storage()), parameter.storage_offset(), parameter.shape, parameter.stride()
+            weight = found.setdefault((*place, parameter.dtype), Weight())
+            if all(each is not parameter for each in weight.parameters):
+                weight.parameters.append(parameter)
+            role = role_of(module, name, parameter, transposing)
+            weight.roles.add(role)
+            weight.is_excluded |= id(module) in excluded or must_stay(module, parameter)
+            if role in ("matrix", "transposed"):
+                last = weight
+    if last:
+        last.is_last = True
+    return [weight for weight in found.values() if not weight.is_excluded]
+
+
+def must_stay(module: nn.Module, parameter: Tensor) -> bool:
+    """A subclass with a handler may keep its values elsewhere, and `max_norm` rewrites rows as they are read."""
+    return type(parameter).__torch_function__ is not disabled_handler or (
+        isinstance(module, nn.Embedding | nn.EmbeddingBag) and module.max_norm is not None
+    )
+
+
+def transposing_classes(model: nn.Module) -> set[type]:
+    """Those whose `weight` is (in, out), as the length of the `bias` of some instance shows."""
+    found = set()
+    for module in model.modules():
+        weight, bias = module._parameters.get("weight"), module._parameters.get("bias")
+        if weight is not None and bias is not None and weight.ndim == 2:
+            if bias.shape == weight.shape[1:] != weight.shape[:1]:
+                found.add(type(module))
+    return found
+
+
+def role_of(module: nn.Module, name: str, parameter: Tensor, transposing: set[type]) -> str:
+    """How the weight will probably be read. If that is wrong, it costs only time.
+
+    "matrix" is (out, in) for products, and "transposed" (in, out). "table" has rows that are looked up. "unknown" is any
+    other matrix, or a stack of them, and "other" all else.
+    """
+    if name == "weight" and isinstance(module, nn.Embedding):
+        return "table"
+    if parameter.ndim == 2 and isinstance(module, nn.Linear | nn.RNNBase | nn.RNNCellBase | nn.MultiheadAttention):
+        return "other" if name in ("weight_g", "weight_v", "weight_orig") else "matrix"  # those only make the weight
+    if parameter.ndim == 2 and name == "weight" and type(module) in transposing:
+        return "transposed"
+    if isinstance(module, nn.EmbeddingBag | nn.Bilinear | nn.LayerNorm | nn.utils.parametrize.ParametrizationList):
+        return "other"
+    is_stack = parameter.ndim == 3 and len(parameter) > 1 and parameter.is_contiguous()
+    return "unknown" if parameter.ndim == 2 or (is_stack and not hasattr(module, "kernel_size")) else "other"
+
+
+def format_for(weight: Weight, bits: int | None) -> str | None:
+    """None stands for exact values. What a model is most sensitive to stays wider."""
+    tensor = weight.parameters[0]
+    if bits is None or "other" in weight.roles or tensor.dtype not in PACKED_DTYPES:
+        return None
+    if min(tensor.shape[-2:]) < SHORTEST_SIDE or not all(isfinite(float(each)) for each in tensor.aminmax()):
+        return None
+    return "int8" if bits == 8 or weight.is_last or "table" in weight.roles else "int4"
+
+
+def replace(weight: Weight, format: str | None, may_copy: bool) -> None:
+    first = weight.parameters[0]
+    old = values_behind(first)
+    if old and (format is None or old.format in (format, "int4") or (old.format, format) == ("qint8", "int8")):
+        return
+    strides = strides_without_gaps(first)
+    values = FrozenValues(new_form(weight, format, may_copy, strides), packs_on_use=may_copy)
+    frozen = view_on(values.new_storage(), first.dtype, 0, first.shape, strides)
+    for parameter in weight.parameters:
+        parameter.data = frozen
+
+
+def new_form(weight: Weight, format: str | None, may_copy: bool, strides: tuple[int, ...]) -> Form:
+    first = weight.parameters[0]
+    is_multiplied = bool(weight.roles & {"matrix", "transposed"}) and first.dtype in PACKED_DTYPES
+    if format is None and not (is_multiplied and may_copy):
+        fills_storage = first.stride() == strides and first.nbytes == first.untyped_storage().nbytes()
+        can_move = fills_storage and has_only_users(first.untyped_storage(), len(weight.parameters))
+        return Form(first.detach() if can_move else first.detach().clone(), tuple(first.shape), strides)
+    matrix = (first if values_behind(first) is None else first.clone()).flatten(0, -2)
+    if "transposed" in weight.roles:
+        return Form(PackedMatrix(matrix.T, format), tuple(matrix.T.shape), strides[::-1])
+    return Form(PackedMatrix(matrix, format), tuple(matrix.shape), strides[-2:])
+
+
+class Progress:
+    """A line on stderr. Unless `wanted` says otherwise, it appears once the work has taken some seconds."""
+
+    def __init__(self, total: int, wanted: bool | None) -> None:
+        self.total, self.done, self.shown = total, 0, None
+        self.start = time.monotonic() + {None: QUIET_SECONDS, True: 0, False: float("inf")}[wanted]
+
+    def advance(self, nbytes: int) -> None:
+        self.done += nbytes
+        percent = 100 * self.done // self.total
+        if time.monotonic() >= self.start and percent != self.shown:
+            self.shown = percent
+            end = "\n" if self.done == self.total else ""
+            print(f"\rpacking {self.total / 1e6:,.0f} MB of weights: {percent}%", end=end, file=sys.stderr, flush=True)

@@ -1,0 +1,177 @@
+"""The owner of a frozen storage. It keeps the values in a form that kernels read quickly, and unpacks them on demand.
+
+A frozen tensor is an ordinary header on such a storage, so its views are frozen too. A product asks `matrix_at` for the
+packed form of the view that it was given. For any other operation the seam asks `values_of`.
+"""
+
+from __future__ import annotations
+
+from math import prod
+from typing import Any, NamedTuple
+
+import tinytensor as tt
+from tinytensor._core.dtype import BY_NAME, facts_of
+from tinytensor._core.storage import UntypedStorage, frozen_values, new_frozen_storage, seal
+from tinytensor._dispatch.blanks import blank
+from tinytensor._dispatch.overrides import DisableTorchFunction
+from tinytensor._engine.packed import PackedMatrix
+from tinytensor._tensor import Tensor
+
+PACKED_DTYPES = tt.float32, tt.bfloat16, tt.float16
+
+
+class Form(NamedTuple):
+    """The values, and where they lie in the storage, which they fill without gaps."""
+
+    data: Any  # a plain, read-only tensor, or a packed one
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+
+
+class FrozenValues:
+    def __init__(self, form: Form, packs_on_use: bool = True) -> None:
+        """With `packs_on_use`, plain values give way to packed ones when a product first reads them."""
+        self.form, self.dtype, self.count, self.packs_on_use = form, form.data.dtype, prod(form.shape), packs_on_use
+        self.matrices: dict[tuple[int, ...], PackedMatrix] = {}  # by their place in the storage
+        self.spare = self.count  # elements that may yet be packed a second time
+        self.addressed: list[Tensor] = []  # plain values whose address has been given out
+        if isinstance(form.data, Tensor):
+            seal(form.data.untyped_storage())
+
+    def new_storage(self) -> UntypedStorage:
+        return new_frozen_storage(self, self.count * self.dtype.itemsize)
+
+    @property
+    def format(self) -> str:
+        """The name of the dtype if the values are exact, or else that of a quantized format."""
+        data = self.form.data
+        return name_of(self.dtype) if isinstance(data, Tensor) else data.format
+
+    @property
+    def is_quantized(self) -> bool:
+        return self.format != name_of(self.dtype)
+
+    @property
+    def nbytes(self) -> int:
+        held = {id(each): each for each in (self.form.data, *self.addressed, *self.matrices.copy().values())}
+        return sum(each.nbytes for each in held.values())
+
+    def whole(self) -> Tensor:
+        """A plain, read-only tensor on all the bytes that the storage stands for."""
+        data, shape, strides = self.form
+        if isinstance(data, Tensor):
+            return data
+        with DisableTorchFunction():
+            values: Tensor = data.unpack()
+            if values.stride() != strides:
+                values = blank(shape, strides, self.dtype, False).copy_(values)
+            seal(values.untyped_storage())
+            return values
+
+    def values_of(self, view: Tensor) -> Tensor:
+        """Of a large matrix, only the rows that the view reaches are unpacked."""
+        data, shape, strides = self.form
+        with DisableTorchFunction():
+            offset = view.storage_offset()
+            if view.numel() == 0:
+                values, offset = blank((0,), (1,), self.dtype, False), 0
+            elif isinstance(data, PackedMatrix) and strides == (shape[1], 1) and view.dtype is self.dtype:
+                reaches = [(size - 1) * stride for size, stride in zip(view.shape, view.stride(), strict=True)]
+                first = (offset + sum(min(reach, 0) for reach in reaches)) // shape[1]
+                last = (offset + sum(max(reach, 0) for reach in reaches)) // shape[1]
+                values, offset = data.rows(tt.arange(first, last + 1)), offset - first * shape[1]
+            else:
+                values = self.whole()
+            seal(values.untyped_storage())
+            return view_on(values.untyped_storage(), view.dtype, offset, view.shape, view.stride())
+
+    def address(self) -> int:
+        """Whoever has an address may read there at any time, so from now on the plain values are kept too."""
+        if not self.addressed:
+            self.addressed.append(self.whole())
+        with DisableTorchFunction():
+            return self.addressed[0].data_ptr()
+
+    def matrix_at(self, dtype: tt.dtype, *place: int) -> PackedMatrix | None:
+        """The packed form, if it has one, of the view with this offset, two sizes (out, in) and two strides."""
+        if dtype is not self.dtype:
+            return None
+        return self.matrices.get(place) or self._new_matrix(place)
+
+    def _new_matrix(self, place: tuple[int, ...]) -> PackedMatrix | None:
+        data, form_shape, form_strides = self.form
+        offset, shape, strides = place[0], place[1:3], place[3:]
+        is_whole = offset == 0 and prod(shape) == self.count and strides in ((shape[1], 1), (1, shape[0]))
+        if isinstance(data, PackedMatrix) and (offset, shape, strides) == (0, form_shape, form_strides):
+            return self.matrices.setdefault(place, data)
+        if isinstance(data, Tensor) and not (is_whole and self.packs_on_use and self.dtype in PACKED_DTYPES):
+            return None
+        if not 0 < prod(shape) <= self.spare:
+            return None
+        with DisableTorchFunction():
+            values = self.values_of(view_on(self.new_storage(), self.dtype, offset, shape, strides))
+            matrix = PackedMatrix(values, "int8" if self.is_quantized else None)
+        if is_whole and not self.is_quantized and not self.matrices:  # no product has needed the old form
+            self.form = Form(matrix, shape, strides)
+        else:
+            self.spare -= prod(shape)
+        return self.matrices.setdefault(place, matrix)
+
+    def rows_of(self, view: Tensor, indices: Tensor) -> Tensor | None:
+        """None unless the view is the packed matrix. Looking up rows is no reason to pack it."""
+        data, shape, strides = self.form
+        place = view.dtype, view.storage_offset(), view.shape, view.stride()
+        return data.rows(indices) if isinstance(data, PackedMatrix) and place == (self.dtype, 0, shape, strides) else None
+
+    def reduce_storage(self) -> tuple[Any, ...]:
+        return tt._rebuild_frozen_storage, self.portable()
+
+    def portable(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        """A description that JSON can hold, and plain tensors. They are alike on every CPU, and stored for good."""
+        data, shape, strides = self.form
+        kind = next(name for name, cls in KINDS.items() if isinstance(data, cls))
+        description = {"kind": kind, "format": self.format, "dtype": name_of(self.dtype), "shape": list(shape),
+                       "strides": list(strides)}
+        return description, {"values": data} if kind == "plain" else data.portable()
+
+
+KINDS: dict[str, Any] = {"plain": Tensor, "matrix": PackedMatrix}
+
+
+def from_portable(description: dict[str, Any], parts: dict[str, Tensor]) -> FrozenValues:
+    """Both may come from a file, and so are checked."""
+    match description:
+        case {"kind": str(kind), "format": str(format), "dtype": str(dtype_name), "shape": [*shape],
+              "strides": [*strides]} if kind in KINDS and dtype_name in BY_NAME:
+            pass
+        case _:
+            raise ValueError("the description of a frozen weight is damaged, or from a newer release")
+    dtype, layout = BY_NAME[dtype_name], (tuple(shape), tuple(strides))
+    with DisableTorchFunction():
+        if strides_without_gaps(blank(*layout, dtype, True)) != layout[1]:
+            raise ValueError(f"strides {strides} do not lay out shape {shape} without gaps")
+        if kind != "plain":
+            return FrozenValues(Form(KINDS[kind].from_portable(parts, format, layout[0], dtype), *layout))
+        values = parts.get("values")
+        if not isinstance(values, Tensor) or (values.dtype, values.shape) != (dtype, layout[0]):
+            raise ValueError(f"expected the values of a frozen weight of {dtype_name} and shape {shape}")
+        return FrozenValues(Form(blank(*layout, dtype, False).copy_(values), *layout))
+
+
+def values_behind(tensor: Tensor) -> FrozenValues | None:
+    """None unless the tensor is frozen."""
+    with DisableTorchFunction():
+        return frozen_values(tensor.untyped_storage())  # type: ignore[no-any-return]
+
+
+def strides_without_gaps(tensor: Tensor) -> tuple[int, ...]:
+    """In the tensor's own order of dims; its very strides if it has no gaps."""
+    return tt.empty_like(tensor, device="meta").stride()
+
+
+def view_on(storage: UntypedStorage, dtype: tt.dtype, offset: int, shape: Any, strides: Any) -> Tensor:
+    return blank((0,), (1,), dtype, False).set_(storage, offset, shape, strides)
+
+
+def name_of(dtype: tt.dtype) -> str:
+    return facts_of(dtype)["name"]  # type: ignore[no-any-return]
