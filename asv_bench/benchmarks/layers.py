@@ -15,6 +15,13 @@ def attention(name: str, queries: tuple[int, ...], keys: tuple[int, ...], option
     return layer(f"attention, {name}", f"F.scaled_dot_product_attention(q, k, k, {options})", q=queries, k=keys)
 
 
+def interleaved_attention(name: str, batch: int, tokens: int, heads: int, depth: int, mask: str = "None") -> Row:
+    """The heads are views of one projection, and are merged again, as in `transformers`."""
+    setup = f"q, k, v = (rand(3, {batch}, {tokens}, {heads}, {depth}) - 0.5).transpose(2, 3); mask = {mask}"
+    return Row(f"attention, {name}", f"F = lib.nn.functional; {setup}",
+               "F.scaled_dot_product_attention(q, k, v, mask).transpose(1, 2).contiguous()", numpy=NO_NUMPY)
+
+
 def convolution(name: str, image: tuple[int, ...], weight: tuple[int, ...], options: str, kind: str = "") -> Row:
     return layer(name, f"F.conv{kind}{len(image) - 2}d(x, w, {options})", x=image, w=weight)
 
@@ -37,6 +44,8 @@ class Layers(Family):
         attention("12 heads of 16 tokens", (1, 12, 16, 32), (1, 12, 16, 32)),
         attention("12 heads of 512, causal", (1, 12, 512, 64), (1, 12, 512, 64), "is_causal=True"),
         attention("one step on 1024, grouped", (1, 9, 1, 64), (1, 3, 1024, 64), "enable_gqa=True"),
+        interleaved_attention("6 heads of 1500, as in Whisper", 1, 1500, 6, 64),
+        interleaved_attention("8 x 12 heads of 128, masked", 8, 128, 12, 32, "rand(8, 1, 128, 128) < 0.75"),
         convolution("conv 3x3 of 64 x 56x56", (1, 64, 56, 56), (64, 64, 3, 3), "padding=1"),
         convolution("conv 3x3 of 512 x 7x7", (1, 512, 7, 7), (512, 512, 3, 3), "padding=1"),
         convolution("conv 7x7 by 2 of an image", (1, 3, 224, 224), (64, 3, 7, 7), "stride=2, padding=3"),

@@ -154,6 +154,53 @@ def test_attention(dtype, masking):
               np.nan_to_num(softmax(scores, -1)) @ exact(value).repeat(2, 1))
 
 
+def attention(query, key, value, visible=True):
+    scores = np.where(visible, exact(query) @ exact(key).mT / query.shape[-1] ** 0.5, -np.inf)
+    return softmax(scores, -1) @ exact(value)
+
+
+@pytest.mark.parametrize("dtype", [tt.float32, tt.float64], ids=str)
+@pytest.mark.parametrize("causal", [False, True])
+def test_attention_at_every_edge_of_a_panel(dtype, causal):
+    for queries, keys in product([2, 5, 9, 16, 17, 33, 49, 64, 97, 390], [1, 6, 131]):
+        query, key, value = normal(dtype, queries, 5), normal(dtype, keys, 5) * 9, normal(dtype, keys, 19)
+        check(lambda: F.scaled_dot_product_attention(query, key, value, is_causal=causal),
+              attention(query, key, value, np.tri(queries, keys) if causal else True))
+
+
+@every_float
+@pytest.mark.parametrize("queries", [2, 150])
+def test_attention_on_views(dtype, queries):
+    """Heads that are interleaved, with rows far enough apart to be copied, and masks that are broadcast either way."""
+    query, key, value = normal(dtype, 2, 150, 3, 2, 300)[..., :16].permute(2, 0, 3, 1, 4)
+    query, shown = query[:, :, :queries], normal(dtype, 2, 1, 150, 150) > -1
+    for mask in shown[:, :, :1], shown.mT[:, :, :queries], shown.new_ones(queries, 1):
+        for k, v in (key, value), (key.mT.contiguous().mT, value[..., ::2]):
+            check(lambda: F.scaled_dot_product_attention(query, k, v, mask), attention(query, k, v, mask.numpy()))
+
+
+@pytest.mark.parametrize("queries", [2, 40])
+def test_attention_with_extreme_scores(queries):
+    query, key, value = tt.ones(queries, 1), tt.zeros(600, 1), tt.arange(600.0)[:, None]
+
+    def attend(fill, **entries):
+        mask = tt.full((600,), fill)
+        mask[[0, 599]] = tt.tensor([entries.get("first", fill), entries.get("last", fill)])
+        return F.scaled_dot_product_attention(query, key, value, mask.expand(queries, -1)).flatten().tolist()
+
+    assert attend(tt.finfo(tt.float32).min) == pytest.approx([299.5] * queries)
+    assert attend(-tt.inf) == [0] * queries
+    assert attend(-tt.inf, last=-1e30) == attend(0.0, last=1e30) == attend(-1e38, last=3e38) == [599] * queries
+    for spoiled in tt.nan, tt.inf:
+        assert np.isnan(attend(0.0, first=spoiled) + attend(-tt.inf, first=spoiled) + attend(0.0, last=spoiled)).all()
+
+
+def test_attention_refuses_a_depth_that_it_has_no_room_for():
+    deep = tt.ones(1).expand(20, 2**55)
+    with pytest.raises(MemoryError):
+        F.scaled_dot_product_attention(deep, deep, tt.ones(20, 1))
+
+
 def test_attention_drops_weights_and_scales_up_the_rest():
     keys = tt.zeros(1000, 1)
     weights = F.scaled_dot_product_attention(keys[:4], keys, tt.eye(1000), dropout_p=0.75)

@@ -59,6 +59,15 @@ TABLE = [
         torch.stft(x.flatten(), 6, 2, 3, center=False, return_complex=True, align_to_window=True)
         F.interpolate(x.view(1, 1, 12, 1), (5, 1), None, 'bilinear', antialias=True)  # differs: one pixel wide
     """, tolerance=8),
+    Cases("the layout of attention", """
+        q = x.view(1, 3, 2, 2).transpose(1, 2); F.scaled_dot_product_attention(q, q, q).stride()
+        q = x.view(3, 2, 1, 2).permute(1, 2, 0, 3); F.scaled_dot_product_attention(q, q, q, y[:, :3]).stride()
+        q = x.view(1, 3, 2, 2).transpose(1, 2); k = q[:, :1]; F.scaled_dot_product_attention(q, k, k, enable_gqa=True)
+        q = x.view(1, 3, 2, 2).transpose(1, 2); F.scaled_dot_product_attention(q, q, q, y[None, :, :3]).stride()
+        q = x.view(1, 3, 2, 2).transpose(1, 2); F.scaled_dot_product_attention(q, q[:, :1], q[:, :1]).stride()
+        q = x.view(1, 3, 2, 2).transpose(1, 2); F.scaled_dot_product_attention(q, q, q[..., :1]).stride()
+        q = x.view(3, 2, 2).transpose(0, 1); F.scaled_dot_product_attention(q, q, q).stride()
+    """, tolerance=8),
     Cases("layer refusals", """
         torch.conv1d(x, y.view(2, 2, 3))
         torch.conv1d(x, torch.ones(1, 3, 5))

@@ -41,5 +41,3 @@ ctypedef struct Products:
     Plan plan
 
 cdef void plan_products(Products* products, Tasks* tasks) noexcept nogil
-# In this thread, with PRODUCT_SCRATCH.
-cdef void multiply(Product product, char* scratch) noexcept nogil

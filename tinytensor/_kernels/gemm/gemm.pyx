@@ -67,23 +67,6 @@ cdef void plan_products(Products* products, Tasks* tasks) noexcept nogil:
     tasks.run, tasks.scratch_bytes = run_blocks, PRODUCT_SCRATCH
 
 
-cdef void multiply(Product product, char* scratch) noexcept nogil:
-    cdef Plan plan
-    cdef Py_ssize_t row, column = 0
-    choose_method(&product, &plan)
-    if is_small(&product, &plan):
-        multiply_small(&product, &plan)
-        return
-    choose_blocks(&product, &plan, 1)
-    (<void**>scratch)[0] = NULL
-    while column < product.columns:
-        row = 0
-        while row < product.rows:
-            multiply_block(&product, &plan, row, column, scratch)
-            row += plan.rows
-        column += plan.columns
-
-
 # Planning
 
 cdef inline Py_ssize_t merge_batch(Products* products) noexcept nogil:

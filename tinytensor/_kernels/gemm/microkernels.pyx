@@ -13,6 +13,13 @@ from tinytensor._kernels.simd.vectors cimport (
 )
 
 
+cdef extern from * nogil:
+    """
+    #define tt_keep_apart(pointer) __asm__("" : "+r"(pointer))
+    """
+    # Otherwise gcc reckons each use of the pointer from another one, and runs out of registers for the differences.
+    void keep_apart "tt_keep_apart"(const char* pointer)
+
 cdef enum:
     DOT_ROWS = REGISTERS // 8
     DOT_COLUMNS = 4
@@ -82,7 +89,7 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
     cdef const char* left = block.left.data + row * block.left.row_step
     cdef Py_ssize_t i, j, present = block.rows - row, remaining = block.depth, target_step = block.target.row_step
     cdef Py_ssize_t left_step = block.left.column_step, right_step = block.right.row_step
-    cdef Py_ssize_t ahead = AHEAD if right_step == PANEL_BYTES else STREAMED_DEPTH * right_step
+    cdef const char* upcoming = right + (AHEAD if right_step == PANEL_BYTES else STREAMED_DEPTH * right_step)
     cdef Py_ssize_t below = rows * block.left.row_step
     cdef bint adds = block.adds
     for i in range(rows):
@@ -95,7 +102,7 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
         for j in range(vectors):
             read_some(&terms[j], right + j * VECTOR_BYTES, nbytes)
             if vectors == 3 and j * VECTOR_BYTES % CACHE_LINE == 0:
-                prefetch(right + j * VECTOR_BYTES + ahead)
+                prefetch(upcoming + j * VECTOR_BYTES)
         # A narrow tile uses its rows too briefly for the CPU to foresee the next ones, which may be far in memory.
         if vectors < 3 and rows == TILE_ROWS and remaining & (CACHE_LINE // lane_bytes(kind) - 1) == 0:
             for i in range(rows):
@@ -104,7 +111,8 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
             splat(&factor, left + offsets[i])
             for j in range(vectors):
                 multiply_add(&sums[3 * i + j], &factor, &terms[j])
-        left, right, remaining = left + left_step, right + right_step, remaining - 1
+        left, right, upcoming, remaining = left + left_step, right + right_step, upcoming + right_step, remaining - 1
+        keep_apart(upcoming)
         if remaining == 0:
             break
     for i in range(rows):

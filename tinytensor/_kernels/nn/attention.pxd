@@ -2,14 +2,27 @@ from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.parallel.iterator cimport StridedIter
 from tinytensor._kernels.parallel.pool cimport Tasks
 
-# No size is 0.
-ctypedef struct Attention:
-    StridedIter heads  # the data and steps of the next four, in order
+# The matrices of one head.
+ctypedef struct Head:
     Matrix query  # `queries` by `depth`
     Matrix key  # `keys` by `depth`
     Matrix value  # `keys` by `columns`
     Matrix mask  # `queries` by `keys`
-    char* target  # row-major
+    Matrix target  # `queries` by `columns`
+
+# Where the parts of a thread's scratch memory begin.
+ctypedef struct Offsets:
+    Py_ssize_t sums
+    Py_ssize_t scores
+    Py_ssize_t mask
+    Py_ssize_t keys
+    Py_ssize_t values
+
+# No size is 0.
+ctypedef struct Attention:
+    StridedIter inputs  # the data of the query, key, value and mask, and their steps from head to head
+    StridedIter outputs  # the same for the target
+    Head steps  # the data is not used
     Py_ssize_t queries
     Py_ssize_t keys
     Py_ssize_t depth
@@ -19,7 +32,10 @@ ctypedef struct Attention:
     bint causal
     double scale
     # `plan_attention` chooses these.
-    Py_ssize_t block_queries
+    bint by_rows
+    Py_ssize_t panels  # of queries, in a head
+    Py_ssize_t task_panels
     Py_ssize_t block_keys
+    Offsets offsets
 
 cdef void plan_attention(Attention* job, Tasks* tasks) noexcept nogil

@@ -50,10 +50,10 @@ cdef void along_row(const reals* kind, char* target, const char* source, Py_ssiz
                     bint logarithm) noexcept nogil:
     cdef double peak = peak_of(kind, source, nbytes)
     if not logarithm:
-        scale_row(kind, target, nbytes, 1 / sum_of_exps(kind, target, source, nbytes, peak, 1, RAISED))
+        scale_row(kind, target, nbytes, 1 / sum_of_exps(kind, target, source, nbytes, peak, RAISED))
         return
-    cdef reals some, peaks = filled(kind, peak), logs = filled(kind,
-                                                               log(sum_of_exps(kind, NULL, source, nbytes, peak, 1, 0)))
+    cdef double total = sum_of_exps(kind, NULL, source, nbytes, peak, 0)
+    cdef reals some, peaks = filled(kind, peak), logs = filled(kind, log(total))
     while nbytes > 0:
         read_some(&some, source, nbytes)
         write_some(target, some - peaks - logs, nbytes)

@@ -5,11 +5,12 @@ from libc.math cimport INFINITY, sqrt
 from tinytensor._core.annotations cimport Real
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.shape cimport Layout, append_dim, as_tuple, broadcast_into, broadcasts_to, sizes_of
-from tinytensor._core.tensor cimport Tensor, data_of, new_empty, step_of
+from tinytensor._core.tensor cimport Tensor, data_of, describe_tensor, new_empty, step_of
 from tinytensor._engine.checks cimport check_same_dtype, refuse_dtype
+from tinytensor._engine.copy cimport new_like
 from tinytensor._engine.scalars cimport read_real
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport BOOL, FLOAT32, NO_TYPE, is_float_type
+from tinytensor._kernels.elements cimport BOOL, FLOAT32, NO_TYPE, Array, is_float_type
 from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.nn.attention cimport Attention, plan_attention
 from tinytensor._kernels.parallel.iterator cimport Axis
@@ -52,9 +53,19 @@ cdef Py_ssize_t group_size(Tensor query, Tensor shared) except -1:
 
 
 cdef inline void add_axis(Attention* job, Py_ssize_t size, Py_ssize_t query, Py_ssize_t key, Py_ssize_t value,
-                          Py_ssize_t mask) noexcept:
-    job.heads.axes[job.heads.rank] = Axis(size, [query, key, value, mask])
-    job.heads.rank += 1
+                          Py_ssize_t mask, Py_ssize_t target) noexcept:
+    job.inputs.axes[job.inputs.rank] = Axis(size, [query, key, value, mask])
+    job.outputs.axes[job.outputs.rank] = Axis(size, [target, 0, 0, 0])
+    job.inputs.rank += 1
+    job.outputs.rank += 1
+
+
+cdef bint keeps_layout(Tensor query, Tensor key, Tensor value, Tensor mask, Py_ssize_t group) noexcept:
+    """Whether PyTorch orders the result's dims as the query's, so that the heads can be merged without a copy."""
+    return (query.rank == key.rank == value.rank == 4 and (mask is None or mask.rank in (2, 4))
+            and query.sizes[0] == key.sizes[0] == value.sizes[0] and query.sizes[3] == value.sizes[3]
+            and query.sizes[1] == group * key.sizes[1] == group * value.sizes[1]
+            and query.strides[3] == key.strides[3] == value.strides[3] == 1)
 
 
 cdef Tensor attend(Tensor query, Tensor key, Tensor value, Tensor mask, bint causal, double scale, Py_ssize_t group):
@@ -63,7 +74,9 @@ cdef Tensor attend(Tensor query, Tensor key, Tensor value, Tensor mask, bint cau
     cdef Tasks tasks
     cdef Layout shape
     cdef int i, last
-    cdef Py_ssize_t of_query, of_mask
+    cdef Py_ssize_t of_query, of_mask, of_target
+    cdef Array model
+    cdef Tensor result
     shape.rank = 0
     broadcast_into(&shape, query.sizes[: query.rank - 2])
     if group > 1:
@@ -84,26 +97,35 @@ cdef Tensor attend(Tensor query, Tensor key, Tensor value, Tensor mask, bint cau
     shape.sizes[last] = job.columns
     if job.keys == 0:
         return new_zeroed(query.typenum, sizes_of(&shape))
-    cdef Tensor result = new_empty(query.typenum, sizes_of(&shape))
+    if keeps_layout(query, key, value, mask, group):
+        describe_tensor(query, &model)
+        result = new_like(&model, query.typenum, False)
+    else:
+        result = new_empty(query.typenum, sizes_of(&shape))
     if result.count == 0:
         return result
     if job.depth == 0:  # every score is 0
         query, key = query.sum(-1, keepdim=True), key.sum(-1, keepdim=True)
         job.depth, scale = 1, 1
-    job.target, job.typenum, job.causal, job.scale = data_of(result), query.typenum, causal, scale
-    job.query, job.key, job.value = last_two(query), last_two(key), last_two(value)
-    job.heads.data[0], job.heads.data[1], job.heads.data[2] = data_of(query), data_of(key), data_of(value)
-    job.heads.rank, job.heads.operands, job.mask_type = 0, 3, NO_TYPE
+    job.typenum, job.mask_type, job.causal, job.scale = query.typenum, NO_TYPE, causal, scale
+    job.steps.query, job.steps.key, job.steps.value = last_two(query), last_two(key), last_two(value)
+    job.steps.mask, job.steps.target = Matrix(NULL, 0, 0), last_two(result)
+    job.inputs.data[0], job.inputs.data[1], job.inputs.data[2] = data_of(query), data_of(key), data_of(value)
+    job.inputs.rank, job.inputs.operands = 0, 3
+    job.outputs.rank, job.outputs.operands, job.outputs.data[0] = 0, 1, data_of(result)
     if mask is not None:
-        job.heads.operands, job.heads.data[3], job.mask, job.mask_type = 4, data_of(mask), last_two(mask), mask.typenum
+        job.inputs.operands, job.inputs.data[3] = 4, data_of(mask)
+        job.steps.mask, job.mask_type = last_two(mask), mask.typenum
     for i in range(2, shape.rank):
         of_query, of_mask = step_of(query, query.rank - 1 - i), 0 if mask is None else step_of(mask, mask.rank - 1 - i)
+        of_target = step_of(result, last - i)
         if group > 1 and job.queries == 1 and not causal:  # a group's queries read their keys together
-            job.queries, job.query.row_step, job.mask.row_step = group, of_query, of_mask
+            job.queries, job.steps.query.row_step = group, of_query
+            job.steps.mask.row_step, job.steps.target.row_step = of_mask, of_target
         elif group > 1:
-            add_axis(&job, group, of_query, 0, 0, of_mask)
+            add_axis(&job, group, of_query, 0, 0, of_mask, of_target)
         add_axis(&job, shape.sizes[last - i] // group, of_query * group, step_of(key, key.rank - 1 - i),
-                 step_of(value, value.rank - 1 - i), of_mask * group)
+                 step_of(value, value.rank - 1 - i), of_mask * group, of_target * group)
         group = 1
     plan_attention(&job, &tasks)
     run_tasks(&tasks, query, key, value, mask)
