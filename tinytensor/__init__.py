@@ -60,6 +60,7 @@ from tinytensor import (
     linalg,
     nn,
     overrides,
+    profiler,
     return_types,
     serialization,
     signal,

@@ -78,6 +78,7 @@ from tinytensor._core.device import memory_format as memory_format
 from tinytensor import nn as nn
 from tinytensor._core.grad_mode import no_grad as no_grad
 from tinytensor import overrides as overrides
+from tinytensor import profiler as profiler
 from tinytensor._freezing.api import quantize as quantize
 from tinytensor import return_types as return_types
 from tinytensor._serialization.api import save as save
@@ -132,8 +133,8 @@ __all__ = [
     "nanquantile", "nansum", "narrow", "narrow_copy", "ne", "neg", "negative", "newaxis", "nextafter", "nn", "no_grad",
     "nonzero", "nonzero_static", "norm", "normal", "not_equal", "numel", "ones", "ones_like", "outer", "overrides",
     "pack", "pad_stack", "pairwise_distance", "pdist", "permute", "pi", "pinverse", "pixel_shuffle", "pixel_unshuffle",
-    "poisson", "polar", "polygamma", "positive", "pow", "prelu", "preserve_format", "prod", "promote_types", "put",
-    "quantile", "quantize", "rad2deg", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like",
+    "poisson", "polar", "polygamma", "positive", "pow", "prelu", "preserve_format", "prod", "profiler", "promote_types",
+    "put", "quantile", "quantize", "rad2deg", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like",
     "randperm", "ravel", "real", "reciprocal", "relu", "relu_", "remainder", "renorm", "repeat_interleave", "reshape",
     "resize_as_", "resolve_conj", "resolve_neg", "result_type", "return_types", "rms_norm", "roll", "rot90", "round",
     "row_stack", "rrelu", "rrelu_", "rsqrt", "rsub", "save", "scalar_tensor", "scatter", "scatter_add",

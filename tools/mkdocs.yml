@@ -43,6 +43,7 @@ nav:
       - batching.md
       - files.md
       - exchange.md
+      - profiling.md
       - Examples:
           - examples/quickstart.md
           - examples/collate_samples.md
@@ -77,6 +78,8 @@ nav:
           - compat: api/compat.md
           - testing: api/testing.md
           - serialization: api/serialization.md
+          - overrides: api/overrides.md
+          - profiler: api/profiler.md
           - cuda: api/cuda.md
   - Internals:
       - architecture.md

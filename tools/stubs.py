@@ -17,8 +17,8 @@ from tinytensor._dispatch.signatures import signature_of
 
 PACKAGE = Path("tinytensor")
 MODULES = (
-    "", "distributions", "fft", "linalg", "nn.functional", "nn.utils.rnn", "overrides", "signal.windows", "special", "testing",
-    "utils.data",
+    "", "distributions", "fft", "linalg", "nn.functional", "nn.utils.rnn", "overrides", "profiler", "signal.windows",
+    "special", "testing", "utils.data",
 )
 ARRAY_API = "array_api", "array_api.fft", "array_api.linalg"
 # The stubs of the compiled classes are written by hand, but for their docstrings.
@@ -109,7 +109,8 @@ def source_of(name: str, member: Any, places: list[str]) -> str:
 def module_stub(module: Any) -> str:
     source, listed = Path(module.__file__).read_text(encoding="utf-8"), module.__all__
     places = [*re.findall(r"^from (tinytensor\S+) import", source, re.M), "tinytensor.array_api._inspection"]
-    places += sorted(name for name in sys.modules if re.match(r"tinytensor\.(_dispatch|distributions|utils\._data)\.", name))
+    behind_lazy_modules = r"tinytensor\.(_dispatch|_profiling|distributions|utils\._data)\."
+    places += sorted(name for name in sys.modules if re.match(behind_lazy_modules, name))
     exports, constants = [], []
     functions: list[str] = []
     for name in [*listed, "__version__"] if module is tt else listed:

@@ -456,7 +456,7 @@ cdef object run(object samples, object out, object convert, bint lenient, dict h
     return batched(job, column, out, not isinstance(samples, tuple), NULL)
 
 
-@function()
+@function(aten=[])
 def collate(samples: Iterable[object], *, out: Any = None, convert: Callable[[Tensor], object] | None = None) -> Any:
     """Turn a sequence of samples into one batch of the same structure, with a tensor for each array or number.
 
@@ -470,7 +470,7 @@ def collate(samples: Iterable[object], *, out: Any = None, convert: Callable[[Te
     return run(samples, out, convert, False)
 
 
-@function(namespace="utils.data")
+@function(namespace="utils.data", aten=[])
 def default_collate(batch: Iterable[object]) -> Any:
     """`collate` by PyTorch's name, which ignores keys that the first sample lacks.
 

@@ -13,6 +13,7 @@ from tinytensor._core.modes cimport EVERYTHING, NOTHING, SUBCLASSES, ThreadState
 from tinytensor._core.tensor cimport is_tensor
 
 from tinytensor._core import device
+from tinytensor._core.modes import push_mode, remove_mode
 
 
 cdef extern from "Python.h":
@@ -92,11 +93,12 @@ cdef object call_handlers(object function, list overriding, tuple args, dict key
     asked = list(types)
     if has_mode():
         state = this_thread()
-        mode = state.modes.pop()
+        mode = state.modes[len(state.modes) - 1]
+        remove_mode(mode)  # if it was the only one, the calls inside take their fast paths again
         try:
             result = mode.__torch_function__(function, types, args, keywords)
         finally:
-            state.modes.append(mode)
+            push_mode(mode)
         if result is not NotImplemented:
             return result
         asked.insert(0, type(mode))

@@ -5,6 +5,7 @@ import typing
 from urllib.parse import urlparse
 
 import tinytensor as tt
+from tinytensor._profiling.api import is_recording
 from tinytensor._serialization.pytorch.version import TorchVersion
 from tinytensor.compat import _aliases as aliases
 from tinytensor.compat import _answers as answers
@@ -323,13 +324,12 @@ NAMES: dict[str, typing.Any] = {
 
     # The rest
     "torch._C._log_api_usage_once": answers.log_api_usage_once,
-    "torch.autograd._profiler_enabled": answers.no,
-    "torch.autograd.profiler.record_function": settings.record_function,
+    "torch.autograd._profiler_enabled": is_recording,
+    "torch.autograd.profiler.record_function": tt.profiler.record_function,
     "torch.multiprocessing.get_sharing_strategy": settings.get_sharing_strategy,
     "torch.multiprocessing.set_sharing_strategy": settings.set_sharing_strategy,
     "torch.nn.parameter.is_lazy": answers.is_lazy,
     "torch.profiler.kineto_available": answers.no,
-    "torch.profiler.record_function": settings.record_function,
     "torch.random.fork_rng": running.fork_rng,
 
     # Exceptions and warnings, which are never raised

@@ -205,16 +205,3 @@ def set_sharing_strategy(new_strategy: str) -> None:
 
 def get_sharing_strategy() -> str:
     return str(_chosen.sharing_strategy)
-
-
-class record_function(ContextDecorator):
-    """A label for the profiler, which is absent."""
-
-    def __init__(self, name: str, args: str | None = None) -> None:
-        self.name, self.args = name, args
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        pass

@@ -35,6 +35,7 @@ SOURCES = {
     "torch.nn.utils.spectral_norm": _NN_UTILS,
     "torch.nn.utils.weight_norm": _NN_UTILS,
     "torch.overrides": ["tinytensor.overrides"],
+    "torch.profiler": ["tinytensor.profiler"],
     "torch.random": _MAIN,
     "torch.return_types": ["tinytensor.return_types"],
     "torch.serialization": ["tinytensor.serialization", "tinytensor"],
