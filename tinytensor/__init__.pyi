@@ -769,7 +769,7 @@ def cartesian_prod(*tensors: ArrayLike) -> Tensor:
 def cat(
     tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None, axis: Int | None = None,
 ) -> Tensor:
-    """Join tensors along an existing dim, into a new row-major tensor or into `out`.
+    """Join tensors along an existing dim, into `out` or a new tensor: row-major, or channels-last if all items are.
 
     An item may also be an ndarray, or anything with a buffer or DLPack. The dtypes promote, unless
     `dtype` is given: then each item is cast to it during the one copy.
@@ -920,7 +920,7 @@ def concat(
 ) -> Tensor:
     """Another name for `cat`.
 
-    Join tensors along an existing dim, into a new row-major tensor or into `out`.
+    Join tensors along an existing dim, into `out` or a new tensor: row-major, or channels-last if all items are.
 
     An item may also be an ndarray, or anything with a buffer or DLPack. The dtypes promote, unless
     `dtype` is given: then each item is cast to it during the one copy.
@@ -934,7 +934,7 @@ def concatenate(
 ) -> Tensor:
     """Another name for `cat`.
 
-    Join tensors along an existing dim, into a new row-major tensor or into `out`.
+    Join tensors along an existing dim, into `out` or a new tensor: row-major, or channels-last if all items are.
 
     An item may also be an ndarray, or anything with a buffer or DLPack. The dtypes promote, unless
     `dtype` is given: then each item is cast to it during the one copy.

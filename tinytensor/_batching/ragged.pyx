@@ -9,7 +9,7 @@ from tinytensor._core.shape cimport Layout, as_tuple, broadcasts_to, insert_dim,
 from tinytensor._core.tensor cimport Tensor, data_of, describe_tensor, is_tensor, new_empty, read_layout, shallow_copy
 from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.arguments cimport read_int_or_ints
-from tinytensor._engine.copy cimport copy_tensor, fill, fill_tensor, transfer
+from tinytensor._engine.copy cimport copy_tensor, fill, fill_tensor, row_major_as, transfer
 from tinytensor._engine.named_tuples cimport named_pair, named_type
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
 from tinytensor._interop.arrays cimport as_array, as_operand
@@ -214,7 +214,7 @@ def pack(tensors: Sequence[ArrayLike], dim: Int = 0) -> PackedBatch:
     at = wrap_dim(at, values.rank)
     for i, item in enumerate(items):
         ends[i + 1] = ends[i] + (item.sizes[at] if item.rank == values.rank else 0)
-    return named_pair(Packed, values, offsets)
+    return named_pair(Packed, row_major_as(values, values.typenum), offsets)
 
 
 @function(view="always", aten=[])

@@ -5,6 +5,11 @@ from tinytensor._core.tensor cimport Tensor, new_dense
 from tinytensor._engine.arguments cimport channels_last_rank, wants_row_major
 from tinytensor._engine.copy cimport new_like
 from tinytensor._kernels.elements cimport Array
+from tinytensor._kernels.memoryviews cimport Dims
+
+cpdef bint prefers_channels_last(Tensor tensor) except -1
+cdef Tensor new_batch(int typenum, Dims sizes, bint channels_last)
+cdef Tensor dense_batch(Tensor tensor, int typenum, bint channels_last)
 
 
 cdef inline int lay_channels_last(Layout* layout, const Py_ssize_t* sizes, int rank, int wanted_rank) except -1:

@@ -18,6 +18,10 @@ ctypedef struct Norm:
     Py_ssize_t rows
     Py_ssize_t length
     Py_ssize_t run  # of neighbouring elements that share a weight
-    Py_ssize_t period  # of rows, after which the weights repeat
+    Py_ssize_t sharing_rows  # so many neighbouring rows have one set of weights
+    Py_ssize_t sets  # of weights, which then repeat
 
 cdef void plan_norm(const Norm* job, Tasks* tasks) noexcept nogil
+# Turn variances into the scales, and means into the shifts, that standardise and then apply a weight and a bias.
+cdef void fold_statistics(double* variances, double* means, const double* weights, const double* biases, double eps,
+                          Py_ssize_t count) noexcept nogil

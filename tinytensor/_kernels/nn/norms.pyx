@@ -24,18 +24,29 @@ cdef void plan_norm(const Norm* job, Tasks* tasks) noexcept nogil:
 
 cdef void run_rows(const void* context, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
     cdef const Norm* job = <const Norm*>context
-    cdef Py_ssize_t row, step = job.length * item_size(job.typenum), phase = begin % job.period
-    cdef Py_ssize_t weights_per_row = job.length // job.run
+    cdef Py_ssize_t row, first_weight, step = job.length * item_size(job.typenum), set_size = job.length // job.run
+    cdef Py_ssize_t shared = begin % job.sharing_rows, which = begin // job.sharing_rows % job.sets
     for row in range(begin, end):
+        first_weight = which * set_size
         if job.typenum == FLOAT64:
-            normalise(<doubles*>NULL, job, job.target + row * step, job.source + row * step, phase * weights_per_row)
+            normalise(<doubles*>NULL, job, job.target + row * step, job.source + row * step, first_weight)
         elif job.typenum == FLOAT32:
-            normalise(<floats*>NULL, job, job.target + row * step, job.source + row * step, phase * weights_per_row)
+            normalise(<floats*>NULL, job, job.target + row * step, job.source + row * step, first_weight)
         else:
             cast(scratch, FLOAT32, job.source + row * step, job.typenum, job.length)
-            normalise(<floats*>NULL, job, scratch, scratch, phase * weights_per_row)
+            normalise(<floats*>NULL, job, scratch, scratch, first_weight)
             cast(job.target + row * step, job.typenum, scratch, FLOAT32, job.length)
-        phase = phase + 1 if phase + 1 < job.period else 0
+        shared += 1
+        if shared == job.sharing_rows:
+            shared, which = 0, which + 1 if which + 1 < job.sets else 0
+
+
+cdef void fold_statistics(double* variances, double* means, const double* weights, const double* biases, double eps,
+                          Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        variances[i] = (weights[i] if weights else 1) / sqrt(variances[i] + eps)
+        means[i] = (biases[i] if biases else 0) - means[i] * variances[i]
 
 
 cdef inline reals plus_distance(reals sums, reals some, reals centre, bint squared) noexcept nogil:
@@ -50,7 +61,7 @@ cdef inline double sum_of_distances(const char* row, Py_ssize_t nbytes, reals ce
         first = second = third = fourth = filled(&centre, 0)
         end = min(at + STRETCH_BYTES, nbytes)
         while at + 4 * VECTOR_BYTES <= end:
-            for _ in range(4):
+            for _ in range(4):  # each sum takes its turn as the first
                 read(&some, row + at)
                 first, second, third, fourth = second, third, fourth, plus_distance(first, some, centre, squared)
                 at += VECTOR_BYTES

@@ -3,6 +3,8 @@
 A tile of one channel is copied to a stage with its padding, and with a stride of s it is dealt into s phases. The rows
 of every phase have one pitch. So what a tap of the window reads for the whole tile is a single dense run, whatever the
 stride or the width of the image. The few outputs that fall between two rows are computed too, and then dropped.
+
+Channels-last kernels need no stage. They go from pixel to pixel, and leave out the taps that fall on the padding.
 """
 
 from tinytensor._kernels.copy.cast cimport cast
@@ -59,17 +61,15 @@ cdef void cut_tiles(Windows* windows, Py_ssize_t items) noexcept nogil:
 
 cdef bint plan_windows(Windows* windows, Py_ssize_t wanted_bytes) noexcept nogil:
     cdef Slide* dims = windows.dims
-    windows.working_type = working_type(windows.typenum)
     cdef Py_ssize_t width = item_size(windows.working_type), items = wanted_bytes // width
     cut_tiles(windows, items)
     while stage_items(windows) * width > ROOMY_STAGE and items >= 96:
         items //= 2
         cut_tiles(windows, items)
-    if stage_items(windows) + <double>dims[0].kernel * dims[1].kernel * dims[2].kernel > 1e15:
+    if stage_items(windows) + windows.taps > 1e15:
         return False
-    windows.taps = dims[0].kernel * dims[1].kernel * dims[2].kernel
-    windows.tiles = dims[0].outputs * divide_up(dims[1].outputs, dims[1].tile) * divide_up(dims[2].outputs,
-                                                                                           dims[2].tile)
+    windows.tiles = (dims[0].outputs * divide_up(dims[1].outputs, dims[1].tile)
+                     * divide_up(dims[2].outputs, dims[2].tile))
     windows.tile_bytes = flat_bytes(windows, dims[1].tile, dims[2].tile)
     windows.scratch_bytes = stage_bytes(windows) + whole_lines(
         windows.taps * sizeof(Py_ssize_t) + (dims[0].phases + dims[1].phases + dims[2].phases) * sizeof(Inside)
@@ -119,8 +119,8 @@ cdef void choose_tile(const Windows* windows, Tile* tile, Py_ssize_t number, dou
             start = first * dim.stride + phase * dim.dilation - dim.padding
             skipped = divide_up(-start, dim.stride)
             count = max(min(dim.extent, divide_up(dim.size - start, dim.stride)) - skipped, 0)
-            tile.inside[i][phase] = Inside(skipped, count, (start + skipped * dim.stride) * dim.source_step if count
-                                           else 0)
+            start = start + skipped * dim.stride if count else 0
+            tile.inside[i][phase] = Inside(skipped, count, start * dim.source_step)
     tile.rows, tile.columns, tile.nbytes = counts[1], counts[2], flat_bytes(windows, counts[1], counts[2])
     cast(&element, windows.working_type, &padding, FLOAT64, 1)
     fill_rows(tile.stage, 0, <const char*>&element, 0, width, stage_bytes(windows) // width, 1)
@@ -159,8 +159,25 @@ cdef void stage_channel(const Windows* windows, const Tile* tile, const char* ch
                 phase += dims[1].extent * pitch
 
 
-cdef void store_tile(const Windows* windows, const Tile* tile, char* channel, char* flat) noexcept nogil:
+cdef void store_tile(const Windows* windows, const Tile* tile, char* channel, char* flat,
+                     Py_ssize_t pitch) noexcept nogil:
     cdef const Slide* dims = &windows.dims[0]
     cdef Py_ssize_t width = item_size(windows.working_type)
     copy_box(Matrix(channel + tile.target_offset, dims[1].target_step, dims[2].target_step), windows.typenum,
-             Matrix(flat, dims[2].extent * width, width), windows.working_type, tile.rows, tile.columns)
+             Matrix(flat, pitch * width, width), windows.working_type, tile.rows, tile.columns)
+
+
+cdef void find_pixel(const Windows* windows, Pixel* pixel, Py_ssize_t number) noexcept nogil:
+    cdef const Slide* dim
+    cdef Py_ssize_t output
+    cdef int i
+    pixel.number, pixel.column = number, number % windows.dims[2].outputs
+    pixel.source, pixel.target = windows.source.data, windows.target.data
+    for i in range(2, -1, -1):
+        dim = &windows.dims[i]
+        output, number = number % dim.outputs, number // dim.outputs
+        pixel.taps[i] = taps_inside(dim, output)
+        pixel.source += pixel.taps[i].source_offset
+        pixel.target += output * dim.target_step
+    pixel.source += number * windows.source.row_step
+    pixel.target += number * windows.target.row_step

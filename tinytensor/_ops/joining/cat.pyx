@@ -15,10 +15,11 @@ from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport as_tuple, count_elements, refuse_rank, same_sizes, wrap_dim
 from tinytensor._core.storage cimport UntypedStorage, lacks_bytes, pin, refuse_to_read, unpin
-from tinytensor._core.tensor cimport describe_tensor, new_empty, public_type
+from tinytensor._core.tensor cimport describe_tensor, is_tensor, new_empty, public_type
 from tinytensor._engine.arguments cimport is_short_int, short_int
 from tinytensor._dispatch.call cimport add_short_cut
 from tinytensor._dispatch.seam cimport is_unusual
+from tinytensor._engine.formats cimport new_batch, prefers_channels_last
 from tinytensor._engine.outputs cimport check_out_cast, deliver, read_out_type, result_or_out
 from tinytensor._engine.overlap cimport overlaps
 from tinytensor._interop.arrays cimport as_array, describe, imported, may_be_masked, numpy_table
@@ -74,7 +75,7 @@ cdef Tensor join(object given, Py_ssize_t dim, int asked, object out, int mode):
     try:
         if take_survey(&survey, asked):
             if out is None:
-                return run(&survey.join, new_empty(survey.join.typenum, dims_at(survey.join.sizes, survey.join.rank)))
+                return run(&survey.join, new_result(&survey))
             check_out_cast(survey.join.typenum, typenum)
             survey.join.typenum = typenum
             return deliver(run(&survey.join, target_for(&survey, <Tensor>out, mode)), out)
@@ -280,6 +281,21 @@ cdef int take_strides(Survey* survey, Py_ssize_t item) except -1:
     return 0
 
 
+cdef inline Tensor new_result(const Survey* survey):
+    cdef const Join* join = &survey.join
+    if join.rank >= 4 and not survey.stacks and are_channels_last(survey):
+        return new_batch(join.typenum, dims_at(join.sizes, join.rank), True)
+    return new_empty(join.typenum, dims_at(join.sizes, join.rank))
+
+
+cdef bint are_channels_last(const Survey* survey) except -1:
+    cdef Py_ssize_t i
+    for i in range(survey.join.count):
+        if not is_tensor(<object>survey.items[i]) or not prefers_channels_last(<Tensor>survey.items[i]):
+            return False
+    return True
+
+
 cdef Tensor target_for(const Survey* survey, Tensor out, int mode):
     cdef const Join* join = &survey.join
     cdef Array written, array
@@ -330,7 +346,7 @@ cdef int run_without_gil(const Join* join, UntypedStorage storage) except -1:
 
 @function(aliases=["concat", "concatenate"], borrows=True, shape=concatenated)
 def cat(tensors: Sequence[ArrayLike], dim: Int = 0, *, out: Out = None, dtype: DType | None = None) -> Tensor:
-    """Join tensors along an existing dim, into a new row-major tensor or into `out`.
+    """Join tensors along an existing dim, into `out` or a new tensor: row-major, or channels-last if all items are.
 
     An item may also be an ndarray, or anything with a buffer or DLPack. The dtypes promote, unless
     `dtype` is given: then each item is cast to it during the one copy.

@@ -1,3 +1,5 @@
 from tinytensor._types import Tensor
 
-def scale_channels(input: Tensor, scale: Tensor, shift: Tensor) -> Tensor: ...
+def standardised(
+    input: Tensor, mean: Tensor, variance: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float
+) -> Tensor: ...

@@ -5,23 +5,29 @@ from libc.float cimport DBL_EPSILON, FLT_EPSILON
 from tinytensor._core.annotations cimport Int, Ints, Real
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.shape cimport as_tuple, same_sizes
-from tinytensor._core.tensor cimport Tensor, data_of, data_or_null, new_empty
+from tinytensor._core.tensor cimport Tensor, data_of, data_or_null
 from tinytensor._engine.arguments cimport read_ints
 from tinytensor._engine.checks cimport refuse_dtype
-from tinytensor._engine.copy cimport row_major_as
+from tinytensor._engine.copy cimport copy_tensor, row_major_as
+from tinytensor._engine.formats cimport dense_batch, new_batch, prefers_channels_last
 from tinytensor._engine.scalars cimport read_real
 from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, is_complex_type, is_float_type, real_type, working_type
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
-from tinytensor._kernels.nn.norms cimport STANDARD, UNCHANGED, UNIT_MEAN_SQUARE, Norm, plan_norm
+from tinytensor._kernels.nn.norms cimport STANDARD, UNCHANGED, UNIT_MEAN_SQUARE, Norm, fold_statistics, plan_norm
 from tinytensor._kernels.parallel.pool cimport Tasks
 
+import tinytensor as tt
 from tinytensor._core.shape import Size
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 from tinytensor._ops.nn import shapes as meta
 
 function, _, _ = decorators(shape=shapes.same_sizes("normalized_shape"))
+
+
+cdef enum:
+    MANY_CHANNELS = 16
 
 
 cdef Tensor read_parameter(Tensor given, Tensor input, Dims sizes, str name):
@@ -36,26 +42,38 @@ cdef Tensor read_parameter(Tensor given, Tensor input, Dims sizes, str name):
 
 
 cdef Tensor normalised(Tensor input, Tensor weight, Tensor bias, Dims parameter_sizes, int kind, double eps,
-                       Py_ssize_t length, Py_ssize_t run, Py_ssize_t period):
-    cdef Tasks tasks
-    if not is_float_type(input.typenum):
-        refuse_dtype(NotImplementedError, input.typenum)
+                       Py_ssize_t length, Py_ssize_t run, Py_ssize_t sets):
+    cdef Norm job
+    check_float(input)
     weight = read_parameter(weight, input, parameter_sizes, "weight")
     bias = read_parameter(bias, input, parameter_sizes, "bias")
-    cdef Tensor result = new_empty(input.typenum, input.sizes)
+    job.kind, job.eps, job.length, job.run, job.sharing_rows, job.sets = kind, eps, length, run, 1, sets
+    return run_norm(&job, input, weight, bias, False)
+
+
+cdef inline int check_float(Tensor input) except -1:
+    return 0 if is_float_type(input.typenum) else refuse_dtype(NotImplementedError, input.typenum)
+
+
+cdef Tensor run_norm(Norm* job, Tensor input, Tensor weight, Tensor bias, bint channels_last):
+    cdef Tasks tasks
+    cdef Tensor result = new_batch(input.typenum, input.sizes, channels_last)
     if result.count == 0:
         return result
-    input = row_major_as(input, input.typenum)
-    cdef Norm job = Norm(data_of(result), data_of(input), data_or_null(weight), data_or_null(bias), input.typenum, kind,
-                         eps, input.count // length, length, run, period)
-    plan_norm(&job, &tasks)
+    input = dense_batch(input, input.typenum, channels_last)
+    job.target, job.source = data_of(result), data_of(input)
+    job.weights, job.biases = data_or_null(weight), data_or_null(bias)
+    job.typenum, job.rows = input.typenum, input.count // job.length
+    plan_norm(job, &tasks)
     run_tasks(&tasks, input, weight, bias)
     return result
 
 
 cdef Py_ssize_t count_from(Tensor input, int first) noexcept:
-    cdef Py_ssize_t count = input.count > 0
+    cdef Py_ssize_t count = 1
     cdef int dim
+    if input.count == 0:
+        return 0
     for dim in range(first, input.rank):
         count *= input.sizes[dim]
     return count
@@ -115,14 +133,53 @@ def group_norm(input: Tensor, num_groups: Int, weight: Tensor | None = None, bia
     """
     if input.rank < 2 or num_groups <= 0 or input.sizes[1] % num_groups:
         raise RuntimeError(f"cannot divide dim 1 of shape {as_tuple(input.sizes)} into {num_groups} groups")
-    return normalised(input, weight, bias, input.sizes[1:2], STANDARD, read_real(eps, "eps"),
-                      count_from(input, 1) // num_groups, count_from(input, 2), num_groups)
+    cdef bint channels_last = keeps_channels_last(input)
+    if channels_last and input.sizes[1] >= MANY_CHANNELS:
+        return group_norm_by_pixels(input, num_groups, weight, bias, read_real(eps, "eps"))
+    result = normalised(input, weight, bias, input.sizes[1:2], STANDARD, read_real(eps, "eps"),
+                        count_from(input, 1) // num_groups, count_from(input, 2), num_groups)
+    return dense_batch(result, input.typenum, channels_last)
 
 
-def scale_channels(Tensor input not None, Tensor scale not None, Tensor shift not None):
-    """`input * scale + shift`, where those run along dim 1."""
-    if input.rank < 2:
-        raise RuntimeError(f"expected a batch with channels, got shape {as_tuple(input.sizes)}")
-    cdef Py_ssize_t run = count_from(input, 2), channels = input.sizes[1]
-    return normalised(input, scale, shift, input.sizes[1:2], UNCHANGED, 0, run if run > 1 else channels, run,
-                      channels if run > 1 else 1)
+cdef inline bint keeps_channels_last(Tensor input) except -1:
+    return input.rank > 3 and prefers_channels_last(input)
+
+
+cdef Tensor group_norm_by_pixels(Tensor input, Py_ssize_t groups, Tensor weight, Tensor bias, double eps):
+    """The statistics of each channel are found down its column, and then pooled."""
+    check_float(input)
+    weight = read_parameter(weight, input, input.sizes[1:2], "weight")
+    bias = read_parameter(bias, input, input.sizes[1:2], "bias")
+    columns = dense_batch(input, working_type(input.typenum), True).flatten(2)
+    spreads, means = [each.double().view(len(input), groups, -1) for each in tt.std_mean(columns, 2, correction=0)]
+    between, mean = tt.var_mean(means, 2, correction=0, keepdim=True)
+    variance = spreads.square_().mean(2, keepdim=True).add_(between)
+    if not variance.isfinite().all():  # the kernel for rows can rescale them
+        result = group_norm(copy_tensor(input, input.typenum, True), groups, weight, bias, eps)
+        return dense_batch(result, input.typenum, True)
+    return standardised(input, mean.expand_as(means), variance.expand_as(means), weight, bias, eps)
+
+
+cpdef Tensor standardised(Tensor input, Tensor mean, Tensor variance, Tensor weight, Tensor bias, double eps):
+    """The last step of batch norm, whose arguments have been checked. The input is not empty.
+
+    The statistics have an element for each channel; or if the input is channels-last, maybe for each of each sample.
+    """
+    cdef Norm job
+    cdef Py_ssize_t i, pixels = count_from(input, 2), channels = input.sizes[1], sets = mean.count // channels
+    cdef bint channels_last = keeps_channels_last(input)
+    cdef Tensor scale = copy_tensor(variance, FLOAT64, True), shift = copy_tensor(mean, FLOAT64, True)
+    if weight is not None:
+        weight = row_major_as(weight, FLOAT64)
+    if bias is not None:
+        bias = row_major_as(bias, FLOAT64)
+    for i in range(sets):
+        fold_statistics(<double*>data_of(scale) + i * channels, <double*>data_of(shift) + i * channels,
+                        <const double*>data_or_null(weight), <const double*>data_or_null(bias), eps, channels)
+    job.kind = UNCHANGED
+    if channels_last or pixels == 1:  # a row is a pixel
+        job.length, job.run, job.sharing_rows, job.sets = channels, 1, pixels, sets
+    else:  # a row is a channel
+        job.length, job.run, job.sharing_rows, job.sets = pixels, pixels, 1, channels
+    cdef int typenum = working_type(input.typenum)
+    return run_norm(&job, input, row_major_as(scale, typenum), row_major_as(shift, typenum), channels_last)

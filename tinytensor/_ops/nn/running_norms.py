@@ -5,7 +5,7 @@ from __future__ import annotations
 import tinytensor as tt
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
-from tinytensor._ops.nn.norms import scale_channels
+from tinytensor._ops.nn.norms import standardised
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,11 @@ def _working_dtype(input: Tensor, *parameters: Tensor | None) -> tt.dtype:
         if given is not None and (given.shape != shape or given.dtype not in (dtype, input.dtype)):
             raise RuntimeError(f"weight, bias and the running statistics must be {input.dtype} of shape {tuple(shape)}")
     return dtype
+
+
+def _row_major(input: Tensor) -> Tensor:
+    """Instance norm gives that, as in PyTorch. The view settles the strides of any dims of size 1."""
+    return input.contiguous().view(-1).view(input.shape)
 
 
 def _update(running: Tensor | None, seen: Tensor, momentum: float) -> None:
@@ -63,14 +68,8 @@ def batch_norm(
     elif running_mean is None or running_var is None:
         raise RuntimeError("running_mean and running_var are needed unless training")
     else:
-        variance, mean = running_var.to(dtype), running_mean.to(dtype)
-    scale = (variance + eps).rsqrt_().to(dtype)
-    if weight is not None:
-        scale *= weight
-    shift = -(mean * scale) if bias is None else bias - mean * scale
-    if input.stride(1) == 1 < input.size(1) and (channels_last := input.movedim(1, -1)).is_contiguous():
-        return scale_channels(channels_last.flatten(0, -2), scale, shift).view_as(channels_last).movedim(-1, 1)
-    return scale_channels(input, scale, shift)
+        variance, mean = running_var, running_mean
+    return standardised(input, mean, variance, weight, bias, eps)
 
 
 @function(namespace="nn.functional", writes=dict.fromkeys(_RUNNING, "use_input_stats"))
@@ -85,11 +84,11 @@ def instance_norm(
              [-1.0000,  1.0000]]])
     """
     if not use_input_stats:
-        return batch_norm(input, running_mean, running_var, weight, bias, False, momentum, eps)
+        return batch_norm(_row_major(input), running_mean, running_var, weight, bias, False, momentum, eps)
     if input.shape[2:].numel() == 1:
         raise ValueError(f"expected more than one value for each channel of a sample; got shape {tuple(input.shape)}")
     dtype = _working_dtype(input, running_mean, running_var, weight, bias)
-    result = tt.group_norm(input, max(input.size(1), 1), weight, bias, eps)
+    result = tt.group_norm(_row_major(input), max(input.size(1), 1), weight, bias, eps)
     if input.numel() and (running_mean is not None or running_var is not None):
         variance, mean = tt.var_mean(input.to(dtype), tuple(range(2, input.ndim)))
         _update(running_mean, mean.mean(0), momentum)

@@ -8,8 +8,10 @@ from math import gcd
 import tinytensor as tt
 from tinytensor._dispatch.declaring import function
 from tinytensor._engine.checks import require_same_dtype
+from tinytensor._engine.formats import empty_batch, prefers_channels_last
 from tinytensor._ops.nn import shapes as meta
-from tinytensor._ops.nn.spatial.windows import per_dim, slide
+from tinytensor._ops.nn.spatial.methods import convolve_into
+from tinytensor._ops.nn.spatial.windows import per_dim
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,8 +64,13 @@ def _check(input: Tensor, weight: Tensor, bias: Tensor | None, rank: int, groups
 
 def named_padding(name: str, kernel: Sequence[int], dilation: Sequence[int]) -> tuple[Sizes, Sizes]:
     """What "valid" or "same" puts before each dim, and after it."""
-    totals = [step * (taps - 1) * (name == "same") for step, taps in zip(dilation, kernel, strict=True)]
+    totals = [step * (taps - 1) if name == "same" else 0 for step, taps in zip(dilation, kernel, strict=True)]
     return tuple(total // 2 for total in totals), tuple((total + 1) // 2 for total in totals)
+
+
+def _gives_channels_last(input: Tensor, weight: Tensor) -> bool:
+    """Either operand can ask for it, but for the input of a 1-D convolution."""
+    return prefers_channels_last(weight) or (input.ndim > 3 and prefers_channels_last(input))
 
 
 def _in_every_form(convolve: Callable[..., Tensor], input: Tensor, weight: Tensor, bias: Tensor | None,
@@ -76,7 +83,7 @@ def _in_every_form(convolve: Callable[..., Tensor], input: Tensor, weight: Tenso
     real, imag = (None, None) if bias is None else (bias.real, bias.imag)
     parts = (convolve(input.real, weight.real, real, *settings) - convolve(input.imag, weight.imag, None, *settings),
              convolve(input.real, weight.imag, imag, *settings) + convolve(input.imag, weight.real, None, *settings))
-    return tt.view_as_complex(tt.stack(parts, -1))
+    return tt.complex(*parts)
 
 
 def _convolve(input: Tensor, weight: Tensor, bias: Tensor | None, stride: Sizes, before: Sizes, after: Sizes,
@@ -92,12 +99,13 @@ def _convolve(input: Tensor, weight: Tensor, bias: Tensor | None, stride: Sizes,
         )
     if channels == 0:
         return input.new_empty((batch, 0, *outputs))
-    if groups == 1 and max(kernel + stride) == 1 and max(before + after) == 0 and batch:  # a plain product
-        matrix, columns = weight.flatten(1).expand(batch, -1, -1), input.flatten(2)
+    channels_last = _gives_channels_last(input, weight)
+    if groups == 1 and max(kernel + stride) == 1 and max(before + after) == 0 and batch and not channels_last:
+        matrix, columns = weight.flatten(1).expand(batch, -1, -1), input.flatten(2)  # a plain product
         flat = tt.bmm(matrix, columns) if bias is None else tt.baddbmm(bias.unsqueeze(1), matrix, columns)
         return flat.unflatten(2, outputs)
-    result = input.new_empty((batch, weight.size(0), *outputs))
-    slide(result, input, weight, bias, kernel, stride, before, dilation, groups)
+    result = empty_batch(input, (batch, weight.size(0), *outputs), channels_last)
+    convolve_into(result, input, weight, bias, stride, before, dilation, groups)
     return result
 
 
@@ -123,7 +131,7 @@ def _convolve_transposed(input: Tensor, weight: Tensor, bias: Tensor | None, str
                in zip(input.shape[2:], stride, padding, dilation, kernel, extra, strict=True)]
     if min(outputs) < 0:
         raise RuntimeError(f"padding {padding} leaves nothing of the result")
-    result = input.new_empty((input.size(0), weight.size(1) * groups, *outputs))
+    result = empty_batch(input, (input.size(0), weight.size(1) * groups, *outputs), _gives_channels_last(input, weight))
     if result.numel() == 0:
         return result
     shared = tuple(map(gcd, stride, dilation))
@@ -133,8 +141,8 @@ def _convolve_transposed(input: Tensor, weight: Tensor, bias: Tensor | None, str
     for phase in product(*map(_phases, outputs, kernel, stride, padding, dilation)):
         places, taps, before = zip(*phase, strict=True)
         part = weight[:, :, :, *taps].flatten(0, 1)
-        slide(result[:, :, *places], input, part, bias, tuple(part.shape[2:]), (1,) * len(kernel), before,
-              tuple(map(int.__floordiv__, dilation, shared)), groups)
+        convolve_into(result[:, :, *places], input, part, bias, (1,) * len(kernel), before,
+                      tuple(map(int.__floordiv__, dilation, shared)), groups)
     return result
 
 

@@ -2,9 +2,10 @@
 
 from tinytensor._core.annotations cimport Ints, Text, Value
 from tinytensor._core.shape cimport Layout, as_tuple, sizes_of
-from tinytensor._core.tensor cimport Tensor, describe_tensor, new_empty, read_layout, view_with
+from tinytensor._core.tensor cimport Tensor, describe_tensor, read_layout, view_with
 from tinytensor._engine.arguments cimport read_ints
-from tinytensor._engine.copy cimport copy_tensor, fill_tensor, row_major_as, transfer
+from tinytensor._engine.copy cimport copy_tensor, fill_tensor, transfer
+from tinytensor._engine.formats cimport dense_batch, new_batch, prefers_channels_last
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
 from tinytensor._kernels.elements cimport MAX_DIMS, Array, add_overflows
 
@@ -42,7 +43,7 @@ cdef Tensor cropped(Tensor tensor, const Widths* widths):
     return view_with(tensor, &layout)
 
 
-cdef Tensor enlarged(Tensor tensor, const Widths* widths, const Element* element):
+cdef Tensor enlarged(Tensor tensor, const Widths* widths, const Element* element, bint channels_last):
     """A copy inside the margins that the positive widths add. Without an element, those are left unset."""
     cdef Layout layout
     cdef int i, dim
@@ -51,7 +52,7 @@ cdef Tensor enlarged(Tensor tensor, const Widths* widths, const Element* element
         dim = tensor.rank - 1 - i // 2
         if add_overflows(layout.sizes[dim], max(widths.values[i], 0), &layout.sizes[dim]):
             raise RuntimeError("the padded size overflows")
-    cdef Tensor result = new_empty(tensor.typenum, sizes_of(&layout))
+    cdef Tensor result = new_batch(tensor.typenum, sizes_of(&layout), channels_last)
     if element != NULL:
         fill_tensor(result, element)
     read_layout(result, &layout)
@@ -95,14 +96,15 @@ cdef Tensor with_edges(Tensor tensor, const Widths* widths, int mode, object nam
         size = tensor.sizes[dim]
         if size == 0 or (mode != REPLICATE and max(before, after) > (size - 1 if mode == REFLECT else size)):
             raise RuntimeError(f"dim {dim} of size {size} is too short for {name} padding of {(before, after)}")
-    cdef Tensor result = enlarged(tensor, widths, NULL)
+    cdef bint channels_last = mode != CIRCULAR and tensor.rank - 2 == widths.pairs > 1 and prefers_channels_last(tensor)
+    cdef Tensor result = enlarged(tensor, widths, NULL, channels_last)
     for pair in range(widths.pairs):
         dim = tensor.rank - 1 - pair
         before, after = max(widths.values[2 * pair], 0), max(widths.values[2 * pair + 1], 0)
         end = before + tensor.sizes[dim]
         fill_margin(result, dim, 0, before, end - before if mode == CIRCULAR else before - step * before, step)
         fill_margin(result, dim, end, after, before if mode == CIRCULAR else end - 1 + step, step)
-    return result if mode == CIRCULAR else row_major_as(cropped(result, widths), result.typenum)
+    return result if mode == CIRCULAR else dense_batch(cropped(result, widths), result.typenum, channels_last)
 
 
 @function(namespace="nn.functional", any_dtype=True,
@@ -133,9 +135,10 @@ def pad(input: Tensor, pad: Ints, mode: Text = "constant", value: Value | None =
         if value:
             raise RuntimeError(f"{mode} padding takes no value")
         return with_edges(input, &widths, MODES[mode], mode)
+    cdef bint channels_last = input.rank > 3 and prefers_channels_last(input)
     input = cropped(input, &widths)
     for i in range(count):
         if widths.values[i] > 0:
             store_scalar(&element, input.typenum, &scalar)
-            return enlarged(input, &widths, &element)
+            return enlarged(input, &widths, &element, channels_last)
     return copy_tensor(input, input.typenum, False)

@@ -7,10 +7,11 @@ from math import prod
 import tinytensor as tt
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import function
+from tinytensor._engine.formats import empty_batch, in_format, prefers_channels_last
 from tinytensor._ops.nn.slabs import in_slabs
 from tinytensor._ops.nn.spatial import spans
-from tinytensor._ops.nn.spatial.resizing import resample_each
-from tinytensor._ops.nn.spatial.windows import per_dim, slide
+from tinytensor._ops.nn.spatial.resizing import resample_batch
+from tinytensor._ops.nn.spatial.windows import fill_with_maxima, per_dim
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,13 +63,22 @@ def _read_windows(input: Tensor, rank: int, kernel_size: object, stride: object,
     return sizes, tuple(outputs), *settings
 
 
-def _maxima(input: Tensor, tables: list[spans.Table]) -> tuple[Tensor, ...]:
+def _is_channels_last(input: Tensor, rank: int) -> bool:
+    return input.ndim == rank + 2 and prefers_channels_last(input)
+
+
+def _keeps_channels_last(input: Tensor, rank: int) -> bool:
+    """Of volumes, PyTorch keeps the format only in plain max pooling."""
+    return rank < 3 and _is_channels_last(input, rank)
+
+
+def _maxima(input: Tensor, tables: list[spans.Table], channels_last: bool) -> tuple[Tensor, ...]:
     """With their positions. The kernel takes no narrow dtype."""
     if input.dtype in (tt.float32, tt.float64, tt.int64):
-        return tuple(spans.maxima(input, tables))
+        return tuple(in_format(each, channels_last) for each in spans.maxima(input, tables))
     channels = input.shape[: -len(tables)]
     both = in_slabs(lambda slab: spans.maxima(slab, tables), input.flatten(0, len(channels) - 1))
-    return tuple(each.view(channels + each.shape[1:]) for each in both)
+    return tuple(in_format(each.view(channels + each.shape[1:]), channels_last) for each in both)
 
 
 def _no_maxima(input: Tensor, outputs: Sizes, indices: bool) -> Any:
@@ -81,14 +91,16 @@ def _max_pool(input: Tensor, rank: int, indices: bool, *settings: Any) -> Any:
     sizes, outputs, kernel, stride, padding, dilation = _read_windows(input, rank, *settings)
     if input.numel() == 0:
         return _no_maxima(input, outputs, indices)
+    channels_last = (indices or rank > 1) and _is_channels_last(input, rank)
     if indices or prod(kernel) > _MOST_STAGED_TAPS or (input.itemsize > 2 and not input.is_floating_point()):
-        both = _maxima(input, list(map(spans.windows, sizes, outputs, kernel, stride, padding, dilation)))
+        tables = list(map(spans.windows, sizes, outputs, kernel, stride, padding, dilation))
+        both = _maxima(input, tables, channels_last)
         return both if indices else both[0]
     batch = input if input.is_floating_point() else input.float()
     batch = batch if batch.ndim == rank + 2 else batch.unsqueeze(0)
-    result = batch.new_empty((*batch.shape[:2], *outputs))
-    slide(result, batch, None, None, kernel, stride, padding, dilation, batch.size(1))
-    return result.view(*input.shape[:-rank], *outputs).to(input.dtype)
+    result = empty_batch(batch, (*batch.shape[:2], *outputs), channels_last)
+    fill_with_maxima(result, batch, kernel, stride, padding, dilation)
+    return (result if input.ndim == rank + 2 else result[0]).to(input.dtype)
 
 
 def _padded_window_sizes(size: int, outputs: int, kernel: int, stride: int, padding: int) -> Tensor:
@@ -112,10 +124,11 @@ def _avg_pool(input: Tensor, rank: int, count_include_pad: bool, divisor: int | 
         divisors = list(map(_padded_window_sizes, sizes, outputs, kernel, stride, padding))
     else:
         divisors = [table.sizes() for table in tables]
+    channels_last = _keeps_channels_last(input, rank)
     if input.is_floating_point():
-        return resample_each(input, list(map(spans.Table.divide, tables, divisors)))
+        return resample_batch(input, list(map(spans.Table.divide, tables, divisors)), channels_last)
     whole = prod(counts.view(-1, *[1] * (rank - 1 - i)) for i, counts in enumerate(divisors))
-    return resample_each(input, tables).div_(whole, rounding_mode="trunc")
+    return resample_batch(input, tables, channels_last).div_(whole, rounding_mode="trunc")
 
 
 def _adaptive_sizes(input: Tensor, rank: int, output_size: Any) -> Sizes:
@@ -130,14 +143,21 @@ def _adaptive_sizes(input: Tensor, rank: int, output_size: Any) -> Sizes:
     return outputs
 
 
+def _one_pixel(pooled: Tensor, channels_last: bool) -> Tensor:
+    """It is dense in both formats, but its strides pass the format on to the next layer."""
+    if channels_last:
+        return pooled.view(len(pooled), *pooled.shape[2:], pooled.size(1)).movedim(-1, 1)
+    return pooled
+
+
 def _adaptive_average(input: Tensor, rank: int, output_size: object) -> Tensor:
     outputs = _adaptive_sizes(input, rank, output_size)
     if outputs == (1,) * rank:
-        return input.mean(tuple(range(-rank, 0)), keepdim=True)
+        return _one_pixel(input.mean(tuple(range(-rank, 0)), keepdim=True), _is_channels_last(input, rank))
     if input.numel() == 0 or 0 in outputs:
         return input.new_empty((*input.shape[:-rank], *outputs))
-    return resample_each(input, [table.divide(table.sizes())
-                                 for table in map(spans.shares, input.shape[-rank:], outputs)])
+    tables = [table.divide(table.sizes()) for table in map(spans.shares, input.shape[-rank:], outputs)]
+    return resample_batch(input, tables, _keeps_channels_last(input, rank))
 
 
 def _adaptive_maximum(input: Tensor, rank: int, output_size: object, indices: bool) -> Any:
@@ -145,8 +165,8 @@ def _adaptive_maximum(input: Tensor, rank: int, output_size: object, indices: bo
     if input.numel() == 0:
         return _no_maxima(input, outputs, indices)
     if outputs == (1,) * rank and not indices:
-        return input.amax(tuple(range(-rank, 0)), keepdim=True)
-    both = _maxima(input, list(map(spans.shares, input.shape[-rank:], outputs)))
+        return _one_pixel(input.amax(tuple(range(-rank, 0)), keepdim=True), _keeps_channels_last(input, rank))
+    both = _maxima(input, list(map(spans.shares, input.shape[-rank:], outputs)), _keeps_channels_last(input, rank))
     return both if indices else both[0]
 
 

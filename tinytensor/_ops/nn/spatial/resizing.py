@@ -7,6 +7,7 @@ from math import prod
 import tinytensor as tt
 from tinytensor._dispatch.declaring import function
 from tinytensor._engine.arguments import checked_int
+from tinytensor._engine.formats import in_format, prefers_channels_last
 from tinytensor._ops.nn import shapes as meta
 from tinytensor._ops.nn.spatial import spans
 
@@ -29,8 +30,14 @@ _ATEN_NAMES = [
 ]
 
 
-def resample_each(input: Tensor, tables: Sequence[spans.Table | None]) -> Tensor:
-    """A table for each of the last dims, or None for one that stays."""
+def resample_batch(input: Tensor, tables: Sequence[spans.Table | None], channels_last: bool) -> Tensor:
+    """A table for each dim after the channels, or None for one that stays. The result has the format asked for."""
+    if input.ndim == len(tables) + 2 and prefers_channels_last(input):
+        return in_format(_resample_each(input.movedim(1, -1), [*tables, None]).movedim(-1, 1), channels_last)
+    return _resample_each(input, tables)
+
+
+def _resample_each(input: Tensor, tables: Sequence[spans.Table | None]) -> Tensor:
     passes = [(dim, table) for dim, table in enumerate(tables, input.ndim - len(tables)) if table is not None]
     if input.dtype is tt.uint8:  # each pass rounds, so the order shows
         passes.reverse()
@@ -136,13 +143,13 @@ def interpolate(
     else:
         by_pixels = _goes_by_pixels(input, outputs)
         tables = [_nearest_table(*each, mode == "nearest-exact", by_pixels, input.dtype) for each in dims]
+    channels_last = rank > 1 and prefers_channels_last(input)
     if radius == 0 and 4 * prod(outputs) < prod(sizes) and input.is_contiguous():  # most is never read
         places = [tt.arange(size) if table is None else table.firsts()
                   for size, table in zip(sizes, tables, strict=True)]
-        return input[:, :, *(each.view(-1, *[1] * (rank - 1 - i)) for i, each in enumerate(places))]
-    if input.stride(1) == 1 < input.size(1) and (channels_last := input.movedim(1, -1)).is_contiguous():
-        return resample_each(channels_last, [*tables, None]).movedim(-1, 1)
-    return resample_each(input, tables)
+        return in_format(input[:, :, *(each.view(-1, *[1] * (rank - 1 - i)) for i, each in enumerate(places))],
+                         channels_last)
+    return resample_batch(input, tables, channels_last)
 
 
 @function(namespace="nn.functional", aten=["__upsample"], shape=meta.always_batched)

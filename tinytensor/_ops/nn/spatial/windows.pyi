@@ -1,7 +1,7 @@
 from tinytensor._types import Tensor
 
 def per_dim(given: object, count: int, name: str, least: int) -> tuple[int, ...]: ...
-def slide(
-    target: Tensor, input: Tensor, weight: Tensor | None, bias: Tensor | None, kernel: tuple[int, ...],
-    stride: tuple[int, ...], before: tuple[int, ...], dilation: tuple[int, ...], groups: int,
+def fill_with_maxima(
+    target: Tensor, input: Tensor, kernel: tuple[int, ...], stride: tuple[int, ...], before: tuple[int, ...],
+    dilation: tuple[int, ...],
 ) -> None: ...

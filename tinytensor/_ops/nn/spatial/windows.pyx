@@ -1,19 +1,19 @@
-"""Call the kernel of convolution and max pooling. The callers have checked the shapes and dtypes."""
+"""Describe sliding windows to the kernels, and run max pooling. The callers have checked the shapes and dtypes."""
 
-from tinytensor._core.tensor cimport Tensor, data_of, data_or_null, step_of
+from tinytensor._core.tensor cimport data_of, new_empty, step_of
 from tinytensor._engine.arguments cimport read_int_or_ints
-from tinytensor._engine.copy cimport row_major_as
+from tinytensor._engine.copy cimport assign_tensor, row_major_as
+from tinytensor._engine.formats cimport dense_batch, is_channels_last, new_batch
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport MAX_DIMS, working_type
+from tinytensor._kernels.elements cimport MAX_DIMS, multiply_overflows, working_type
 from tinytensor._kernels.gemm.microkernels cimport Matrix
-from tinytensor._kernels.nn.convolution cimport Convolution, plan_convolution
+from tinytensor._kernels.nn.pooling cimport MaxPool, plan_pooling_by_pixels, plan_pooling_by_planes
 from tinytensor._kernels.nn.windows cimport Slide
 from tinytensor._kernels.parallel.pool cimport Tasks
 
 
 cdef enum:
     LARGEST_SETTING = 0x7FFFFFFF
-    MANY_CHANNELS = 8
 
 
 def per_dim(given, int count, str name, Py_ssize_t least):
@@ -25,35 +25,87 @@ def per_dim(given, int count, str name, Py_ssize_t least):
     for i in range(found):
         if not least <= values[i] <= LARGEST_SETTING:
             raise RuntimeError(f"{name} must be from {least} to 2**31 - 1; got {values[i]}")
-    return tuple([values[i] for i in range(found)]) * (count if found == 1 else 1)
+    return tuple([values[i if found > 1 else 0] for i in range(count)])
 
 
-def slide(Tensor target not None, Tensor input not None, Tensor weight, Tensor bias, tuple kernel, tuple stride,
-          tuple before, tuple dilation, Py_ssize_t groups):
-    """Fill a new target, or a view of one, with convolutions; or without a weight, with maxima. Both have a batch dim.
-    """
-    cdef Convolution job
+cdef int set_slides(Windows* windows, object kernel, tuple stride, tuple before, tuple dilation) except -1:
+    cdef Slide* dim
+    cdef int i, missing = 3 - len(stride)
+    windows.taps = 1
+    for i in range(3):
+        dim = &windows.dims[i]
+        dim.kernel, dim.stride, dim.dilation, dim.padding = 1, 1, 1, 0
+        if i >= missing:
+            dim.kernel, dim.stride = kernel[i - missing], stride[i - missing]
+            dim.dilation, dim.padding = dilation[i - missing], before[i - missing]
+        if multiply_overflows(windows.taps, dim.kernel, &windows.taps):
+            raise MemoryError(f"cannot work with a kernel of size {tuple(kernel)}")
+    return 0
+
+
+cdef int set_operands(Windows* windows, Tensor target, Tensor input) except -1:
+    """Both have a batch dim."""
+    cdef Slide* dim
+    cdef int i, at
+    for i in range(3):
+        dim, at = &windows.dims[i], input.rank - 3 + i
+        dim.size, dim.outputs, dim.source_step, dim.target_step = 1, 1, 0, 0
+        if at >= 2:
+            dim.size, dim.source_step = input.sizes[at], step_of(input, at)
+            dim.outputs, dim.target_step = target.sizes[at], step_of(target, at)
+    windows.source = Matrix(data_of(input), step_of(input, 0), step_of(input, 1))
+    windows.target = Matrix(data_of(target), step_of(target, 0), step_of(target, 1))
+    windows.batch, windows.typenum, windows.working_type = input.sizes[0], target.typenum, working_type(target.typenum)
+    return 0
+
+
+cdef inline bint has_many_dense_channels(Tensor tensor) noexcept:
+    return tensor.sizes[1] >= MANY_CHANNELS and tensor.strides[1] == 1
+
+
+cdef Tensor readable_by_planes(Tensor input):
+    return row_major_as(input, input.typenum) if has_many_dense_channels(input) else input
+
+
+cdef Tensor writable_by_planes(Tensor target):
+    """The target, or a tensor to fill first and then assign to it."""
+    if has_many_dense_channels(target) and not target.row_major:
+        return new_empty(target.typenum, target.sizes)
+    return target
+
+
+cdef Tensor writable_by_pixels(Tensor target):
+    """The same, channels-last and in the working type."""
+    cdef int typenum = working_type(target.typenum)
+    if target.typenum == typenum and is_channels_last(target, target.rank):
+        return target
+    return new_batch(typenum, target.sizes, True)
+
+
+cdef int refuse_window(const Windows* windows) except -1:
+    raise MemoryError(f"cannot allocate room to work with a kernel of {windows.taps} elements")
+
+
+def fill_with_maxima(Tensor target not None, Tensor input not None, tuple kernel, tuple stride, tuple before,
+                     tuple dilation):
+    """The target is a new batch of a float type, in either format."""
+    cdef MaxPool job
     cdef Tasks tasks
-    cdef int i, dim, typenum = input.typenum
+    cdef Tensor result = target
+    cdef int typenum = working_type(target.typenum)
     if target.count == 0:
         return
-    if input.sizes[1] >= MANY_CHANNELS and input.strides[1] == 1:  # each channel by itself would touch every line
-        input = row_major_as(input, typenum)
-    if weight is not None:
-        weight = row_major_as(weight, typenum)
-    if bias is not None:
-        bias = row_major_as(bias, working_type(typenum))
-    for i in range(3):
-        dim = input.rank - 3 + i
-        job.windows.dims[i] = Slide(1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0) if dim < 2 else Slide(
-            input.sizes[dim], target.sizes[dim], kernel[dim - 2], stride[dim - 2], dilation[dim - 2], before[dim - 2],
-            step_of(input, dim), step_of(target, dim), 0, 0, 0, 0,
-        )
-    job.windows.source = Matrix(data_of(input), step_of(input, 0), step_of(input, 1))
-    job.windows.target = Matrix(data_of(target), step_of(target, 0), step_of(target, 1))
-    job.windows.batch, job.windows.typenum = input.sizes[0], typenum
-    job.weights, job.biases = data_or_null(weight), data_or_null(bias)
-    job.groups, job.inputs, job.outputs = groups, input.sizes[1] // groups, target.sizes[1] // groups
-    if not plan_convolution(&job, &tasks):
-        raise MemoryError(f"cannot allocate room to work with a kernel of size {kernel}")
-    run_tasks(&tasks, input, weight, bias)
+    job.channels = target.sizes[1]
+    set_slides(&job.windows, kernel, stride, before, dilation)
+    if has_many_dense_channels(target):
+        input, result = dense_batch(input, typenum, True), writable_by_pixels(target)
+        set_operands(&job.windows, result, input)
+        plan_pooling_by_pixels(&job, &tasks)
+    else:
+        input = readable_by_planes(input)
+        set_operands(&job.windows, target, input)
+        if not plan_pooling_by_planes(&job, &tasks):
+            refuse_window(&job.windows)
+    run_tasks(&tasks, input)
+    if result is not target:
+        assign_tensor(target, result)
