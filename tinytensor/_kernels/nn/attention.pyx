@@ -26,7 +26,7 @@ from tinytensor._kernels.nn.exponentials cimport TOGETHER, peak_of, raised_exp, 
 from tinytensor._kernels.nn.lookahead cimport Lookahead, expect_rows, fetch_row
 from tinytensor._kernels.parallel.iterator cimport Cursor, positions, seek
 from tinytensor._kernels.parallel.pool cimport interrupted, thread_count
-from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, VECTOR_BYTES
+from tinytensor._kernels.simd.intrinsics cimport HAS_HALF_VECTORS, VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport (
     doubles, filled, floats, keep_first, keep_higher, lane_bytes, read, reals, times_plus, write,
 )
