@@ -5,5 +5,6 @@ from tinytensor._dispatch.overrides import are_subclasses_enabled as _is_torch_f
 from tinytensor._dispatch.overrides import disabled_handler as _disabled_torch_function_impl
 
 __all__ = [
-    "DisableTorchFunction", "DisableTorchFunctionSubclass", "_disabled_torch_function_impl", "_is_torch_function_enabled",
+    "DisableTorchFunction", "DisableTorchFunctionSubclass", "_disabled_torch_function_impl",
+    "_is_torch_function_enabled",
 ]

@@ -30,7 +30,7 @@ from tinytensor._core.limits import finfo, iinfo
 from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._engine.indexing import IndexRangeError as _IndexRangeError  # pickles name it
-from tinytensor._freezing.api import _rebuild_frozen_storage, freeze, quantize, weight_format  # pickles name the first
+from tinytensor._freezing.api import _rebuild_frozen_storage, weight_format  # pickles name the first
 from tinytensor._ops.creation.legacy import (
     BFloat16Tensor,
     BoolTensor,
@@ -68,6 +68,7 @@ from tinytensor import (
     testing,
     utils,
 )
+from tinytensor.nn._freezing import freeze, quantize
 
 __version__ = "0.1.0"
 

@@ -68,7 +68,7 @@ from tinytensor._core.dtype import dtype as dtype
 from tinytensor._core.grad_mode import enable_grad as enable_grad
 from tinytensor import fft as fft
 from tinytensor._core.limits import finfo as finfo
-from tinytensor._freezing.api import freeze as freeze
+from tinytensor.nn._freezing import freeze as freeze
 from tinytensor._core.limits import iinfo as iinfo
 from tinytensor._core.grad_mode import inference_mode as inference_mode
 from tinytensor._core.device import layout as layout
@@ -79,7 +79,7 @@ from tinytensor import nn as nn
 from tinytensor._core.grad_mode import no_grad as no_grad
 from tinytensor import overrides as overrides
 from tinytensor import profiler as profiler
-from tinytensor._freezing.api import quantize as quantize
+from tinytensor.nn._freezing import quantize as quantize
 from tinytensor import return_types as return_types
 from tinytensor._serialization.api import save as save
 from tinytensor import serialization as serialization

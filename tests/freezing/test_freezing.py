@@ -1,7 +1,8 @@
-"""`freeze` and `quantize` on whole models. tests/safety/test_frozen_calls.py gives frozen tensors to every operation."""
+"""`freeze` and `quantize` on models. tests/safety/test_frozen_calls.py gives frozen tensors to every operation."""
 
 import copy
 import pickle
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -59,7 +60,8 @@ MODELS = {
     "gru": lambda: nn.GRU(64, 48),
     "encoder": lambda: nn.TransformerEncoderLayer(64, 4, 128, batch_first=True),
     **{use: lambda use=use: Using(use, 64, 64) for use in [
-        "x @ w", "x @ w.T", "F.linear(x, w.to(x.dtype).contiguous())", "(w @ x.mT).mT", "w @ x[0, 0]", "x @ w + x @ w.T",
+        "x @ w", "x @ w.T", "F.linear(x, w.to(x.dtype).contiguous())", "(w @ x.mT).mT", "w @ x[0, 0]",
+        "x @ w + x @ w.T",
         "F.linear(x, w[16:48])", "F.linear(x, w[3:40])", "x + w[:7]", "tt.einsum('bti,oi->bto', x, w)", "x @ (w * 2)",
         "tt.addmm(x[0], x[1], w, alpha=2, beta=3)", "F.linear(x, w, w[0])", "w[tt.tensor([3, -1])]",
     ]},
@@ -106,6 +108,14 @@ def test_freezing_keeps_every_bit_and_stride(dtype):
     for new, old in zip(model.parameters(), before.parameters(), strict=True):
         assert type(new) is nn.Parameter and new.requires_grad and new.device == old.device and not new.is_meta
         assert new.equal(old) and new.stride() == old.stride() and repr(new) == repr(old)
+
+
+@each_preparation
+@pytest.mark.parametrize("kind", ["experts", "F.linear(x, w[16:48])", "x @ w.T"])
+def test_rows_of_a_weight_need_no_second_copy(kind, how):
+    model = PREPARATIONS[how](MODELS[kind]())
+    model(tt.ones(64))
+    assert sys.getsizeof(model.w) < model.w.nbytes * (1.1 if how == "freeze" else 0.35)
 
 
 def test_what_is_sensitive_stays_wider():
@@ -202,8 +212,8 @@ def test_a_second_call_only_narrows():
 
 
 @pytest.mark.parametrize(("exclude", "left"), [
-    ("body.0", ["body.0"]), (["body.*"], ["body.0", "body.2"]), ("head", ["embedding"]), (nn.Sequential, ["body.0", "body.2"]),
-    ([nn.Embedding, nn.Conv2d, "body.2"], ["embedding", "body.2"]),
+    ("body.0", ["body.0"]), (["body.*"], ["body.0", "body.2"]), ("head", ["embedding"]),
+    (nn.Sequential, ["body.0", "body.2"]), ([nn.Embedding, nn.Conv2d, "body.2"], ["embedding", "body.2"]),
 ])
 def test_modules_can_be_excluded(exclude, left):
     found = formats(tt.quantize(Language(), exclude=exclude))

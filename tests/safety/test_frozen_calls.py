@@ -1,4 +1,4 @@
-"""Every callable, with each of its float tensors frozen in turn, does as it does with plain ones, or refuses to write."""
+"""Every callable, with each of its float tensors frozen in turn, does as with plain ones, or refuses to write."""
 
 import numpy as np
 import pytest
@@ -11,8 +11,8 @@ from tinytensor._freezing.values import Form, FrozenValues, view_on
 pytestmark = pytest.mark.filterwarnings("ignore")
 # Their results are uninitialised, or tell where or how the values are held.
 UNLIKE = (
-    "empty", "data_ptr", "__sizeof__", "__hash__", "__reduce", "__array_interface__", "weight_format", "resize", "_repr_html_",
-    "Tensor.new", "Tensor.__init__", "__deepcopy__", "__dlpack__", "to_dlpack",
+    "empty", "data_ptr", "__sizeof__", "__hash__", "__reduce", "__array_interface__", "weight_format", "resize",
+    "_repr_html_", "Tensor.new", "Tensor.__init__", "__deepcopy__", "__dlpack__", "to_dlpack",
 )
 REFUSALS = "frozen weight cannot be written|read-only|borrowed bytes"
 

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import Any
 
 from tinytensor._core.dtype import dtype
 from tinytensor._tensor import Tensor

@@ -208,3 +208,6 @@ cdef class DisableTorchFunction(Disabling):
 
     def __cinit__(self):
         self.level = EVERYTHING
+
+
+has_torch_function.__module__ = handle_torch_function.__module__ = "tinytensor.overrides"

@@ -15,7 +15,9 @@ from tinytensor._kernels.elements cimport (
 )
 from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.memoryviews cimport dims_at
-from tinytensor._kernels.packed.layout cimport BLOCK, INT4, is_quantized, lay_out, padded_depth
+from tinytensor._kernels.packed.layout cimport (
+    BLOCK, INT4, PANEL_COLUMNS, is_quantized, lay_out, padded_depth, panel_of,
+)
 from tinytensor._kernels.packed.microkernels cimport Epilogue, Rows
 from tinytensor._kernels.packed.packing cimport Conversion, Portable, plan_packing, plan_unpacking
 from tinytensor._kernels.packed.product cimport Product, plan_product, plan_quantizing
@@ -75,6 +77,15 @@ cdef class PackedMatrix:
 
     def __repr__(self):
         return f"PackedMatrix(shape={self.shape}, format={self.format!r}, dtype={self.dtype})"
+
+    def part(self, Py_ssize_t first, Py_ssize_t count):
+        """So many outputs from `first` on, in the same memory. None unless they start a panel."""
+        if first % PANEL_COLUMNS or not 0 <= first <= first + count <= self.packed.columns:
+            return None
+        cdef PackedMatrix part = PackedMatrix(UNFILLED)
+        part.packed, part.memory, part.typenum, part.format = self.packed, self.memory, self.typenum, self.format
+        part.packed.data, part.packed.columns = panel_of(&self.packed, 0, first), count
+        return part
 
     cpdef Tensor product(self, Tensor input, Tensor bias=None):
         """`input @ weight.T + bias`, in the input's dtype. The bias has shape (out,).

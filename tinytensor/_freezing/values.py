@@ -34,6 +34,7 @@ class FrozenValues:
         self.form, self.dtype, self.count, self.packs_on_use = form, form.data.dtype, prod(form.shape), packs_on_use
         self.matrices: dict[tuple[int, ...], PackedMatrix] = {}  # by their place in the storage
         self.spare = self.count  # elements that may yet be packed a second time
+        self.copied_bytes = 0  # that those take
         self.addressed: list[Tensor] = []  # plain values whose address has been given out
         if isinstance(form.data, Tensor):
             seal(form.data.untyped_storage())
@@ -53,8 +54,9 @@ class FrozenValues:
 
     @property
     def nbytes(self) -> int:
-        held = {id(each): each for each in (self.form.data, *self.addressed, *self.matrices.copy().values())}
-        return sum(each.nbytes for each in held.values())
+        data = self.form.data
+        unpacked = sum(each.nbytes for each in self.addressed if each is not data)
+        return int(data.nbytes) + self.copied_bytes + unpacked
 
     def whole(self) -> Tensor:
         """A plain, read-only tensor on all the bytes that the storage stands for."""
@@ -99,29 +101,42 @@ class FrozenValues:
         return self.matrices.get(place) or self._new_matrix(place)
 
     def _new_matrix(self, place: tuple[int, ...]) -> PackedMatrix | None:
-        data, form_shape, form_strides = self.form
-        offset, shape, strides = place[0], place[1:3], place[3:]
-        is_whole = offset == 0 and prod(shape) == self.count and strides in ((shape[1], 1), (1, shape[0]))
-        if isinstance(data, PackedMatrix) and (offset, shape, strides) == (0, form_shape, form_strides):
-            return self.matrices.setdefault(place, data)
-        if isinstance(data, Tensor) and not (is_whole and self.packs_on_use and self.dtype in PACKED_DTYPES):
+        offset, outputs, inputs = place[:3]
+        strides = place[3:]
+        if not outputs or not inputs or self.dtype not in PACKED_DTYPES:
             return None
-        if not 0 < prod(shape) <= self.spare:
+        is_rows = strides == (inputs, 1) and offset % inputs == self.count % inputs == 0
+        whole_shape = self.count // inputs, inputs
+        if is_rows or (offset, (outputs, inputs), strides) == (0, whole_shape, (1, outputs)):
+            self._settle_on(whole_shape, strides)
+            data, *layout = self.form
+            if isinstance(data, PackedMatrix) and layout == [whole_shape, strides]:
+                if part := data.part(offset // inputs, outputs):
+                    return self.matrices.setdefault(place, part)
+        if isinstance(self.form.data, Tensor) or outputs * inputs > self.spare:
             return None
+        self.spare -= outputs * inputs
+        matrix = self._pack(offset, (outputs, inputs), strides)
+        self.copied_bytes += matrix.nbytes
+        return self.matrices.setdefault(place, matrix)
+
+    def _settle_on(self, shape: tuple[int, int], strides: tuple[int, ...]) -> None:
+        """Exact values take the form that the first product needs, and give up the old one."""
+        data, *layout = self.form
+        if self.packs_on_use and not self.is_quantized and not self.matrices:
+            if not isinstance(data, PackedMatrix) or layout != [shape, strides]:
+                self.form = Form(self._pack(0, shape, strides), shape, strides)
+
+    def _pack(self, offset: int, shape: tuple[int, int], strides: tuple[int, ...]) -> PackedMatrix:
         with DisableTorchFunction():
             values = self.values_of(view_on(self.new_storage(), self.dtype, offset, shape, strides))
-            matrix = PackedMatrix(values, "int8" if self.is_quantized else None)
-        if is_whole and not self.is_quantized and not self.matrices:  # no product has needed the old form
-            self.form = Form(matrix, shape, strides)
-        else:
-            self.spare -= prod(shape)
-        return self.matrices.setdefault(place, matrix)
+        return PackedMatrix(values, "int8" if self.is_quantized else None)
 
     def rows_of(self, view: Tensor, indices: Tensor) -> Tensor | None:
         """None unless the view is the packed matrix. Looking up rows is no reason to pack it."""
         data, shape, strides = self.form
-        place = view.dtype, view.storage_offset(), view.shape, view.stride()
-        return data.rows(indices) if isinstance(data, PackedMatrix) and place == (self.dtype, 0, shape, strides) else None
+        is_whole = (view.dtype, view.storage_offset(), view.shape, view.stride()) == (self.dtype, 0, shape, strides)
+        return data.rows(indices) if is_whole and isinstance(data, PackedMatrix) else None
 
     def reduce_storage(self) -> tuple[Any, ...]:
         return tt._rebuild_frozen_storage, self.portable()

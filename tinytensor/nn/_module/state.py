@@ -66,8 +66,8 @@ def _refuse_frozen(module: Stateful, state: Mapping[str, Any], prefix: str = "")
     for name, parameter in module._parameters.items():
         if prefix + name in state and parameter is not None and weight_format(parameter):
             raise RuntimeError(
-                f"load_state_dict: {prefix}{name} is frozen, and cannot be written. Load before freeze() or quantize(), "
-                "or pass assign=True"
+                f"load_state_dict: {prefix}{name} is frozen, and cannot be written. Load before freeze() or "
+                "quantize(), or pass assign=True"
             )
     for name, child in module._modules.items():
         if child is not None:

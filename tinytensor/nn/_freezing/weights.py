@@ -115,8 +115,8 @@ def transposing_classes(model: nn.Module) -> set[type]:
 def role_of(module: nn.Module, name: str, parameter: Tensor, transposing: set[type]) -> str:
     """How the weight will probably be read. If that is wrong, it costs only time.
 
-    "matrix" is (out, in) for products, and "transposed" (in, out). "table" has rows that are looked up. "unknown" is any
-    other matrix, or a stack of them, and "other" all else.
+    "matrix" is (out, in) for products, and "transposed" (in, out). "table" has rows that are looked up. "unknown" is
+    any other matrix, or a stack of them, and "other" all else.
     """
     if name == "weight" and isinstance(module, nn.Embedding):
         return "table"
