@@ -107,6 +107,8 @@ def write_seeds(corpus: Path) -> None:
     for tensors in {"a": a.view(3, 4)}, {"a": a[:8].clone(), "b": b[:4].clone().view(torch.float8_e5m2)}:
         data = safetensors.save(tensors, {"format": "pt"})
         seeds += [(WHOLE, data), (SAFETENSORS_HEADER, data[8:-48])]
+    for path in sorted((Path(__file__).parent.parent / "tests" / "freezing" / "stored").glob("quantized.*")):
+        seeds.append((WHOLE, path.read_bytes()))
     for number, (kind, body) in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(bytes([kind]) + body)
 

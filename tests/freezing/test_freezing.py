@@ -6,7 +6,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
 import pytest
 from support import SANITIZED, WINDOWS, output_of, posix_only, threads_after_fork
 
@@ -299,10 +298,3 @@ def test_the_peak_of_memory_stays_near_the_model(call):
         print((peak() - before) / size)
     """)
     assert float(growth) < 0.15
-
-
-def test_a_stored_pickle_loads():
-    stored = pickle.loads((Path(__file__).parent / "stored.pickle").read_bytes())
-    assert [tt.weight_format(each) for each in stored["weights"]] == ["float32", "bfloat16", "int4", "int8", "float32"]
-    for weight, values in zip(stored["weights"], stored["values"], strict=True):
-        np.testing.assert_allclose(weight.float().numpy(), values.float().numpy(), rtol=0, atol=1e-7)

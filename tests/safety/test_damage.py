@@ -10,6 +10,7 @@ import warnings
 import zipfile
 from collections import Counter
 from contextlib import contextmanager
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -265,6 +266,72 @@ def test_hostile_checkpoints_are_refused(tmp_path, make, mmap):
             assert not load_checkpoint(path, make([value, tensor()]), mmap), value
         assert load_checkpoint(path, make(Raw(tensor() + b"r\xff\xff\xff\x7f")), mmap)  # a memo index costs nothing
     assert repr(tt.strided) == "tinytensor.strided" and tt.device("cpu").type == "cpu"
+
+
+@pytest.mark.parametrize("file", ["quantized.pt", "quantized.safetensors"])
+def test_damaged_quantized_weights(tmp_path, file):
+    path, data = tmp_path / file, (STORED.parent.parent / "freezing" / "stored" / file).read_bytes()
+    assert load_checkpoint(path, data)
+    with within_memory():
+        assert not any(load_checkpoint(path, data[:cut]) for cut in range(0, len(data), 23 * STEP))
+        results = [load_checkpoint(path, damaged) for _, damaged in islice(flipped(data), 0, None, 7)]
+    assert results.count(False) > len(results) // 4
+
+
+def frozen_file(suffix, changes, uses=1):
+    """A weight in int8 of shape (2, 2), described so many times."""
+    codes, scales = bytes([1, 2, 3, 4]), struct.pack("<2f", 1, 2)
+    description = {"version": 1, "kind": "matrix", "format": "qint8", "dtype": "float32", "shape": [2, 2],
+                   "strides": [2, 1]}
+    if suffix == "pt":
+        parts = {"codes": {"dtype": "int8", "shape": [2, 2]}, "scales": {"dtype": "float32", "shape": [2]}}
+        stored = Raw(opcodes(("tinytensor.frozen", "0", description | {"parts": parts} | changes)) + b"Q")
+        return zipped({"w": tensor(stored, dtype="float32")}, {"0.codes": (4, codes), "0.scales": (8, scales)})
+    view = {"dtype": "float32", "shape": [2], "strides": [1], "offset": 0}
+    description |= {"parts": {"codes": "c", "scales": "s"}, "tensors": {"w": view | changes.get("view", {})}} | changes
+    header = json.dumps({
+        "__metadata__": {"tinytensor.frozen": json.dumps([description] * uses)},
+        "s": {"dtype": "F32", "shape": [2], "data_offsets": [0, 8]},
+        "c": {"dtype": "I8", "shape": [2, 2], "data_offsets": [8, 12]},
+        "w": {"dtype": "U8", "shape": [0], "data_offsets": [12, 12]},
+    }).encode()
+    return struct.pack("<Q", len(header)) + header + scales + codes
+
+
+LYING_DESCRIPTIONS = [
+    *({"shape": [rows, columns], "strides": [columns, 1]} for rows, columns in (
+        (2, 3), (4, 1), (2**14, 2**14), (2**30, 2**30), (2**40, 2**40), (0, 2**50), (2**50, 0), (-2, -2), (2.0, 2),
+    )),
+    *({"strides": strides} for strides in ([0, 1], [1, 1], [2**28, 1], [-2, 1], [1], None)),
+    {"shape": [4], "strides": [1]}, {"shape": [1] * 65, "strides": [1] * 65}, {"shape": 4},
+    {"version": 2}, {"version": None}, {"kind": "plain"}, {"kind": "other"}, {"format": "int4"}, {"format": "float32"},
+    {"format": "int2"}, {"dtype": "int8"}, {"dtype": "float"}, {"parts": {}}, {"parts": None},
+]
+LYING_PARTS = {
+    "pt": [
+        {"shape": [DOUBLING_TUPLE]},
+        *({"parts": {part: {"dtype": dtype, "shape": shape}}} for part, dtype, shape in (
+            ("codes", "int8", [2, 2]), ("codes", "int8", [2**28]), ("codes", "int8", [-2, -2]), ("codes", 1, [4]),
+            ("other", "int8", [4]), (1, "int8", [4]),
+        )),
+    ],
+    "safetensors": [
+        *({"parts": {"codes": "c", "scales": key}} for key in ("c", "w", "other", 1, [])),
+        {"tensors": {}}, {"tensors": {"w": None}}, {"view": {"offset": 3}}, {"view": {"offset": -1}},
+        {"view": {"shape": [2**28]}}, {"view": {"strides": [2**62]}}, {"view": {"dtype": "complex128"}},
+        *({"tensors": {key: {"dtype": "float32", "shape": [], "strides": [], "offset": 0}}} for key in ("c", "other")),
+    ],
+}
+
+
+@pytest.mark.parametrize("suffix", LYING_PARTS)
+def test_lying_descriptions_of_frozen_weights_are_refused(tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    assert load_checkpoint(path, frozen_file(suffix, {})) and tt.load(path)["w"].tolist() == [1, 2]
+    with within_memory():
+        for changes in LYING_DESCRIPTIONS + LYING_PARTS[suffix]:
+            assert not load_checkpoint(path, frozen_file(suffix, changes)), changes
+        assert not load_checkpoint(path, frozen_file("safetensors", {}, uses=2))
 
 
 def test_a_legacy_storage_is_never_left_unread(tmp_path):

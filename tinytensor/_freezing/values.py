@@ -18,6 +18,7 @@ from tinytensor._engine.packed import PackedMatrix
 from tinytensor._tensor import Tensor
 
 PACKED_DTYPES = tt.float32, tt.bfloat16, tt.float16
+VERSION = 1  # of the portable form
 
 
 class Form(NamedTuple):
@@ -145,31 +146,39 @@ class FrozenValues:
         """A description that JSON can hold, and plain tensors. They are alike on every CPU, and stored for good."""
         data, shape, strides = self.form
         kind = next(name for name, cls in KINDS.items() if isinstance(data, cls))
-        description = {"kind": kind, "format": self.format, "dtype": name_of(self.dtype), "shape": list(shape),
-                       "strides": list(strides)}
+        description = {"version": VERSION, "kind": kind, "format": self.format, "dtype": name_of(self.dtype),
+                       "shape": list(shape), "strides": list(strides)}
         return description, {"values": data} if kind == "plain" else data.portable()
 
 
 KINDS: dict[str, Any] = {"plain": Tensor, "matrix": PackedMatrix}
 
 
-def from_portable(description: dict[str, Any], parts: dict[str, Tensor]) -> FrozenValues:
-    """Both may come from a file, and so are checked."""
+def described(description: Any) -> Tensor:
+    """A meta tensor with the dtype and layout of a portable form. That may come from a file, and so is checked."""
     match description:
-        case {"kind": str(kind), "format": str(format), "dtype": str(dtype_name), "shape": [*shape],
-              "strides": [*strides]} if kind in KINDS and dtype_name in BY_NAME:
-            pass
-        case _:
-            raise ValueError("the description of a frozen weight is damaged, or from a newer release")
-    dtype, layout = BY_NAME[dtype_name], (tuple(shape), tuple(strides))
+        case {"version": int(version), "kind": str(kind), "format": str(), "dtype": str(dtype_name),
+              "shape": list(shape), "strides": list(strides)} if (
+            version == VERSION and kind in KINDS and dtype_name in BY_NAME and set(map(type, shape + strides)) <= {int}
+        ):
+            with DisableTorchFunction():
+                like: Tensor = blank(shape, strides, BY_NAME[dtype_name], True)
+                if like.numel() == 0 or list(strides_without_gaps(like)) != strides:
+                    raise ValueError(f"a frozen weight cannot have shape {shape} and strides {strides}")
+            return like
+    raise ValueError("the description of a frozen weight is damaged, or from a newer release")
+
+
+def from_portable(description: dict[str, Any], parts: dict[str, Tensor]) -> FrozenValues:
+    """The parts are checked too, before any memory is allocated."""
+    like, kind, format = described(description), description["kind"], description["format"]
     with DisableTorchFunction():
-        if strides_without_gaps(blank(*layout, dtype, True)) != layout[1]:
-            raise ValueError(f"strides {strides} do not lay out shape {shape} without gaps")
+        dtype, layout = like.dtype, (tuple(like.shape), like.stride())
         if kind != "plain":
             return FrozenValues(Form(KINDS[kind].from_portable(parts, format, layout[0], dtype), *layout))
         values = parts.get("values")
-        if not isinstance(values, Tensor) or (values.dtype, values.shape) != (dtype, layout[0]):
-            raise ValueError(f"expected the values of a frozen weight of {dtype_name} and shape {shape}")
+        if len(parts) > 1 or not isinstance(values, Tensor) or (values.dtype, values.shape) != (dtype, layout[0]):
+            raise ValueError(f"expected the values of a frozen weight of {name_of(dtype)} and shape {layout[0]}")
         return FrozenValues(Form(blank(*layout, dtype, False).copy_(values), *layout))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import tinytensor as tt
+from tinytensor._core.storage import frozen_values
 from tinytensor._serialization.errors import LoadError
 from tinytensor._tensor import Tensor
 
@@ -41,7 +42,8 @@ def values_of(value: object, label: str) -> Tensor:
 
 
 def row_major_bytes(tensor: Tensor) -> memoryview:
-    dense = tensor.contiguous()
+    values = frozen_values(tensor.untyped_storage())
+    dense = (tensor if values is None else values.values_of(tensor)).contiguous()
     start = dense.storage_offset() * dense.element_size()
     return memoryview(dense.untyped_storage())[start : start + dense.nbytes]
 

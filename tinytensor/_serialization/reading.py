@@ -100,6 +100,11 @@ class Source:
             storage = substorage(storage, 0, nbytes, True)
         return elements(self.relocate(storage, "cpu"), element).view(shape)
 
+    def part(self, stream: IO[bytes], element: dtype, shape: Sequence[int]) -> Tensor:
+        """Of a frozen weight. It is packed and then dropped, so a mapping would only add its pages to the peak."""
+        storage = self.storage(stream, math.prod(shape) * element.itemsize, 1, None, "cpu")
+        return elements(storage, element).view(shape)
+
     def relocate(self, storage: UntypedStorage, location: str) -> UntypedStorage:
         """Apply a `map_location` that is a function. What it does not place stays on the CPU."""
         rule = self.options.map_location

@@ -2,9 +2,13 @@
 
 import json
 import math
+from collections.abc import Callable
 from typing import Any
 
+import tinytensor as tt
 from tinytensor._core.dtype import BY_NAME, facts_of
+from tinytensor._core.storage import frozen_values
+from tinytensor._freezing.values import FrozenValues
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.flat import (
     attributes_of,
@@ -14,7 +18,8 @@ from tinytensor._serialization.flat import (
     values_of,
     with_attributes,
 )
-from tinytensor._serialization.reading import Source
+from tinytensor._serialization.frozen import FROZEN, any_quantized, frozen_storage, layout_of, outline
+from tinytensor._serialization.reading import Source, elements
 from tinytensor._serialization.streams import Write, Writer
 from tinytensor._tensor import Tensor
 
@@ -22,6 +27,7 @@ METADATA = "__metadata__"
 # Stored files depend on these two for good.
 LONE_TENSOR = {"tinytensor": "one tensor"}  # the metadata of a file that was saved from a tensor, not a dict
 ATTRIBUTES = "tinytensor.attributes"  # the key in the metadata of a dict's other attributes, in JSON
+RESERVED = {ATTRIBUTES, FROZEN}
 LONGEST_HEADER = 100_000_000  # the format's own limit
 
 CODES = {dtype: code for dtype in BY_NAME.values() if (code := facts_of(dtype)["safetensors"])}
@@ -42,10 +48,24 @@ def read(source: Source) -> Tensor | dict[str, Tensor]:
     if position != (available := source.size - data_start):
         raise LoadError(f"it is truncated or damaged: its header claims {position} bytes, and {available} follow")
 
+    def take_part(key: str) -> Tensor:
+        if (entry := header.pop(key, None)) is None:
+            raise LoadError(f"it is damaged: {key!r}, a part of a frozen weight, is missing or used twice")
+        source.file.seek(data_start + entry["data_offsets"][0])
+        return source.part(source.file, DTYPES[entry["dtype"]], entry["shape"])
+
+    frozen = {}
+    for description in parse_json(metadata.pop(FROZEN, "[]")):
+        frozen |= read_frozen(source, description, take_part)
     tensors = {}
     for key, entry in header.items():
         offset = source.file.seek(data_start + entry["data_offsets"][0])
-        tensors[key] = source.tensor(source.file, DTYPES[entry["dtype"]], entry["shape"], offset)
+        if key in frozen and entry["shape"] == [0]:
+            tensors[key] = frozen.pop(key)
+        else:
+            tensors[key] = source.tensor(source.file, DTYPES[entry["dtype"]], entry["shape"], offset)
+    if frozen:
+        raise LoadError(f"it is damaged: the frozen weight {next(iter(frozen))!r} lacks its empty tensor")
     source.file.seek(source.size)
     if metadata == LONE_TENSOR and list(tensors) == ["tensor"]:
         return tensors["tensor"]
@@ -53,6 +73,25 @@ def read(source: Source) -> Tensor | dict[str, Tensor]:
     if metadata:
         attributes.setdefault("metadata", metadata)
     return with_attributes(tensors, attributes)
+
+
+def read_frozen(source: Source, description: object, take_part: Callable[[str], Tensor]) -> dict[str, Tensor]:
+    """The tensors that lie on one frozen weight."""
+    match description:
+        case {"parts": dict(parts), "tensors": dict(views)} if views:
+            storage = frozen_storage(source, description, {name: take_part(key) for name, key in parts.items()})
+        case _:
+            raise LoadError("the description of a frozen weight is damaged, or from a newer release")
+    tensors = {}
+    for key, view in views.items():
+        match view:
+            case {"dtype": str(name), "shape": list(shape), "strides": list(strides), "offset": int(offset)} if (
+                name in BY_NAME
+            ):
+                tensors[key] = elements(storage, BY_NAME[name]).as_strided(shape, strides, offset)
+            case _:
+                raise LoadError(f"it is damaged: {key!r} lacks a valid dtype, shape, strides or offset")
+    return tensors
 
 
 def read_header(source: Source) -> dict[str, Any]:
@@ -99,12 +138,36 @@ def metadata_of(obj: object) -> dict[str, str]:
         return LONE_TENSOR
     attributes, metadata = attributes_of(obj), {}
     match attributes.get("metadata"):
-        case dict(own) if set(map(type, own.values())) == {str} and ATTRIBUTES not in own and own != LONE_TENSOR:
+        case dict(own) if set(map(type, own.values())) == {str} and RESERVED.isdisjoint(own) and own != LONE_TENSOR:
             metadata = attributes.pop("metadata")
     if not attributes:
         return metadata
     # Some loaders refuse metadata that does not name the framework.
     return {**(metadata or {"format": "pt"}), ATTRIBUTES: json.dumps(attributes)}
+
+
+def describe_frozen(tensors: dict[str, Tensor]) -> tuple[list[Any], dict[str, tuple[FrozenValues, str]]]:
+    """The descriptions, and for the key of each part its weight and name. `tensors` gets meta tensors for the parts.
+
+    An empty tensor keeps a weight's key, so that another library meets a wrong shape, and does not draw a new weight.
+    """
+    descriptions: dict[FrozenValues, Any] = {}
+    origins = {}
+    for key, tensor in list(tensors.items()):
+        if (values := frozen_values(tensor.untyped_storage())) is None:
+            continue
+        if values not in descriptions:
+            description, parts = outline(values)
+            keys = {name: f"{key}:{name}" for name in parts}
+            descriptions[values] = description | {"parts": keys, "tensors": {}}
+            for name, part in parts.items():
+                if keys[name] in tensors:
+                    raise ValueError(f"the key {keys[name]!r} is needed for a part of {key!r}; rename it, or use .pt")
+                tensors[keys[name]], origins[keys[name]] = part, (values, name)
+        place = {"strides": tensor.stride(), "offset": tensor.storage_offset()}
+        descriptions[values]["tensors"][key] = layout_of(tensor) | place
+        tensors[key] = tt.empty(0, dtype=tt.uint8, device="cpu")
+    return list(descriptions.values()), origins
 
 
 def safetensors_writer(obj: object) -> Writer:
@@ -113,6 +176,10 @@ def safetensors_writer(obj: object) -> Writer:
     if METADATA in tensors:
         raise ValueError(f"safetensors reserves the key {METADATA!r}; rename it, or use .npz")
     metadata = metadata_of(obj)
+    origins: dict[str, tuple[FrozenValues, str]] = {}
+    if any_quantized(tensor.untyped_storage() for tensor in tensors.values()):
+        descriptions, origins = describe_frozen(tensors)
+        metadata = {**(metadata or {"format": "pt"}), FROZEN: json.dumps(descriptions, separators=(",", ":"))}
     header: dict[str, object] = {METADATA: metadata} if metadata else {}
     header |= dict.fromkeys(tensors)  # the header keeps the dict's order
     widest_first = sorted(tensors.items(), key=lambda item: -item[1].element_size())  # so that all are aligned
@@ -128,7 +195,10 @@ def safetensors_writer(obj: object) -> Writer:
 
     def writer(write: Write) -> None:
         write(len(text).to_bytes(8, "little") + text)
-        for _, tensor in widest_first:
+        for key, tensor in widest_first:
+            if key in origins:
+                values, name = origins[key]
+                tensor = values.portable()[1][name]
             write(row_major_bytes(tensor))
 
     return writer

@@ -1,22 +1,26 @@
 """Read both of PyTorch's formats: the zip archive, and the legacy one from before PyTorch 1.6."""
 
 import io
+import math
 from collections.abc import Callable
 from importlib import import_module
 from typing import IO, Any, NamedTuple
+from zipfile import ZipInfo
 
-from tinytensor._core.dtype import dtype
+from tinytensor._core.dtype import BY_NAME, dtype
 from tinytensor._core.forks import fork_guard
 from tinytensor._core.mapping import substorage
 from tinytensor._core.storage import UntypedStorage
 from tinytensor._serialization.archives import Archive
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.filling import tight_storage
+from tinytensor._serialization.frozen import FROZEN, frozen_storage
 from tinytensor._serialization.pytorch.names import LEGACY_VERSION, LONGEST_NAME, public_module
 from tinytensor._serialization.pytorch.rebuilding import Rebuilder, StorageClass
 from tinytensor._serialization.pytorch.unpickling import RestrictedUnpickler, Survey
 from tinytensor._serialization.pytorch.version import TorchVersion
 from tinytensor._serialization.reading import Source
+from tinytensor._tensor import Tensor
 
 SMALL_FILE_BYTES = 4 << 20  # no harm comes of allocating this much for a file that turns out to be truncated
 WIDEST_ALIGNMENT = 8  # tensors of any dtype may lie on one storage
@@ -145,12 +149,16 @@ class ZipReader(Reader):
         self.rebuilder.check_storages()
         return checkpoint
 
-    def member(self, name: str, nbytes: int | None = None, location: str | None = None) -> UntypedStorage:
+    def find_member(self, name: str, nbytes: int | None) -> ZipInfo:
         member = self.archive.members.get(f"{self.folder}/{name}")
         if member is None:
             raise LoadError(f"it is damaged: it lacks the member {name!r}")
         if nbytes not in (None, member.file_size):
             raise LoadError(f"it is damaged: it claims {nbytes} bytes for {name!r}, which has {member.file_size}")
+        return member
+
+    def member(self, name: str, nbytes: int | None = None, location: str | None = None) -> UntypedStorage:
+        member = self.find_member(name, nbytes)
         if (offset := self.archive.offset(member)) is not None:
             return self.source.storage(self.source.file, member.file_size, WIDEST_ALIGNMENT, offset, location)
         with self.archive.open(member) as stream:
@@ -159,6 +167,30 @@ class ZipReader(Reader):
     def new_storage(self, stored: StorageId) -> UntypedStorage:
         storage = self.member(f"data/{stored.key}", stored.numel * stored.width, stored.location)
         return self.rebuilder.add(self.source.relocate(storage, stored.location), stored.dtype, self.big_endian)
+
+    def persistent_load(self, saved: Any) -> Any:
+        match saved:
+            case (str(kind), key, {"parts": dict(layouts)} as description) if kind == FROZEN:
+                identity = (key := as_text(key)), None
+                if identity not in self.storages:
+                    parts = {name: self.part(f"data/{key}.{as_text(name)}", each) for name, each in layouts.items()}
+                    storage = frozen_storage(self.source, description, parts)
+                    self.storages[identity] = self.rebuilder.add(storage, None, False)
+                return self.storages[identity]
+        return super().persistent_load(saved)
+
+    def part(self, name: str, layout: object) -> Tensor:
+        match layout:
+            case {"dtype": str(element), "shape": list(shape)} if element in BY_NAME and len(shape) <= 64 and all(
+                type(size) is int and 0 <= size < 1 << 63 for size in shape
+            ):
+                member = self.find_member(name, math.prod(shape) * BY_NAME[element].itemsize)
+            case _:
+                raise LoadError(f"it is damaged: {name!r} lacks a valid dtype or shape")
+        if self.archive.offset(member) is not None:
+            return self.source.part(self.source.file, BY_NAME[element], shape)
+        with self.archive.open(member) as stream:
+            return self.source.part(stream, BY_NAME[element], shape)
 
 
 class LegacyReader(Reader):

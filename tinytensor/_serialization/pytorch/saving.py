@@ -4,6 +4,7 @@ import codecs
 import io
 import pickle
 from collections import OrderedDict
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple, NoReturn
@@ -12,8 +13,10 @@ import tinytensor as tt
 from tinytensor._core.device import device, strided
 from tinytensor._core.dtype import dtype
 from tinytensor._core.shape import Size
-from tinytensor._core.storage import UntypedStorage
+from tinytensor._core.storage import UntypedStorage, frozen_values
 from tinytensor._serialization.archives import write_archive
+from tinytensor._serialization.flat import row_major_bytes
+from tinytensor._serialization.frozen import FROZEN, any_quantized, layout_of, outline
 from tinytensor._serialization.pytorch.names import (
     COUNTERPARTS,
     LEGACY_MAGIC,
@@ -48,12 +51,26 @@ NAMES = {id(obj): name for name, obj in COUNTERPARTS.items()} | {id(TorchVersion
 
 class Record(NamedTuple):
     key: str
-    data: memoryview  # while it lives, the storage cannot be resized
+    storage: UntypedStorage
+    pinned: memoryview | None  # while it lives, the storage cannot be resized. A frozen one never can
     dtype: dtype | None  # that of the storage's class
+    description: dict[str, Any] | None = None  # of a frozen storage that is saved in its portable form
 
     @property
     def numel(self) -> int:
-        return len(self.data) // (self.dtype.itemsize if self.dtype else 1)
+        return len(self.storage) // (self.dtype.itemsize if self.dtype else 1)
+
+    def data(self) -> memoryview:
+        """A frozen weight is unpacked only now, and so one at a time."""
+        if self.pinned is None:
+            return memoryview(frozen_values(self.storage).whole().untyped_storage())
+        return self.pinned
+
+    def members(self) -> dict[str, memoryview]:
+        if self.description is None:
+            return {self.key: self.data()}
+        _, parts = frozen_values(self.storage).portable()
+        return {f"{self.key}.{name}": row_major_bytes(part) for name, part in parts.items()}
 
 
 class Pickler(pickle._Pickler):
@@ -62,10 +79,10 @@ class Pickler(pickle._Pickler):
     write: Any
     memoize: Any
 
-    def __init__(self, file: io.BytesIO, protocol: int | None, other: Any, is_legacy: bool) -> None:
+    def __init__(self, file: io.BytesIO, protocol: int | None, other: Any, is_legacy: bool, keeps_frozen: bool) -> None:
         """`other` is a pickler whose two hooks are used. cloudpickle extends the pickler in C by those."""
         super().__init__(file, protocol)
-        self.is_legacy = is_legacy
+        self.is_legacy, self.keeps_frozen = is_legacy, keeps_frozen
         self.records: dict[int, Record] = {}  # by the id of the storage
         self.with_state: dict[int, Tensor] = {}  # by their ids
         self.reduce_other = getattr(other or super(), "reducer_override", lambda obj: NotImplemented)
@@ -75,15 +92,23 @@ class Pickler(pickle._Pickler):
     def record(self, storage: UntypedStorage, element: dtype | None) -> Record:
         """A storage takes the class of its first tensor."""
         if id(storage) not in self.records:
-            data = memoryview(storage)
-            is_typed = element in STORAGE_CLASSES and element and len(data) % element.itemsize == 0
-            self.records[id(storage)] = Record(str(len(self.records)), data, element if is_typed else None)
+            key, values = str(len(self.records)), frozen_values(storage)
+            if values is not None and self.keeps_frozen:
+                description, parts = outline(values)
+                description["parts"] = {name: layout_of(part) for name, part in parts.items()}
+                self.records[id(storage)] = Record(key, storage, None, None, description)
+            else:
+                pinned = memoryview(storage) if values is None else None
+                is_typed = element in STORAGE_CLASSES and element and len(storage) % element.itemsize == 0
+                self.records[id(storage)] = Record(key, storage, pinned, element if is_typed else None)
         return self.records[id(storage)]
 
     def persistent_id(self, obj: object) -> object:
         if type(obj) is not UntypedStorage:
             return None
         record = self.record(obj, None)
+        if record.description is not None:
+            return FROZEN, record.key, record.description
         if self.is_legacy:  # there, PyTorch cannot read an untyped storage. The last item is for a part of another
             return "storage", named(STORAGE_CLASSES[record.dtype or tt.uint8]), record.key, "cpu", record.numel, None
         cls = STORAGE_CLASSES[record.dtype] if record.dtype else UNTYPED_STORAGE
@@ -160,14 +185,16 @@ def state_of(tensor: Tensor) -> Any:
     return state
 
 
-def dump(obj: object, pickle_module: Any, protocol: int | None, is_legacy: bool) -> tuple[bytes, list[Record]]:
+def dump(
+    obj: object, pickle_module: Any, protocol: int | None, is_legacy: bool, keeps_frozen: bool = False
+) -> tuple[bytes, list[Record]]:
     """The pickle, and the storages that it refers to."""
     if protocol == 0:
         raise ValueError("pickle protocol 0 cannot refer to a storage; PyTorch's default is 2")
 
     def run(base: type, other: Any) -> tuple[bytes, list[Record]]:
         cls = Pickler if base is pickle._Pickler else type("Pickler", (Pickler, base), {})
-        pickler = cls(file := io.BytesIO(), protocol, other, is_legacy)
+        pickler = cls(file := io.BytesIO(), protocol, other, is_legacy, keeps_frozen)
         pickler.dump(obj)
         return file.getvalue(), list(pickler.records.values())
 
@@ -181,15 +208,25 @@ def dump(obj: object, pickle_module: Any, protocol: int | None, is_legacy: bool)
 
 def zip_writer(obj: object, pickle_module: Any, protocol: int | None) -> Writer:
     pickled, records = dump(obj, pickle_module, protocol, is_legacy=False)
-    members: dict[str, bytes | memoryview] = {"data.pkl": pickled, "byteorder": b"little"}
-    members |= {f"data/{record.key}": record.data for record in records}
-    members["version"] = FORMAT_VERSION
-    return lambda write: write_archive(write, ((f"archive/{name}", [data]) for name, data in members.items()))
+    if any_quantized(record.storage for record in records):
+        pickled, records = dump(obj, pickle_module, protocol, is_legacy=False, keeps_frozen=True)
+
+    def members() -> Iterator[tuple[str, bytes | memoryview]]:
+        yield "data.pkl", pickled
+        yield "byteorder", b"little"
+        for record in records:
+            for name, data in record.members().items():
+                yield f"data/{name}", data
+        yield "version", FORMAT_VERSION
+
+    return lambda write: write_archive(write, ((f"archive/{name}", [data]) for name, data in members()))
 
 
 def legacy_writer(obj: object, pickle_module: Any, protocol: int | None) -> Writer:
     """`LegacyReader` describes the format."""
     pickled, records = dump(obj, pickle_module, protocol, is_legacy=True)
+    if any_quantized(record.storage for record in records):
+        raise TypeError("PyTorch's legacy format cannot hold a quantized weight; use its zip format, or .safetensors")
 
     def writer(write: Write) -> None:
         for part in LEGACY_MAGIC, LEGACY_VERSION, LEGACY_MACHINE:
@@ -198,6 +235,6 @@ def legacy_writer(obj: object, pickle_module: Any, protocol: int | None) -> Writ
         write(pickle.dumps([record.key for record in records], protocol))
         for record in records:
             write(record.numel.to_bytes(8, "little"))
-            write(record.data)
+            write(record.data())
 
     return writer
