@@ -42,6 +42,7 @@ cdef extern from "Python.h":
     int set_attribute "_PyObject_GenericSetAttrWithDict"(object instance, object name, PyObject* value,
                                                          dict attributes) except -1
     void PyType_Modified(type cls)
+    PyObject* find_in_type "_PyType_Lookup"(type cls, object name)
 
 cdef dict FUNCTIONS = operations_of("tinytensor")
 # The properties that are the same for every tensor.
@@ -72,6 +73,8 @@ cdef class Tensor(Operators):
 
     def __cinit__(self, *args, size=None, device=None):
         if type(self) is not Tensor:  # as in PyTorch, a subclass gets its values in `__new__`
+            if find_in_type(type(self), "__torch_dispatch__") != NULL:
+                raise NotImplementedError(f"{type(self).__name__} has a __torch_dispatch__, which is not supported")
             legacy.initialise(self, True, args, size, device)
 
     def __init__(self, *args, **keywords):

@@ -39,10 +39,12 @@ nav:
       - coming-from-numpy.md
   - Guides:
       - models.md
+      - freezing.md
       - storage-and-views.md
       - batching.md
       - files.md
       - exchange.md
+      - subclasses.md
       - profiling.md
       - Examples:
           - examples/quickstart.md

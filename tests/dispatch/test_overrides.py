@@ -90,6 +90,16 @@ def test_a_parameter_gives_plain_tensors_and_keeps_another_subclass():
     assert type(layer(tt.ones(2))) is Boxes and len(list(layer.parameters())) == 2
 
 
+def test_a_class_that_relies_on_torch_dispatch_has_no_instances():
+    class Logged(tt.Tensor):
+        __torch_function__ = tt._C._disabled_torch_function_impl
+        __torch_dispatch__ = classmethod(print)
+
+    for make in Logged, lambda: tt.ones(1).as_subclass(Logged):
+        with pytest.raises(NotImplementedError, match="Logged has a __torch_dispatch__"):
+            make()
+
+
 def test_a_mode_sees_the_very_function_once():
     x = tt.ones(2, 2)
     with Log() as log:
