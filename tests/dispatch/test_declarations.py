@@ -57,6 +57,10 @@ def test_an_annotation_refuses_nothing_that_was_released(call, plain):
     tt.testing.assert_close(eval(call, names), eval(plain, names))
 
 
+def test_a_size_that_equals_its_dim_is_still_an_int():
+    assert type(tt.ones(3, 1).size(tt.tensor(1))) is int
+
+
 def test_a_bool_is_no_axis():
     with pytest.raises(TypeError, match="std: axis must be an int"):
         tt.ones(2).std(axis=False)

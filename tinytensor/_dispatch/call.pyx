@@ -481,6 +481,8 @@ cdef object finish(Operation self, const Call* call, object result):
         return <object>call.target
     if call.out != NULL:
         return (deliver_cast if self._declared.out == "cast" else deliver_same_dtype)(result, <object>call.out)
+    if not is_tensor(result):  # a small int can be the very object that was read from a tensor
+        return result
     for i in range(call.owned_count):
         if call.owned[i] == <PyObject*>result and call.originals[i] != NULL and is_tensor(<object>call.originals[i]):
             return <object>call.originals[i]  # the function has returned its argument
