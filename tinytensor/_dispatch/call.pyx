@@ -157,7 +157,7 @@ cdef int prepare(Operation self) except -1:
                                   kind != annotation)
     function, positional = declaration.function, declaration.function.__code__.co_argcount
     positional = len([i for i, row in enumerate(table[:positional]) if row[2] == i])  # a form may lack the last
-    cdef int count = len(table), fixed = positional - (declaration.spread is not None)
+    cdef int count = len(table), fixed = positional if declaration.spread is None else positional - 1
     cdef bint borrows = declaration.borrows, spreads = fixed < positional, gathers = declaration.spread == "args"
     cdef int traits = OVERRIDES if declaration.seen_by == "all" else 0
     if declaration.shape is not as_written:
@@ -460,11 +460,12 @@ cdef bint passes_on(Call* call, const Parameter* parameter, object value) except
 cdef tuple passed_keywords(Operation self, PyObject** names, Py_ssize_t count):
     """They are usually the same as last time."""
     cdef Py_ssize_t i
-    cdef bint same = self.last_passed is not None and len(self.last_passed) == count
-    for i in range(count if same else 0):
-        same &= PyTuple_GET_ITEM(self.last_passed, i) == names[i]
-    if same:
-        return self.last_passed
+    if self.last_passed is not None and len(self.last_passed) == count:
+        for i in range(count):
+            if PyTuple_GET_ITEM(self.last_passed, i) != names[i]:
+                break
+        else:
+            return self.last_passed
     passed = tuple([<object>names[i] for i in range(count)])
     if not FREE_THREADED:
         self.last_passed = passed

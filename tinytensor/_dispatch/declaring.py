@@ -133,7 +133,11 @@ class Declaration:
     def doc_of(self, name: str, in_place: bool) -> str:
         with fork_guard:
             from inspect import cleandoc
-        note = f"`{self.name}`, in place." if in_place else f"Another name for `{self.name}`." * (name != self.name)
+        note = ""
+        if in_place:
+            note = f"`{self.name}`, in place."
+        elif name != self.name:
+            note = f"Another name for `{self.name}`."
         return f"{note}\n\n{cleandoc(self.doc or '')}".lstrip()
 
     @property

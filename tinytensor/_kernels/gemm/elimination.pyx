@@ -71,7 +71,7 @@ cdef inline double factorise(double* a, Py_ssize_t* rows, Py_ssize_t n, bint* si
         rows[k], rows[pivot] = rows[pivot], rows[k]
         for j in range(n):
             a[k * n + j], a[pivot * n + j] = a[pivot * n + j], a[k * n + j]
-        determinant *= a[k * n + k] * (1 - 2 * (pivot != k))
+        determinant *= a[k * n + k] if pivot == k else -a[k * n + k]
         if a[k * n + k] == 0:
             singular[0] = True
             continue

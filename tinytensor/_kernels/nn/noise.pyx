@@ -46,8 +46,9 @@ cdef void run_blocks(const void* context, Py_ssize_t begin, Py_ssize_t end, char
         key, count = block_key(job.key, block), min(<Py_ssize_t>BLOCK, job.count - block * BLOCK)
         for i in range(count):
             values[i] = between_ones(i, key)
-        for i in range(count if job.normal else 0):
-            values[i] = erfinv(values[i])
+        if job.normal:
+            for i in range(count):
+                values[i] = erfinv(values[i])
         for i in range(count):
             values[i] = centre + scale * values[i]
         cast(job.data + block * BLOCK * item_size(job.typenum), job.typenum, values, FLOAT32, count)

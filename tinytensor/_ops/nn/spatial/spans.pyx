@@ -82,7 +82,7 @@ def shares(Py_ssize_t inputs, Py_ssize_t outputs):
     for i in range(outputs):
         table.starts[i], remainder = start, remainder + inputs % outputs
         start, remainder = start + inputs // outputs + remainder // outputs, remainder % outputs
-        table.counts[i] = start + (remainder > 0) - table.starts[i]
+        table.counts[i] = (start + 1 if remainder > 0 else start) - table.starts[i]
     return table
 
 
