@@ -60,14 +60,14 @@ cdef int spread_evenly(floating* values, Py_ssize_t count, double low, double hi
     cdef double step = ldexp(<double>last - first, -digits_of(typenum))
     cdef int dropped = 8 * sizeof(floating) - digits_of(typenum)
     cdef Py_ssize_t i, part
-    cdef const void* drawn
+    cdef const void* raw
     cdef int64_t steps
     while count:
         part = min(count, <Py_ssize_t>BLOCK)
         words = draw_words(bits, divide_up(part * sizeof(floating), 8))
-        drawn = data_of(words)
+        raw = data_of(words)
         for i in range(part):
-            steps = ((<uint32_t*>drawn)[i] if floating is float else (<uint64_t*>drawn)[i]) >> dropped
+            steps = ((<uint32_t*>raw)[i] if floating is float else (<uint64_t*>raw)[i]) >> dropped
             value = rounded(<floating>(first + steps * step), typenum)
             values[i] = value if value < last else first
         values += part
