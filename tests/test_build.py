@@ -18,8 +18,10 @@ def test_a_module_is_rebuilt_when_anything_that_it_cimports_changes():
     pytest.importorskip("setuptools")
     from tools.compiling import with_declarations
 
-    found = {path.as_posix() for path in with_declarations([Path("tinytensor/_interop/arrays.pyx")])}
-    assert {"tinytensor/_dispatch/call.pxd", "tinytensor/_interop/arrays.pxd", "tinytensor/_core/storage.pxd"} <= found
+    found = {path.as_posix() for path in with_declarations([Path("tinytensor/_ops/pointwise/operators.pyx")])}
+    assert "tinytensor/_ops/pointwise/operators.pxd" in found  # its own
+    assert "tinytensor/_core/storage.pxd" in found  # by way of another
+    assert "tinytensor/_core/modes.pxd" in found  # `from tinytensor._core cimport modes`
 
 
 def compiler_that_defines(**macros):

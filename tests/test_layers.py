@@ -64,8 +64,8 @@ def reached(path, text):
         elif not re.match(r"""[bf]?["'](?!tinytensor)\w""", argument):
             layers.add(UNKNOWN)
     if re.search(r"\bimport tinytensor\b(?!\.)", code):
-        # Python calls other operations as users do, as the bare function behind one has no call context.
-        layers.add("_ops" if path.endswith(".py") else API)
+        # An operation calls others as users do, because the bare function behind one has no call context.
+        layers.add("_ops")
         for name in re.findall(r"\b(?:tt|tinytensor)\.([\w.]+)", re.sub(r'".*?"|(?:from|import) \S+', "", code)):
             top = name.partition(".")[0]
             is_module = (SOURCE / top).is_dir() or (SOURCE / f"{top}.py").exists()
@@ -84,6 +84,8 @@ def test_no_layer_reaches_upward():
     paths = [path for path in SOURCE.rglob("*.*") if path.suffix in (".py", ".pyx", ".pxd", ".h", ".c")]
     sources = {path.relative_to(SOURCE).as_posix(): path.read_text(encoding="utf-8") for path in paths}
     del sources["_native.pyx"]  # the importer of every compiled module
+    unplaced = {layer_of(Path(path).parts[0].partition(".")[0]) for path in sources}.difference(LAYERS)
+    assert not unplaced, "add it to LAYERS, and to the table in docs/architecture.md"
     found = {(path, layer) for path, text in sources.items() for layer in reached_upward(path, text)}
     assert found == set(UNAVOIDABLE)
 
@@ -97,7 +99,7 @@ def test_no_layer_reaches_upward():
     ("from .._ops import index", "_ops"),
     ("from .. import _ops", "_ops"),
     ("def f():\n    import tinytensor.compat", "compat"),
-    ("import tinytensor as tt", API),
+    ("import tinytensor as tt", "_ops"),
     ('cdef extern from "tinytensor/_interop/api.h":', "_interop"),
     ('sys.modules["tinytensor.nn"].Module', API),
     ("sys.modules.get('tinytensor._printing.text')", "_printing"),
@@ -113,7 +115,7 @@ def test_each_way_upward_is_seen(code, layer):
     assert reached_upward("_engine/sample.pyx", code + "\n") == {layer}
 
 
-def test_an_operation_in_python_may_call_only_other_operations():
+def test_an_operation_may_call_only_other_operations():
     code = "import tinytensor as tt\ntt.cat, tt.linalg.inv, tt.nn.functional.pad\n"
     assert reached_upward("_ops/sample.py", code) == set()
     assert reached_upward("_dispatch/sample.py", code) == {"_ops"}
