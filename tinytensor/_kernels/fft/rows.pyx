@@ -1,21 +1,38 @@
-"""Fourier transforms of many rows: a vector holds one element of several, so the arithmetic needs no shuffles.
+"""Fourier transforms of many signals: a vector holds one element of several, so the arithmetic needs no shuffles.
 
-A block of rows is transposed to a stage and transformed there in place, by decimation in frequency. That leaves the
-frequencies in the order of their reversed digits. A real row of even length is taken for a complex one of half the
-length; rows are never mixed, so a loud or NaN one cannot spoil another.
+A block of rows or columns is copied to a stage and transformed there in place, by decimation in frequency. That leaves
+the frequencies in the order of their reversed digits. A real signal of even length is taken for a complex one of half
+the length; signals are never mixed, so a loud or NaN one cannot spoil another.
 """
 
 from libc.math cimport M_PI, cos, sin
+from libc.string cimport memcpy, memset
 
+from tinytensor._kernels.copy.transpose cimport transpose
 from tinytensor._kernels.elements cimport FLOAT32, divide_up, item_size
-from tinytensor._kernels.gemm.blocks cimport copy_matrix
-from tinytensor._kernels.gemm.microkernels cimport flipped, part_of
-from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+from tinytensor._kernels.generic cimport floating
+from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, word8
 from tinytensor._kernels.simd.vectors cimport clear, doubles, filled, floats, lane_bytes, reals, splat, times_plus
 
 
+cdef extern from "tinytensor/_kernels/fft/shuffles.h" nogil:
+    void split_complex "tt_split_complex"(void* target, const void* source, int width)
+    void join_complex "tt_join_complex"(void* target, const void* source, int width)
+    void transpose_square "tt_transpose_square"(char* target, Py_ssize_t target_step, const char* source,
+                                                Py_ssize_t source_step, int width)
+
+
 cdef enum:
-    BURST = 64  # numbers of each row that are stored at a time
+    BURST = 64  # points of each signal that are stored at a time
+    CACHED_POINTS = 16 * 1024 // (2 * VECTOR_BYTES)  # so many stay in the first cache
+
+# Up to one signal for each lane. The steps are in bytes: from row to row, or for columns, from point to point.
+ctypedef struct Block:
+    char* target
+    Py_ssize_t target_step
+    const char* source
+    Py_ssize_t source_step
+    Py_ssize_t signals
 
 
 cdef inline Py_ssize_t points_of(const Transform* job) noexcept nogil:
@@ -62,42 +79,102 @@ cdef void fill_tables(const Transform* job) noexcept nogil:
         done *= radix
 
 
+# Blocks
+
+cdef inline Py_ssize_t reals_in(const Transform* job, bint is_source) noexcept nogil:
+    """How many real numbers a signal has in the source, or in the target."""
+    if job.kind == COMPLEX:
+        return 2 * job.length
+    return job.length if is_source == (job.kind == FROM_REAL) else 2 * (job.length // 2 + 1)
+
+
 cdef void plan_transform(const Transform* job, Tasks* tasks) noexcept nogil:
+    cdef Py_ssize_t lanes = VECTOR_BYTES // item_size(job.typenum)
     tasks.run, tasks.job = run_blocks, job
-    tasks.count = divide_up(job.rows, VECTOR_BYTES // item_size(job.typenum))
+    tasks.count = divide_up(job.rows, lanes) if job.columns == 1 else job.rows * divide_up(job.columns, lanes)
     tasks.scratch_bytes = (2 * job.length + 2 + 2 * BURST) * VECTOR_BYTES
     tasks.cost = 16.0 * tasks.count * job.length * VECTOR_BYTES
 
 
+cdef inline Block block_of(const Transform* job, Py_ssize_t number) noexcept nogil:
+    cdef Py_ssize_t width = item_size(job.typenum), lanes = VECTOR_BYTES // width, first, start
+    cdef Py_ssize_t target_step = reals_in(job, False) * width, source_step = reals_in(job, True) * width
+    if job.columns == 1:
+        first = number * lanes
+        return Block(job.target + first * target_step, target_step, job.source + first * source_step, source_step,
+                     min(lanes, job.rows - first))
+    cdef Py_ssize_t across = divide_up(job.columns, lanes), step = 2 * width * job.columns
+    first = number % across * lanes
+    start = number // across * job.length * step + 2 * width * first
+    return Block(job.target + start, step, job.source + start, step, min(lanes, job.columns - first))
+
+
 cdef void run_blocks(const void* context, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
     cdef const Transform* job = <const Transform*>context
-    cdef Py_ssize_t block, lanes = VECTOR_BYTES // item_size(job.typenum)
-    for block in range(begin, end):
+    cdef Py_ssize_t number
+    for number in range(begin, end):
         if job.typenum == FLOAT32:
-            transform_block(<floats*>scratch, job, block * lanes, min(lanes, job.rows - block * lanes))
+            transform_block(<floats*>scratch, job, block_of(job, number))
         else:
-            transform_block(<doubles*>scratch, job, block * lanes, min(lanes, job.rows - block * lanes))
+            transform_block(<doubles*>scratch, job, block_of(job, number))
 
 
-cdef void transform_block(reals* burst, const Transform* job, Py_ssize_t row, Py_ssize_t rows) noexcept nogil:
+cdef void transform_block(reals* burst, const Transform* job, Block block) noexcept nogil:
     """The inverse transform is the conjugate of the forward one of the conjugate."""
     cdef reals* x = burst + 2 * BURST
-    cdef Py_ssize_t i, n = job.length, points = points_of(job), kept = n // 2 + 1
-    cdef Py_ssize_t given = 2 * n if job.kind == COMPLEX else n if job.kind == FROM_REAL else 2 * kept
-    for i in range(given if rows * lane_bytes(x) < VECTOR_BYTES else 0):
-        clear(&x[i])
-    copy_matrix(Matrix(<char*>x, VECTOR_BYTES, lane_bytes(x)), job.typenum, flipped(part_of(job.source, row, 0)),
-                job.typenum, given, rows)
-    for i in range(given // 2 if job.inverse and job.kind != FROM_REAL else 0):
-        x[2 * i + 1] = -x[2 * i + 1]
+    cdef Py_ssize_t i, n = job.length, points = points_of(job), given = reals_in(job, True)
+    if block.signals * lane_bytes(x) < VECTOR_BYTES:
+        memset(x, 0, given * VECTOR_BYTES)
+    if job.columns == 1:
+        transpose_reals(x, <char*>x, VECTOR_BYTES, block.source, block.source_step, block.signals, given)
+    else:
+        read_columns(x, block, n)
+    if job.inverse and job.kind != FROM_REAL:
+        for i in range(given // 2):
+            x[2 * i + 1] = -x[2 * i + 1]
     if job.kind == FROM_REAL and points == n:
         for i in range(n - 1, -1, -1):
             x[2 * i], x[2 * i + 1] = x[i], filled(x, 0)
     elif job.kind == TO_REAL:
         mirror_spectrum(x, job, points)
-    if points > 1:
-        decimate(x, points, job.tables, n // points * 2 * lane_bytes(x))
-    write_results(burst, x, job, row, rows)
+    decimate(x, points, job.tables, n // points * 2 * lane_bytes(x))
+    write_results(burst, x, job, block)
+
+
+cdef void transpose_reals(const reals* kind, char* target, Py_ssize_t target_step, const char* source,
+                          Py_ssize_t source_step, Py_ssize_t rows, Py_ssize_t columns) noexcept nogil:
+    """One side has at most a vector's lanes. The last square steps back over its neighbour."""
+    cdef Py_ssize_t i, row, column, width = lane_bytes(kind), lanes = VECTOR_BYTES // width
+    if min(rows, columns) < lanes:
+        transpose(target, target_step, source, source_step, width, rows, columns)
+        return
+    for i in range(divide_up(max(rows, columns), lanes)):
+        row, column = min(i * lanes, rows - lanes), min(i * lanes, columns - lanes)
+        transpose_square(target + column * target_step + row * width, target_step,
+                         source + row * source_step + column * width, source_step, width)
+
+
+cdef inline void read_columns(reals* x, Block block, Py_ssize_t points) noexcept nogil:
+    cdef Py_ssize_t i, nbytes = 2 * block.signals * lane_bytes(x)
+    if nbytes == 2 * VECTOR_BYTES:
+        for i in range(points):
+            split_complex(x + 2 * i, block.source + i * block.source_step, lane_bytes(x))
+        return
+    for i in range(points):
+        memcpy(x + 2 * i, block.source + i * block.source_step, nbytes)
+    for i in range(points):
+        split_complex(x + 2 * i, x + 2 * i, lane_bytes(x))
+
+
+cdef inline void write_columns(Block block, Py_ssize_t first, reals* burst, Py_ssize_t points) noexcept nogil:
+    cdef Py_ssize_t i, nbytes = 2 * block.signals * lane_bytes(burst)
+    cdef char* target = block.target + first * block.target_step
+    for i in range(points):
+        if nbytes == 2 * VECTOR_BYTES:
+            join_complex(target + i * block.target_step, burst + 2 * i, lane_bytes(burst))
+        else:
+            join_complex(burst + 2 * i, burst + 2 * i, lane_bytes(burst))
+            memcpy(target + i * block.target_step, burst + 2 * i, nbytes)
 
 
 cdef inline void rotate(reals* target, reals real, reals imag, const char* root) noexcept nogil:
@@ -126,8 +203,7 @@ cdef void mirror_spectrum(reals* x, const Transform* job, Py_ssize_t points) noe
         x[2 * other], x[2 * other + 1] = real + odd[1], odd[0] - imag
 
 
-cdef void write_results(reals* burst, const reals* x, const Transform* job, Py_ssize_t row,
-                        Py_ssize_t rows) noexcept nogil:
+cdef void write_results(reals* burst, const reals* x, const Transform* job, Block block) noexcept nogil:
     cdef const Py_ssize_t* places = places_of(job)
     cdef Py_ssize_t i, k, count, points = points_of(job), first = 0
     cdef bint halved = points < job.length, unfolds = halved and job.kind == FROM_REAL
@@ -135,8 +211,8 @@ cdef void write_results(reals* burst, const reals* x, const Transform* job, Py_s
     cdef Py_ssize_t parts = 1 if job.kind == TO_REAL and not halved else 2
     cdef reals scale = filled(x, job.scale / 2 if unfolds else job.scale), real, imag
     cdef reals imag_scale = -scale if job.inverse and job.kind != TO_REAL else scale
-    cdef reals zero = filled(x, -0.0 if job.kind == FROM_REAL
-                             else 0)  # a conjugated 0 keeps the sign that NumPy gives it
+    # A conjugated 0 keeps the sign that NumPy gives it.
+    cdef reals zero = filled(x, -0.0 if job.kind == FROM_REAL else 0)
     cdef const reals* a
     cdef const reals* b
     cdef reals odd[2]
@@ -151,32 +227,76 @@ cdef void write_results(reals* burst, const reals* x, const Transform* job, Py_s
                 rotate(&odd[0], imag + b[1], b[0] - real, job.tables + 2 * k * lane_bytes(x))
                 real, imag = real + b[0] + odd[0], imag - b[1] + odd[1]
             burst[parts * i], burst[parts * i + 1] = real * scale, times_plus(imag, imag_scale, zero)
-        copy_matrix(part_of(job.target, row, parts * first), job.typenum,
-                    Matrix(<char*>burst, lane_bytes(x), VECTOR_BYTES), job.typenum, rows, parts * count)
+        if job.columns == 1:
+            transpose_reals(x, block.target + parts * first * lane_bytes(x), block.target_step, <char*>burst,
+                            VECTOR_BYTES, parts * count, block.signals)
+        else:
+            write_columns(block, first, burst, count)
         first += count
 
 
+cdef void mirror_rows(const void* mirror, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
+    """The value at frequency -k is the conjugate of that at k."""
+    cdef const Mirror* job = <const Mirror*>mirror
+    cdef Py_ssize_t row, width = 2 * item_size(job.typenum), kept = job.length // 2 + 1, rest = job.length - kept
+    cdef char* target
+    cdef const char* opposite
+    for row in range(begin, end):
+        target = job.target + row * job.length * width
+        opposite = job.source + (job.opposites[row] * kept + 1) * width
+        memcpy(target, job.source + row * kept * width, kept * width)
+        if job.typenum == FLOAT32:
+            reverse_conjugates(<float*>(target + kept * width), <const float*>opposite, rest)
+        else:
+            reverse_conjugates(<double*>(target + kept * width), <const double*>opposite, rest)
+
+
+cdef inline void reverse_conjugates(floating* target, const floating* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        if floating is float:  # as one word, or the loop would not vectorise
+            (<word8*>target)[i] = (<const word8*>source)[count - 1 - i] ^ (1ULL << 63)
+        else:
+            target[2 * i], target[2 * i + 1] = source[2 * (count - 1 - i)], -source[2 * (count - i) - 1]
+
+
+# Butterflies
+
 cdef void decimate(reals* x, Py_ssize_t points, const char* roots, Py_ssize_t root_step) noexcept nogil:
-    """Depth first, so that the parts soon fit the cache. The roots of this length are `root_step` bytes apart."""
-    cdef Py_ssize_t i, radix = radix_of(points), part = points // radix
-    if radix == 4:
-        for i in range(part):
-            four_points(x + 2 * i, 2 * part, roots, i * root_step)
-    elif radix == 2:
-        for i in range(part):
-            two_points(x + 2 * i, 2 * part, roots + i * root_step)
-    elif radix == 3:
-        odd_points(x, part, roots, root_step, 3)
-    elif radix == 5:
-        odd_points(x, part, roots, root_step, 5)
-    else:
-        odd_points(x, part, roots, root_step, radix)
-    if part == 4:  # the commonest calls of all
-        for i in range(radix):
-            four_points(x + 8 * i, 2, roots, 0)
-    elif part > 1:
-        for i in range(radix):
-            decimate(x + 2 * i * part, part, roots, radix * root_step)
+    """Depth first until a part fits the cache, then pass by pass. The roots of this length are `root_step` bytes apart.
+    """
+    cdef Py_ssize_t i, radix, groups = 1
+    while points > 1:
+        radix = radix_of(points)
+        points //= radix
+        run_pass(x, groups, radix, points, roots, root_step)
+        root_step *= radix
+        if radix * points > CACHED_POINTS:
+            for i in range(radix):
+                decimate(x + 2 * i * points, points, roots, root_step)
+            return
+        groups *= radix
+
+
+cdef inline void run_pass(reals* x, Py_ssize_t groups, Py_ssize_t radix, Py_ssize_t part, const char* roots,
+                          Py_ssize_t root_step) noexcept nogil:
+    """Split each of some neighbouring transforms into `radix` of `part` points."""
+    cdef Py_ssize_t i
+    for _ in range(groups):
+        if radix == 4:
+            four_points(x, 2 * part, roots, 0)
+            for i in range(1, part):
+                four_points(x + 2 * i, 2 * part, roots, i * root_step)
+        elif radix == 2:
+            for i in range(part):
+                two_points(x + 2 * i, 2 * part, roots + i * root_step)
+        elif radix == 3:
+            odd_points(x, part, roots, root_step, 3)
+        elif radix == 5:
+            odd_points(x, part, roots, root_step, 5)
+        else:
+            odd_points(x, part, roots, root_step, radix)
+        x += 2 * radix * part
 
 
 cdef inline void two_points(reals* x, Py_ssize_t gap, const char* root) noexcept nogil:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import prod
+
 import tinytensor as tt
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
@@ -9,7 +11,7 @@ from tinytensor._engine.arguments import checked_dim, checked_int
 from tinytensor._engine.outputs import delivered, delivered_range
 from tinytensor._interop.numpy_functions import in_numpy
 from tinytensor._ops.nn import unpatched
-from tinytensor._ops.spectral.rows import suits, transform_rows
+from tinytensor._ops.spectral.rows import mirrored, suits, transform
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from tinytensor._types import Axes, DType, Int, Ints, Out, Tensor
 
 _FROM_REAL, _TO_REAL = ("rfft", "ihfft"), ("irfft", "hfft")
+_FEW_COLUMNS = 8  # fewer leave the vectors mostly empty, so they are transposed into rows
+_LEAST_MIRRORED = 1 << 14  # elements, from which halving the arithmetic pays for the calls that mirror a spectrum
 _DOC = """{summary}
 
 The signal is cut or padded with zeros to `{points}` points. `norm` says which direction divides by their number:
@@ -30,7 +34,23 @@ tensor({result})
 function, _, _ = decorators(shape=shapes.as_written)
 
 
-def _along(name: str, signal: Tensor, size: int, dim: int, norm: str | None) -> Tensor:
+def _is_inverse(name: str) -> bool:
+    return name.startswith("i")
+
+
+def _complex_form(name: str) -> str:
+    return "ifft" if _is_inverse(name) else "fft"
+
+
+def _points_read(name: str, size: int) -> int:
+    return size // 2 + 1 if name in _TO_REAL else size
+
+
+def _has_columns(signal: Tensor, dim: int) -> bool:
+    return signal.is_contiguous() and prod(signal.shape[dim + 1 :]) >= _FEW_COLUMNS
+
+
+def _along(name: str, signal: Tensor, size: int, dim: int, norm: str | None, overwrite: bool) -> Tensor:
     if signal.is_meta:
         shape = list(signal.shape)
         shape[dim] = size // 2 + 1 if name in _FROM_REAL else size
@@ -38,19 +58,43 @@ def _along(name: str, signal: Tensor, size: int, dim: int, norm: str | None) -> 
     if not suits(size, signal.numel() // signal.size(dim)):
         result: Tensor = in_numpy(lambda np, a: getattr(np.fft, name)(a, size, dim, norm), signal)
         return result
-    rows, inverse = signal.transpose(dim, -1), name[0] == "i"
+    if missing := _points_read(name, size) - signal.size(dim):
+        signal = unpatched.pad(signal, [0, 0] * (signal.ndim - 1 - dim) + [0, missing])
     if name not in _FROM_REAL:
-        rows = rows.to(rows.dtype.to_complex())
-    missing = (size // 2 + 1 if name in _TO_REAL else size) - rows.size(-1)
-    rows = unpatched.pad(rows, (0, missing)) if missing else rows
+        signal = signal.to(signal.dtype.to_complex())
+    inverse = _is_inverse(name)
     scale = size**-0.5 if norm == "ortho" else 1 / size if inverse != (norm == "forward") else 1
-    result = transform_rows(rows, size, name in _TO_REAL, inverse, scale).transpose(dim, -1)
-    return result.contiguous() if signal.is_contiguous() else result
+    if dim == signal.ndim - 1 or (name in ("fft", "ifft") and _has_columns(signal, dim)):
+        return transform(signal, dim, size, name in _TO_REAL, inverse, scale, overwrite)
+    rows = transform(signal.transpose(dim, -1), -1, size, name in _TO_REAL, inverse, scale, overwrite)
+    return rows.transpose(dim, -1).contiguous() if signal.is_contiguous() else rows.transpose(dim, -1)
+
+
+def _along_each(name: str, signal: Tensor, sizes: Sequence[int], dims: Sequence[int], norm: str | None) -> Tensor:
+    passes = [(name if dim == dims[-1] else _complex_form(name), size, dim)
+              for size, dim in zip(sizes, dims, strict=True)]
+    result = signal
+    for each, size, dim in passes if name in _TO_REAL else reversed(passes):
+        result = _along(each, result, size, dim, norm, overwrite=result is not signal)
+    return result
+
+
+def _from_real(name: str, signal: Tensor, sizes: Sequence[int], dims: Sequence[int], norm: str | None) -> Tensor:
+    """Half of the spectrum gives the rest. The last of `dims` is the signal's last."""
+    half = _along_each("ihfft" if _is_inverse(name) else "rfft", signal, sizes, dims, norm)
+    opposites = tt.arange(prod(half.shape[:-1])).view(half.shape[:-1])
+    for dim in dims[:-1]:
+        opposites = opposites.flip(dim).roll(1, dim)
+    return mirrored(half, sizes[-1], opposites.contiguous())
 
 
 def _transform(
     name: str, signal: Tensor, sizes: Sequence[int], dims: Sequence[int], norm: str | None, out: Out
 ) -> Tensor:
+    for size, dim in zip(sizes, dims, strict=True):
+        needed = _points_read(name, size) if dim == dims[-1] else size
+        if 0 < needed < signal.size(dim):
+            signal = signal.narrow(dim, 0, needed)
     if not (signal.is_floating_point() or signal.is_complex()):
         signal = signal.to(tt.get_default_dtype())
     if signal.itemsize == 2 or (name in _FROM_REAL and signal.is_complex()):
@@ -61,11 +105,13 @@ def _transform(
         raise RuntimeError(f"norm must be 'backward', 'forward' or 'ortho'; got {norm!r}")
     if signal.numel() == 0:  # NumPy does not pad an empty dim in every case
         signal = signal.new_zeros([max(size, 1) if dim in dims else size for dim, size in enumerate(signal.shape)])
-    result = signal if dims else signal.to(signal.dtype.to_complex(), copy=True)
-    others = "ifft" if name[0] == "i" else "fft"
-    passes = [(name if dim == dims[-1] else others, size, dim) for size, dim in zip(sizes, dims, strict=True)]
-    for each, size, dim in passes if name in _TO_REAL else reversed(passes):
-        result = _along(each, result, size, dim, norm)
+    if not dims:
+        result = signal.to(signal.dtype.to_complex(), copy=True)
+    elif (name in ("fft", "ifft") and not signal.is_complex() and dims[-1] == signal.ndim - 1
+          and signal.numel() >= _LEAST_MIRRORED and not signal.is_meta):
+        result = _from_real(name, signal, sizes, dims, norm)
+    else:
+        result = _along_each(name, signal, sizes, dims, norm)
     if tt.is_tensor(out) and (out.is_complex() if result.is_complex() else out.is_floating_point()):
         result = result.to(out.dtype)
     return delivered(result, out)
@@ -117,9 +163,8 @@ def _declare(name: str, summary: str, signal: str, result: str) -> None:
     template = _DOC.replace("{unsigned}", " + 0" if name == "ihfft" else "")  # a zero may have either sign
     doc = template.format(summary=summary, points="n", name=name, signal=signal, result=result)
     function(namespace="fft", name=name, doc=doc)(along_one)
-    others = "ifft" if name[0] == "i" else "fft"
     for suffix, dims, body in (("2", "two", along_two), ("n", "several", along_many)):
-        summary = f"`{name}` along the last of {dims} dims, and `{others}` along the rest."
+        summary = f"`{name}` along the last of {dims} dims, and `{_complex_form(name)}` along the rest."
         doc = template.format(summary=summary, points="s", name=name + suffix, signal=f"[{signal}]",
                               result=f"[{result}]")
         function(namespace="fft", name=name + suffix, doc=doc)(body)

@@ -1,14 +1,15 @@
-"""Call our own Fourier transform, which works on many rows at once."""
+"""Call our own Fourier transform, which works on many rows or columns at once."""
 
-from tinytensor._core.shape cimport Layout, sizes_of
+from libc.stdint cimport int64_t
+
+from tinytensor._core.shape cimport Layout, sizes_of, wrap_dim
 from tinytensor._core.tensor cimport Tensor, data_of, new_empty, new_vector, read_layout
 from tinytensor._engine.copy cimport row_major_as
 from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._kernels.elements cimport COMPLEX64, COMPLEX128, FLOAT32, UINT8, is_complex_type, item_size, real_type
 from tinytensor._kernels.fft.rows cimport (
-    COMPLEX, FROM_REAL, LARGEST_RADIX, TO_REAL, Transform, fill_tables, plan_transform, table_bytes,
+    COMPLEX, FROM_REAL, LARGEST_RADIX, TO_REAL, Mirror, Transform, fill_tables, mirror_rows, plan_transform, table_bytes,
 )
-from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.parallel.pool cimport Tasks
 
 
@@ -47,22 +48,44 @@ cdef Tensor tables_for(Transform* job):
     return found
 
 
-def transform_rows(Tensor signal not None, Py_ssize_t length, bint to_real, bint inverse, double scale):
-    """Along the last dim, which has just the elements that this length needs. A real signal gives half a spectrum."""
+def transform(Tensor signal not None, Py_ssize_t dim, Py_ssize_t length, bint to_real, bint inverse, double scale,
+              bint overwrite):
+    """Along a dim that has just the elements that this length needs. A real signal gives half a spectrum.
+
+    Unless both sides are complex, the dim is the last. With `overwrite`, the signal may become the result.
+    """
     cdef Transform job
     cdef Tasks tasks
     cdef Layout shape
-    cdef int last = signal.rank - 1, typenum = real_type(signal.typenum)
+    cdef Tensor result
+    cdef int later, along = wrap_dim(dim, signal.rank), typenum = real_type(signal.typenum)
     job.kind = TO_REAL if to_real else COMPLEX if is_complex_type(signal.typenum) else FROM_REAL
-    job.typenum, job.inverse, job.scale, job.length = typenum, inverse, scale, length
-    read_layout(signal, &shape)
-    shape.sizes[last] = length // 2 + 1 if job.kind == FROM_REAL else length
-    cdef Tensor result = new_empty(typenum if to_real else COMPLEX64 if typenum == FLOAT32 else COMPLEX128,
-                                   sizes_of(&shape))
+    job.typenum, job.inverse, job.scale, job.length, job.columns = typenum, inverse, scale, length, 1
     signal, _held = row_major_as(signal, signal.typenum), tables_for(&job)
-    job.rows = signal.count // signal.sizes[last]
-    job.source = Matrix(data_of(signal), signal.sizes[last] * item_size(signal.typenum), item_size(typenum))
-    job.target = Matrix(data_of(result), result.sizes[last] * item_size(result.typenum), item_size(typenum))
+    read_layout(signal, &shape)
+    for later in range(along + 1, shape.rank):
+        job.columns *= shape.sizes[later]
+    job.rows = signal.count // (shape.sizes[along] * job.columns)
+    shape.sizes[along] = length // 2 + 1 if job.kind == FROM_REAL else length
+    if overwrite and job.kind == COMPLEX:
+        result = signal
+    else:
+        result = new_empty(typenum if to_real else COMPLEX64 if typenum == FLOAT32 else COMPLEX128, sizes_of(&shape))
+    job.source, job.target = data_of(signal), data_of(result)
     plan_transform(&job, &tasks)
     run_tasks(&tasks, signal)
+    return result
+
+
+def mirrored(Tensor half not None, Py_ssize_t length, Tensor opposites not None):
+    """The whole spectrum along the last dim. `opposites` is as in `Mirror`, and row-major."""
+    cdef Layout shape
+    half = row_major_as(half, half.typenum)
+    read_layout(half, &shape)
+    shape.sizes[shape.rank - 1] = length
+    cdef Tensor result = new_empty(half.typenum, sizes_of(&shape))
+    cdef Mirror job = Mirror(data_of(result), data_of(half), <int64_t*>data_of(opposites), real_type(half.typenum),
+                             length)
+    cdef Tasks tasks = Tasks(mirror_rows, &job, opposites.count, 0, result.count * item_size(result.typenum))
+    run_tasks(&tasks, half, opposites)
     return result
