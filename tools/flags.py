@@ -34,6 +34,7 @@ KERNELS_UNROLLED = (
     "arithmetic_loops", "comparison_loops", "logic_loops", "rounding_loops", ".division", ".cast", ".reduce.loops",
     ".fallback", ".map", ".rows",
 )
+KERNELS_OF_FUNCTIONS = ("exponential_loops", "trigonometric_loops", "special_loops")
 AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
 AVX512 = ["-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512", "-DTT_WIDEST_VECTORS"]
 INSTRUCTION_SETS = {"baseline": [], "avx2": AVX2, "avx512": AVX2 + AVX512}
@@ -67,6 +68,8 @@ GCC_PREFETCHING = [
     "-fprefetch-loop-arrays", "--param=prefetch-latency=1000", "--param=simultaneous-prefetches=100",
     "--param=prefetch-min-insn-to-mem-ratio=1", "--param=min-insn-to-prefetch-ratio=1",
 ]
+# gcc would copy all that follows a choice, for each of its cases, and a vector loop then computes every copy.
+GCC_BRANCHLESS = ["-fno-thread-jumps"]
 # The code that sets up a module runs once, and is much of what there is to compile.
 GCC_QUICK_SET_UP = ['-DCYTHON_SMALL_CODE=__attribute__((cold,optimize("O0")))']
 # gcc would take the loops late in a long chain of dtypes for cold, and neither vectorise nor align them.
@@ -101,6 +104,7 @@ def flags_for(module: str, instruction_set: str, toolchain: Toolchain) -> list[s
         flags += ["-O1"]
     elif MODE == "release" and toolchain.is_gcc:
         flags += GCC_HOT_LOOPS if instruction_set else GCC_INLINING
+        flags += GCC_BRANCHLESS if module.endswith(KERNELS_OF_FUNCTIONS) else []
         flags += GCC_PREFETCHING if instruction_set == "avx512" and module.endswith("_loops") else []
         flags += GCC_UNROLLING if instruction_set == "avx2" and module.endswith(KERNELS_UNROLLED) else []
     if toolchain.is_gcc:
