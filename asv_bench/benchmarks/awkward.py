@@ -28,6 +28,11 @@ class Awkward(Family):
             "x.argsort(stable=True)",
         ),
         Row("unique of 1,000,000 floats", MILLION, "lib.unique(x)"),
+        Row(
+            "one search in 1,000,000 float16",
+            "x = lib.asarray(np.sort(ndarray(1_000_000, dtype='float16'))); v = x[5:6]",
+            "lib.searchsorted(x, v)",
+        ),
         Row("take 10 of a transposed (2000, 2000)", "x, i = rand(2000, 2000).T, lib.arange(10)", "x.take(i)"),
         Row(
             "128 columns of a transposed table",

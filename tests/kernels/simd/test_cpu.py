@@ -25,7 +25,7 @@ RERUN = {
     "ops/pointwise": "elementwise.arithmetic_loops elementwise.comparison_loops elementwise.logic_loops "
                      "elementwise.choices_loops",
     "ops/test_short_cuts.py": "gemm.elimination",
-    "ops/sorting": "reduce.scan sort.counting sort.search sort.sort",
+    "ops/sorting": "reduce.scan sort.counting sort.radix sort.search sort.sort",
 }
 
 

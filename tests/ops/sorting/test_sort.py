@@ -123,7 +123,33 @@ def test_one_long_slice(dtype):
         check_pair(x.kthvalue(k), values, order[k - 1])
     assert_array_equal(x.unique(), np.unique(values))
     assert_array_equal(tt.isin(x, tt.from_numpy(values[:999])), np.isin(values, values[:999]))
+    few = np.append(values[:3], 2**23).astype(dtype).reshape(2, 2)
+    assert tt.isin(tt.from_numpy(few), x, invert=True).tolist() == [[False, False], [False, True]]
     assert_array_equal(tt.isin(x, tt.arange(-50, 900), invert=True), np.isin(values, range(-50, 900), invert=True))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float16", "int32", "float32", "uint64", "float64"])
+def test_long_slices_are_sorted_in_buckets(dtype, threads):
+    for values in samples(dtype, 70_001):
+        check_pair(tt.from_numpy(values).sort(), values, stable_order(values))
+    values = np.stack([values for values in samples(dtype, 33_000)], 1)
+    assert_array_equal(tt.from_numpy(values).argsort(0), np.argsort(values, 0, kind="stable"))
+
+
+@pytest.mark.parametrize(("stored", "sought"), [
+    ("float16", "float16"), ("bfloat16", "bfloat16"), ("int32", "int64"), ("float32", "float64"), ("int64", "float16"),
+])
+@pytest.mark.parametrize("right", [False, True])
+def test_a_few_searches_cast_only_what_they_meet(stored, sought, right):
+    sequence = tt.linspace(-3000, 3000, 40_000).view(2, -1).to(getattr(tt, stored))
+    values = tt.tensor([[-2501, -7.5, 9], [-1, 2049, 2999]]).to(getattr(tt, sought))
+    common = sequence.to(tt.result_type(sequence, values)).double().numpy()
+    expected = [np.searchsorted(row, each, "right" if right else "left")
+                for row, each in zip(common, values.double().numpy(), strict=True)]
+    assert_array_equal(tt.searchsorted(sequence, values, right=right), expected)
+    backwards = tt.arange(19_999, -1, -1).expand(2, -1)
+    assert_array_equal(tt.searchsorted(sequence.flip(1), values, right=right, sorter=backwards), expected)
+    assert tt.searchsorted(sequence[0, :1].expand(2**40), values[0, 2:]).item() == 2**40
 
 
 @pytest.mark.parametrize("dtype", INTEGERS)

@@ -4,7 +4,7 @@ from libc.math cimport isfinite, ldexp
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64, NO_TYPE, is_float_type, item_size
+from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64, NO_TYPE, item_size
 from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.parallel.axis cimport SOURCE, VALUES, take_items
 from tinytensor._kernels.sort.keys cimport find_span
@@ -14,10 +14,6 @@ ctypedef fused compared:
     uint16_t
     uint32_t
     uint64_t
-    float
-    double
-
-ctypedef fused weight:
     float
     double
 
@@ -64,11 +60,13 @@ cdef void describe_runs(const AxisIter* slices, char** data, Py_ssize_t count, c
     cdef Runs runs = (<const Runs*>slices.task)[0]
     cdef Py_ssize_t row, run
     take_items(data[VALUES], 1, data[SOURCE], 1, runs.starts, runs.count, runs.columns * item_size(slices.typenum))
-    for run in range(runs.count if runs.lengths != NULL else 0):
-        runs.lengths[run] = runs.starts[run + 1] - runs.starts[run]
-    for run in range(runs.count if runs.inverse != NULL else 0):
-        for row in range(runs.starts[run], runs.starts[run + 1]):
-            runs.inverse[row if runs.origins == NULL else runs.origins[row]] = run
+    if runs.lengths != NULL:
+        for run in range(runs.count):
+            runs.lengths[run] = runs.starts[run + 1] - runs.starts[run]
+    if runs.inverse != NULL:
+        for run in range(runs.count):
+            for row in range(runs.starts[run], runs.starts[run + 1]):
+                runs.inverse[row if runs.origins == NULL else runs.origins[row]] = run
 
 
 # Bins
@@ -91,27 +89,32 @@ cdef void widen_to_floats(Bounds* bounds, const floating* source, Py_ssize_t cou
         bounds.high = highs[i] if highs[i] > bounds.high else bounds.high
 
 
-cdef void find_bounds(const AxisIter* slices, char** data, Py_ssize_t count, char* scratch) noexcept nogil:
-    cdef Bounds* bounds = <Bounds*>slices.task
+cdef void widen_to_integers(Bounds* bounds, const char* source, int typenum, Py_ssize_t count) noexcept nogil:
     cdef int64_t block[BLOCK]
     cdef const int64_t* values = block
     cdef int64_t low = 0
     cdef uint64_t span
     cdef Py_ssize_t part, at = 0
-    if slices.typenum == FLOAT32:
-        widen_to_floats(bounds, <float*>data[SOURCE], slices.length)
-    elif slices.typenum == FLOAT64:
-        widen_to_floats(bounds, <double*>data[SOURCE], slices.length)
-    while at < slices.length and not is_float_type(slices.typenum):
-        part = min(slices.length - at, <Py_ssize_t>BLOCK)
-        if slices.typenum == INT64:
-            values = <int64_t*>data[SOURCE] + at
+    while at < count:
+        part = min(count - at, <Py_ssize_t>BLOCK)
+        if typenum == INT64:
+            values = <const int64_t*>source + at
         else:
-            cast(block, INT64, data[SOURCE] + at * item_size(slices.typenum), slices.typenum, part)
+            cast(block, INT64, source + at * item_size(typenum), typenum, part)
         span = find_span(values, part, &low)
         bounds.least_integer = min(bounds.least_integer, low)
         bounds.greatest_integer = max(bounds.greatest_integer, <int64_t>(low + span))
         at += part
+
+
+cdef void find_bounds(const AxisIter* slices, char** data, Py_ssize_t count, char* scratch) noexcept nogil:
+    cdef Bounds* bounds = <Bounds*>slices.task
+    if slices.typenum == FLOAT32:
+        widen_to_floats(bounds, <float*>data[SOURCE], slices.length)
+    elif slices.typenum == FLOAT64:
+        widen_to_floats(bounds, <double*>data[SOURCE], slices.length)
+    else:
+        widen_to_integers(bounds, data[SOURCE], slices.typenum, slices.length)
 
 
 cdef void find_bins(int64_t* found, const floating* source, Py_ssize_t count, const Bins* bins) noexcept nogil:
@@ -130,7 +133,7 @@ cdef void find_bins(int64_t* found, const floating* source, Py_ssize_t count, co
         found[i] = min(<int64_t>places[i], last)
 
 
-cdef void add_weights(weight* totals, uint64_t bins, const int64_t* found, const weight* weights,
+cdef void add_weights(floating* totals, uint64_t bins, const int64_t* found, const floating* weights,
                       Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(count):

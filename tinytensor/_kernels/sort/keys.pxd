@@ -18,6 +18,8 @@ cdef extern from "tinytensor/_kernels/sort/keys.h" nogil:
     vector count_above_64 "tt_count_above64"(vector counts, vector keys, int64_t bound)
     uint64_t within_32 "tt_within32"(vector keys, uint32_t low, uint32_t span)  # a bit for each key
     uint64_t within_64 "tt_within64"(vector keys, uint64_t low, uint64_t span)
+    void distribute "tt_distribute"(uint64_t* target, Py_ssize_t* places, const uint64_t* words, Py_ssize_t count,
+                                    int shift, uint64_t mask, bint cached)
     int trailing_zeros "__builtin_ctzll"(uint64_t value)
     int leading_zeros "__builtin_clzll"(uint64_t value)
 
@@ -42,6 +44,11 @@ cdef inline int bit_length(uint64_t value) noexcept nogil:
     return 64 - leading_zeros(value) if value else 0
 
 
+cdef inline int64_t greatest_key(int width) noexcept nogil:
+    """Of `width` bytes: all bits but the sign."""
+    return ~<uint64_t>0 >> (65 - 8 * width)
+
+
 cdef inline int64_t nan_key(int typenum) noexcept nogil:
     """One more than the bits of infinity."""
     if typenum == FLOAT64:
@@ -58,7 +65,7 @@ cdef inline void integer_keys(key* keys, const pattern* source, Py_ssize_t strid
 
 cdef inline void float_keys(key* keys, const pattern* source, Py_ssize_t stride, Py_ssize_t count, key flip,
                             key nan) noexcept nogil:
-    cdef key bits, size, sign, all_but_sign = <key>(~<uint64_t>0 >> (65 - 8 * sizeof(pattern)))
+    cdef key bits, size, sign, all_but_sign = <key>greatest_key(sizeof(pattern))
     cdef Py_ssize_t i
     for i in range(count):
         bits = <key>source[i * stride]

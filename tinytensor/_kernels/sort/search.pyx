@@ -3,6 +3,7 @@
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
     FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, TYPE_COUNT, UINT8, UINT16, UINT32, UINT64, item_size,
 )
@@ -38,18 +39,29 @@ cdef inline void bisect(Py_ssize_t* places, const AxisIter* slices, const char* 
         places[i] = slices.length if is_nan(sought[i]) else at[i]
 
 
-cdef Py_ssize_t bisect_by_sorter(const AxisIter* slices, const real* source, const char* sorter,
-                                 real sought) noexcept nogil:
+cdef Py_ssize_t bisect_indirectly(const AxisIter* slices, const char* source, const Py_ssize_t* sorter,
+                                  real sought) noexcept nogil:
+    """Only the elements that it meets go through the sorter, if there is one, and are cast."""
     cdef Lookup* task = <Lookup*>slices.task
-    cdef Py_ssize_t pick, middle, high = slices.length, low = high if is_nan(sought) else 0
+    cdef Py_ssize_t pick, middle, low = 0, high = slices.length
+    cdef const char* element
+    cdef uint64_t rounded
+    cdef real probe
+    if is_nan(sought):
+        return high
     while low < high:
         middle = (low + high) // 2
-        pick = (<const Py_ssize_t*>sorter)[middle * slices.along[SORTER]]
+        pick = middle if sorter == NULL else sorter[middle * slices.along[SORTER]]
         if not 0 <= pick < slices.length:
             task.out_of_range = True
             break
-        pick *= slices.along[SOURCE]
-        if source[pick] <= sought if task.answer == RIGHTMOST else source[pick] < sought:
+        element = source + pick * slices.along[SOURCE] * item_size(task.stored_type)
+        if task.stored_type == slices.typenum:
+            probe = (<const real*>element)[0]
+        else:
+            cast(&rounded, task.compared_type, element, task.stored_type, 1)
+            cast(&probe, slices.typenum, &rounded, task.compared_type, 1)
+        if probe <= sought if task.answer == RIGHTMOST else probe < sought:
             low = middle + 1
         else:
             high = middle
@@ -95,16 +107,18 @@ cdef bint look_up(uint8_t* answers, const AxisIter* slices, const real* source, 
 
 cdef void search(const AxisIter* slices, char** data, const real* sought, Py_ssize_t count,
                  uint8_t* scratch) noexcept nogil:
-    cdef int answer = (<const Lookup*>slices.task).answer
+    cdef const Lookup* task = <const Lookup*>slices.task
+    cdef int answer = task.answer
     cdef const real* source = <const real*>data[SOURCE]
     cdef Py_ssize_t found[SEARCHES_AT_ONCE]
     cdef Py_ssize_t* places = found
     cdef Py_ssize_t i, part, at = 0
     cdef const char* first
-    if data[SORTER] != NULL:
+    cdef real nearest
+    if data[SORTER] != NULL or task.stored_type != slices.typenum:
         for i in range(count):
-            (<Py_ssize_t*>data[INDICES])[i] = bisect_by_sorter(
-                slices, <const real*>slice_at(slices, data, SOURCE, i), slice_at(slices, data, SORTER, i), sought[i]
+            (<Py_ssize_t*>data[INDICES])[i] = bisect_indirectly(
+                slices, slice_at(slices, data, SOURCE, i), <Py_ssize_t*>slice_at(slices, data, SORTER, i), sought[i]
             )
         return
     if answer >= PRESENT and slices.length <= FEW_TO_SEARCH:
@@ -123,10 +137,10 @@ cdef void search(const AxisIter* slices, char** data, const real* sought, Py_ssi
             bisect(places, slices, first, sought + at, SEARCHES_AT_ONCE, True)
         else:
             bisect(places, slices, first, sought + at, SEARCHES_AT_ONCE, False)
-        for i in range(part if answer >= PRESENT else 0):
-            data[INDICES][at + i] = (
-                source[min(places[i], slices.length - 1) * slices.along[SOURCE]] == sought[at + i]
-            ) ^ (answer == ABSENT)
+        if answer >= PRESENT:
+            for i in range(part):
+                nearest = source[min(places[i], slices.length - 1) * slices.along[SOURCE]]
+                data[INDICES][at + i] = (nearest == sought[at + i]) != (answer == ABSENT)
         at += part
 
 

@@ -85,12 +85,13 @@ def nanquantile(
         result = input[present].quantile(q, interpolation=interpolation)
         return result[(..., *[None] * input.ndim)] if keepdim else result
     ordered, counts = input.movedim(dim, -1), present.sum(dim)
-    fractions = input.new_zeros(1).quantile(q, interpolation=interpolation).shape
+    leading = input.new_zeros(1).quantile(q, interpolation=interpolation).shape  # which checks both arguments
     values = ordered.sort().values
     ranks = tt.as_tensor(q, input.dtype).view(-1) * (counts.unsqueeze(-1) - 1).clamp_min_(0)
-    ranks = {"lower": ranks.floor, "higher": ranks.ceil, "nearest": ranks.round}.get(interpolation, ranks.clone)()
+    if rounding := {"lower": tt.floor, "higher": tt.ceil, "nearest": tt.round}.get(interpolation):
+        ranks = rounding(ranks)
     below, above = values.gather(-1, ranks.long()), values.gather(-1, ranks.ceil().long())
     if interpolation in ("linear", "midpoint"):
         below = below.lerp(above, ranks.frac() if interpolation == "linear" else 0.5)
-    result = below.movedim(-1, 0).reshape(fractions + counts.shape)
+    result = below.movedim(-1, 0).reshape(leading + counts.shape)
     return result.unsqueeze(checked_dim(dim, input.ndim) - input.ndim) if keepdim else result

@@ -31,7 +31,9 @@ cdef enum:
 
 cdef enum:
     LARGEST_TABLE = 4 << 20  # in bytes, for `isin`
+    LEAST_SCANNED = 4096
     FEW_PER_SORTED = 64  # with fewer values than one to so many, a sorter is read only where the search goes
+    FEW_PER_CAST = 1024  # and likewise for a sequence that needs a cast
 
 
 cdef inline int standing_of(Tensor operand, object given) except -1:
@@ -73,20 +75,20 @@ cdef inline Tensor comparable(Tensor tensor, int typenum):
     return tensor if typenum == plain_type(typenum) else copy_tensor(tensor, plain_type(typenum), True)
 
 
-cdef Tensor searched(Tensor sequence, Tensor sought, int answer, Tensor sorter=None):
-    """Each value is a slice, beside the row of the sequence that it is looked up in."""
+cdef Tensor searched(Tensor sequence, Tensor sought, int typenum, int answer, Tensor sorter=None):
+    """Each value is a slice, beside the row of the sequence that it is looked up in. They compare as `typenum`."""
     cdef Tensor result = new_empty(INT64 if answer < PRESENT else BOOL, sought.sizes)
     cdef AxisIter slices
-    cdef Lookup task = Lookup(answer, False)
+    cdef Lookup task = Lookup(answer, sequence.typenum, typenum, False)
     cdef Py_ssize_t stride
     cdef int dim, last = sequence.rank - 1
-    sought = row_major_as(sought, sought.typenum)
+    sought = row_major_as(comparable(sought, typenum), plain_type(typenum))
     begin_axis_iter(&slices, sought, sought.rank, &task)
     slices.it.data[SOURCE], slices.owners[SOURCE] = data_of(sequence), <void*>sequence.storage
     slices.length, slices.along[SOURCE] = sequence.sizes[last], sequence.strides[last]
     for dim in range(sought.rank):
         stride = sequence.strides[last - dim] if 0 < dim <= last else 0
-        slices.it.axes[dim].step[SOURCE] = stride * item_size(slices.typenum)
+        slices.it.axes[dim].step[SOURCE] = stride * item_size(sequence.typenum)
     if answer >= PRESENT and slices.length > FEW_TO_SEARCH:
         slices.scratch_bytes = 64 * min(sought.count, <Py_ssize_t>LARGEST_TABLE // 64)
     attach(&slices, sought, sought.rank)
@@ -139,8 +141,9 @@ cdef Tensor insertion_points(Tensor sequence, object input, Tensor sorter, bint 
     cdef int typenum = comparison_type(sequence, WITH_DIMS, sought, standing_of(sought, input))
     if sought.count:
         check_ordered(typenum, NotImplementedError)
-    result = searched(comparable(sequence, typenum), comparable(sought, typenum), RIGHTMOST if right else LEFTMOST,
-                      sorter)
+    if sought.count >= sequence.count // FEW_PER_CAST:
+        sequence = comparable(sequence, typenum)
+    result = searched(sequence, sought, typenum, RIGHTMOST if right else LEFTMOST, sorter)
     return copy_tensor(result, INT32, True) if narrow else result
 
 
@@ -193,7 +196,12 @@ def isin(elements: Number | Tensor, test_elements: Number | Tensor, *, assume_un
     known = comparable(known, typenum)
     if known.rank != 1:
         known = flat_as(known, known.typenum)
+    if sought.count <= FEW_TO_SEARCH and known.count >= LEAST_SCANNED:  # a pass for each is quicker than a sort
+        found = new_empty(BOOL, sought.sizes)
+        for place, value in zip(found.view(-1), flat_as(comparable(sought, typenum), known.typenum), strict=True):
+            place.copy_(known.eq(value).any())
+        return found.logical_not_() if invert else found
     if known.count > FEW_TO_SEARCH:
         unsorted, known = known, new_vector(known.typenum, known.count)
         write_order(known, None, unsorted, 0, FIRST_K, known.count, False)
-    return searched(known, comparable(sought, typenum), answer)
+    return searched(known, sought, typenum, answer)

@@ -54,8 +54,10 @@ cdef Tensor flat_as(Tensor tensor, int typenum):
 
 cdef int run_ordering(AxisIter* slices, const Ordering* task) except -1:
     cdef Py_ssize_t effort = SELECT_EFFORT
-    if task.pick == ROWS or (task.pick == FIRST_K and task.k > slices.length // 8):
-        effort = SORT_EFFORT + (task.k if task.pick == ROWS else 0)  # whole rows move
+    if task.pick == ROWS:
+        effort = SORT_EFFORT + task.k  # whole rows move
+    elif task.pick == FIRST_K and task.k > slices.length // 8:
+        effort = SORT_EFFORT
     slices.scratch_bytes = ordering_scratch(slices.length)
     return run_along_axis(slices, sort_slices, effort * slices.length)
 
@@ -252,8 +254,8 @@ def quantile(input: Tensor, q: Number | Tensor, dim: int | None = None, keepdim:
         raise RuntimeError("the tensor is empty")
     if input.typenum != FLOAT32 and input.typenum != FLOAT64:
         refuse_dtype(RuntimeError, input.typenum)
-    if fractions.rank > 1 or is_complex_type(fractions.typenum) or (is_tensor(q)
-                                                                    and fractions.typenum != input.typenum):
+    cdef bint mismatched = is_tensor(q) and fractions.typenum != input.typenum
+    if fractions.rank > 1 or is_complex_type(fractions.typenum) or mismatched:
         raise RuntimeError(f"q must be a number, or a 0-d or 1-D tensor of dtype {type_name(input.typenum)}")
     read_layout(input, &shape)
     if dim is None:

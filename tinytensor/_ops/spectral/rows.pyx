@@ -8,7 +8,8 @@ from tinytensor._engine.copy cimport row_major_as
 from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._kernels.elements cimport COMPLEX64, COMPLEX128, FLOAT32, UINT8, is_complex_type, item_size, real_type
 from tinytensor._kernels.fft.rows cimport (
-    COMPLEX, FROM_REAL, LARGEST_RADIX, TO_REAL, Mirror, Transform, fill_tables, mirror_rows, plan_transform, table_bytes,
+    COMPLEX, FROM_REAL, LARGEST_RADIX, TO_REAL, Mirror, Transform, fill_tables, mirror_rows, plan_transform,
+    table_bytes,
 )
 from tinytensor._kernels.parallel.pool cimport Tasks
 
