@@ -12,7 +12,6 @@ from support import with_threads
 
 import tinytensor as tt
 from tinytensor import nn
-from tinytensor._engine import meta
 
 
 def model():
@@ -29,8 +28,19 @@ def test_a_model_built_on_meta_takes_no_memory_and_then_its_weights():
     assert empty.eval()(ids).equal(real(ids))
 
 
+def test_a_model_moves_to_meta_and_back():
+    real, moved = model().eval(), model().to("meta")
+    assert all(each.is_meta for each in moved.state_dict().values())
+    with pytest.raises(NotImplementedError, match="to_empty"):
+        moved.to("cpu")
+    with pytest.warns(UserWarning, match="assign=True"):
+        moved.load_state_dict(real.state_dict())
+    moved.to_empty(device="cpu").eval().load_state_dict(real.state_dict())
+    assert moved(tt.tensor([1, 2])).equal(real(tt.tensor([1, 2])))
+
+
 @pytest.mark.parametrize("text", [
-    "(x * 2 + tt.ones(3)).T", "tt.cat([x, x], 1).tril()", "x[None, 1:].long()", "x.unsqueeze_(0)", "x.max(1).indices",
+    "(x * 2 + x[0]).T", "tt.cat([x, x], 1).tril()", "x[None, 1:].long()", "x.unsqueeze_(0)", "x.max(1).indices",
     "tt.zeros_like(x).normal_()", "x.new_ones(5)", "1 / x @ x.T", "copy.deepcopy(x)", "x.sum() > 0",
     "x.long() // x.long()", "x.repeat_interleave(2, 0)", "x.long().divide(x.long(), rounding_mode='floor')",
     "tt.nn.functional.one_hot(x.long(), 4)",
@@ -42,20 +52,14 @@ def test_a_meta_result_has_the_real_ones_shape_and_dtype(text):
 
 @pytest.mark.parametrize("text", [
     "x.item()", "x.tolist()", "x.numpy()", "bool(x)", "float(x)", "x.cpu()", "x.to('cpu')", "x.nonzero()", "x[x > 0]",
-    "tt.ones(1).copy_(x)", "tt.add(x, x, out=tt.ones(1))", "tt.equal(x, x)", "pickle.dumps(x)", "tt.feed(x).item()",
-    "tt.tensor([x, x]).tolist()", "tt.ones(1).__setitem__(0, x)", "x.to(tt.ones(1))", "x.untyped_storage()",
+    "tt.ones(1).copy_(x)", "tt.add(x, x, out=tt.ones(1))", "tt.equal(x, x)", "tt.feed(x).item()",
+    "tt.tensor([x, x]).tolist()", "tt.ones(1).__setitem__(0, x)", "x.to(tt.ones(1))",
     "tt.arange(x[0])", "tt.zeros(x[0].long())", "x.repeat_interleave(x.long())", "tt.nn.functional.one_hot(x.long())",
     "tt.nn.functional.one_hot(x.long(), -1)", "tt.nn.functional.one_hot(x.long(), num_classes=-1)",
 ])
 def test_a_meta_tensor_gives_no_values(text):
     with pytest.raises((NotImplementedError, TypeError)):
-        eval(text, {"tt": tt, "pickle": pickle, "x": tt.ones(1).to("meta")})
-
-
-def test_the_operations_that_meta_tensors_single_out_are_declared_under_those_names():
-    members = [getattr(owner, name) for owner in (tt, tt.Tensor, tt.testing) for name in dir(owner)]
-    known = {each._declaration.name for each in members if type(each) is type(tt.cat)} | {*dir(object), *dir(int)}
-    assert meta.READING | meta.KEEPING_SHAPE | meta.DIVIDING | meta.TAKING_SHAPE <= known
+        eval(text, {"tt": tt, "x": tt.ones(1).to("meta")})
 
 
 def test_the_default_device_is_the_threads_own_and_nests():

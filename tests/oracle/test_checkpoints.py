@@ -162,7 +162,7 @@ def test_every_dtype_of_pytorchs_loads_or_is_refused_by_name(path):
 @pytest.mark.parametrize("weights_only", [True, False])
 def test_what_is_out_of_scope_is_named(path, weights_only):
     for cause, value in {
-        "sparse": torch.eye(2).to_sparse(), "meta": torch.empty(2, device="meta"),
+        "sparse": torch.eye(2).to_sparse(),
         "quantized": torch.quantize_per_tensor(torch.ones(2), 0.1, 0, torch.qint8),
         "MaxUnpool1d": torch.nn.MaxUnpool1d(1),
     }.items():
@@ -202,3 +202,18 @@ def test_a_file_of_over_4_gib(path):
         assert (len(large), large[-1].item(), after.tolist()) == (2**30 + 5, 7, [0, 1, 2])
         del large
     path.unlink()
+
+
+@both_formats
+@pytest.mark.parametrize(("writer", "reader"), [(torch, tt), (tt, torch), (tt, tt)])
+def test_meta_tensors(path, zipped, writer, reader):
+    noted = writer.empty(3, dtype=writer.uint16, device="meta")
+    noted.note = 5
+    vast = writer.empty(1 << 20, 1 << 21, dtype=writer.half, device="meta")
+    saved = [vast.T, vast[1:, ::2], writer.nn.Parameter(vast), noted]
+    writer.save(saved, path, _use_new_zipfile_serialization=zipped)
+    loaded = reader.load(path, map_location="cpu")
+    for before, after in zip(saved, loaded, strict=True):
+        assert after.is_meta and type(after).__name__ == type(before).__name__
+        assert (after.shape, after.stride(), after.itemsize) == (before.shape, before.stride(), before.itemsize)
+    assert loaded[2].requires_grad and loaded[3].note == 5

@@ -77,6 +77,8 @@ WRONG_VALUES = {repr(value)[:40]: lambda value=value: value for value in PLAIN_V
     "a 0-d ndarray": lambda: np.array(300, "int16"), "an ndarray of objects": lambda: np.array([None]),
     "a swapped ndarray": lambda: np.ones((2, 3), ">i4"), "a 0-d tensor": lambda: tt.tensor(HUGE),
     "an empty tensor": lambda: tt.zeros(0, 3), "a vector": lambda: tt.tensor([-HUGE - 1, 5, HUGE]),
+    "a 0-d meta tensor": lambda: tt.tensor(1, device="meta"), "'meta'": lambda: "meta",
+    "a meta storage": lambda: tt.UntypedStorage(64, device="meta"),
     "a Size of text": lambda: tuple.__new__(tt.Size, ["a"]),
     **{f"a bare {cls.__name__}": uninitialised(cls) for cls in (
         tt.Tensor, tt.UntypedStorage, tt.TensorDeque, tt.Generator, tt.Size,
@@ -101,6 +103,17 @@ def read_only(tensor):
     return tt.frombuffer(raw_bytes(tensor) + bytes(16), dtype=tensor.dtype)[: tensor.numel()].view(tensor.shape)
 
 
+class Marked(tt.Tensor):
+    """Its calls go through the default `__torch_function__`."""
+
+
+def on_meta(tensor, factor=1):
+    """With each size above 1 multiplied by the factor."""
+    if factor > 1:
+        return tensor.new_empty([size * factor if size > 1 else size for size in tensor.shape], device="meta")
+    return tensor.new_empty_strided(tensor.shape, tensor.stride(), device="meta")
+
+
 def emptied(tensor, sizes, stride=1, offset=0):
     return tensor.as_strided(sizes, [stride] * len(sizes), offset)
 
@@ -114,6 +127,10 @@ DISGUISES = {
 }
 ODD_TENSORS = {
     "read-only": read_only,
+    "of a subclass": lambda tensor: tensor.as_subclass(Marked),
+    "meta": on_meta,
+    "meta and vast": lambda tensor: on_meta(tensor, 2 ** (36 // max(tensor.ndim, 1))),
+    "meta and of a subclass": lambda tensor: on_meta(tensor).as_subclass(Marked),
     "an ndarray": lambda tensor: tensor.float().numpy() if tensor.dtype is tt.bfloat16 else tensor.numpy(),
     "expanded": lambda tensor: with_strides(tensor, lambda size, old: 0),
     "overlapping": lambda tensor: with_strides(tensor, lambda size, old: min(abs(old), 1)),

@@ -21,9 +21,11 @@ from spoiling import (
     MEDDLERS,
     ODD_TENSORS,
     WRONG_VALUES,
+    Marked,
     Trap,
     check_inside_storage,
     contents,
+    on_meta,
     sprung_by_collections,
     sprung_by_warnings,
 )
@@ -91,12 +93,14 @@ def omitted(function, arguments):
 
 def state_of(value):
     kind = type(value)
-    if kind is tt.Tensor:
+    if kind in (tt.Tensor, Marked):
         storage = value.untyped_storage()
-        return value.dtype, value.shape, value.stride(), value.storage_offset(), storage, bytes(storage)
+        return value.dtype, value.shape, value.stride(), value.storage_offset(), storage, state_of(storage)
+    if kind is tt.UntypedStorage:
+        return len(value) if value.device.type == "meta" else bytes(value)
     if kind is tt.TensorDeque:
         return value.view().shape, raw_bytes(value.view())
-    return bytes(value) if kind is tt.UntypedStorage else value.tobytes() if kind is np.ndarray else None
+    return value.tobytes() if kind is np.ndarray else None
 
 
 def values_of(result):
@@ -117,8 +121,8 @@ class Trial:
         in_place |= "inplace" in parameters(self.function)
         self.writes = in_place or self.last_name in WRITERS or name.startswith("TensorDeque")
 
-    def chosen(self, options):
-        return [option for option in options if self.chance() < SHARE]
+    def chosen(self, options, share=SHARE):
+        return [option for option in options if self.chance() < share]
 
     def attempt(self, arguments, label, trap=None, around=None):
         """Gives the result, or the exception."""
@@ -138,7 +142,7 @@ class Trial:
         COUNTS["refused" if failed else "accepted"] += 1
         try:
             for each in given + contents(outcome):
-                if type(each) is tt.Tensor:
+                if type(each) in (tt.Tensor, Marked):
                     check_inside_storage(each)
             assert not isinstance(outcome, self.never_raised), repr(outcome)
             if not (trap and trap.sprung) and (failed or not self.writes):
@@ -171,6 +175,7 @@ class Trial:
             for how, make in self.chosen(ODD_TENSORS.items()):
                 self.spoil(valid, paths, make, how)
         self.disguise(valid, tensors)
+        self.divert(valid, tensors, everywhere)
         for path, value in everywhere:
             for meddler in MEDDLERS.get(type(value), ()):
                 self.meddle(lambda trap, how, path=path, value=value, meddler=meddler: self.spoil(
@@ -199,6 +204,19 @@ class Trial:
             plain, disguised = result_with(lambda tensor: tensor, "plain"), result_with(make, how)
             if self.last_name not in TELL_OF_LAYOUT and repr(values_of(plain)) != repr(values_of(disguised)):
                 self.note(f"gave {disguised!r}, not {plain!r}")
+
+    def divert(self, valid, tensors, everywhere):
+        """Wrong values again, in calls that go to a handler or a shape rule."""
+        routes = {"a subclass": lambda tensor: tensor.as_subclass(Marked), "meta": on_meta, "a mode": None}
+        for route, convert in routes.items():
+            for path, _ in everywhere:
+                for how, make in self.chosen(WRONG_VALUES.items(), SHARE / 5):
+                    arguments = duplicate(valid)
+                    for each in tensors if convert else ():
+                        arguments = replaced(arguments, each, convert)
+                    mode = None if convert else tt.overrides.BaseTorchFunctionMode()
+                    self.attempt(replaced(arguments, path, lambda _, make=make: make()),
+                                 f"{path} {how} by way of {route} in {self.call}", around=mode)
 
     def meddle(self, call):
         """Do each harm at the first chance that the call gives, then at the second, and so on."""

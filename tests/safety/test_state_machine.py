@@ -2,6 +2,7 @@
 
 A program follows from its seed. It picks some of the rules, and then one of those at a time, which takes a few steps of
 its kind. A step is one call. After each, every header and every byte of every storage must be as the model has it.
+Some programs have tensors of a subclass, and some run under a mode.
 """
 
 import itertools
@@ -9,11 +10,13 @@ import math
 import operator
 import random
 from collections import Counter, namedtuple
+from contextlib import nullcontext
 
 import numpy as np
 import plain_model as plain
 import pytest
 from plain_model import require
+from spoiling import Marked, check_inside_storage
 from support import NUMPY_HAS_FULL_DLPACK, THOROUGH
 
 import tinytensor as tt
@@ -70,6 +73,7 @@ def laid_out_as(real, model):
 class Aliasing:
     def __init__(self, seed):
         self.random = random.Random(seed)
+        self.has_subclass, self.has_mode = seed % 4 == 1, seed % 4 == 2
         self.tensors, self.exports = [self.fresh([4, 3])], []
         self.deque = self.contents = None
 
@@ -90,7 +94,8 @@ class Aliasing:
         try:
             for take_step in self.random.choices(rules, k=RULES_PER_PROGRAM):
                 for _ in range(STEPS_PER_RULE):
-                    take_step(self)
+                    with tt.overrides.BaseTorchFunctionMode() if self.has_mode else nullcontext():
+                        take_step(self)
                     self.check()
         finally:
             self.tensors = self.exports = self.deque = None
@@ -136,7 +141,9 @@ class Aliasing:
     def fresh(self, shape):
         dtype = self.random.choice(DTYPES)
         values = list(self.random.randbytes(math.prod(shape)))
-        return Pair(tt.tensor(values, dtype=getattr(tt, dtype)).view(shape), plain.new(dtype, shape, values))
+        real = tt.tensor(values, dtype=getattr(tt, dtype)).view(shape)
+        return Pair(real.as_subclass(Marked) if self.has_subclass and self.below(2) else real,
+                    plain.new(dtype, shape, values))
 
     def operand(self, shape, near):
         """Usually of this shape, and on the memory of `near` or of another tensor in the pool."""
@@ -321,6 +328,32 @@ class Aliasing:
             self.step("set_()", real.set_, lambda: model.become(plain.new(model.dtype, [0], [])))
 
     @rule
+    def use_meta(self):
+        """A meta tensor with the header of one in the pool. Nothing of it may get into any of those."""
+        (real, model), other, kind = self.with_dims(), self.pick().real, self.below(4)
+        storage = tt.UntypedStorage(model.storage.length, device="meta")
+        twin = real.new_empty(0, device="meta").set_(storage, model.offset, model.shape, model.strides)
+        if kind == 0:
+            call = self.random.choice([
+                lambda: real.copy_(twin), lambda: real.add_(twin), lambda: real.__setitem__(..., twin),
+                lambda: other.set_(twin), lambda: other.set_(storage), lambda: setattr(other, "data", twin),
+                lambda: tt.add(twin, 1, out=other), lambda: tt.sum(twin, 0, out=other),
+                lambda: tt.cat([real, twin], out=other), lambda: tt.diag(twin.flatten(), out=other),
+                lambda: twin.set_(other), twin.numpy, lambda: memoryview(twin), twin.__dlpack__,
+            ])
+            self.step("meta into real", call, lambda: require(False))
+        elif kind == 1:
+            shape = self.shape()
+            self.step("meta.resize_", lambda: check_inside_storage(twin.resize_(shape)), tuple)
+        else:
+            call = self.random.choice([
+                lambda x: x[::-1], lambda x: x.flatten(), lambda x: x.sum(0), lambda x: tt.cat([x, x], -1),
+                lambda x: x * x, lambda x: x[True], lambda x: x.view(-1), lambda x: x.clone().copy_(real),
+            ])
+            if done := self.step("on meta", lambda: call(twin), lambda: call(real)):
+                assert done.real.is_meta and (done.real.shape, done.real.dtype) == (done.model.shape, done.model.dtype)
+
+    @rule
     def exchange(self):
         kind = self.below(5)
         if kind < 2 or not self.exports:
@@ -415,7 +448,7 @@ def test_the_package_does_what_the_model_does(part, capsys):
         Aliasing(next(seeds)).run()
     assert tt.memory_stats()["active_bytes"] <= active_bytes
     refused = {name for name, was_refused in outcomes if was_refused}
-    assert {name for name, was_refused in outcomes if not was_refused} >= refused
+    assert {name for name, was_refused in outcomes if not was_refused} >= refused - {"meta into real"}
     assert refused >= {"as_strided", "copy_", "cat(out=)", "resize_", "set_(storage)", "append", "popleft"}
     if THOROUGH:
         with capsys.disabled():

@@ -123,6 +123,10 @@ def assert_close(
             fault = f"the dtypes differ: {first.dtype} and {second.dtype}"
         elif check_stride and first.stride() != second.stride():
             fault = f"the strides differ: {first.stride()} and {second.stride()}"
+        elif check_device and first.device != second.device:
+            fault = f"the devices differ: {first.device} and {second.device}"
+        elif first.is_meta or second.is_meta:
+            fault = None
         else:
             fault = _value_fault(first, second, relative, absolute, equal_nan)
         if fault:

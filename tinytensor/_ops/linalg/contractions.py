@@ -48,6 +48,8 @@ def _prepared(tensor: Tensor, preparation: Preparation) -> Tensor:
 
 def _sums_of_products(left: Tensor, right: Tensor) -> Tensor:
     """Over the last dim, where vectors cannot run along that. In pieces, so that the products stay in the cache."""
+    if left.is_meta:
+        return (left * right).sum(-1).to(left.dtype)
     dtype = tt.float32 if left.itemsize == 2 else left.dtype
     step = max(_PIECE // max(prod(left.shape[:-1]), 1), _SHORT_DOT)
     pieces = zip(left.split(step, -1), right.split(step, -1), strict=True)

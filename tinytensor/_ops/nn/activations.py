@@ -216,6 +216,8 @@ def glu(input: Tensor, dim: Int = -1) -> Tensor:
     if input.ndim == 0 or input.size(dim) % 2:
         raise RuntimeError(f"dim {dim} of shape {tuple(input.shape)} cannot be halved")
     values, gates = input.tensor_split(2, dim)
+    if input.is_meta:
+        return tt.nn.functional.silu(values)
     return apply_special("glu", values, other=gates)
 
 

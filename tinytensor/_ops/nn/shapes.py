@@ -1,4 +1,7 @@
-"""Shape rules for the layers whose results have sizes of their own."""
+"""Shape rules for the layers whose results have sizes of their own.
+
+On the meta device, PyTorch keeps the channels last only in pooling, resizing and constant padding.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +22,12 @@ def _rank_of(call: Call, name: str) -> int:
 
 @rule
 def always_batched(call: Call) -> Any:
-    return call.on_empty_batch(_rank_of(call, "input"), ["input", "grid"])
+    return call.on_empty_batch(_rank_of(call, "input"), ["input", "grid"]).contiguous()
+
+
+@rule
+def resized(call: Call) -> Any:
+    return call.on_empty_batch(_rank_of(call, "input"))
 
 
 def convolved(rank: int) -> Rule:
@@ -27,7 +35,7 @@ def convolved(rank: int) -> Rule:
         result = call.on_empty_batch(rank + 2)
         if result.numel() == 0 and call.given["input"].numel():  # an empty batch is spared this check
             raise RuntimeError(f"the kernel does not fit the padded input, of shape {tuple(call.given['input'].shape)}")
-        return result
+        return result.contiguous()
 
     return rule(answer)
 
@@ -40,7 +48,7 @@ def padded(call: Call) -> Any:
         return NotImplemented  # the operation refuses that
     pairs = len(widths) // 2
     if call.given.get("mode", "constant") != "constant":
-        return call.on_empty_batch(pairs + 2)
+        return call.on_empty_batch(pairs + 2).contiguous()
     if all(type(width) is int and width <= 0 for width in widths):
         return NotImplemented  # it only crops
     return call.on_empty_batch(rank + 1 if pairs == rank else rank)
@@ -59,7 +67,7 @@ def attended(call: Call) -> Any:
             call.replace(name, given[name].to("meta").repeat_interleave(heads // groups, -3))
     if isinstance(given.get("dropout_p"), int | float) and 0 < given["dropout_p"] <= 1:
         call.replace("dropout_p", 0.0)  # so that nothing is drawn
-    return call.scaled_down()
+    return call.scaled_down().contiguous()
 
 
 def _bags(input: Tensor, weight: Tensor, offsets: Tensor | None = None, **given: Any) -> list[int]:

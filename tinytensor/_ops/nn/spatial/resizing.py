@@ -104,7 +104,7 @@ def _check_mode(input: Tensor, mode: str, align_corners: bool | None, antialias:
         raise NotImplementedError(f"the mode {mode!r} is not defined for {input.dtype}; cast the tensor first")
 
 
-@function(namespace="nn.functional", aten=_ATEN_NAMES, shape=meta.always_batched)
+@function(namespace="nn.functional", aten=_ATEN_NAMES, shape=meta.resized)
 def interpolate(
     input: Tensor, size: Int | Ints | None = None, scale_factor: float | Sequence[float] | None = None,
     mode: str = "nearest", align_corners: bool | None = None, recompute_scale_factor: bool | None = None,
@@ -152,7 +152,7 @@ def interpolate(
     return resample_batch(input, tables, channels_last)
 
 
-@function(namespace="nn.functional", aten=["__upsample"], shape=meta.always_batched)
+@function(namespace="nn.functional", aten=["__upsample"], shape=meta.resized)
 def upsample(
     input: Tensor, size: Int | Ints | None = None, scale_factor: float | Sequence[float] | None = None,
     mode: str = "nearest", align_corners: bool | None = None,
