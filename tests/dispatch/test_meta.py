@@ -115,7 +115,7 @@ def test_arrays_and_masks_on_the_cpu():
 
 def test_many_dims_are_refused_before_they_take_memory():
     with pytest.raises(NotImplementedError, match="too many dims"):
-        tt.zeros([2] * 40, device="meta")
+        meta([2] * 40).exp()
     assert tt.cat([meta(length, 4096, 8192) for length in range(500)]).shape == (124750, 4096, 8192)
 
 

@@ -1,18 +1,24 @@
 """The ways in which shape rules make tensors, as they lie beneath the factories."""
 
 from tinytensor._core.dtype cimport dtype
-from tinytensor._core.shape cimport Layout, sizes_of, strides_of
+from tinytensor._core.shape cimport Layout, count_elements, row_major_strides, sizes_of, strides_of
 from tinytensor._core.storage cimport new_meta_storage, new_storage
 from tinytensor._core.tensor cimport bytes_needed, is_tensor, new_view
-from tinytensor._engine.arguments cimport read_strided_layout
+from tinytensor._engine.arguments cimport read_ints, read_strided_layout
 from tinytensor._interop.arrays cimport as_tensor_if_array
+from tinytensor._kernels.elements cimport item_size
 
 
 def blank(sizes, strides, dtype element not None, bint is_meta):
-    """An uninitialised tensor, or a meta one."""
+    """An uninitialised tensor, or a meta one. Without strides it is row-major."""
     cdef Layout layout
     cdef int dim
-    read_strided_layout(&layout, sizes, strides)
+    if strides is None:
+        layout.rank = read_ints(sizes, layout.sizes, "size")
+        count_elements(sizes_of(&layout), item_size(element.typenum))
+        row_major_strides(sizes_of(&layout), strides_of(&layout))
+    else:
+        read_strided_layout(&layout, sizes, strides)
     layout.offset = 0
     for dim in range(layout.rank):
         if layout.strides[dim] < 0 < layout.sizes[dim]:

@@ -174,7 +174,7 @@ class Call:
 
         def on_meta(result: Any) -> Any:
             shape = (*samples, *result.shape[1:])
-            strides = _strides_like(input, shape) if _is_channels_last(input) else _row_major_strides(shape)
+            strides = _strides_like(input, shape) if _is_channels_last(input) else None
             made = blank(shape, strides, result.dtype, True)
             return made if out is None else out.resize_(shape).copy_(made)
 
@@ -230,10 +230,6 @@ def _filled(model: Any, shape: Shape, integer: int, identity: bool) -> Any:
         made.zero_().diagonal(0, -2, -1).fill_(1)
         return made
     return made.fill_(1)
-
-
-def _row_major_strides(shape: Shape) -> list[int]:
-    return [prod(max(size, 1) for size in shape[dim + 1 :]) for dim in range(len(shape))]
 
 
 def _strides_like(model: Any, shape: Shape, keeps_expansion: bool = True) -> list[int]:

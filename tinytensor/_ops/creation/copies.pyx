@@ -21,6 +21,7 @@ from tinytensor._kernels.memoryviews cimport pointer_to
 
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.creation.shapes import filled
 
 _, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
@@ -193,7 +194,7 @@ def copy_(self: Tensor, other: Operand, non_blocking: bool = False) -> Tensor:
     return self
 
 
-@operation(borrows=True, shape=shapes.same_sizes(), takes_frozen=False)
+@operation(borrows=True, shape=filled, takes_frozen=False)
 def fill_(self: Tensor, value: Value) -> Tensor:
     """Set every element to `value`, a number or a 0-d tensor.
 
@@ -219,7 +220,7 @@ def fill_(self: Tensor, value: Value) -> Tensor:
     return self
 
 
-@operation(borrows=True, shape=shapes.same_sizes(), takes_frozen=False)
+@operation(borrows=True, shape=filled, takes_frozen=False)
 def zero_(self: Tensor) -> Tensor:
     """Set every element to zero.
 

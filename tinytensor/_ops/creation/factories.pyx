@@ -25,7 +25,7 @@ from tinytensor._kernels.parallel.pool cimport LARGE_BYTES
 
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
-from tinytensor._ops.creation.shapes import strided
+from tinytensor._ops.creation.shapes import sized, strided
 
 function, method, _ = decorators(shape=shapes.same_sizes("size", "n", "m"), any_dtype=True)
 
@@ -91,7 +91,7 @@ cdef inline Tensor filled_to(object size, object value, object dtype, int defaul
     return filled(dims_at(values, read_ints(size, values, "size")), value, dtype, default, out)
 
 
-@function(factory=True, spread="size", borrows=True)
+@function(factory=True, spread="size", borrows=True, shape=sized)
 def empty(size: Ints, *, out: Out = None, dtype: DType | None = None,
           memory_format: MemoryFormat | None = None) -> Tensor:
     """An uninitialised tensor of the given shape.
@@ -107,7 +107,7 @@ def empty(size: Ints, *, out: Out = None, dtype: DType | None = None,
     return filled_to(size, NOTHING, dtype, dtypes.default_float, out)
 
 
-@function(factory=True, spread="size", borrows=True)
+@function(factory=True, spread="size", borrows=True, shape=sized)
 def zeros(size: Ints, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     """A tensor of the given shape, full of zeros.
 
@@ -117,7 +117,7 @@ def zeros(size: Ints, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     return filled_to(size, ZERO, dtype, dtypes.default_float, out)
 
 
-@function(factory=True, spread="size", borrows=True)
+@function(factory=True, spread="size", borrows=True, shape=sized)
 def ones(size: Ints, *, out: Out = None, dtype: DType | None = None) -> Tensor:
     """A tensor of the given shape, full of ones.
 

@@ -1,7 +1,8 @@
-"""Shape rules for the factories that take strides or data."""
+"""Shape rules for factories and fills."""
 
 from __future__ import annotations
 
+from tinytensor._core.device import is_meta_device
 from tinytensor._core.shape import Size
 from tinytensor._core.storage import refuse_meta
 from tinytensor._core.tensor import Tensor
@@ -26,6 +27,23 @@ def _as_real(name: str, value: Any) -> Any:
     if tensor.is_meta and tensor.numel() > 1:
         refuse_meta()
     return tensor.new_zeros(tensor.shape, device="cpu") if tensor.is_meta else tensor
+
+
+def sized(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
+    """Building a model is mostly the usual calls of `empty`, `zeros` and `ones`, which need no stand-ins."""
+    if args and keywords.keys() <= {"dtype", "device"} and is_meta_device(keywords.get("device")):
+        size = args[0] if len(args) == 1 and isinstance(args[0], tuple | list) else args
+        return blank(size, None, function(0, dtype=keywords.get("dtype"), device="cpu").dtype, True)
+    return same_sizes("size")(function, args, keywords)
+
+
+def filled(function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
+    """The same for the usual calls of `zero_` and `fill_`, where only the number needs a check."""
+    if args and isinstance(args[0], Tensor) and not keywords and all(type(each) in (int, float) for each in args[1:]):
+        target: Any = args[0]
+        function(blank((), None, target.dtype, False), *args[1:])
+        return target
+    return same_sizes()(function, args, keywords)
 
 
 @rule
