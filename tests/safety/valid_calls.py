@@ -72,7 +72,7 @@ tt.save([range(3), x], "x.pt"); tt.serialization.get_unsafe_globals_in_checkpoin
 safe = tt.serialization.safe_globals([range]); safe.__init__([range]); safe.__enter__(); safe.__exit__(None, None, None)
 """
 # The layers and the like are plain Python, which reaches a kernel only through the operations.
-ON_OPERATIONS = "nn.", "distributions.", "profiler.", "utils.data."
+ON_OPERATIONS = "nn.", "distributions.", "overrides.", "profiler.", "utils.data."
 GUESSES = "[]", "[x]", "[i]", "[2]", "[x.T]", "[x.shape]", "['']", "[tt.int8]"
 ALWAYS_REFUSED = (
     "dtype", "layout", "memory_format", "Tensor.__delitem__", "UntypedStorage.__delitem__",

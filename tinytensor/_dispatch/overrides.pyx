@@ -157,7 +157,7 @@ def has_torch_function(relevant_args, /) -> bool:
     >>> tt.overrides.has_torch_function([tt.ones(2), 1.5])
     False
     """
-    return has_mode() or len(overriding_among(relevant_args)) != 0
+    return has_mode() or len(overriding_among(tuple(relevant_args))) != 0
 
 
 def handle_torch_function(public_api, relevant_args, /, *args, **kwargs):
@@ -171,7 +171,7 @@ def handle_torch_function(public_api, relevant_args, /, *args, **kwargs):
     >>> double(tt.tensor(1.0).as_subclass(Volts))
     Volts(2.)
     """
-    return call_handlers(public_api, overriding_among(relevant_args), args, kwargs)
+    return call_handlers(public_api, overriding_among(tuple(relevant_args)), args, kwargs)
 
 
 def are_subclasses_enabled() -> bool:
