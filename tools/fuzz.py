@@ -84,6 +84,8 @@ def write_seeds(corpus: Path) -> None:
         state, [a, b, plain], (noted, b, a._neg_view(), torch.Size([2]), torch.device("cpu", 0), torch.strided),
         {"a": [a.to(torch.complex64)[:6].clone().conj()], "b": (b.view(torch.float8_e4m3fn), torch.int8)},
         {"a": a.view(torch.uint16), "b": b.untyped_storage()},
+        torch.ao.quantization.quantize_dynamic(torch.nn.Sequential(torch.nn.GRUCell(1, 1))).state_dict(),
+        torch.quantize_per_channel(a.view(2, 6), a[1:3], b[:2], 0, torch.quint8),
     ]
     seeds = [(WHOLE, b'{"weight_map": {"a": "shard"}}')]
     for obj in objects:
@@ -147,7 +149,9 @@ def check_contents(loaded: object) -> None:
         if id(value) in seen or type(value) in PLAIN:
             continue
         seen.add(id(value))
-        if isinstance(value, tt.Tensor):
+        if type(value).__name__ in ("QuantizedConstant", "PackedWeights", "QuantizedTensor"):
+            pending += vars(value).values()
+        elif isinstance(value, tt.Tensor):
             pending += vars(value).values()
             value = tt.detach(value)  # an attribute may hide a method
             if value.numel():

@@ -55,9 +55,9 @@ def test_what_is_absent_can_be_named_and_asked_about_but_not_used():
         for use in (Schedule, lambda: torch.func.grad(slope), lambda: torch.optim.Adam([]),
                     lambda: torch.autocast("cpu"), lambda: torch.jit.trace(torch.nn.ReLU(), ()),
                     lambda: torch.ops.other.kernel(1), lambda: torch.ops.aten.add.Tensor(1, 2),
-                    lambda: torch.cuda.is_anything(), lambda: torch.cuda.has_half or 1, lambda: torch.qint8 or 1,
+                    lambda: torch.cuda.is_anything(), lambda: torch.cuda.has_half or 1, lambda: torch.int4 or 1,
                     lambda: torch.backends.cudnn.benchmark_limit > 1, lambda: 1 in torch.cuda.default_generators,
-                    lambda: int(torch._inductor.config.compile_threads), lambda: not torch.qint8.is_signed,
+                    lambda: int(torch._inductor.config.compile_threads), lambda: not torch.int4.is_signed,
                     lambda: torch.backends.quantized.engine != "x86"):
             with pytest.raises(NotImplementedError, match=r"torch\\.[\\w.]+ is not available"):
                 use()

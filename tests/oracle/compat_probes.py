@@ -67,6 +67,15 @@ USES = {
     "checkpoint": ["it(double, x)", "it(double, x=x, use_reentrant=False, preserve_rng_state=False)", "it(double, x=x)",
                    "it(lambda x: torch.tensor(modes()), x, use_reentrant=True)",
                    "it(modes, use_reentrant=False, context_fn=lambda: (torch.no_grad(), torch.no_grad()))"],
+    "quantize_dynamic": [
+        *(f"changed_by(it, {arguments})" for arguments in (
+            "", "dtype=torch.float16", "dtype=torch.quint8", "{nn.Linear}", "{'inner'}", "{'inner.0', nn.GRU}",
+            "{nn.Linear: Q.per_channel_dynamic_qconfig, 'head': None}", "{'inner': Q.float16_dynamic_qconfig}",
+            "{nn.Embedding: Q.float_qparams_weight_only_qconfig, nn.GRU: Q.default_dynamic_qconfig}", "set()",
+            "inplace=True", "{nn.Embedding}", "dtype=torch.int8", "{nn.Linear}, torch.int8",
+        )),
+        "it(nn.Linear(2, 2)).weight", "it(nn.Sequential(nn.Linear(2, 3)), dtype=torch.float16)(x[None] * 100)",
+    ],
     "noop_context_fn": ["[inside(context, modes) for context in it()]"],
     "compile": ["it(double, backend='eager')(x)", "it(model=nn.ReLU(), backend='eager')(x)",
                 "it(backend='eager')(nn.ReLU())(x)", "keys(it(nn.PReLU()))", "keys(it(nn.PReLU(), disable=True))",
@@ -190,11 +199,30 @@ USES = {
 }
 # What to compare of a value that does not print alike
 VALUES = {"torch.backends.cuda.matmul": "it.allow_tf32", "torch.utils._pytree.SUPPORTED_NODES": "it[dict].type"}
+VALUES |= {name: "type(it).__name__" for name in _names.NAMES if name.endswith("_qconfig")}  # the uses try each
 VERSIONS = ["2.13.0+cpu", "2.13", "2.13.0rc1", "v2.14", "2.9.1", "2.13.0.dev3", "2.13a0+git1", "2.13.0.post1", "2.13-1",
             "2.13.0b2.dev1", "2.13.0.post1.dev0", "1!0.1", "2.13+1", "2.13+cpu.2", " 2.13.0-RC.1 ", "nightly", ""]
 Pair = collections.namedtuple("Pair", "left right")
 TREE = {"b": [1, (2, None)], "a": Pair(3, collections.deque([4], 2)), "c": collections.defaultdict(list, d=5.5),
         "e": collections.OrderedDict(f={6})}
+
+
+def changed_by(quantize, *arguments, **keywords):
+    """Whether the model is the same one, its mode, and which layers now give other results, though near ones."""
+    class Own(nn.Linear):
+        pass
+
+    model = nn.ModuleDict({
+        "table": nn.Embedding(32, 32), "head": nn.Linear(32, 32), "gru": nn.GRU(32, 32), "own": Own(32, 32),
+        "inner": nn.Sequential(nn.Linear(32, 32)), "cell": nn.LSTMCell(32, 32), "left": nn.Linear(32, 32),
+    })
+    model.head.weight, model.left.qconfig = model.table.weight, None
+    inputs = dict.fromkeys(model, torch.randn(8, 32)) | {"table": torch.arange(8), "gru": torch.randn(2, 8, 32)}
+    before = {name: layer(inputs[name])[0].detach() for name, layer in model.items()}
+    result = quantize(model, *arguments, **keywords)
+    errors = {name: (result[name](inputs[name])[0] - old).norm() / old.norm() for name, old in before.items()}
+    assert max(errors.values()) < 0.05
+    return result is model, model.training, result.training, [name for name in errors if errors[name] > 1e-5]
 
 
 def double(x):
@@ -451,6 +479,7 @@ if __name__ == "__main__":
     def filled(x: torch.Tensor, value: float) -> torch.Tensor:
         return torch.full(x.shape, value)
 
+    Q = torch.ao.quantization
     Key, SDPBackend = torch._C.DispatchKey, torch.nn.attention.SDPBackend
     LIBRARY, OPERATORS = torch.library.Library("probes", "FRAGMENT"), []
     with tempfile.TemporaryDirectory() as folder:

@@ -153,6 +153,8 @@ def test_every_dtype_of_pytorchs_loads_or_is_refused_by_name(path):
         name = str(dtype).removeprefix("torch.")
         if hasattr(tt, name):
             assert tt.load(path) is getattr(tt, name)
+        elif name in ("qint8", "quint8", "qint32"):
+            assert repr(tt.load(path)) == repr(dtype)
         else:
             with pytest.raises(RuntimeError, match=f"{name}, a dtype that tinytensor lacks"):
                 tt.load(path)
@@ -163,7 +165,7 @@ def test_every_dtype_of_pytorchs_loads_or_is_refused_by_name(path):
 def test_what_is_out_of_scope_is_named(path, weights_only):
     for cause, value in {
         "sparse": torch.eye(2).to_sparse(),
-        "quantized": torch.quantize_per_tensor(torch.ones(2), 0.1, 0, torch.qint8),
+        "quantized": torch.quantize_per_tensor(torch.ones(2), 0.1, 0, torch.quint4x2),
         "MaxUnpool1d": torch.nn.MaxUnpool1d(1),
     }.items():
         torch.save({"w": value}, path)

@@ -243,6 +243,15 @@ HOSTILE_CHECKPOINTS = [
     with_state(call("torch.serialization._get_layout", "torch.strided"), (None, {"_name": "changed"})),
     with_state(name("torch.device"), (None, {"type": 1})), with_state(name("collections.Counter"), {"a": 1}),
     with_state(call("collections.OrderedDict"), {"items": 1}), with_state(tensor(), {"a": 1}),
+    *(call("torch._utils._rebuild_qtensor", storage(count=8, cls=f"torch.{cls}Storage"), 0, (2,), (1,), given, 0, None)
+      for cls, given in (
+        ("QInt8", None), ("QInt8", (name("torch.per_tensor_affine"), 1.0, 2**64)), ("QInt8", (tensor(), 1.0, 0)),
+        ("QInt8", (name("torch.per_channel_affine"), tensor(), tensor(), 1)),
+        ("QInt8", (name("torch.per_channel_affine"), tensor(shape=(2**28,), strides=(0,)), tensor(), 0)),
+        ("Bool", (name("torch.per_tensor_affine"), 1.0, 0)),
+    )),
+    *(with_state(call("torch.ScriptObject"), state) for state in (None, (1, "__torch__.Other"), {"state": 1})),
+    with_state(name("torch.qint8"), {"name": "changed"}), with_state(name("torch.ScriptObject"), {"state": 1}),
     Raw(tensor() + b"K\0K\7s"), Raw(b"}K\0a"),
     *(Raw(code + struct.pack("<I", 2**30)) for code in (b"X", b"B", b"T", b"\x8b", b"j")),
     *(Raw(code + struct.pack("<Q", 2**30)) for code in (b"\x8d", b"\x8e", b"\x96")),

@@ -10,6 +10,7 @@ from tinytensor._ops.random.generator import _use_mersenne
 from tinytensor._serialization.pytorch.version import TorchVersion as _TorchVersion  # noqa: F401 (pickles name it)
 from tinytensor.compat._compiling import OptimizedModule as _OptimizedModule  # noqa: F401 (pickles name it)
 from tinytensor.compat._importer import Importer as _Importer
+from tinytensor.compat._quantizing import _take_packed_state  # noqa: F401 (pickles name it)
 
 __all__ = ["install"]
 

@@ -6,6 +6,7 @@ from urllib.parse import urlparse
 
 import tinytensor as tt
 from tinytensor._profiling.api import is_recording
+from tinytensor._serialization.pytorch.quantized import CONSTANTS
 from tinytensor._serialization.pytorch.version import TorchVersion
 from tinytensor.compat import _aliases as aliases
 from tinytensor.compat import _answers as answers
@@ -13,6 +14,7 @@ from tinytensor.compat import _compiling as compiling
 from tinytensor.compat import _hub as hub
 from tinytensor.compat import _library as library
 from tinytensor.compat import _pytree as pytree
+from tinytensor.compat import _quantizing as quantizing
 from tinytensor.compat import _running as running
 from tinytensor.compat import _settings as settings
 from tinytensor.nn._layers import fastpath
@@ -373,6 +375,16 @@ NAMES: dict[str, typing.Any] = {
     "torch.types._int": int,
     "torch.types._size": tt.Size | list[int] | tuple[int, ...],
 }
+
+# Dynamic quantization, in each module that has it
+QCONFIGS = {
+    "default_dynamic_qconfig": quantizing.INT8, "per_channel_dynamic_qconfig": quantizing.INT8,
+    "float16_dynamic_qconfig": quantizing.FLOAT16, "float_qparams_weight_only_qconfig": quantizing.TABLE,
+}
+NAMES |= CONSTANTS
+for _package in "torch.ao.quantization", "torch.quantization":
+    NAMES[f"{_package}.quantize_dynamic"] = quantizing.quantize_dynamic
+    NAMES |= {f"{_package}{file}.{name}": qconfig for file in ("", ".qconfig") for name, qconfig in QCONFIGS.items()}
 
 # In-place methods that are functions too
 IN_PLACE = [

@@ -97,12 +97,12 @@ ABSENT_MODULES = {
 ABSENT = {
     "torch": [
         # Dtypes, layouts and quantization
-        "chalf", "complex32", "float4_e2m1fn_x2", "qint8", "qint32", "quint8", "quint4x2", "quint2x4",
+        "chalf", "complex32", "float4_e2m1fn_x2", "quint4x2", "quint2x4",
         "int1", "int2", "int3", "int4", "int5", "int6", "int7",
         "uint1", "uint2", "uint3", "uint4", "uint5", "uint6", "uint7",
         "jagged", "sparse_bsc", "sparse_bsr", "sparse_coo", "sparse_csc", "sparse_csr",
         "sparse_coo_tensor", "sparse_csr_tensor", "qscheme", "quantize_per_tensor",
-        "per_channel_affine", "per_channel_symmetric", "per_tensor_affine", "per_tensor_symmetric",
+        "per_channel_symmetric", "per_tensor_symmetric",
         # Devices, graphs and transforms
         "DispatchKey", "Event", "GradScaler", "Graph", "Node", "ScriptFunction", "ScriptModule", "ScriptObject",
         "Stream", "SymBool", "SymFloat", "SymInt", "Tag", "TensorType", "Value", "cond", "vmap", "while_loop",

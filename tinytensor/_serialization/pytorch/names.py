@@ -6,6 +6,7 @@ from typing import Any
 from tinytensor._core.device import device
 from tinytensor._core.dtype import BY_NAME, facts_of
 from tinytensor._core.shape import Size
+from tinytensor._serialization.pytorch.quantized import CONSTANTS
 from tinytensor._tensor import Tensor
 
 LEGACY_MAGIC, LEGACY_VERSION = 0x1950A86A20F9469CFC6C, 1001
@@ -13,7 +14,7 @@ LEGACY_MAGIC, LEGACY_VERSION = 0x1950A86A20F9469CFC6C, 1001
 LONGEST_NAME, MOST_ARGUMENTS = 1000, 16
 
 COUNTERPARTS: dict[str, object] = {
-    "torch.Tensor": Tensor, "torch.Size": Size, "torch.device": device,
+    "torch.Tensor": Tensor, "torch.Size": Size, "torch.device": device, **CONSTANTS,
     **{f"torch.{name}": dtype for name, dtype in BY_NAME.items()},
 }
 UNTYPED_STORAGE = "torch.storage.UntypedStorage"
@@ -27,7 +28,7 @@ MISSING_DTYPE = r"torch\.(b?complex32|float[468]_\w{1,20}|bits\d\d?(x\d)?|u?int[
 # Patterns of the names that only these kinds of tensor need, and what to do in PyTorch before saving one.
 MISSING_KINDS = {
     r"torch\.(_utils\._rebuild_sparse\w*|sparse_\w+)": ("sparse", "convert it with to_dense()"),
-    r"torch\.(_utils\._rebuild_qtensor|QU?Int\w+Storage|per_\w+)": ("quantized", "convert it with dequantize()"),
+    r"torch\.(QU?Int\w+Storage|per_\w+)": ("quantized", "convert it with dequantize()"),
     r"torch\._utils\._rebuild_nested_tensor": ("nested", "split it with unbind()"),
     r"torch\._utils\._rebuild_wrapper_subclass": ("wrapped", "convert it to a plain one"),
 }

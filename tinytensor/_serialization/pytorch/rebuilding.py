@@ -18,6 +18,7 @@ from tinytensor._serialization.pytorch.names import (
     STORAGE_CLASSES,
     UNTYPED_STORAGE,
 )
+from tinytensor._serialization.pytorch.quantized import STORAGES, PackedWeights, QuantizedTensor, quantized_tensor
 from tinytensor._serialization.reading import elements, swap_bytes
 from tinytensor._tensor import Tensor
 
@@ -51,6 +52,7 @@ class Rebuilder:
             "torch._utils._rebuild_tensor": self.tensor,
             "torch._utils._rebuild_tensor_v2": self.tensor_v2,
             "torch._utils._rebuild_tensor_v3": self.tensor_v3,
+            "torch._utils._rebuild_qtensor": self.quantized,
             "torch._utils._rebuild_parameter": parameter,
             "torch._utils._rebuild_parameter_with_state": self.parameter_with_state,
             "torch._utils._rebuild_device_tensor_from_cpu_tensor": from_device,
@@ -61,6 +63,8 @@ class Rebuilder:
         }
         self.known: dict[str, Any] = {**COUNTERPARTS, **self.functions, UNTYPED_STORAGE: StorageClass(None)}
         self.known |= {name: StorageClass(element) for element, name in STORAGE_CLASSES.items()}
+        self.known |= {name: StorageClass(element) for name, element in STORAGES.items()}
+        self.known["torch.ScriptObject"] = PackedWeights
 
     def find(self, name: str) -> Any:
         """None if tensors do not need the name."""
@@ -141,6 +145,12 @@ class Rebuilder:
     ) -> Tensor:
         return with_flag(self.tensor(storage, offset, sizes, strides, element, metadata), requires_grad)
 
+    def quantized(
+        self, storage: object, offset: object, sizes: object, strides: object, parameters: object,
+        requires_grad: object, hooks: object,
+    ) -> Tensor:
+        return quantized_tensor(self.tensor(storage, offset, sizes, strides), parameters)
+
     def from_type(self, function: Any, cls: object, arguments: object, state: object) -> Tensor:
         """A subclass, or a tensor with attributes. Only a safe global or a trusted file can give another class."""
         makers = self.tensor, self.tensor_v2, self.tensor_v3, from_device, meta_tensor
@@ -200,6 +210,8 @@ def with_flag(tensor: Tensor, requires_grad: object) -> Tensor:
 
 
 def checked_tensor(data: object) -> Tensor:
+    if isinstance(data, QuantizedTensor):
+        raise LoadError("it holds a quantized parameter, which tinytensor lacks; in PyTorch, save its data")
     if not isinstance(data, Tensor):
         raise LoadError(f"it is damaged: it has a {type(data).__name__} where a tensor should be")
     return data

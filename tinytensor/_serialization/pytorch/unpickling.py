@@ -19,6 +19,7 @@ from tinytensor._core.shape import Size
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.pytorch.keys import KeyBudget
 from tinytensor._serialization.pytorch.names import LONGEST_NAME, MOST_ARGUMENTS, NEVER_SAFE, public_module, safe_names
+from tinytensor._serialization.pytorch.quantized import PackedWeights
 from tinytensor._serialization.pytorch.rebuilding import Rebuilder, parameter, split_state
 from tinytensor._serialization.reading import Options
 from tinytensor._tensor import Tensor
@@ -60,7 +61,7 @@ class RestrictedUnpickler:
         self.file, self.size, self.names, self.persistent_load = file, size, names, persistent_load
         self.functions = set(map(id, names.functions.values()))
         self.safe_names = safe_names(options.safe_globals)
-        self.safe_ids = set(map(id, self.safe_names.values()))
+        self.safe_ids = set(map(id, [*self.safe_names.values(), PackedWeights]))
         self.fix_imports = options.fix_imports
         self.copied_items = 0
         self.keys = KeyBudget(file.tell)

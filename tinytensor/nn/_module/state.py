@@ -63,6 +63,8 @@ def _load_tensor(module: Stateful, name: str, own: Tensor, key: str, given: Any,
 
 def _refuse_frozen(module: Stateful, state: Mapping[str, Any], prefix: str = "") -> None:
     """Before anything is copied, or the model would keep its old weights beside new biases."""
+    if vars(module).get("_replaces_frozen"):  # as a layer does after `quantize_dynamic`
+        return
     for name, parameter in module._parameters.items():
         if prefix + name in state and parameter is not None and weight_format(parameter):
             raise RuntimeError(
