@@ -74,6 +74,27 @@ def test_a_whole_module(tmp_path):
     assert_is_like(loaded.state_dict(), model)
 
 
+def test_a_weight_that_is_packed_during_the_save(path):
+    model, stack = tt.quantize(Model()), tt.freeze(nn.ParameterList([tt.randn(5, 7)]))
+
+    class Multiplying(io.BytesIO):
+        name = path.name
+
+        def write(self, data):
+            tt.ones(5) @ stack[0]
+            return super().write(data)
+
+    tt.save({"quantized": model.head.weight, "exact": stack[0]}, file := Multiplying())
+    assert tt.load(io.BytesIO(file.getvalue()))["exact"].equal(stack[0])
+
+
+def test_tied_weights_are_compared_without_unpacking(monkeypatch):
+    weight = tt.quantize(nn.Linear(64, 64)).weight
+    assert not weight.equal(weight.T) and not weight[0].equal(weight[1]) and weight.equal(weight.clone())
+    monkeypatch.delattr("tinytensor._freezing.values.FrozenValues.values_of")
+    assert tt.equal(weight, weight[...])
+
+
 def test_a_lone_view(path):
     view = tt.quantize(nn.Linear(64, 64)).weight.detach()[3:9, ::2].T
     tt.save(view, path)

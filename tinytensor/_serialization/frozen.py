@@ -18,10 +18,16 @@ def any_quantized(storages: Iterable[UntypedStorage]) -> bool:
     return any(values is not None and values.is_quantized for values in map(frozen_values, storages))
 
 
-def outline(values: FrozenValues) -> tuple[dict[str, Any], dict[str, Tensor]]:
-    """The portable form, with meta tensors for parts. A writer asks for each weight's again when their turn comes."""
-    description, parts = values.portable()
-    return description, {name: part.to("meta") for name, part in parts.items()}
+class Portable:
+    """The portable form of a weight. Its parts are made again when they are written, so only one weight's are held."""
+
+    def __init__(self, values: FrozenValues) -> None:
+        self.values = FrozenValues(values.form)  # a product in another thread may give `values` a new one
+        self.description, parts = self.values.portable()
+        self.outlines = {name: part.to("meta") for name, part in parts.items()}
+
+    def parts(self) -> dict[str, Tensor]:
+        return self.values.portable()[1]
 
 
 def layout_of(tensor: Tensor) -> dict[str, Any]:

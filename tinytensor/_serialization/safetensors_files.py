@@ -18,7 +18,7 @@ from tinytensor._serialization.flat import (
     values_of,
     with_attributes,
 )
-from tinytensor._serialization.frozen import FROZEN, any_quantized, frozen_storage, layout_of, outline
+from tinytensor._serialization.frozen import FROZEN, Portable, any_quantized, frozen_storage, layout_of
 from tinytensor._serialization.reading import Source, elements
 from tinytensor._serialization.streams import Write, Writer
 from tinytensor._tensor import Tensor
@@ -146,7 +146,7 @@ def metadata_of(obj: object) -> dict[str, str]:
     return {**(metadata or {"format": "pt"}), ATTRIBUTES: json.dumps(attributes)}
 
 
-def describe_frozen(tensors: dict[str, Tensor]) -> tuple[list[Any], dict[str, tuple[FrozenValues, str]]]:
+def describe_frozen(tensors: dict[str, Tensor]) -> tuple[list[Any], dict[str, tuple[Portable, str]]]:
     """The descriptions, and for the key of each part its weight and name. `tensors` gets meta tensors for the parts.
 
     An empty tensor keeps a weight's key, so that another library meets a wrong shape, and does not draw a new weight.
@@ -157,13 +157,13 @@ def describe_frozen(tensors: dict[str, Tensor]) -> tuple[list[Any], dict[str, tu
         if (values := frozen_values(tensor.untyped_storage())) is None:
             continue
         if values not in descriptions:
-            description, parts = outline(values)
-            keys = {name: f"{key}:{name}" for name in parts}
-            descriptions[values] = description | {"parts": keys, "tensors": {}}
-            for name, part in parts.items():
+            portable = Portable(values)
+            keys = {name: f"{key}:{name}" for name in portable.outlines}
+            descriptions[values] = portable.description | {"parts": keys, "tensors": {}}
+            for name, part in portable.outlines.items():
                 if keys[name] in tensors:
                     raise ValueError(f"the key {keys[name]!r} is needed for a part of {key!r}; rename it, or use .pt")
-                tensors[keys[name]], origins[keys[name]] = part, (values, name)
+                tensors[keys[name]], origins[keys[name]] = part, (portable, name)
         place = {"strides": tensor.stride(), "offset": tensor.storage_offset()}
         descriptions[values]["tensors"][key] = layout_of(tensor) | place
         tensors[key] = tt.empty(0, dtype=tt.uint8, device="cpu")
@@ -176,7 +176,7 @@ def safetensors_writer(obj: object) -> Writer:
     if METADATA in tensors:
         raise ValueError(f"safetensors reserves the key {METADATA!r}; rename it, or use .npz")
     metadata = metadata_of(obj)
-    origins: dict[str, tuple[FrozenValues, str]] = {}
+    origins: dict[str, tuple[Portable, str]] = {}
     if any_quantized(tensor.untyped_storage() for tensor in tensors.values()):
         descriptions, origins = describe_frozen(tensors)
         metadata = {**(metadata or {"format": "pt"}), FROZEN: json.dumps(descriptions, separators=(",", ":"))}
@@ -197,8 +197,8 @@ def safetensors_writer(obj: object) -> Writer:
         write(len(text).to_bytes(8, "little") + text)
         for key, tensor in widest_first:
             if key in origins:
-                values, name = origins[key]
-                tensor = values.portable()[1][name]
+                portable, name = origins[key]
+                tensor = portable.parts()[name]
             write(row_major_bytes(tensor))
 
     return writer

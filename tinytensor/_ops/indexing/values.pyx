@@ -7,6 +7,7 @@ from libc.stdint cimport int64_t
 
 from tinytensor._core.allocator cimport drop_cache
 from tinytensor._core.annotations cimport Any
+from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, row_major_strides, same_sizes
@@ -124,7 +125,12 @@ def to_bytes(self: Tensor) -> bytes:
     return raw
 
 
-@operation()
+cdef bint is_same_quantized(Tensor a, Tensor b) except -1:
+    return (a.storage is b.storage and a.storage.is_frozen and a.offset == b.offset and same_sizes(a.strides, b.strides)
+            and a.storage.owner.is_quantized and dtype_of(a.typenum) is dtype_of(b.typenum) is a.storage.owner.dtype)
+
+
+@operation(takes_frozen=True)
 def equal(input: Tensor, other: Tensor) -> bool:
     """Whether two tensors have the same shape and the same values, in whatever dtypes.
 
@@ -133,6 +139,9 @@ def equal(input: Tensor, other: Tensor) -> bool:
     """
     if not same_sizes(input.sizes, other.sizes):
         return False
+    if is_same_quantized(input, other):  # as libraries ask of tied weights. It holds no NaN, and stays packed
+        return True
+    input, other = thawed(input), thawed(other)
     cdef int typenum = promote(input.typenum, other.typenum)
     if is_storage_only(typenum):
         typenum = FLOAT32

@@ -16,7 +16,7 @@ from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage, frozen_values
 from tinytensor._serialization.archives import write_archive
 from tinytensor._serialization.flat import row_major_bytes
-from tinytensor._serialization.frozen import FROZEN, any_quantized, layout_of, outline
+from tinytensor._serialization.frozen import FROZEN, Portable, any_quantized, layout_of
 from tinytensor._serialization.pytorch.names import (
     COUNTERPARTS,
     LEGACY_MAGIC,
@@ -54,7 +54,7 @@ class Record(NamedTuple):
     storage: UntypedStorage
     pinned: memoryview | None  # while it lives, the storage cannot be resized. A frozen one never can
     dtype: dtype | None  # that of the storage's class
-    description: dict[str, Any] | None = None  # of a frozen storage that is saved in its portable form
+    portable: Portable | None = None  # of a storage that stays frozen
 
     @property
     def numel(self) -> int:
@@ -67,10 +67,9 @@ class Record(NamedTuple):
         return self.pinned
 
     def members(self) -> dict[str, memoryview]:
-        if self.description is None:
+        if self.portable is None:
             return {self.key: self.data()}
-        _, parts = frozen_values(self.storage).portable()
-        return {f"{self.key}.{name}": row_major_bytes(part) for name, part in parts.items()}
+        return {f"{self.key}.{name}": row_major_bytes(part) for name, part in self.portable.parts().items()}
 
 
 class Pickler(pickle._Pickler):
@@ -94,9 +93,7 @@ class Pickler(pickle._Pickler):
         if id(storage) not in self.records:
             key, values = str(len(self.records)), frozen_values(storage)
             if values is not None and self.keeps_frozen:
-                description, parts = outline(values)
-                description["parts"] = {name: layout_of(part) for name, part in parts.items()}
-                self.records[id(storage)] = Record(key, storage, None, None, description)
+                self.records[id(storage)] = Record(key, storage, None, None, Portable(values))
             else:
                 pinned = memoryview(storage) if values is None else None
                 is_typed = element in STORAGE_CLASSES and element and len(storage) % element.itemsize == 0
@@ -107,8 +104,9 @@ class Pickler(pickle._Pickler):
         if type(obj) is not UntypedStorage:
             return None
         record = self.record(obj, None)
-        if record.description is not None:
-            return FROZEN, record.key, record.description
+        if record.portable is not None:
+            layouts = {name: layout_of(part) for name, part in record.portable.outlines.items()}
+            return FROZEN, record.key, record.portable.description | {"parts": layouts}
         if self.is_legacy:  # there, PyTorch cannot read an untyped storage. The last item is for a part of another
             return "storage", named(STORAGE_CLASSES[record.dtype or tt.uint8]), record.key, "cpu", record.numel, None
         cls = STORAGE_CLASSES[record.dtype] if record.dtype else UNTYPED_STORAGE
