@@ -137,6 +137,39 @@ def test_few_deep_sums_and_narrow_batches(threads):
     check(small_integers("float64", 40, 30), small_integers("float64", 2, 5, 30, 3))
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("step", [1, 3, -1])
+def test_single_dots(dtype, step):
+    for depth in 1, 3, 15, 64, 71, 8193, 20_001:
+        left, right = small_integers(dtype, 2, 5, 1, 3 * depth)[..., ::step][..., :depth]
+        check(left, right.mT)
+        check(left[0], right[0].copy().T)
+        total = tt.ones(1, 1, dtype=getattr(tt, dtype))
+        assert total.addmm_(tt.from_numpy(left[0]), tt.from_numpy(right[0].T)).item() == 1 + left[0, 0] @ right[0, 0]
+
+
+@pytest.mark.parametrize("dtype", [tt.float32, tt.bfloat16, tt.int64])
+def test_many_rows_of_few_channels(dtype, threads):
+    for rows, depth, columns in product([131, 20_000], [1, 3, 4], [2, 3, 4]):
+        points, matrix = small_integers("float32", rows, depth), small_integers("float32", depth, columns)
+        shift = small_integers("float32", columns)
+        found = tt.addmm(*[tt.from_numpy(each).to(dtype) for each in (shift, points, matrix)])
+        assert np.array_equal(found.float().numpy(), points @ matrix + shift)
+
+
+def test_few_rows_stream_the_right_side(threads):
+    for rows, columns in product([1, 4, 6], [50, 300, 2100]):
+        check(small_integers("float32", rows, 701), small_integers("float32", 701, columns))
+
+
+@pytest.mark.parametrize("dtype", [tt.float32, tt.float16])
+def test_many_awkward_dots(dtype):
+    left, right = small_integers("float32", 2, 700, 300)
+    a, b = tt.from_numpy(left).to(dtype), tt.from_numpy(right).to(dtype)
+    assert np.array_equal(tt.einsum("nd,nd->d", a, b).float().numpy(), (left * right).sum(0))
+    assert np.array_equal(tt.einsum("nd,nd->n", a[:, :9], b[:, :9]).float().numpy(), (left * right)[:, :9].sum(1))
+
+
 def test_a_change_of_the_weights_is_seen():
     x, weights = tt.ones(100, 100), tt.ones(100, 200)
     assert (x @ weights).max() == 100 and (x @ weights.add_(1)).max() == 200

@@ -6,10 +6,10 @@ and columns are shared between threads.
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from tinytensor._kernels.elements cimport FLOAT64, divide_up, working_type
+from tinytensor._kernels.elements cimport FLOAT64, divide_up, is_float_type, working_type
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, dense_copy, even_part, is_scattered, pack_panels, staggered
 from tinytensor._kernels.gemm.microkernels cimport (
-    PANEL_BYTES, TILE_ROWS, Block, flipped, multiply_dots, multiply_panels, part_of,
+    PANEL_BYTES, TILE_ROWS, Block, flipped, multiply_dots, multiply_one_dot, multiply_panels, part_of,
 )
 from tinytensor._kernels.parallel.iterator cimport Axis, Cursor, advance, merge_axes, positions, seek
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, thread_count
@@ -26,11 +26,13 @@ cdef enum:
     PACKED  # copy a block of it into panels, which many rows then use
     IN_PLACE  # read its dense rows where they are
     DOTS  # read its dense columns where they are
+    ONE_DOT  # read its one column where it is, and likewise the one row of the left side
 
 cdef enum:
     FEW_ROWS = VECTOR_BYTES // 8  # half a vector of them; so few are not worth packing for
     STREAMING_ROWS = 16  # up to this many take a few rows of a large right side at a time, in the order of memory
-    STREAMED_DEPTH = 16
+    STREAMED_BYTES = 8192  # at least, in such a strip
+    FEW_CHANNELS = 4  # so few columns of many rows are quickly transposed
     FLIPPED_ROWS = 256  # up to this many are cheaper to transpose than a wide right side
     SMALL_BYTES = 32 * 1024  # of a right side that stays in the first cache
     PACKED_DEPTH = 768
@@ -97,10 +99,16 @@ cdef inline void choose_method(Product* p, Plan* plan) noexcept nogil:
     """The larger factor should be read once and in place: as the left side, or by few rows."""
     plan.typenum, plan.flipped = working_type(p.target_type), False
     cdef Py_ssize_t width = item_size(plan.typenum)
-    if p.columns < p.rows and p.columns <= FEW_ROWS and (p.columns == 1 or p.depth >= 8 * FEW_ROWS):
+    cdef bint has_few_channels = max(p.columns, p.depth) <= FEW_CHANNELS and p.rows >= 4 * STRIP_ROWS
+    cdef bint is_narrow = p.columns < p.rows and p.columns <= FEW_ROWS and (p.columns == 1 or p.depth >= 8 * FEW_ROWS)
+    if has_few_channels or is_narrow:
         flip(p, plan)
     cdef bint as_it_is = p.right_type == plan.typenum, by_columns = p.right.row_step == item_size(p.right_type)
-    if by_columns and p.depth >= 4 and (as_it_is or (HAS_HALF_VECTORS and plan.typenum == FLOAT32)) and (
+    if p.rows == p.columns == 1 and as_it_is and p.left_type == p.right_type and is_float_type(plan.typenum):
+        plan.method = ONE_DOT
+    elif has_few_channels and by_columns:
+        plan.method = PACKED
+    elif by_columns and p.depth >= 4 and (as_it_is or (HAS_HALF_VECTORS and plan.typenum == FLOAT32)) and (
         p.rows <= 2 or (p.rows <= FEW_ROWS and p.depth >= 4 * p.rows)
     ):
         plan.method = DOTS
@@ -122,9 +130,10 @@ cdef inline bint fits_first_cache(const Product* p, Py_ssize_t width) noexcept n
 cdef inline bint is_small(const Product* p, const Plan* plan) noexcept nogil:
     """Whether it is one block, which needs no scratch memory."""
     cdef Py_ssize_t width = item_size(plan.typenum)
-    return (plan.method != PACKED and not plan.staged and p.left_type == plan.typenum and p.rows <= STRIP_ROWS
-            and fits_first_cache(p, width) and p.depth <= PACKED_DEPTH
-            and (plan.method == IN_PLACE or p.left.column_step == width) and has_plain_addend(p, plan))
+    if plan.method == PACKED or plan.staged or not fits_first_cache(p, width) or not has_plain_addend(p, plan):
+        return False
+    return plan.method == ONE_DOT or (p.left_type == plan.typenum and p.rows <= STRIP_ROWS and p.depth <= PACKED_DEPTH
+                                      and (plan.method == IN_PLACE or p.left.column_step == width))
 
 
 cdef inline bint has_plain_addend(const Product* p, const Plan* plan) noexcept nogil:
@@ -139,12 +148,15 @@ cdef void choose_blocks(const Product* p, Plan* plan, Py_ssize_t wanted) noexcep
     # CPUs with narrower vectors have smaller caches.
     cdef Py_ssize_t cached_bytes = PANELS_BYTES if VECTOR_BYTES == 64 else PANELS_BYTES // 2
     cdef bint streams = plan.method != DOTS and p.rows <= STREAMING_ROWS and not fits_first_cache(p, width) and (
-        p.right.column_step == item_size(p.right_type) and p.columns > 2 * panel
+        p.right.column_step == item_size(p.right_type) and p.columns > panel
     )
-    if plan.method == DOTS:
-        plan.depth = even_part(p.depth, DOT_BYTES // width, 64)
+    cdef Py_ssize_t streamed = 8 if plan.method == IN_PLACE and p.rows <= 4 else 16  # few rows wait only for memory
+    if plan.method == DOTS or plan.method == ONE_DOT:
+        plan.depth = even_part(p.depth, (DOT_BYTES if plan.method == DOTS else SMALL_BYTES) // width, 64)
+    elif streams:
+        plan.depth = even_part(p.depth, max(streamed, STREAMED_BYTES // width // p.columns), streamed)
     else:
-        plan.depth = even_part(p.depth, STREAMED_DEPTH if streams else PACKED_DEPTH, 16)
+        plan.depth = even_part(p.depth, PACKED_DEPTH, 16)
     if plan.method == PACKED:
         columns = min(columns, cached_bytes // (plan.depth * PANEL_BYTES) * panel)
     if streams:  # long runs of each row matter more than small blocks
@@ -168,6 +180,15 @@ cdef inline void move_to(Product* p, const Cursor* cursor) noexcept nogil:
     p.right.data, p.addend.data = cursor.data[2], cursor.data[3]
 
 
+cdef inline void run_microkernel(const Block* block, const Product* p, const Plan* plan) noexcept nogil:
+    if plan.method == DOTS:
+        multiply_dots(block, plan.typenum, p.right_type)
+    elif plan.method == ONE_DOT:
+        multiply_one_dot(block, plan.typenum)
+    else:
+        multiply_panels(block, plan.typenum)
+
+
 cdef void run_small(const void* job, Py_ssize_t begin, Py_ssize_t end, char* _scratch) noexcept nogil:
     cdef const Products* products = <const Products*>job
     cdef Product p = products.each
@@ -184,10 +205,7 @@ cdef inline void multiply_small(const Product* p, const Plan* plan) noexcept nog
     block.target, block.left, block.right = p.target, p.left, p.right
     block.rows, block.columns, block.depth = p.rows, p.columns, p.depth
     block.panel_step, block.adds = PANEL_BYTES, p.addend.data == p.target.data
-    if plan.method == DOTS:
-        multiply_dots(&block, plan.typenum, p.right_type)
-    else:
-        multiply_panels(&block, plan.typenum)
+    run_microkernel(&block, p, plan)
     if p.alpha != NULL or (p.addend.data != NULL and not block.adds):
         scale_and_add(&block, plan.typenum, p.addend, p.alpha, p.beta)
 
@@ -223,10 +241,7 @@ cdef void multiply_block(const Product* p, const Plan* plan, Py_ssize_t row, Py_
             block.target = sums if plan.staged and plan.depth == p.depth else part_of(sums, done, 0)
             block.left = part_of(p.left, row + done, start)
             block.left = readable_left(&block, p, plan, strip)
-            if plan.method == DOTS:
-                multiply_dots(&block, plan.typenum, p.right_type)
-            else:
-                multiply_panels(&block, plan.typenum)
+            run_microkernel(&block, p, plan)
             if start + block.depth == p.depth and not accumulates:
                 finish(&block, p, plan, row + done, column, strip)
             done += STRIP_ROWS
@@ -238,6 +253,8 @@ cdef void multiply_block(const Product* p, const Plan* plan, Py_ssize_t row, Py_
 cdef inline Matrix readable_left(const Block* block, const Product* p, const Plan* plan, char* room) noexcept nogil:
     cdef Matrix left = block.left
     cdef Py_ssize_t width = item_size(plan.typenum)
+    if plan.method == ONE_DOT:
+        return left
     if p.left_type == plan.typenum and (
         left.column_step == width if plan.method == DOTS else not is_scattered(left, block.depth)
     ):

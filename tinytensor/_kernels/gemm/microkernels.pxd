@@ -27,6 +27,8 @@ ctypedef struct Block:
 cdef void multiply_panels(const Block* block, int typenum) noexcept nogil
 # The rows of the left side are dense, and the columns of the right. That may be of a half type, if HAS_HALF_VECTORS.
 cdef void multiply_dots(const Block* block, int typenum, int right_type) noexcept nogil
+# One row and one column, of float32 or float64, with any steps.
+cdef void multiply_one_dot(const Block* block, int typenum) noexcept nogil
 
 
 cdef inline Matrix part_of(Matrix whole, Py_ssize_t row, Py_ssize_t column) noexcept nogil:

@@ -1,4 +1,4 @@
-"""The two inner loops of a product, which keep a tile of the target in registers. Integers wrap.
+"""The inner loops of a product, which keep a tile of the target in registers. Integers wrap.
 
 Each adds up an element in an order that depends on the depth alone, and not on its place in a tile.
 """
@@ -6,10 +6,11 @@ Each adds up an element in an order that depends on the depth alone, and not on 
 from libc.string cimport memcpy, memset
 
 from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, is_half_type, item_size
+from tinytensor._kernels.generic cimport floating
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, prefetch
 from tinytensor._kernels.simd.vectors cimport (
-    clear, doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read_as, read_some, splat, sum_each,
-    write_some,
+    clear, doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read, read_as, read_some, reals, splat,
+    sum_each, total_of, write_some,
 )
 
 
@@ -21,11 +22,13 @@ cdef extern from * nogil:
     void keep_apart "tt_keep_apart"(const char* pointer)
 
 cdef enum:
+    HALF = TILE_ROWS // 2
     DOT_ROWS = REGISTERS // 8
     DOT_COLUMNS = 4
     AHEAD = 4 * PANEL_BYTES  # some rows on in a packed panel
     STREAMED_DEPTH = 16  # a right side that is read in place comes in strips of this many rows
     DOTS_AHEAD = 8192
+    SUMS = 4  # of one dot product, which do not wait for each other
 
 
 cdef void multiply_panels(const Block* block, int typenum) noexcept nogil:
@@ -42,15 +45,15 @@ cdef void multiply_panels(const Block* block, int typenum) noexcept nogil:
 cdef void by_strips(lanes* kind, const Block* block) noexcept nogil:
     cdef Py_ssize_t row = 0
     while row < block.rows:
-        if is_float(kind) and block.rows - row > TILE_ROWS // 2:
+        if is_float(kind) and block.rows - row >= TILE_ROWS:
             strip(kind, block, row, TILE_ROWS)
             row += TILE_ROWS
         elif is_float(kind) and block.rows - row == 1:
             strip(kind, block, row, 1)
             row += 1
         else:
-            strip(kind, block, row, TILE_ROWS // 2)
-            row += TILE_ROWS // 2
+            strip(kind, block, row, HALF)
+            row += HALF
 
 
 cdef inline bint is_float(lanes* _) noexcept nogil:
@@ -78,22 +81,33 @@ cdef inline void strip(lanes* kind, const Block* block, Py_ssize_t row, int rows
         tile(kind, block, target, right, row, rows, 1, nbytes & (VECTOR_BYTES - 1))
 
 
+cdef inline Py_ssize_t distance_ahead(const Block* block) noexcept nogil:
+    """Where to prefetch the right side: further along a packed panel or a few rows, or else in the next strip."""
+    if block.right.row_step == PANEL_BYTES:
+        return AHEAD
+    return 2 * PANEL_BYTES if block.depth < STREAMED_DEPTH else STREAMED_DEPTH * block.right.row_step
+
+
 cdef inline void tile(lanes* kind, const Block* block, char* target, const char* right, Py_ssize_t row, int rows,
                       int vectors, Py_ssize_t nbytes) noexcept nogil:
-    """Weighted sums of the right side's rows. Each vector has `nbytes` in use, and the last row stands in for any more.
+    """Weighted sums of the right side's rows. Each vector has `nbytes` in use.
+
+    The two halves of a tile share their offsets, to spare registers. A half tile repeats its last row if it must.
     """
     cdef lanes sums[3 * TILE_ROWS]
     cdef lanes terms[3]
     cdef lanes factor
-    cdef Py_ssize_t offsets[TILE_ROWS]
-    cdef const char* left = block.left.data + row * block.left.row_step
-    cdef Py_ssize_t i, j, present = block.rows - row, remaining = block.depth, target_step = block.target.row_step
+    cdef Py_ssize_t offsets[HALF]
+    cdef Py_ssize_t i, j, present = block.rows - row if rows == HALF else rows, remaining = block.depth
+    cdef Py_ssize_t target_step = block.target.row_step, row_step = block.left.row_step
     cdef Py_ssize_t left_step = block.left.column_step, right_step = block.right.row_step
-    cdef const char* upcoming = right + (AHEAD if right_step == PANEL_BYTES else STREAMED_DEPTH * right_step)
-    cdef Py_ssize_t below = rows * block.left.row_step
-    cdef bint adds = block.adds
+    cdef const char* upper = block.left.data + row * row_step
+    cdef const char* lower = upper + HALF * row_step
+    cdef const char* upcoming = right + distance_ahead(block)
+    cdef bint adds = block.adds, fetches_ahead = vectors == 3 or rows == 1
+    for i in range(HALF):
+        offsets[i] = min(i, present - 1) * row_step if i else 0
     for i in range(rows):
-        offsets[i] = min(i, present - 1) * block.left.row_step if i else 0
         for j in range(vectors):
             clear(&sums[3 * i + j])
             if vectors == 3 and i < present:
@@ -101,24 +115,35 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
     while True:
         for j in range(vectors):
             read_some(&terms[j], right + j * VECTOR_BYTES, nbytes)
-            if vectors == 3 and j * VECTOR_BYTES % CACHE_LINE == 0:
+            if fetches_ahead and j * VECTOR_BYTES % CACHE_LINE == 0:
                 prefetch(upcoming + j * VECTOR_BYTES)
         # A narrow tile uses its rows too briefly for the CPU to foresee the next ones, which may be far in memory.
         if vectors < 3 and rows == TILE_ROWS and remaining & (CACHE_LINE // lane_bytes(kind) - 1) == 0:
-            for i in range(rows):
-                prefetch(left + below + offsets[i])
+            fetch_column(lower + HALF * row_step, row_step)
         for i in range(rows):
-            splat(&factor, left + offsets[i])
+            splat(&factor, (upper if i < HALF else lower) + offsets[i % HALF])
             for j in range(vectors):
                 multiply_add(&sums[3 * i + j], &factor, &terms[j])
-        left, right, upcoming, remaining = left + left_step, right + right_step, upcoming + right_step, remaining - 1
-        keep_apart(upcoming)
+        upper, lower, right, upcoming = upper + left_step, lower + left_step, right + right_step, upcoming + right_step
+        if rows == TILE_ROWS:
+            keep_apart(upper)
+            keep_apart(lower)
+        if fetches_ahead:
+            keep_apart(upcoming)
+        remaining -= 1
         if remaining == 0:
             break
     for i in range(rows):
         if i < present:
             for j in range(vectors):
                 deposit(target + i * target_step + j * VECTOR_BYTES, sums[3 * i + j], nbytes, adds)
+
+
+cdef inline void fetch_column(const char* at, Py_ssize_t row_step) noexcept nogil:
+    for _ in range(TILE_ROWS):
+        keep_apart(at)
+        prefetch(at)
+        at += row_step
 
 
 cdef inline void deposit(char* target, lanes value, Py_ssize_t nbytes, bint adds) noexcept nogil:
@@ -215,3 +240,51 @@ cdef inline void read_halves(floats* value, const char* at, int typenum, Py_ssiz
         memset(padded, 0, sizeof(padded))
         at = <const char*>memcpy(padded, at, 2 * count)
     read_as(value, at, typenum)
+
+
+cdef void multiply_one_dot(const Block* block, int typenum) noexcept nogil:
+    cdef bint dense = block.left.column_step == block.right.row_step == item_size(typenum)
+    cdef float* narrow = <float*>block.target.data
+    cdef double* wide = <double*>block.target.data
+    cdef double total
+    if typenum == FLOAT32:
+        total = dense_dot(<floats*>NULL, block) if dense else strided_dot(narrow, block)
+        narrow[0] = <float>(total + narrow[0] if block.adds else total)
+    else:
+        total = dense_dot(<doubles*>NULL, block) if dense else strided_dot(wide, block)
+        wide[0] = total + wide[0] if block.adds else total
+
+
+cdef inline double dense_dot(reals* kind, const Block* block) noexcept nogil:
+    cdef reals sums[SUMS]
+    cdef reals factor, term
+    cdef Py_ssize_t i, at = 0, nbytes = block.depth * lane_bytes(kind)
+    for i in range(SUMS):
+        clear(&sums[i])
+    while at + SUMS * VECTOR_BYTES <= nbytes:
+        for i in range(SUMS):
+            read(&factor, block.left.data + at)
+            read(&term, block.right.data + at)
+            multiply_add(&sums[i], &factor, &term)
+            at += VECTOR_BYTES
+    while at < nbytes:
+        read_some(&factor, block.left.data + at, nbytes - at)
+        read_some(&term, block.right.data + at, nbytes - at)
+        multiply_add(&sums[0], &factor, &term)
+        at += VECTOR_BYTES
+    return total_of((sums[0] + sums[1]) + (sums[2] + sums[3]))
+
+
+cdef inline double strided_dot(floating* _, const Block* block) noexcept nogil:
+    cdef floating[SUMS] sums = [0, 0, 0, 0]
+    cdef const char* left = block.left.data
+    cdef const char* right = block.right.data
+    cdef Py_ssize_t i, _round
+    for _round in range(block.depth // SUMS):
+        for i in range(SUMS):
+            sums[i] += (<const floating*>left)[0] * (<const floating*>right)[0]
+            left, right = left + block.left.column_step, right + block.right.row_step
+    for _round in range(block.depth % SUMS):
+        sums[0] += (<const floating*>left)[0] * (<const floating*>right)[0]
+        left, right = left + block.left.column_step, right + block.right.row_step
+    return (sums[0] + sums[1]) + (sums[2] + sums[3])
