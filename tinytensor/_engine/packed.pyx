@@ -73,14 +73,14 @@ cdef class PackedMatrix:
 
     @property
     def nbytes(self):
-        return self.packed.sections * self.packed.section_bytes
+        return self.packed.sections * divide_up(self.packed.columns, PANEL_COLUMNS) * self.packed.panel_bytes
 
     def __repr__(self):
         return f"PackedMatrix(shape={self.shape}, format={self.format!r}, dtype={self.dtype})"
 
     def part(self, Py_ssize_t first, Py_ssize_t count):
         """So many outputs from `first` on, in the same memory. None unless they start a panel."""
-        if first % PANEL_COLUMNS or not 0 <= first <= first + count <= self.packed.columns:
+        if first % PANEL_COLUMNS or first < 0 or not 0 <= count <= self.packed.columns - first:
             return None
         cdef PackedMatrix part = PackedMatrix(UNFILLED)
         part.packed, part.memory, part.typenum, part.format = self.packed, self.memory, self.typenum, self.format
@@ -220,7 +220,7 @@ cdef int set_up(PackedMatrix matrix, object format, Py_ssize_t columns, Py_ssize
         raise ValueError(f"the format must be {type_name(typenum)!r}, 'int8', 'int4' or 'qint8'; got {format!r}")
     if min(columns, depth) < 0:
         raise ValueError(f"a weight cannot have shape {(columns, depth)}")
-    if (columns + 16.0) * (depth + 64.0) > 1e17:  # so no count of bytes overflows
+    if (columns + 32.0) * (depth + 64.0) > 1e17:  # so no count of bytes overflows
         raise MemoryError(f"cannot pack a weight of shape {(columns, depth)}")
     matrix.format = str(format)
     matrix.packed.typenum, matrix.packed.rotated = FORMATS[format]

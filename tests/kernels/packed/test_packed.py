@@ -54,7 +54,7 @@ def test_floats_are_kept_and_multiplied_in_full(shape, format):
     matrix = PackedMatrix(weight)
     assert (matrix.format, matrix.shape, matrix.dtype) == (format, shape, weight.dtype)
     assert tt.equal(matrix.unpack(), weight)
-    for rows in (1, 2, 3, 4, 5, 6, 7, 16, 71):
+    for rows in (1, 2, 3, 4, 5, 6, 7, 8, 16, 71):
         x = normal(rows, shape[1], seed=1)
         exact = doubles(x) @ doubles(weight).T + doubles(bias)
         np.testing.assert_allclose(matrix.product(x, bias).numpy(), exact, atol=1e-5 * shape[1] ** 0.5)
@@ -74,7 +74,7 @@ def test_the_portable_form_describes_the_values(shape, format):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_products_use_those_values(shape, format):
     matrix, bias = packed(shape, format), normal(shape[0])
-    for rows in (1, 2, 3, 4, 5, 6, 7, 16, 71):
+    for rows in (1, 2, 3, 4, 5, 6, 7, 8, 16, 71):
         x = normal(rows, shape[1], seed=1)
         # Activations are quantized as the weights of 8 bits are.
         left = PackedMatrix(x, "qint8" if format == "qint8" else "int8").portable()
@@ -151,6 +151,13 @@ class TestEveryFormat:
     def test_inputs_of_any_size(self, format, size):
         matrix, x = packed((20, 150), format), normal(3, 150)
         np.testing.assert_allclose(doubles(matrix.product(x * size)), doubles(matrix.product(x)) * size, atol=size / 5)
+
+    def test_a_part(self, format):
+        matrix, x = packed((100, 1100), format), normal(25, 1100)
+        for first, count in (0, 7), (16, 84), (48, 33), (96, 4), (32, 0):
+            for some in x, x[:1]:
+                assert tt.equal(matrix.part(first, count).product(some), matrix.product(some)[:, first : first + count])
+        assert matrix.part(8, 16) is matrix.part(96, 5) is matrix.part(-16, 16) is None
 
     def test_rows(self, format):
         matrix, indices = packed((70, 1100), format), tt.tensor([[69, 0, 17], [17, 3, 64]])

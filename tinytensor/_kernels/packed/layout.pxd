@@ -31,7 +31,7 @@ ctypedef struct Header:
     float scales[PANEL_COLUMNS]
 
 ctypedef struct Packed:
-    char* data  # `sections * section_bytes` of them, aligned to a line
+    char* data  # aligned to a line
     int typenum
     bint rotated  # the codes are those of the rotated weights, so the left side must be rotated too
     Py_ssize_t columns
@@ -59,7 +59,7 @@ cdef inline Py_ssize_t bytes_of_panel(int typenum, Py_ssize_t depth) noexcept no
 
 
 cdef inline void lay_out(Packed* packed) noexcept nogil:
-    cdef Py_ssize_t unit = 2 * BLOCK if packed.typenum == INT4 else 4 if packed.typenum == INT8 else 1
+    cdef Py_ssize_t unit = 2 * BLOCK if packed.typenum == INT4 else 16 if packed.typenum == INT8 else 1
     packed.sections = max(divide_up(packed.depth, SECTION_BYTES // item_size(wide_type(packed.typenum))), 1)
     packed.section_depth = divide_up(divide_up(packed.depth, packed.sections), unit) * unit
     packed.panel_bytes = bytes_of_panel(packed.typenum, packed.section_depth)

@@ -27,7 +27,7 @@ ctypedef struct Strip:
     Py_ssize_t columns
     Py_ssize_t depth  # with the padding of codes
     Epilogue epilogue
-    const char* ahead  # weights to bring into the cache meanwhile
+    const char* ahead  # panels to bring into the cache meanwhile
     Py_ssize_t ahead_bytes
 
 # The code for zero in the left side, which depends on the CPU.

@@ -6,7 +6,7 @@ Sums of codes are exact, and sums of floats are added in the order of the depth,
 from libc.string cimport memcpy
 
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, INT8, divide_up, item_size
+from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, INT8, divide_up, is_half_type
 from tinytensor._kernels.packed.layout cimport BLOCK, INT4, PAIR_BYTES, PANEL_COLUMNS, Header, is_quantized, wide_type
 from tinytensor._kernels.simd.codes cimport HAS_DOTS, ZERO_CODE, add_bytes, add_dots, multiply_shorts, to_floats
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, REGISTERS
@@ -16,14 +16,35 @@ from tinytensor._kernels.simd.vectors cimport (
 
 
 cdef extern from * nogil:
+    """
+    /* It keeps gcc from making a counter of each address that follows from this one, and running out of registers. */
+    static inline const char *tt_opaque(const char *at) { __asm__("" : "+r"(at)); return at; }
+    """
+    const char* opaque "tt_opaque"(const char* at)
     void prefetch "__builtin_prefetch"(const void* at, int for_writing, int locality)
 
 cdef enum:
     LANES = VECTOR_BYTES // 4
     VECTORS = TILE_COLUMNS // LANES  # across a tile
     PANEL_VECTORS = PANEL_COLUMNS // LANES
-    FEW_ROWS = REGISTERS // 8
-    AHEAD = 1024  # bytes on in each panel, for a tile that waits for memory
+    AHEAD = 4096  # bytes of the weights, for a tile that waits for memory
+
+ctypedef fused sums_of:
+    floats
+    ints
+
+# The first three are constants wherever this is inlined, so its loops unroll and it lives in registers.
+ctypedef struct Tile:
+    int typenum
+    int rows
+    int vectors
+    Py_ssize_t steps  # each takes 4 bytes of a row
+    Rows left
+    const char* panels[VECTORS]
+    Rows target  # the rest is for prefetching
+    const char* ahead
+    Py_ssize_t ahead_part  # memory serves several streams faster than one
+    Py_ssize_t ahead_step
 
 
 cdef int zero_code() noexcept nogil:
@@ -31,142 +52,168 @@ cdef int zero_code() noexcept nogil:
 
 
 cdef bint reads_as_stored(int typenum, Py_ssize_t rows) noexcept nogil:
-    return typenum == wide_type(typenum) or (rows <= tallest(typenum) and (typenum == INT4 or HAS_HALF_VECTORS))
+    """Widening in registers is repeated for each tile, but overlaps the wait for memory."""
+    if typenum == INT4:
+        return rows <= tallest(INT4)
+    return typenum == wide_type(typenum) or (HAS_HALF_VECTORS and rows <= 3 * tallest(typenum))
 
 
 cdef inline int tallest(int typenum) noexcept nogil:
     """How many rows of sums the registers have room for."""
-    if typenum != wide_type(typenum) or REGISTERS <= 4 * VECTORS:
-        return FEW_ROWS
-    return TILE_ROWS if typenum == FLOAT32 or HAS_DOTS else 4
+    if typenum == INT4 or REGISTERS <= 4 * VECTORS:
+        return REGISTERS // 8
+    return TILE_ROWS if typenum != INT8 or HAS_DOTS else 4
 
 
 cdef void multiply_strip(const Strip* strip, int typenum) noexcept nogil:
     if typenum == INT8:
-        by_tiles(strip, INT8)
+        by_width(strip, INT8)
     elif typenum == INT4:
-        by_tiles(strip, INT4)
+        by_width(strip, INT4)
     elif HAS_HALF_VECTORS and typenum == BFLOAT16:
-        by_tiles(strip, BFLOAT16)
+        by_width(strip, BFLOAT16)
     elif HAS_HALF_VECTORS and typenum == FLOAT16:
-        by_tiles(strip, FLOAT16)
+        by_width(strip, FLOAT16)
     else:
-        by_tiles(strip, FLOAT32)
+        by_width(strip, FLOAT32)
 
 
-# Where a tile reads. The last row and the last panel stand in for any more.
-ctypedef struct Places:
-    const char* left[TILE_ROWS]
-    const char* right[VECTORS]
-    const char* ahead
-    Py_ssize_t ahead_step
+cdef inline void by_width(const Strip* strip, int typenum) noexcept nogil:
+    if VECTORS > PANEL_VECTORS and 2 * strip.columns <= TILE_COLUMNS:
+        by_height(strip, typenum, VECTORS // 2)
+    else:
+        by_height(strip, typenum, VECTORS)
 
 
-cdef inline void by_tiles(const Strip* strip, int typenum) noexcept nogil:
-    cdef Py_ssize_t row = 0, ahead_step = 0
-    if strip.rows > FEW_ROWS and strip.depth:
-        ahead_step = min(divide_up(strip.ahead_bytes, divide_up(strip.rows, tallest(typenum)) * steps(strip, typenum)),
-                         <Py_ssize_t>CACHE_LINE)
+cdef inline void by_height(const Strip* strip, int typenum, int vectors) noexcept nogil:
+    cdef Py_ssize_t i, row = 0, panels = vectors // PANEL_VECTORS, tiles = divide_up(strip.rows, tallest(typenum))
+    cdef Tile t
+    t.typenum, t.vectors, t.steps = typenum, vectors, strip.depth // 4 if is_quantized(typenum) else strip.depth
+    for i in range(panels):  # the last stands in for any more
+        t.panels[i] = strip.panels + min(i, (strip.columns - 1) // PANEL_COLUMNS) * strip.panel_bytes
+    t.ahead, t.ahead_part, t.ahead_step = strip.ahead, strip.ahead_bytes // panels, 0
+    if tiles > 1:
+        t.ahead_step = divide_up(t.ahead_part, tiles * max(t.steps // 4, 1))
     while row < strip.rows:
-        if tallest(typenum) > 4 and strip.rows - row > 4:
-            row += tile(strip, typenum, row, TILE_ROWS, ahead_step)
-        elif tallest(typenum) > 2 and strip.rows - row > 2:
-            row += tile(strip, typenum, row, 4, ahead_step)
-        elif strip.rows - row > 1:
-            row += tile(strip, typenum, row, 2, ahead_step)
+        if tallest(typenum) == TILE_ROWS and strip.rows - row >= TILE_ROWS and strip.rows - row != 4 + 4:
+            row += multiply_tile(strip, &t, row, TILE_ROWS)
+        elif tallest(typenum) >= 4 and strip.rows - row >= 4:
+            row += multiply_tile(strip, &t, row, 4)
+        elif strip.rows - row >= 2:
+            row += multiply_tile(strip, &t, row, 2)
         else:
-            row += tile(strip, typenum, row, 1, ahead_step)
+            row += multiply_tile(strip, &t, row, 1)
 
 
-cdef inline Py_ssize_t steps(const Strip* strip, int typenum) noexcept nogil:
-    """Each takes 4 bytes of a row."""
-    return strip.depth // 4 if is_quantized(typenum) else strip.depth
-
-
-cdef inline int tile(const Strip* strip, int typenum, Py_ssize_t row, int rows, Py_ssize_t ahead_step) noexcept nogil:
+cdef inline int multiply_tile(const Strip* strip, Tile* t, Py_ssize_t row, int rows) noexcept nogil:
     """Returns `rows`."""
     cdef floats totals[TILE_ROWS * VECTORS]
-    cdef Places places
-    cdef Py_ssize_t i, j, present = min(strip.rows - row, <Py_ssize_t>rows)
-    cdef Py_ssize_t width = 4 if is_quantized(typenum) else item_size(typenum)
-    for i in range(rows):
-        places.left[i] = strip.left.data + (row + min(i, present - 1)) * strip.left.step
-        for j in range(TILE_COLUMNS // PANEL_COLUMNS):
-            prefetch(strip.target.data + (row + i) * strip.target.step + j * CACHE_LINE, 1, 3)
-    for j in range(VECTORS):
-        places.right[j] = strip.panels + j % PANEL_VECTORS * LANES * width
-        if j >= PANEL_VECTORS:
-            places.right[j] += min(j * LANES, strip.columns - 1) // PANEL_COLUMNS * strip.panel_bytes
-    places.ahead = strip.ahead + row // tallest(typenum) * steps(strip, typenum) * ahead_step
-    places.ahead_step = ahead_step
-    if is_quantized(typenum):
-        sum_codes(totals, &places, typenum, rows, strip.depth, strip.scales + row, present)
+    t.rows = rows
+    t.left.data, t.left.step = strip.left.data + row * strip.left.step, strip.left.step
+    t.target.data, t.target.step = strip.target.data + row * strip.target.step, strip.target.step
+    if is_quantized(t.typenum):
+        sum_codes(totals, t, strip.scales + row)
     else:
-        sum_floats(totals, &places, typenum, rows, strip.depth)
-    finish(strip, totals, row, present)
+        sum_floats(totals, t)
+    finish(strip, totals, row, rows)
     return rows
 
 
-cdef inline void look_ahead(Places* places, int typenum, int rows, Py_ssize_t at) noexcept nogil:
-    """Many rows have the time to fetch the next strip's weights. A few only keep ahead of themselves."""
-    cdef int j
-    if rows > 2 and typenum == wide_type(typenum):
-        prefetch(places.ahead, 0, 2)
-        places.ahead += places.ahead_step
-    else:
-        for j in range(VECTORS // PANEL_VECTORS):
-            prefetch(places.right[j * PANEL_VECTORS] + at + AHEAD, 0, 3)
+cdef inline Py_ssize_t lane_width(const Tile* t) noexcept nogil:
+    return 2 if is_half_type(t.typenum) else 4
 
 
-cdef inline void sum_floats(floats* totals, Places* places, int typenum, int rows, Py_ssize_t depth) noexcept nogil:
+cdef inline const char* vector_of(const Tile* t, int vector) noexcept nogil:
+    """Where its columns start, in a panel of codes."""
+    return t.panels[vector // PANEL_VECTORS] + vector % PANEL_VECTORS * VECTOR_BYTES
+
+
+cdef inline void sum_floats(floats* totals, Tile* t) noexcept nogil:
     cdef floats sums[TILE_ROWS * VECTORS]
-    cdef floats terms[VECTORS]
-    cdef floats factor
-    cdef Py_ssize_t i, j, k, step = PANEL_COLUMNS * item_size(typenum)
-    for i in range(rows):
-        for j in range(VECTORS):
+    cdef int i, j
+    for i in range(t.rows):
+        for j in range(t.vectors):
             clear(&sums[i * VECTORS + j])
-    for k in range(depth):
-        for j in range(VECTORS):
-            read_as(&terms[j], places.right[j] + k * step, typenum)
-        look_ahead(places, typenum, rows, k * step)
-        for i in range(rows):
-            splat(&factor, places.left[i] + 4 * k)
-            for j in range(VECTORS):
-                multiply_add(&sums[i * VECTORS + j], &factor, &terms[j])
-    for i in range(rows):
-        for j in range(VECTORS):
+    add_steps(sums, t, 0)
+    for i in range(t.rows):
+        for j in range(t.vectors):
             totals[i * VECTORS + j] = sums[i * VECTORS + j]
 
 
-cdef inline void sum_codes(floats* totals, Places* places, int typenum, int rows, Py_ssize_t depth, const float* scales,
-                           Py_ssize_t present) noexcept nogil:
+cdef inline void sum_codes(floats* totals, Tile* t, const float* scales) noexcept nogil:
     cdef ints sums[TILE_ROWS * VECTORS]
-    cdef ints terms[VECTORS]
-    cdef ints factor
+    cdef ints column_sums
     cdef floats column_scales, row_scale
-    cdef Py_ssize_t i, j, k
-    for j in range(VECTORS):
-        read(&factor, places.right[j])
-        for i in range(rows):
-            sums[i * VECTORS + j] = factor * <unsigned int>-ZERO_CODE
-    if typenum == INT4:
-        for k in range(depth // BLOCK):
-            add_block(sums, places, rows, k)
+    cdef Py_ssize_t i, j, block
+    for j in range(t.vectors):  # the header's sums undo what ZERO_CODE will add
+        read(&column_sums, vector_of(t, j))
+        for i in range(t.rows):
+            sums[i * VECTORS + j] = column_sums * <unsigned int>-ZERO_CODE
+    if t.typenum == INT4:
+        for block in range(4 * t.steps // BLOCK):
+            add_block(sums, t, block)
     else:
-        for k in range(depth // 4):
-            for j in range(VECTORS):
-                read(&terms[j], places.right[j] + sizeof(Header) + k * CACHE_LINE)
-            look_ahead(places, typenum, rows, k * CACHE_LINE)
-            for i in range(rows):
-                splat(&factor, places.left[i] + 4 * k)
-                for j in range(VECTORS):
-                    add_dots(&sums[i * VECTORS + j], factor, terms[j])
-    for i in range(rows):
-        splat(&row_scale, scales + min(i, present - 1))
-        for j in range(VECTORS):
-            read(&column_scales, places.right[j] + CACHE_LINE)
+        add_steps(sums, t, sizeof(Header))
+    for i in range(t.rows):
+        splat(&row_scale, scales + i)
+        for j in range(t.vectors):
+            read(&column_scales, vector_of(t, j) + sizeof(Header) // 2)
             totals[i * VECTORS + j] = to_floats(sums[i * VECTORS + j]) * column_scales * row_scale
+
+
+cdef inline void add_steps(sums_of* sums, Tile* t, Py_ssize_t header_bytes) noexcept nogil:
+    """Four at a time, since the CPU could not keep up with as many counters and prefetches for each."""
+    cdef const char* left[TILE_ROWS]
+    cdef const char* right[VECTORS]
+    cdef Py_ssize_t i, run, step = PANEL_COLUMNS * lane_width(t), panels = t.vectors // PANEL_VECTORS
+    for i in range(t.rows):
+        left[i] = t.left.data + i * t.left.step
+    for i in range(panels):
+        right[i] = t.panels[i] + header_bytes
+    for run in range(t.steps // 4):
+        if t.rows > 2:
+            fetch_for_later(t, run)
+        else:  # it waits for memory
+            for i in range(panels * lane_width(t)):
+                prefetch(right[i % panels] + AHEAD // panels + i // panels * CACHE_LINE, 0, 3)
+        add_step(sums, t, left, right, 0)
+        add_step(sums, t, left, right, 1)
+        add_step(sums, t, left, right, 2)
+        add_step(sums, t, left, right, 3)
+        for i in range(t.rows):
+            left[i] = opaque(left[i] + 16)
+        for i in range(panels):
+            right[i] = opaque(right[i] + 4 * step)
+    if sums_of is floats:  # codes are padded
+        for i in range(t.steps & 3):
+            add_step(sums, t, left, right, i)
+
+
+cdef inline void add_step(sums_of* sums, const Tile* t, const char** left, const char** right,
+                          Py_ssize_t step) noexcept nogil:
+    cdef sums_of terms[VECTORS]
+    cdef sums_of factor
+    cdef Py_ssize_t i, j, place
+    for j in range(t.vectors):
+        place = step * PANEL_COLUMNS + j % PANEL_VECTORS * LANES
+        read_as(<floats*>&terms[j], right[j // PANEL_VECTORS] + place * lane_width(t), t.typenum)
+    for i in range(t.rows):
+        splat(&factor, left[i] + 4 * step)
+        for j in range(t.vectors):
+            if sums_of is floats:
+                multiply_add(&sums[i * VECTORS + j], &factor, &terms[j])
+            else:
+                add_dots(&sums[i * VECTORS + j], factor, terms[j])
+
+
+cdef inline void fetch_for_later(Tile* t, Py_ssize_t run) noexcept nogil:
+    """Many rows have the time to fetch the next strip, and their target. All of that at once would stall them."""
+    cdef int j
+    for j in range(t.vectors // PANEL_VECTORS):
+        prefetch(t.ahead + j * t.ahead_part, 0, 2)
+        if run < t.rows:
+            prefetch(t.target.data + run * t.target.step + j * CACHE_LINE, 1, 3)
+    t.ahead += t.ahead_step
 
 
 cdef void finish(const Strip* strip, const floats* totals, Py_ssize_t row, Py_ssize_t rows) noexcept nogil:
@@ -228,18 +275,19 @@ cdef inline ints codes_of(const Nibbles* nibbles, int line, int half) noexcept n
     return add_bytes(multiply_shorts(both >> <unsigned int>(4 * half) & 0x0F0F0F0FU, nibbles.step), nibbles.lowest)
 
 
-cdef inline void add_block(ints* sums, Places* places, int rows, Py_ssize_t block) noexcept nogil:
+cdef inline void add_block(ints* sums, Tile* t, Py_ssize_t block) noexcept nogil:
     cdef Nibbles nibbles[VECTORS]
     cdef ints factor
-    cdef int i, j, line, half
-    for j in range(VECTORS):
-        nibbles[j] = find_block(places.right[j], block)
+    cdef int i, j, line, half, panels = t.vectors // PANEL_VECTORS
+    for j in range(t.vectors):
+        nibbles[j] = find_block(vector_of(t, j), block)
     for line in range(4):
-        look_ahead(places, INT4, rows, block * (PAIR_BYTES // 2) + line * (PAIR_BYTES // 8))
+        for j in range(panels):
+            prefetch(nibbles[j * PANEL_VECTORS].lines + line * (PAIR_BYTES // 8) + AHEAD // panels, 0, 3)
         for half in range(2):
-            for i in range(rows):
-                splat(&factor, places.left[i] + block * BLOCK + 16 * half + 4 * line)
-                for j in range(VECTORS):
+            for i in range(t.rows):
+                splat(&factor, t.left.data + i * t.left.step + block * BLOCK + 16 * half + 4 * line)
+                for j in range(t.vectors):
                     add_dots(&sums[i * VECTORS + j], factor, codes_of(&nibbles[j], line, half))
 
 

@@ -1,7 +1,7 @@
 """Weights into panels and out of them, from and to their values or their portable form."""
 
 from libc.math cimport isfinite
-from libc.stdint cimport INT32_MAX, int32_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from tinytensor._kernels.copy.cast cimport cast
@@ -11,13 +11,15 @@ from tinytensor._kernels.gemm.microkernels cimport part_of
 from tinytensor._kernels.packed.layout cimport (
     BLOCK, INT4, LARGEST_STEP, PAIR_BYTES, PANEL_COLUMNS, Header, depth_of, is_quantized, padded_depth, panel_of,
 )
-from tinytensor._kernels.packed.quantizing cimport quantize_row, rotate_back
+from tinytensor._kernels.packed.quantizing cimport ROUNDER, quantize_row, rotate_back
 from tinytensor._kernels.parallel.system cimport atomic_store
-from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES, word8
+from tinytensor._kernels.simd.vectors cimport clear_below, filled, floats, keep_higher, keep_lower
 
 
 cdef enum:
     HALF_BLOCK = BLOCK // 2
+    LANES = VECTOR_BYTES // 4
 
 # One row of weights in scratch memory, with its padding.
 ctypedef struct Row:
@@ -59,12 +61,12 @@ cdef void pack_panels(const void* job, Py_ssize_t begin, Py_ssize_t end, char* s
         if columns < PANEL_COLUMNS:
             for section in range(packed.sections):
                 memset(panel_of(packed, section, first), 0, packed.panel_bytes)
-        if not is_quantized(packed.typenum):
+        if is_quantized(packed.typenum):
+            for column in range(first, first + columns):
+                if not pack_row(c, column, row_in(scratch, packed)):
+                    atomic_store(&c.failed, True)
+        else:
             move_floats(packed, first, columns, part_of(c.values, first, 0), c.values_type, True)
-            continue
-        for column in range(first, first + columns):
-            if not pack_row(c, column, row_in(scratch, packed)):
-                atomic_store(&c.failed, True)
 
 
 cdef void unpack_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
@@ -111,8 +113,8 @@ cdef bint pack_row(const Conversion* c, Py_ssize_t column, Row row) noexcept nog
                         packed.depth)
         scale = quantize_row(<uint8_t*>row.codes, padded, row.values, packed.depth, packed.rotated, 0, row.values)
         if packed.typenum == INT4:
-            for i in range(blocks):
-                narrow_block(row, i)
+            for i in range(divide_up(blocks, LANES)):
+                narrow_blocks(row, i * LANES, min(<Py_ssize_t>LANES, blocks - i * LANES))
     if packed.typenum == INT4:
         for i in range(blocks):
             fits &= row.lowest[i] + 15 * row.steps[i] <= 127
@@ -180,47 +182,76 @@ cdef inline void move_codes(const Packed* packed, Py_ssize_t column, Row row, bi
 
 
 cdef inline void widen_blocks(Row row, Py_ssize_t blocks) noexcept nogil:
-    cdef uint8_t nibbles[HALF_BLOCK]
+    """Eight codes at a time. With 128 added none is negative, so none borrows from the next."""
+    cdef const word8* nibbles = <const word8*>row.nibbles
+    cdef word8* codes = <word8*>row.codes
+    cdef uint64_t some, ones = 0x0101010101010101ULL
     cdef Py_ssize_t block, i
-    cdef int step, lowest
     for block in range(blocks):
-        memcpy(nibbles, row.nibbles + block * HALF_BLOCK, HALF_BLOCK)
-        step, lowest = row.steps[block], row.lowest[block]
-        for i in range(HALF_BLOCK):
-            row.codes[block * BLOCK + i] = <int8_t>(lowest + step * (nibbles[i] & 15))
-        for i in range(HALF_BLOCK):
-            row.codes[block * BLOCK + HALF_BLOCK + i] = <int8_t>(lowest + step * (nibbles[i] >> 4))
+        for i in range(4):
+            some = nibbles[2 * block + i % 2] >> 4 * (i // 2) & 15 * ones
+            codes[4 * block + i] = (some * row.steps[block] + (row.lowest[block] + 128) * ones) ^ 128 * ones
 
 
-cdef inline void narrow_block(Row row, Py_ssize_t block) noexcept nogil:
-    """Try a few grids of 16 codes about the middle of the block's range, and keep the one of least squared error."""
-    cdef int32_t codes[BLOCK]
-    cdef int32_t nibbles[BLOCK]
-    cdef int32_t best[BLOCK]
-    cdef int32_t i, trial, step, lowest, miss, total, squares, shift, low = 127, high = -128, least = INT32_MAX
-    for i in range(BLOCK):
-        codes[i] = row.codes[block * BLOCK + i]
-        low, high = min(low, codes[i]), max(high, codes[i])
-    for trial in range(6):
-        step = min(max((high - low + 11) // 15 - trial // 3, 1), <int32_t>LARGEST_STEP)
-        lowest = ((low + high - 15 * step) >> 1) + (trial % 3 - 1) * ((step + 1) // 3)
-        round_to_nibbles(nibbles, codes, lowest, step)
-        total = squares = 0
+cdef void narrow_blocks(Row row, Py_ssize_t first, Py_ssize_t count) noexcept nogil:
+    """With a block in each lane, try some grids of 16 codes about the middle of its range, and keep the best."""
+    cdef floats codes[BLOCK]
+    cdef floats low, high, step, lowest, factor, miss, total, squares, shift, least, best_step, best_lowest
+    cdef Py_ssize_t i, lane, trial
+    for lane in range(LANES):
         for i in range(BLOCK):
-            miss = codes[i] - lowest - step * nibbles[i]
-            total, squares = total + miss, squares + miss * miss
-        # The grid then moves by the mean error, as far as 8 bits allow.
-        shift = min(max(lowest + ((total + HALF_BLOCK) >> 5), -128), 127 - 15 * step) - lowest
-        squares += shift * (BLOCK * shift - 2 * total)
-        if squares < least:
-            least, row.steps[block], row.lowest[block] = squares, step, lowest + shift
-    round_to_nibbles(best, codes, row.lowest[block], row.steps[block])
-    for i in range(HALF_BLOCK):
-        row.nibbles[block * HALF_BLOCK + i] = best[i] | best[HALF_BLOCK + i] << 4
-
-
-cdef inline void round_to_nibbles(int32_t* nibbles, const int32_t* codes, int32_t lowest, int32_t step) noexcept nogil:
-    cdef float factor = <float>1 / step
-    cdef int i
+            lanes_of(&codes[i])[lane] = row.codes[(first + min(lane, count - 1)) * BLOCK + i]
+    low = high = codes[0]
     for i in range(BLOCK):
-        nibbles[i] = min(max(<int32_t>((codes[i] - lowest) * factor + <float>0.5), 0), 15)
+        keep_lower(&low, &codes[i])
+        keep_higher(&high, &codes[i])
+    least = each(1e9)
+    best_step = best_lowest = each(0)
+    for trial in range(6):
+        step = nearest((high - low) / each(15) + each(0.2 - trial // 3), each(1), each(LARGEST_STEP))
+        lowest = (low + high - each(15) * step) / each(2) + step * each((trial % 3 - 1) / 4.0)
+        lowest = nearest(lowest, each(-128), each(127) - each(15) * step)
+        factor = each(1) / step
+        total = squares = each(0)
+        for i in range(BLOCK):
+            miss = codes[i] - lowest - step * nearest((codes[i] - lowest) * factor, each(0), each(15))
+            total += miss
+            squares += miss * miss
+        # The grid then moves by the mean error.
+        shift = nearest(lowest + total / each(BLOCK), each(-128), each(127) - each(15) * step) - lowest
+        squares += shift * (each(BLOCK) * shift - each(2) * total)
+        best_step = where_less(least, squares, best_step, step)
+        best_lowest = where_less(least, squares, best_lowest, lowest + shift)
+        keep_lower(&least, &squares)
+    factor = each(1) / best_step
+    for i in range(BLOCK):
+        codes[i] = nearest((codes[i] - best_lowest) * factor, each(0), each(15))
+    for i in range(HALF_BLOCK):
+        codes[i] += each(16) * codes[HALF_BLOCK + i]
+    for lane in range(count):
+        row.steps[first + lane] = <uint8_t>lanes_of(&best_step)[lane]
+        row.lowest[first + lane] = <int8_t>lanes_of(&best_lowest)[lane]
+        for i in range(HALF_BLOCK):
+            row.nibbles[(first + lane) * HALF_BLOCK + i] = <uint8_t>lanes_of(&codes[i])[lane]
+
+
+cdef inline float* lanes_of(floats* vector) noexcept nogil:
+    return <float*>vector
+
+
+cdef inline floats each(double value) noexcept nogil:
+    return filled(<floats*>NULL, value)
+
+
+cdef inline floats nearest(floats value, floats low, floats high) noexcept nogil:
+    """The nearest whole number in that range."""
+    keep_higher(&value, &low)
+    keep_lower(&value, &high)
+    return value + each(ROUNDER) - each(ROUNDER)
+
+
+cdef inline floats where_less(floats a, floats b, floats if_less, floats otherwise) noexcept nogil:
+    """For small whole numbers."""
+    cdef floats change = otherwise - if_less
+    clear_below(&change, &a, &b)
+    return if_less + change

@@ -4,7 +4,7 @@ from tinytensor._kernels.parallel.pool cimport Tasks
 
 
 cdef enum:
-    BLOCK_COLUMNS = 64  # a block of the target starts at a multiple of this
+    BLOCK_COLUMNS = 64  # of the target. Fewer are slower, and must start a panel
     WIDENED_BYTES = BLOCK_COLUMNS * (SECTION_BYTES + 8)
 
 # target = epilogue(left @ weights)

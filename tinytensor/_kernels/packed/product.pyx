@@ -8,12 +8,11 @@ from libc.stdint cimport uint8_t
 
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport FLOAT32, divide_up, item_size
-from tinytensor._kernels.gemm.blocks cimport even_part
 from tinytensor._kernels.packed.layout cimport (
     PANEL_COLUMNS, bytes_of_panel, depth_of, is_quantized, padded_depth, panel_of, wide_type,
 )
 from tinytensor._kernels.packed.microkernels cimport (
-    TILE_COLUMNS, TILE_ROWS, Strip, multiply_strip, reads_as_stored, widen_panel, zero_code,
+    TILE_COLUMNS, Strip, multiply_strip, reads_as_stored, widen_panel, zero_code,
 )
 from tinytensor._kernels.packed.quantizing cimport quantize_row
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, thread_count
@@ -23,6 +22,7 @@ from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
 cdef enum:
     CACHED_BYTES = 8192 * VECTOR_BYTES  # of the left side; CPUs with narrower vectors have smaller caches
     TALLEST_BLOCK = 256
+    OWN_ROWS = 48  # so many repay reading all the weights
     WIDEST_BLOCK = 512
     TASKS_PER_THREAD = 4
 
@@ -49,15 +49,21 @@ cdef void quantize_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char*
 cdef void plan_product(Product* p, Tasks* tasks) noexcept nogil:
     cdef const Packed* weights = p.weights
     cdef Py_ssize_t width = item_size(wide_type(weights.typenum)), row_bytes = max(weights.section_depth * width, 1)
-    # A vector's multiplications take as long as copying a byte or so.
-    tasks.cost = <double>weights.columns * (weights.depth * width * (1 + <double>p.rows / VECTOR_BYTES) + 4 * p.rows)
-    p.block_rows = even_part(p.rows, min(CACHED_BYTES // row_bytes, <Py_ssize_t>TALLEST_BLOCK), TILE_ROWS)
-    cdef Py_ssize_t down = divide_up(p.rows, p.block_rows), across = 1
-    if tasks.cost >= LARGE_BYTES:
-        across = divide_up(thread_count() * TASKS_PER_THREAD, down)
+    # The weights come from memory, and a vector's multiplications take as long as copying a byte or so.
+    tasks.cost = <double>weights.columns * (weights.depth * width * (2 + <double>p.rows / VECTOR_BYTES) + 4 * p.rows)
+    cdef Py_ssize_t threads = thread_count() if tasks.cost >= LARGE_BYTES else 1
+    cdef Py_ssize_t down = divide_up(p.rows, min(CACHED_BYTES // row_bytes, <Py_ssize_t>TALLEST_BLOCK))
+    # Other operations share out rows, so a thread that has rows of its own finds them in its cache.
+    if p.rows >= threads * OWN_ROWS:
+        down = divide_up(down, threads) * threads
+    p.block_rows = min(divide_up(divide_up(p.rows, down), 2) * 2, p.rows)
+    down = divide_up(p.rows, p.block_rows)
+    cdef Py_ssize_t count = down * divide_up(weights.columns, BLOCK_COLUMNS), wanted = threads * TASKS_PER_THREAD
     p.block_columns = BLOCK_COLUMNS
-    if weights.sections > 1:  # a section of the left side should serve many columns while it is in the cache
-        p.block_columns *= min(divide_up(weights.columns, across * BLOCK_COLUMNS), WIDEST_BLOCK // BLOCK_COLUMNS)
+    if count < 2 * wanted and count % threads:
+        p.block_columns //= 2
+    elif weights.sections > 1:  # a section of the left side should serve many columns while it is in the cache
+        p.block_columns *= min(max(count // wanted, 1), WIDEST_BLOCK // BLOCK_COLUMNS)
     tasks.job, tasks.run, tasks.count = p, run_blocks, down * divide_up(weights.columns, p.block_columns)
     tasks.scratch_bytes = 0
     if p.target_type != FLOAT32 or not reads_as_stored(weights.typenum, p.block_rows):
@@ -119,14 +125,14 @@ cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize
                 strip.epilogue.bias = p.epilogue.bias + column if p.epilogue.bias else NULL
                 strip.epilogue.addend = moved(p.epilogue.addend, row, 4 * column)
             strip.panels, strip.panel_bytes = panel_of(weights, section, column), weights.panel_bytes
-            column += TILE_COLUMNS
+            column += strip.columns
             if column < end or weights.sections == 1:
                 strip.ahead = panel_of(weights, section, column if column < weights.columns else 0)
             elif section + 1 < weights.sections:
                 strip.ahead = panel_of(weights, section + 1, first)
             else:
                 strip.ahead = panel_of(weights, 0, column if column < weights.columns else 0)
-            strip.ahead_bytes = TILE_COLUMNS // PANEL_COLUMNS * weights.panel_bytes
+            strip.ahead_bytes = divide_up(strip.columns, PANEL_COLUMNS) * weights.panel_bytes
             widen_and_multiply(&strip, weights.typenum, room)
 
 

@@ -3,6 +3,7 @@ from libc.stdint cimport uint8_t
 
 cdef enum:
     ROTATED = 64  # elements are rotated in blocks of this many, and a shorter row not at all
+    ROUNDER = 3 << 22  # floats of this size are whole numbers, so adding it rounds
 
 # `target` may be `source`.
 cdef void rotate(float* target, const float* source, Py_ssize_t count) noexcept nogil

@@ -11,16 +11,17 @@ from libc.string cimport memmove
 
 from tinytensor._kernels.elements cimport bits_float, float_bits
 from tinytensor._kernels.simd.codes cimport butterfly
-from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES, prefetch
 from tinytensor._kernels.simd.vectors cimport floats, read, write
 
 
 cdef enum:
     LANES = VECTOR_BYTES // 4
     VECTORS = ROTATED // LANES
+    AHEAD = 768  # floats; the next rows usually follow
 
 cdef float SIGNS[ROTATED]  # each over 8, which makes the transform orthogonal
-SIGNS[:] = [(-1) ** (i & i >> 3).bit_count() / 8 for i in list(range(ROTATED))]
+SIGNS[:] = [-0.125 if bin(i & i >> 3).count("1") % 2 else 0.125 for i in range(ROTATED)]
 
 
 cdef void rotate(float* target, const float* source, Py_ssize_t count) noexcept nogil:
@@ -48,6 +49,8 @@ cdef inline void transform(float* target, const float* source, bint forwards) no
     cdef int i, stage
     for i in range(VECTORS):
         read(&block[i], source + i * LANES)
+        if forwards and i * VECTOR_BYTES % CACHE_LINE == 0:
+            prefetch(source + i * LANES + AHEAD)
         if forwards:
             read(&signs, SIGNS + i * LANES)
             block[i] *= signs
@@ -79,7 +82,7 @@ cdef float peak_of(const float* values, Py_ssize_t count) noexcept nogil:
 cdef float round_to_codes(uint8_t* codes, const float* values, Py_ssize_t count, float peak, int zero) noexcept nogil:
     cdef float limit = max(peak, <float>1e-36)  # or the factor would overflow
     cdef float factor = 127 / limit
-    cdef float shift = (3 << 22) + zero  # floats of this size are whole numbers, so adding it rounds
+    cdef float shift = ROUNDER + zero
     cdef Py_ssize_t i
     for i in range(count):
         codes[i] = <uint8_t>float_bits(values[i] * factor + shift)
