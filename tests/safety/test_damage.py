@@ -341,6 +341,8 @@ def test_lying_descriptions_of_frozen_weights_are_refused(tmp_path, suffix):
         for changes in LYING_DESCRIPTIONS + LYING_PARTS[suffix]:
             assert not load_checkpoint(path, frozen_file(suffix, changes)), changes
         assert not load_checkpoint(path, frozen_file("safetensors", {}, uses=2))
+    with pytest.raises(pickle.UnpicklingError, match="newer release"):
+        tt.load(io.BytesIO(frozen_file(suffix, {"version": 2})), weights_only=False)
 
 
 def test_a_legacy_storage_is_never_left_unread(tmp_path):

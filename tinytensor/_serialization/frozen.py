@@ -36,12 +36,15 @@ def layout_of(tensor: Tensor) -> dict[str, Any]:
 
 def frozen_storage(source: Source, description: Any, parts: dict[str, Tensor]) -> UntypedStorage:
     """It takes the parts out of their dict, and gives back their memory."""
-    like = described(description)
-    if like.numel() > 8 * sum(part.nbytes for part in parts.values()):
-        raise LoadError(f"it is damaged: its parts are too small for a frozen weight of shape {list(like.shape)}")
-    if source.goes_to_meta("cpu"):
-        return like.untyped_storage()
-    storage = from_portable(description, parts).new_storage()
+    try:
+        like = described(description)
+        if like.numel() > 8 * sum(part.nbytes for part in parts.values()):
+            raise ValueError(f"its parts are too small for the shape {list(like.shape)}")
+        if source.goes_to_meta("cpu"):
+            return like.untyped_storage()
+        storage = from_portable(description, parts).new_storage()
+    except (TypeError, ValueError, RuntimeError) as error:  # from a trusted pickle, they would pass for its own code's
+        raise LoadError(f"a frozen weight in it cannot be read: {error}") from None
     parts.clear()
     tt.empty_cache()
     return source.relocate(storage, "cpu")

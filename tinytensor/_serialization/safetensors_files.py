@@ -54,7 +54,7 @@ def read(source: Source) -> Tensor | dict[str, Tensor]:
         source.file.seek(data_start + entry["data_offsets"][0])
         return source.part(source.file, DTYPES[entry["dtype"]], entry["shape"])
 
-    frozen = {}
+    frozen: dict[str, Tensor] = {}
     for description in parse_json(metadata.pop(FROZEN, "[]")):
         frozen |= read_frozen(source, description, take_part)
     tensors = {}

@@ -120,7 +120,7 @@ def quantized_tensor(codes: Tensor, parameters: object) -> QuantizedTensor:
             raise LoadError("it is damaged, or very old: a quantized tensor lacks valid scales and zero points")
     if codes.dtype not in DTYPES:
         raise LoadError(f"it is damaged: a quantized tensor has codes of {codes.dtype}")
-    tensor = codes.to("meta").as_subclass(QuantizedTensor)
+    tensor: QuantizedTensor = codes.to("meta").as_subclass(QuantizedTensor)
     tensor._codes, tensor._scale, tensor._zero_point, tensor._axis = codes, *found
     return tensor
 
