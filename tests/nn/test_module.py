@@ -43,7 +43,7 @@ def test_a_model_moves_to_meta_and_back():
     "(x * 2 + x[0]).T", "tt.cat([x, x], 1).tril()", "x[None, 1:].long()", "x.unsqueeze_(0)", "x.max(1).indices",
     "tt.zeros_like(x).normal_()", "x.new_ones(5)", "1 / x @ x.T", "copy.deepcopy(x)", "x.sum() > 0",
     "x.long() // x.long()", "x.repeat_interleave(2, 0)", "x.long().divide(x.long(), rounding_mode='floor')",
-    "tt.nn.functional.one_hot(x.long(), 4)",
+    "tt.nn.functional.one_hot(x.long(), 4)", "tt.feed(x, tt.half)",
 ])
 def test_a_meta_result_has_the_real_ones_shape_and_dtype(text):
     empty, real = (eval(text, {"tt": tt, "copy": copy, "x": tt.ones(2, 3, device=each)}) for each in ("meta", "cpu"))

@@ -67,6 +67,7 @@ tt.arange(1, 9, 2, dtype=tt.int8); tt.linspace(0, 1j, 3); tt.linspace(0, 9, 3, d
 d = tt.TensorDeque(1, 4); d.extend(x); d.append(i); d.extend(x); d.popleft(2); d.__setstate__((x,)); tt.eye(2, 3)
 tt.save(x, "x.npy"); tt.save({"x": x}, "x.npz"); tt.load("x.npy"); tt.load("x.npz", "cpu", mmap=True)
 tt._rebuild_tensor(bytearray(24), "int32", (2, 3), (1, 2)); tt.no_grad().__call__(len); tt.device("cpu", 0)
+tt._rebuild_meta_tensor("int32", (2, 3), (1, 2), 1, 28)
 tt.set_grad_enabled(True).__init__(False); tt.set_grad_enabled(True).__call__(len); tt.UntypedStorage(8)[2:5]
 tt.save([range(3), x], "x.pt"); tt.serialization.get_unsafe_globals_in_checkpoint("x.pt")
 safe = tt.serialization.safe_globals([range]); safe.__init__([range]); safe.__enter__(); safe.__exit__(None, None, None)
@@ -126,7 +127,7 @@ def members_of(cls):
 
 def walk():
     """By name. Something that has several names is listed under the first."""
-    found = {tt._rebuild_tensor: "_rebuild_tensor"}
+    found = {tt._rebuild_tensor: "_rebuild_tensor", tt._rebuild_meta_tensor: "_rebuild_meta_tensor"}
     for module in public_modules():
         prefix = f"{module.__name__}.".removeprefix("tinytensor.")
         for name in getattr(module, "__all__", ()):

@@ -112,7 +112,7 @@ cdef Tensor shared_or_fed(object data, int asked):
     return fed(data, asked, None, LIKE_PYTORCH) if tensor is None else tensor
 
 
-@function(borrows=True, seen_by="modes", aten=[])
+@function(borrows=True, seen_by="modes", aten=[], shape=from_data)
 def feed(data: Data | None, dtype: DType | None = None, *, out: Out = None) -> Tensor:
     """Copy `data` into a new tensor, or into `out`, and return that tensor.
 

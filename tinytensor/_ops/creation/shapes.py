@@ -24,7 +24,7 @@ def _as_real(name: str, value: Any) -> Any:
     tensor: Any = value
     if name == "self":
         return tensor.new_empty(0, device="cpu")
-    if tensor.is_meta and tensor.numel() > 1:
+    if tensor.is_meta and (name == "out" or tensor.numel() > 1):
         refuse_meta()
     return tensor.new_zeros(tensor.shape, device="cpu") if tensor.is_meta else tensor
 
