@@ -57,7 +57,7 @@ from tinytensor._ops.creation.legacy import IntTensor as IntTensor
 from tinytensor._ops.creation.legacy import LongTensor as LongTensor
 from tinytensor._ops.creation.legacy import ShortTensor as ShortTensor
 from tinytensor._core.shape import Size as Size
-from tinytensor._freezing.api import Tensor as Tensor
+from tinytensor._tensor import Tensor as Tensor
 from tinytensor._batching.deque import TensorDeque as TensorDeque
 from tinytensor._core.storage import UntypedStorage as UntypedStorage
 from tinytensor import array_api as array_api

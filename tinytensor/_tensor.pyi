@@ -31,6 +31,10 @@ class Tensor(Operators, Methods):
     def __setattr__(self, name: str, value: Any, /) -> None: ...
     @staticmethod
     def _make_subclass(cls: builtins.type, data: Tensor, requires_grad: builtins.bool = False) -> Any: ...
+    @classmethod
+    def __torch_function__(
+        cls, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
+    ) -> Any: ...
     @property
     def shape(self) -> Size:
         """The size of each dim.

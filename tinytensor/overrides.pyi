@@ -4,8 +4,8 @@ from tinytensor._dispatch.handlers import BaseTorchFunctionMode as BaseTorchFunc
 from tinytensor._dispatch.handlers import TorchFunctionMode as TorchFunctionMode
 from tinytensor._dispatch.handlers import get_default_nowrap_functions as get_default_nowrap_functions
 from tinytensor._dispatch.handlers import get_ignored_functions as get_ignored_functions
-from tinytensor._dispatch.handlers import handle_torch_function as handle_torch_function
-from tinytensor._dispatch.handlers import has_torch_function as has_torch_function
+from tinytensor._dispatch.overrides import handle_torch_function as handle_torch_function
+from tinytensor._dispatch.overrides import has_torch_function as has_torch_function
 from tinytensor._dispatch.handlers import has_torch_function_unary as has_torch_function_unary
 from tinytensor._dispatch.handlers import has_torch_function_variadic as has_torch_function_variadic
 from tinytensor._dispatch.handlers import is_tensor_like as is_tensor_like

@@ -100,10 +100,13 @@ def source_of(name: str, member: Any, places: list[str]) -> str:
     """The one of these private modules that defines it, or else the first that holds it."""
     if hasattr(member, "__wrapped__"):
         return str(member.__wrapped__.__module__)
-    holders = [import_module(place) for place in places if vars(import_module(place)).get(name) is member]
-    definers = [each for each in holders if str(each.__file__).endswith(".py")
-                and re.search(rf"^(class|def) {name}\b", inspect.getsource(each), re.M)]
-    return (definers or holders)[0].__name__
+    holders = [place for place in places if vars(import_module(place)).get(name) is member]
+    for place in holders:
+        path = Path(*place.split("."))
+        for file in path.with_suffix(".py"), path.with_suffix(".pyi"):
+            if file.exists() and re.search(rf"^(class|def) {name}\b", file.read_text(encoding="utf-8"), re.M):
+                return place
+    return holders[0]
 
 
 def module_stub(module: Any) -> str:

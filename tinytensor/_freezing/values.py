@@ -15,6 +15,7 @@ from tinytensor._core.storage import UntypedStorage, frozen_values, new_frozen_s
 from tinytensor._dispatch.blanks import blank
 from tinytensor._dispatch.overrides import DisableTorchFunction
 from tinytensor._engine.packed import PackedMatrix
+from tinytensor._freezing.api import _rebuild_frozen_storage
 from tinytensor._tensor import Tensor
 
 PACKED_DTYPES = tt.float32, tt.bfloat16, tt.float16
@@ -140,7 +141,7 @@ class FrozenValues:
         return data.rows(indices) if is_whole and isinstance(data, PackedMatrix) else None
 
     def reduce_storage(self) -> tuple[Any, ...]:
-        return tt._rebuild_frozen_storage, self.portable()
+        return _rebuild_frozen_storage, self.portable()
 
     def portable(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         """A description that JSON can hold, and plain tensors. They are alike on every CPU, and stored for good."""
@@ -198,4 +199,4 @@ def view_on(storage: UntypedStorage, dtype: tt.dtype, offset: int, shape: Any, s
 
 
 def name_of(dtype: tt.dtype) -> str:
-    return facts_of(dtype)["name"]  # type: ignore[no-any-return]
+    return facts_of(dtype)["name"]

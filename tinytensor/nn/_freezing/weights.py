@@ -169,7 +169,7 @@ class Progress:
     """A line on stderr. Unless `wanted` says otherwise, it appears once the work has taken some seconds."""
 
     def __init__(self, total: int, wanted: bool | None) -> None:
-        self.total, self.done, self.shown = total, 0, None
+        self.total, self.done, self.shown = total, 0, -1
         self.start = time.monotonic() + {None: QUIET_SECONDS, True: 0, False: float("inf")}[wanted]
 
     def advance(self, nbytes: int) -> None:
