@@ -268,7 +268,8 @@ cdef void attend_by_panels(const reals* kind, const Attention* job, const Task* 
                           scratch + job.offsets.values)
         ahead.count = 0
         if start + count < end:
-            expect_keys(&ahead, job, head, start + count)
+            if head.key.row_step != job.depth * head.key.column_step:  # the CPU foresees adjacent rows
+                expect_keys(&ahead, job, head, start + count)
         elif count >= PANEL_KEYS // 4:  # or else the call is small, and probably in the cache
             expect_rows(&ahead, head.target, task.first, task.end - task.first, job.columns)
             expect_keys(&ahead, job, &following.head, 0)

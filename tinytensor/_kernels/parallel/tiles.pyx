@@ -3,12 +3,19 @@
 from tinytensor._kernels.elements cimport divide_up, magnitude
 from tinytensor._kernels.parallel.iterator cimport MAX_OPERANDS, Cursor, advance, pad_axes, positions, seek
 from tinytensor._kernels.parallel.pool cimport interrupted, parallel_for
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE
 
+
+# gcc drops a call of a function that only prefetches, so it must be inlined.
+cdef extern from "tinytensor/_kernels/simd/inlining.h" nogil:
+    void prefetch "__builtin_prefetch"(const void* at, int for_writing, int locality)
 
 cdef enum:
     SQUARISH_SIDE = 64
     FEW_TILES = 32
+    UNCACHED_ITEMS = 1 << 19  # so many are seldom in the second cache
     TILES_PER_CHECK = 256  # for an interrupt
+    SHORT_RUN_BYTES = 1024
     ENOUGH_BANDS = 4
     ROUND_WIDTH = 64  # items, so that a tile is whole vectors and cache lines
 
@@ -18,6 +25,7 @@ ctypedef struct Tiling:
     void* context
     Py_ssize_t tile[2]
     Py_ssize_t tiles[2]
+    bint fetches  # each tile, before it is worked on
 
 
 cdef bint lift_densest(StridedIter* it, int operand) noexcept nogil:
@@ -53,12 +61,29 @@ cdef void walk_tiles(StridedIter* it, Py_ssize_t most_items, bint squarish, bint
         tiling.tiles[0], tiling.tiles[1] = divide_up(across, width), divide_up(down, tiling.tile[1])
     tiling.it, tiling.work, tiling.context = it, work, context
     cdef Py_ssize_t tiles = tiling.tiles[0] * tiling.tiles[1] * positions(it, 2)
+    tiling.fetches = squarish and positions(it, 0) >= UNCACHED_ITEMS
     if threaded and squarish and tiles >= ENOUGH_BANDS * tiling.tiles[0]:
         parallel_for(visit_bands, &tiling, tiles // tiling.tiles[0])
     elif threaded:
         parallel_for(visit, &tiling, tiles)
     else:
         visit(&tiling, 0, tiles)
+
+
+cdef inline void fetch_tile(const char* data, int operand, const Axis* runs, const Axis* rows) noexcept nogil:
+    """The CPU does not foresee the short runs of a squarish tile. Asked for together, they arrive together."""
+    if magnitude(rows.step[operand]) < magnitude(runs.step[operand]):
+        runs, rows = rows, runs
+    cdef Py_ssize_t at, nbytes = runs.size * runs.step[operand]
+    if runs.step[operand] > 8 or not CACHE_LINE <= nbytes <= SHORT_RUN_BYTES or rows.step[operand] in (0, nbytes):
+        return
+    for _ in range(rows.size):
+        at = 0
+        while at < nbytes:
+            prefetch(data + at, 0, 2)
+            at += CACHE_LINE
+        prefetch(data + nbytes - 1, 0, 2)
+        data += rows.step[operand]
 
 
 cdef void visit_bands(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
@@ -87,6 +112,9 @@ cdef void visit(void* context, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
         down.size = min(tiling.tile[1], whole[1].size - row)
         for operand in range(MAX_OPERANDS):
             data[operand] = cursor.data[operand] + column * across.step[operand] + row * down.step[operand]
+        if tiling.fetches:
+            for operand in range(tiling.it.operands):
+                fetch_tile(data[operand], operand, &across, &down)
         tiling.work(tiling.context, data, &across, &down)
         column += across.size
         if column == whole[0].size:
