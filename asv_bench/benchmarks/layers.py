@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from .harness import NO_NUMPY, Family, Row
 
 
@@ -26,6 +28,11 @@ def convolution(name: str, image: tuple[int, ...], weight: tuple[int, ...], opti
     return layer(name, f"F.conv{kind}{len(image) - 2}d(x, w, {options})", x=image, w=weight)
 
 
+def channels_last(name: str, call: str, image: tuple[int, ...], weight: tuple[int, ...]) -> Row:
+    row = layer(f"{name}, channels last", call, x=image, w=weight)
+    return replace(row, setup=f"{row.setup}; x = x.contiguous(memory_format=lib.channels_last)")
+
+
 class Linear(Family):
     """Linear layers"""
 
@@ -52,6 +59,12 @@ class Layers(Family):
         convolution("depthwise 3x3 of 144 x 56x56", (1, 144, 56, 56), (144, 1, 3, 3), "padding=1, groups=144"),
         convolution("depthwise 7x7 of 8 x 512 x 7x7", (8, 512, 7, 7), (512, 1, 7, 7), "padding=3, groups=512"),
         convolution("transposed 3x3 by 2 of 256 x 28x28", (1, 256, 28, 28), (256, 256, 3, 3), "stride=2", "_transpose"),
+        channels_last("conv 3x3 of 64 x 56x56", "F.conv2d(x, w, padding=1)", (1, 64, 56, 56), (64, 64, 3, 3)),
+        channels_last("conv 3x3 by 2 of 64 x 56x56", "F.conv2d(x, w, None, 2, 1)", (1, 64, 56, 56), (128, 64, 3, 3)),
+        channels_last("depthwise 7x7 of 96 x 56x56", "F.conv2d(x, w, padding=3, groups=96)", (1, 96, 56, 56),
+                      (96, 1, 7, 7)),
+        channels_last("average pool 2x2", "F.avg_pool2d(x, 2)", (1, 256, 28, 28), (1,)),
+        channels_last("group norm of 320 x 32x32", "F.group_norm(x, 32, w, w)", (1, 320, 32, 32), (320,)),
         layer("max pool 3x3 by 2", "F.max_pool2d(x, 3, 2, 1)", x=(1, 64, 112, 112)),
         layer("max pool 2x2, channels last", "F.max_pool2d(x.permute(0, 3, 1, 2), 2)", x=(1, 28, 28, 256)),
         layer("average pool 2x2", "F.avg_pool2d(x, 2)", x=(1, 64, 112, 112)),

@@ -26,8 +26,15 @@ def convolutions(nn: Any) -> Any:
     return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(512, 1000))
 
 
-def row(name: str, model: str, shape: str, call: str = "model(x)") -> Row:
+def frozen(lib: Any, model: Any) -> Any:
+    """PyTorch runs the model as it is."""
+    return lib.freeze(model) if lib.__name__ == "tinytensor" else model
+
+
+def row(name: str, model: str, shape: str, call: str = "model(x)", freezes: bool = False) -> Row:
     setup = f"from {__name__} import *; nn = lib.nn; model, x = filled({model}, rand), rand({shape})"
+    if freezes:
+        setup += "; frozen(lib, model)"
     return Row(name, setup, call, numpy=NO_NUMPY)
 
 
@@ -39,6 +46,7 @@ class Models(Family):
         row("an encoder like MiniLM, 16 tokens", "encoder(nn)", "1, 16, 384"),
         row("an encoder like MiniLM, 8 of 128 tokens", "encoder(nn)", "8, 128, 384"),
         row("18 layers like ResNet's, one image", "convolutions(nn)", "1, 3, 224, 224"),
+        row("the same, frozen", "convolutions(nn)", "1, 3, 224, 224", freezes=True),
         row("an LSTM of 128, 50 steps", "nn.LSTM(128, 128)", "50, 1, 128", "model(x)[0]"),
         row("a policy of two layers of 64", "nn.Sequential(nn.Linear(8, 64), nn.Tanh(), nn.Linear(64, 4))", "1, 8"),
         row("calling Identity", "nn.Identity()", "1"),

@@ -20,6 +20,23 @@ def test_a_stored_file_loads(name):
     tt.testing.assert_close(dict(loaded), tt.load(STORED / "values.safetensors"), rtol=0, atol=1e-6)
 
 
+def test_stored_filters_load():
+    loaded, values = tt.load(STORED / "filters.safetensors"), tt.load(STORED / "filter-values.safetensors")
+    assert [tt.weight_format(loaded[key]) for key in ("int8", "exact")] == ["int8", "float32"]
+    tt.testing.assert_close(dict(loaded), values, rtol=0, atol=0)
+
+
+def sample_filters():
+    from tinytensor._engine.filters import PackedFilters
+    from tinytensor._freezing.values import Form, FrozenValues, view_on
+
+    tt.manual_seed(0)
+    weight = tt.randn(2, 3, 2, 4)
+    layout = tuple(weight.shape), weight.stride()
+    forms = {"int8": Form(PackedFilters(weight, "int8"), *layout), "exact": Form(PackedFilters(weight), *layout)}
+    return {key: view_on(FrozenValues(form).new_storage(), tt.float32, 0, *layout) for key, form in forms.items()}
+
+
 def sample():
     from tinytensor._engine.packed import PackedMatrix
     from tinytensor._freezing.values import Form, FrozenValues, view_on
@@ -38,12 +55,14 @@ def sample():
 
 if __name__ == "__main__":
     STORED.mkdir(exist_ok=True)
-    state = sample()
+    state, filters = sample(), sample_filters()
     for name, write in {
         "quantized.pt": lambda path: tt.save(state, path),
         "quantized.safetensors": lambda path: tt.save(state, path),
         "weights.pickle": lambda path: path.write_bytes(pickle.dumps(state, 4)),
         "values.safetensors": lambda path: tt.save({key: tensor.clone() for key, tensor in state.items()}, path),
+        "filters.safetensors": lambda path: tt.save(filters, path),
+        "filter-values.safetensors": lambda path: tt.save({key: each.clone() for key, each in filters.items()}, path),
     }.items():
         if not (STORED / name).exists():
             write(STORED / name)

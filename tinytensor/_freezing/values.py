@@ -1,7 +1,8 @@
 """The owner of a frozen storage. It keeps the values in a form that kernels read quickly, and unpacks them on demand.
 
 A frozen tensor is an ordinary header on such a storage, so its views are frozen too. A product asks `matrix_at` for the
-packed form of the view that it was given. For any other operation the seam asks `values_of`.
+packed form of the view that it was given, and a convolution `filters_at`. For any other operation the seam asks
+`values_of`.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from tinytensor._core.dtype import BY_NAME, facts_of
 from tinytensor._core.storage import UntypedStorage, frozen_values, new_frozen_storage, seal
 from tinytensor._dispatch.blanks import blank
 from tinytensor._dispatch.overrides import DisableTorchFunction
+from tinytensor._engine.filters import PackedFilters
 from tinytensor._engine.packed import PackedMatrix
 from tinytensor._freezing.api import _rebuild_frozen_storage
 from tinytensor._tensor import Tensor
@@ -134,6 +136,23 @@ class FrozenValues:
             values = self.values_of(view_on(self.new_storage(), self.dtype, offset, shape, strides))
         return PackedMatrix(values, "int8" if self.is_quantized else None)
 
+    def filters_at(self, dtype: tt.dtype, offset: int, shape: tuple[int, ...], strides: tuple[int, ...],
+                   wanted: bool) -> PackedFilters | None:
+        """The packed form of this view, if that is quantized or `wanted`. Only the call shows which kernel is best, so
+        exact filters are packed on their first use.
+        """
+        data, *layout = self.form
+        if dtype is not self.dtype or offset or layout != [shape, strides]:
+            return None
+        if isinstance(data, PackedFilters):
+            return data if wanted or self.is_quantized else None
+        if not (wanted and self.packs_on_use and isinstance(data, Tensor)):
+            return None
+        with DisableTorchFunction():
+            filters = PackedFilters(view_on(data.untyped_storage(), dtype, 0, shape, strides))
+        self.form = Form(filters, shape, strides)
+        return filters
+
     def rows_of(self, view: Tensor, indices: Tensor) -> Tensor | None:
         """None unless the view is the packed matrix. Looking up rows is no reason to pack it."""
         data, shape, strides = self.form
@@ -152,7 +171,7 @@ class FrozenValues:
         return description, {"values": data} if kind == "plain" else data.portable()
 
 
-KINDS: dict[str, Any] = {"plain": Tensor, "matrix": PackedMatrix}
+KINDS: dict[str, Any] = {"plain": Tensor, "matrix": PackedMatrix, "filters": PackedFilters}
 
 
 def described(description: Any) -> Tensor:

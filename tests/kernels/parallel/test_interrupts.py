@@ -32,6 +32,7 @@ CALLS = [
     "huge(2**44) @ huge(2**44)",
     "F.scaled_dot_product_attention(x.view(1, -1), huge(2**34, 1000), huge(2**34, 4))",
     "F.conv2d(huge(1, 64, 300, 300), tt.ones(16, 64, 64, 64), padding=500)",
+    "F.conv2d(tt.ones(1, 64, 99, 99), tt.ones(64, 64, 32, 32).to(memory_format=tt.channels_last), padding=300)",
     "huge(10**7, 10**5).topk(1)",
     "F.embedding_bag(tt.zeros(1, 10**6, dtype=int), huge(1, 10**6))",
     "F.max_pool1d(huge(1, 1, 4 * 10**6), 2 * 10**6, 1)",

@@ -9,10 +9,10 @@ from tinytensor._kernels.gemm.blocks cimport copy_matrix
 from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
 from tinytensor._kernels.nn.windows cimport (
     Pixel, Slide, Tile, begin_tiles, choose_tile, count_pixels, find_pixel, first_tap_of_row, next_pixel, plan_windows,
-    stage_channel, store_tile, tap_step,
+    stage_channel, store_tile, tap_step, taps_inside,
 )
 from tinytensor._kernels.parallel.pool cimport interrupted
-from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+from tinytensor._kernels.simd.intrinsics cimport REGISTERS, VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport (
     clear, doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read, read_some, reals, splat, write,
     write_some,
@@ -116,6 +116,7 @@ cdef inline void weigh_run(lanes* kind, const Tile* tile, Py_ssize_t taps, char*
 
 cdef enum:
     BLOCK_BYTES = VECTORS * VECTOR_BYTES  # of the channels that a task has
+    NEIGHBOURS = REGISTERS // 8  # pixels that share each load of a weight
 
 
 cdef void plan_depthwise_by_pixels(Convolution* job, Tasks* tasks) noexcept nogil:
@@ -182,41 +183,57 @@ cdef inline void weigh_staged(Windows part, const char* weights, const char* bia
 
 cdef void weigh_pixels(const Windows* windows, const char* weights, const char* biases, Py_ssize_t channels,
                        Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
+    if windows.working_type == FLOAT32:
+        weigh_in_turn(<floats*>NULL, windows, weights, biases, 4 * channels, begin, end)
+    else:
+        weigh_in_turn(<doubles*>NULL, windows, weights, biases, 8 * channels, begin, end)
+
+
+cdef void weigh_in_turn(reals* kind, const Windows* windows, const char* weights, const char* biases, Py_ssize_t nbytes,
+                        Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
+    cdef const Slide* across = &windows.dims[2]
     cdef Pixel pixel
     find_pixel(windows, &pixel, begin)
     while pixel.number < end:
-        if windows.working_type == FLOAT32:
-            weigh_pixel(<floats*>NULL, windows, &pixel, weights, biases, 4 * channels)
+        if (NEIGHBOURS <= min(end - pixel.number, across.outputs - pixel.column)
+                and pixel.taps[2].count == taps_inside(across, pixel.column + NEIGHBOURS - 1).count == across.kernel):
+            weigh_neighbours(kind, windows, &pixel, NEIGHBOURS, weights, biases, nbytes)
+            for _ in range(NEIGHBOURS - 1):
+                next_pixel(windows, &pixel)
         else:
-            weigh_pixel(<doubles*>NULL, windows, &pixel, weights, biases, 8 * channels)
+            weigh_neighbours(kind, windows, &pixel, 1, weights, biases, nbytes)
         next_pixel(windows, &pixel)
 
 
-cdef inline void weigh_pixel(reals* kind, const Windows* windows, const Pixel* pixel, const char* weights,
-                             const char* biases, Py_ssize_t nbytes) noexcept nogil:
+cdef inline void weigh_neighbours(reals* kind, const Windows* windows, const Pixel* pixel, int pixels,
+                                  const char* weights, const char* biases, Py_ssize_t nbytes) noexcept nogil:
     cdef Py_ssize_t at = 0
     if nbytes == BLOCK_BYTES:
-        weigh_channels(kind, windows, pixel, weights, biases, 0, VECTORS, VECTOR_BYTES)
+        weigh_channels(kind, windows, pixel, pixels, weights, biases, 0, VECTORS, VECTOR_BYTES)
         return
     if nbytes >= 2 * VECTOR_BYTES:
-        weigh_channels(kind, windows, pixel, weights, biases, 0, 2, VECTOR_BYTES)
+        weigh_channels(kind, windows, pixel, pixels, weights, biases, 0, 2, VECTOR_BYTES)
         at = 2 * VECTOR_BYTES
     while at < nbytes:
-        weigh_channels(kind, windows, pixel, weights, biases, at, 1, nbytes - at)
+        weigh_channels(kind, windows, pixel, pixels, weights, biases, at, 1, nbytes - at)
         at += VECTOR_BYTES
 
 
-cdef inline void weigh_channels(reals* _, const Windows* windows, const Pixel* pixel, const char* weights,
+cdef inline void weigh_channels(reals* _, const Windows* windows, const Pixel* pixel, int pixels, const char* weights,
                                 const char* biases, Py_ssize_t at, int vectors, Py_ssize_t nbytes) noexcept nogil:
+    """So many pixels of a row, from this one on, which have the same taps inside the input."""
     cdef const Slide* dims = &windows.dims[0]
-    cdef reals totals[VECTORS]
+    cdef reals totals[NEIGHBOURS * VECTORS]
     cdef reals weight, some
     cdef const char* source
-    cdef Py_ssize_t z, y, x, i, tap
+    cdef char* target = pixel.target + at
+    cdef Py_ssize_t z, y, x, i, j, tap, step = dims[2].stride * dims[2].source_step, target_step = dims[2].target_step
     for i in range(vectors):
-        clear(&totals[i])
+        clear(&some)
         if biases:
-            read_some(&totals[i], biases + at + i * VECTOR_BYTES, nbytes)
+            read_some(&some, biases + at + i * VECTOR_BYTES, nbytes)
+        for j in range(pixels):
+            totals[j * VECTORS + i] = some
     for z in range(pixel.taps[0].count):
         for y in range(pixel.taps[1].count):
             tap = first_tap_of_row(windows, pixel, z, y)
@@ -224,7 +241,9 @@ cdef inline void weigh_channels(reals* _, const Windows* windows, const Pixel* p
             for x in range(pixel.taps[2].count):
                 for i in range(vectors):
                     read_some(&weight, weights + (tap + x) * BLOCK_BYTES + at + i * VECTOR_BYTES, nbytes)
-                    read_some(&some, source + x * tap_step(&dims[2]) + i * VECTOR_BYTES, nbytes)
-                    multiply_add(&totals[i], &weight, &some)
-    for i in range(vectors):
-        write_some(pixel.target + at + i * VECTOR_BYTES, totals[i], nbytes)
+                    for j in range(pixels):
+                        read_some(&some, source + x * tap_step(&dims[2]) + j * step + i * VECTOR_BYTES, nbytes)
+                        multiply_add(&totals[j * VECTORS + i], &weight, &some)
+    for j in range(pixels):
+        for i in range(vectors):
+            write_some(target + j * target_step + i * VECTOR_BYTES, totals[j * VECTORS + i], nbytes)

@@ -5,7 +5,7 @@ from libc.math cimport INFINITY, fabs, frexp, ldexp, sqrt
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, is_half_type, item_size
 from tinytensor._kernels.generic cimport floating
-from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, prefetch
 from tinytensor._kernels.simd.vectors cimport (
     doubles, filled, floats, keep_first, lane_bytes, read, read_first, read_some, reals, splat, times_plus, total_of,
     write_some,
@@ -14,6 +14,7 @@ from tinytensor._kernels.simd.vectors cimport (
 
 cdef enum:
     STRETCH_BYTES = 4096  # added up in the row's own type; the stretches are added in float64
+    AHEAD = 2048
 
 
 cdef void plan_norm(const Norm* job, Tasks* tasks) noexcept nogil:
@@ -29,16 +30,45 @@ cdef void run_rows(const void* context, Py_ssize_t begin, Py_ssize_t end, char* 
     for row in range(begin, end):
         first_weight = which * set_size
         if job.typenum == FLOAT64:
-            normalise(<doubles*>NULL, job, job.target + row * step, job.source + row * step, first_weight)
+            run_row(<doubles*>NULL, job, job.target + row * step, job.source + row * step, first_weight)
         elif job.typenum == FLOAT32:
-            normalise(<floats*>NULL, job, job.target + row * step, job.source + row * step, first_weight)
+            run_row(<floats*>NULL, job, job.target + row * step, job.source + row * step, first_weight)
         else:
             cast(scratch, FLOAT32, job.source + row * step, job.typenum, job.length)
-            normalise(<floats*>NULL, job, scratch, scratch, first_weight)
+            run_row(<floats*>NULL, job, scratch, scratch, first_weight)
             cast(job.target + row * step, job.typenum, scratch, FLOAT32, job.length)
         shared += 1
         if shared == job.sharing_rows:
             shared, which = 0, which + 1 if which + 1 < job.sets else 0
+
+
+cdef inline void run_row(const reals* kind, const Norm* job, char* target, const char* source,
+                         Py_ssize_t first_weight) noexcept nogil:
+    if job.kind == UNCHANGED:
+        scale_row(kind, job, target, source, first_weight * lane_bytes(kind))
+    else:
+        normalise(kind, job, target, source, first_weight)
+
+
+cdef inline void scale_row(const reals* kind, const Norm* job, char* target, const char* source,
+                           Py_ssize_t offset) noexcept nogil:
+    """It has weights and biases: one for the whole row, or one for each element. It waits only for memory."""
+    cdef Py_ssize_t at = 0, nbytes = job.length * lane_bytes(kind)
+    cdef const char* weights = job.weights + offset
+    cdef const char* biases = job.biases + offset
+    cdef bint for_each = job.run == 1
+    cdef reals some, weight, bias
+    splat(&weight, weights)
+    splat(&bias, biases)
+    while at < nbytes:
+        prefetch(source + at + AHEAD)
+        prefetch(target + at + AHEAD)
+        if for_each:
+            read_some(&weight, weights + at, nbytes - at)
+            read_some(&bias, biases + at, nbytes - at)
+        read_some(&some, source + at, nbytes - at)
+        write_some(target + at, times_plus(some, weight, bias), nbytes - at)
+        at += VECTOR_BYTES
 
 
 cdef void fold_statistics(double* variances, double* means, const double* weights, const double* biases, double eps,
@@ -113,18 +143,17 @@ cdef void normalise(const reals* kind, const Norm* job, char* target, const char
     cdef Py_ssize_t at = 0, width = lane_bytes(kind), nbytes = job.length * width, run_bytes = job.run * width, left
     cdef const char* weights = job.weights + first_weight * width if job.weights else NULL
     cdef const char* biases = job.biases + first_weight * width if job.biases else NULL
-    cdef reals some, mean = filled(kind, 0), scale = filled(kind, 1), weight = scale, bias = filled(kind, -0.0)
+    cdef reals some, mean = filled(kind, 0), scale, weight = filled(kind, 1), bias = filled(kind, -0.0)
     cdef double square, eps
-    if job.kind != UNCHANGED:
-        square = centre_and_spread(&mean, job, source) + job.eps
-        if not least_square(width) < square < INFINITY:
-            if reals is floats:
-                eps = rescale(<float*>target, <const float*>source, job.length, job.eps)
-            else:
-                eps = rescale(<double*>target, <const double*>source, job.length, job.eps)
-            source = target
-            square = centre_and_spread(&mean, job, source) + eps
-        scale = filled(kind, 1 / sqrt(square))
+    square = centre_and_spread(&mean, job, source) + job.eps
+    if not least_square(width) < square < INFINITY:
+        if reals is floats:
+            eps = rescale(<float*>target, <const float*>source, job.length, job.eps)
+        else:
+            eps = rescale(<double*>target, <const double*>source, job.length, job.eps)
+        source = target
+        square = centre_and_spread(&mean, job, source) + eps
+    scale = filled(kind, 1 / sqrt(square))
     if job.run == 1 and weights and biases:  # the usual layer norm, with no test inside the loop
         while at + VECTOR_BYTES <= nbytes:
             read(&some, source + at)

@@ -1,12 +1,12 @@
-"""Max pooling. Vectors run along the staged rows of one channel, or along the channels of one pixel."""
+"""Pooling. Vectors run along the staged rows of one channel, or along the channels of one pixel."""
 
 from libc.math cimport INFINITY
 
 from tinytensor._kernels.elements cimport FLOAT32, item_size
 from tinytensor._kernels.gemm.microkernels cimport part_of
 from tinytensor._kernels.nn.windows cimport (
-    Pixel, Tile, begin_tiles, choose_tile, count_pixels, find_pixel, next_pixel, plan_windows, stage_channel,
-    store_tile, tap_step,
+    Inside, Pixel, Tile, begin_tiles, choose_tile, count_pixels, find_pixel, next_pixel, plan_windows,
+    stage_channel, store_tile, tap_step,
 )
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport (
@@ -44,7 +44,7 @@ cdef inline void finish(reals* peaks, reals* nans, char* target, int vectors, Py
 
 # By planes
 
-cdef bint plan_pooling_by_planes(MaxPool* job, Tasks* tasks) noexcept nogil:
+cdef bint plan_pooling_by_planes(Pool* job, Tasks* tasks) noexcept nogil:
     cdef Windows* windows = &job.windows
     if not plan_windows(windows, TILE_BYTES):
         return False
@@ -55,7 +55,7 @@ cdef bint plan_pooling_by_planes(MaxPool* job, Tasks* tasks) noexcept nogil:
 
 
 cdef void run_planes(const void* context, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
-    cdef const MaxPool* job = <const MaxPool*>context
+    cdef const Pool* job = <const Pool*>context
     cdef const Windows* windows = &job.windows
     cdef Py_ssize_t task, volume, channel, planes = windows.batch * job.channels
     cdef char* maxima = scratch + windows.scratch_bytes
@@ -95,45 +95,78 @@ cdef inline void pool_run(reals* _, const Tile* tile, Py_ssize_t taps, char* max
 
 # By pixels
 
-cdef void plan_pooling_by_pixels(MaxPool* job, Tasks* tasks) noexcept nogil:
+cdef void plan_pooling_by_pixels(Pool* job, Tasks* tasks) noexcept nogil:
     cdef const Windows* windows = &job.windows
     tasks.run, tasks.job, tasks.count, tasks.scratch_bytes = run_pixels, job, count_pixels(windows), 0
     tasks.cost = <double>tasks.count * (job.channels * item_size(windows.typenum) + 64) * (1 + 0.5 * windows.taps)
 
 
 cdef void run_pixels(const void* context, Py_ssize_t begin, Py_ssize_t end, char* _scratch) noexcept nogil:
-    cdef const MaxPool* job = <const MaxPool*>context
+    cdef const Pool* job = <const Pool*>context
     if job.windows.typenum == FLOAT32:
         pool_pixels(<floats*>NULL, job, begin, end)
     else:
         pool_pixels(<doubles*>NULL, job, begin, end)
 
 
-cdef void pool_pixels(reals* kind, const MaxPool* job, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
-    cdef Py_ssize_t at, nbytes = job.channels * lane_bytes(kind)
+cdef void pool_pixels(reals* kind, const Pool* job, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
     cdef Pixel pixel
     find_pixel(&job.windows, &pixel, begin)
     while pixel.number < end:
-        at = 0
-        while at + VECTORS * VECTOR_BYTES <= nbytes:
-            pool_channels(kind, &job.windows, &pixel, at, VECTORS, VECTOR_BYTES)
-            at += VECTORS * VECTOR_BYTES
-        while at < nbytes:
-            pool_channels(kind, &job.windows, &pixel, at, 1, nbytes - at)
-            at += VECTOR_BYTES
+        if job.kind == MAXIMUM:
+            pool_pixel(kind, job, &pixel, False, 1)
+        else:
+            pool_pixel(kind, job, &pixel, True, 1 / divisor_of(job, &pixel))
         next_pixel(&job.windows, &pixel)
 
 
-cdef inline void pool_channels(reals* _, const Windows* windows, const Pixel* pixel, Py_ssize_t at, int vectors,
-                               Py_ssize_t nbytes) noexcept nogil:
+cdef inline double divisor_of(const Pool* job, const Pixel* pixel) noexcept nogil:
+    cdef double size = 1
+    cdef Inside taps
+    cdef int i
+    if job.kind == MEAN_BY_DIVISOR:
+        return job.divisor
+    for i in range(3):
+        taps = pixel.taps[i]
+        if job.kind == MEAN_OF_INPUTS:
+            size *= taps.count
+        else:  # the last window may reach past the padding too
+            size *= min(job.windows.dims[i].kernel, taps.first + taps.count + job.windows.dims[i].padding)
+    return size
+
+
+cdef inline void pool_pixel(reals* kind, const Pool* job, const Pixel* pixel, bint averages,
+                            double share) noexcept nogil:
+    cdef Py_ssize_t at = 0, nbytes = job.channels * lane_bytes(kind)
+    while at + VECTORS * VECTOR_BYTES <= nbytes:
+        pool_channels(filled(kind, share), &job.windows, pixel, averages, at, VECTORS, VECTOR_BYTES)
+        at += VECTORS * VECTOR_BYTES
+    while at < nbytes:
+        pool_channels(filled(kind, share), &job.windows, pixel, averages, at, 1, nbytes - at)
+        at += VECTOR_BYTES
+
+
+cdef inline void pool_channels(reals share, const Windows* windows, const Pixel* pixel, bint averages, Py_ssize_t at,
+                               int vectors, Py_ssize_t nbytes) noexcept nogil:
     cdef reals peaks[VECTORS]
     cdef reals nans[VECTORS]
-    cdef const char* row
-    cdef Py_ssize_t z, y, x
+    cdef reals sums[VECTORS]
+    cdef reals some
+    cdef const char* source
+    cdef Py_ssize_t z, y, x, i
     start(&peaks[0], &nans[0], vectors)
+    for i in range(vectors):
+        sums[i] = filled(&some, 0)
     for z in range(pixel.taps[0].count):
         for y in range(pixel.taps[1].count):
-            row = pixel.source + at + z * tap_step(&windows.dims[0]) + y * tap_step(&windows.dims[1])
+            source = pixel.source + at + z * tap_step(&windows.dims[0]) + y * tap_step(&windows.dims[1])
             for x in range(pixel.taps[2].count):
-                take(&peaks[0], &nans[0], row + x * tap_step(&windows.dims[2]), vectors, nbytes)
-    finish(&peaks[0], &nans[0], pixel.target + at, vectors, nbytes)
+                take(&peaks[0], &nans[0], source + x * tap_step(&windows.dims[2]), vectors, nbytes)
+                for i in range(vectors):
+                    read_some(&some, source + x * tap_step(&windows.dims[2]) + i * VECTOR_BYTES, nbytes)
+                    sums[i] += some
+    if averages:  # this is a constant, so the compiler drops whichever result is not used
+        for i in range(vectors):
+            write_some(pixel.target + at + i * VECTOR_BYTES, sums[i] * share, nbytes)
+    else:
+        finish(&peaks[0], &nans[0], pixel.target + at, vectors, nbytes)

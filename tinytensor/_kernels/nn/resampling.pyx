@@ -4,17 +4,23 @@ Vectors run across the spans. Along the last dim, a block of rows is first trans
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MIN, int32_t
+from libc.stdint cimport INT64_MIN, int32_t, uint8_t
 
-from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT32, divide_up, item_size
+from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT32, UINT8, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part
 from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
 from tinytensor._kernels.generic cimport is_nan
 from tinytensor._kernels.parallel.pool cimport interrupted
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+from tinytensor._kernels.simd.pixels cimport weigh_bytes
 from tinytensor._kernels.simd.vectors cimport (
-    doubles, floats, ints, lane_bytes, lanes, longs, multiply_add, read_some, splat, write_some,
+    clear, doubles, floats, ints, lane_bytes, longs, multiply_add, read_some, splat, write, write_some,
 )
+
+ctypedef fused lanes:
+    floats
+    doubles
+    longs
 
 ctypedef fused ordered:
     float
@@ -25,17 +31,19 @@ cdef enum:
     NARROW = 12  # columns
     TRANSPOSED_ROWS = 32
     WIDEST_BLOCK = 2048
-    BLOCK_ITEMS = 8192
+    BLOCK_BYTES = 32768
+    LANES = VECTOR_BYTES // 4
+    BYTE_VECTORS = 6  # at a time
     BYTES_PER_CHECK = 1 << 24  # for an interrupt
 
 
 cdef void plan_resampling(Resampling* job, Tasks* tasks) noexcept nogil:
     cdef const Spans* spans = &job.spans
-    cdef Py_ssize_t low, high, longest = 0, first = 0, width = item_size(job.typenum)
+    cdef Py_ssize_t low, high, longest = 0, first = 0, width = item_size(stage_type(job))
     job.transposes = job.inner < NARROW and job.outer >= 4
     job.block_columns = (job.inner * min(job.outer, <Py_ssize_t>TRANSPOSED_ROWS) if job.transposes
                          else even_part(job.inner, WIDEST_BLOCK, 16))
-    cdef Py_ssize_t rows = max(BLOCK_ITEMS // job.block_columns, 2 * job.taps)  # so that few are staged twice
+    cdef Py_ssize_t rows = max(BLOCK_BYTES // min(width, 4) // job.block_columns, 2 * job.taps)  # few are staged twice
     job.block_outputs = even_part(
         spans.outputs, max(1, min(rows, <Py_ssize_t>(<double>rows * spans.outputs / spans.inputs))), 1
     )
@@ -46,12 +54,18 @@ cdef void plan_resampling(Resampling* job, Tasks* tasks) noexcept nogil:
     tasks.count = divide_up(spans.outputs, job.block_outputs) * (
         divide_up(job.outer, TRANSPOSED_ROWS) if job.transposes else job.outer * divide_up(job.inner, job.block_columns)
     )
-    tasks.scratch_bytes = (job.block_outputs + longest * stages_source(job)) * job.block_columns * width
-    tasks.cost = <double>job.outer * max(job.inner, 4) * width * (spans.inputs + spans.outputs * (1 + job.taps / 4.0))
+    tasks.scratch_bytes = (job.block_outputs + (longest if stages_source(job) else 0)) * job.block_columns * width
+    tasks.cost = (<double>job.outer * max(job.inner, 4) * item_size(job.typenum)
+                  * (spans.inputs + spans.outputs * (1 + job.taps / 4.0)))
+
+
+cdef inline int stage_type(const Resampling* job) noexcept nogil:
+    """Bytes are widened only in registers."""
+    return UINT8 if job.typenum == INT32 else job.typenum
 
 
 cdef inline bint stages_source(const Resampling* job) noexcept nogil:
-    return job.transposes or job.source_type != job.typenum
+    return job.transposes or job.source_type != stage_type(job)
 
 
 cdef inline void find_inputs(const Spans* spans, Py_ssize_t first, Py_ssize_t count, Py_ssize_t* low,
@@ -74,9 +88,9 @@ cdef inline Matrix block_at(const Resampling* job, char* data, int typenum, Py_s
 
 cdef void run_blocks(const void* context, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
     cdef const Resampling* job = <const Resampling*>context
-    cdef Py_ssize_t task, first, count, across, low, high, columns, width = item_size(job.typenum)
+    cdef Py_ssize_t task, first, count, across, low, high, column, columns, width = item_size(stage_type(job))
     cdef Py_ssize_t blocks = divide_up(job.spans.outputs, job.block_outputs), group = job.inner if job.transposes else 1
-    cdef bint stages_target = job.transposes or job.target_type != job.typenum
+    cdef bint stages_target = job.transposes or job.target_type != stage_type(job)
     cdef Matrix source, target, stage, sums
     for task in range(begin, end):
         first, across = task % blocks * job.block_outputs, task // blocks
@@ -85,28 +99,19 @@ cdef void run_blocks(const void* context, Py_ssize_t begin, Py_ssize_t end, char
         if job.transposes:
             columns = min(<Py_ssize_t>TRANSPOSED_ROWS, job.outer - across * TRANSPOSED_ROWS)
         else:
-            columns = min(job.block_columns, job.inner - across % divide_up(job.inner,
-                                                                            job.block_columns) * job.block_columns)
+            column = across % divide_up(job.inner, job.block_columns) * job.block_columns
+            columns = min(job.block_columns, job.inner - column)
         stage = source = block_at(job, job.source, job.source_type, job.spans.inputs, low, across)
         sums = target = block_at(job, job.target, job.target_type, job.spans.outputs, first, across)
         if stages_source(job):
             stage = Matrix(scratch + job.block_outputs * job.block_columns * width, columns * width, width)
-            copy_matrix(stage, job.typenum, source, job.source_type, (high - low) * group, columns)
+            copy_matrix(stage, stage_type(job), source, job.source_type, (high - low) * group, columns)
         if stages_target:
             sums = Matrix(scratch, columns * width, width)
         weigh_block(job, Matrix(sums.data, sums.row_step * group, 0), Matrix(stage.data, stage.row_step * group, 0),
                     first, count, low, group * columns * width)
-        if job.typenum == INT32:
-            round_to_bytes(<int32_t*>scratch, count * group * columns, job.precision)
         if stages_target:
-            copy_matrix(target, job.target_type, sums, job.typenum, count * group, columns)
-
-
-cdef inline void round_to_bytes(int32_t* sums, Py_ssize_t count, int precision) noexcept nogil:
-    cdef int32_t half = 1 << precision >> 1
-    cdef Py_ssize_t i
-    for i in range(count):
-        sums[i] = max(<int32_t>0, min((sums[i] + half) >> precision, <int32_t>255))
+            copy_matrix(target, job.target_type, sums, stage_type(job), count * group, columns)
 
 
 cdef inline void weigh_block(const Resampling* job, Matrix sums, Matrix source, Py_ssize_t first, Py_ssize_t count,
@@ -116,7 +121,7 @@ cdef inline void weigh_block(const Resampling* job, Matrix sums, Matrix source, 
     elif job.typenum == FLOAT64:
         weigh_rows(<doubles*>NULL, job, sums, source, first, count, low, nbytes)
     elif job.typenum == INT32:
-        weigh_rows(<ints*>NULL, job, sums, source, first, count, low, nbytes)
+        weigh_rows_of_bytes(job, sums, source, first, count, low, nbytes)
     else:
         weigh_rows(<longs*>NULL, job, sums, source, first, count, low, nbytes)
 
@@ -168,6 +173,55 @@ cdef inline void weigh_vectors(lanes* kind, char* target, const char* rows, Py_s
                 multiply_add(&sums[i], &weight, &some)
     for i in range(count):
         write_some(target + i * VECTOR_BYTES, sums[i], nbytes)
+
+
+cdef void weigh_rows_of_bytes(const Resampling* job, Matrix sums, Matrix source, Py_ssize_t first, Py_ssize_t count,
+                              Py_ssize_t low, Py_ssize_t nbytes) noexcept nogil:
+    cdef Py_ssize_t i, at, tap, taps
+    cdef const int32_t* weights
+    cdef const uint8_t* rows
+    cdef uint8_t* target
+    cdef int32_t total
+    for i in range(count):
+        rows = <const uint8_t*>source.data + (job.spans.starts[first + i] - low) * source.row_step
+        weights, taps = <const int32_t*>job.weights + (first + i) * job.taps, job.spans.counts[first + i]
+        target, at = <uint8_t*>sums.data + i * sums.row_step, 0
+        while at + BYTE_VECTORS * LANES <= nbytes:
+            weigh_byte_vectors(target + at, rows + at, source.row_step, weights, taps, job.precision, BYTE_VECTORS)
+            at += BYTE_VECTORS * LANES
+        while at + LANES <= nbytes:
+            weigh_byte_vectors(target + at, rows + at, source.row_step, weights, taps, job.precision, 1)
+            at += LANES
+        while at < nbytes:
+            total = 0
+            for tap in range(taps):
+                total += weights[tap] * rows[tap * source.row_step + at]
+            target[at], at = rounded_byte(total, job.precision), at + 1
+        if taps * nbytes > BYTES_PER_CHECK // 64 and interrupted():
+            return
+
+
+cdef inline void weigh_byte_vectors(uint8_t* target, const uint8_t* rows, Py_ssize_t step, const int32_t* weights,
+                                    Py_ssize_t taps, int precision, int vectors) noexcept nogil:
+    cdef ints sums[BYTE_VECTORS]
+    cdef int32_t totals[BYTE_VECTORS * LANES]
+    cdef ints weight
+    cdef Py_ssize_t i, tap
+    for i in range(vectors):
+        clear(&sums[i])
+    for tap in range(taps):
+        splat(&weight, weights + tap)
+        for i in range(vectors):
+            sums[i] += weigh_bytes(rows + tap * step + i * LANES, weight)
+    for i in range(vectors):
+        write(totals + i * LANES, &sums[i])
+    for i in range(vectors * LANES):
+        target[i] = rounded_byte(totals[i], precision)
+
+
+cdef inline uint8_t rounded_byte(int32_t total, int precision) noexcept nogil:
+    cdef int32_t whole = (total + (1 << precision >> 1)) >> precision
+    return <uint8_t>max(<int32_t>0, min(whole, <int32_t>255))
 
 
 cdef void plan_maxima(const Maxima* job, Tasks* tasks) noexcept nogil:

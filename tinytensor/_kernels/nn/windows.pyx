@@ -11,8 +11,10 @@ from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows, fill_rows
 from tinytensor._kernels.elements cimport FLOAT64, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part
+from tinytensor._kernels.nn.lookahead cimport prefetch
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES
-from tinytensor._kernels.simd.vectors cimport copy_words
+from tinytensor._kernels.simd.pixels cimport even_lanes
+from tinytensor._kernels.simd.vectors cimport copy_words, ints, read_some, write_some
 
 
 cdef enum:
@@ -126,6 +128,18 @@ cdef void choose_tile(const Windows* windows, Tile* tile, Py_ssize_t number, dou
     fill_rows(tile.stage, 0, <const char*>&element, 0, width, stage_bytes(windows) // width, 1)
 
 
+cdef inline void copy_even_words(char* target, const char* source, Py_ssize_t nbytes) noexcept nogil:
+    """For the usual stride of 2. It reads nothing beyond the last word that it takes."""
+    cdef ints low, high
+    while nbytes > 0:
+        read_some(&low, source, 2 * nbytes - 4)
+        high = low
+        if 2 * nbytes - 4 > VECTOR_BYTES:
+            read_some(&high, source + VECTOR_BYTES, 2 * nbytes - 4 - VECTOR_BYTES)
+        write_some(target, even_lanes(low, high), nbytes)
+        target, source, nbytes = target + VECTOR_BYTES, source + 2 * VECTOR_BYTES, nbytes - VECTOR_BYTES
+
+
 cdef inline void copy_box(Matrix target, int target_type, Matrix source, int source_type, Py_ssize_t rows,
                           Py_ssize_t columns) noexcept nogil:
     cdef Py_ssize_t row, width = item_size(target_type)
@@ -134,6 +148,9 @@ cdef inline void copy_box(Matrix target, int target_type, Matrix source, int sou
     elif target.column_step == source.column_step == width:
         for row in range(rows):
             copy_words(target.data + row * target.row_step, source.data + row * source.row_step, columns * width)
+    elif width == 4 and target.column_step == 4 and source.column_step == 8:
+        for row in range(rows):
+            copy_even_words(target.data + row * target.row_step, source.data + row * source.row_step, columns * 4)
     else:
         for row in range(rows):
             copy_rows(target.data + row * target.row_step, target.column_step, source.data + row * source.row_step,
@@ -165,6 +182,13 @@ cdef void store_tile(const Windows* windows, const Tile* tile, char* channel, ch
     cdef Py_ssize_t width = item_size(windows.working_type)
     copy_box(Matrix(channel + tile.target_offset, dims[1].target_step, dims[2].target_step), windows.typenum,
              Matrix(flat, pitch * width, width), windows.working_type, tile.rows, tile.columns)
+
+
+cdef void fetch_planes(const char* first, Py_ssize_t step, Py_ssize_t count, Py_ssize_t nbytes) noexcept nogil:
+    cdef Py_ssize_t plane, line
+    for plane in range(count):
+        for line in range(nbytes // CACHE_LINE + 1):
+            prefetch(first + plane * step + line * CACHE_LINE, 0, 2)
 
 
 cdef void find_pixel(const Windows* windows, Pixel* pixel, Py_ssize_t number) noexcept nogil:

@@ -27,8 +27,9 @@ ctypedef struct Strip:
     Py_ssize_t columns
     Py_ssize_t depth  # with the padding of codes
     Epilogue epilogue
-    const char* ahead  # panels to bring into the cache meanwhile
-    Py_ssize_t ahead_bytes
+    const char* ahead  # what to bring into the cache meanwhile: a run for each panel of the strip
+    Py_ssize_t ahead_bytes  # of each run
+    Py_ssize_t ahead_pitch  # from one run to the next
 
 # The code for zero in the left side, which depends on the CPU.
 cdef int zero_code() noexcept nogil

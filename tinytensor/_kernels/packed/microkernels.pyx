@@ -91,9 +91,9 @@ cdef inline void by_height(const Strip* strip, int typenum, int vectors) noexcep
     t.typenum, t.vectors, t.steps = typenum, vectors, strip.depth // 4 if is_quantized(typenum) else strip.depth
     for i in range(panels):  # the last stands in for any more
         t.panels[i] = strip.panels + min(i, (strip.columns - 1) // PANEL_COLUMNS) * strip.panel_bytes
-    t.ahead, t.ahead_part, t.ahead_step = strip.ahead, strip.ahead_bytes // panels, 0
+    t.ahead, t.ahead_part, t.ahead_step = strip.ahead, strip.ahead_pitch, 0
     if tiles > 1:
-        t.ahead_step = divide_up(t.ahead_part, tiles * max(t.steps // 4, 1))
+        t.ahead_step = divide_up(strip.ahead_bytes, tiles * max(t.steps // 4, 1))
     while row < strip.rows:
         if tallest(typenum) == TILE_ROWS and strip.rows - row >= TILE_ROWS and strip.rows - row != 4 + 4:
             row += multiply_tile(strip, &t, row, TILE_ROWS)

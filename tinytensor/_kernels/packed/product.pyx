@@ -132,7 +132,7 @@ cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize
                 strip.ahead = panel_of(weights, section + 1, first)
             else:
                 strip.ahead = panel_of(weights, 0, column if column < weights.columns else 0)
-            strip.ahead_bytes = divide_up(strip.columns, PANEL_COLUMNS) * weights.panel_bytes
+            strip.ahead_bytes = strip.ahead_pitch = weights.panel_bytes
             widen_and_multiply(&strip, weights.typenum, room)
 
 

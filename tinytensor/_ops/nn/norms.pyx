@@ -3,15 +3,16 @@
 from libc.float cimport DBL_EPSILON, FLT_EPSILON
 
 from tinytensor._core.annotations cimport Int, Ints, Real
-from tinytensor._core.dtype cimport type_name
+from tinytensor._core.dtype cimport dtype_of, type_name
 from tinytensor._core.shape cimport as_tuple, same_sizes
-from tinytensor._core.tensor cimport Tensor, data_of, data_or_null
+from tinytensor._core.tensor cimport Tensor, data_of, data_or_null, new_vector
 from tinytensor._engine.arguments cimport read_ints
 from tinytensor._engine.checks cimport refuse_dtype
 from tinytensor._engine.copy cimport copy_tensor, row_major_as
 from tinytensor._engine.formats cimport dense_batch, new_batch, prefers_channels_last
 from tinytensor._engine.scalars cimport read_real
 from tinytensor._engine.tasks cimport run_tasks
+from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, is_complex_type, is_float_type, real_type, working_type
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
 from tinytensor._kernels.nn.norms cimport STANDARD, UNCHANGED, UNIT_MEAN_SQUARE, Norm, fold_statistics, plan_norm
@@ -160,6 +161,29 @@ cdef Tensor group_norm_by_pixels(Tensor input, Py_ssize_t groups, Tensor weight,
     return standardised(input, mean.expand_as(means), variance.expand_as(means), weight, bias, eps)
 
 
+def checked_working_dtype(Tensor input not None, tuple vectors):
+    """Each vector is None, or has an element for each channel."""
+    cdef Tensor given
+    if input.rank < 2:
+        raise RuntimeError(f"expected a batch with channels, got shape {as_tuple(input.sizes)}")
+    if not is_float_type(input.typenum):
+        raise NotImplementedError(f"not defined for {dtype_of(input.typenum)}; cast the tensor first")
+    for given in vectors:
+        if given is not None and not (same_sizes(given.sizes, input.sizes[1:2])
+                                      and given.typenum in (input.typenum, working_type(input.typenum))):
+            raise RuntimeError(f"weight, bias and the running statistics must be {dtype_of(input.typenum)} of shape "
+                               f"{as_tuple(input.sizes[1:2])}")
+    return dtype_of(working_type(input.typenum))
+
+
+cdef double* as_doubles(double* room, Tensor given) except? NULL:
+    if given is None:
+        return NULL
+    given = row_major_as(given, given.typenum)
+    cast(room, FLOAT64, data_of(given), given.typenum, given.count)
+    return room
+
+
 cpdef Tensor standardised(Tensor input, Tensor mean, Tensor variance, Tensor weight, Tensor bias, double eps):
     """The last step of batch norm, whose arguments have been checked. The input is not empty.
 
@@ -168,18 +192,20 @@ cpdef Tensor standardised(Tensor input, Tensor mean, Tensor variance, Tensor wei
     cdef Norm job
     cdef Py_ssize_t i, pixels = count_from(input, 2), channels = input.sizes[1], sets = mean.count // channels
     cdef bint channels_last = keeps_channels_last(input)
-    cdef Tensor scale = copy_tensor(variance, FLOAT64, True), shift = copy_tensor(mean, FLOAT64, True)
-    if weight is not None:
-        weight = row_major_as(weight, FLOAT64)
-    if bias is not None:
-        bias = row_major_as(bias, FLOAT64)
+    cdef int typenum = working_type(input.typenum)
+    cdef Tensor room = new_vector(FLOAT64, 4 * mean.count)
+    cdef Tensor scale = new_vector(typenum, mean.count), shift = new_vector(typenum, mean.count)
+    cdef double* variances = as_doubles(<double*>data_of(room), variance)
+    cdef double* means = as_doubles(variances + mean.count, mean)
+    cdef const double* weights = as_doubles(variances + 2 * mean.count, weight)
+    cdef const double* biases = as_doubles(variances + 3 * mean.count, bias)
     for i in range(sets):
-        fold_statistics(<double*>data_of(scale) + i * channels, <double*>data_of(shift) + i * channels,
-                        <const double*>data_or_null(weight), <const double*>data_or_null(bias), eps, channels)
+        fold_statistics(variances + i * channels, means + i * channels, weights, biases, eps, channels)
+    cast(data_of(scale), typenum, variances, FLOAT64, mean.count)
+    cast(data_of(shift), typenum, means, FLOAT64, mean.count)
     job.kind = UNCHANGED
     if channels_last or pixels == 1:  # a row is a pixel
         job.length, job.run, job.sharing_rows, job.sets = channels, 1, pixels, sets
     else:  # a row is a channel
         job.length, job.run, job.sharing_rows, job.sets = pixels, pixels, 1, channels
-    cdef int typenum = working_type(input.typenum)
-    return run_norm(&job, input, row_major_as(scale, typenum), row_major_as(shift, typenum), channels_last)
+    return run_norm(&job, input, scale, shift, channels_last)

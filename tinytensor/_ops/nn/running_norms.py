@@ -5,7 +5,7 @@ from __future__ import annotations
 import tinytensor as tt
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
-from tinytensor._ops.nn.norms import standardised
+from tinytensor._ops.nn.norms import checked_working_dtype, standardised
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,18 +14,6 @@ if TYPE_CHECKING:
 function, _, _ = decorators(shape=shapes.same_sizes())
 
 _RUNNING = "running_mean", "running_var"
-
-
-def _working_dtype(input: Tensor, *parameters: Tensor | None) -> tt.dtype:
-    if input.ndim < 2:
-        raise RuntimeError(f"expected a batch with channels, got shape {tuple(input.shape)}")
-    if not input.is_floating_point():
-        raise NotImplementedError(f"not defined for {input.dtype}; cast the tensor first")
-    dtype, shape = tt.float32 if input.itemsize == 2 else input.dtype, input.shape[1:2]
-    for given in parameters:
-        if given is not None and (given.shape != shape or given.dtype not in (dtype, input.dtype)):
-            raise RuntimeError(f"weight, bias and the running statistics must be {input.dtype} of shape {tuple(shape)}")
-    return dtype
 
 
 def _row_major(input: Tensor) -> Tensor:
@@ -56,7 +44,7 @@ def batch_norm(
         raise ValueError("running_mean and running_var must be given together")
     if input.numel() == 0:
         return input.clone()
-    dtype = _working_dtype(input, running_mean, running_var, weight, bias)
+    dtype = checked_working_dtype(input, (running_mean, running_var, weight, bias))
     if training:
         count = input.numel() // input.size(1)
         if count == 1:
@@ -87,7 +75,7 @@ def instance_norm(
         return batch_norm(_row_major(input), running_mean, running_var, weight, bias, False, momentum, eps)
     if input.shape[2:].numel() == 1:
         raise ValueError(f"expected more than one value for each channel of a sample; got shape {tuple(input.shape)}")
-    dtype = _working_dtype(input, running_mean, running_var, weight, bias)
+    dtype = checked_working_dtype(input, (running_mean, running_var, weight, bias))
     result = tt.group_norm(_row_major(input), max(input.size(1), 1), weight, bias, eps)
     if input.numel() and (running_mean is not None or running_var is not None):
         variance, mean = tt.var_mean(input.to(dtype), tuple(range(2, input.ndim)))

@@ -14,6 +14,7 @@ import tinytensor as tt
 from tinytensor import Tensor, nn
 from tinytensor._core.storage import has_only_users
 from tinytensor._dispatch.overrides import DisableTorchFunction, disabled_handler
+from tinytensor._engine.filters import PackedFilters
 from tinytensor._engine.packed import PackedMatrix
 from tinytensor._freezing.values import PACKED_DTYPES, Form, FrozenValues, strides_without_gaps, values_behind, view_on
 
@@ -115,11 +116,13 @@ def transposing_classes(model: nn.Module) -> set[type]:
 def role_of(module: nn.Module, name: str, parameter: Tensor, transposing: set[type]) -> str:
     """How the weight will probably be read. If that is wrong, it costs only time.
 
-    "matrix" is (out, in) for products, and "transposed" (in, out). "table" has rows that are looked up. "unknown" is
-    any other matrix, or a stack of them, and "other" all else.
+    "matrix" is (out, in) for products, and "transposed" (in, out). "table" has rows that are looked up. "filters" are
+    those of a convolution with one group. "unknown" is any other matrix, or a stack of them, and "other" all else.
     """
     if name == "weight" and isinstance(module, nn.Embedding):
         return "table"
+    if name == "weight" and isinstance(module, nn.Conv1d | nn.Conv2d | nn.Conv3d) and 3 <= parameter.ndim <= 5:
+        return "filters" if module.groups == 1 else "other"
     if parameter.ndim == 2 and isinstance(module, nn.Linear | nn.RNNBase | nn.RNNCellBase | nn.MultiheadAttention):
         return "other" if name in ("weight_g", "weight_v", "weight_orig") else "matrix"  # those only make the weight
     if parameter.ndim == 2 and name == "weight" and type(module) in transposing:
@@ -135,9 +138,10 @@ def format_for(weight: Weight, bits: int | None) -> str | None:
     tensor = weight.parameters[0]
     if bits is None or "other" in weight.roles or tensor.dtype not in PACKED_DTYPES:
         return None
-    if min(tensor.shape[-2:]) < SHORTEST_SIDE or not all(isfinite(float(each)) for each in tensor.aminmax()):
+    sides = tensor.shape[:2] if "filters" in weight.roles else tensor.shape[-2:]  # so an image's own colours stay exact
+    if min(sides) < SHORTEST_SIDE or not all(isfinite(float(each)) for each in tensor.aminmax()):
         return None
-    return "int8" if bits == 8 or weight.is_last or "table" in weight.roles else "int4"
+    return "int8" if bits == 8 or weight.is_last or weight.roles & {"table", "filters"} else "int4"
 
 
 def replace(weight: Weight, format: str | None, may_copy: bool) -> None:
@@ -159,7 +163,10 @@ def new_form(weight: Weight, format: str | None, may_copy: bool, strides: tuple[
         fills_storage = first.stride() == strides and first.nbytes == first.untyped_storage().nbytes()
         can_move = fills_storage and has_only_users(first.untyped_storage(), len(weight.parameters))
         return Form(first.detach() if can_move else first.detach().clone(), tuple(first.shape), strides)
-    matrix = (first if values_behind(first) is None else first.clone()).flatten(0, -2)
+    values = first if values_behind(first) is None else first.clone()
+    if "filters" in weight.roles:
+        return Form(PackedFilters(values, format), tuple(first.shape), strides)
+    matrix = values.flatten(0, -2)
     if "transposed" in weight.roles:
         return Form(PackedMatrix(matrix.T, format), tuple(matrix.T.shape), strides[::-1])
     return Form(PackedMatrix(matrix, format), tuple(matrix.shape), strides[-2:])

@@ -7,10 +7,8 @@ from math import gcd
 
 import tinytensor as tt
 from tinytensor._dispatch.declaring import function
-from tinytensor._engine.checks import require_same_dtype
-from tinytensor._engine.formats import empty_batch, prefers_channels_last
 from tinytensor._ops.nn import shapes as meta
-from tinytensor._ops.nn.spatial.methods import convolve_into
+from tinytensor._ops.nn.spatial.methods import check_operands, convolve, convolve_into, empty_result
 from tinytensor._ops.nn.spatial.windows import per_dim
 
 TYPE_CHECKING = False
@@ -40,73 +38,22 @@ tensor([ 1.,  2., 10., 20.])
 """
 
 
-def _check(input: Tensor, weight: Tensor, bias: Tensor | None, rank: int, groups: int, transposed: bool) -> None:
-    if input.ndim - rank not in (1, 2) or weight.ndim != rank + 2:
-        problem = f"expected {rank + 1} or {rank + 2} dims, and {rank + 2}"
-    elif groups <= 0 or weight.size(0) % groups:
-        problem = f"the weight's first dim cannot be divided into {groups} groups"
-    elif input.size(-rank - 1) != (channels := weight.size(0) if transposed else weight.size(1) * groups):
-        problem = f"expected {channels} channels"
-    elif 0 in weight.shape[2:] or weight.size(0) == 0:
-        problem = "the weight is empty"
-    elif 0 in input.shape[-rank:] and 0 not in input.shape[:-rank]:
-        problem = "only the batch or the channels may be empty"
-    elif bias is not None and bias.shape != (weight.size(1) * groups if transposed else weight.size(0),):
-        problem = f"a bias of shape {tuple(bias.shape)} does not have one element for each output channel"
-    else:
-        require_same_dtype(input, weight, "weight")
-        require_same_dtype(input, bias, "bias")
-        if input.dtype is tt.bool:
-            raise NotImplementedError("not defined for bool; cast the tensors first")
-        return
-    raise RuntimeError(f"for an input of shape {tuple(input.shape)} and a weight of {tuple(weight.shape)}: {problem}")
-
-
 def named_padding(name: str, kernel: Sequence[int], dilation: Sequence[int]) -> tuple[Sizes, Sizes]:
     """What "valid" or "same" puts before each dim, and after it."""
     totals = [step * (taps - 1) if name == "same" else 0 for step, taps in zip(dilation, kernel, strict=True)]
     return tuple(total // 2 for total in totals), tuple((total + 1) // 2 for total in totals)
 
 
-def _gives_channels_last(input: Tensor, weight: Tensor) -> bool:
-    """Either operand can ask for it, but for the input of a 1-D convolution."""
-    return prefers_channels_last(weight) or (input.ndim > 3 and prefers_channels_last(input))
-
-
-def _in_every_form(convolve: Callable[..., Tensor], input: Tensor, weight: Tensor, bias: Tensor | None,
+def _in_every_form(run: Callable[..., Tensor], input: Tensor, weight: Tensor, bias: Tensor | None,
                    *settings: object) -> Tensor:
-    """`convolve` takes only real batches."""
+    """`run` takes only real batches."""
     if input.ndim < weight.ndim:
-        return _in_every_form(convolve, input.unsqueeze(0), weight, bias, *settings)[0]
+        return _in_every_form(run, input.unsqueeze(0), weight, bias, *settings)[0]
     if not input.is_complex():
-        return convolve(input, weight, bias, *settings)
+        return run(input, weight, bias, *settings)
     real, imag = (None, None) if bias is None else (bias.real, bias.imag)
-    parts = (convolve(input.real, weight.real, real, *settings) - convolve(input.imag, weight.imag, None, *settings),
-             convolve(input.real, weight.imag, imag, *settings) + convolve(input.imag, weight.real, None, *settings))
-    return tt.complex(*parts)
-
-
-def _convolve(input: Tensor, weight: Tensor, bias: Tensor | None, stride: Sizes, before: Sizes, after: Sizes,
-              dilation: Sizes, groups: int) -> Tensor:
-    batch, channels, *sizes = input.shape
-    kernel = tuple(weight.shape[2:])
-    outputs = [(size + first + last - step * (taps - 1) - 1) // jump + 1
-               for size, first, last, step, taps, jump
-               in zip(sizes, before, after, dilation, kernel, stride, strict=True)]
-    if min(outputs) < 1 and input.numel():
-        raise RuntimeError(
-            f"a kernel of size {kernel}, dilated by {dilation}, does not fit the padded size {tuple(sizes)}"
-        )
-    if channels == 0:
-        return input.new_empty((batch, 0, *outputs))
-    channels_last = _gives_channels_last(input, weight)
-    if groups == 1 and max(kernel + stride) == 1 and max(before + after) == 0 and batch and not channels_last:
-        matrix, columns = weight.flatten(1).expand(batch, -1, -1), input.flatten(2)  # a plain product
-        flat = tt.bmm(matrix, columns) if bias is None else tt.baddbmm(bias.unsqueeze(1), matrix, columns)
-        return flat.unflatten(2, outputs)
-    result = empty_batch(input, (batch, weight.size(0), *outputs), channels_last)
-    convolve_into(result, input, weight, bias, stride, before, dilation, groups)
-    return result
+    return tt.complex(run(input.real, weight.real, real, *settings) - run(input.imag, weight.imag, None, *settings),
+                      run(input.real, weight.imag, imag, *settings) + run(input.imag, weight.real, None, *settings))
 
 
 def _phases(size: int, kernel: int, stride: int, padding: int, dilation: int) -> list[tuple[slice, slice, int]]:
@@ -131,17 +78,18 @@ def _convolve_transposed(input: Tensor, weight: Tensor, bias: Tensor | None, str
                in zip(input.shape[2:], stride, padding, dilation, kernel, extra, strict=True)]
     if min(outputs) < 0:
         raise RuntimeError(f"padding {padding} leaves nothing of the result")
-    result = empty_batch(input, (input.size(0), weight.size(1) * groups, *outputs), _gives_channels_last(input, weight))
+    result = empty_result(input, weight, (input.size(0), weight.size(1) * groups, *outputs))
     if result.numel() == 0:
         return result
     shared = tuple(map(gcd, stride, dilation))
     if max(shared) > 1 or any(map(int.__lt__, kernel, stride)):  # some outputs meet no tap
         result[...] = 0 if bias is None else bias.view(-1, *[1] * len(kernel))
-    weight = weight.flip(list(range(2, weight.ndim))).unflatten(0, (groups, -1)).transpose(1, 2)
+    # One plain transposition makes channels-last filters, of which each phase is then a view.
+    weight = weight.unflatten(0, (groups, -1)).movedim(1, -1).contiguous().flatten(0, 1).movedim(-1, 1)
+    weight = weight[:, :, *[slice(None, None, -1)] * len(kernel)]
     for phase in product(*map(_phases, outputs, kernel, stride, padding, dilation)):
         places, taps, before = zip(*phase, strict=True)
-        part = weight[:, :, :, *taps].flatten(0, 1)
-        convolve_into(result[:, :, *places], input, part, bias, (1,) * len(kernel), before,
+        convolve_into(result[:, :, *places], input, weight[:, :, *taps], bias, (1,) * len(kernel), before,
                       tuple(map(int.__floordiv__, dilation, shared)), groups)
     return result
 
@@ -152,14 +100,14 @@ def _declare(rank: int, dims: str) -> None:
         padding: Int | Ints | str = 0, dilation: Int | Ints = 1, groups: int = 1,
     ) -> Tensor:
         strides, dilations = per_dim(stride, rank, "stride", 1), per_dim(dilation, rank, "dilation", 1)
-        _check(input, weight, bias, rank, groups, False)
+        check_operands(input, weight, bias, rank, groups, False)
         if not isinstance(padding, str):
             before = after = per_dim(padding, rank, "padding", 0)
         elif padding == "valid" or (padding == "same" and max(strides) == 1):
             before, after = named_padding(padding, weight.shape[2:], dilations)
         else:
             raise RuntimeError(f"padding can be 'valid', or with a stride of 1, 'same'; got {padding!r}")
-        return _in_every_form(_convolve, input, weight, bias, strides, before, after, dilations, groups)
+        return _in_every_form(convolve, input, weight, bias, strides, before, after, dilations, groups)
 
     def transposed(
         input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Int | Ints = 1, padding: Int | Ints = 0,
@@ -167,12 +115,13 @@ def _declare(rank: int, dims: str) -> None:
     ) -> Tensor:
         settings = (per_dim(stride, rank, "stride", 1), per_dim(padding, rank, "padding", 0),
                     per_dim(output_padding, rank, "output_padding", 0), per_dim(dilation, rank, "dilation", 1))
-        _check(input, weight, bias, rank, groups, True)
+        check_operands(input, weight, bias, rank, groups, True)
         return _in_every_form(_convolve_transposed, input, weight, bias, *settings, groups)
 
     for name, body, doc in (f"conv{rank}d", plain, _DOC), (f"conv_transpose{rank}d", transposed, _TRANSPOSED_DOC):
         doc = doc.format(rank=rank, dims=dims, ones="1, " * rank)
-        function(name=name, aliases=[f"nn.functional.{name}"], doc=doc, shape=meta.convolved(rank))(body)
+        function(name=name, aliases=[f"nn.functional.{name}"], doc=doc, shape=meta.convolved(rank),
+                 takes_frozen=body is plain)(body)
 
 
 _declare(1, "length")

@@ -11,7 +11,7 @@ from tinytensor._engine.formats import empty_batch, in_format, prefers_channels_
 from tinytensor._ops.nn.slabs import in_slabs
 from tinytensor._ops.nn.spatial import spans
 from tinytensor._ops.nn.spatial.resizing import resample_batch
-from tinytensor._ops.nn.spatial.windows import fill_with_maxima, per_dim
+from tinytensor._ops.nn.spatial.windows import fill_with_maxima, fill_with_means, per_dim
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     Sizes = tuple[int, ...]
 
 _MOST_STAGED_TAPS = 1024
+_MOST_ADDED_TAPS = 64  # beyond this, a pass for each dim is less work
 _OTHER_ATEN_NAMES = {
     **{f"lp_pool{rank}d": [] for rank in (1, 2, 3)},
     **{f"adaptive_max_pool{rank}d_with_indices": [f"adaptive_max_pool{rank}d"] for rank in (1, 2, 3)},
@@ -117,6 +118,11 @@ def _avg_pool(input: Tensor, rank: int, count_include_pad: bool, divisor: int | 
     sizes, outputs, kernel, stride, padding, dilation = _read_windows(input, rank, *settings)
     if input.numel() == 0:
         return input.new_empty((*input.shape[:-rank], *outputs))
+    channels_last = _keeps_channels_last(input, rank)
+    if channels_last and input.is_floating_point() and prod(kernel) <= _MOST_ADDED_TAPS:
+        result = empty_batch(input, (*input.shape[:2], *outputs), True)
+        fill_with_means(result, input, kernel, stride, padding, count_include_pad, divisor)
+        return result
     tables = list(map(spans.windows, sizes, outputs, kernel, stride, padding, dilation))
     if divisor is not None:
         divisors = [tt.full((count,), 1 if i else divisor) for i, count in enumerate(outputs)]
@@ -124,7 +130,6 @@ def _avg_pool(input: Tensor, rank: int, count_include_pad: bool, divisor: int | 
         divisors = list(map(_padded_window_sizes, sizes, outputs, kernel, stride, padding))
     else:
         divisors = [table.sizes() for table in tables]
-    channels_last = _keeps_channels_last(input, rank)
     if input.is_floating_point():
         return resample_batch(input, list(map(spans.Table.divide, tables, divisors)), channels_last)
     whole = prod(counts.view(-1, *[1] * (rank - 1 - i)) for i, counts in enumerate(divisors))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from tinytensor._types import Int, Ints, Tensor
 
+_MANY_CHANNELS = 8
 # The radius of each mode's filter, and the numbers of dims that it resizes.
 _MODES = {
     "nearest": (0, (1, 2, 3)), "nearest-exact": (0, (1, 2, 3)), "area": (0, (1, 2, 3)), "linear": (1, (1,)),
@@ -89,6 +90,12 @@ def _filter_table(inputs: int, outputs: int, factor: float | None, radius: int, 
     return spans.interpolating(inputs, outputs, scale, radius, align_corners, single)
 
 
+def _places(sizes: Sequence[int], tables: Sequence[spans.Table | None]) -> list[Tensor]:
+    """The indices of the nearest pixels, shaped to broadcast."""
+    places = [tt.arange(size) if table is None else table.firsts() for size, table in zip(sizes, tables, strict=True)]
+    return [each.view(-1, *[1] * (len(sizes) - 1 - i)) for i, each in enumerate(places)]
+
+
 def _check_mode(input: Tensor, mode: str, align_corners: bool | None, antialias: bool) -> None:
     radius, ranks = _MODES.get(mode, (0, ()))
     if antialias and (ranks != (2,) or input.ndim != 4):
@@ -144,11 +151,10 @@ def interpolate(
         by_pixels = _goes_by_pixels(input, outputs)
         tables = [_nearest_table(*each, mode == "nearest-exact", by_pixels, input.dtype) for each in dims]
     channels_last = rank > 1 and prefers_channels_last(input)
+    if radius == 0 and channels_last and input.size(1) >= _MANY_CHANNELS:  # each pixel is a run to copy
+        return in_format(input.movedim(1, -1)[:, *_places(sizes, tables)].movedim(-1, 1), True)
     if radius == 0 and 4 * prod(outputs) < prod(sizes) and input.is_contiguous():  # most is never read
-        places = [tt.arange(size) if table is None else table.firsts()
-                  for size, table in zip(sizes, tables, strict=True)]
-        return in_format(input[:, :, *(each.view(-1, *[1] * (rank - 1 - i)) for i, each in enumerate(places))],
-                         channels_last)
+        return in_format(input[:, :, *_places(sizes, tables)], channels_last)
     return resample_batch(input, tables, channels_last)
 
 

@@ -5,3 +5,7 @@ def fill_with_maxima(
     target: Tensor, input: Tensor, kernel: tuple[int, ...], stride: tuple[int, ...], before: tuple[int, ...],
     dilation: tuple[int, ...],
 ) -> None: ...
+def fill_with_means(
+    target: Tensor, input: Tensor, kernel: tuple[int, ...], stride: tuple[int, ...], before: tuple[int, ...],
+    count_include_pad: bool, divisor: int | None,
+) -> None: ...

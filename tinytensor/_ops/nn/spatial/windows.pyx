@@ -1,4 +1,4 @@
-"""Describe sliding windows to the kernels, and run max pooling. The callers have checked the shapes and dtypes."""
+"""Describe sliding windows to the kernels, and run pooling. The callers have checked the shapes and dtypes."""
 
 from tinytensor._core.tensor cimport data_of, new_empty, step_of
 from tinytensor._engine.arguments cimport read_int_or_ints
@@ -7,7 +7,9 @@ from tinytensor._engine.formats cimport dense_batch, is_channels_last, new_batch
 from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._kernels.elements cimport MAX_DIMS, multiply_overflows, working_type
 from tinytensor._kernels.gemm.microkernels cimport Matrix
-from tinytensor._kernels.nn.pooling cimport MaxPool, plan_pooling_by_pixels, plan_pooling_by_planes
+from tinytensor._kernels.nn.pooling cimport (
+    MAXIMUM, MEAN_BY_DIVISOR, MEAN_OF_INPUTS, MEAN_WITH_PADDING, Pool, plan_pooling_by_pixels, plan_pooling_by_planes,
+)
 from tinytensor._kernels.nn.windows cimport Slide
 from tinytensor._kernels.parallel.pool cimport Tasks
 
@@ -88,24 +90,37 @@ cdef int refuse_window(const Windows* windows) except -1:
 
 def fill_with_maxima(Tensor target not None, Tensor input not None, tuple kernel, tuple stride, tuple before,
                      tuple dilation):
-    """The target is a new batch of a float type, in either format."""
-    cdef MaxPool job
+    """The target is a new batch of a float type, in either format, and is not empty."""
+    cdef Pool job
     cdef Tasks tasks
-    cdef Tensor result = target
-    cdef int typenum = working_type(target.typenum)
-    if target.count == 0:
-        return
-    job.channels = target.sizes[1]
+    job.channels, job.kind = target.sizes[1], MAXIMUM
     set_slides(&job.windows, kernel, stride, before, dilation)
     if has_many_dense_channels(target):
-        input, result = dense_batch(input, typenum, True), writable_by_pixels(target)
-        set_operands(&job.windows, result, input)
-        plan_pooling_by_pixels(&job, &tasks)
-    else:
-        input = readable_by_planes(input)
-        set_operands(&job.windows, target, input)
-        if not plan_pooling_by_planes(&job, &tasks):
-            refuse_window(&job.windows)
+        pool_by_pixels(&job, target, input)
+        return
+    input = readable_by_planes(input)
+    set_operands(&job.windows, target, input)
+    if not plan_pooling_by_planes(&job, &tasks):
+        refuse_window(&job.windows)
     run_tasks(&tasks, input)
-    if result is not target:
-        assign_tensor(target, result)
+
+
+def fill_with_means(Tensor target not None, Tensor input not None, tuple kernel, tuple stride, tuple before,
+                    bint count_include_pad, divisor):
+    """The same, but only channels-last."""
+    cdef Pool job
+    job.channels, job.kind = target.sizes[1], MEAN_WITH_PADDING if count_include_pad else MEAN_OF_INPUTS
+    if divisor is not None:
+        job.kind, job.divisor = MEAN_BY_DIVISOR, divisor
+    set_slides(&job.windows, kernel, stride, before, (1,) * len(kernel))
+    pool_by_pixels(&job, target, input)
+
+
+cdef int pool_by_pixels(Pool* job, Tensor target, Tensor input) except -1:
+    cdef Tasks tasks
+    cdef Tensor result = writable_by_pixels(target)
+    input = dense_batch(input, result.typenum, True)
+    set_operands(&job.windows, result, input)
+    plan_pooling_by_pixels(job, &tasks)
+    run_tasks(&tasks, input)
+    return 0 if result is target else assign_tensor(target, result)

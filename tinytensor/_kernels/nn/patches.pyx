@@ -1,0 +1,184 @@
+"""Convolution with packed filters, as a product: a matrix with a row for each output pixel, times the filters.
+
+A row is the patch of the input under one window. Vectors run along the output channels, so a channels-last result is
+written in place, and a block of a row-major one is transposed while it is in the cache.
+"""
+
+from libc.string cimport memset
+
+from tinytensor._kernels.copy.runs cimport copy_run
+from tinytensor._kernels.elements cimport FLOAT32, divide_up, item_size
+from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part, staggered
+from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
+from tinytensor._kernels.nn.windows cimport (
+    Pixel, Slide, count_pixels, fetch_planes, find_pixel, first_tap_of_row, next_pixel, tap_step, volume_outputs,
+)
+from tinytensor._kernels.packed.layout cimport PANEL_COLUMNS, Header, padded_depth, panel_of, wide_type
+from tinytensor._kernels.packed.microkernels cimport TILE_ROWS, Epilogue, Rows, zero_code
+from tinytensor._kernels.packed.product cimport BLOCK_COLUMNS, WIDENED_BYTES, Product, multiply_columns
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES
+
+
+cdef enum:
+    CACHED_BYTES = 8192 * VECTOR_BYTES  # of patches; CPUs with narrower vectors have smaller caches
+    LARGEST_BYTES = 2 << 20
+    MOST_PIXELS = 102
+    LEAST_PIXELS = 54  # that repay reading the filters
+    MOST_OUTPUTS = 2 * BLOCK_COLUMNS
+    SUMS_STEP = 4 * MOST_OUTPUTS + CACHE_LINE
+
+# A thread's scratch memory.
+ctypedef struct Scratch:
+    Py_ssize_t held  # 1 + the number of the block of pixels whose patches follow, or 0 at the start
+    char unused[CACHE_LINE - 8]
+    float scales[128]  # for each pixel
+    float biases[MOST_OUTPUTS]
+    char sums[MOST_PIXELS * SUMS_STEP]
+    char widened[WIDENED_BYTES]
+
+# Some pixels of one image, and some of their output channels.
+ctypedef struct Block:
+    Py_ssize_t image
+    Py_ssize_t pixel
+    Py_ssize_t pixels
+    Py_ssize_t output
+    Py_ssize_t outputs
+
+
+cdef inline Py_ssize_t patch_bytes(const Patches* job) noexcept nogil:
+    return padded_depth(job.filters) * item_size(wide_type(job.filters.typenum))
+
+
+cdef void plan_patches(Patches* job, Tasks* tasks) noexcept nogil:
+    cdef Convolution* convolution = &job.convolution
+    cdef const Windows* windows = &convolution.windows
+    cdef Py_ssize_t step = staggered(patch_bytes(job))
+    cdef Py_ssize_t pixels = min(max(CACHED_BYTES // step, <Py_ssize_t>LEAST_PIXELS), <Py_ssize_t>MOST_PIXELS)
+    job.block_pixels = even_part(volume_outputs(windows), min(pixels, LARGEST_BYTES // step + 1), TILE_ROWS)
+    convolution.block_outputs = BLOCK_COLUMNS
+    if job.filters.sections > 1 and convolution.outputs >= 4 * MOST_OUTPUTS:  # a section of the patches serves more
+        convolution.block_outputs = MOST_OUTPUTS
+    tasks.run, tasks.job, tasks.scratch_bytes = run_blocks, job, sizeof(Scratch) + job.block_pixels * step
+    tasks.count = (windows.batch * divide_up(volume_outputs(windows), job.block_pixels)
+                   * divide_up(convolution.outputs, convolution.block_outputs))
+    tasks.cost = (count_pixels(windows) + 32.0 * windows.batch) * convolution.outputs * (4 + step / VECTOR_BYTES)
+
+
+cdef void run_blocks(const void* context, Py_ssize_t begin, Py_ssize_t end, char* memory) noexcept nogil:
+    cdef const Patches* job = <const Patches*>context
+    cdef const Convolution* convolution = &job.convolution
+    cdef const Windows* windows = &convolution.windows
+    cdef Scratch* scratch = <Scratch*>memory
+    cdef Py_ssize_t task, number, part, across = divide_up(convolution.outputs, convolution.block_outputs)
+    cdef Py_ssize_t down = divide_up(volume_outputs(windows), job.block_pixels)
+    cdef Py_ssize_t width = item_size(wide_type(job.filters.typenum))
+    cdef bint in_place = is_pointwise(windows) and (windows.source.column_step == width or convolution.inputs == 1)
+    cdef Rows patches = Rows(memory + sizeof(Scratch), staggered(patch_bytes(job)))
+    cdef Block block
+    for task in range(begin, end):
+        number, part = task // across, task % across
+        if 2 * job.block_pixels < LEAST_PIXELS:  # small images take turns with one block of the filters
+            number, part = task % (windows.batch * down), task // (windows.batch * down)
+        block.image, block.pixel = number // down, number % down * job.block_pixels
+        block.pixels = min(job.block_pixels, volume_outputs(windows) - block.pixel)
+        block.output = part * convolution.block_outputs
+        block.outputs = min(convolution.block_outputs, convolution.outputs - block.output)
+        if in_place:
+            patches.step = convolution.inputs * width
+            patches.data = part_of(windows.source, block.image, 0).data + block.pixel * patches.step
+        elif scratch.held != 1 + number:
+            scratch.held = 1 + number
+            gather_patches(patches, job, &block)
+        multiply_block(job, &block, patches, scratch)
+
+
+cdef void gather_patches(Rows patches, const Patches* job, const Block* block) noexcept nogil:
+    cdef const Convolution* convolution = &job.convolution
+    cdef const Windows* windows = &convolution.windows
+    cdef Py_ssize_t i, nbytes = convolution.inputs * item_size(wide_type(job.filters.typenum))
+    cdef int padding = job.grids[block.image].zero + zero_code() if job.grids else 0
+    cdef Pixel pixel
+    find_pixel(windows, &pixel, block.image * volume_outputs(windows) + block.pixel)
+    if is_pointwise(windows):  # and row-major
+        copy_matrix(Matrix(patches.data, patches.step, 4), FLOAT32,
+                    Matrix(<char*>pixel.source, 4, windows.source.column_step), FLOAT32, block.pixels,
+                    convolution.inputs)
+        return
+    for i in range(block.pixels):
+        if pixel.taps[0].count * pixel.taps[1].count * pixel.taps[2].count < windows.taps:
+            memset(patches.data + i * patches.step, padding, windows.taps * nbytes)
+        copy_patch(patches.data + i * patches.step, windows, &pixel, nbytes)
+        next_pixel(windows, &pixel)
+
+
+cdef inline void copy_patch(char* patch, const Windows* windows, const Pixel* pixel, Py_ssize_t nbytes) noexcept nogil:
+    """A pixel has so many bytes."""
+    cdef const Slide* dims = &windows.dims[0]
+    cdef const char* source
+    cdef char* target
+    cdef Py_ssize_t z, y, x
+    for z in range(pixel.taps[0].count):
+        for y in range(pixel.taps[1].count):
+            target = patch + first_tap_of_row(windows, pixel, z, y) * nbytes
+            source = pixel.source + z * tap_step(&dims[0]) + y * tap_step(&dims[1])
+            if dims[2].dilation == 1:
+                copy_run(target, source, pixel.taps[2].count * nbytes)
+            else:
+                for x in range(pixel.taps[2].count):
+                    copy_run(target + x * nbytes, source + x * tap_step(&dims[2]), nbytes)
+
+
+cdef inline void multiply_block(const Patches* job, const Block* block, Rows patches, Scratch* scratch) noexcept nogil:
+    cdef const Convolution* convolution = &job.convolution
+    cdef const Windows* windows = &convolution.windows
+    cdef Py_ssize_t i, width = item_size(windows.typenum)
+    cdef bint channels_last = windows.target.column_step <= width  # with one channel, the formats are alike
+    cdef bint in_place = channels_last and windows.typenum == FLOAT32
+    cdef Matrix target = Matrix(part_of(windows.target, block.image, 0).data,
+                                convolution.outputs * width if channels_last else width, windows.target.column_step)
+    cdef Packed filters = columns_from(job.filters, block.output)
+    cdef Product product
+    cdef Matrix sums = Matrix(&scratch.sums[0], SUMS_STEP, 4)
+    target = part_of(target, block.pixel, block.output)
+    if in_place:
+        sums = target
+    product.weights, product.left, product.rows, product.scales = &filters, patches, block.pixels, scratch.scales
+    product.target = Rows(sums.data, sums.row_step)
+    product.epilogue = Epilogue(NULL, Rows(NULL, 0), False)
+    if convolution.biases:
+        product.epilogue.bias = <const float*>convolution.biases + block.output
+    if job.grids:
+        for i in range(block.pixels):
+            scratch.scales[i] = job.grids[block.image].scale
+        offset_biases(scratch.biases, product.epilogue.bias, &filters, block.outputs, job.grids[block.image])
+        product.epilogue.bias = scratch.biases
+    if not channels_last:
+        fetch_planes(target.data, target.column_step, block.outputs, block.pixels * width)
+    multiply_columns(&product, 0, block.outputs, scratch.widened)
+    if not in_place:
+        copy_matrix(target, windows.typenum, sums, FLOAT32, block.pixels, block.outputs)
+
+
+cdef inline Packed columns_from(const Packed* whole, Py_ssize_t column) noexcept nogil:
+    cdef Packed part = whole[0]
+    part.data, part.columns = panel_of(whole, 0, column), whole.columns - column
+    return part
+
+
+cdef inline void offset_biases(float* target, const float* biases, const Packed* filters, Py_ssize_t count,
+                               Grid grid) noexcept nogil:
+    """The product takes the code 0 for zero, so what the grid's own zero adds to each sum is taken off again."""
+    cdef float offsets[PANEL_COLUMNS]
+    cdef const Header* header
+    cdef Py_ssize_t panel, section, i
+    for panel in range(divide_up(count, PANEL_COLUMNS)):
+        memset(offsets, 0, sizeof(offsets))
+        for section in range(filters.sections):
+            header = <const Header*>panel_of(filters, section, panel * PANEL_COLUMNS)
+            for i in range(PANEL_COLUMNS):
+                offsets[i] -= <float>(header.sums[i] * grid.zero) * header.scales[i] * grid.scale
+        for i in range(PANEL_COLUMNS):
+            target[panel * PANEL_COLUMNS + i] = offsets[i]
+    if biases:
+        for i in range(count):
+            target[i] += biases[i]
