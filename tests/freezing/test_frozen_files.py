@@ -66,6 +66,20 @@ def test_a_quantized_model_comes_back_bit_for_bit(path, bits, dtype, mmap):
     assert_is_like(tt.load(again), model)
 
 
+@pytest.mark.parametrize("has_run", [False, True])
+def test_convolutions(path, has_run):
+    def new_model():
+        return nn.Sequential(nn.Conv2d(3, 32, 3), nn.Conv2d(32, 64, 3), nn.Conv2d(64, 64, 3, groups=64))
+
+    model, other, x = tt.quantize(new_model()), new_model(), tt.randn(1, 3, 20, 20)
+    if has_run:  # which packs the exact filters
+        model(x)
+    tt.save(model.state_dict(), path)
+    other.load_state_dict(tt.load(path), assign=True)
+    assert facts(other.state_dict()) == facts(model.state_dict()) and tt.weight_format(other[1].weight) == "int8"
+    assert other(x).equal(model(x))
+
+
 def test_a_whole_module(tmp_path):
     model = tt.quantize(Model(), 4)
     tt.save(model, tmp_path / "model.pt")
