@@ -38,14 +38,17 @@ KERNELS_OF_FUNCTIONS = ("exponential_loops", "trigonometric_loops", "special_loo
 AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
 AVX512 = ["-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512", "-DTT_WIDEST_VECTORS"]
 INSTRUCTION_SETS = {"baseline": [], "avx2": AVX2, "avx512": AVX2 + AVX512}
-# These add dot products of bytes to one of those, and only one module has a use for them.
-KERNEL_FOR_DOTS = "tinytensor._kernels.packed.microkernels"
-DOT_PRODUCTS = {
-    "x86_64": {
-        "avxvnni": [*AVX2, "-mavxvnni", "-DTT_VNNI"], "avx512vnni": [*AVX2, *AVX512, "-mavx512vnni", "-DTT_VNNI"],
-    },
-    "aarch64": {"dotprod": ["-march=armv8.2-a+dotprod", "-DTT_DOTPROD"]},
+# The instruction sets that extend those for one element type. Each has its machine, its one microkernel and its flags.
+FOR_BYTES, FOR_BFLOAT16 = "tinytensor._kernels.packed.microkernels", "tinytensor._kernels.gemm.pairs"
+EXTENSIONS = {
+    "dotprod": ("aarch64", FOR_BYTES, ["-march=armv8.2-a+dotprod", "-DTT_DOTPROD"]),
+    "avxvnni": ("x86_64", FOR_BYTES, [*AVX2, "-mavxvnni", "-DTT_VNNI"]),
+    "avx512vnni": ("x86_64", FOR_BYTES, [*AVX2, *AVX512, "-mavx512vnni", "-DTT_VNNI"]),
+    "avx512bf16": ("x86_64", FOR_BFLOAT16, [*AVX2, *AVX512, "-mavx512bf16", "-DTT_BF16"]),
+    "amx": ("x86_64", FOR_BFLOAT16, [*AVX2, *AVX512, "-DTT_AMX"]),
 }
+# The sanitized build emulates the last two.
+STAND_INS = ["-include", "tests/kernels/simd/stand_ins.h"]
 
 # Without errno and traps the compiler can vectorise; without contraction a formula rounds as it is written.
 # Some Pythons pass on their own -flto, which would compile everything again on one core when linking.
@@ -82,10 +85,13 @@ def instruction_sets(module: str, toolchain: Toolchain) -> list[str]:
     """An empty name means that the module is built once."""
     if not module.startswith("tinytensor._kernels.") or module.startswith(KERNELS_BUILT_ONCE):
         return [""]
-    dots = list(DOT_PRODUCTS[toolchain.machine]) if module == KERNEL_FOR_DOTS and MODE != "dev" else []
-    if not builds_avx(toolchain):
-        return ["baseline", *dots]
-    return [name for name in INSTRUCTION_SETS if name != "avx512" or KERNELS_FOR_AVX512.search(module)] + dots
+    names = ["baseline"]
+    if builds_avx(toolchain) and module != FOR_BFLOAT16:  # which has nothing to do without an extension
+        names += ["avx2", "avx512"] if KERNELS_FOR_AVX512.search(module) else ["avx2"]
+    if MODE != "dev":
+        names += [name for name, (machine, kernel, _) in EXTENSIONS.items()
+                  if machine == toolchain.machine and kernel == module]
+    return names
 
 
 def builds_avx(toolchain: Toolchain) -> bool:
@@ -99,7 +105,12 @@ def common_flags(toolchain: Toolchain) -> list[str]:
 def flags_for(module: str, instruction_set: str, toolchain: Toolchain) -> list[str]:
     of_kernels, of_the_rest = OPTIMISATION[MODE]
     flags = common_flags(toolchain) + (of_kernels if instruction_set else of_the_rest)
-    flags += (INSTRUCTION_SETS | DOT_PRODUCTS[toolchain.machine]).get(instruction_set, [])
+    if instruction_set in EXTENSIONS:
+        flags += EXTENSIONS[instruction_set][2]
+    elif instruction_set:
+        flags += INSTRUCTION_SETS[instruction_set]
+    if MODE == "sanitized" and module.endswith((FOR_BFLOAT16, ".cpu")):
+        flags += STAND_INS
     if MODE == "release" and module.endswith(COLD):
         flags += ["-O1"]
     elif MODE == "release" and toolchain.is_gcc:

@@ -14,13 +14,14 @@ from tinytensor._kernels.elements cimport (
     BFLOAT16, FLOAT16, FLOAT32, INT8, INT64, NO_TYPE, UINT8, divide_up, is_half_type, item_size,
 )
 from tinytensor._kernels.gemm.microkernels cimport Matrix
+from tinytensor._kernels.gemm.pairs cimport suits_pairs
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._kernels.packed.layout cimport (
     BLOCK, INT4, PANEL_COLUMNS, is_quantized, lay_out, padded_depth, panel_of,
 )
 from tinytensor._kernels.packed.microkernels cimport Epilogue, Rows
 from tinytensor._kernels.packed.packing cimport Conversion, Portable, plan_packing, plan_unpacking
-from tinytensor._kernels.packed.product cimport Product, plan_product, plan_quantizing
+from tinytensor._kernels.packed.product cimport Product, plan_product, plan_product_of_pairs, plan_quantizing
 from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE
 
@@ -119,9 +120,16 @@ cdef class PackedMatrix:
         cdef Tensor result = new_empty(input.typenum, sizes_of(&shape))
         if result.count == 0:
             return result
-        input = row_major_as(input, FLOAT32)
         product.weights, product.rows = &self.packed, result.count // columns
         product.target = Rows(data_of(result), columns * item_size(result.typenum))
+        product.epilogue = Epilogue(<const float*>data_or_null(bias), Rows(NULL, 0), False)
+        if self.packed.typenum == input.typenum == BFLOAT16 and suits_pairs(product.rows, columns, depth):
+            input = row_major_as(input, BFLOAT16)
+            product.left = Rows(data_of(input), 2 * depth)
+            plan_product_of_pairs(&product, &tasks)
+            run_tasks(&tasks, input, bias)
+            return result
+        input = row_major_as(input, FLOAT32)
         if is_quantized(self.packed.typenum):
             # Each row starts a line, and the scales come after them all.
             product.left.step = divide_up(padded_depth(&self.packed), CACHE_LINE) * CACHE_LINE
@@ -132,7 +140,6 @@ cdef class PackedMatrix:
             run_tasks(&tasks, input)
         else:
             product.left = Rows(data_of(input), 4 * depth)
-        product.epilogue = Epilogue(<const float*>data_or_null(bias), Rows(NULL, 0), False)
         plan_product(&product, &tasks)
         run_tasks(&tasks, input, bias)
         return result

@@ -10,12 +10,13 @@ from tinytensor._kernels.simd import cpu
 
 REPORT = "from tinytensor._kernels.packed import microkernels as kernel; print(kernel.__spec__.loader_state)"
 DOT_PRODUCTS = ("dotprod", "avxvnni", "avx512vnni")
+PAIR_PRODUCTS = ("avx512bf16", "amx")
 # The tests that are run again on the other instruction sets, and the kernels that each is there for.
 RERUN = {
     "kernels/copy": "copy.cast copy.cat copy.masked copy.rows copy.strided copy.transpose",
     "kernels/elementwise": "elementwise.division elementwise.fallback elementwise.map elementwise.exponential_loops "
                            "elementwise.rounding_loops elementwise.trigonometric_loops elementwise.special_loops",
-    "kernels/gemm": "gemm.gemm gemm.microkernels",
+    "kernels/gemm": "gemm.gemm gemm.microkernels gemm.pairs",
     "kernels/fft": "fft.rows",
     "kernels/nn": "nn.attention nn.bags nn.convolution nn.norms nn.resampling nn.sampling nn.softmax nn.windows",
     "kernels/packed": "packed.microkernels packed.packing packed.product packed.quantizing",
@@ -31,7 +32,8 @@ RERUN = {
 
 @pytest.mark.parametrize("name", cpu.available)
 def test_the_variable_picks_the_build(name):
-    assert output_of(REPORT, TINYTENSOR_ISA=name) == name
+    report = REPORT.replace("packed import microkernels", "gemm import pairs") if name in PAIR_PRODUCTS else REPORT
+    assert output_of(report, TINYTENSOR_ISA=name) == name
 
 
 def test_the_best_proven_build_is_the_default():
@@ -54,6 +56,8 @@ def test_the_kernels_pass_in_the_other_builds(name):
         cpu.instruction_set in DOT_PRODUCTS and name == cpu.EXTENDS[cpu.instruction_set]
     )
     folders = [Path(__file__).parents[2] / folder for folder in (["kernels/packed"] if differs_in_dots else RERUN)]
+    if name in PAIR_PRODUCTS:
+        folders = [Path(__file__).parents[1] / "gemm" / "test_bfloat16_products.py"]
     chosen = "not serial and not ulp"  # those of accuracy in ulps try every build themselves
     finished = python("-m", "pytest", "-qx", "-p", "no:cacheprovider", "-k", chosen, *folders, TINYTENSOR_ISA=name)
     assert finished.returncode == 0, finished.stdout + finished.stderr

@@ -6,11 +6,12 @@ and columns are shared between threads.
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from tinytensor._kernels.elements cimport FLOAT64, divide_up, is_float_type, working_type
+from tinytensor._kernels.elements cimport BFLOAT16, FLOAT64, divide_up, is_float_type, working_type
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, dense_copy, even_part, is_scattered, pack_panels, staggered
 from tinytensor._kernels.gemm.microkernels cimport (
     PANEL_BYTES, TILE_ROWS, Block, flipped, multiply_dots, multiply_one_dot, multiply_panels, part_of,
 )
+from tinytensor._kernels.gemm.pairs cimport PAIRS_SIDE, multiply_pairs, pack_pairs, pairs_panel_bytes, suits_pairs
 from tinytensor._kernels.parallel.iterator cimport Axis, Cursor, advance, merge_axes, positions, seek
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, thread_count
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, VECTOR_BYTES
@@ -24,6 +25,7 @@ ctypedef fused number:
 # The methods, by what they do with the right side.
 cdef enum:
     PACKED  # copy a block of it into panels, which many rows then use
+    PAIRS  # the same, for a CPU that multiplies bfloat16 as it is
     IN_PLACE  # read its dense rows where they are
     DOTS  # read its dense columns where they are
     ONE_DOT  # read its one column where it is, and likewise the one row of the left side
@@ -119,6 +121,8 @@ cdef inline void choose_method(Product* p, Plan* plan) noexcept nogil:
         plan.method = IN_PLACE if p.rows <= STREAMING_ROWS or fits_first_cache(p, width) else PACKED
     else:
         plan.method = PACKED
+    if plan.method == PACKED and p.left_type == p.right_type == BFLOAT16 and suits_pairs(p.rows, p.columns, p.depth):
+        plan.method = PAIRS
     plan.staged = (p.target_type != plan.typenum or (p.target.column_step != width and p.columns > 1)
                    or (p.addend.data == p.target.data and p.alpha != NULL))
 
@@ -130,7 +134,7 @@ cdef inline bint fits_first_cache(const Product* p, Py_ssize_t width) noexcept n
 cdef inline bint is_small(const Product* p, const Plan* plan) noexcept nogil:
     """Whether it is one block, which needs no scratch memory."""
     cdef Py_ssize_t width = item_size(plan.typenum)
-    if plan.method == PACKED or plan.staged or not fits_first_cache(p, width) or not has_plain_addend(p, plan):
+    if plan.method in (PACKED, PAIRS) or plan.staged or not fits_first_cache(p, width) or not has_plain_addend(p, plan):
         return False
     return plan.method == ONE_DOT or (p.left_type == plan.typenum and p.rows <= STRIP_ROWS and p.depth <= PACKED_DEPTH
                                       and (plan.method == IN_PLACE or p.left.column_step == width))
@@ -147,8 +151,9 @@ cdef void choose_blocks(const Product* p, Plan* plan, Py_ssize_t wanted) noexcep
     cdef Py_ssize_t width = item_size(plan.typenum), panel = PANEL_BYTES // width, columns = WIDEST_ROW // width
     # CPUs with narrower vectors have smaller caches.
     cdef Py_ssize_t cached_bytes = PANELS_BYTES if VECTOR_BYTES == 64 else PANELS_BYTES // 2
-    cdef bint streams = plan.method != DOTS and p.rows <= STREAMING_ROWS and not fits_first_cache(p, width) and (
-        p.right.column_step == item_size(p.right_type) and p.columns > panel
+    cdef bint streams = (
+        plan.method in (PACKED, IN_PLACE) and p.rows <= STREAMING_ROWS and not fits_first_cache(p, width)
+        and p.right.column_step == item_size(p.right_type) and p.columns > panel
     )
     cdef Py_ssize_t streamed = 8 if plan.method == IN_PLACE and p.rows <= 4 else 16  # few rows wait only for memory
     if plan.method == DOTS or plan.method == ONE_DOT:
@@ -156,9 +161,12 @@ cdef void choose_blocks(const Product* p, Plan* plan, Py_ssize_t wanted) noexcep
     elif streams:
         plan.depth = even_part(p.depth, max(streamed, STREAMED_BYTES // width // p.columns), streamed)
     else:
-        plan.depth = even_part(p.depth, PACKED_DEPTH, 16)
+        plan.depth = even_part(p.depth, PACKED_DEPTH, PAIRS_SIDE if plan.method == PAIRS else 16)
     if plan.method == PACKED:
         columns = min(columns, cached_bytes // (plan.depth * PANEL_BYTES) * panel)
+    elif plan.method == PAIRS:
+        panel = PAIRS_SIDE  # two panels go together
+        columns = min(columns, cached_bytes // (2 * pairs_panel_bytes(plan.depth)) * panel)
     if streams:  # long runs of each row matter more than small blocks
         wanted = divide_up(wanted, TASKS_PER_THREAD)
     # Rows share the cost of packing, so the columns are cut first, while each block has several panels.
@@ -170,7 +178,7 @@ cdef void choose_blocks(const Product* p, Plan* plan, Py_ssize_t wanted) noexcep
         rows = min(rows, 2 * STRIP_ROWS) if wanted > 1 else min(rows, TALLEST_BLOCK)
     else:
         rows = min(rows, SUMS_BYTES // staggered(plan.columns * width) if plan.staged else TALLEST_BLOCK)
-    plan.rows = even_part(p.rows, rows, TILE_ROWS)
+    plan.rows = even_part(p.rows, rows, PAIRS_SIDE if plan.method == PAIRS else TILE_ROWS)
 
 
 # Running
@@ -183,6 +191,8 @@ cdef inline void move_to(Product* p, const Cursor* cursor) noexcept nogil:
 cdef inline void run_microkernel(const Block* block, const Product* p, const Plan* plan) noexcept nogil:
     if plan.method == DOTS:
         multiply_dots(block, plan.typenum, p.right_type)
+    elif plan.method == PAIRS:
+        multiply_pairs(block)
     elif plan.method == ONE_DOT:
         multiply_one_dot(block, plan.typenum)
     else:
@@ -253,8 +263,10 @@ cdef void multiply_block(const Product* p, const Plan* plan, Py_ssize_t row, Py_
 cdef inline Matrix readable_left(const Block* block, const Product* p, const Plan* plan, char* room) noexcept nogil:
     cdef Matrix left = block.left
     cdef Py_ssize_t width = item_size(plan.typenum)
-    if plan.method == ONE_DOT:
+    if plan.method == ONE_DOT or (plan.method == PAIRS and left.column_step == 2):
         return left
+    if plan.method == PAIRS:
+        return dense_copy(room, BFLOAT16, left, BFLOAT16, block.rows, block.depth)
     if p.left_type == plan.typenum and (
         left.column_step == width if plan.method == DOTS else not is_scattered(left, block.depth)
     ):
@@ -270,11 +282,16 @@ cdef inline void find_right(Block* block, const Product* p, const Plan* plan, Ma
     cdef Py_ssize_t[3] wanted = [<Py_ssize_t>right.data, block.columns, block.depth]
     cdef Py_ssize_t* held = <Py_ssize_t*>scratch
     block.right, block.panel_step = right, PANEL_BYTES
-    if plan.method != PACKED:
+    if plan.method not in (PACKED, PAIRS):
         return
-    block.right, block.panel_step = Matrix(scratch + CACHE_LINE, PANEL_BYTES, 0), block.depth * PANEL_BYTES
-    if held[0] != wanted[0] or held[1] != wanted[1] or held[2] != wanted[2]:
-        held[0], held[1], held[2] = wanted[0], wanted[1], wanted[2]
+    block.right = Matrix(scratch + CACHE_LINE, PANEL_BYTES, 0)
+    block.panel_step = pairs_panel_bytes(block.depth) if plan.method == PAIRS else block.depth * PANEL_BYTES
+    if held[0] == wanted[0] and held[1] == wanted[1] and held[2] == wanted[2]:
+        return
+    held[0], held[1], held[2] = wanted[0], wanted[1], wanted[2]
+    if plan.method == PAIRS:
+        pack_pairs(block.right.data, right, block.depth, block.columns)
+    else:
         pack_panels(block.right.data, plan.typenum, right, p.right_type, block.depth, block.columns)
 
 

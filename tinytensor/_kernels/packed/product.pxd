@@ -24,6 +24,8 @@ ctypedef struct Product:
 # Tasks that fill the left side and its scales from the input, for quantized weights.
 cdef void plan_quantizing(Product* product, Rows input, Tasks* tasks) noexcept nogil
 cdef void plan_product(Product* product, Tasks* tasks) noexcept nogil
+# The weights, the left side and the target are all bfloat16, `suits_pairs` holds, and the epilogue has only a bias.
+cdef void plan_product_of_pairs(Product* product, Tasks* tasks) noexcept nogil
 # Some columns of all the rows, in this thread, for a float32 target. The rows should fit the second cache. Weights of
 # 4 or 16 bits need WIDENED_BYTES of room.
 cdef void multiply_columns(const Product* product, Py_ssize_t column, Py_ssize_t columns, char* room) noexcept nogil

@@ -1,13 +1,15 @@
 """Products with packed weights: quantize the rows, cut the target into blocks, and give each to the microkernels.
 
 An element is added up in an order that follows from the depth alone, so its bits depend neither on the number of
-threads nor on the other rows.
+threads nor on the other rows. But a product of pairs, which takes over from a few rows on, has an order of its own.
 """
 
 from libc.stdint cimport uint8_t
 
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport FLOAT32, divide_up, item_size
+from tinytensor._kernels.elements cimport BFLOAT16, FLOAT32, divide_up, item_size
+from tinytensor._kernels.gemm.microkernels cimport Block, Matrix
+from tinytensor._kernels.gemm.pairs cimport multiply_pairs, pack_pairs, pairs_panel_bytes
 from tinytensor._kernels.packed.layout cimport (
     PANEL_COLUMNS, bytes_of_panel, depth_of, is_quantized, padded_depth, panel_of, wide_type,
 )
@@ -143,3 +145,48 @@ cdef inline void widen_and_multiply(Strip* strip, int typenum, char* room) noexc
             widen_panel(room + i * wide_bytes, strip.panels + i * strip.panel_bytes, typenum, strip.depth)
         strip.panels, strip.panel_bytes, typenum = room, wide_bytes, wide_type(typenum)
     multiply_strip(strip, typenum)
+
+
+# Where the CPU multiplies bfloat16 as it is
+
+cdef void plan_product_of_pairs(Product* p, Tasks* tasks) noexcept nogil:
+    cdef const Packed* weights = p.weights
+    p.block_rows = min(p.rows, <Py_ssize_t>TALLEST_BLOCK)
+    tasks.job, tasks.run = p, run_pairs
+    tasks.count = divide_up(p.rows, p.block_rows) * divide_up(weights.columns, BLOCK_COLUMNS)
+    tasks.cost = <double>weights.columns * (weights.depth * (4 + <double>p.rows / VECTOR_BYTES) + 4 * p.rows)
+    tasks.scratch_bytes = WIDENED_BYTES + 4 * p.block_rows * BLOCK_COLUMNS
+
+
+cdef void run_pairs(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
+    cdef const Product* p = <const Product*>job
+    cdef Py_ssize_t task, i, j, row, column, across = divide_up(p.weights.columns, BLOCK_COLUMNS)
+    cdef float* sums
+    cdef Block block
+    block.target, block.right.data = Matrix(scratch + WIDENED_BYTES, 4 * BLOCK_COLUMNS, 4), scratch
+    for task in range(begin, end):
+        row, column = task // across * p.block_rows, task % across * BLOCK_COLUMNS
+        block.rows = min(p.block_rows, p.rows - row)
+        block.columns = min(<Py_ssize_t>BLOCK_COLUMNS, p.weights.columns - column)
+        sum_sections(&block, p, row, column)
+        for i in range(block.rows):
+            sums = <float*>block.target.data + i * BLOCK_COLUMNS
+            if p.epilogue.bias:
+                for j in range(block.columns):
+                    sums[j] += p.epilogue.bias[column + j]
+            cast(moved(p.target, row + i, 2 * column).data, BFLOAT16, sums, FLOAT32, block.columns)
+
+
+cdef inline void sum_sections(Block* block, const Product* p, Py_ssize_t row, Py_ssize_t column) noexcept nogil:
+    cdef Py_ssize_t i, section
+    cdef Matrix panel
+    for section in range(p.weights.sections):
+        block.depth, block.adds = depth_of(p.weights, section), section > 0
+        if section and (block.depth == 0 or interrupted()):
+            return
+        block.left = Matrix(moved(p.left, row, 2 * section * p.weights.section_depth).data, p.left.step, 2)
+        block.panel_step = pairs_panel_bytes(block.depth)
+        for i in range(divide_up(block.columns, PANEL_COLUMNS)):
+            panel = Matrix(panel_of(p.weights, section, column + i * PANEL_COLUMNS), 2 * PANEL_COLUMNS, 2)
+            pack_pairs(block.right.data + i * block.panel_step, panel, block.depth, PANEL_COLUMNS)
+        multiply_pairs(block)
