@@ -96,7 +96,7 @@ cdef class PackedMatrix:
         cdef Product product
         cdef Tasks tasks
         cdef Layout shape
-        cdef Py_ssize_t depth = self.packed.depth, columns = self.packed.columns
+        cdef Py_ssize_t row_bytes, depth = self.packed.depth, columns = self.packed.columns
         cdef Tensor codes
         cdef int dim
         if input is None:
@@ -132,7 +132,10 @@ cdef class PackedMatrix:
         input = row_major_as(input, FLOAT32)
         if is_quantized(self.packed.typenum):
             # Each row starts a line, and the scales come after them all.
-            product.left.step = divide_up(padded_depth(&self.packed), CACHE_LINE) * CACHE_LINE
+            row_bytes = padded_depth(&self.packed)
+            if self.packed.typenum == INT4:
+                row_bytes += row_bytes // BLOCK * 2
+            product.left.step = divide_up(row_bytes, CACHE_LINE) * CACHE_LINE
             codes = new_matrix(UINT8, product.rows, product.left.step + sizeof(float))
             product.left.data = data_of(codes)
             product.scales = <float*>(product.left.data + product.rows * product.left.step)

@@ -92,6 +92,15 @@ def test_the_largest_codes_neither_saturate_nor_overflow(depth):
     np.testing.assert_allclose(matrix.product(x).numpy(), doubles(x) @ doubles(codes).T, rtol=1e-6)
 
 
+@pytest.mark.parametrize("rows", [1, 8])
+def test_the_largest_nibbles_do_not_either(rows):
+    parts = {"codes": tt.tensor([[0], [255]], dtype=tt.uint8).expand(2, 64), "scales": tt.ones(2),
+             "steps": tt.full((2, 4), 17, dtype=tt.uint8), "lowest": tt.full((2, 4), -128, dtype=tt.int8)}
+    x = tt.from_numpy(np.tile(ROTATION.sum(1) * 127, (rows, 2))).float()  # whose codes are all 127
+    product = PackedMatrix.from_portable(parts, "int4", (2, 128)).product(x)
+    assert product.tolist() == [[-128 * 127 * 128, 127 * 127 * 128]] * rows
+
+
 def test_an_outlier_in_the_input_costs_little():
     weight, x = normal(64, 576), normal(8, 576, seed=1)
     weight[:, 7], x[:, 7] = 0, 100

@@ -21,6 +21,7 @@ ctypedef struct Strip:
     Rows target  # of floats
     Rows left
     const float* scales  # for each row of codes
+    Py_ssize_t block_sums  # how far on from a row's codes those are, if `takes_block_sums`
     const char* panels
     Py_ssize_t panel_bytes
     Py_ssize_t rows
@@ -33,6 +34,8 @@ ctypedef struct Strip:
 
 # The code for zero in the left side, which depends on the CPU.
 cdef int zero_code() noexcept nogil
+# Whether each row of the left side must end with the int16 sum of each of its blocks.
+cdef bint takes_block_sums(int typenum) noexcept nogil
 # Whether the weights need not go through `widen_panel` for so many rows.
 cdef bint reads_as_stored(int typenum, Py_ssize_t rows) noexcept nogil
 cdef void widen_panel(char* target, const char* panel, int typenum, Py_ssize_t depth) noexcept nogil

@@ -8,7 +8,10 @@ from libc.string cimport memcpy
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, INT8, divide_up, is_half_type
 from tinytensor._kernels.packed.layout cimport BLOCK, INT4, PAIR_BYTES, PANEL_COLUMNS, Header, is_quantized, wide_type
-from tinytensor._kernels.simd.codes cimport HAS_DOTS, ZERO_CODE, add_bytes, add_dots, multiply_shorts, to_floats
+from tinytensor._kernels.simd.codes cimport (
+    HAS_DOTS, HAS_PAIRS, ZERO_CODE, add_byte_pairs, add_bytes, add_dots, add_short_pairs, multiply_shorts, odd_bytes,
+    to_floats,
+)
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, REGISTERS
 from tinytensor._kernels.simd.vectors cimport (
     clear, drop_negatives, floats, ints, multiply_add, read, read_as, read_some, splat, write, write_some,
@@ -40,10 +43,11 @@ ctypedef struct Tile:
     int vectors
     Py_ssize_t steps  # each takes 4 bytes of a row
     Rows left
+    Py_ssize_t block_sums
     const char* panels[VECTORS]
     Rows target  # the rest is for prefetching
     const char* ahead
-    Py_ssize_t ahead_part  # memory serves several streams faster than one
+    Py_ssize_t ahead_pitch  # memory serves several streams faster than one
     Py_ssize_t ahead_step
 
 
@@ -51,15 +55,21 @@ cdef int zero_code() noexcept nogil:
     return ZERO_CODE
 
 
+cdef bint takes_block_sums(int typenum) noexcept nogil:
+    return HAS_PAIRS and typenum == INT4
+
+
 cdef bint reads_as_stored(int typenum, Py_ssize_t rows) noexcept nogil:
     """Widening in registers is repeated for each tile, but overlaps the wait for memory."""
     if typenum == INT4:
-        return rows <= tallest(INT4)
+        return HAS_PAIRS or rows <= tallest(INT4)
     return typenum == wide_type(typenum) or (HAS_HALF_VECTORS and rows <= 3 * tallest(typenum))
 
 
 cdef inline int tallest(int typenum) noexcept nogil:
     """How many rows of sums the registers have room for."""
+    if HAS_PAIRS and is_quantized(typenum):
+        return 4
     if typenum == INT4 or REGISTERS <= 4 * VECTORS:
         return REGISTERS // 8
     return TILE_ROWS if typenum != INT8 or HAS_DOTS else 4
@@ -91,7 +101,9 @@ cdef inline void by_height(const Strip* strip, int typenum, int vectors) noexcep
     t.typenum, t.vectors, t.steps = typenum, vectors, strip.depth // 4 if is_quantized(typenum) else strip.depth
     for i in range(panels):  # the last stands in for any more
         t.panels[i] = strip.panels + min(i, (strip.columns - 1) // PANEL_COLUMNS) * strip.panel_bytes
-    t.ahead, t.ahead_part, t.ahead_step = strip.ahead, strip.ahead_pitch, 0
+    t.ahead, t.ahead_pitch, t.ahead_step = strip.ahead, strip.ahead_pitch, 0
+    if HAS_PAIRS and typenum == INT4:
+        t.block_sums = strip.block_sums
     if tiles > 1:
         t.ahead_step = divide_up(strip.ahead_bytes, tiles * max(t.steps // 4, 1))
     while row < strip.rows:
@@ -151,7 +163,14 @@ cdef inline void sum_codes(floats* totals, Tile* t, const float* scales) noexcep
             sums[i * VECTORS + j] = column_sums * <unsigned int>-ZERO_CODE
     if t.typenum == INT4:
         for block in range(4 * t.steps // BLOCK):
-            add_block(sums, t, block)
+            fetch_block(t, block)
+            if HAS_PAIRS:
+                add_block_by_pairs(sums, t, block)
+            else:
+                add_block(sums, t, block)
+        if HAS_PAIRS:
+            for block in range(2 * t.steps // BLOCK):
+                add_lowest(sums, t, block)
     else:
         add_steps(sums, t, sizeof(Header))
     for i in range(t.rows):
@@ -210,7 +229,7 @@ cdef inline void fetch_for_later(Tile* t, Py_ssize_t run) noexcept nogil:
     """Many rows have the time to fetch the next strip, and their target. All of that at once would stall them."""
     cdef int j
     for j in range(t.vectors // PANEL_VECTORS):
-        prefetch(t.ahead + j * t.ahead_part, 0, 2)
+        prefetch(t.ahead + j * t.ahead_pitch, 0, 2)
         if run < t.rows:
             prefetch(t.target.data + run * t.target.step + j * CACHE_LINE, 1, 3)
     t.ahead += t.ahead_step
@@ -268,27 +287,72 @@ cdef inline Nibbles find_block(const char* panel, Py_ssize_t block) noexcept nog
     return nibbles
 
 
-cdef inline ints codes_of(const Nibbles* nibbles, int line, int half) noexcept nogil:
-    """No product carries into the next byte."""
+cdef inline ints nibbles_of(const Nibbles* nibbles, int line, int half) noexcept nogil:
     cdef ints both
     read(&both, nibbles.lines + line * CACHE_LINE)
-    return add_bytes(multiply_shorts(both >> <unsigned int>(4 * half) & 0x0F0F0F0FU, nibbles.step), nibbles.lowest)
+    return both >> <unsigned int>(4 * half) & 0x0F0F0F0FU
+
+
+cdef inline ints codes_of(const Nibbles* nibbles, int line, int half) noexcept nogil:
+    """No product carries into the next byte."""
+    return add_bytes(multiply_shorts(nibbles_of(nibbles, line, half), nibbles.step), nibbles.lowest)
+
+
+cdef inline void fetch_block(Tile* t, Py_ssize_t block) noexcept nogil:
+    cdef int i, panels = t.vectors // PANEL_VECTORS
+    cdef Py_ssize_t ahead = block * (PAIR_BYTES // 2) + AHEAD // panels
+    if HAS_PAIRS and t.rows > 2:
+        fetch_for_later(t, 2 * block)
+        fetch_for_later(t, 2 * block + 1)
+    else:
+        for i in range(5 * panels):
+            prefetch(t.panels[i % panels] + ahead + i // panels * CACHE_LINE, 0, 3)
 
 
 cdef inline void add_block(ints* sums, Tile* t, Py_ssize_t block) noexcept nogil:
     cdef Nibbles nibbles[VECTORS]
     cdef ints factor
-    cdef int i, j, line, half, panels = t.vectors // PANEL_VECTORS
+    cdef int i, j, line, half
     for j in range(t.vectors):
         nibbles[j] = find_block(vector_of(t, j), block)
     for line in range(4):
-        for j in range(panels):
-            prefetch(nibbles[j * PANEL_VECTORS].lines + line * (PAIR_BYTES // 8) + AHEAD // panels, 0, 3)
         for half in range(2):
             for i in range(t.rows):
                 splat(&factor, t.left.data + i * t.left.step + block * BLOCK + 16 * half + 4 * line)
                 for j in range(t.vectors):
                     add_dots(&sums[i * VECTORS + j], factor, codes_of(&nibbles[j], line, half))
+
+
+cdef inline void add_block_by_pairs(ints* sums, Tile* t, Py_ssize_t block) noexcept nogil:
+    """In fewer instructions: the sums of a block's nibbles fit in 16 bits, and are multiplied by its step once."""
+    cdef Nibbles nibbles[VECTORS]
+    cdef ints shorts[TILE_ROWS * VECTORS]
+    cdef ints factor
+    cdef int i, j, line, half
+    for j in range(t.vectors):
+        nibbles[j] = find_block(vector_of(t, j), block)
+        for i in range(t.rows):
+            clear(&shorts[i * VECTORS + j])
+    for line in range(4):
+        for half in range(2):
+            for i in range(t.rows):
+                splat(&factor, t.left.data + i * t.left.step + block * BLOCK + 16 * half + 4 * line)
+                for j in range(t.vectors):
+                    add_byte_pairs(&shorts[i * VECTORS + j], nibbles_of(&nibbles[j], line, half), factor)
+    for i in range(t.rows):
+        for j in range(t.vectors):
+            add_short_pairs(&sums[i * VECTORS + j], shorts[i * VECTORS + j], nibbles[j].step)
+
+
+cdef inline void add_lowest(ints* sums, const Tile* t, Py_ssize_t pair) noexcept nogil:
+    """What that leaves out, for two blocks: each one's lowest code times the sum of the left side's."""
+    cdef ints grids, block_sums
+    cdef int i, j
+    for i in range(t.rows):
+        splat(&block_sums, t.left.data + i * t.left.step + t.block_sums + 4 * pair)
+        for j in range(t.vectors):
+            read(&grids, vector_of(t, j) + sizeof(Header) + pair * PAIR_BYTES)
+            add_short_pairs(&sums[i * VECTORS + j], block_sums, odd_bytes(grids))
 
 
 cdef void widen_panel(char* target, const char* panel, int typenum, Py_ssize_t depth) noexcept nogil:

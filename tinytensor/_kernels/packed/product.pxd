@@ -10,7 +10,7 @@ cdef enum:
 # target = epilogue(left @ weights)
 ctypedef struct Product:
     const Packed* weights
-    Rows left  # of floats; or, for quantized weights, of `padded_depth` codes around `zero_code()`
+    Rows left  # of floats; or of `padded_depth` codes around `zero_code()`, and for 4 bits an int16 for each block
     float* scales  # for each row of codes
     Py_ssize_t rows
     Rows target

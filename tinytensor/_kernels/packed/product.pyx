@@ -4,17 +4,17 @@ An element is added up in an order that follows from the depth alone, so its bit
 threads nor on the other rows. But a product of pairs, which takes over from a few rows on, has an order of its own.
 """
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int8_t, int16_t, uint8_t
 
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport BFLOAT16, FLOAT32, divide_up, item_size
 from tinytensor._kernels.gemm.microkernels cimport Block, Matrix
 from tinytensor._kernels.gemm.pairs cimport multiply_pairs, pack_pairs, pairs_panel_bytes
 from tinytensor._kernels.packed.layout cimport (
-    PANEL_COLUMNS, bytes_of_panel, depth_of, is_quantized, padded_depth, panel_of, wide_type,
+    BLOCK, PANEL_COLUMNS, bytes_of_panel, depth_of, is_quantized, padded_depth, panel_of, wide_type,
 )
 from tinytensor._kernels.packed.microkernels cimport (
-    TILE_COLUMNS, Strip, multiply_strip, reads_as_stored, widen_panel, zero_code,
+    TILE_COLUMNS, Strip, multiply_strip, reads_as_stored, takes_block_sums, widen_panel, zero_code,
 )
 from tinytensor._kernels.packed.quantizing cimport quantize_row
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, thread_count
@@ -46,6 +46,18 @@ cdef void quantize_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char*
             <const float*>(p.input.data + row * p.input.step), p.weights.depth, p.weights.rotated, zero,
             <float*>scratch,
         )
+        if takes_block_sums(p.weights.typenum):
+            sum_blocks(<int8_t*>p.left.data + row * p.left.step, padded_depth(p.weights))
+
+
+cdef inline void sum_blocks(int8_t* codes, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t block, i
+    cdef int16_t total
+    for block in range(count // BLOCK):
+        total = 0
+        for i in range(BLOCK):
+            total += codes[block * BLOCK + i]
+        (<int16_t*>(codes + count))[block] = total
 
 
 cdef void plan_product(Product* p, Tasks* tasks) noexcept nogil:
@@ -117,6 +129,7 @@ cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize
             return
         strip.left = moved(p.left, row, section * weights.section_depth * item_size(wide_type(weights.typenum)))
         strip.depth = weights.section_depth if is_quantized(weights.typenum) else depth_of(weights, section)
+        strip.block_sums = padded_depth(weights) - section * (strip.depth - strip.depth // BLOCK * 2)
         column = first
         while column < end:
             strip.columns = min(<Py_ssize_t>TILE_COLUMNS, end - column)

@@ -6,7 +6,24 @@
 
 typedef uint8_t tt_bytes __attribute__((vector_size(TT_VECTOR_BYTES)));
 typedef uint16_t tt_shorts __attribute__((vector_size(TT_VECTOR_BYTES)));
+typedef int16_t tt_signed_shorts __attribute__((vector_size(TT_VECTOR_BYTES)));
 typedef int32_t tt_signed_ints __attribute__((vector_size(TT_VECTOR_BYTES)));
+
+#if TT_VECTOR_BYTES == 64
+#define TT_OF_SHORTS(which) _mm512_##which##_epi16
+#else
+#define TT_OF_SHORTS(which) _mm256_##which##_epi16
+#endif
+
+/* gcc would put off a chain of integer additions until its end, and spill every term. */
+#if defined(__x86_64__)
+#define TT_ADD_NOW(type, sums, terms) \
+    do { \
+        tt_ints tt_total = (tt_ints)((type) * (sums) + (type)(terms)); \
+        __asm__ volatile("" : "+v"(tt_total)); \
+        *(sums) = tt_total; \
+    } while (0)
+#endif
 
 /* The instructions are written out, because gcc 12 copies the sums around each of their intrinsics. */
 #if defined(TT_VNNI) /* it takes the left side as unsigned */
@@ -37,14 +54,14 @@ static inline void tt_add_dots(tt_ints *sums, tt_ints left, tt_ints right) {
     tt_vector a = (tt_vector)left, b = (tt_vector)right;
 #if TT_VECTOR_BYTES == 64
     a = _mm512_mask_sub_epi8(a, _mm512_movepi8_mask(b), _mm512_setzero_si512(), a);
-    *sums += (tt_ints)_mm512_madd_epi16(_mm512_maddubs_epi16(_mm512_abs_epi8(b), a), _mm512_set1_epi16(1));
+    TT_ADD_NOW(tt_ints, sums, _mm512_madd_epi16(_mm512_maddubs_epi16(_mm512_abs_epi8(b), a), _mm512_set1_epi16(1)));
 #elif TT_VECTOR_BYTES == 32
     a = _mm256_sign_epi8(a, b);
-    *sums += (tt_ints)_mm256_madd_epi16(_mm256_maddubs_epi16(_mm256_abs_epi8(b), a), _mm256_set1_epi16(1));
+    TT_ADD_NOW(tt_ints, sums, _mm256_madd_epi16(_mm256_maddubs_epi16(_mm256_abs_epi8(b), a), _mm256_set1_epi16(1)));
 #elif defined(__x86_64__)
 #define TT_EVEN_BYTES(v) _mm_srai_epi16(_mm_slli_epi16(v, 8), 8)
-    *sums += (tt_ints)_mm_madd_epi16(TT_EVEN_BYTES(a), TT_EVEN_BYTES(b));
-    *sums += (tt_ints)_mm_madd_epi16(_mm_srai_epi16(a, 8), _mm_srai_epi16(b, 8));
+    TT_ADD_NOW(tt_ints, sums, _mm_madd_epi16(TT_EVEN_BYTES(a), TT_EVEN_BYTES(b)));
+    TT_ADD_NOW(tt_ints, sums, _mm_madd_epi16(_mm_srai_epi16(a, 8), _mm_srai_epi16(b, 8)));
 #else
     int16x8_t low = vmull_s8(vget_low_s8((int8x16_t)a), vget_low_s8((int8x16_t)b));
     *sums = (tt_ints)vpadalq_s16((int32x4_t)*sums, vpaddq_s16(low, vmull_high_s8((int8x16_t)a, (int8x16_t)b)));
@@ -52,8 +69,19 @@ static inline void tt_add_dots(tt_ints *sums, tt_ints left, tt_ints right) {
 }
 #endif
 
+#define TT_HAS_PAIRS (!TT_HAS_DOTS && TT_VECTOR_BYTES > 16)
+#if TT_HAS_PAIRS
+#define tt_add_byte_pairs(sums, a, b) \
+    TT_ADD_NOW(tt_shorts, sums, TT_OF_SHORTS(maddubs)((tt_vector)(a), (tt_vector)(b)))
+#define tt_add_short_pairs(sums, a, b) TT_ADD_NOW(tt_ints, sums, TT_OF_SHORTS(madd)((tt_vector)(a), (tt_vector)(b)))
+#else /* so these are never reached */
+#define tt_add_byte_pairs tt_add_dots
+#define tt_add_short_pairs tt_add_dots
+#endif
+
 #define tt_to_floats(v) __builtin_convertvector((tt_signed_ints)(v), tt_floats)
 #define tt_multiply_shorts(a, b) ((tt_ints)((tt_shorts)(a) * (tt_shorts)(b)))
+#define tt_odd_bytes(v) ((tt_ints)((tt_signed_shorts)(v) >> 8))
 #define tt_add_bytes(a, b) ((tt_ints)((tt_bytes)(a) + (tt_bytes)(b)))
 
 static inline void tt_butterfly(tt_floats *v, unsigned distance) {
