@@ -10,8 +10,9 @@ ctypedef struct Patches:
     Convolution convolution  # its weights are not used
     const Packed* filters  # the depth runs over the taps, and within each over the channels
     const Grid* grids  # for codes
-    # `plan_patches` chooses this.
+    # `plan_patches` chooses these.
     Py_ssize_t block_pixels
+    Py_ssize_t run  # of neighbouring tasks that have one block of pixels, and so share its patches
 
 cdef void plan_patches(Patches* job, Tasks* tasks) noexcept nogil
 

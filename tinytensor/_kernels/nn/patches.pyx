@@ -14,8 +14,9 @@ from tinytensor._kernels.nn.windows cimport (
     Pixel, Slide, count_pixels, fetch_planes, find_pixel, first_tap_of_row, next_pixel, tap_step, volume_outputs,
 )
 from tinytensor._kernels.packed.layout cimport PANEL_COLUMNS, Header, padded_depth, panel_of, wide_type
-from tinytensor._kernels.packed.microkernels cimport TILE_ROWS, Epilogue, Rows, zero_code
+from tinytensor._kernels.packed.microkernels cimport Epilogue, Rows, zero_code
 from tinytensor._kernels.packed.product cimport BLOCK_COLUMNS, WIDENED_BYTES, Product, multiply_columns
+from tinytensor._kernels.parallel.pool cimport thread_count
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES
 
 
@@ -52,15 +53,19 @@ cdef inline Py_ssize_t patch_bytes(const Patches* job) noexcept nogil:
 cdef void plan_patches(Patches* job, Tasks* tasks) noexcept nogil:
     cdef Convolution* convolution = &job.convolution
     cdef const Windows* windows = &convolution.windows
-    cdef Py_ssize_t step = staggered(patch_bytes(job))
+    cdef Py_ssize_t step = staggered(patch_bytes(job)), threads = thread_count()
     cdef Py_ssize_t pixels = min(max(CACHED_BYTES // step, <Py_ssize_t>LEAST_PIXELS), <Py_ssize_t>MOST_PIXELS)
-    job.block_pixels = even_part(volume_outputs(windows), min(pixels, LARGEST_BYTES // step + 1), TILE_ROWS)
+    job.block_pixels = even_part(volume_outputs(windows), min(pixels, LARGEST_BYTES // step + 1), 2)
     convolution.block_outputs = BLOCK_COLUMNS
     if job.filters.sections > 1 and convolution.outputs >= 4 * MOST_OUTPUTS:  # a section of the patches serves more
         convolution.block_outputs = MOST_OUTPUTS
     tasks.run, tasks.job, tasks.scratch_bytes = run_blocks, job, sizeof(Scratch) + job.block_pixels * step
-    tasks.count = (windows.batch * divide_up(volume_outputs(windows), job.block_pixels)
-                   * divide_up(convolution.outputs, convolution.block_outputs))
+    job.run = divide_up(convolution.outputs, convolution.block_outputs)
+    tasks.count = windows.batch * divide_up(volume_outputs(windows), job.block_pixels) * job.run
+    if 2 * job.block_pixels < LEAST_PIXELS:  # small images take turns with one block of the filters
+        job.run = 1
+    elif windows.target.column_step > 4 and convolution.outputs > job.filters.depth and job.run % threads == 0:
+        job.run //= threads  # a thread has planes of its own, as it will in the next operation
     tasks.cost = (count_pixels(windows) + 32.0 * windows.batch) * convolution.outputs * (4 + step / VECTOR_BYTES)
 
 
@@ -69,16 +74,14 @@ cdef void run_blocks(const void* context, Py_ssize_t begin, Py_ssize_t end, char
     cdef const Convolution* convolution = &job.convolution
     cdef const Windows* windows = &convolution.windows
     cdef Scratch* scratch = <Scratch*>memory
-    cdef Py_ssize_t task, number, part, across = divide_up(convolution.outputs, convolution.block_outputs)
-    cdef Py_ssize_t down = divide_up(volume_outputs(windows), job.block_pixels)
+    cdef Py_ssize_t task, number, part, down = divide_up(volume_outputs(windows), job.block_pixels)
     cdef Py_ssize_t width = item_size(wide_type(job.filters.typenum))
     cdef bint in_place = is_pointwise(windows) and (windows.source.column_step == width or convolution.inputs == 1)
     cdef Rows patches = Rows(memory + sizeof(Scratch), staggered(patch_bytes(job)))
     cdef Block block
     for task in range(begin, end):
-        number, part = task // across, task % across
-        if 2 * job.block_pixels < LEAST_PIXELS:  # small images take turns with one block of the filters
-            number, part = task % (windows.batch * down), task // (windows.batch * down)
+        number = task // job.run % (windows.batch * down)
+        part = task // job.run // (windows.batch * down) * job.run + task % job.run
         block.image, block.pixel = number // down, number % down * job.block_pixels
         block.pixels = min(job.block_pixels, volume_outputs(windows) - block.pixel)
         block.output = part * convolution.block_outputs

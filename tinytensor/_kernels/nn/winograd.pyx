@@ -14,7 +14,7 @@ from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part
 from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
 from tinytensor._kernels.nn.windows cimport Slide, Windows, fetch_planes
 from tinytensor._kernels.packed.layout cimport PANEL_COLUMNS, panel_of
-from tinytensor._kernels.packed.microkernels cimport TILE_COLUMNS, TILE_ROWS, Epilogue, Rows, Strip, multiply_strip
+from tinytensor._kernels.packed.microkernels cimport TILE_COLUMNS, Epilogue, Rows, Strip, multiply_strip
 from tinytensor._kernels.parallel.pool cimport interrupted
 from tinytensor._kernels.parallel.system cimport atomic_store
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES
@@ -63,7 +63,7 @@ ctypedef struct Corner:
 cdef void plan_winograd(Winograd* job, Tasks* tasks) noexcept nogil:
     cdef const Convolution* convolution = &job.convolution
     cdef Py_ssize_t tiles = count_tiles(convolution)
-    job.block_tiles = even_part(tiles, BLOCK_TILES, TILE_ROWS)
+    job.block_tiles = even_part(tiles, BLOCK_TILES, 2)
     tasks.run, tasks.job = run_blocks, job
     tasks.count = divide_up(tiles, job.block_tiles) * divide_up(convolution.outputs, BLOCK_OUTPUTS)
     tasks.cost = <double>(tiles + 8) * POINTS * convolution.inputs * (convolution.outputs + 64) * 4 / VECTOR_BYTES
