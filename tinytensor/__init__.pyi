@@ -944,17 +944,15 @@ def concatenate(
     """
 
 def conj(input: ArrayLike) -> Tensor:
-    """The complex conjugates; a real tensor itself.
+    """A view of the complex conjugates; a real tensor itself. `conj_physical` gives a copy.
 
-    It is a copy, which does not follow later writes to `input`, and is read-only for as long as that exists.
-    `conj_physical` gives one that can be written.
-
-    >>> tt.conj(tt.tensor([1 + 2j]))
-    tensor([1.-2.j])
+    >>> x = tt.tensor([1 + 2j])
+    >>> x.conj().add_(5j), x
+    (tensor([1.+3.j]), tensor([1.-3.j]))
     """
 
 def conj_physical(input: ArrayLike, *, out: Out = None) -> Tensor:
-    """`conj`, as a tensor of its own that can be written.
+    """`conj`, as a tensor of its own.
 
     >>> tt.conj_physical(tt.tensor([1 + 2j]))
     tensor([1.-2.j])
@@ -1964,11 +1962,11 @@ def is_complex(input: ArrayLike) -> builtins.bool:
     (True, False)
     """
 
-def is_conj(input: ArrayLike) -> Any:
-    """Always False: `conj` makes a copy.
+def is_conj(input: ArrayLike) -> builtins.bool:
+    """Whether it is a view that conjugates its source.
 
-    >>> tt.ones(1).is_conj()
-    False
+    >>> tt.tensor([1j]).conj().is_conj()
+    True
     """
 
 def is_deterministic_algorithms_warn_only_enabled() -> builtins.bool:
@@ -2007,11 +2005,11 @@ def is_inference_mode_enabled() -> builtins.bool:
     False
     """
 
-def is_neg(input: ArrayLike) -> Any:
-    """Always False: no negation is ever pending.
+def is_neg(input: ArrayLike) -> builtins.bool:
+    """Whether it is a view that negates its source, as the imaginary parts of a conjugate do.
 
-    >>> tt.ones(1).is_neg()
-    False
+    >>> tt.tensor([1j]).conj().imag.is_neg()
+    True
     """
 
 def is_nonzero(input: ArrayLike) -> builtins.bool:
@@ -3260,19 +3258,17 @@ def resize_as_(self: Tensor, the_template: ArrayLike, *, memory_format: MemoryFo
     """
 
 def resolve_conj(input: ArrayLike) -> Tensor:
-    """A writable copy of a read-only result of `conj`, and any other tensor itself.
+    """A copy if `is_conj`, or else the tensor itself.
 
-    >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
-    tensor([1.-2.j])
+    >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj()).is_conj()
+    False
     """
 
 def resolve_neg(input: ArrayLike) -> Tensor:
-    """Another name for `resolve_conj`.
+    """A copy if `is_neg`, or else the tensor itself.
 
-    A writable copy of a read-only result of `conj`, and any other tensor itself.
-
-    >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
-    tensor([1.-2.j])
+    >>> tt.resolve_neg(tt.tensor([1 + 2j]).conj().imag).is_neg()
+    False
     """
 
 def result_type(tensor: Operand, other: Operand) -> dtype:

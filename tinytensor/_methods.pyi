@@ -946,17 +946,15 @@ class Methods:
         """
 
     def conj(input) -> Tensor:
-        """The complex conjugates; a real tensor itself.
+        """A view of the complex conjugates; a real tensor itself. `conj_physical` gives a copy.
 
-        It is a copy, which does not follow later writes to `input`, and is read-only for as long as that exists.
-        `conj_physical` gives one that can be written.
-
-        >>> tt.conj(tt.tensor([1 + 2j]))
-        tensor([1.-2.j])
+        >>> x = tt.tensor([1 + 2j])
+        >>> x.conj().add_(5j), x
+        (tensor([1.+3.j]), tensor([1.-3.j]))
         """
 
     def conj_physical(input, *, out: Out = None) -> Tensor:
-        """`conj`, as a tensor of its own that can be written.
+        """`conj`, as a tensor of its own.
 
         >>> tt.conj_physical(tt.tensor([1 + 2j]))
         tensor([1.-2.j])
@@ -965,7 +963,7 @@ class Methods:
     def conj_physical_(self) -> Tensor:
         """`conj_physical`, in place.
 
-        `conj`, as a tensor of its own that can be written.
+        `conj`, as a tensor of its own.
 
         >>> tt.conj_physical(tt.tensor([1 + 2j]))
         tensor([1.-2.j])
@@ -2057,11 +2055,11 @@ class Methods:
         (True, False)
         """
 
-    def is_conj(input) -> Any:
-        """Always False: `conj` makes a copy.
+    def is_conj(input) -> builtins.bool:
+        """Whether it is a view that conjugates its source.
 
-        >>> tt.ones(1).is_conj()
-        False
+        >>> tt.tensor([1j]).conj().is_conj()
+        True
         """
 
     def is_contiguous(self, *, memory_format: MemoryFormat | None = None) -> builtins.bool:
@@ -2086,11 +2084,11 @@ class Methods:
         True
         """
 
-    def is_neg(input) -> Any:
-        """Always False: no negation is ever pending.
+    def is_neg(input) -> builtins.bool:
+        """Whether it is a view that negates its source, as the imaginary parts of a conjugate do.
 
-        >>> tt.ones(1).is_neg()
-        False
+        >>> tt.tensor([1j]).conj().imag.is_neg()
+        True
         """
 
     def is_nonzero(input) -> builtins.bool:
@@ -3210,6 +3208,8 @@ class Methods:
     def numpy(self, *, force: builtins.bool = False) -> NDArray:
         """An ndarray on this tensor's memory. While it lives, the storage cannot grow.
 
+        A conjugate gives a copy, which is read-only unless `force` is set.
+
         >>> x = tt.zeros(2)
         >>> x.numpy()[0] = 9
         >>> x
@@ -3512,19 +3512,17 @@ class Methods:
         """
 
     def resolve_conj(input) -> Tensor:
-        """A writable copy of a read-only result of `conj`, and any other tensor itself.
+        """A copy if `is_conj`, or else the tensor itself.
 
-        >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
-        tensor([1.-2.j])
+        >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj()).is_conj()
+        False
         """
 
     def resolve_neg(input) -> Tensor:
-        """Another name for `resolve_conj`.
+        """A copy if `is_neg`, or else the tensor itself.
 
-        A writable copy of a read-only result of `conj`, and any other tensor itself.
-
-        >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
-        tensor([1.-2.j])
+        >>> tt.resolve_neg(tt.tensor([1 + 2j]).conj().imag).is_neg()
+        False
         """
 
     def retain_grad(self) -> Any:

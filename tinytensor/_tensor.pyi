@@ -207,7 +207,7 @@ class Tensor(Operators, Methods):
         """
     @property
     def mH(self) -> Tensor:
-        """`mT`, conjugated: a view of a real tensor, and a copy of a complex one.
+        """`mT`, conjugated.
 
         >>> tt.tensor([[1j]]).mH
         tensor([[0.-1.j]])

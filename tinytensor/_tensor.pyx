@@ -15,6 +15,7 @@ from tinytensor._dispatch cimport seam
 from tinytensor._dispatch.overrides cimport hand_over, hand_over_property, has_handler
 from tinytensor._dispatch.seam cimport AS_USUAL, any_mode, divert, is_unusual, traits_of
 from tinytensor._engine.arguments cimport check_placement, read_tensor
+from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._interop.buffer cimport export_buffer, note_refused_index, release_buffer
 from tinytensor._kernels.elements cimport is_integral_type, item_size
 from tinytensor._ops.indexing.subscript cimport get_item, set_item
@@ -291,7 +292,7 @@ cdef class Tensor(Operators):
 
     @property
     def mH(self):
-        """`mT`, conjugated: a view of a real tensor, and a copy of a complex one.
+        """`mT`, conjugated.
 
         >>> tt.tensor([[1j]]).mH
         tensor([[0.-1.j]])
@@ -331,6 +332,8 @@ cdef class Tensor(Operators):
 
     def __setitem__(self, key, value):
         if any_mode() or is_unusual(self) or is_unusual(key, 2) or is_unusual(value):
+            if is_lazy(self) and makes_view(key) and not has_handler(self):  # so that only that part is written back
+                self, key = get_item(self, key), ...
             if divert_subscript("__setitem__", (self, key, value)) is not AS_USUAL:
                 return
         set_item(self, key, value)
@@ -487,7 +490,7 @@ cdef class Tensor(Operators):
 cdef object divert_subscript(str name, tuple operands):
     cdef int traits = traits_of(<PyObject*>operands, 3)
     if name == "__getitem__" and makes_view(operands[1]):
-        traits &= ~seam.FROZEN
+        traits &= ~(seam.FROZEN | seam.CONJUGATE)
     return divert(getattr(Tensor, name), True, traits, shapes.subscript, operands, {})
 
 
@@ -515,7 +518,7 @@ cdef object adjoint(Tensor tensor):
     return FUNCTIONS["conj"](matrix_transposed(tensor))
 
 
-@declare_method(any_dtype=True, shape=shapes.as_written, seen_by="none", takes_frozen=True, view="always")
+@declare_method(any_dtype=True, shape=shapes.as_written, seen_by="none", view="always")
 def as_subclass(self: Tensor, cls: Any) -> Any:
     """A view of the whole tensor that is an instance of `cls`, whose `__new__` and `__init__` are not called.
 
@@ -534,6 +537,7 @@ cdef object constant(str name, object value):
     def getter(TensorBase tensor not None):
         return hand_over_property(name, (tensor,)) if has_handler(tensor) else value
 
+    getter.__objclass__, getter.__name__ = Tensor, name  # for `resolve_name`
     return property(getter, doc=f"Always {value}.\n\n>>> print(tt.ones(2).{name})\n{value}\n")
 
 

@@ -177,3 +177,14 @@ def test_another_threads_mode_does_not_come_along_in_a_fork():
         os.wait()
         done.set()
     """) == "cpu"
+
+
+def test_every_method_and_property_has_a_name():
+    for name in set(dir(tt.Tensor)) - set(dir(object)) - {"__torch_function__", "_make_subclass"}:
+        member = getattr(tt.Tensor, name)
+        if callable(member):
+            assert getattr(tt.Tensor, tt.overrides.resolve_name(member).removeprefix("tinytensor.Tensor.")) is member
+        elif hasattr(member, "__get__"):
+            assert tt.overrides.resolve_name(member.__get__) == f"tinytensor.Tensor.{name}.__get__"
+    for other in (len, str.join, property(len).__get__, property().__get__, tt.Tensor.T.__repr__):
+        assert tt.overrides.resolve_name(other) is None

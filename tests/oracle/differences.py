@@ -36,7 +36,6 @@ DIFFERENCES = {
     "Bessel functions": "PyTorch's airy_ai, bessel_j0, bessel_j1 and bessel_y1 lose digits, and differ on huge inputs",
     "odd layouts": "a few calls that PyTorch refuses or gets wrong for an empty or strided operand work",
     "unwritten out": "PyTorch's ihfft2 and ihfftn along one dim leave `out` as it was",
-    "conj copies": "conj of a complex tensor is a read-only copy, where PyTorch gives a lazy view",
 }
 
 

@@ -517,7 +517,7 @@ cdef list unbatched(object batch, const Path* path):
     ]
 
 
-@function(view="maybe")
+@function(view="maybe", takes_frozen=True)
 def uncollate(batch: object) -> list[Any]:
     """The reverse of `collate`: a list of the samples, whose tensors are views of the batch's.
 

@@ -329,7 +329,7 @@ def seal(UntypedStorage values not None):
 cdef int refuse_to_read(UntypedStorage storage) except -1:
     if storage.is_meta:
         refuse_meta()
-    raise RuntimeError("a frozen weight has no plain bytes for this to read; clone() it first")
+    raise RuntimeError("a frozen weight or a conjugate has no plain bytes for this to read; clone() it first")
 
 
 cdef int refuse_read_only(UntypedStorage storage) except -1:
@@ -339,8 +339,8 @@ cdef int refuse_read_only(UntypedStorage storage) except -1:
             "or make it an ordinary one again with `weight.data = weight.clone()`"
         )
     raise RuntimeError(
-        "the tensor is read-only: the memory that it borrows is, or it comes from conj() or mH, whose source a write "
-        "would not reach; clone() it to write"
+        "the tensor is read-only: the memory that it borrows is, or it has the values of a conjugate, whose source "
+        "this write would not reach; clone() it to write"
     )
 
 

@@ -19,7 +19,9 @@ from tinytensor._core.free_threading cimport FREE_THREADED, make_immortal, start
 from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.tensor cimport Tensor, is_tensor, public_type, set_header, shallow_copy
 from tinytensor._core.tuples cimport borrowed_tuple, give_back_tuple
-from tinytensor._dispatch.seam cimport AS_USUAL, FROZEN, META, OVERRIDES, STORAGE_ONLY, any_mode, divert, traits_of
+from tinytensor._dispatch.seam cimport (
+    AS_USUAL, CONJUGATE, FROZEN, META, OVERRIDES, STORAGE_ONLY, any_mode, divert, traits_of,
+)
 from tinytensor._engine.arguments cimport (
     check_placement, is_short_int, names_meta, read_flag, read_int, refuse_non_tensor,
 )
@@ -164,6 +166,8 @@ cdef int prepare(Operation self) except -1:
         traits |= META
     if not declaration.takes_frozen:
         traits |= FROZEN
+    if not (declaration.takes_frozen and (declaration.view or declaration.shape is as_written)):
+        traits |= CONJUGATE
     if not declaration.any_dtype:
         traits |= STORAGE_ONLY
     cdef bint places = traits & META and (declaration.factory or "device" in declaration.own_names)

@@ -77,7 +77,8 @@ class Declaration:
     shape      Its rule in `shapes.py`, for meta tensors. Without one it refuses them.
     any_dtype  It only views, moves or casts elements, and so takes the dtypes that are for storage only too.
     takes_frozen  It gets a frozen tensor as it is, and not its unpacked values: it reads only the header, or
-               has a way for packed weights, or only calls other operations.
+               has a way for packed weights, or only calls other operations. With `view`, or the shape
+               `as_written`, it gets a conjugate as it is too. `view="always"` implies it.
     default_device  Whether `with device(...)` applies. It does to a factory whose first argument is no tensor.
     aten       The ATen operators whose work it does, where that is not just the one of its name: see `aten_names`.
                Their arguments and results may differ from its own, as those of `native_layer_norm` do.
@@ -102,8 +103,10 @@ class Declaration:
         self.module = f"tinytensor.{namespace}" if namespace else "tinytensor"
         self.aliases, self.out, self.inplace, self.spread = aliases, out, inplace, spread
         self.synonyms, self.factory, self.borrows, self.overloads = synonyms or {}, factory, borrows, overloads
-        self._seen_by, self.shape, self.any_dtype, self.takes_frozen = seen_by, shape, any_dtype, takes_frozen
+        self._seen_by, self.shape, self.any_dtype = seen_by, shape, any_dtype
         self.aten, self.writes, self.view = aten, writes or {}, view
+        self.takes_frozen = takes_frozen or view == "always"
+        self._writes_by_position: bool | None = None
         if default_device is None:
             default_device = factory and self.own_names[0] not in ("self", "input")
         self.default_device = default_device
@@ -191,6 +194,12 @@ class Declaration:
         if in_place or (self.name.endswith("_") and not self.name.endswith("__")):
             return self.own_names[0], *switches
         return ("out", *switches) if self.out or self.takes_out else tuple(switches)
+
+    @property
+    def writes_by_position(self) -> bool:
+        if self._writes_by_position is None:  # it is kept, as every call with a conjugate asks
+            self._writes_by_position = any(name in self.positional_names for name in self.written(False))
+        return self._writes_by_position
 
     @property
     def takes_out(self) -> bool:

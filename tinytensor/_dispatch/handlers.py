@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from types import GetSetDescriptorType, MethodWrapperType, WrapperDescriptorType
+from types import MethodDescriptorType, MethodWrapperType, WrapperDescriptorType
 from typing import Any, Self, TypeVar
 
 from tinytensor._core import device
@@ -119,10 +119,11 @@ def resolve_name(f: object) -> str | None:
     """
     if isinstance(f, Operation):
         return f"{device.package}{f.__module__.removeprefix('tinytensor')}.{f.__qualname__}"
-    if isinstance(f, WrapperDescriptorType) and issubclass(f.__objclass__, Tensor):
+    if isinstance(f, MethodDescriptorType | WrapperDescriptorType) and issubclass(f.__objclass__, Tensor):
         return f"{device.package}.Tensor.{f.__name__}"
-    if isinstance(f, MethodWrapperType) and isinstance(owner := f.__self__, GetSetDescriptorType):
-        if issubclass(owner.__objclass__, Tensor):
+    if isinstance(f, MethodWrapperType) and f.__name__ in ("__get__", "__set__"):
+        owner: Any = f.__self__.fget if isinstance(f.__self__, property) else f.__self__
+        if issubclass(getattr(owner, "__objclass__", object), Tensor):
             return f"{device.package}.Tensor.{owner.__name__}.{f.__name__}"
     return None
 

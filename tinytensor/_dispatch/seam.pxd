@@ -6,6 +6,7 @@ from tinytensor._core cimport modes
 from tinytensor._core.dtype cimport dtype
 from tinytensor._core.storage cimport lacks_bytes
 from tinytensor._core.tensor cimport Tensor, public_type
+from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._kernels.elements cimport is_storage_only
 
 
@@ -19,6 +20,7 @@ cdef enum:
     META = 2
     FROZEN = 4
     STORAGE_ONLY = 8
+    CONJUGATE = 16
 
 cdef object AS_USUAL  # what `divert` gives if the caller is to do the call itself after all
 
@@ -29,7 +31,7 @@ cdef object divert(object function, bint for_modes, int traits, object shape_rul
 cdef inline int traits_of_tensor(Tensor tensor) noexcept:
     cdef int traits = STORAGE_ONLY if is_storage_only(tensor.typenum) else 0
     if lacks_bytes(tensor.storage):
-        traits |= META if tensor.storage.is_meta else FROZEN
+        traits |= META if tensor.storage.is_meta else CONJUGATE if is_lazy(tensor) else FROZEN
     return traits
 
 
@@ -46,7 +48,7 @@ cdef inline bint is_unusual(object value, int depth=0) except -1:
     """For an operand of an operator or of indexing, whose engines refuse the dtypes that they cannot take."""
     if (<PyObject*>value).ob_type == public_type:
         return lacks_bytes((<Tensor>value).storage)
-    return traits_of(<PyObject*>value, depth) & (OVERRIDES | META | FROZEN) != 0
+    return traits_of(<PyObject*>value, depth) & (OVERRIDES | META | FROZEN | CONJUGATE) != 0
 
 
 cdef inline bint any_mode() noexcept:

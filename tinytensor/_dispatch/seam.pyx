@@ -1,4 +1,4 @@
-"""Where a call goes that fails the test in `seam.pxd`: to a handler, a shape rule, or a frozen tensor's values."""
+"""Where a call goes that fails the test in `seam.pxd`: to a handler, a shape rule, or the operands' values."""
 
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 
@@ -42,27 +42,48 @@ cdef object divert(object function, bint for_modes, int traits, object shape_rul
     if traits & META:
         result = shape_rule(function, args, keywords)
         return AS_USUAL if result is NotImplemented else result
-    if traits & FROZEN:
-        return call_with_values(function, args, keywords)
+    if traits & (FROZEN | CONJUGATE):
+        return call_with_values(function, traits & (FROZEN | CONJUGATE), args, keywords)
     return AS_USUAL
 
 
-cdef object call_with_values(object function, tuple args, dict keywords):
-    """Each frozen tensor gives way to its values, which are read-only."""
-    cdef list replaced = []  # pairs of those values and the tensor
-    result = function(*with_values(args, replaced, DEEPEST_LIST + 1),
-                      **dict(zip(keywords, with_values(tuple(keywords.values()), replaced, DEEPEST_LIST + 1))))
-    for values, frozen in replaced:
-        if result is values:
-            return frozen
-    return result
+cdef inline size_t key_of(object value) noexcept:
+    return <size_t><PyObject*>value  # `id` would call the audit hooks
 
 
-cdef object with_values(object value, list replaced, int depth):
-    if is_tensor(value) and (<Tensor>value).storage.is_frozen:
-        replaced.append((thawed(<Tensor>value), value))
-        return replaced[len(replaced) - 1][0]
-    if depth and isinstance(value, (tuple, list)) and traits_of(<PyObject*>value, depth) & FROZEN:
-        items = [with_values(item, replaced, depth - 1) for item in value]
-        return tuple(items) if isinstance(value, tuple) else items
-    return value
+cdef object call_with_values(object function, int traits, tuple args, dict keywords):
+    """Each tensor with one of these traits gives way to its values. Only those of a conjugate can be written."""
+    cdef list targets = conjugates_written(function, args, keywords) if traits & CONJUGATE else []
+    cdef dict replaced = {key_of(each): (each, (<Tensor>each).storage.owner.values_of(each, True)) for each in targets}
+    result = function(*[with_values(value, traits, replaced, DEEPEST_LIST) for value in args],
+                      **{name: with_values(value, traits, replaced, DEEPEST_LIST) for name, value in keywords.items()})
+    for target in targets:
+        (<Tensor>target).storage.owner.write(*replaced[key_of(target)])
+    originals = {key_of(values): tensor for tensor, values in replaced.values()}
+    if targets and isinstance(result, (tuple, list)):  # it is `out`
+        return type(result)([originals.get(key_of(item), item) for item in result])
+    return originals.get(key_of(result), result)
+
+
+cdef list conjugates_written(object function, tuple args, dict keywords):
+    if (declaration := getattr(function, "_declared", None)) is not None:
+        if not (keywords or function._in_place or declaration.writes_by_position):
+            return []
+        arguments = dict(zip(declaration.positional_names, args)) | keywords
+        written = [arguments.get(name) for name in declaration.written(function._in_place, arguments)]
+    else:
+        written = args[:1] if function.__name__ == "__setitem__" else ()
+    return [item for value in written for item in (value if isinstance(value, (tuple, list)) else [value])
+            if is_tensor(item) and is_lazy(<Tensor>item)]
+
+
+cdef object with_values(object value, int traits, dict replaced, int depth):
+    """`replaced` has each tensor and its values, by `key_of` the tensor."""
+    if not traits_of(<PyObject*>value, depth) & traits:
+        return value
+    if is_tensor(value):
+        if key_of(value) not in replaced:
+            replaced[key_of(value)] = value, thawed(<Tensor>value)
+        return replaced[key_of(value)][1]
+    items = [with_values(item, traits, replaced, depth - 1) for item in value]
+    return tuple(items) if isinstance(value, tuple) else items

@@ -8,8 +8,9 @@ from libc.stdlib cimport free, malloc
 
 from tinytensor._core.annotations cimport CapsuleType, Ints, Truth
 from tinytensor._core.storage cimport first_byte, pin, unpin
-from tinytensor._core.tensor cimport Tensor
+from tinytensor._core.tensor cimport Tensor, thawed
 from tinytensor._core.tuples cimport read_items
+from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._interop.foreign cimport new_foreign
 from tinytensor._kernels.elements cimport DTYPES, TYPE_COUNT, Array, item_size, magnitude
@@ -245,7 +246,9 @@ def export_dlpack(self: Tensor, *, stream: int | None = None, max_version: Ints 
         if not may_copy:
             raise BufferError("a tensor with a negative stride is exported as a copy, and copy=False forbids one")
         copies = True
-    cdef Tensor tensor = copy_tensor(self, self.typenum, True) if copies else self
+    if is_lazy(self) and not copies and not may_copy:
+        raise BufferError("a conjugate is exported as a read-only copy, and copy=False forbids one")
+    cdef Tensor tensor = copy_tensor(self, self.typenum, True) if copies else thawed(self)
     if tensor.storage.readonly and not versioned:
         raise BufferError("legacy DLPack cannot mark data read-only; pass max_version=(1, 0), or clone() first")
 

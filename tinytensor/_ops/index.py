@@ -37,7 +37,7 @@ INDEX = {
         "reductions.cumulative": "cummax cummin cumprod cumprod_ cumsum cumsum_",
         "reductions.statistics": "logsumexp norm std var",
         "reductions.sums": "logcumsumexp sum_to_size",
-        "runtime.answers": "get_device is_conj is_inference is_neg is_pinned is_shared sparse_dim",
+        "runtime.answers": "get_device is_inference is_pinned is_shared sparse_dim",
         "runtime.autograd": "backward register_hook requires_grad_ retain_grad",
         "runtime.devices": "cuda dense_dim share_memory_ to_dense to_sparse",
         "sorting.counting": "bincount histc unique unique_consecutive",
@@ -93,7 +93,7 @@ INDEX = {
         "reductions.cumulative": "cummax cummin cumprod cumsum",
         "reductions.statistics": "logsumexp norm std std_mean var var_mean",
         "reductions.sums": "logcumsumexp",
-        "runtime.answers": "get_device is_conj is_inference is_neg",
+        "runtime.answers": "get_device is_inference",
         "runtime.autograd": "is_grad_enabled is_inference_mode_enabled",
         "runtime.devices": "get_default_device is_autocast_enabled set_default_device",
         "runtime.remembered": "are_deterministic_algorithms_enabled get_float32_matmul_precision "

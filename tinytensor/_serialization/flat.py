@@ -7,6 +7,7 @@ from typing import Any
 
 import tinytensor as tt
 from tinytensor._core.storage import frozen_values
+from tinytensor._ops.views.conjugates import resolved
 from tinytensor._serialization.errors import LoadError
 from tinytensor._tensor import Tensor
 
@@ -38,10 +39,11 @@ def values_of(value: object, label: str) -> Tensor:
     roles = ROLES if "_is_buffer" in state else {"requires_grad"}
     if names := [name for name in state if name not in roles]:
         raise TypeError(f"{label} has the attribute {names[0]!r}, {remedy}")
-    return value.detach()
+    return resolved(value.detach())
 
 
 def row_major_bytes(tensor: Tensor) -> memoryview:
+    tensor = resolved(tensor)
     values = frozen_values(tensor.untyped_storage())
     dense = (tensor if values is None else values.values_of(tensor)).contiguous()
     start = dense.storage_offset() * dense.element_size()

@@ -12,10 +12,12 @@ from tinytensor._core.shape cimport Layout, as_tuple, count_elements, sizes_of, 
 from tinytensor._core.storage cimport UntypedStorage, copy_storage
 from tinytensor._core.tensor cimport Tensor, bytes_needed, new_view, public_type, shallow_copy
 from tinytensor._engine.arguments cimport read_strided_layout
+from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._engine.copy cimport copy_tensor, is_gapless
 from tinytensor._interop.buffer cimport borrow_bytes
 from tinytensor._kernels.elements cimport NO_TYPE, UINT8, alignment, item_size
 from tinytensor._kernels.memoryviews cimport dims_at, start_of
+from tinytensor._ops.views.conjugates cimport resolved
 
 from tinytensor._core.dtype import BY_NAME
 from tinytensor._core.forks import fork_guard
@@ -86,6 +88,7 @@ def reduce_ex(self: Tensor, protocol: Int, /) -> tuple[Any, ...]:
     if self.storage.is_meta:
         header = type_name(self.typenum), as_tuple(self.sizes), as_tuple(self.strides), self.offset
         return _rebuild_meta_tensor, (*header, len(self.storage.bytes)), state
+    self = resolved(self)
     if self.storage.is_frozen:
         header = type_name(self.typenum), as_tuple(self.sizes), as_tuple(self.strides), self.offset
         return _rebuild_view, (self.storage, *header), state
@@ -109,6 +112,8 @@ def deepcopy(self: Tensor, memo: dict[int, Any], /) -> Tensor:
     """Copy the whole storage, once for all the tensors in one `copy.deepcopy`, so that views stay views."""
     with fork_guard:
         from copy import deepcopy as copy_once
+    if is_lazy(self):
+        return with_state_of(self, resolved(self), memo)
     cdef Tensor tensor = shallow_copy(self)
     cdef Py_ssize_t length = len(tensor.storage.bytes)  # another thread may add to it later
     cdef UntypedStorage storage = copy_once(tensor.storage, memo)
@@ -155,7 +160,7 @@ cdef Tensor with_state_of(Tensor original, Tensor plain, object memo):
 def size_in_memory(self: Tensor) -> int:
     """The bytes of the header and of the elements. As in NumPy, memory that is only borrowed does not count."""
     cdef Py_ssize_t header = object.__sizeof__(self)
-    if self.storage.is_frozen:
+    if self.storage.is_frozen and not is_lazy(self):
         return header + self.storage.owner.nbytes * self.count * item_size(self.typenum) // len(self.storage.bytes)
     if self.storage.is_meta or (self.storage.owner is not None and not self.storage.can_grow):
         return header

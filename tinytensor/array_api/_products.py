@@ -43,4 +43,4 @@ def vecdot(x1: Tensor, x2: Tensor, /, *, axis: int = -1) -> Tensor:
     tensor(11)
     """
     first, second = vectors_last(x1, x2, axis)
-    return tt.sum(tt.conj(first) * second, -1, dtype=first.dtype)
+    return tt.sum(tt.conj_physical(first) * second, -1, dtype=first.dtype)

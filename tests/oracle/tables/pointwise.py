@@ -14,7 +14,7 @@ TRANSCENDENTAL = (
 TABLE = [
     Op("neg sign square relu floor ceil round trunc frac erf real imag"),
     Op("abs angle", differs={"result strides": "dtype.is_complex and layout == 'transposed'"}),
-    Op("conj", differs={"conj copies": "dtype.is_complex"}),
+    Op("conj"),
     Op(TRANSCENDENTAL),
     Op("asin acos atanh", "x / 8"),
     Op("isnan isinf isfinite logical_not bitwise_not"),
@@ -121,7 +121,7 @@ TABLE = [
         torch.tensor([100], dtype=torch.uint8) / 300
         c = torch.complex(x, y); c.real.zero_(); c.imag.mul_(2); c
         c = torch.complex(x, y); c.real = z; c.imag = 2; c
-        c = torch.complex(x, y); d = c.conj(); c.zero_(); d  # differs: conj copies
+        c = torch.complex(x, y); d = c.conj(); c.zero_(); d
     """),
     Cases("pointwise refusals", """
         x.add(y.T)

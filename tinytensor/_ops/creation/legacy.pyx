@@ -55,7 +55,7 @@ def initialise(Tensor tensor not None, bint is_new, tuple args not None, /, size
         raise named(error, "Tensor")
 
 
-@method(borrows=True, view="maybe", aten=[], shape=constructed)
+@method(borrows=True, view="maybe", aten=[], shape=constructed, takes_frozen=True)
 def new(self: Tensor, *args: Data, size: Ints | None = None, device: Device | None = None) -> Tensor:
     """A tensor of this tensor's dtype: uninitialised from sizes, or else from data.
 

@@ -5,7 +5,7 @@ from cpython.buffer cimport PyObject_CheckBuffer
 from tinytensor._core.annotations cimport Buffer, CapsuleType, Device, DType, Int, NDArray, SupportsDLPack, Truth
 from tinytensor._core.dtype cimport read_dtype, type_name
 from tinytensor._core.storage cimport UntypedStorage, new_pin
-from tinytensor._core.tensor cimport describe_tensor, new_view, shallow_copy
+from tinytensor._core.tensor cimport describe_tensor, new_view, shallow_copy, thawed
 from tinytensor._engine.arguments cimport check_placement
 from tinytensor._engine.copy cimport copy_of
 from tinytensor._interop cimport arrays
@@ -15,6 +15,7 @@ from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
 from tinytensor._interop.foreign cimport Foreign, can_share, share
 from tinytensor._kernels.elements cimport INT16, NO_TYPE, UINT8, Array, is_in_numpy, item_size
 from tinytensor._kernels.memoryviews cimport start_of
+from tinytensor._ops.views.conjugates cimport resolved
 
 from tinytensor._core.forks import fork_guard
 from tinytensor._interop.openblas import load_numpy
@@ -24,7 +25,7 @@ from tinytensor._interop.dlpack import dlpack_device, export_dlpack
 
 function, method, _ = decorators(shape=shapes.as_written, any_dtype=True)
 
-method(name="__dlpack__", borrows=True)(export_dlpack)
+method(name="__dlpack__", borrows=True, takes_frozen=True)(export_dlpack)
 method(name="__dlpack_device__", borrows=True)(dlpack_device)
 
 
@@ -44,9 +45,11 @@ def from_numpy(ndarray: NDArray, /) -> Tensor:
     return share(&array, ndarray)
 
 
-@method(borrows=True, aten=[])
+@method(borrows=True, aten=[], takes_frozen=True)
 def numpy(self: Tensor, *, force: bool = False) -> NDArray:
     """An ndarray on this tensor's memory. While it lives, the storage cannot grow.
+
+    A conjugate gives a copy, which is read-only unless `force` is set.
 
     >>> x = tt.zeros(2)
     >>> x.numpy()[0] = 9
@@ -56,6 +59,8 @@ def numpy(self: Tensor, *, force: bool = False) -> NDArray:
     cdef Array array
     if arrays.numpy_table == NULL:
         load_numpy_table()
+    if self.storage.is_frozen:
+        self = thawed(resolved(self) if force else self)
     if not is_in_numpy(self.typenum):
         return ml_dtypes_ndarray(shallow_copy(self))
     owner = new_pin(self.storage)

@@ -69,8 +69,8 @@ def cholesky_solve(input: Tensor, input2: Tensor, upper: Flag = False) -> Tensor
     tensor([[2.]])
     """
     require_same_dtype(input, input2, "the factor")
-    lower = read_matrices(input2, square=True).mH if upper else input2
-    return solve_triangular(lower.mH, solve_triangular(lower, input, upper=False), upper=True)
+    lower = read_matrices(input2, square=True).mT.conj_physical() if upper else input2
+    return solve_triangular(lower.mT.conj_physical(), solve_triangular(lower, input, upper=False), upper=True)
 
 
 @operation(out="same dtype")
@@ -174,12 +174,13 @@ def lu_solve(LU: Tensor, pivots: Tensor, B: Tensor, *, left: Flag = True, adjoin
     """
     require_same_dtype(read_matrices(LU, square=True), read_matrices(B, square=False), "B")
     if not left:
-        return lu_solve(LU, pivots, B.mH, adjoint=not adjoint).mT.conj_physical()
+        return lu_solve(LU, pivots, B.mT.conj_physical(), adjoint=not adjoint).mT.conj_physical()
     if pivots.shape != LU.shape[:-1] or B.size(-2) != LU.size(-1):
         raise RuntimeError(f"shapes {[tuple(each.shape) for each in (LU, pivots, B)]} do not fit one another")
     order, sides = tt.broadcast_tensors(_row_order(pivots, LU.size(-1)).unsqueeze(-1), B)
     if adjoint:
-        moved = solve_triangular(LU.mH, solve_triangular(LU.mH, sides, upper=False), upper=True, unitriangular=True)
+        LU = LU.mT.conj_physical()
+        moved = solve_triangular(LU, solve_triangular(LU, sides, upper=False), upper=True, unitriangular=True)
         return moved.scatter(-2, order, moved)
     halfway = solve_triangular(LU, sides.gather(-2, order), upper=False, unitriangular=True)
     return solve_triangular(LU, halfway, upper=True)

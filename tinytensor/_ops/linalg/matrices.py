@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tinytensor._types import Int, Tensor
 
 
-@operation(shape=shapes.as_written, any_dtype=True, view="maybe")
+@operation(shape=shapes.as_written, any_dtype=True, view="always")
 def adjoint(input: Tensor) -> Tensor:
     """The conjugate of each matrix's transpose, as `mH` is.
 

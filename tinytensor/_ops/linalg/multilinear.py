@@ -98,7 +98,7 @@ def vdot(input: Tensor, other: Tensor) -> Tensor:
     >>> tt.vdot(tt.tensor([1j]), tt.tensor([1j]))
     tensor(1.+0.j)
     """
-    return input.conj().dot(other)
+    return input.conj_physical().dot(other)
 
 
 @function(out="same dtype", namespace="linalg")
@@ -111,7 +111,7 @@ def vecdot(x: Tensor, y: Tensor, *, dim: Int = -1) -> Tensor:
     require_same_dtype(x, y, "y")
     if not (x.is_floating_point() or x.is_complex()):
         raise RuntimeError(f"expected a float or complex dtype, got {x.dtype}")
-    return (widened(x).conj() * y).sum(dim).to(x.dtype)
+    return (widened(x).conj_physical() * y).sum(dim).to(x.dtype)
 
 
 @operation(out="cast", shape=shapes.as_written)

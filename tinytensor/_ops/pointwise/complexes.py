@@ -8,6 +8,7 @@ from tinytensor._dispatch.declaring import decorators
 from tinytensor._engine.checks import require_same_dtype
 from tinytensor._engine.outputs import delivered
 from tinytensor._ops.pointwise.functions import apply_ufunc
+from tinytensor._ops.views.conjugates import conjugate_view
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,9 @@ def real(input: Tensor) -> Tensor:
     >>> tt.real(tt.tensor([1 + 2j, 3 + 4j]))
     tensor([1., 3.])
     """
-    return tt.view_as_real(input).select(-1, 0) if input.is_complex() else input
+    if not input.is_complex():
+        return input
+    return tt.view_as_real(input.conj() if input.is_conj() else input).select(-1, 0)
 
 
 @function(shape=shapes.as_written, view="always")
@@ -35,7 +38,7 @@ def imag(input: Tensor) -> Tensor:
     """
     if not input.is_complex():
         raise RuntimeError(f"expected a complex tensor, got {input.dtype}")
-    return tt.view_as_real(input).select(-1, 1)
+    return conjugate_view(input.conj().imag) if input.is_conj() else tt.view_as_real(input).select(-1, 1)
 
 
 def _check_parts(first: Tensor, second: Tensor) -> None:
@@ -73,7 +76,7 @@ def polar(abs: Tensor, angle: Tensor, *, out: Out = None) -> Tensor:
 
 @operation(out="cast", inplace="values", view="maybe")
 def conj_physical(input: Tensor) -> Tensor:
-    """`conj`, as a tensor of its own that can be written.
+    """`conj`, as a tensor of its own.
 
     >>> tt.conj_physical(tt.tensor([1 + 2j]))
     tensor([1.-2.j])

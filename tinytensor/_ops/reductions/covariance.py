@@ -49,7 +49,7 @@ def cov(
         centred = rows - (rows * weights).sum(1, True) / total
         scaled = centred * weights
         freedom = float(total - correction * (1 if aweights is None else (weights * aweights).sum() / total))
-    return (centred @ scaled.mH).div_(max(freedom, 0)).squeeze()
+    return (centred @ scaled.mT.conj_physical()).div_(max(freedom, 0)).squeeze()
 
 
 @operation()

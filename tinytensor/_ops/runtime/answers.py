@@ -23,8 +23,6 @@ def _answer_for_tensors(declare: Callable[..., Any], name: str, answer: int, why
     declare(name=name, doc=doc, borrows=True, **options)(question)
 
 
-_answer_for_tensors(operation, "is_conj", False, "`conj` makes a copy")
-_answer_for_tensors(operation, "is_neg", False, "no negation is ever pending")
 _answer_for_tensors(operation, "is_inference", True, "no tensor tracks gradients")
 _answer_for_tensors(operation, "get_device", -1, "the CPU has no index")
 _answer_for_tensors(method, "is_pinned", False, "there is no GPU to pin memory for")

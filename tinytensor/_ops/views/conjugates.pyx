@@ -1,13 +1,16 @@
-"""`conj`. PyTorch's is a view and ours a copy, so it refuses the writes that would have to reach its source."""
+"""`conj` as a view. It is a header on a storage without bytes, whose owner reads and writes those of the source.
 
-from cpython.weakref cimport PyWeakref_NewRef
+A complex tensor on that storage is conjugated, and a real one, as from `imag`, negated. Users never get the storage
+itself: as in PyTorch, `untyped_storage` gives the source's.
+"""
 
-from tinytensor._core.storage cimport UntypedStorage, borrow_storage
-from tinytensor._core.tensor cimport Tensor, new_view
-from tinytensor._engine.copy cimport copy_tensor
+from tinytensor._core.shape cimport same_sizes
+from tinytensor._core.storage cimport BORROWED_READ_ONLY, UntypedStorage, borrow_storage
+from tinytensor._core.tensor cimport new_view, set_header, shallow_copy, thawed
+from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._engine.elementwise cimport compute
+from tinytensor._engine.outputs cimport resize
 from tinytensor._kernels.elements cimport is_complex_type
-from tinytensor._kernels.memoryviews cimport start_of
 from tinytensor._ops.pointwise.functions cimport UFUNCS
 
 from tinytensor._dispatch import shapes
@@ -17,68 +20,94 @@ _, _, operation = decorators(shape=shapes.as_written, takes_frozen=True)
 
 
 cdef class Conjugated:
-    """The owner of a conjugate's bytes."""
+    cdef Tensor source  # a tensor keeps its storage from shrinking
 
-    cdef UntypedStorage values
-    cdef object source  # a weak reference to the storage that they came from, or None if others may hold its bytes
+    def values_of(self, Tensor view not None, bint writable=False):
+        values = conjugate_into(thawed(conjugate_view(view)), None)
+        values.storage.readonly = 0 if writable else BORROWED_READ_ONLY
+        return values
+
+    def write(self, Tensor view not None, Tensor values not None):
+        """As any `out`, the view takes the shape of the values."""
+        target = conjugate_view(view)
+        if not same_sizes(target.sizes, values.sizes):
+            resize(target, values.sizes)
+            set_header(view, conjugate_view(target))
+        conjugate_into(values, target)
 
 
-cdef class Unlocker:
-    """Called when the source is freed: from then on, no program can tell the copy from a view."""
-
-    cdef object conjugate  # a weak reference to its storage
-
-    def __call__(self, _):
-        cdef UntypedStorage storage = self.conjugate()
-        if storage is not None:
-            storage.readonly, storage.can_grow = False, True
+cdef Tensor conjugate_into(Tensor tensor, Tensor out):
+    return compute(UFUNCS["conjugate" if is_complex_type(tensor.typenum) else "neg"], tensor, None, None, out)
 
 
-cdef UntypedStorage source_of(UntypedStorage storage):
-    """The storage that PyTorch's view would share, or None if it is borrowed."""
-    if type(storage.owner) is not Conjugated:
-        return storage if storage.owner is None else None
-    if not storage.readonly:
-        return storage
-    watched = (<Conjugated>storage.owner).source
-    return None if watched is None else watched()
+cpdef Tensor conjugate_view(Tensor tensor):
+    """A view that conjugates a complex tensor and negates a real one. That of such a view is a plain one again."""
+    cdef UntypedStorage storage
+    cdef Conjugated owner
+    tensor = shallow_copy(tensor)
+    if tensor.storage.is_meta:
+        return tensor
+    if is_lazy(tensor):
+        storage = (<Conjugated>tensor.storage.owner).source.storage
+    else:
+        owner = Conjugated()
+        owner.source = tensor
+        storage = borrow_storage(NULL, len(tensor.storage.bytes), owner, True)
+        storage.is_frozen = True
+    return new_view(storage, tensor.typenum, tensor.sizes, tensor.strides, tensor.offset)
+
+
+cpdef Tensor resolved(Tensor tensor):
+    """A writable copy of a conjugated or negated view, and any other tensor itself."""
+    return tensor.storage.owner.values_of(tensor, True) if is_lazy(tensor) else tensor
 
 
 @operation(view="maybe")
 def conj(input: Tensor) -> Tensor:
-    """The complex conjugates; a real tensor itself.
+    """A view of the complex conjugates; a real tensor itself. `conj_physical` gives a copy.
 
-    It is a copy, which does not follow later writes to `input`, and is read-only for as long as that exists.
-    `conj_physical` gives one that can be written.
-
-    >>> tt.conj(tt.tensor([1 + 2j]))
-    tensor([1.-2.j])
+    >>> x = tt.tensor([1 + 2j])
+    >>> x.conj().add_(5j), x
+    (tensor([1.+3.j]), tensor([1.-3.j]))
     """
-    if not is_complex_type(input.typenum):
-        return input
-    if input.storage.is_meta:
-        return copy_tensor(input, input.typenum, False)
-    cdef Tensor copy = compute(UFUNCS["conjugate"], input, None, None, None)
-    if copy.count == 0:
-        return copy
-    cdef Conjugated owner = Conjugated()
-    cdef Unlocker unlocker = Unlocker()
-    owner.values = copy.storage
-    storage = borrow_storage(start_of(copy.storage.bytes), len(copy.storage.bytes), owner, True)
-    source = source_of(input.storage)
-    if source is not None:
-        unlocker.conjugate = PyWeakref_NewRef(storage, None)
-        owner.source = PyWeakref_NewRef(source, unlocker)
-    return new_view(storage, copy.typenum, copy.sizes, copy.strides, 0)
+    return conjugate_view(input) if is_complex_type(input.typenum) else input
 
 
-@operation(aliases=["resolve_neg"], view="maybe")
+@operation(borrows=True, any_dtype=True)
+def is_conj(input: Tensor) -> bool:
+    """Whether it is a view that conjugates its source.
+
+    >>> tt.tensor([1j]).conj().is_conj()
+    True
+    """
+    return is_lazy(input) and is_complex_type(input.typenum)
+
+
+@operation(borrows=True, any_dtype=True)
+def is_neg(input: Tensor) -> bool:
+    """Whether it is a view that negates its source, as the imaginary parts of a conjugate do.
+
+    >>> tt.tensor([1j]).conj().imag.is_neg()
+    True
+    """
+    return is_lazy(input) and not is_complex_type(input.typenum)
+
+
+@operation(view="maybe")
 def resolve_conj(input: Tensor) -> Tensor:
-    """A writable copy of a read-only result of `conj`, and any other tensor itself.
+    """A copy if `is_conj`, or else the tensor itself.
 
-    >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj())
-    tensor([1.-2.j])
+    >>> tt.resolve_conj(tt.tensor([1 + 2j]).conj()).is_conj()
+    False
     """
-    if type(input.storage.owner) is Conjugated and input.storage.readonly:
-        return copy_tensor(input, input.typenum, False)
-    return input
+    return resolved(input) if is_complex_type(input.typenum) else input
+
+
+@operation(view="maybe")
+def resolve_neg(input: Tensor) -> Tensor:
+    """A copy if `is_neg`, or else the tensor itself.
+
+    >>> tt.resolve_neg(tt.tensor([1 + 2j]).conj().imag).is_neg()
+    False
+    """
+    return input if is_complex_type(input.typenum) else resolved(input)

@@ -16,7 +16,7 @@ from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 
-function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True, view="always")
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, view="always")
 
 
 cdef Tensor transposed(Tensor tensor, Py_ssize_t a, Py_ssize_t b):

@@ -10,9 +10,11 @@ from tinytensor._core.shape cimport as_tuple, wrap_dim
 from tinytensor._core.storage cimport UntypedStorage
 from tinytensor._core.tensor cimport data_of
 from tinytensor._engine.arguments cimport channels_last_rank, wants_row_major
+from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._engine.elementwise cimport common_type
 from tinytensor._engine.formats cimport is_channels_last
 from tinytensor._kernels.elements cimport is_complex_type, is_float_type, item_size
+from tinytensor._ops.views.conjugates cimport conjugate_view
 
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
@@ -96,7 +98,7 @@ def untyped_storage(self: Tensor) -> UntypedStorage:
     >>> tt.zeros(10, dtype=tt.int16)[:2].untyped_storage().nbytes()
     20
     """
-    return self.storage
+    return conjugate_view(self).storage if is_lazy(self) else self.storage
 
 
 @method(borrows=True, aten=[])
@@ -110,7 +112,7 @@ def data_ptr(self: Tensor) -> int:
     if self.count == 0 or self.storage.is_meta:
         return 0
     if self.storage.is_frozen:
-        return self.offset * item_size(self.typenum) + self.storage.data_ptr()
+        return self.offset * item_size(self.typenum) + untyped_storage(self).data_ptr()
     return <uintptr_t>data_of(self)
 
 

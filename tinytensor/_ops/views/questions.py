@@ -51,7 +51,8 @@ def is_set_to(self: Tensor, tensor: Tensor) -> bool:
     >>> x.is_set_to(x[:]), x.is_set_to(x[1:])
     (True, False)
     """
-    own, other = ((each.storage_offset(), each.shape, each.stride()) for each in (self, tensor))
+    own, other = ((each.storage_offset(), each.shape, each.stride(), each.is_conj(), each.is_neg())
+                  for each in (self, tensor))
     return self.untyped_storage() is tensor.untyped_storage() and own == other
 
 

@@ -8,9 +8,10 @@ from tinytensor._core.shape cimport (
     append_dim, as_tuple, insert_dim, remove_dim, row_major_strides, same_sizes, sizes_of, strides_of,
     wrap_dim_or_scalar,
 )
-from tinytensor._core.tensor cimport new_view, public_type, read_layout, shallow_copy, view_with
+from tinytensor._core.tensor cimport new_view, public_type, read_layout, shallow_copy, thawed, view_with
 from tinytensor._engine.arguments cimport is_short_int, read_ints, short_int
 from tinytensor._dispatch.call cimport add_short_cut
+from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._engine.copy cimport copy_tensor, row_major_as
 from tinytensor._kernels.elements cimport (
     COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, MAX_DIMS, NO_TYPE, alignment, is_complex_type, item_size,
@@ -168,6 +169,8 @@ def view(self: Tensor, size: Ints | None = None, *, dtype: DType | None = None) 
     if size is not None:
         raise TypeError("takes a shape or a dtype, not both")
     cdef int typenum = read_dtype(dtype, NO_TYPE)
+    if is_lazy(self):  # it has no bytes to reread, and PyTorch refuses
+        self = thawed(self)
     read_layout(self, &layout)
     return reinterpreted(self, &layout, typenum)
 
@@ -302,6 +305,8 @@ def view_as_real(input: Tensor) -> Tensor:
     cdef Layout layout
     if not is_complex_type(input.typenum):
         raise RuntimeError(f"expected a complex tensor, got {type_name(input.typenum)}")
+    if is_lazy(input):
+        input = thawed(input)
     read_layout(input, &layout)
     append_dim(&layout, 1, 1)
     return reinterpreted(input, &layout, real_type(input.typenum))
@@ -318,6 +323,8 @@ def view_as_complex(input: Tensor) -> Tensor:
     cdef int dim
     if input.typenum != FLOAT32 and input.typenum != FLOAT64:
         raise RuntimeError(f"expected float32 or float64, got {type_name(input.typenum)}")
+    if is_lazy(input):
+        raise RuntimeError("a negated view cannot be read as complex; call resolve_neg() first")
     if input.rank == 0 or input.sizes[input.rank - 1] != 2:
         raise RuntimeError(f"the last size must be 2; got {as_tuple(input.sizes)}")
     read_layout(input, &layout)

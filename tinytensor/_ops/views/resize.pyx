@@ -6,11 +6,13 @@ from tinytensor._core.shape cimport Layout, row_major_strides, same_sizes, sizes
 from tinytensor._core.storage cimport UntypedStorage, grow_storage
 from tinytensor._core.tensor cimport Tensor, bytes_needed, is_tensor, new_vector, new_view, set_header
 from tinytensor._engine.arguments cimport channels_last_rank, read_ints, read_strided_layout, wants_row_major
+from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._engine.copy cimport copy_to_meta
 from tinytensor._engine.formats cimport lay_channels_last
 from tinytensor._engine.outputs cimport lay_out, resize
 from tinytensor._kernels.elements cimport MAX_DIMS, add_overflows, alignment, item_size
 from tinytensor._kernels.memoryviews cimport Dims, dims_at, pointer_to, start_of
+from tinytensor._ops.views.conjugates cimport conjugate_view
 
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
@@ -20,6 +22,9 @@ _, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes
 
 cdef Tensor resized(Tensor tensor, Dims sizes, object memory_format):
     cdef Layout layout
+    if is_lazy(tensor):
+        set_header(tensor, conjugate_view(resized(conjugate_view(tensor), sizes, memory_format)))
+        return tensor
     if channels_last_rank(memory_format):
         lay_channels_last(&layout, pointer_to(sizes), len(sizes), channels_last_rank(memory_format))
         lay_out(tensor, sizes_of(&layout), strides_of(&layout))
@@ -105,5 +110,5 @@ def set_(self: Tensor, source: Tensor | UntypedStorage | None = None, storage_of
     view = new_view(storage, self.typenum, sizes_of(&layout), strides_of(&layout), layout.offset)
     if storage.is_meta == self.storage.is_meta:  # or the next step refuses
         grow_storage(storage, nbytes)
-    set_header(self, view)
+    set_header(self, conjugate_view(view) if is_lazy(self) and storage is source else view)
     return self

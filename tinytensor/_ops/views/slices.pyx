@@ -18,7 +18,7 @@ from tinytensor._kernels.elements cimport INT64, divide_up, is_integral_type
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 
-function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True, view="always")
+function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, view="always")
 
 
 cdef Tensor selected(Tensor tensor, int dim, Py_ssize_t index):

@@ -77,7 +77,7 @@ class Reader:
         """The rebuilder is in reference cycles, which must not keep storages alive until the next collection."""
         self.storages.clear()
         self.rebuilder.records.clear()
-        self.rebuilder.resolved.clear()
+        self.rebuilder.negations.clear()
 
 
 def storage_id(saved: object) -> StorageId:

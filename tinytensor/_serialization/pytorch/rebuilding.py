@@ -9,6 +9,7 @@ import tinytensor as tt
 from tinytensor._core.device import strided
 from tinytensor._core.dtype import dtype
 from tinytensor._core.storage import UntypedStorage
+from tinytensor._ops.views.conjugates import conjugate_view
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.pytorch.names import (
     COUNTERPARTS,
@@ -47,7 +48,7 @@ class Rebuilder:
         """`when_read` runs its argument once the storages have their bytes."""
         self.when_read, self.is_trusted = when_read, is_trusted
         self.records: dict[int, Record] = {}  # by the id of the storage
-        self.resolved: dict[tuple[Record, dtype, bool, bool], Tensor] = {}
+        self.negations: dict[tuple[Record, dtype], Tensor] = {}
         self.functions: dict[str, Callable[..., object]] = {
             "torch._utils._rebuild_tensor": self.tensor,
             "torch._utils._rebuild_tensor_v2": self.tensor_v2,
@@ -107,31 +108,25 @@ class Rebuilder:
         record.has_tensor = True
         element = element or record.dtype
         self.make_little_endian(record, element)
-        if metadata:
-            whole = self.resolve(record, element, metadata.get("conj") is True, metadata.get("neg") is True)
-        else:
-            whole = elements(record.storage, element)
+        whole = elements(record.storage, element)
+        if metadata and metadata.get("neg") is True:
+            whole = self.negated(record, whole)
+        if metadata and metadata.get("conj") is True and element.is_complex:
+            whole = whole.conj()
         try:
             return whole.as_strided(sizes, strides, offset)
         except (RuntimeError, TypeError, ValueError) as error:
             raise LoadError(f"it is damaged: a tensor does not fit its storage ({error})") from None
 
-    def resolve(self, record: Record, element: dtype, conjugated: bool, negated: bool) -> Tensor:
-        """PyTorch conjugates and negates lazily. Doing so to the whole storage, once, bounds the memory it takes."""
-        key = record, element, conjugated, negated
-        if key not in self.resolved:
-            stored = elements(record.storage, element)
-            whole = self.resolved[key] = stored.new_empty(stored.shape)
-
-            def compute() -> None:
-                whole.copy_(stored)
-                if conjugated and element.is_complex:
-                    whole.imag.neg_()
-                if negated:
-                    whole.neg_()
-
-            self.when_read(compute)
-        return self.resolved[key]
+    def negated(self, record: Record, stored: Tensor) -> Tensor:
+        """Only the parts of complex numbers have a negated view. Others share one copy, which bounds the memory."""
+        if stored.dtype in (tt.float32, tt.float64):
+            return conjugate_view(stored)
+        key = record, stored.dtype
+        if key not in self.negations:
+            whole = self.negations[key] = stored.new_empty(stored.shape)
+            self.when_read(lambda: whole.copy_(stored).neg_())
+        return self.negations[key]
 
     def tensor_v2(
         self, storage: object, offset: object, sizes: object, strides: object, requires_grad: object, hooks: object,

@@ -155,9 +155,10 @@ class Pickler(pickle._Pickler):
             return named("torch._utils._rebuild_meta_tensor_no_storage"), header
         hooks: OrderedDict[int, object] = OrderedDict()
         arguments = storage, tensor.storage_offset(), tuple(tensor.shape), strides, requires_grad, hooks
+        metadata = [{"conj": True}] if tensor.is_conj() else [{"neg": True}] if tensor.is_neg() else []
         if self.record(storage, tensor.dtype).dtype is tensor.dtype:
-            return named("torch._utils._rebuild_tensor_v2"), arguments
-        return named("torch._utils._rebuild_tensor_v3"), (*arguments, tensor.dtype)
+            return named("torch._utils._rebuild_tensor_v2"), (*arguments, *metadata)
+        return named("torch._utils._rebuild_tensor_v3"), (*arguments, tensor.dtype, *metadata)
 
     def save_global(self, obj: Any, name: str | None = None) -> None:
         full_name = obj.name if type(obj) is Global else NAMES.get(id(obj))

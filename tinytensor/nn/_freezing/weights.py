@@ -82,7 +82,7 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
                 raise RuntimeError(f"{f'{path}.{name}'.lstrip('.')} is a meta tensor, and has no values; call "
                                    "load_state_dict(..., assign=True) first, which keeps a quantized state quantized")
             place = id(parameter.untyped_storage()), parameter.storage_offset(), parameter.shape, parameter.stride()
-            weight = found.setdefault((*place, parameter.dtype), Weight())
+            weight = found.setdefault((*place, parameter.dtype, parameter.is_neg()), Weight())
             if all(each is not parameter for each in weight.parameters):
                 weight.parameters.append(parameter)
             role = role_of(module, name, parameter, transposing)
@@ -162,7 +162,7 @@ def new_form(weight: Weight, format: str | None, may_copy: bool, strides: tuple[
     if format is None and not (is_multiplied and may_copy):
         fills_storage = first.stride() == strides and first.nbytes == first.untyped_storage().nbytes()
         can_move = fills_storage and has_only_users(first.untyped_storage(), len(weight.parameters))
-        return Form(first.detach() if can_move else first.detach().clone(), tuple(first.shape), strides)
+        return Form(first.detach().resolve_neg() if can_move else first.detach().clone(), tuple(first.shape), strides)
     values = first if values_behind(first) is None else first.clone()
     if "filters" in weight.roles:
         return Form(PackedFilters(values, format), tuple(first.shape), strides)
