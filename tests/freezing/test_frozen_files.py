@@ -180,7 +180,8 @@ def test_the_safetensors_package_opens_the_file(tmp_path):
     package = pytest.importorskip("safetensors.numpy")
     tt.save(tt.quantize(nn.Linear(64, 32)).state_dict(), tmp_path / "a.safetensors")
     shapes = {key: array.shape for key, array in package.load_file(tmp_path / "a.safetensors").items()}
-    assert shapes == {"weight": (0,), "bias": (32,), "weight:codes": (32, 64), "weight:scales": (32,)}
+    assert shapes == {"weight": (0,), "bias": (32,), "weight:codes": (32, 64), "weight:scales": (32,),
+                      "weight:factors": (64,)}
 
 
 def growth_of_peak(before, measured):

@@ -23,7 +23,7 @@ cdef class PackedFilters:
         cdef Tensor values
         if type(weight) is PackedMatrix:  # from `from_portable`, which gives the shape for the format
             self.matrix, self.shape = weight, checked_shape(format)
-            if weight.shape != (self.shape[0], prod(self.shape[1:])) or self.matrix.packed.rotated:
+            if weight.shape != (self.shape[0], prod(self.shape[1:])) or self.matrix.packed.factors != NULL:
                 raise ValueError(f"{weight} does not hold filters of shape {self.shape}")
             return
         if not is_tensor(weight):

@@ -1,7 +1,9 @@
 """A matrix of weights that is packed once, for products and for looking up rows."""
 
 cimport cython
+from libc.math cimport isfinite
 from libc.stdint cimport int8_t, int64_t, uint8_t
+from libc.string cimport memcpy
 
 from tinytensor._core.dtype cimport dtype_of, read_dtype, type_name
 from tinytensor._core.shape cimport Layout, append_dim, as_tuple, sizes_of
@@ -20,16 +22,18 @@ from tinytensor._kernels.packed.layout cimport (
     BLOCK, INT4, PANEL_COLUMNS, is_quantized, lay_out, padded_depth, panel_of,
 )
 from tinytensor._kernels.packed.microkernels cimport Epilogue, Rows
-from tinytensor._kernels.packed.packing cimport Conversion, Portable, plan_packing, plan_unpacking
+from tinytensor._kernels.packed.packing cimport (
+    Conversion, Portable, choose_factors, plan_measuring, plan_packing, plan_unpacking,
+)
 from tinytensor._kernels.packed.product cimport Product, plan_product, plan_product_of_pairs, plan_quantizing
 from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE
 
-# For each format, how it is stored and whether it is rotated.
+# How each is stored.
 cdef dict FORMATS = {
-    "float32": (FLOAT32, False), "bfloat16": (BFLOAT16, False), "float16": (FLOAT16, False),
-    "int8": (INT8, True), "int4": (INT4, True), "qint8": (INT8, False),
+    "float32": FLOAT32, "bfloat16": BFLOAT16, "float16": FLOAT16, "int8": INT8, "int4": INT4, "qint8": INT8,
 }
+cdef tuple ROTATED = ("int8", "int4")
 cdef object UNFILLED = object()  # in place of a weight, for `from_portable`
 
 
@@ -41,13 +45,14 @@ cdef class PackedMatrix:
     An immutable copy of a weight of shape (out, in), in float32, bfloat16 or float16. The formats are:
 
     - the name of the weight's dtype, or None: lossless.
-    - "int8": rotated, with a scale for each row. It is the fastest, and about as accurate as scales for small blocks.
+    - "int8": evened out and rotated, with a scale for each row. That is about as accurate as scales for small blocks.
     - "int4": those codes again in 4.5 bits. Products with many rows are as fast, and those with few faster.
     - "qint8": not rotated, so that it holds PyTorch's quantized weights exactly. An outlier costs it more accuracy.
     """
 
     def __cinit__(self, weight, format=None):
         cdef Conversion conversion
+        cdef Tasks tasks
         if weight is UNFILLED:
             return
         if not is_tensor(weight):
@@ -59,7 +64,13 @@ cdef class PackedMatrix:
                values.typenum)
         allocate(self)
         conversion.values = Matrix(data_of(values), step_of(values, 0), step_of(values, 1))
-        conversion.values_type = values.typenum
+        conversion.values_type, conversion.reciprocals = values.typenum, NULL
+        if self.packed.factors:
+            reciprocals = new_vector(FLOAT32, max(self.packed.depth, 1))
+            conversion.packed, conversion.reciprocals = &self.packed, <float*>data_of(reciprocals)
+            plan_measuring(&conversion, &tasks)
+            run_tasks(&tasks, values)
+            choose_factors(&conversion)
         if not pack(self, &conversion, values, None, None, None):
             raise ValueError("cannot quantize a weight that holds a NaN, an infinity or a value near the largest float")
 
@@ -74,7 +85,7 @@ cdef class PackedMatrix:
 
     @property
     def nbytes(self):
-        return self.packed.sections * divide_up(self.packed.columns, PANEL_COLUMNS) * self.packed.panel_bytes
+        return bytes_of_panels(&self.packed) + (4 * self.packed.depth if self.format in ROTATED else 0)
 
     def __repr__(self):
         return f"PackedMatrix(shape={self.shape}, format={self.format!r}, dtype={self.dtype})"
@@ -181,6 +192,8 @@ cdef class PackedMatrix:
         describe_parts(&conversion, parts["codes"], parts["scales"], parts.get("steps"), parts.get("lowest"))
         plan_unpacking(&conversion, self.packed.columns, &tasks)
         run_tasks(&tasks, None)
+        if self.packed.factors and self.packed.depth:
+            memcpy(data_of(parts["factors"]), self.packed.factors, 4 * self.packed.depth)
         return parts
 
     @staticmethod
@@ -190,7 +203,7 @@ cdef class PackedMatrix:
         cdef PackedMatrix matrix = PackedMatrix(UNFILLED)
         cdef Tensor part
         columns, depth = shape
-        stored = FORMATS.get(format, (INT8,))[0]
+        stored = FORMATS.get(format, INT8)
         set_up(matrix, format, columns, depth, read_dtype(dtype, FLOAT32 if is_quantized(stored) else stored))
         wanted, dense = parts_of(matrix), {}
         if set(parts) != set(wanted):
@@ -207,6 +220,8 @@ cdef class PackedMatrix:
             return PackedMatrix(dense["values"])
         codes, scales, steps, lowest = dense["codes"], dense["scales"], dense.get("steps"), dense.get("lowest")
         allocate(matrix)
+        if matrix.packed.factors:
+            take_factors(&matrix.packed, dense["factors"])
         describe_parts(&conversion, codes, scales, steps, lowest)
         if not pack(matrix, &conversion, codes, scales, steps, lowest):
             raise ValueError("the scales must be finite, and in each block of 4 bits lowest + 15 * step at most 127")
@@ -226,22 +241,28 @@ cdef inline Tensor new_matrix(int typenum, Py_ssize_t rows, Py_ssize_t columns):
 
 cdef int set_up(PackedMatrix matrix, object format, Py_ssize_t columns, Py_ssize_t depth, int typenum) except -1:
     matrix.typenum = check_float_type(typenum, "the weight")
-    if format not in FORMATS or not (is_quantized(FORMATS[format][0]) or FORMATS[format][0] == typenum):
+    if format not in FORMATS or not (is_quantized(FORMATS[format]) or FORMATS[format] == typenum):
         raise ValueError(f"the format must be {type_name(typenum)!r}, 'int8', 'int4' or 'qint8'; got {format!r}")
     if min(columns, depth) < 0:
         raise ValueError(f"a weight cannot have shape {(columns, depth)}")
     if (columns + 32.0) * (depth + 64.0) > 1e17:  # so no count of bytes overflows
         raise MemoryError(f"cannot pack a weight of shape {(columns, depth)}")
     matrix.format = str(format)
-    matrix.packed.typenum, matrix.packed.rotated = FORMATS[format]
+    matrix.packed.typenum = FORMATS[format]
     matrix.packed.columns, matrix.packed.depth = columns, depth
     lay_out(&matrix.packed)
     return 0
 
 
+cdef inline Py_ssize_t bytes_of_panels(const Packed* packed) noexcept:
+    return packed.sections * divide_up(packed.columns, PANEL_COLUMNS) * packed.panel_bytes
+
+
 cdef int allocate(PackedMatrix matrix) except -1:
     matrix.memory = new_vector(UINT8, max(matrix.nbytes, 1))
     matrix.packed.data = data_of(matrix.memory)
+    if matrix.format in ROTATED:
+        matrix.packed.factors = <float*>(matrix.packed.data + bytes_of_panels(&matrix.packed))
     return 0
 
 
@@ -269,12 +290,25 @@ cdef Tensor unpack_into(PackedMatrix matrix, Tensor result, const int64_t* indic
 cdef dict parts_of(PackedMatrix matrix):
     """The type and shape of each part of the portable form."""
     cdef Py_ssize_t columns = matrix.packed.columns, blocks = divide_up(matrix.packed.depth, BLOCK)
-    if matrix.packed.typenum == INT8:
-        return {"codes": (INT8, matrix.shape), "scales": (FLOAT32, (columns,))}
+    if not is_quantized(matrix.packed.typenum):
+        return {"values": (matrix.typenum, matrix.shape)}
+    parts = {"codes": (INT8, matrix.shape), "scales": (FLOAT32, (columns,))}
+    if matrix.format in ROTATED:
+        parts["factors"] = FLOAT32, (matrix.packed.depth,)
     if matrix.packed.typenum == INT4:
-        return {"codes": (UINT8, (columns, blocks * BLOCK // 2)), "scales": (FLOAT32, (columns,)),
-                "steps": (UINT8, (columns, blocks)), "lowest": (INT8, (columns, blocks))}
-    return {"values": (matrix.typenum, matrix.shape)}
+        parts["codes"] = UINT8, (columns, blocks * BLOCK // 2)
+        parts["steps"], parts["lowest"] = (UINT8, (columns, blocks)), (INT8, (columns, blocks))
+    return parts
+
+
+cdef int take_factors(Packed* packed, Tensor factors) except -1:
+    cdef const float* given = <const float*>data_of(factors)
+    cdef Py_ssize_t i
+    for i in range(packed.depth):
+        packed.factors[i] = given[i]
+        if not isfinite(packed.factors[i]):
+            raise ValueError(f"the factors must be finite; got {packed.factors[i]}")
+    return 0
 
 
 cdef int describe_parts(Conversion* conversion, Tensor codes, Tensor scales, Tensor steps, Tensor lowest) except -1:

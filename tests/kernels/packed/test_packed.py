@@ -11,8 +11,8 @@ QUANTIZED = ("int8", "int4", "qint8")
 # (out, in): around a panel, a tile, a block, a rotation and a section.
 SHAPES = [(1, 1), (3, 5), (16, 32), (17, 63), (33, 64), (64, 65), (70, 200), (130, 384), (20, 1025), (67, 4100)]
 BITS = np.arange(64)
-HADAMARD = (-1.0) ** np.bitwise_count(BITS[:, None] & BITS)
-ROTATION = (-1.0) ** np.bitwise_count(BITS & BITS >> 3)[:, None] * HADAMARD / 8
+SIGNS = (-1.0) ** np.bitwise_count(BITS & BITS >> 3)
+ROTATION = SIGNS[:, None] * (-1.0) ** np.bitwise_count(BITS[:, None] & BITS) / 8
 
 
 def normal(*shape, dtype="float32", seed=0):
@@ -27,15 +27,23 @@ def doubles(tensor):
     return tensor.double().numpy()
 
 
-def rotated(rows):
-    rows, depth = rows.astype(np.float64), rows.shape[1]
+def by_additions(blocks):
+    """`blocks @ ROTATION`, rounded in float32 as the kernels round it."""
+    blocks = blocks * np.float32(SIGNS / 8)
+    for distance in 1, 2, 4, 8, 16, 32:
+        blocks = blocks[:, BITS ^ distance] + np.where(BITS & distance, -blocks, blocks)
+    return blocks
+
+
+def rotated(rows, rotate=lambda blocks: blocks @ ROTATION):
+    depth = rows.shape[1]
     for start in [*range(0, depth - 63, 64), *([depth - 64] if depth > 64 and depth % 64 else [])]:
-        rows[:, start : start + 64] = rows[:, start : start + 64] @ ROTATION
+        rows[:, start : start + 64] = rotate(rows[:, start : start + 64])
     return rows
 
 
 def codes_of(matrix):
-    parts = {name: part.numpy().astype(np.int64) for name, part in matrix.portable().items() if name != "scales"}
+    parts = {name: part.numpy().astype(np.int64) for name, part in matrix.portable().items()}
     if matrix.format != "int4":
         return parts["codes"]
     both = parts["codes"].reshape(*parts["steps"].shape, 16)
@@ -66,7 +74,9 @@ def test_the_portable_form_describes_the_values(shape, format):
     matrix = packed(shape, format)
     values = doubles(matrix.unpack())
     described = codes_of(matrix) * doubles(matrix.portable()["scales"])[:, None]
-    np.testing.assert_allclose(values if format == "qint8" else rotated(values), described, atol=2e-6)
+    if format != "qint8":
+        values = rotated(values / doubles(matrix.portable()["factors"]))
+    np.testing.assert_allclose(values, described, atol=2e-6)
     assert relative_error(matrix.unpack(), doubles(normal(*shape))) < (0.09 if format == "int4" else 0.01)
 
 
@@ -74,12 +84,13 @@ def test_the_portable_form_describes_the_values(shape, format):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_products_use_those_values(shape, format):
     matrix, bias = packed(shape, format), normal(shape[0])
+    parts = matrix.portable()
     for rows in (1, 2, 3, 4, 5, 6, 7, 8, 16, 71):
         x = normal(rows, shape[1], seed=1)
-        # Activations are quantized as the weights of 8 bits are.
-        left = PackedMatrix(x, "qint8" if format == "qint8" else "int8").portable()
-        sums = left["codes"].numpy().astype(np.float64) @ codes_of(matrix).T
-        exact = sums.astype(np.float32) * matrix.portable()["scales"].numpy() * left["scales"].numpy()[:, None]
+        left = x.numpy() if format == "qint8" else rotated(x.numpy() * parts["factors"].numpy(), by_additions)
+        peaks = abs(left).max(1, keepdims=True)
+        sums = np.rint(left * (127 / peaks)).astype(np.float64) @ codes_of(matrix).T
+        exact = sums.astype(np.float32) * parts["scales"].numpy() * (peaks / 127)
         np.testing.assert_allclose(matrix.product(x, bias).numpy(), exact + bias.numpy(), rtol=0,
                                    atol=0 if shape[1] <= 4096 else 1e-4)
 
@@ -95,6 +106,7 @@ def test_the_largest_codes_neither_saturate_nor_overflow(depth):
 @pytest.mark.parametrize("rows", [1, 8])
 def test_the_largest_nibbles_do_not_either(rows):
     parts = {"codes": tt.tensor([[0], [255]], dtype=tt.uint8).expand(2, 64), "scales": tt.ones(2),
+             "factors": tt.ones(128),
              "steps": tt.full((2, 4), 17, dtype=tt.uint8), "lowest": tt.full((2, 4), -128, dtype=tt.int8)}
     x = tt.from_numpy(np.tile(ROTATION.sum(1) * 127, (rows, 2))).float()  # whose codes are all 127
     product = PackedMatrix.from_portable(parts, "int4", (2, 128)).product(x)
@@ -103,10 +115,20 @@ def test_the_largest_nibbles_do_not_either(rows):
 
 def test_an_outlier_in_the_input_costs_little():
     weight, x = normal(64, 576), normal(8, 576, seed=1)
-    weight[:, 7], x[:, 7] = 0, 100
+    weight[:, 7], x[:, 7] = normal(64) / 4, 100
     exact = doubles(x) @ doubles(weight).T
-    assert relative_error(PackedMatrix(weight, "int8").product(x), exact) < 0.06
-    assert relative_error(PackedMatrix(weight, "qint8").product(x), exact) > 0.15
+    assert relative_error(PackedMatrix(weight, "int8").product(x), exact) < 0.025
+    assert relative_error(PackedMatrix(weight, "qint8").product(x), exact) > 0.1
+
+
+@pytest.mark.parametrize(("format", "bound"), [("int8", 0.02), ("int4", 0.12)])
+def test_inputs_that_are_large_where_the_weights_are_small(format, bound):
+    sizes = tt.logspace(-0.5, 0.5, 576)
+    weight, x = normal(300, 576) * sizes**2, normal(8, 576, seed=1) / sizes
+    matrix = PackedMatrix(weight, format)
+    squares = doubles(weight) ** 2
+    np.testing.assert_allclose(matrix.portable()["factors"], (squares.mean(0) / squares.mean()) ** 0.25, rtol=1e-6)
+    assert relative_error(matrix.product(x), doubles(x) @ doubles(weight).T) < bound
 
 
 @pytest.mark.parametrize("format", FLOATS + QUANTIZED)
@@ -186,15 +208,18 @@ class TestEveryFormat:
 
 
 def test_sizes():
+    """With so few outputs, the factors take half a bit."""
     bits = {format: packed((64, 1024), format).nbytes * 8 / (64 * 1024) for format in FLOATS + QUANTIZED}
-    assert bits == {"float32": 32, "bfloat16": 16, "float16": 16, "int8": 8.0625, "qint8": 8.0625, "int4": 4.5625}
+    assert bits == {"float32": 32, "bfloat16": 16, "float16": 16, "int8": 8.5625, "qint8": 8.0625, "int4": 5.0625}
 
 
 @pytest.mark.parametrize("format", QUANTIZED)
 def test_a_row_of_zeros_stays_so(format):
     weight = normal(3, 100)
     weight[1] = 0
+    weight[:, 5] = 0
     assert not PackedMatrix(weight, format).unpack()[1].any()
+    assert not PackedMatrix(weight * 0, format).product(weight).any()
 
 
 def test_pytorchs_quantized_weights_are_held_exactly():
@@ -236,6 +261,7 @@ def test_bad_arguments(call, error, message):
     ({"codes": tt.zeros(3, 16, dtype=tt.uint8)}, "codes must be uint8 of shape"),
     ({"scales": tt.ones(3).double()}, "scales must be float32"),
     ({"scales": tt.tensor([1, float("nan"), 1])}, "finite"),
+    ({"factors": tt.full((50,), float("inf"))}, "factors must be finite"),
     ({"steps": tt.full((3, 2), 18, dtype=tt.uint8), "lowest": tt.full((3, 2), -128, dtype=tt.int8)}, "at most 127"),
     ({"lowest": tt.full((3, 2), 127, dtype=tt.int8)}, "at most 127"),
 ])

@@ -49,6 +49,25 @@ def test_a_long_call_stops_and_leaves_everything_sound(call, threads):
     assert output_of(PROGRAM.format(threads=threads, call=call, handler="pass")) == "stopped"
 
 
+@pytest.mark.parametrize("format", ["float32", "int4"])
+def test_a_packed_product_stops(format):
+    """One that ran for hours would not fit in memory, so this compares the work done."""
+    assert output_of(f"""
+        import signal, threading, time, tinytensor as tt
+        from tinytensor._engine.packed import PackedMatrix
+        tt.set_num_threads(1)
+        matrix, x = PackedMatrix(tt.ones(4096, 4096), "{format}"), tt.ones(8192, 4096)
+        start = time.thread_time()
+        matrix.product(x[:512])
+        whole, start = 16 * (time.thread_time() - start), time.thread_time()
+        threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+        try:
+            matrix.product(x)
+        except KeyboardInterrupt:
+            print(time.thread_time() - start < 0.7 * whole)
+    """) == "True"
+
+
 def test_a_handler_may_call_kernels_but_not_move_the_memory_in_use():
     handler = (
         "print((tt.ones(10**6) + 1).sum().item(), __import__('pytest').raises(RuntimeError, x.resize_, 10**6).type)"

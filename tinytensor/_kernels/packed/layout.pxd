@@ -33,7 +33,9 @@ ctypedef struct Header:
 ctypedef struct Packed:
     char* data  # aligned to a line
     int typenum
-    bint rotated  # the codes are those of the rotated weights, so the left side must be rotated too
+    # For each step of the depth, or NULL. With them, the codes are those of the weights over these, rotated. So the
+    # left side must be multiplied by them, and rotated too.
+    float* factors
     Py_ssize_t columns
     Py_ssize_t depth
     # `lay_out` works these out.

@@ -18,8 +18,12 @@ ctypedef struct Conversion:
     int values_type  # NO_TYPE for the portable form
     Portable portable
     const int64_t* indices  # of the rows to unpack, which must be in range; NULL for all
+    float* reciprocals  # of the factors, if there are any, to pack values
     int64_t failed  # packing found a value that is not finite, or a block whose codes do not fit 8 bits
 
+# These two find the factors and their reciprocals, from the values.
+cdef void plan_measuring(Conversion* conversion, Tasks* tasks) noexcept nogil
+cdef void choose_factors(Conversion* conversion) noexcept nogil
 cdef void plan_packing(Conversion* conversion, Tasks* tasks) noexcept nogil
 # The rows of the values must be dense.
 cdef void plan_unpacking(Conversion* conversion, Py_ssize_t rows, Tasks* tasks) noexcept nogil

@@ -1,6 +1,6 @@
 """Weights into panels and out of them, from and to their values or their portable form."""
 
-from libc.math cimport isfinite
+from libc.math cimport isfinite, sqrt
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -12,6 +12,7 @@ from tinytensor._kernels.packed.layout cimport (
     BLOCK, INT4, LARGEST_STEP, PAIR_BYTES, PANEL_COLUMNS, Header, depth_of, is_quantized, padded_depth, panel_of,
 )
 from tinytensor._kernels.packed.quantizing cimport ROUNDER, quantize_row, rotate_back
+from tinytensor._kernels.parallel.pool cimport interrupted
 from tinytensor._kernels.parallel.system cimport atomic_store
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES, word8
 from tinytensor._kernels.simd.vectors cimport clear_below, filled, floats, keep_higher, keep_lower
@@ -20,6 +21,8 @@ from tinytensor._kernels.simd.vectors cimport clear_below, filled, floats, keep_
 cdef enum:
     HALF_BLOCK = BLOCK // 2
     LANES = VECTOR_BYTES // 4
+    MEASURED_ROWS = 32  # at a time
+    MEASURED_INPUTS = 256
 
 # One row of weights in scratch memory, with its padding.
 ctypedef struct Row:
@@ -35,6 +38,46 @@ cdef inline Row row_in(char* scratch, const Packed* packed) noexcept nogil:
     cdef uint8_t* codes = <uint8_t*>scratch + 4 * depth
     cdef uint8_t* steps = codes + depth + depth // 2
     return Row(<float*>scratch, <int8_t*>codes, codes + depth, steps, <int8_t*>steps + depth // BLOCK)
+
+
+cdef void plan_measuring(Conversion* conversion, Tasks* tasks) noexcept nogil:
+    tasks.job, tasks.run, tasks.count = conversion, measure_inputs, divide_up(conversion.packed.depth, MEASURED_INPUTS)
+    tasks.scratch_bytes = MEASURED_INPUTS * (8 + 4 * MEASURED_ROWS)
+    tasks.cost = 4.0 * conversion.packed.columns * conversion.packed.depth
+
+
+cdef void measure_inputs(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
+    """The root mean square of each input's weights, in the place of its factor."""
+    cdef const Conversion* c = <const Conversion*>job
+    cdef double* squares = <double*>scratch
+    cdef float* tile = <float*>(squares + MEASURED_INPUTS)
+    cdef Py_ssize_t task, first, inputs, row, rows, i, j, outputs = c.packed.columns
+    for task in range(begin, end):
+        first, row = task * MEASURED_INPUTS, 0
+        inputs = min(<Py_ssize_t>MEASURED_INPUTS, c.packed.depth - first)
+        memset(squares, 0, inputs * sizeof(double))
+        while row < outputs and not interrupted():
+            rows = min(<Py_ssize_t>MEASURED_ROWS, outputs - row)
+            copy_matrix(Matrix(<char*>tile, 4 * inputs, 4), FLOAT32, part_of(c.values, row, first), c.values_type, rows,
+                        inputs)
+            for i in range(rows):
+                for j in range(inputs):
+                    squares[j] += <double>tile[i * inputs + j] * tile[i * inputs + j]
+            row += rows
+        for j in range(inputs):
+            c.packed.factors[first + j] = <float>sqrt(squares[j] / max(outputs, 1))
+
+
+cdef void choose_factors(Conversion* c) noexcept nogil:
+    """Some inputs have much larger weights than others. Both sides lose least if each takes the root of that ratio."""
+    cdef float* factors = c.packed.factors
+    cdef Py_ssize_t i, depth = c.packed.depth
+    cdef double squares = 0
+    for i in range(depth):
+        squares += <double>factors[i] * factors[i]
+    for i in range(depth):
+        factors[i] = <float>max(sqrt(factors[i] / sqrt(squares / depth)), 1 / 16.0) if squares else 1
+        c.reciprocals[i] = 1 / factors[i]
 
 
 cdef void plan_packing(Conversion* conversion, Tasks* tasks) noexcept nogil:
@@ -111,7 +154,7 @@ cdef bint pack_row(const Conversion* c, Py_ssize_t column, Row row) noexcept nog
         if packed.depth:
             copy_matrix(Matrix(<char*>row.values, 0, 4), FLOAT32, part_of(c.values, column, 0), c.values_type, 1,
                         packed.depth)
-        scale = quantize_row(<uint8_t*>row.codes, padded, row.values, packed.depth, packed.rotated, 0, row.values)
+        scale = quantize_row(<uint8_t*>row.codes, padded, row.values, packed.depth, c.reciprocals, 0, row.values)
         if packed.typenum == INT4:
             for i in range(divide_up(blocks, LANES)):
                 narrow_blocks(row, i * LANES, min(<Py_ssize_t>LANES, blocks - i * LANES))
@@ -141,10 +184,13 @@ cdef void unpack_row(const Conversion* c, Py_ssize_t column, Py_ssize_t place, R
         widen_blocks(row, padded_depth(packed) // BLOCK)
     for i in range(depth):
         row.values[i] = row.codes[i]
-    if packed.rotated:  # which is exact, before the scale
-        rotate_back(row.values, depth)
-    for i in range(depth):
-        row.values[i] *= scale
+    if packed.factors:
+        rotate_back(row.values, depth)  # which is exact, before the scale
+        for i in range(depth):
+            row.values[i] = row.values[i] * scale * packed.factors[i]
+    else:
+        for i in range(depth):
+            row.values[i] *= scale
     cast(part_of(c.values, place, 0).data, c.values_type, row.values, FLOAT32, depth)
 
 

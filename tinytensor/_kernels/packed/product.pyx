@@ -43,7 +43,7 @@ cdef void quantize_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char*
     for row in range(begin, end):
         p.scales[row] = quantize_row(
             <uint8_t*>p.left.data + row * p.left.step, padded_depth(p.weights),
-            <const float*>(p.input.data + row * p.input.step), p.weights.depth, p.weights.rotated, zero,
+            <const float*>(p.input.data + row * p.input.step), p.weights.depth, p.weights.factors, zero,
             <float*>scratch,
         )
         if takes_block_sums(p.weights.typenum):

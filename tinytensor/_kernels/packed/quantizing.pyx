@@ -7,15 +7,15 @@ Hadamard's transform. Without the signs, the mean of a block would gather in one
 
 from libc.math cimport NAN, isfinite
 from libc.stdint cimport int32_t
-from libc.string cimport memmove
 
 from tinytensor._kernels.elements cimport bits_float, float_bits
 from tinytensor._kernels.simd.codes cimport butterfly
-from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES, prefetch
+from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, prefetch
 from tinytensor._kernels.simd.vectors cimport floats, read, write
 
 
 cdef enum:
+    ROTATED = 64  # elements are rotated in blocks of this many, and a shorter row not at all
     LANES = VECTOR_BYTES // 4
     VECTORS = ROTATED // LANES
     AHEAD = 768  # floats; the next rows usually follow
@@ -24,33 +24,46 @@ cdef float SIGNS[ROTATED]  # each over 8, which makes the transform orthogonal
 SIGNS[:] = [-0.125 if bin(i & i >> 3).count("1") % 2 else 0.125 for i in range(ROTATED)]
 
 
-cdef void rotate(float* target, const float* source, Py_ssize_t count) noexcept nogil:
+cdef float quantize_row(uint8_t* codes, Py_ssize_t padded, const float* values, Py_ssize_t count, const float* factors,
+                        int zero, float* room) noexcept nogil:
+    cdef Py_ssize_t i
+    if factors:
+        rotate(room, values, factors, count)
+        values = room
+    for i in range(count, padded):
+        codes[i] = zero
+    return round_to_codes(codes, values, count, zero)
+
+
+cdef inline void rotate(float* target, const float* source, const float* factors, Py_ssize_t count) noexcept nogil:
     """Each whole block, and then, if any elements are left, the last 64."""
-    cdef Py_ssize_t block, whole = count // ROTATED * ROTATED
-    for block in range(count // ROTATED):
-        transform(target + block * ROTATED, source + block * ROTATED, True)
-    if whole < count:
-        memmove(target + whole, source + whole, (count - whole) * sizeof(float))
+    cdef Py_ssize_t i, whole = count // ROTATED * ROTATED
+    for i in range(count // ROTATED):
+        transform(target + i * ROTATED, source + i * ROTATED, factors + i * ROTATED, True)
+    for i in range(whole, count):
+        target[i] = source[i] * factors[i]
     if 0 < whole < count:
-        transform(target + count - ROTATED, target + count - ROTATED, True)
+        transform(target + count - ROTATED, target + count - ROTATED, NULL, True)
 
 
 cdef void rotate_back(float* values, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t block
+    cdef Py_ssize_t i
     if count > ROTATED and count % ROTATED:
-        transform(values + count - ROTATED, values + count - ROTATED, False)
-    for block in range(count // ROTATED):
-        transform(values + block * ROTATED, values + block * ROTATED, False)
+        transform(values + count - ROTATED, values + count - ROTATED, NULL, False)
+    for i in range(count // ROTATED):
+        transform(values + i * ROTATED, values + i * ROTATED, NULL, False)
 
 
-cdef inline void transform(float* target, const float* source, bint forwards) noexcept nogil:
+cdef inline void transform(float* target, const float* source, const float* factors, bint forwards) noexcept nogil:
     cdef floats block[VECTORS]
-    cdef floats signs
+    cdef floats signs, weights
     cdef int i, stage
     for i in range(VECTORS):
         read(&block[i], source + i * LANES)
-        if forwards and i * VECTOR_BYTES % CACHE_LINE == 0:
+        if factors:
             prefetch(source + i * LANES + AHEAD)
+            read(&weights, factors + i * LANES)
+            block[i] *= weights
         if forwards:
             read(&signs, SIGNS + i * LANES)
             block[i] *= signs
@@ -70,8 +83,8 @@ cdef inline void transform(float* target, const float* source, bint forwards) no
         write(target + i * LANES, &block[i])
 
 
-cdef float peak_of(const float* values, Py_ssize_t count) noexcept nogil:
-    """As integers, magnitudes are in order, and NaN is above them all."""
+cdef inline float peak_of(const float* values, Py_ssize_t count) noexcept nogil:
+    """As integers, magnitudes are in order, and infinity and NaN are above them all."""
     cdef int32_t highest = 0
     cdef Py_ssize_t i
     for i in range(count):
@@ -79,7 +92,8 @@ cdef float peak_of(const float* values, Py_ssize_t count) noexcept nogil:
     return bits_float(highest)
 
 
-cdef float round_to_codes(uint8_t* codes, const float* values, Py_ssize_t count, float peak, int zero) noexcept nogil:
+cdef inline float round_to_codes(uint8_t* codes, const float* values, Py_ssize_t count, int zero) noexcept nogil:
+    cdef float peak = peak_of(values, count)
     cdef float limit = max(peak, <float>1e-36)  # or the factor would overflow
     cdef float factor = 127 / limit
     cdef float shift = ROUNDER + zero
