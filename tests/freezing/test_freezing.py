@@ -128,6 +128,12 @@ def test_what_is_sensitive_stays_wider():
     assert model.body[-1].weight[3, 5] == -tt.inf
 
 
+def test_small_weights_stay_wider():
+    layers = [nn.Embedding(32, 64), nn.Embedding(512, 64), *(nn.Linear(64, size) for size in (512, 32, 512, 512))]
+    found = formats(tt.quantize(nn.ModuleList(layers), 4))
+    assert list(found.values()) == ["float32", "int8", "int4", "int8", "int4", "int8"]
+
+
 @each_preparation
 def test_a_nan_or_an_infinity_does_not_become_a_number(how):
     model, x = PREPARATIONS[how](nn.Sequential(nn.Linear(64, 64), nn.Linear(64, 64))), tt.randn(4, 64)

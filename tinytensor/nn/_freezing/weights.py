@@ -21,6 +21,7 @@ from tinytensor._freezing.values import PACKED_DTYPES, Form, FrozenValues, strid
 SHORTEST_SIDE = 32  # of a matrix that is quantized. A smaller one, such as a router's, gains nothing
 LARGEST_SHARE = 1 / 8  # of a model that one exact copy may add to the peak of memory
 SMALL_BYTES = 32 << 20  # a copy of which is no matter
+SMALL_TABLE_BYTES = 4 << 20
 QUIET_SECONDS = 2  # before any progress is shown
 
 
@@ -32,6 +33,7 @@ class Weight:
     roles: set[str] = field(default_factory=set)  # of `role_of`
     is_excluded: bool = False
     is_last: bool = False  # the model's last matrix, which gives its answer
+    is_small: bool = False  # beside the others, so that narrowing it would cost accuracy and save little
 
 
 def prepare(model: Any, bits: int | None, exclude: Any, progress: bool | None) -> None:
@@ -41,6 +43,7 @@ def prepare(model: Any, bits: int | None, exclude: Any, progress: bool | None) -
     with DisableTorchFunction():
         weights = find_weights(model, excluded_modules(model, exclude))
         total = sum(weight.parameters[0].nbytes for weight in weights)
+        mark_small(weights, total)
         report = Progress(total, progress)
         for weight in weights:
             nbytes = weight.parameters[0].nbytes
@@ -95,6 +98,14 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
     return [weight for weight in found.values() if not weight.is_excluded]
 
 
+def mark_small(weights: list[Weight], total: int) -> None:
+    matrices = [weight.parameters[0].nbytes for weight in weights if "table" not in weight.roles] or [0]
+    limit = sum(matrices) / len(matrices) / 3
+    for weight in weights:
+        is_table = weight.roles == {"table"}
+        weight.is_small = weight.parameters[0].nbytes < (min(SMALL_TABLE_BYTES, total / 8) if is_table else limit)
+
+
 def must_stay(module: nn.Module, parameter: Tensor) -> bool:
     """A subclass with a handler may keep its values elsewhere, and `max_norm` rewrites rows as they are read."""
     return type(parameter).__torch_function__ is not disabled_handler or (
@@ -141,7 +152,10 @@ def format_for(weight: Weight, bits: int | None) -> str | None:
     sides = tensor.shape[:2] if "filters" in weight.roles else tensor.shape[-2:]  # so an image's own colours stay exact
     if min(sides) < SHORTEST_SIDE or not all(isfinite(float(each)) for each in tensor.aminmax()):
         return None
-    return "int8" if bits == 8 or weight.is_last or weight.roles & {"table", "filters"} else "int4"
+    if weight.is_small and weight.roles == {"table"}:
+        return None
+    is_sensitive = weight.is_last or weight.is_small or weight.roles & {"table", "filters"}
+    return "int8" if bits == 8 or is_sensitive else "int4"
 
 
 def replace(weight: Weight, format: str | None, may_copy: bool) -> None:
