@@ -25,6 +25,21 @@ def test_a_block_is_aligned_counted_and_zeroed_when_asked(nbytes):
     assert bytes(tt.zeros(nbytes, dtype=tt.uint8)) == bytes(nbytes)
 
 
+def test_a_huge_block_is_cached_and_comes_back_as_zeros():
+    assert output_of("""
+        import tinytensor as tt
+
+        block = tt.empty(10 << 20)
+        block[[0, -1]], address = 1, block.data_ptr()
+        del block
+        block = tt.zeros(10 << 20)
+        print(block.data_ptr() == address, block[[0, -1]].tolist(), end=" ")
+        del block
+        tt.empty_cache()
+        print(tt.memory_stats()["cached_bytes"])
+    """, TINYTENSOR_NO_REUSE="0").strip() == "True [0.0, 0.0] 0"
+
+
 def test_an_empty_tensor_has_no_block():
     before = allocations()
     assert tt.zeros(3, 0).data_ptr() == 0

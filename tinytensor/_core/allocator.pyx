@@ -13,6 +13,7 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_RawFree, PyMem_RawMallo
 from cpython.number cimport PyNumber_Index
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport int64_t, uint64_t, uintptr_t
+from libc.stdlib cimport free, malloc
 
 from tinytensor._core.annotations cimport SupportsIndex
 from tinytensor._core.free_threading cimport FREE_THREADED, add_to
@@ -54,6 +55,11 @@ cdef Py_ssize_t LARGEST_REQUEST = PY_SSIZE_T_MAX // 4
 ctypedef struct FreeBlock:
     FreeBlock* next
     int shift
+
+# That of a huge block lies outside it, or lazy zeros that were never touched would be given a huge page for it.
+ctypedef struct FreeHugeBlock:
+    FreeBlock link
+    char* data
 
 ctypedef struct SizeClass:
     FreeBlock* first
@@ -134,13 +140,20 @@ cdef int allocate(Block* block, Py_ssize_t nbytes) except -1:
     return 0
 
 
-cdef inline void take(Block* block, SizeClass* size_class, Py_ssize_t capacity) noexcept:
+cdef inline void pop(Block* block, SizeClass* size_class, Py_ssize_t capacity) noexcept:
     global cached_bytes
+    cdef FreeBlock* link = size_class.first
+    block.data, block.shift, size_class.first = <char*>link, link.shift, link.next
+    size_class.free_blocks -= 1
+    cached_bytes -= capacity
+    if capacity >= LAZY_ZEROS:
+        block.data = (<FreeHugeBlock*>link).data
+        free(link)
+
+
+cdef inline void take(Block* block, SizeClass* size_class, Py_ssize_t capacity) noexcept:
     if size_class.first != NULL:
-        block.data, block.shift = <char*>size_class.first, size_class.first.shift
-        size_class.first = size_class.first.next
-        size_class.free_blocks -= 1
-        cached_bytes -= capacity
+        pop(block, size_class, capacity)
         return
     if capacity >= LARGE_MISS:
         apply_limits()
@@ -161,17 +174,24 @@ cdef void release(char* data, int shift, Py_ssize_t nbytes) noexcept:
         PyMem_Free(data - shift)
     else:
         lock()
-        keep(<FreeBlock*>data, shift, size_class, capacity)
+        keep(data, shift, size_class, capacity)
         unlock()
 
 
-cdef inline void keep(FreeBlock* block, int shift, SizeClass* size_class, Py_ssize_t capacity) noexcept:
+cdef inline void keep(char* data, int shift, SizeClass* size_class, Py_ssize_t capacity) noexcept:
     global cached_bytes, releases
+    cdef FreeBlock* block = <FreeBlock*>data
     if capacity >= LARGE_RELEASE:
         apply_limits()
     if capacity > ceiling or size_class.free_blocks == MOST_FREE_BLOCKS:
-        return_to_system(<char*>block, shift, capacity)
+        return_to_system(data, shift, capacity)
         return
+    if capacity >= LAZY_ZEROS:
+        block = <FreeBlock*>malloc(sizeof(FreeHugeBlock))
+        if block == NULL:
+            return_to_system(data, shift, capacity)
+            return
+        (<FreeHugeBlock*>block).data = data
     if cached_bytes > ceiling - capacity:
         shrink_cache(ceiling - capacity)
     block.next, block.shift = size_class.first, shift
@@ -268,9 +288,8 @@ cdef bint drop_cache() noexcept:
 
 cdef void shrink_cache(Py_ssize_t limit) noexcept:
     """Give blocks back, from the classes that have gone unused longest."""
-    global cached_bytes
     cdef SizeClass* oldest
-    cdef FreeBlock* block
+    cdef Block block
     cdef int i
     while cached_bytes > limit:
         oldest = NULL
@@ -278,10 +297,8 @@ cdef void shrink_cache(Py_ssize_t limit) noexcept:
             if classes[i].first != NULL and (oldest == NULL or classes[i].last_used < oldest.last_used):
                 oldest = &classes[i]
         while cached_bytes > limit and oldest.first != NULL:
-            block, oldest.first = oldest.first, oldest.first.next
-            oldest.free_blocks -= 1
-            cached_bytes -= oldest.capacity
-            return_to_system(<char*>block, block.shift, oldest.capacity)
+            pop(&block, oldest, oldest.capacity)
+            return_to_system(block.data, block.shift, oldest.capacity)
 
 
 def empty_cache() -> None:
