@@ -138,7 +138,10 @@ cdef void transform_block(reals* burst, const Transform* job, Block block) noexc
     elif job.kind == TO_REAL:
         mirror_spectrum(x, job, points)
     decimate(x, points, job.tables, n // points * 2 * lane_bytes(x))
-    write_results(burst, x, job, block)
+    if job.kind == FROM_REAL and points < n:
+        write_unfolded(burst, x, job, block)
+    else:
+        write_results(burst, x, job, block)
 
 
 cdef void transpose_reals(const reals* kind, char* target, Py_ssize_t target_step, const char* source,
@@ -203,35 +206,55 @@ cdef void mirror_spectrum(reals* x, const Transform* job, Py_ssize_t points) noe
         x[2 * other], x[2 * other + 1] = real + odd[1], odd[0] - imag
 
 
+cdef inline void write_burst(const Transform* job, Block block, Py_ssize_t first, reals* burst,
+                             Py_ssize_t count) noexcept nogil:
+    """`first` and `count` are in real numbers of a signal."""
+    if job.columns == 1:
+        transpose_reals(burst, block.target + first * lane_bytes(burst), block.target_step, <char*>burst, VECTOR_BYTES,
+                        count, block.signals)
+    else:
+        write_columns(block, first // 2, burst, count // 2)
+
+
 cdef void write_results(reals* burst, const reals* x, const Transform* job, Block block) noexcept nogil:
     cdef const Py_ssize_t* places = places_of(job)
-    cdef Py_ssize_t i, k, count, points = points_of(job), first = 0
-    cdef bint halved = points < job.length, unfolds = halved and job.kind == FROM_REAL
+    cdef Py_ssize_t i, count, first = 0, points = points_of(job)
     cdef Py_ssize_t total = job.length // 2 + 1 if job.kind == FROM_REAL else points
-    cdef Py_ssize_t parts = 1 if job.kind == TO_REAL and not halved else 2
-    cdef reals scale = filled(x, job.scale / 2 if unfolds else job.scale), real, imag
-    cdef reals imag_scale = -scale if job.inverse and job.kind != TO_REAL else scale
+    cdef Py_ssize_t parts = 1 if job.kind == TO_REAL and points == job.length else 2
+    cdef reals scale = filled(x, job.scale), imag_scale = -scale if job.inverse and job.kind != TO_REAL else scale
     # A conjugated 0 keeps the sign that NumPy gives it.
     cdef reals zero = filled(x, -0.0 if job.kind == FROM_REAL else 0)
-    cdef const reals* a
-    cdef const reals* b
-    cdef reals odd[2]
+    cdef const reals* point
     while first < total:
         count = min(<Py_ssize_t>BURST, total - first)
         for i in range(count):
-            k = first + i
-            a = x + 2 * places[k if k < points else 0]
-            real, imag = a[0], a[1]
-            if unfolds:  # into the spectra of the even and of the odd samples
-                b = x + 2 * places[points - k if k else 0]
-                rotate(&odd[0], imag + b[1], b[0] - real, job.tables + 2 * k * lane_bytes(x))
-                real, imag = real + b[0] + odd[0], imag - b[1] + odd[1]
-            burst[parts * i], burst[parts * i + 1] = real * scale, times_plus(imag, imag_scale, zero)
-        if job.columns == 1:
-            transpose_reals(x, block.target + parts * first * lane_bytes(x), block.target_step, <char*>burst,
-                            VECTOR_BYTES, parts * count, block.signals)
-        else:
-            write_columns(block, first, burst, count)
+            point = x + 2 * places[first + i]
+            burst[parts * i], burst[parts * i + 1] = point[0] * scale, times_plus(point[1], imag_scale, zero)
+        write_burst(job, block, parts * first, burst, parts * count)
+        first += count
+
+
+cdef void write_unfolded(reals* burst, const reals* x, const Transform* job, Block block) noexcept nogil:
+    """Points k and -k give the spectra of the even and of the odd samples there, and so a frequency from each end."""
+    cdef const Py_ssize_t* places = places_of(job)
+    cdef const char* roots = job.tables
+    cdef Py_ssize_t i, k, count, first = 0, points = points_of(job)
+    cdef reals scale = filled(x, job.scale / 2), imag_scale = -scale if job.inverse else scale, real, imag
+    cdef const reals* a
+    cdef const reals* b
+    cdef reals* high
+    cdef reals odd[2]
+    while first <= points // 2:
+        count = min(<Py_ssize_t>BURST // 2, points // 2 + 1 - first)
+        for i in range(count):
+            k, high = first + i, burst + BURST + 2 * (count - 1 - i)
+            a, b = x + 2 * places[k], x + 2 * places[points - k if k else 0]
+            real, imag = a[0] + b[0], a[1] - b[1]
+            rotate(&odd[0], a[1] + b[1], b[0] - a[0], roots + 2 * k * lane_bytes(x))
+            burst[2 * i], burst[2 * i + 1] = (real + odd[0]) * scale, (imag + odd[1]) * imag_scale
+            high[0], high[1] = (real - odd[0]) * scale, (odd[1] - imag) * imag_scale
+        write_burst(job, block, 2 * (points + 1 - first - count), burst + BURST, 2 * count)
+        write_burst(job, block, 2 * first, burst, 2 * count)
         first += count
 
 
@@ -284,12 +307,13 @@ cdef inline void run_pass(reals* x, Py_ssize_t groups, Py_ssize_t radix, Py_ssiz
     cdef Py_ssize_t i
     for _ in range(groups):
         if radix == 4:
-            four_points(x, 2 * part, roots, 0)
+            four_points(x, 2 * part, roots, 0, False)
             for i in range(1, part):
-                four_points(x + 2 * i, 2 * part, roots, i * root_step)
+                four_points(x + 2 * i, 2 * part, roots, i * root_step, True)
         elif radix == 2:
-            for i in range(part):
-                two_points(x + 2 * i, 2 * part, roots + i * root_step)
+            two_points(x, 2 * part, roots, False)
+            for i in range(1, part):
+                two_points(x + 2 * i, 2 * part, roots + i * root_step, True)
         elif radix == 3:
             odd_points(x, part, roots, root_step, 3)
         elif radix == 5:
@@ -299,27 +323,28 @@ cdef inline void run_pass(reals* x, Py_ssize_t groups, Py_ssize_t radix, Py_ssiz
         x += 2 * radix * part
 
 
-cdef inline void two_points(reals* x, Py_ssize_t gap, const char* root) noexcept nogil:
+cdef inline void two_points(reals* x, Py_ssize_t gap, const char* root, bint turns) noexcept nogil:
     cdef reals real = x[0] - x[gap], imag = x[1] - x[gap + 1]
     x[0], x[1] = x[0] + x[gap], x[1] + x[gap + 1]
-    rotate(x + gap, real, imag, root)
+    turn_by(x + gap, real, imag, root, turns)
 
 
-cdef inline void four_points(reals* x, Py_ssize_t gap, const char* roots, Py_ssize_t turn) noexcept nogil:
+cdef inline void four_points(reals* x, Py_ssize_t gap, const char* roots, Py_ssize_t turn, bint turns) noexcept nogil:
     cdef reals* b = x + gap
     cdef reals* c = x + 2 * gap
     cdef reals* d = x + 3 * gap
     cdef reals even_real = x[0] + c[0], even_imag = x[1] + c[1], odd_real = b[0] + d[0], odd_imag = b[1] + d[1]
     cdef reals first_real = x[0] - c[0], first_imag = x[1] - c[1], second_real = b[0] - d[0], second_imag = b[1] - d[1]
     x[0], x[1] = even_real + odd_real, even_imag + odd_imag
-    turn_by(b, first_real + second_imag, first_imag - second_real, roots, turn)
-    turn_by(c, even_real - odd_real, even_imag - odd_imag, roots, 2 * turn)
-    turn_by(d, first_real - second_imag, first_imag + second_real, roots, 3 * turn)
+    turn_by(b, first_real + second_imag, first_imag - second_real, roots + turn, turns)
+    turn_by(c, even_real - odd_real, even_imag - odd_imag, roots + 2 * turn, turns)
+    turn_by(d, first_real - second_imag, first_imag + second_real, roots + 3 * turn, turns)
 
 
-cdef inline void turn_by(reals* target, reals real, reals imag, const char* roots, Py_ssize_t turn) noexcept nogil:
-    if turn:
-        rotate(target, real, imag, roots + turn)
+cdef inline void turn_by(reals* target, reals real, reals imag, const char* root, bint turns) noexcept nogil:
+    """The first root of each pass is 1, and does not turn."""
+    if turns:
+        rotate(target, real, imag, root)
     else:
         target[0], target[1] = real, imag
 
@@ -350,6 +375,7 @@ cdef inline void odd_points(reals* x, Py_ssize_t part, const char* roots, Py_ssi
                 for side in range(2):
                     even[side] = times_plus(sums[2 * j + side], cosine, even[side])
                     odd[side] = times_plus(differences[2 * j + side], sine, odd[side])
-            turn_by(x + k * gap, even[0] - odd[1], even[1] + odd[0], roots, i * k * root_step)
-            turn_by(x + (radix - k) * gap, even[0] + odd[1], even[1] - odd[0], roots, i * (radix - k) * root_step)
+            turn_by(x + k * gap, even[0] - odd[1], even[1] + odd[0], roots + i * k * root_step, i > 0)
+            turn_by(x + (radix - k) * gap, even[0] + odd[1], even[1] - odd[0], roots + i * (radix - k) * root_step,
+                    i > 0)
         x += 2
