@@ -12,6 +12,7 @@ cdef extern from "tinytensor/_kernels/simd/inlining.h" nogil:
 
 cdef enum:
     SQUARISH_SIDE = 64
+    LOW_SIDE = 16  # with several operands that go row by row, the CPU's prefetcher can follow no more
     FEW_TILES = 32
     UNCACHED_ITEMS = 1 << 19  # so many are seldom in the second cache
     TILES_PER_CHECK = 256  # for an interrupt
@@ -39,6 +40,14 @@ cdef bint lift_densest(StridedIter* it, int operand) noexcept nogil:
     return densest > 0
 
 
+cdef int count_row_wise(const StridedIter* it) noexcept nogil:
+    """How many operands have a run of their own in each row of a tile."""
+    cdef int operand, count = 0
+    for operand in range(it.operands):
+        count += 0 < magnitude(it.axes[0].step[operand]) < magnitude(it.axes[1].step[operand])
+    return count
+
+
 cdef void walk_tiles(StridedIter* it, Py_ssize_t most_items, bint squarish, bint threaded, TileWork work,
                      void* context) noexcept nogil:
     """The iterator must have an element. Tiles are as wide as can be, unless `squarish`, for a transposition."""
@@ -47,6 +56,8 @@ cdef void walk_tiles(StridedIter* it, Py_ssize_t most_items, bint squarish, bint
     cdef Py_ssize_t width, across = it.axes[0].size, down = it.axes[1].size
     # With few tiles, lower ones are shared out more evenly.
     cdef Py_ssize_t side = SQUARISH_SIDE // 2 if across * down < FEW_TILES * most_items else SQUARISH_SIDE
+    if across * down >= UNCACHED_ITEMS and count_row_wise(it) > 1:
+        side = LOW_SIDE
     if across * down <= most_items:
         if it.rank == 2:
             work(context, it.data, &it.axes[0], &it.axes[1])
