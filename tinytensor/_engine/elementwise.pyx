@@ -68,12 +68,12 @@ cdef dict POLICIES = {
 cdef dict OPTIONS = {
     "compares": COMPARES, "condition": CONDITION, "divides": DIVIDES | COSTLY, "no bools": NO_BOOLS,
     "numbers must fit": NUMBERS_MUST_FIT, "row major": ROW_MAJOR, "same out": SAME_OUT, "wide numbers": WIDE_NUMBERS,
-    "tensors": EXPECTS_TENSORS,
+    "tensors": EXPECTS_TENSORS, "costly": COSTLY,
 }
 cdef dict RESULTS = {None: 0, "bool": GIVES_BOOL, "real": GIVES_REAL}
 cdef dict UNSTAGED = {
     None: unstaged.NO_OP, "add": unstaged.ADD, "subtract": unstaged.SUBTRACT, "multiply": unstaged.MULTIPLY,
-    "divide": unstaged.DIVIDE, "negate": unstaged.NEGATE, "absolute": unstaged.ABSOLUTE, "rectify": unstaged.RECTIFY,
+    "divide": unstaged.DIVIDE, "rectify": unstaged.RECTIFY,
 }
 
 ctypedef struct Call:

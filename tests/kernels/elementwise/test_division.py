@@ -65,3 +65,16 @@ def test_one_odd_float_among_everyday_ones(odd):
         with np.errstate(all="ignore"):
             assert_same(tt.from_numpy(a) % tt.from_numpy(b), a % b)
             assert_same(tt.from_numpy(a) // tt.from_numpy(b), a // b)
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+def test_integer_powers_wrap(dtype):
+    random, limits = np.random.default_rng(0), np.iinfo(dtype)
+    bases = random.integers(max(limits.min, -9), 9, 700, dtype)
+    exponents = random.integers(limits.min, limits.max, 700, dtype, endpoint=True)
+    exponents[:300] %= 6
+    expected = [0 if power < 0 and abs(base) != 1 else pow(base, abs(power), 2**64)
+                for base, power in zip(bases.tolist(), exponents.tolist(), strict=True)]
+    assert_same(tt.feed(bases).pow_(tt.from_numpy(exponents)), np.array(expected, "uint64").astype(dtype))
+    for power in range(7):
+        assert_same(tt.from_numpy(exponents) ** power, exponents**power)

@@ -48,3 +48,10 @@ def test_every_half(name, dtype):
     expected = getattr(tt, name)(stepped(x))
     assert_identical(getattr(tt, name)(x), expected)
     assert_identical(getattr(x, name + "_")(), expected)
+
+
+@pytest.mark.parametrize("dtype", DTYPES[:2], ids=str)
+def test_the_sign_of_a_half_is_one_bit(dtype):
+    bits = tt.arange(-2**15, 2**15).short()
+    assert tt.equal(bits.view(dtype).abs().view(tt.int16), bits & 0x7FFF)
+    assert tt.equal(bits.view(dtype).neg().view(tt.int16), bits ^ -0x8000)

@@ -1,7 +1,8 @@
-"""Division with a remainder, and shifts. Runs within a safe range are done in vectors, with the same results."""
+"""Division with a remainder, shifts and integer powers. Ordinary runs go in vectors, with the same results."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from tinytensor._kernels.generic cimport (
     absolute, copysign, excess_bits, floating, floor, fmod, integer, is_negative, small_to_double, small_to_integer,
@@ -16,6 +17,10 @@ cdef extern from "tinytensor/_kernels/simd/inlining.h":
 cdef extern from *:
     ctypedef unsigned long long uint128 "unsigned __int128"
     int leading_zeros "__builtin_clzll"(uint64_t value) nogil
+
+
+cdef enum:
+    RAISED_AT_ONCE = 256
 
 
 cdef bint divide_integers(int op, integer* out, const integer* a, const integer* b, Py_ssize_t n) noexcept nogil:
@@ -111,6 +116,33 @@ cdef bint shift_integers(bint left, integer* out, const integer* a, const intege
     else:
         for i in range(n):
             out[i] = a[i] >> bits
+    return False
+
+
+cdef bint raise_integers(integer* out, const integer* a, const integer* b, Py_ssize_t n) noexcept nogil:
+    """By repeated squaring: a pass over a block for each bit of its largest exponent."""
+    cdef integer powers[RAISED_AT_ONCE]
+    cdef integer squares[RAISED_AT_ONCE]
+    cdef integer bit, bits, one = 1
+    cdef Py_ssize_t i, count
+    while n:
+        count, bits, bit = min(n, <Py_ssize_t>RAISED_AT_ONCE), 0, 1
+        for i in range(count):
+            bits |= b[i]
+            squares[i], powers[i] = a[i], a[i] if b[i] & 1 else one
+        if is_negative(bits):  # such a power of anything but 1 or -1 is 0, and of those it is settled
+            for i in range(count):
+                if is_negative(b[i]) and a[i] != 1 and a[i] != <integer>-1:
+                    powers[i] = 0
+        bits &= ~bit
+        while bits:
+            bit += bit
+            bits &= ~bit
+            for i in range(count):
+                squares[i] *= squares[i]
+                powers[i] *= squares[i] if b[i] & bit else one
+        memcpy(out, powers, count * sizeof(integer))
+        out, a, b, n = out + count, a + count, b + count, n - count
     return False
 
 

@@ -5,7 +5,7 @@ fits on the reduced ranges. Where rounding in float32 would cost too much, the l
 Those from `sine_from` on may decline an input, as in `approximations64`.
 """
 
-from libc.math cimport INFINITY, M_LN2, M_LOG2E, M_LOG10E, NAN, copysignf, fabs, fabsf, sqrt, sqrtf
+from libc.math cimport INFINITY, M_1_PI, M_LN2, M_LOG2E, M_LOG10E, NAN, copysignf, fabs, fabsf, sqrt, sqrtf
 from libc.stdint cimport int32_t, uint32_t
 
 from tinytensor._kernels.elements cimport bits_float, double_bits, float_bits
@@ -20,11 +20,15 @@ ctypedef struct Parts:
     float tail
 
 
-cdef inline float clamped(float x, float low, float high) noexcept nogil:
-    """NaN stays. The bounds are hidden from the compiler, which would otherwise branch off a case for each."""
-    low, high = low * opaque_one, high * opaque_one
-    x = low if low > x else x
+cdef inline float at_most(float x, float high) noexcept nogil:
+    """NaN stays. The bound is hidden from the compiler, which would otherwise branch off a case for it."""
+    high *= opaque_one
     return high if high < x else x
+
+
+cdef inline float clamped(float x, float low, float high) noexcept nogil:
+    low *= opaque_one
+    return at_most(low if low > x else x, high)
 
 
 cdef inline float rounder() noexcept nogil:
@@ -92,17 +96,20 @@ cdef inline float sigmoid(float x) noexcept nogil:
 
 
 cdef inline float tanh(float x) noexcept nogil:
-    cdef float size = clamped(fabsf(x), 0, 10), square = x * x
+    cdef float size = at_most(fabsf(x), 10), square = x * x
     cdef float p = mul_add(mul_add(-0.0051404899, square, 0.0200943556), square, -0.0535599664)
     p = mul_add(mul_add(p, square, 0.133291319), square, -0.333331913)
-    cdef Parts parts = exp_parts(size + size)
-    cdef float scale = two_to(parts.twos)
-    cdef float far = <float>1 - <float>2 / mul_add(scale, parts.head + parts.tail, scale + <float>1)
+    # exp(2 * size) is scale * exp(2 * r) / 2: `exp_parts`, with the doublings folded into its constants.
+    cdef float biased = rounder() + 128, rounded = mul_add(size, 2.88539008, biased), n = rounded - biased
+    cdef float r = mul_add(n, 1.45444856e-05, mul_add(n, -0.346588134765625, size))
+    cdef float q = mul_add(mul_add(mul_add(0.0443863088, r, 0.133860439), r, 0.333339482), r, 0.66666186)
+    cdef float scale = bits_float(float_bits(rounded) << 23), rest = mul_add(r * r, mul_add(q, r, 0.99999994), r)
+    cdef float far = <float>1 - <float>2 / mul_add(scale, rest, mul_add(scale, 0.5, 1))
     return copysignf(mul_add(size * square, p, size) if size < <float>0.7 else far, x)
 
 
 cdef inline float erf(float x) noexcept nogil:
-    cdef float size = clamped(fabsf(x), 0, 4), square = x * x, past = size - <float>1
+    cdef float size = at_most(fabsf(x), 4), square = x * x, past = size - <float>1
     cdef float p = mul_add(mul_add(mul_add(7.80690316e-05, square, -0.00079978531), square, 0.0051871622), square,
                            -0.0268533472)
     p = mul_add(mul_add(mul_add(p, square, 0.112835787), square, -0.37612626), square, 0.128379166)
@@ -125,8 +132,9 @@ cdef inline Parts log_parts(float x) noexcept nogil:
 
 
 cdef inline float or_edge_of_log(float x, float inside) noexcept nogil:
-    cdef float edge = <float>-INFINITY if x == 0 else x if x > 0 else <float>NAN
-    return inside if (x > 0) & (x < <float>INFINITY) else edge
+    if float_bits(x) >= float_bits(INFINITY):  # infinity stays, and a negative number becomes NaN
+        inside = mul_add(x, INFINITY, INFINITY)
+    return <float>-INFINITY if x == 0 else inside
 
 
 cdef inline float log(float x) noexcept nogil:
@@ -167,7 +175,9 @@ cdef inline float unless_huge(float angle, float value) noexcept nogil:
 
 cdef inline float sine_from(float x, double phase) noexcept nogil:
     """The sine of x + phase * pi."""
-    cdef double rounded = mul_add_wide(x, 0.3183098861837907, phase) + wide.rounder()
+    cdef double rounded = mul_add_wide(x, M_1_PI, wide.rounder())
+    if phase:
+        rounded = mul_add_wide(x, M_1_PI, phase) + wide.rounder()
     cdef double r = less_half_turns(x, (rounded - wide.rounder()) - phase), square = r * r
     cdef double p = mul_add_wide(mul_add_wide(2.6057602760829e-06, square, -0.00019809594221774), square,
                                  0.0083330661357345)
@@ -176,7 +186,7 @@ cdef inline float sine_from(float x, double phase) noexcept nogil:
 
 
 cdef inline float sin(float x) noexcept nogil:
-    return x if x == 0 else sine_from(x, 0)
+    return sine_from(x, 0)
 
 
 cdef inline float cos(float x) noexcept nogil:
@@ -256,7 +266,7 @@ cdef inline float or_tiny(float x, double size) noexcept nogil:
 
 
 cdef inline double mean_of_exps(float x, double sign) noexcept nogil:
-    cdef double up = rough_exp(clamped(fabsf(x), 0, 90))
+    cdef double up = rough_exp(at_most(fabsf(x), 90))
     return mul_add_wide(up, 0.5, sign * 0.5 / up)
 
 
@@ -286,9 +296,15 @@ cdef inline float logaddexp(float a, float b) noexcept nogil:
     return <float>mul_add_wide(s, p, a if a > b else b)
 
 
-cdef inline float power(double x, double y) noexcept nogil:
-    cdef double exponent = y * rough_log(fabs(x))
-    return <float>wide.signed_power(x, y, wide.has_plain_log(fabs(x)) & (fabs(exponent) < 700), rough_exp(exponent))
+cdef inline float power(float x, float y) noexcept nogil:
+    """The signs and the edges are settled in float32, where a vector holds twice as many."""
+    cdef double exponent = y * rough_log(fabsf(x))
+    cdef bint valid = (x != 0) & (fabsf(x) < <float>INFINITY) & (fabsf(<float>exponent) < 700)
+    cdef float edge = <float>0 if (x == 0) & (y > 0) & (y < <float>4e6) else <float>NAN
+    cdef float size = <float>rough_exp(exponent), rounded = y + rounder()
+    cdef bint whole = (rounded - rounder() == y) & (fabsf(y) < <float>4e6)  # beyond that, the parity would be lost
+    size = size if valid & (whole | (x > 0)) else edge
+    return bits_float(float_bits(size) ^ (float_bits(x) & float_bits(rounded) << 31)) if whole else size
 
 
 cdef inline float log2(float x) noexcept nogil:
@@ -305,7 +321,7 @@ cdef inline float silu(float x) noexcept nogil:
 
 cdef inline float gelu(float x) noexcept nogil:
     """Within 1e-7 of x times the normal distribution, whose tail is two to the power of a polynomial."""
-    cdef float size = clamped(fabsf(x), 0, 6)
+    cdef float size = at_most(fabsf(x), 6)
     cdef float p = mul_add(mul_add(mul_add(2.73989485e-07, size, -6.19026514e-06), size, 5.59886466e-05), size,
                            -0.000229102996)
     p = mul_add(mul_add(mul_add(p, size, -7.45728903e-05), size, 0.00701232813), size, -0.0524738133)

@@ -86,16 +86,19 @@ cdef inline Reduced exp_of_reduced(double rounded, double head, double tail) noe
 
 cdef inline Reduced exp_parts(double x, double tail) noexcept nogil:
     cdef double rounded = mul_add(x, M_LOG2E, rounder())
-    cdef Sum whole = times_log_of_two(rounded - rounder())
-    return exp_of_reduced(rounded, x - whole.head, tail - whole.tail)
+    cdef double twos = rounded - rounder()
+    cdef Sum step = times_log_of_two(-1)
+    return exp_of_reduced(rounded, mul_add(twos, step.head, x), mul_add(twos, step.tail, tail))
 
 
 cdef inline double scaled(Reduced parts) noexcept nogil:
     """Two factors, so that a result may be subnormal or overflow. A certain 0 is not left to underflow, which is slow.
     """
-    cdef uint64_t both = parts.steps + 2 * 1023, first = both >> 1
-    cdef double high = bits_double(first << 52)
-    return (1 + (parts.head + parts.tail)) * (0 if high < 2.0 ** -538 else high) * bits_double((both - first) << 52)
+    cdef double rounded = bits_double(parts.steps)
+    cdef bint small = rounded < rounder()
+    cdef double first = bits_double(double_bits(rounded + (1023.0 + 64 if small else 1023.0 - 64)) << 52)
+    cdef double second = 2.0 ** -64 if small else 2.0 ** 64
+    return mul_add(first, parts.head + parts.tail, first) * (0 if rounded < rounder() - 1075 else second)
 
 
 cdef inline double two_to(uint64_t steps) noexcept nogil:
@@ -242,11 +245,7 @@ cdef inline double power(double x, double y) noexcept nogil:
     cdef Sum log = log_sum(fabs(x)), exponent = product(tightened(log), y)
     # The exponent multiplies the error of the logarithm. While that stays small, exact powers come out exactly.
     cdef bint valid = has_plain_log(fabs(x)) & (fabs(exponent.head) < 650) & (fabs(y * log.tail) < 0.0625)
-    return signed_power(x, y, valid, exp_sum(exponent.head, exponent.tail).head)
-
-
-cdef inline double signed_power(double x, double y, bint valid, double size) noexcept nogil:
-    """`size` is |x|**y, if it is valid."""
+    cdef double size = exp_sum(exponent.head, exponent.tail).head
     cdef double edge = only_if((x == 0) & (y > 0), 0), rounded = at_least(at_most(y, 1e15), -1e15) + rounder()
     cdef uint64_t negative = double_bits(x) >> 63
     cdef double if_whole = negated_if_odd(1, double_bits(rounded) & negative), if_not = by_parity(negative, 1, NAN)

@@ -54,17 +54,6 @@ cdef inline uint16_t next_half_after(uint16_t a, uint16_t b, int typenum) noexce
     return (b & 0x8000) | 1 if x == 0 else a + 1 if (x < y) == (x > 0) else a - 1
 
 
-cdef inline integer integer_power(integer base, integer exponent) noexcept nogil:
-    cdef uint64_t result = 1, factor = base, rest = exponent
-    if is_negative(exponent):
-        return (base if rest & 1 else 1) if base == 1 or base == <integer>-1 else 0
-    while rest:
-        result *= factor if rest & 1 else 1
-        factor *= factor
-        rest >>= 1
-    return <integer>result
-
-
 cdef inline integer common_divisor(integer a, integer b) noexcept nogil:
     cdef uint64_t x = -<uint64_t>a if is_negative(a) else <uint64_t>a, y = -<uint64_t>b if is_negative(
         b

@@ -20,8 +20,6 @@ cdef enum:
     SUBTRACT
     MULTIPLY
     DIVIDE
-    NEGATE
-    ABSOLUTE
     RECTIFY
 
 cdef enum:
@@ -79,10 +77,6 @@ cdef inline void by_op(reals* kind, const Rows* rows, int typenum, int op) noexc
         by_single(kind, rows, typenum, MULTIPLY)
     elif op == DIVIDE or not is_half_type(typenum):
         by_single(kind, rows, typenum, DIVIDE)
-    elif op == NEGATE:
-        run_rows(kind, rows[0], typenum, NEGATE, 0)
-    elif op == ABSOLUTE:
-        run_rows(kind, rows[0], typenum, ABSOLUTE, 0)
     else:
         run_rows(kind, rows[0], typenum, RECTIFY, 0)
 
@@ -136,12 +130,7 @@ cdef inline void evaluate(reals* value, const char* a, const char* b, Py_ssize_t
     elif op == DIVIDE:
         value[0] /= other
     elif reals is floats:
-        if op == NEGATE:
-            value[0] = -value[0]
-        elif op == ABSOLUTE:
-            vectors.drop_signs(value)
-        else:
-            vectors.drop_negatives(value)
+        vectors.drop_negatives(value)
 
 
 cdef inline void repeat(reals* value, const char* at, int typenum) noexcept nogil:

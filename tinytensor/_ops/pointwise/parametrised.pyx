@@ -13,7 +13,7 @@ from tinytensor._engine.scalars cimport Element, Scalar, as_number, read_number,
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport (
     BOOL, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT64, INTEGER_KIND, UINT8, is_float_type, is_half_type,
-    is_integral_type, kind_of, largest_finite, real_type, working_type,
+    is_integer_type, is_integral_type, kind_of, largest_finite, real_type, working_type,
 )
 from tinytensor._kernels.memoryviews cimport dims_at
 from tinytensor._ops.pointwise.functions cimport UFUNCS
@@ -101,7 +101,8 @@ cdef Ufunc power_for(object base, object exponent):
     cdef int typenum = (<Tensor>base).typenum
     if is_integral_type(typenum) and number.typenum == INT64 and number.value.integer < 0:
         raise RuntimeError(f"an integer cannot be raised to the negative power {exponent}")
-    if not is_integral_type(typenum) and typenum != FLOAT16 and number.typenum != COMPLEX128:
+    cdef bint all_integers = is_integer_type(typenum) and number.typenum == INT64
+    if all_integers or (not is_integral_type(typenum) and typenum != FLOAT16 and number.typenum != COMPLEX128):
         return UFUNCS[SIMPLE_POWERS.get(exponent, "pow_of_number")]
     return UFUNCS["pow_of_number"]
 

@@ -4,11 +4,11 @@ from tinytensor._ops.pointwise.ufuncs import MISSING, REFUSED, TO_FLOAT, TO_INT6
 
 UFUNCS = [
     Unary("copy", bools="a", reals="a", complexes=Parts("a.real, a.imag")),
-    Unary("neg", bools=REFUSED, reals="-a", complexes=Parts("-a.real, -a.imag"), unstaged="negate",
+    Unary("neg", bools=REFUSED, reals="-a", complexes=Parts("-a.real, -a.imag"), halves="a ^ 0x8000",
           options=["same out"], aliases=["negative"],
           doc="The negative of each element.", example=("[1, -2]", "[-1,  2]")),
     Unary("abs", integers="-a if is_negative(a) else a", floats="absolute(a)", complexes=Run("magnitudes(out, a, n)"),
-          result="real", unstaged="absolute", aliases=["absolute"],
+          result="real", halves="a & 0x7FFF", aliases=["absolute"],
           doc="The absolute value of each element.", example=("[1, -2]", "[1, 2]")),
     Unary("sign", bools="a", reals="(a > 0) - is_negative(a)", options=["same out"],
           doc="-1, 0 or 1 for each element, and 0 for NaN.", example=("[-3., 0., tt.nan]", "[-1.,  0.,  0.]")),
@@ -17,7 +17,7 @@ UFUNCS = [
     Unary("square", bools=TO_INT64, reals="a * a",
           complexes=Parts("a.real * a.real - a.imag * a.imag, a.real * a.imag + a.imag * a.real"),
           doc="The square of each element.", example=("[2, -3]", "[4, 9]")),
-    Unary("cube", floats="a * a * a", complexes="times(times(a, a), a)"),
+    Unary("cube", reals="a * a * a", complexes="times(times(a, a), a)"),
     Unary("reciprocal", promote=TO_FLOAT, floats="<T>1 / a", complexes="over(one(), a)",
           doc="One over each element.", example=("[2., 0.]", "[0.5000,    inf]")),
     Unary("sqrt", promote=TO_FLOAT, floats="sqrt(a)", complexes="csqrt(a)",

@@ -1,11 +1,11 @@
 """Powers, logarithms, and the activations that are made of them."""
 
-from tinytensor._ops.pointwise.ufuncs import MISSING, TO_FLOAT, Binary, Unary
+from tinytensor._ops.pointwise.ufuncs import MISSING, TO_FLOAT, Binary, Run, Unary
 
 UFUNCS = [
-    Unary("exp", promote=TO_FLOAT, floats="poly.exp(a)", bfloats=True, fallback64="math.exp(a)", complexes="cexp(a)",
+    Unary("exp", promote=TO_FLOAT, floats="poly.exp(a)", bfloats=True, options=["costly"], complexes="cexp(a)",
           doc="e to the power of each element.", example=("[0., 1.]", "[1.0000, 2.7183]")),
-    Unary("exp2", promote=TO_FLOAT, floats="poly.exp2(a)", fallback64="math.exp2(a)",
+    Unary("exp2", promote=TO_FLOAT, floats="poly.exp2(a)", options=["costly"],
           complexes="cexp(scaled(a, math.M_LN2))", aliases=["special.exp2"],
           doc="2 to the power of each element.", example=("[3., -1.]", "[8.0000, 0.5000]")),
     Unary("expm1", promote=TO_FLOAT, floats="poly.expm1(a)", fallback64="math.expm1(a)", complexes="cexpm1(a)",
@@ -38,8 +38,9 @@ UFUNCS = [
            doc="log(exp(input) + exp(other)), without overflow.",
            example=("[1000.]", "tt.tensor(1000.)", "[1000.6932]")),
     *(
-        Binary(name, bools=bools, integers="integer_power(a, b)", floats="poly.power(a, b)", fallback="math.pow(a, b)",
-               complexes="one() if creal(b) == 0 and cimag(b) == 0 else cpow(a, b)", options=options)
+        Binary(name, bools=bools, integers=Run("raise_integers(out, a, b, n)"), floats="poly.power(a, b)",
+               fallback="math.pow(a, b)", complexes="one() if creal(b) == 0 and cimag(b) == 0 else cpow(a, b)",
+               options=options)
         for name, bools, options in (("pow", MISSING, []), ("pow_of_number", "a >= b", ["numbers must fit"]))
     ),
 ]
