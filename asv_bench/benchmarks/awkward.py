@@ -11,6 +11,14 @@ class Awkward(Family):
         Row("exp of 1,000,000 -inf", f"{MILLION}; x[:] = -np.inf", "lib.exp(x)"),
         Row("log of 1,000,000, half of them 0", f"{MILLION}; x[x < 0.5] = 0; np.seterr(divide='ignore')", "lib.log(x)"),
         Row("x ** y of 1,000,000", f"{MILLION}; y = rand(1_000_000)", "x**y"),
+        Row("x ** 5 of 1,000,000 int32", "x = rand(1_000_000, dtype='int32')", "x**5"),
+        Row("negate 50,000 bfloat16", "x = rand(50_000, dtype='bfloat16')", "-x"),
+        Row(
+            "masked_fill_ of 1,000,000 float16, at random",
+            "x, mask = rand(1_000_000, dtype='float16'), rand(1_000_000, dtype='bool')",
+            "x.masked_fill_(mask, 1)",
+            numpy=NO_NUMPY,
+        ),
         Row("asinh of 1,000,000", MILLION, "lib.asinh(x)"),
         Row(
             "softmax under a causal mask",

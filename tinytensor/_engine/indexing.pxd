@@ -16,6 +16,7 @@ cdef Tensor masked_offsets(Tensor mask, const Py_ssize_t* strides, Py_ssize_t wi
 cdef Tensor read_selection(Tensor tensor, const Selection* selection, Tensor offsets, bint row_major, object out)
 cdef int write_selection(Tensor tensor, const Selection* selection, Tensor offsets, Tensor values, int action) except -1
 cdef Tensor quickly_read_rows(Tensor tensor, Tensor index, bint wraps)
+cdef bint quickly_add(Tensor tensor, Tensor index, Tensor values) except -1
 cdef Tensor quickly_read_masked(Tensor tensor, Tensor mask)
 cdef bint quickly_fill_masked(Tensor tensor, Tensor mask, const void* element) except -1
 cdef Tensor apart_from(Tensor values, Tensor target)

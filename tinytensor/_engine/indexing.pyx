@@ -21,11 +21,11 @@ from tinytensor._engine.outputs cimport deliver, result_or_out
 from tinytensor._engine.overlap cimport overlaps
 from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._kernels.copy.gather cimport (
-    OFFSETS, PLACES, READ, WRITE, Bounds, combine_halves, find_offsets, list_set_bits, move_indexed, move_marked,
-    pack_mask, take_rows,
+    OFFSETS, PLACES, READ, WRITE, Bounds, add_at, all_below, combine_halves, find_offsets, list_set_bits, move_indexed,
+    move_marked, pack_mask, take_rows,
 )
 from tinytensor._kernels.elements cimport (
-    BOOL, FLOAT32, INT64, MAX_DIMS, Array, is_half_type, item_size, multiply_overflows,
+    BOOL, FLOAT32, FLOAT64, INT64, MAX_DIMS, Array, is_half_type, item_size, multiply_overflows,
 )
 from tinytensor._kernels.memoryviews cimport dims_at, pointer_to
 from tinytensor._kernels.parallel.iterator cimport Axis, StridedIter, add_operand, begin_iter, merge_axes
@@ -321,6 +321,40 @@ cdef void read_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char* _sc
     if not take_rows(rows.target + begin * rows.width, rows.source, rows.size, rows.width, rows.indices + begin,
                      end - begin, rows.wraps):
         rows.failed[0] = True
+
+
+cdef void check_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char* _scratch) noexcept nogil:
+    cdef const Rows* rows = <const Rows*>job
+    if not all_below(rows.indices + begin, end - begin, rows.size):
+        rows.failed[0] = True
+
+
+cdef inline bint is_dense_vector(Tensor tensor, int typenum) noexcept:
+    return tensor.rank == 1 and tensor.row_major and tensor.typenum == typenum
+
+
+cdef bint quickly_add(Tensor tensor, Tensor index, Tensor values) except -1:
+    """Whether it has added each of the values at its index in a writable vector. The tensors are private."""
+    cdef int typenum = tensor.typenum
+    cdef Array target, indices, source
+    if not (typenum in (FLOAT32, FLOAT64, INT64) and is_dense_vector(tensor, typenum) and is_dense_vector(index, INT64)
+            and is_dense_vector(values, typenum) and 0 < index.count <= values.count):
+        return False
+    cdef bint failed = False
+    cdef Rows rows = Rows(NULL, NULL, <int64_t*>data_of(index), tensor.count, 0, False, &failed)
+    cdef Tasks tasks = Tasks(check_rows, &rows, index.count, 0, 8.0 * index.count)
+    run_tasks(&tasks, index)
+    describe_tensor(tensor, &target)
+    describe_tensor(index, &indices)
+    describe_tensor(values, &source)
+    if failed or overlaps(&target, &indices) or overlaps(&target, &source):
+        return False
+    cdef Section section
+    release_gil(&section, 8 * index.count, <PyObject*>tensor.storage, <PyObject*>index.storage,
+                <PyObject*>values.storage)
+    add_at(target.data, target.count, <const int64_t*>indices.data, source.data, typenum, indices.count)
+    retake_gil(&section)
+    return True
 
 
 cdef inline bint is_quick_mask(Tensor tensor, Tensor mask) noexcept:

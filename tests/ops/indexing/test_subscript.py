@@ -199,3 +199,35 @@ def test_another_thread_may_empty_the_operands():
     finally:
         stop.set()
         thread.join()
+
+
+@pytest.mark.parametrize("dtype", ONE_OF_EACH_WIDTH)
+@pytest.mark.parametrize(("count", "length"), [(1, 40), (3, 33), (17, 7), (65, 100), (130, 700)])
+def test_columns_of_a_transposed_table(dtype, count, length, threads):
+    tables, index = noise((2, 50, length), dtype).swapaxes(1, 2), np.arange(count) * 7 % 50
+    assert_same(tt.from_numpy(tables)[..., index].contiguous(), tables[..., index].copy())
+    assert_same(tt.from_numpy(tables[1]).index_select(1, tt.from_numpy(index)), tables[1].take(index, 1))
+
+
+@pytest.mark.parametrize("dtype", ["int64", "float32", "float64"])
+@pytest.mark.parametrize("count", [5, THREADED_BYTES])
+def test_adding_into_a_vector(dtype, count, threads):
+    index, values, expected = np.arange(count) ** 2 % 7, np.arange(count + 1).astype(dtype), np.ones(7, dtype)
+    np.add.at(expected, index, values[:count])
+    x, index, values = tt.ones(7, dtype=getattr(tt, dtype)), tt.from_numpy(index), tt.from_numpy(values)
+    assert_same(x.scatter_add(0, index, values), expected)
+    assert_same(x.index_add_(0, index, values[:count]), expected)
+    index[-1] = 7
+    with pytest.raises(IndexError, match="index 7"):
+        x.scatter_add_(0, index, values)
+    assert_same(x, expected)
+
+
+def test_a_vector_may_be_added_into_itself():
+    x = tt.tensor([1, 2, 0])
+    assert x.scatter_add_(0, x, x).tolist() == [1, 3, 2]
+
+
+def test_masked_scatter_reads_only_what_it_needs():
+    source = tt.tensor([[1, 2], [3, 4]]).T.expand(2**40, 2, 2)
+    assert tt.zeros(5, dtype=tt.int64).masked_scatter(tt.tensor(True), source).tolist() == [1, 3, 2, 4, 1]

@@ -34,6 +34,15 @@ def test_equal_sees_one_difference_anywhere(dtype, size):
         assert not tt.equal(tt.feed(array), tt.feed(other))
 
 
+def test_equal_converts_piece_by_piece():
+    x = tt.arange(300_000.0).view(1, 600, 500).mT
+    other = x.double().contiguous()
+    assert tt.equal(x, other)
+    other[0, -1, -1] = 0
+    assert not tt.equal(x, other)
+    assert not tt.equal(tt.zeros(1).expand(2**40), tt.ones(1, dtype=tt.int8).expand(2**40))
+
+
 @pytest.mark.parametrize("dtype", [tt.float16, tt.bfloat16, tt.float32, tt.float64, tt.complex64])
 def test_equal_compares_values_and_not_bits(dtype):
     zero, minus_zero, nan = tt.tensor([0.0, -0.0, math.nan], dtype=dtype)

@@ -35,6 +35,10 @@ cdef void find_offsets(int64_t* offsets, Py_ssize_t offset_step, const int64_t* 
                        Py_ssize_t count, Bounds* bounds) noexcept nogil
 cdef bint take_rows(char* values, const char* rows, Py_ssize_t size, Py_ssize_t width, const int64_t* indices,
                     Py_ssize_t count, bint wraps) noexcept nogil
+cdef bint all_below(const int64_t* indices, Py_ssize_t count, Py_ssize_t size) noexcept nogil
+# For FLOAT32, FLOAT64 and INT64. It skips an index that is out of range, as another thread may have made it so.
+cdef void add_at(char* totals, Py_ssize_t size, const int64_t* indices, const char* values, int typenum,
+                 Py_ssize_t count) noexcept nogil
 cdef void move_marked(char* values, Py_ssize_t value_step, char* rows, Py_ssize_t width, const uint64_t* bits,
                       Py_ssize_t count, int action) noexcept nogil
 cdef Py_ssize_t pack_mask(uint64_t* bits, const char* mask, Py_ssize_t count) noexcept nogil

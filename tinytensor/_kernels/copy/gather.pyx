@@ -6,6 +6,7 @@ from libc.string cimport memset
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows
 from tinytensor._kernels.copy.runs cimport copy_run
+from tinytensor._kernels.copy.transpose cimport MAX_CHANNELS, interleave_apart, is_word
 from tinytensor._kernels.elements cimport (
     BOOL, COMPLEX64, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, boolean,
     cdouble, cfloat, item_size,
@@ -15,7 +16,7 @@ from tinytensor._kernels.halves cimport narrow_to_bfloat, narrow_to_half, widen
 from tinytensor._kernels.parallel.iterator cimport Axis, merge_axes, simplify
 from tinytensor._kernels.parallel.tiles cimport walk_tiles
 from tinytensor._kernels.simd.intrinsics cimport (
-    VECTOR_BYTES, load, prefetch, word, word1, word2, word4, word8, zero_bytes,
+    LANE_BYTES, VECTOR_BYTES, load, prefetch, word, word1, word2, word4, word8, zero_bytes,
 )
 
 
@@ -42,6 +43,11 @@ ctypedef struct HalfMove:
     int typenum
     const uint16_t* first  # the lowest place of the indexed tensor
     float* totals  # one for each place from there on
+
+ctypedef fused total:
+    int64_t
+    float
+    double
 
 ctypedef fused number:
     boolean
@@ -74,8 +80,34 @@ cdef void move_indexed(StridedIter* it, int action, int typenum, bint threaded) 
         it.rank -= 1
         for i in range(it.rank):
             axes[i] = axes[i + 1]
+    if action == READ and reads_columns(it, move.width):
+        walk_tiles(it, TILE_BYTES // move.width, True, threaded, transpose_tile, &move)
+        return
     walk_tiles(it, TILE_BYTES // move.width if threaded else 1 << 30, False, threaded and action == READ,
                move_tile, &move)
+
+
+cdef inline bint reads_columns(const StridedIter* it, Py_ssize_t width) noexcept nogil:
+    """Whether each offset leads to a dense run, which becomes a column of the values."""
+    cdef const Axis* across = &it.axes[0]
+    cdef const Axis* down = &it.axes[1]
+    return (it.rank > 1 and is_word(width) and across.step[VALUES] == down.step[PLACES] == width
+            and down.step[OFFSETS] == 0 and down.size * width >= VECTOR_BYTES)
+
+
+cdef void transpose_tile(void* context, char** data, const Axis* across, const Axis* down) noexcept nogil:
+    cdef const char* runs[MAX_CHANNELS]
+    cdef Py_ssize_t i, count, first = 0, width = (<const Move*>context).width, fewest = LANE_BYTES // width
+    if across.size < fewest:
+        move_tile(context, data, across, down)
+        return
+    while first < across.size:
+        first = min(first, across.size - fewest)
+        count = min(across.size - first, <Py_ssize_t>MAX_CHANNELS)
+        for i in range(count):
+            runs[i] = place(data[PLACES], data[OFFSETS], across, first + i)
+        interleave_apart(data[VALUES] + first * width, down.step[VALUES] // width, runs, count, width, down.size)
+        first += count
 
 
 cdef void move_tile(void* context, char** data, const Axis* across, const Axis* down) noexcept nogil:
@@ -342,6 +374,35 @@ cdef inline bint take_rows_of(char* values, const char* rows, Py_ssize_t size, P
             index += wrap_by
         copy_item(values + i * width, rows + index * width, width)
     return True
+
+
+cdef bint all_below(const int64_t* indices, Py_ssize_t count, Py_ssize_t size) noexcept nogil:
+    """And none negative."""
+    cdef int64_t signs = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        signs |= indices[i] | (size - 1 - indices[i])
+    return signs >= 0
+
+
+cdef void add_at(char* totals, Py_ssize_t size, const int64_t* indices, const char* values, int typenum,
+                 Py_ssize_t count) noexcept nogil:
+    if typenum == FLOAT32:
+        add_each(<float*>totals, size, indices, <const float*>values, count)
+    elif typenum == FLOAT64:
+        add_each(<double*>totals, size, indices, <const double*>values, count)
+    else:
+        add_each(<int64_t*>totals, size, indices, <const int64_t*>values, count)
+
+
+cdef inline void add_each(total* totals, uint64_t size, const volatile int64_t* indices, const total* values,
+                          Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef uint64_t index
+    for i in range(count):
+        index = indices[i]
+        if index < size:
+            totals[index] += values[i]
 
 
 cdef void move_marked(char* values, Py_ssize_t value_step, char* rows, Py_ssize_t width, const uint64_t* bits,

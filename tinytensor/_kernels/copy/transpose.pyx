@@ -131,10 +131,23 @@ cdef void interleave_words(word* target, const char** planes, Py_ssize_t channel
         for i in range(count):
             target[4 * i], target[4 * i + 1], target[4 * i + 2], target[4 * i + 3] = a[i], b[i], c[i], d[i]
     else:
-        interleave_many(target, planes, channels, count)
+        interleave_many(target, channels, planes, channels, count)
 
 
-cdef void interleave_many(word* target, const char** planes, Py_ssize_t channels, Py_ssize_t count) noexcept nogil:
+cdef void interleave_apart(char* target, Py_ssize_t row_items, const char** planes, Py_ssize_t channels,
+                           Py_ssize_t width, Py_ssize_t count) noexcept nogil:
+    if width == 1:
+        interleave_many(<word1*>target, row_items, planes, channels, count)
+    elif width == 2:
+        interleave_many(<word2*>target, row_items, planes, channels, count)
+    elif width == 4:
+        interleave_many(<word4*>target, row_items, planes, channels, count)
+    else:
+        interleave_many(<word8*>target, row_items, planes, channels, count)
+
+
+cdef void interleave_many(word* target, Py_ssize_t row_items, const char** planes, Py_ssize_t channels,
+                          Py_ssize_t count) noexcept nogil:
     """A square of channels at a time. One with too few spills into the next row, which is written after it."""
     cdef vector rows[LANE_BYTES]
     cdef Py_ssize_t width = sizeof(word), side = LANE_BYTES // width, block = VECTOR_BYTES // width
@@ -148,12 +161,12 @@ cdef void interleave_many(word* target, const char** planes, Py_ssize_t channels
             transpose_squares(target, rows)
             for lane in range(VECTOR_BYTES // LANE_BYTES):
                 for i in range(side):
-                    store_lane(target + (done + lane * side + i) * channels + first, rows[i], lane)
+                    store_lane(target + (done + lane * side + i) * row_items + first, rows[i], lane)
             first += side
         done += block
     for i in range(channels):
         for lane in range(done, count):
-            target[lane * channels + i] = (<const word*>planes[i])[lane]
+            target[lane * row_items + i] = (<const word*>planes[i])[lane]
 
 
 cdef void deinterleave(word* a, Py_ssize_t plane_step, const word* source, Py_ssize_t channels,

@@ -11,13 +11,15 @@ from tinytensor._core.tensor cimport Tensor, data_of, is_tensor, new_scalar, rea
 from tinytensor._engine.checks cimport check_index_dtype, check_mask_dtype, check_same_dtype, check_target
 from tinytensor._engine.copy cimport copy_tensor
 from tinytensor._engine.indexing cimport (
-    Selection, apart_from, fill_selection, masked_offsets, read_selection, select_listed, write_selection,
+    Selection, apart_from, fill_selection, masked_offsets, quickly_add, read_selection, select_listed, write_selection,
 )
 from tinytensor._engine.outputs cimport copy_unless_in_place, deliver
 from tinytensor._engine.scalars cimport Element, Scalar, read_scalar, store_scalar
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.gather cimport ADD, MAXIMISE, MINIMISE, MULTIPLY, WRITE
-from tinytensor._kernels.elements cimport BOOL, FLOAT64, is_complex_type, is_half_type, is_integral_type, item_size
+from tinytensor._kernels.elements cimport (
+    BOOL, FLOAT64, divide_up, is_complex_type, is_half_type, is_integral_type, item_size,
+)
 from tinytensor._kernels.memoryviews cimport pointer_to
 from tinytensor._ops.indexing.gather cimport select_elements, select_slices
 from tinytensor._ops.indexing.subscript cimport put_values
@@ -58,6 +60,8 @@ cdef Tensor put_slices(Tensor tensor, Py_ssize_t dim, Tensor positions, Tensor v
             f"expected a source of {tensor.rank} dims with {positions.count} slices along dim {at}; "
             f"got shape {as_tuple(values.sizes)}"
         )
+    if action == ADD and quickly_add(tensor, positions, values):
+        return tensor
     offsets = select_slices(tensor, at, flattened(positions), &selection, False)
     if values.rank and not same_sizes(values.sizes, sizes_of(&selection.layout)):
         raise RuntimeError(
@@ -174,6 +178,8 @@ cdef Tensor scattered(Tensor tensor, Py_ssize_t dim, Tensor positions, object so
                 f"src, of shape {tuple(source.shape)}, must have the dims of the index, of shape "
                 f"{as_tuple(positions.sizes)}, and be no smaller in any"
             )
+    if action == ADD and include_self and quickly_add(tensor, positions, values):
+        return tensor
     offsets = select_elements(tensor, at, positions, &selection)
     if positions.count == 0:
         return tensor
@@ -291,6 +297,8 @@ def masked_scatter_(self: Tensor, mask: Tensor, source: Tensor) -> Tensor:
                                          item_size(tensor.typenum))
     if source.count < offsets.count:
         raise RuntimeError(f"the mask has {offsets.count} places, but source only {source.count}")
+    if source.rank and offsets.count:  # flattening may copy, so the slices that are not needed go first
+        source = narrowed(source, 0, 0, divide_up(offsets.count, source.count // source.sizes[0]))
     select_listed(tensor, offsets, &selection)
     write_selection(tensor, &selection, offsets, narrowed(flattened(source), 0, 0, offsets.count), WRITE)
     return self

@@ -35,6 +35,10 @@ cdef extern from "Python.h":
     void PyList_SET_ITEM(object items, Py_ssize_t index, PyObject* item)
 
 
+cdef enum:
+    MOST_COPIED = 1 << 17  # elements at a time, for `equal`
+
+
 cdef object only_number(Tensor tensor, object error):
     if tensor.storage.is_frozen and tensor.count == 1:
         tensor = thawed(tensor)
@@ -145,6 +149,24 @@ def equal(input: Tensor, other: Tensor) -> bool:
     cdef int typenum = promote(input.typenum, other.typenum)
     if is_storage_only(typenum):
         typenum = FLOAT32
+    if input.count <= MOST_COPIED or (is_ready(input, typenum) and is_ready(other, typenum)):
+        return same_values(input, other, typenum)
+    # The copies are made piece by piece, in the order of memory, as the first piece may settle it.
+    order = sorted(range(input.rank), key=input.stride, reverse=True)
+    cdef Tensor a = input.permute(order).squeeze(), b = other.permute(order).squeeze()
+    cdef Py_ssize_t start, step = max(MOST_COPIED // (a.count // a.sizes[0]), 1)
+    for start in range(0, a.sizes[0], step):
+        if not same_values(a[start : start + step], b[start : start + step], typenum):
+            return False
+        PyErr_CheckSignals()
+    return True
+
+
+cdef inline bint is_ready(Tensor tensor, int typenum) noexcept:
+    return tensor.row_major and tensor.typenum == typenum
+
+
+cdef bint same_values(Tensor input, Tensor other, int typenum) except -1:
     cdef bint same
     cdef Tensor a = row_major_as(input, typenum), b = row_major_as(other, typenum)
     cdef const char* left = data_of(a)

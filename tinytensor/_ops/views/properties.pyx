@@ -1,6 +1,6 @@
 """What a tensor, a pair of operands or the library can say about itself."""
 
-from cpython.object cimport PyObject_IsInstance
+from cpython.object cimport PyObject, PyObject_IsInstance
 from libc.stdint cimport uintptr_t
 
 from tinytensor._core cimport tensor as base
@@ -9,6 +9,7 @@ from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.shape cimport as_tuple, wrap_dim
 from tinytensor._core.storage cimport UntypedStorage
 from tinytensor._core.tensor cimport data_of
+from tinytensor._dispatch.call cimport add_short_cut
 from tinytensor._engine.arguments cimport channels_last_rank, wants_row_major
 from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._engine.elementwise cimport common_type
@@ -17,7 +18,7 @@ from tinytensor._kernels.elements cimport is_complex_type, is_float_type, item_s
 from tinytensor._ops.views.conjugates cimport conjugate_view
 
 from tinytensor._dispatch import shapes
-from tinytensor._dispatch.declaring import decorators
+from tinytensor._dispatch.declaring import OPERATIONS, decorators
 
 function, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
@@ -49,6 +50,13 @@ def stride(self: Tensor, dim: int | None = None) -> Any:
     if dim is None:
         return as_tuple(self.strides)
     return self.strides[wrap_dim(dim, self.rank)]
+
+
+cdef object all_strides(PyObject** args, Py_ssize_t count):
+    return as_tuple((<Tensor>args[0]).strides) if count == 1 and args[0].ob_type == base.public_type else None
+
+
+add_short_cut(OPERATIONS["Tensor"]["stride"], all_strides)
 
 
 @method(borrows=True)
