@@ -13,12 +13,12 @@ from tinytensor._core.tensor cimport (
 )
 from tinytensor._dispatch cimport seam
 from tinytensor._dispatch.overrides cimport hand_over, hand_over_property, has_handler
-from tinytensor._dispatch.seam cimport AS_USUAL, any_mode, divert, is_unusual, traits_of
+from tinytensor._dispatch.seam cimport AS_USUAL, any_mode, divert, is_plain, is_unusual, traits_of
 from tinytensor._engine.arguments cimport check_placement, read_tensor
 from tinytensor._engine.conjugates cimport is_lazy
 from tinytensor._interop.buffer cimport export_buffer, note_refused_index, release_buffer
 from tinytensor._kernels.elements cimport is_integral_type, item_size
-from tinytensor._ops.indexing.subscript cimport get_item, set_item
+from tinytensor._ops.indexing.subscript cimport get_item, get_row, names_row, set_item
 from tinytensor._ops.indexing.values cimport only_number, real_number
 from tinytensor._ops.pointwise.operators cimport Operators
 from tinytensor._ops.views.dims cimport transposed, with_dims_reversed
@@ -324,11 +324,9 @@ cdef class Tensor(Operators):
     # Indexing
 
     def __getitem__(self, key):
-        if any_mode() or is_unusual(self) or is_unusual(key, 2):
-            result = divert_subscript("__getitem__", (self, key))
-            if result is not AS_USUAL:
-                return result
-        return get_item(self, key)
+        if names_row(self, key) and is_plain(self) and not any_mode():
+            return get_row(self, key)
+        return any_item(self, key)
 
     def __setitem__(self, key, value):
         if any_mode() or is_unusual(self) or is_unusual(key, 2) or is_unusual(value):
@@ -485,6 +483,14 @@ cdef class Tensor(Operators):
 
     def __releasebuffer__(self, Py_buffer* view):
         release_buffer(view)
+
+
+cdef object any_item(Tensor tensor, object key):
+    if any_mode() or is_unusual(tensor) or is_unusual(key, 2):
+        result = divert_subscript("__getitem__", (tensor, key))
+        if result is not AS_USUAL:
+            return result
+    return get_item(tensor, key)
 
 
 cdef object divert_subscript(str name, tuple operands):

@@ -2,12 +2,13 @@
 
 import copy
 import pickle
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import SANITIZED, WINDOWS, output_of, posix_only, threads_after_fork
+from support import EMULATED, SANITIZED, WINDOWS, output_of, posix_only, threads_after_fork
 
 import tinytensor as tt
 from tinytensor import nn
@@ -288,6 +289,23 @@ def test_a_forked_child_runs_it():
             os._exit(0)
         os.wait()
     """) == "True"
+
+
+@pytest.mark.skipif(not Path("/proc/self/pagemap").exists() or EMULATED, reason="it needs Linux's map of pages")
+def test_a_mapped_checkpoint_leaves_memory_but_keeps_what_was_written_to_it(tmp_path):
+    def resident():
+        return int(re.search(r"Rss: +(\d+)", Path("/proc/self/smaps").read_text().partition("model.pt")[2])[1]) * 1024
+
+    model = nn.Linear(1024, 2048)
+    tt.save(model.state_dict(), tmp_path / "model.pt")
+    state = tt.load(tmp_path / "model.pt", mmap=True)
+    state["weight"][700] = 5
+    expected = state["weight"].clone()
+    model.load_state_dict(state, assign=True)
+    assert resident() > expected.nbytes
+    tt.freeze(model)
+    assert resident() < expected.nbytes / 2
+    assert state["weight"].equal(expected) and model.weight.equal(expected)
 
 
 @pytest.mark.skipif(SANITIZED or WINDOWS or not Path("/proc/self/clear_refs").exists(), reason="it reads Linux's peak")

@@ -7,10 +7,10 @@ cimport cython
 from cpython.number cimport PyNumber_AsSsize_t
 from libc.stdint cimport intptr_t
 
-from tinytensor._core.storage cimport UntypedStorage, borrow_storage, new_pin
+from tinytensor._core.storage cimport UntypedStorage, borrow_storage, lacks_bytes, new_pin
 from tinytensor._kernels.elements cimport cdouble
 from tinytensor._kernels.memoryviews cimport start_of
-from tinytensor._kernels.parallel.system cimport map_file_pages, unmap_file_pages
+from tinytensor._kernels.parallel.system cimport discard_pages, map_file_pages, unmap_file_pages
 
 if sys.platform == "win32":
     from msvcrt import get_osfhandle
@@ -27,6 +27,7 @@ cdef extern from *:
     object raise_system_error "tt_raise_system_error"()
 
 cdef dict live = {}  # the device and inode of each mapping, by its address
+cdef object MIRRORS_FILE = 1 << 61  # in an entry of Linux's page map
 cdef cdouble no_data  # even an empty storage needs an address
 
 
@@ -69,6 +70,30 @@ def map_start(filename, nbytes):
         raise RuntimeError(f"from_file: {filename!r} has {len(whole)} bytes, not {length}")
     return borrow_storage(start_of((<UntypedStorage>whole).bytes), length, (<UntypedStorage>whole).owner,
                           False) if length else whole
+
+
+def release_file_pages(UntypedStorage storage not None, Py_ssize_t start, Py_ssize_t nbytes):
+    """Take the pages of a run that only mirror a file out of resident memory. A read brings them back.
+
+    Linux tells which those are, so a private page that has been written is left.
+    """
+    if sys.platform != "linux" or storage.owner is None or lacks_bytes(storage):
+        return
+    if not 0 <= start <= start + nbytes <= len(storage.bytes):
+        raise ValueError(f"{nbytes} bytes from byte {start} on do not lie within {len(storage.bytes)}")
+    _held = new_pin(storage)
+    cdef size_t page = os.sysconf("SC_PAGE_SIZE"), address = <size_t>start_of(storage.bytes) + start
+    cdef size_t i, first = (address + page - 1) // page, end = max((address + nbytes) // page, first), run_start = 0
+    try:
+        with open("/proc/self/pagemap", "rb", buffering=0) as file:
+            entries = memoryview(os.pread(file.fileno(), 8 * (end - first), 8 * first)).cast("Q")
+    except OSError:
+        return
+    for i, entry in enumerate([*entries, 0]):
+        if not entry & MIRRORS_FILE:
+            if i > run_start:
+                discard_pages(<void*>((first + run_start) * page), (i - run_start) * page)
+            run_start = i + 1
 
 
 def is_mapped(status):

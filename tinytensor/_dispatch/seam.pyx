@@ -23,6 +23,10 @@ cdef int traits_of_other(PyObject* value, int depth) except -1:
     return traits
 
 
+cdef bint is_unusual_other(object value, int depth) except -1:
+    return traits_of(<PyObject*>value, depth) & (OVERRIDES | META | FROZEN | CONJUGATE) != 0
+
+
 cdef inline int traits_of_items(object sequence, int depth) except -1:
     cdef PyObject** items = PySequence_Fast_ITEMS(sequence)
     cdef Py_ssize_t i, count = PySequence_Fast_GET_SIZE(sequence)

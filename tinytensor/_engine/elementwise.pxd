@@ -1,5 +1,6 @@
 cimport cython
 
+from tinytensor._core.tensor cimport Tensor
 from tinytensor._engine.outputs cimport IN_PLACE
 from tinytensor._kernels.elementwise.loop cimport Loop
 
@@ -16,6 +17,7 @@ cdef class Ufunc:
 
 
 cdef object compute_into(Ufunc ufunc, object a, object b, object c, object out, bint in_place, const double* parameters)
+cdef Tensor take_short_cut(Ufunc ufunc, Tensor a, Tensor b, bint in_place)
 cdef object refuse_operands(Ufunc ufunc, tuple operands)
 cdef int common_type(object a, object b) except -1
 

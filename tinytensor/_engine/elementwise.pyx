@@ -126,7 +126,7 @@ cdef object compute_into(Ufunc ufunc, object a, object b, object c, object out, 
     return compute_any(ufunc, a, b, c, out, in_place, parameters)
 
 
-cdef inline Tensor take_short_cut(Ufunc ufunc, Tensor a, Tensor b, bint in_place):
+cdef Tensor take_short_cut(Ufunc ufunc, Tensor a, Tensor b, bint in_place):
     """Small row-major operands of one shape and dtype have nothing to promote, broadcast or stage. None for others."""
     cdef Py_ssize_t nbytes = a.count * item_size(a.typenum)
     cdef int typenum = BOOL if ufunc.options & GIVES_BOOL else a.typenum

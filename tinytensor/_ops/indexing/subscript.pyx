@@ -377,10 +377,6 @@ cdef Tensor sum_offsets(Key* key, const Layout* view, const Layout* indexed, Py_
 
 cdef Tensor get_item(Tensor tensor, object given):
     cdef Layout view
-    if is_short_int(given) and tensor.rank:
-        return new_view(tensor.storage, tensor.typenum, dims_at(pointer_to(tensor.sizes) + 1, tensor.rank - 1),
-                        dims_at(pointer_to(tensor.strides) + 1, tensor.rank - 1),
-                        tensor.offset + wrap_index(short_int(given), tensor.sizes[0], 0) * tensor.strides[0])
     if make_plain_view(tensor, given, &view):
         return view_with(tensor, &view)
     return get_other_item(tensor, given)

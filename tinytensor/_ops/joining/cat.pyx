@@ -18,7 +18,7 @@ from tinytensor._core.storage cimport UntypedStorage, lacks_bytes, pin, refuse_t
 from tinytensor._core.tensor cimport describe_tensor, is_tensor, new_empty, public_type
 from tinytensor._engine.arguments cimport is_short_int, short_int
 from tinytensor._dispatch.call cimport add_short_cut
-from tinytensor._dispatch.seam cimport is_unusual
+from tinytensor._dispatch.seam cimport is_plain, is_unusual
 from tinytensor._engine.formats cimport new_batch, prefers_channels_last
 from tinytensor._engine.outputs cimport check_out_cast, deliver, read_out_type, result_or_out
 from tinytensor._engine.overlap cimport overlaps
@@ -34,6 +34,10 @@ from tinytensor._dispatch.declaring import OPERATIONS, decorators
 from tinytensor._ops.joining.shapes import concatenated, stacked
 
 function, _, _ = decorators(any_dtype=True)
+
+
+cdef extern from "tinytensor/_kernels/simd/inlining.h":
+    pass
 
 
 cdef enum:
@@ -111,6 +115,8 @@ cdef inline bint take_survey(Survey* survey, int asked) except -1:
     cdef Array array
     cdef Py_ssize_t length, i = 0, model = -1
     join.typenum, survey.total = asked, 0
+    if is_plain(<object>survey.items[0]) and (<Tensor>survey.items[0]).count:  # as usual, it needs no record
+        i, model = start_with_tensor(survey, <Tensor>survey.items[0]), 0
     while i < join.count:
         if survey.only_plain and is_unusual(<object>survey.items[i]):
             return False
@@ -148,7 +154,14 @@ cdef inline bint take_survey(Survey* survey, int asked) except -1:
     return True
 
 
-cdef Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int typenum) noexcept:
+cdef inline Py_ssize_t start_with_tensor(Survey* survey, Tensor first) except -1:
+    take_shape(survey, pointer_to(first.sizes), first.rank, 0)
+    if survey.join.typenum == NO_TYPE:
+        survey.join.typenum = first.typenum
+    return take_usual_tensors(survey, 0, first.typenum)
+
+
+cdef inline Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int typenum) noexcept:
     """The survey's inner loop, which stays in registers: row-major tensors of one dtype that fit.
 
     Returns the position of the first item that is anything else.

@@ -4,8 +4,8 @@ from cpython.object cimport PyObject
 
 from tinytensor._core.naming cimport name_current_error, named
 from tinytensor._core.tensor cimport is_tensor, public_type, shallow_copy
-from tinytensor._dispatch.seam cimport AS_USUAL, FROZEN, any_mode, divert, is_unusual, traits_of
-from tinytensor._engine.elementwise cimport Ufunc, compute_into
+from tinytensor._dispatch.seam cimport AS_USUAL, FROZEN, any_mode, divert, is_plain, is_unusual, traits_of
+from tinytensor._engine.elementwise cimport Ufunc, compute_into, take_short_cut
 from tinytensor._interop.arrays cimport as_tensor_if_array
 from tinytensor._kernels.elements cimport BOOL, is_in_numpy, is_integral_type
 from tinytensor._ops.linalg.products cimport matmul_operator
@@ -44,6 +44,14 @@ include "operators.pxi"  # DeclaredOperators, with `+` and the like, as tools/lo
 
 cdef inline object operator(str name, Ufunc ufunc, object tensor, object other, int form):
     """Operators have no call context, and give NotImplemented for an operand of an unknown type."""
+    if form != REFLECTED and not any_mode() and is_plain(tensor) and is_plain(other):
+        result = take_short_cut(ufunc, <Tensor>tensor, <Tensor>other, form == AUGMENTED)
+        if result is not None:
+            return result
+    return any_operator(name, ufunc, tensor, other, form)
+
+
+cdef object any_operator(str name, Ufunc ufunc, object tensor, object other, int form):
     if any_mode() or is_unusual(tensor) or is_unusual(other):
         result = divert_binary(name, tensor, other, form, shapes.elementwise)
         if result is not AS_USUAL:

@@ -12,6 +12,7 @@ from typing import Any
 
 import tinytensor as tt
 from tinytensor import Tensor, nn
+from tinytensor._core.mapping import release_file_pages
 from tinytensor._core.storage import has_only_users
 from tinytensor._dispatch.overrides import DisableTorchFunction, disabled_handler
 from tinytensor._engine.filters import PackedFilters
@@ -166,6 +167,8 @@ def replace(weight: Weight, format: str | None, may_copy: bool) -> None:
     strides = strides_without_gaps(first)
     values = FrozenValues(new_form(weight, format, may_copy, strides), packs_on_use=may_copy)
     frozen = view_on(values.new_storage(), first.dtype, 0, first.shape, strides)
+    if first.stride() == strides:  # other weights may keep a mapped checkpoint open
+        release_file_pages(first.untyped_storage(), first.storage_offset() * first.itemsize, first.nbytes)
     for parameter in weight.parameters:
         parameter.data = frozen
 
