@@ -34,7 +34,7 @@ def check(left, right):
 @pytest.mark.parametrize("right_layout", LAYOUTS)
 @pytest.mark.parametrize("left_layout", ["dense", "transposed", "reversed"])
 def test_every_edge_of_a_tile(dtype, left_layout, right_layout):
-    for rows, depth, columns in product([1, 2, 7, 19], [1, 4, 13, 32], [*range(1, 10), 16, 24, 31, 67, 97]):
+    for rows, depth, columns in product([1, 2, 5, 7, 19], [1, 4, 13, 32], [*range(1, 10), 16, 24, 31, 67, 97]):
         left, right = small_integers(dtype, rows, depth), small_integers(dtype, depth, columns)
         check(LAYOUTS[left_layout](left), LAYOUTS[right_layout](right))
 

@@ -33,7 +33,7 @@ cdef enum:
 cdef enum:
     FEW_ROWS = VECTOR_BYTES // 8  # half a vector of them; so few are not worth packing for
     STREAMING_ROWS = 16  # up to this many take a few rows of a large right side at a time, in the order of memory
-    STREAMED_BYTES = 8192  # at least, in such a strip
+    STREAMED_BYTES = 16 * 1024  # at least, in such a strip
     FEW_CHANNELS = 4  # so few columns of many rows are quickly transposed
     FLIPPED_ROWS = 256  # up to this many are cheaper to transpose than a wide right side
     SMALL_BYTES = 32 * 1024  # of a right side that stays in the first cache

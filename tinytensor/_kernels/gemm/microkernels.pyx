@@ -45,7 +45,7 @@ cdef void multiply_panels(const Block* block, int typenum) noexcept nogil:
 cdef void by_strips(lanes* kind, const Block* block) noexcept nogil:
     cdef Py_ssize_t row = 0
     while row < block.rows:
-        if is_float(kind) and block.rows - row >= TILE_ROWS:
+        if is_float(kind) and block.rows - row > HALF:
             strip(kind, block, row, TILE_ROWS)
             row += TILE_ROWS
         elif is_float(kind) and block.rows - row == 1:
@@ -92,17 +92,19 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
                       int vectors, Py_ssize_t nbytes) noexcept nogil:
     """Weighted sums of the right side's rows. Each vector has `nbytes` in use.
 
-    The two halves of a tile share their offsets, to spare registers. A half tile repeats its last row if it must.
+    The two halves of a tile share their offsets, to spare registers. If rows are lacking, the halves overlap, and a
+    half tile repeats its last row.
     """
     cdef lanes sums[3 * TILE_ROWS]
     cdef lanes terms[3]
     cdef lanes factor
     cdef Py_ssize_t offsets[HALF]
     cdef Py_ssize_t i, j, present = block.rows - row if rows == HALF else rows, remaining = block.depth
+    cdef Py_ssize_t overlap = max(row + rows - block.rows, 0) if rows == TILE_ROWS else 0
     cdef Py_ssize_t target_step = block.target.row_step, row_step = block.left.row_step
     cdef Py_ssize_t left_step = block.left.column_step, right_step = block.right.row_step
     cdef const char* upper = block.left.data + row * row_step
-    cdef const char* lower = upper + HALF * row_step
+    cdef const char* lower = upper + (HALF - overlap) * row_step
     cdef const char* upcoming = right + distance_ahead(block)
     cdef bint adds = block.adds, fetches_ahead = vectors == 3 or rows == 1
     for i in range(HALF):
@@ -134,9 +136,10 @@ cdef inline void tile(lanes* kind, const Block* block, char* target, const char*
         if remaining == 0:
             break
     for i in range(rows):
-        if i < present:
+        if i < present and not HALF <= i < HALF + overlap:
             for j in range(vectors):
-                deposit(target + i * target_step + j * VECTOR_BYTES, sums[3 * i + j], nbytes, adds)
+                deposit(target + j * VECTOR_BYTES, sums[3 * i + j], nbytes, adds)
+            target += target_step
 
 
 cdef inline void fetch_column(const char* at, Py_ssize_t row_step) noexcept nogil:
