@@ -100,6 +100,11 @@ def test_quantized_filters_round_only_the_input(case, dtype):
     assert layer(x * 0).movedim(1, -1).eq(layer.bias).all()
 
 
+def test_the_filters_in_front_of_a_larger_model_stay_exact():
+    model = tt.quantize(nn.Sequential(nn.Conv1d(32, 32, 3), nn.Linear(256, 256)))
+    assert [tt.weight_format(layer.weight) for layer in model] == ["float32", "int8"]
+
+
 def test_an_image_is_quantized_without_regard_to_the_others():
     x, layer = make("strided")
     x[1] *= 1000

@@ -102,7 +102,11 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
 def mark_small(weights: list[Weight], total: int) -> None:
     matrices = [weight.parameters[0].nbytes for weight in weights if "table" not in weight.roles] or [0]
     limit = sum(matrices) / len(matrices) / 3
+    filters = sum(weight.parameters[0].nbytes for weight in weights if "filters" in weight.roles)
     for weight in weights:
+        if "filters" in weight.roles:  # a few are a front end, whose errors pass through all the rest
+            weight.is_small = filters < sum(matrices) / 8
+            continue
         is_table = weight.roles == {"table"}
         weight.is_small = weight.parameters[0].nbytes < (min(SMALL_TABLE_BYTES, total / 8) if is_table else limit)
 
@@ -153,7 +157,7 @@ def format_for(weight: Weight, bits: int | None) -> str | None:
     sides = tensor.shape[:2] if "filters" in weight.roles else tensor.shape[-2:]  # so an image's own colours stay exact
     if min(sides) < SHORTEST_SIDE or not all(isfinite(float(each)) for each in tensor.aminmax()):
         return None
-    if weight.is_small and weight.roles == {"table"}:
+    if weight.is_small and weight.roles in ({"table"}, {"filters"}):
         return None
     is_sensitive = weight.is_last or weight.is_small or weight.roles & {"table", "filters"}
     return "int8" if bits == 8 or is_sensitive else "int4"
