@@ -247,6 +247,26 @@ def test_norms(dtype):
 
 
 @every_float
+@pytest.mark.parametrize("channels", [6, 18, 150])
+def test_channels_last_norms_and_pooling(dtype, channels):
+    x, weight = (normal(dtype, 2, 13, 11, channels) + 3).permute(0, 3, 1, 2), normal(dtype, channels)
+    groups, factors = exact(x).reshape(2, 3, -1), exact(weight)[:, None, None]
+    standard = (groups - groups.mean(-1, keepdims=True)) / np.sqrt(groups.var(-1, keepdims=True) + 0.5)
+    check(lambda: F.group_norm(x, 3, weight, weight, 0.5), standard.reshape(x.shape) * factors + factors)
+    check(lambda: F.batch_norm(x, weight, weight.abs(), eps=0.5), (exact(x) - factors) / np.sqrt(abs(factors) + 0.5))
+    check(lambda: F.avg_pool2d(x, 3, 2, 1), windows_of(exact(x), 3, 2, 1, 1).mean((4, 5)))
+    check(lambda: F.avg_pool2d(x, 3, 1, 1, False, False), np.nanmean(windows_of(exact(x), 3, 1, 1, 1, np.nan), (4, 5)))
+    x[1, -1, 5, 5] = tt.nan
+    check(lambda: F.max_pool2d(x, 3, 2, 1, 2), windows_of(exact(x), 3, 2, 1, 2, -np.inf).max((4, 5)))
+
+
+@pytest.mark.parametrize("scale", [1e-25, 1e25])
+def test_a_channels_last_group_norm_takes_values_of_any_size(scale):
+    x = normal(tt.float32, 1, 9, 9, 32).permute(0, 3, 1, 2)
+    check(lambda: F.group_norm(x * scale, 4, eps=0), exact(F.group_norm(x.double(), 4, eps=0)))
+
+
+@every_float
 def test_softmax_along_every_dim(dtype):
     for shape, dim in product([(40, 3, 17), (5, 130, 2), (2, 24, 1100), (700, 1, 1)], range(3)):
         x = (normal(dtype, *shape) * 4).masked_fill(normal(dtype, *shape) > 1, -tt.inf)

@@ -1,6 +1,7 @@
 """Layer, RMS and group norm, and the last step of batch norm."""
 
 from libc.float cimport DBL_EPSILON, FLT_EPSILON
+from libc.math cimport INFINITY
 
 from tinytensor._core.annotations cimport Int, Ints, Real
 from tinytensor._core.dtype cimport dtype_of, type_name
@@ -15,10 +16,10 @@ from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, is_complex_type, is_float_type, real_type, working_type
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
+from tinytensor._kernels.nn.moments cimport Moments, plan_moments, pool_moments
 from tinytensor._kernels.nn.norms cimport STANDARD, UNCHANGED, UNIT_MEAN_SQUARE, Norm, fold_statistics, plan_norm
 from tinytensor._kernels.parallel.pool cimport Tasks
 
-import tinytensor as tt
 from tinytensor._core.shape import Size
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
@@ -135,7 +136,7 @@ def group_norm(input: Tensor, num_groups: Int, weight: Tensor | None = None, bia
     if input.rank < 2 or num_groups <= 0 or input.sizes[1] % num_groups:
         raise RuntimeError(f"cannot divide dim 1 of shape {as_tuple(input.sizes)} into {num_groups} groups")
     cdef bint channels_last = keeps_channels_last(input)
-    if channels_last and input.sizes[1] >= MANY_CHANNELS:
+    if channels_last and input.sizes[1] >= MANY_CHANNELS and not input.row_major:
         return group_norm_by_pixels(input, num_groups, weight, bias, read_real(eps, "eps"))
     result = normalised(input, weight, bias, input.sizes[1:2], STANDARD, read_real(eps, "eps"),
                         count_from(input, 1) // num_groups, count_from(input, 2), num_groups)
@@ -147,18 +148,25 @@ cdef inline bint keeps_channels_last(Tensor input) except -1:
 
 
 cdef Tensor group_norm_by_pixels(Tensor input, Py_ssize_t groups, Tensor weight, Tensor bias, double eps):
-    """The statistics of each channel are found down its column, and then pooled."""
+    cdef Tasks tasks
+    cdef Py_ssize_t i
     check_float(input)
     weight = read_parameter(weight, input, input.sizes[1:2], "weight")
     bias = read_parameter(bias, input, input.sizes[1:2], "bias")
-    columns = dense_batch(input, working_type(input.typenum), True).flatten(2)
-    spreads, means = [each.double().view(len(input), groups, -1) for each in tt.std_mean(columns, 2, correction=0)]
-    between, mean = tt.var_mean(means, 2, correction=0, keepdim=True)
-    variance = spreads.square_().mean(2, keepdim=True).add_(between)
-    if not variance.isfinite().all():  # the kernel for rows can rescale them
-        result = group_norm(copy_tensor(input, input.typenum, True), groups, weight, bias, eps)
-        return dense_batch(result, input.typenum, True)
-    return standardised(input, mean.expand_as(means), variance.expand_as(means), weight, bias, eps)
+    cdef Tensor dense = dense_batch(input, working_type(input.typenum), True)
+    cdef Moments job = Moments(NULL, dense.typenum, input.sizes[0], count_from(input, 2), input.sizes[1], groups, NULL)
+    plan_moments(&job, &tasks)
+    cdef Tensor partial = new_vector(job.typenum, 2 * job.channels * tasks.count)
+    cdef Tensor mean = new_vector(FLOAT64, job.samples * job.channels), variance = new_vector(FLOAT64, mean.count)
+    cdef double* variances = <double*>data_of(variance)
+    job.source, job.partial = data_of(dense), data_of(partial)
+    run_tasks(&tasks, dense)
+    pool_moments(&job, <double*>data_of(mean), variances)
+    for i in range(variance.count):
+        if not 1e-30 < variances[i] + eps < INFINITY:  # squares may be out of range, and the kernel for rows rescales
+            result = group_norm(copy_tensor(input, input.typenum, True), groups, weight, bias, eps)
+            return dense_batch(result, input.typenum, True)
+    return standardised(input, mean, variance, weight, bias, eps)
 
 
 def checked_working_dtype(Tensor input not None, tuple vectors):
