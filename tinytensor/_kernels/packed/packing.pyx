@@ -33,6 +33,10 @@ ctypedef struct Row:
     int8_t* lowest
 
 
+cdef inline Py_ssize_t bytes_of_row(const Packed* packed) noexcept nogil:
+    return 6 * max(padded_depth(packed), 1) if is_quantized(packed.typenum) else 0
+
+
 cdef inline Row row_in(char* scratch, const Packed* packed) noexcept nogil:
     cdef Py_ssize_t depth = padded_depth(packed)
     cdef uint8_t* codes = <uint8_t*>scratch + 4 * depth
@@ -84,13 +88,13 @@ cdef void plan_packing(Conversion* conversion, Tasks* tasks) noexcept nogil:
     cdef const Packed* packed = conversion.packed
     conversion.failed = False
     tasks.job, tasks.run, tasks.count = conversion, pack_panels, divide_up(packed.columns, PANEL_COLUMNS)
-    tasks.scratch_bytes = 6 * padded_depth(packed) if is_quantized(packed.typenum) else 0
+    tasks.scratch_bytes = bytes_of_row(packed)
     tasks.cost = 16.0 * packed.columns * packed.depth
 
 
 cdef void plan_unpacking(Conversion* conversion, Py_ssize_t rows, Tasks* tasks) noexcept nogil:
     tasks.job, tasks.run, tasks.count = conversion, unpack_rows, rows
-    tasks.scratch_bytes = 6 * padded_depth(conversion.packed) if is_quantized(conversion.packed.typenum) else 0
+    tasks.scratch_bytes = bytes_of_row(conversion.packed)
     tasks.cost = 16.0 * rows * conversion.packed.depth
 
 
