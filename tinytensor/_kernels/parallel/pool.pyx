@@ -5,6 +5,7 @@ import os
 from libc.math cimport ceil
 from libc.stdint cimport INT64_MAX, int64_t
 
+from tinytensor._kernels.parallel.lookahead cimport Lookahead, fetch_ahead
 from tinytensor._kernels.parallel.system cimport (
     atomic_add, atomic_load, atomic_replace, atomic_store, call_after_fork, current_cpu, is_main_thread, nanoseconds,
     rough_nanoseconds, sleep_for, sleep_while, spin_hint, start_thread, thread_nanoseconds, usable_cpus, wake_sleepers,
@@ -199,13 +200,14 @@ cdef void rest_if_crowded(Watch* watch) noexcept nogil:
     watch.rest_end = watch.since
 
 
-cdef void await_job_after(int64_t last_job, bint spin, Watch* watch) noexcept nogil:
+cdef void await_job_after(int64_t last_job, bint spin, Watch* watch, Lookahead* lookahead) noexcept nogil:
     cdef int64_t deadline = nanoseconds() + SPIN_NANOSECONDS
     while spin and nanoseconds() < deadline:
         for _ in range(SPINS_PER_CLOCK_READ):
             if atomic_load(&job.gate) >> JOB_SHIFT != last_job:
                 return
-            spin_hint()
+            if not fetch_ahead(lookahead, own_number, thread_count()):
+                spin_hint()
     atomic_add(&sleepers, 1)
     sleep_while(&job.gate, -(1 << JOB_SHIFT), last_job * (1 << JOB_SHIFT))
     atomic_add(&sleepers, -1)
@@ -217,11 +219,12 @@ cdef void* run_worker(void* number) noexcept nogil:
     cdef int thread = <int><Py_ssize_t>number
     cdef int64_t seen, last_job = -1
     cdef Watch watch = Watch(0, 0, 0, 0)
+    cdef Lookahead lookahead = Lookahead(0, 0)
     own_number = thread
     atomic_add(&settled_workers, 1)
     begin_watch(&watch)
     while True:
-        await_job_after(last_job, thread < thread_count(), &watch)
+        await_job_after(last_job, thread < thread_count(), &watch, &lookahead)
         seen = atomic_load(&job.gate)
         while seen & OPEN and not atomic_replace(&job.gate, seen, seen + 1):
             seen = atomic_load(&job.gate)
