@@ -18,7 +18,8 @@ RERUN = {
                            "elementwise.rounding_loops elementwise.trigonometric_loops elementwise.special_loops",
     "kernels/gemm": "gemm.gemm gemm.microkernels gemm.pairs",
     "kernels/fft": "fft.rows",
-    "kernels/nn": "nn.attention nn.bags nn.convolution nn.norms nn.resampling nn.sampling nn.softmax nn.windows",
+    "kernels/nn": "nn.attention nn.bags nn.convolution nn.depthwise nn.image_codes nn.moments nn.norms nn.patches "
+                  "nn.pooling nn.resampling nn.sampling nn.softmax nn.windows nn.winograd",
     "kernels/packed": "packed.microkernels packed.packing packed.product packed.quantizing",
     "kernels/reduce": "reduce.distances reduce.loops reduce.strided",
     "nn/test_module.py": "nn.noise",
