@@ -12,8 +12,10 @@ from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.promotion cimport promote
 from tinytensor._core.shape cimport Layout, row_major_strides, same_sizes
 from tinytensor._core.storage cimport new_pin
-from tinytensor._core.tensor cimport data_of, describe_tensor, read_layout, thawed
+from tinytensor._core.tensor cimport data_of, describe_tensor, public_type, read_layout, thawed
 from tinytensor._core.tuples cimport check_fits
+from tinytensor._dispatch.call cimport add_short_cut
+from tinytensor._dispatch.seam cimport traits_of
 from tinytensor._engine.copy cimport row_major_as, transfer
 from tinytensor._engine.scalars cimport load_number
 from tinytensor._interop.buffer cimport check_unambiguous_bytes
@@ -21,7 +23,7 @@ from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, INT64, MAX_DIMS, Arr
 from tinytensor._kernels.elementwise.equal cimport all_equal
 from tinytensor._kernels.memoryviews cimport dims_at
 
-from tinytensor._dispatch.declaring import decorators
+from tinytensor._dispatch.declaring import OPERATIONS, decorators
 
 _, method, operation = decorators(any_dtype=True)
 
@@ -64,6 +66,15 @@ def item(self: Tensor) -> Any:
     2.5
     """
     return only_number(self, RuntimeError)
+
+
+cdef object plain_item(PyObject** args, Py_ssize_t count):
+    if count != 1 or args[0].ob_type != public_type or traits_of(args[0]):
+        return None
+    return only_number(<Tensor>args[0], RuntimeError)
+
+
+add_short_cut(OPERATIONS["Tensor"]["item"], plain_item)
 
 
 cdef list as_lists(const char* data, int typenum, const Layout* layout, int dim):
