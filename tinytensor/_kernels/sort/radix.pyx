@@ -19,7 +19,7 @@ cdef enum:
     WORD_BITS = 63  # `next_tie` needs the sign
     MOST_PASSES = 3
     DIGITS = 1 << MOST_DIGIT_BITS
-    COUNTS_PER_PART = MOST_PASSES * DIGITS
+    COUNTS_PER_PART = MOST_PASSES * DIGITS + 8  # and a line, or all parts would compete for one set of the cache
     MOST_PARTS = 64
     BUCKET = 2048  # neighbouring digits make one bucket, until it has this many words
     COMPARED_AT_ONCE = 32
