@@ -41,7 +41,7 @@ from tinytensor._kernels.elements cimport *
 from tinytensor._kernels.elementwise cimport float32, float64, special
 from tinytensor._kernels.elementwise.complexes cimport *
 from tinytensor._kernels.elementwise.division cimport *
-from tinytensor._kernels.elementwise.fallback cimport with_fallback
+from tinytensor._kernels.elementwise.fallback cimport by_range, with_fallback
 from tinytensor._kernels.elementwise.formulas cimport *
 from tinytensor._kernels.elementwise.loop cimport Loop
 from tinytensor._kernels.generic cimport *
@@ -133,6 +133,11 @@ def family_source(family: str, declarations: list[Any]) -> str:
                 exact = define(FALLBACK, f"{declared.name}_exact", f"return {fallback}")
                 call = f"return with_fallback({loop}, {exact}, <{dtype.ctype}*>data[0], data, n)"
                 loop = define(LOOP, f"{name}_or_exact", call)
+            if declared.usual and dtype.name in ("FLOAT32", "FLOAT64"):
+                usual_formula, low, high = declared.usual
+                usual = define(LOOP, f"{name}_usual", loop_body(declared, usual_formula, dtype))
+                call = f"return by_range({usual}, {loop}, <{dtype.ctype}*>data[0], data, n, {low}, {high})"
+                loop = define(LOOP, f"{name}_by_range", call)
             table.append(f"loops[{row}][<int>{dtype.name}] = {loop}")
         table.append(f"ADDRESSES[{declared.signature!r}] = <size_t>loops[{row}]")
     code = [f"{header.format(name=name)}\n    {body}" for (header, body), name in functions.items()]

@@ -54,3 +54,16 @@ def test_a_function_depends_on_neither_threads_nor_layout(name):
         assert_same(function(x), expected)
         assert_same(function(x.T[::-1]), expected.T[::-1])
         assert_same(function(x[5, :7]), expected[5, :7])
+
+
+@pytest.mark.parametrize("dtype", [tt.float32, tt.float64], ids=str)
+@pytest.mark.parametrize("name", ["exp", "log"])
+def test_a_rare_input_changes_no_other_result(name, dtype):
+    function, x = getattr(tt, name), tt.linspace(-87, 87, 3000, dtype=dtype)
+    x = x if name == "exp" else x.exp()
+    usual = function(x)
+    for rare in (tt.nan, tt.inf, -tt.inf, -100, 100, 0, 1e-40, 1e-320):
+        for place in (0, 1500, 2999):
+            changed, expected = x.clone(), usual.clone()
+            changed[place], expected[place] = rare, function(tt.tensor(rare, dtype=dtype))
+            tt.testing.assert_close(function(changed, out=changed), expected, rtol=0, atol=0, equal_nan=True)

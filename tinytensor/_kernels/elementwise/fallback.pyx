@@ -1,4 +1,7 @@
-"""Our vectorised functions give NaN for the rare inputs that they decline. The C library then has those, one by one."""
+"""Keep the rare inputs of a float function out of its usual loop.
+
+Our vectorised functions give NaN for those that they decline. The C library then has them, one by one.
+"""
 
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport uint32_t, uint64_t
@@ -10,6 +13,8 @@ from tinytensor._kernels.generic cimport absolute
 
 cdef enum:
     BLOCK = 256
+    CHECKED_AT_ONCE = 1024
+    FEWEST_CHECKED = 64
 
 
 cdef bint with_fallback(Loop loop, Exact exact, floating* out, char** data, Py_ssize_t left) noexcept nogil:
@@ -58,3 +63,31 @@ cdef inline bint has_nan(const floating* values, Py_ssize_t n) noexcept nogil:
         else:  # SSE2 cannot gather comparisons of float64, so this difference is negative for NaN
             wide_found |= double_bits(INFINITY) - double_bits(fabs(values[i]))
     return found or wide_found >> 63
+
+
+cdef bint by_range(Loop usual, Loop loop, floating* out, char** data, Py_ssize_t left, double low,
+                   double high) noexcept nogil:
+    """The first block with a rare input goes to the full loop, and all the rest with it, as those are seldom alone."""
+    cdef const floating* a = <const floating*>data[1]
+    cdef char* runs[3]
+    cdef Py_ssize_t n
+    while left:
+        n = min(left, <Py_ssize_t>CHECKED_AT_ONCE)
+        runs[0], runs[1], runs[2] = <char*>out, <char*>a, NULL
+        if n < FEWEST_CHECKED or not all_between(a, n, <floating>low, <floating>high):
+            return loop(runs, left, NULL)
+        usual(runs, n, NULL)
+        out, a, left = out + n, a + n, left - n
+    return False
+
+
+cdef inline bint all_between(const floating* values, Py_ssize_t n, floating low, floating high) noexcept nogil:
+    cdef uint32_t outside = 0
+    cdef uint64_t wide_outside = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        if floating is float:
+            outside |= -<uint32_t>(not ((values[i] >= low) & (values[i] <= high)))
+        else:  # SSE2 gathers comparisons of float64 only as choices between floats
+            wide_outside |= double_bits(0.0 if (values[i] >= low) & (values[i] <= high) else 1.0)
+    return not (outside or wide_outside)

@@ -73,6 +73,12 @@ cdef inline float exp(float x) noexcept nogil:
     return scaled(exp_parts(clamped(x, -110, 89)))
 
 
+cdef inline float usual_exp(float x) noexcept nogil:
+    """For a normal result."""
+    cdef Parts parts = exp_parts(x)
+    return bits_float(float_bits(<float>1 + (parts.head + parts.tail)) + (<uint32_t>parts.twos << 23))
+
+
 cdef inline float exp2(float x) noexcept nogil:
     x = clamped(x, -160, 128.25)
     cdef float rounded = x + rounder()
@@ -121,14 +127,19 @@ cdef inline float erf(float x) noexcept nogil:
     return copysignf(mul_add(size, p, size) if size < <float>1 else far, x)
 
 
-cdef inline Parts log_parts(float x) noexcept nogil:
-    cdef bint subnormal = x < <float>1.17549435e-38
-    cdef uint32_t bits = float_bits(x * <float>8388608 if subnormal else x)
+cdef inline Parts normal_log_parts(float x) noexcept nogil:
+    cdef uint32_t bits = float_bits(x)
     cdef int32_t twos = <int32_t>(bits - 0x3F3504F3U) >> 23  # so that the rest lies from sqrt(1/2) to sqrt(2)
     cdef float f = bits_float(bits - (<uint32_t>twos << 23)) - <float>1
     cdef float p = mul_add(mul_add(mul_add(-0.0763855353, f, 0.127649337), f, -0.131601661), f, 0.142012596)
     p = mul_add(mul_add(mul_add(mul_add(p, f, -0.166233152), f, 0.200012505), f, -0.250008225), f, 0.333333313)
-    return Parts(twos - (23 if subnormal else 0), f, f * f * mul_add(p, f, -0.5))
+    return Parts(twos, f, f * f * mul_add(p, f, -0.5))
+
+
+cdef inline Parts log_parts(float x) noexcept nogil:
+    cdef bint subnormal = x < <float>1.17549435e-38
+    cdef Parts parts = normal_log_parts(x * <float>8388608 if subnormal else x)
+    return Parts(parts.twos - (23 if subnormal else 0), parts.head, parts.tail)
 
 
 cdef inline float or_edge_of_log(float x, float inside) noexcept nogil:
@@ -137,10 +148,18 @@ cdef inline float or_edge_of_log(float x, float inside) noexcept nogil:
     return <float>-INFINITY if x == 0 else inside
 
 
-cdef inline float log(float x) noexcept nogil:
-    cdef Parts parts = log_parts(x)
+cdef inline float log_from(Parts parts) noexcept nogil:
     cdef float n = <float>parts.twos
-    return or_edge_of_log(x, mul_add(n, 0.69317626953125, parts.head + mul_add(n, -2.90889713e-05, parts.tail)))
+    return mul_add(n, 0.69317626953125, parts.head + mul_add(n, -2.90889713e-05, parts.tail))
+
+
+cdef inline float log(float x) noexcept nogil:
+    return or_edge_of_log(x, log_from(log_parts(x)))
+
+
+cdef inline float usual_log(float x) noexcept nogil:
+    """For a positive, normal x."""
+    return log_from(normal_log_parts(x))
 
 
 cdef inline double wide_log(Parts parts) noexcept nogil:

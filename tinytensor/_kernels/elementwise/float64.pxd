@@ -109,6 +109,12 @@ cdef inline double exp(double x) noexcept nogil:
     return scaled(exp_parts(at_least(at_most(x, 710), -750), 0))
 
 
+cdef inline double usual_exp(double x) noexcept nogil:
+    """For a normal result."""
+    cdef Reduced parts = exp_parts(x, 0)
+    return bits_double(double_bits(1 + (parts.head + parts.tail)) + (parts.steps << 52))
+
+
 cdef inline double exp2(double x) noexcept nogil:
     x = at_least(at_most(x, 1025), -1080)
     cdef double rounded = x + rounder(), rest = x - (rounded - rounder())
@@ -197,8 +203,12 @@ cdef inline double or_edge_of_log(double x, double inside) noexcept nogil:
     return inside if has_plain_log(x) else edge
 
 
+cdef inline double usual_log(double x) noexcept nogil:
+    return total(log_sum(x))
+
+
 cdef inline double log(double x) noexcept nogil:
-    return or_edge_of_log(x, total(log_sum(x)))
+    return or_edge_of_log(x, usual_log(x))
 
 
 cdef inline double scaled_log(double x, Sum scale) noexcept nogil:

@@ -48,6 +48,7 @@ class Declared:
     bfloats     Whether bfloat16 gets a loop of its own, which widens in registers. For a hot, unary formula.
     fallback    Where `poly` declines an input by giving NaN, the same in double precision. `fallback64` is for
                 the functions that decline only float64.
+    usual       A shorter formula for floats, and the least and greatest `a` for which it gives the same bits.
     parameters  The names of up to three numbers that are fixed for a call.
     result      "bool", or "real" for the real counterpart of the operands' dtype.
     unstaged    Its op code in `unstaged.pxd`, if it has one.
@@ -63,7 +64,7 @@ class Declared:
     def __init__(
         self, name: str, *, bools: str = MISSING, integers: str = MISSING, floats: str = MISSING,
         complexes: str = MISSING, reals: str = "", promote: Policy | None = None, halves: str = "",
-        bfloats: bool = False,
+        bfloats: bool = False, usual: tuple[str, float, float] | None = None,
         fallback: str = "", fallback64: str = "", parameters: Sequence[str] = (),
         result: Literal["bool", "real"] | None = None,
         unstaged: str | None = None, options: Sequence[str] = (), doc: str | None = None, example: Sequence[str] = (),
@@ -73,7 +74,7 @@ class Declared:
         self.name, self.unstaged, self.options, self.operator = name, unstaged, options, operator
         self.by_kind = (promote or bools, promote or reals or integers, reals or floats, complexes)
         self.halves, self.fallback, self.fallback64 = halves, fallback, fallback64 or fallback
-        self.parameters, self.result, self.bfloats = parameters, result, bfloats
+        self.parameters, self.result, self.bfloats, self.usual = parameters, result, bfloats, usual
         self.exported: dict[str, Any] = {}
         if doc:
             values, *others, printed = example
@@ -87,7 +88,7 @@ class Declared:
     def signature(self) -> str:
         """All that its loops depend on. They are looked up by this, so an edit without a rebuild is an ImportError."""
         return "; ".join([self.name, *self.by_kind, self.halves, self.fallback, self.fallback64, *self.parameters,
-                          f"{self.arity} {self.result} {self.bfloats} {'condition' in self.options}"])
+                          f"{self.arity} {self.result} {self.bfloats} {self.usual} {'condition' in self.options}"])
 
 
 class Unary(Declared):

@@ -4,6 +4,7 @@ from tinytensor._ops.pointwise.ufuncs import MISSING, TO_FLOAT, Binary, Run, Una
 
 UFUNCS = [
     Unary("exp", promote=TO_FLOAT, floats="poly.exp(a)", bfloats=True, options=["costly"], complexes="cexp(a)",
+          usual=("poly.usual_exp(a)", -87, 87),
           doc="e to the power of each element.", example=("[0., 1.]", "[1.0000, 2.7183]")),
     Unary("exp2", promote=TO_FLOAT, floats="poly.exp2(a)", options=["costly"],
           complexes="cexp(scaled(a, math.M_LN2))", aliases=["special.exp2"],
@@ -12,6 +13,7 @@ UFUNCS = [
           aliases=["special.expm1"],
           doc="exp(x) - 1, accurate for small x.", example=("[1e-10]", "[1.0000e-10]")),
     Unary("log", promote=TO_FLOAT, floats="poly.log(a)", fallback64="math.log(a)", complexes="clog(a)",
+          usual=("poly.usual_log(a)", 1.2e-38, 3e38),
           doc="The natural logarithm of each element.", example=("[1., 0.]", "[0., -inf]")),
     Unary("log2", promote=TO_FLOAT, floats="poly.log2(a)", fallback64="math.log2(a)",
           complexes="scaled(clog(a), math.M_LOG2E)",
