@@ -133,6 +133,8 @@ def test_a_factor_may_be_the_target():
 
 def test_few_deep_sums_and_narrow_batches(threads):
     check(small_integers("float32", 3, 200_003), small_integers("float32", 200_003, 2))
+    check(small_integers("float32", 2, 1, 803), small_integers("float32", 803, 700))
+    check(small_integers("float32", 80_001)[::2], small_integers("float32", 40_001))
     check(small_integers("int32", 600_001), small_integers("int32", 600_001))
     check(small_integers("float64", 40, 30), small_integers("float64", 2, 5, 30, 3))
 
@@ -173,3 +175,10 @@ def test_many_awkward_dots(dtype):
 def test_a_change_of_the_weights_is_seen():
     x, weights = tt.ones(100, 100), tt.ones(100, 200)
     assert (x @ weights).max() == 100 and (x @ weights.add_(1)).max() == 200
+
+
+@pytest.mark.parametrize("dtype", [tt.float32, tt.bfloat16, tt.int16])
+def test_a_row_times_a_large_matrix_takes_an_addend(dtype, threads):
+    row, matrix, addend = (small_integers("float32", *shape) for shape in ((1, 803), (803, 700), (1, 700)))
+    a, b, c = (tt.tensor(each, dtype=dtype) for each in (row, matrix, addend))
+    assert tt.equal(c.addmm_(a, b, alpha=2), tt.from_numpy(addend + 2 * row @ matrix).to(dtype))

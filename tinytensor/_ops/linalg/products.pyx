@@ -35,6 +35,9 @@ cdef enum:
     NARROW = 16  # fewer columns leave vectors partly empty
     FEW_OUTPUTS = 128 * 128  # too few to share among threads
     MANY_INPUTS = 1 << 19
+    STRIDED_COST = 8  # of a dot, which then cannot use vectors
+    FEW_ROWS = 4
+    SHORT_ROW = 4096  # of the right side: the CPU would prefetch the other threads' pieces of it too
 
 
 cdef int refuse_shapes(Tensor left, Tensor right, str problem) except -1:
@@ -105,9 +108,16 @@ cdef inline Tensor multiply_into(Tensor target, Tensor left, Tensor right, Tenso
 
 
 cdef inline bint is_deep(Tensor left, Tensor right) noexcept:
-    cdef double depth = left.sizes[left.rank - 1]
-    return (max(left.rank, right.rank) <= 2 and left.count >= MANY_INPUTS - right.count and depth >= 8192
-            and left.count / depth * right.count / depth <= FEW_OUTPUTS)
+    """Whether threads should share the depth: there are few outputs, or sharing columns would cut rows in pieces."""
+    cdef double inputs = <double>left.count + right.count, depth = left.sizes[left.rank - 1]
+    if left.rank == right.rank == 1 and not left.strides[0] == right.strides[0] == 1:
+        inputs *= STRIDED_COST
+    if inputs < MANY_INPUTS or right.rank > 2:
+        return False
+    cdef double rows = left.count / depth, columns = right.count / depth
+    if right.rank == 2 and right.strides[1] == 1 and rows <= FEW_ROWS and columns <= SHORT_ROW:
+        return True
+    return left.rank <= 2 and depth >= 8192 and rows * columns <= FEW_OUTPUTS
 
 
 cdef inline bint is_narrow_batch(Tensor left, Tensor right) noexcept:
@@ -117,7 +127,8 @@ cdef inline bint is_narrow_batch(Tensor left, Tensor right) noexcept:
 cdef inline bint takes_steps(Tensor left, Tensor right) noexcept:
     """Whether the kernel cannot do it in one call, or not well."""
     return (left.count == 0 or right.count == 0 or left.typenum == BOOL or is_complex_type(left.typenum)
-            or left.storage.is_frozen or right.storage.is_frozen or is_deep(left, right) or is_narrow_batch(left, right))
+            or left.storage.is_frozen or right.storage.is_frozen or is_deep(left, right)
+            or is_narrow_batch(left, right))
 
 
 cdef object packed_form(Tensor weight, int out_dim):
@@ -150,7 +161,7 @@ cdef Tensor product_in_steps(Tensor left, Tensor right, Dims sizes):
     if is_complex_type(typenum):
         return multiply_in_numpy(new_empty(typenum, sizes), left, right)
     if is_deep(left, right):
-        return sum_of_parts(left.view(1, -1) if left.rank == 1 else left,
+        return sum_of_parts(left.reshape(-1, right.sizes[0]),
                             right.view(-1, 1) if right.rank == 1 else right).view(as_tuple(sizes))
     return row_major_as(working_product(right.mT.contiguous(), left.mT).mT, typenum)  # one tall matrix
 
