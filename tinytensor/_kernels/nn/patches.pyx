@@ -26,6 +26,7 @@ cdef enum:
     MOST_PIXELS = 102
     LEAST_PIXELS = 54  # that repay reading the filters
     MOST_OUTPUTS = 2 * BLOCK_COLUMNS
+    FEW_PLANES = 4
     SUMS_STEP = 4 * MOST_OUTPUTS + CACHE_LINE
 
 # A thread's scratch memory.
@@ -155,11 +156,24 @@ cdef inline void multiply_block(const Patches* job, const Block* block, Rows pat
             scratch.scales[i] = job.grids[block.image].scale
         offset_biases(scratch.biases, product.epilogue.bias, &filters, block.outputs, job.grids[block.image])
         product.epilogue.bias = scratch.biases
-    if not channels_last:
-        fetch_planes(target.data, target.column_step, block.outputs, block.pixels * width)
     multiply_columns(&product, 0, block.outputs, scratch.widened)
-    if not in_place:
+    if not channels_last:
+        write_planes(target, windows.typenum, sums, block.pixels, block.outputs)
+    elif not in_place:
         copy_matrix(target, windows.typenum, sums, FLOAT32, block.pixels, block.outputs)
+
+
+cdef inline void write_planes(Matrix target, int typenum, Matrix sums, Py_ssize_t pixels,
+                              Py_ssize_t channels) noexcept nogil:
+    """A few at a time, while the next few are fetched."""
+    cdef Py_ssize_t part, first
+    fetch_planes(target.data, target.column_step, FEW_PLANES, pixels * target.row_step)
+    for part in range(divide_up(channels, FEW_PLANES)):
+        first = part * FEW_PLANES
+        fetch_planes(part_of(target, 0, first + FEW_PLANES).data, target.column_step,
+                     min(<Py_ssize_t>FEW_PLANES, channels - first - FEW_PLANES), pixels * target.row_step)
+        copy_matrix(part_of(target, 0, first), typenum, part_of(sums, 0, first), FLOAT32, pixels,
+                    min(<Py_ssize_t>FEW_PLANES, channels - first))
 
 
 cdef inline Packed columns_from(const Packed* whole, Py_ssize_t column) noexcept nogil:

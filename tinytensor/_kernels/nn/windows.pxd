@@ -63,7 +63,7 @@ cdef void stage_channel(const Windows* windows, const Tile* tile, const char* ch
 # The rows of the outputs lie `pitch` elements apart in `flat`.
 cdef void store_tile(const Windows* windows, const Tile* tile, char* channel, char* flat,
                      Py_ssize_t pitch) noexcept nogil
-# Bring a short run of each of many planes into the second cache. The CPU does not foresee stores to those.
+# Bring a short run of each of many planes into the cache. The CPU does not foresee stores to those.
 cdef void fetch_planes(const char* first, Py_ssize_t step, Py_ssize_t count, Py_ssize_t nbytes) noexcept nogil
 cdef void find_pixel(const Windows* windows, Pixel* pixel, Py_ssize_t number) noexcept nogil
 

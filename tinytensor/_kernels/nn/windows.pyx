@@ -11,8 +11,7 @@ from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows, fill_rows
 from tinytensor._kernels.elements cimport FLOAT64, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part
-from tinytensor._kernels.nn.lookahead cimport prefetch
-from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES, prefetch
 from tinytensor._kernels.simd.pixels cimport even_lanes
 from tinytensor._kernels.simd.vectors cimport copy_words, ints, read_some, write_some
 
@@ -188,7 +187,7 @@ cdef void fetch_planes(const char* first, Py_ssize_t step, Py_ssize_t count, Py_
     cdef Py_ssize_t plane, line
     for plane in range(count):
         for line in range(nbytes // CACHE_LINE + 1):
-            prefetch(first + plane * step + line * CACHE_LINE, 0, 2)
+            prefetch(first + plane * step + line * CACHE_LINE)
 
 
 cdef void find_pixel(const Windows* windows, Pixel* pixel, Py_ssize_t number) noexcept nogil:

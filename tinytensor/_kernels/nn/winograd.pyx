@@ -17,7 +17,7 @@ from tinytensor._kernels.packed.layout cimport PANEL_COLUMNS, panel_of
 from tinytensor._kernels.packed.microkernels cimport TILE_COLUMNS, Epilogue, Rows, Strip, multiply_strip
 from tinytensor._kernels.parallel.pool cimport interrupted
 from tinytensor._kernels.parallel.system cimport atomic_store
-from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES, prefetch
 from tinytensor._kernels.simd.vectors cimport any_nan, filled, floats, read, read_some, times_plus, write
 
 
@@ -32,6 +32,7 @@ cdef enum:
     OUTPUTS_BYTES = 4 * BLOCK_OUTPUTS
     LINE_BYTES = 4 * PANEL_COLUMNS  # of a panel, for one input
     PANEL_BYTES = BLOCK_INPUTS * LINE_BYTES
+    AHEAD = 3 * CACHE_LINE  # the CPU does not foresee 16 streams of stores
     # From one point to the next. The extra line keeps the 16 from competing for one set of the cache.
     FILTERS_STEP = PANELS * PANEL_BYTES + CACHE_LINE
     INPUTS_STEP = BLOCK_TILES * INPUTS_BYTES + CACHE_LINE
@@ -146,6 +147,7 @@ cdef inline void transform_tile(char* target, const char** pixels, Py_ssize_t at
         transform_four(&values[i], 4)
     for i in range(POINTS):
         write(target + i * INPUTS_STEP, &values[i])
+        prefetch(target + i * INPUTS_STEP + AHEAD)
 
 
 cdef inline void transform_four(floats* values, int step) noexcept nogil:
@@ -226,6 +228,7 @@ cdef void transform_lines(char* target, const char** taps, Py_ssize_t step, Py_s
                 transform_three(&points[4 * i], 1, &rows[3 * i], 1)
             for i in range(POINTS):
                 write(target + i * FILTERS_STEP + line * LINE_BYTES + part * VECTOR_BYTES, &points[i])
+                prefetch(target + i * FILTERS_STEP + line * LINE_BYTES + AHEAD)
 
 
 cdef inline void transform_three(floats* target, int target_step, const floats* taps, int step) noexcept nogil:

@@ -35,7 +35,8 @@ cdef enum:
     NARROW_TILE = BLOCK_COLUMNS // 2
     WINOGRAD_INPUTS = 16  # fewer channels, or fewer tiles, do not repay the transforms
     WINOGRAD_TILES = 6
-    MANY_PIXELS = 512  # of an image. From here on, a row-major result is better written by planes
+    MANY_PIXELS = 512  # of an image
+    LONG_SUM = 256
     PACKING_PIXELS = 128  # that repay packing the filters for one call
 
 
@@ -177,6 +178,12 @@ cdef bint suits_packing(const Convolution* job, Tensor target, Tensor weight) no
     return weight.strides[1] == 1 or count_pixels(&job.windows) >= PACKING_PIXELS
 
 
+cdef inline bint is_better_by_planes(const Convolution* job) noexcept:
+    """Transposing a large result costs too much, if each element is a short sum or the input needs no patches."""
+    return (volume_outputs(&job.windows) >= MANY_PIXELS
+            and (job.windows.taps == 1 or job.inputs * job.windows.taps < LONG_SUM))
+
+
 cdef PackedFilters packed_form(const Convolution* job, Tensor target, Tensor weight):
     """None unless the weight is frozen, and is quantized or better packed."""
     if not weight.storage.is_frozen or job.groups > 1:
@@ -185,7 +192,7 @@ cdef PackedFilters packed_form(const Convolution* job, Tensor target, Tensor wei
     if suits_winograd(job):
         wanted = weight.typenum == FLOAT32
     else:
-        wanted = fills_vectors(job) and (not target.row_major or volume_outputs(&job.windows) < MANY_PIXELS)
+        wanted = fills_vectors(job) and not (target.row_major and is_better_by_planes(job))
     return weight.storage.owner.filters_at(dtype_of(weight.typenum), weight.offset, as_tuple(weight.sizes),
                                            as_tuple(weight.strides), wanted)
 
