@@ -174,17 +174,22 @@ cdef inline Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int 
     cdef int rank = survey.rank, free_dim = survey.free_dim
     cdef PyObject** last_to_fetch = end - 2 * ITEMS_AHEAD if survey.join.count > MANY_PIECES else item
     cdef const PyTypeObject* plain = public_type
-    cdef Tensor tensor
+    cdef const Py_ssize_t* sizes
+    cdef const char* data
+    cdef PyObject* tensor  # a variable of type Tensor would count a reference
     while item < end and item[0].ob_type == plain:
         if item < last_to_fetch:
             fetch_ahead(item)
-        tensor = <Tensor>item[0]
-        if tensor.typenum != typenum or tensor.rank != rank or not tensor.row_major or lacks_bytes(tensor.storage):
+        tensor = item[0]
+        data = start_of((<Tensor>tensor).storage.bytes)  # NULL if meta or frozen, whose flags lie in another cache line
+        if ((<Tensor>tensor).typenum != typenum or (<Tensor>tensor).rank != rank or not (<Tensor>tensor).row_major
+                or data == NULL):
             break
-        length = 1 if free_dim < 0 else tensor.sizes[free_dim]
-        if not same_but_for(pointer_to(tensor.sizes), model, rank, free_dim) or length > PY_SSIZE_T_MAX - total:
+        sizes = pointer_to((<Tensor>tensor).sizes)
+        length = 1 if free_dim < 0 else sizes[free_dim]
+        if not same_but_for(sizes, model, rank, free_dim) or length > PY_SSIZE_T_MAX - total:
             break
-        set_plain_piece(piece, start_of(tensor.storage.bytes) + tensor.offset * width, <PyObject*>tensor.storage, total,
+        set_plain_piece(piece, data + (<Tensor>tensor).offset * width, <PyObject*>(<Tensor>tensor).storage, total,
                         length, unit, typenum)
         total += length
         item += 1
