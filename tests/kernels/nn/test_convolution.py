@@ -33,6 +33,7 @@ CASES = {  # the input's shape, and the layer's outputs, kernel, stride, padding
     "grouped": ((1, 64, 8, 9), 128, 3, 1, 1, 1, 2),
     "depthwise, small": ((3, 70, 7, 6), 70, 7, 1, 3, 1, 70),
     "depthwise, large": ((2, 100, 19, 33), 100, 3, (1, 2), 2, 2, 100),
+    "depthwise, dense": ((1, 83, 18, 21), 83, 5, 1, 2, 1, 83),
     "depthwise volume": ((2, 9, 3, 4, 1), 9, 3, 1, 1, 1, 9),
 }
 each_case = pytest.mark.parametrize("case", CASES)

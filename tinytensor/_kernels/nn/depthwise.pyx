@@ -116,7 +116,7 @@ cdef inline void weigh_run(lanes* kind, const Tile* tile, Py_ssize_t taps, char*
 
 cdef enum:
     BLOCK_BYTES = VECTORS * VECTOR_BYTES  # of the channels that a task has
-    NEIGHBOURS = REGISTERS // 8  # pixels that share each load of a weight
+    NEIGHBOURS = REGISTERS // 8  # pixels that share their loads
 
 
 cdef void plan_depthwise_by_pixels(Convolution* job, Tasks* tasks) noexcept nogil:
@@ -195,7 +195,7 @@ cdef void weigh_in_turn(reals* kind, const Windows* windows, const char* weights
     cdef Pixel pixel
     find_pixel(windows, &pixel, begin)
     while pixel.number < end:
-        if (NEIGHBOURS <= min(end - pixel.number, across.outputs - pixel.column)
+        if (across.stride == across.dilation and NEIGHBOURS <= min(end - pixel.number, across.outputs - pixel.column)
                 and pixel.taps[2].count == taps_inside(across, pixel.column + NEIGHBOURS - 1).count == across.kernel):
             weigh_neighbours(kind, windows, &pixel, NEIGHBOURS, weights, biases, nbytes)
             for _ in range(NEIGHBOURS - 1):
@@ -224,10 +224,11 @@ cdef inline void weigh_channels(reals* _, const Windows* windows, const Pixel* p
     """So many pixels of a row, from this one on, which have the same taps inside the input."""
     cdef const Slide* dims = &windows.dims[0]
     cdef reals totals[NEIGHBOURS * VECTORS]
-    cdef reals weight, some
+    cdef reals some
     cdef const char* source
     cdef char* target = pixel.target + at
-    cdef Py_ssize_t z, y, x, i, j, tap, step = dims[2].stride * dims[2].source_step, target_step = dims[2].target_step
+    cdef Py_ssize_t z, y, i, j, tap, target_step = dims[2].target_step
+    cdef int together = min(vectors, 2) if pixels > 1 else vectors  # as many as the registers have room for
     for i in range(vectors):
         clear(&some)
         if biases:
@@ -238,12 +239,29 @@ cdef inline void weigh_channels(reals* _, const Windows* windows, const Pixel* p
         for y in range(pixel.taps[1].count):
             tap = first_tap_of_row(windows, pixel, z, y)
             source = pixel.source + z * tap_step(&dims[0]) + y * tap_step(&dims[1]) + at
-            for x in range(pixel.taps[2].count):
-                for i in range(vectors):
-                    read_some(&weight, weights + (tap + x) * BLOCK_BYTES + at + i * VECTOR_BYTES, nbytes)
-                    for j in range(pixels):
-                        read_some(&some, source + x * tap_step(&dims[2]) + j * step + i * VECTOR_BYTES, nbytes)
-                        multiply_add(&totals[j * VECTORS + i], &weight, &some)
+            for i in range(vectors // together):
+                weigh_row(&totals[i * together], source + i * together * VECTOR_BYTES, tap_step(&dims[2]),
+                          weights + tap * BLOCK_BYTES + at + i * together * VECTOR_BYTES, pixel.taps[2].count, pixels,
+                          together, nbytes)
     for j in range(pixels):
         for i in range(vectors):
             write_some(target + j * target_step + i * VECTOR_BYTES, totals[j * VECTORS + i], nbytes)
+
+
+cdef inline void weigh_row(reals* totals, const char* source, Py_ssize_t step, const char* weights, Py_ssize_t taps,
+                           int pixels, int vectors, Py_ssize_t nbytes) noexcept nogil:
+    """What one pixel reads for a tap, the pixel before it reads for the next. So each input is loaded once."""
+    cdef reals inputs[NEIGHBOURS * VECTORS]
+    cdef reals weight
+    cdef Py_ssize_t tap, i, j, last = pixels - 1
+    for j in range(1, pixels):
+        for i in range(vectors):
+            read_some(&inputs[j * VECTORS + i], source + (j - 1) * step + i * VECTOR_BYTES, nbytes)
+    for tap in range(taps):
+        for i in range(vectors):
+            for j in range(1, pixels):
+                inputs[(j - 1) * VECTORS + i] = inputs[j * VECTORS + i]
+            read_some(&inputs[last * VECTORS + i], source + (tap + last) * step + i * VECTOR_BYTES, nbytes)
+            read_some(&weight, weights + tap * BLOCK_BYTES + i * VECTOR_BYTES, nbytes)
+            for j in range(pixels):
+                multiply_add(&totals[j * VECTORS + i], &weight, &inputs[j * VECTORS + i])
