@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from programs import PROGRAMS
+from quantized import MODELS
 
 pytestmark = pytest.mark.skipif(not os.environ.get("TINYTENSOR_DOWNLOADS"), reason="set TINYTENSOR_DOWNLOADS=1")
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples" / "models"
@@ -26,6 +27,12 @@ def test_a_program_gives_pytorchs_result(name):
     (library, ours), (peer, theirs) = (json.loads(last_line(script, name, *choice)) for choice in ([], ["torch"]))
     assert (library, peer) == ("tinytensor", "torch")
     np.testing.assert_allclose(ours, theirs, 1e-3, 1e-3, strict=True)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_model_stays_close_at_8_bits(name):
+    cosine, share = json.loads(last_line(Path(__file__).with_name("quantized.py"), name))
+    assert cosine > 0.995 and share > 0.85
 
 
 @pytest.mark.parametrize(("name", "arguments", "expected"), [
