@@ -16,7 +16,7 @@ from tinytensor._ops.pointwise.functions cimport UFUNCS
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 
-_, _, operation = decorators(shape=shapes.as_written, takes_frozen=True)
+_, _, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
 
 cdef class Conjugated:
@@ -73,7 +73,7 @@ def conj(input: Tensor) -> Tensor:
     return conjugate_view(input) if is_complex_type(input.typenum) else input
 
 
-@operation(borrows=True, any_dtype=True)
+@operation(borrows=True)
 def is_conj(input: Tensor) -> bool:
     """Whether it is a view that conjugates its source.
 
@@ -83,7 +83,7 @@ def is_conj(input: Tensor) -> bool:
     return is_lazy(input) and is_complex_type(input.typenum)
 
 
-@operation(borrows=True, any_dtype=True)
+@operation(borrows=True)
 def is_neg(input: Tensor) -> bool:
     """Whether it is a view that negates its source, as the imaginary parts of a conjugate do.
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from math import isfinite
 from typing import Any
 
 import tinytensor as tt
@@ -23,6 +23,7 @@ SHORTEST_SIDE = 32  # of a matrix that is quantized. A smaller one, such as a ro
 LARGEST_SHARE = 1 / 8  # of a model that one exact copy may add to the peak of memory
 SMALL_BYTES = 32 << 20  # a copy of which is no matter
 SMALL_TABLE_BYTES = 4 << 20
+LEAST_PEAK, GREATEST_PEAK = 1e-30, 1e30  # of a weight whose scales and rotated rows fit float32
 QUIET_SECONDS = 2  # before any progress is shown
 
 
@@ -34,7 +35,8 @@ class Weight:
     roles: set[str] = field(default_factory=set)  # of `role_of`
     is_excluded: bool = False
     is_last: bool = False  # the model's last matrix, which gives its answer
-    is_small: bool = False  # beside the others, so that narrowing it would cost accuracy and save little
+    is_small: bool = False  # beside the others, so that 4 bits would cost accuracy and save little
+    is_minor: bool = False  # so that 8 bits would too
 
 
 def prepare(model: Any, bits: int | None, exclude: Any, progress: bool | None) -> None:
@@ -85,7 +87,8 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
             if parameter.is_meta and id(module) not in excluded:
                 raise RuntimeError(f"{f'{path}.{name}'.lstrip('.')} is a meta tensor, and has no values; call "
                                    "load_state_dict(..., assign=True) first, which keeps a quantized state quantized")
-            place = id(parameter.untyped_storage()), parameter.storage_offset(), parameter.shape, parameter.stride()
+            dims = tuple(sorted(zip(parameter.stride(), parameter.shape, strict=True)))  # a transpose is tied too
+            place = id(parameter.untyped_storage()), parameter.storage_offset(), dims
             weight = found.setdefault((*place, parameter.dtype, parameter.is_neg()), Weight())
             if all(each is not parameter for each in weight.parameters):
                 weight.parameters.append(parameter)
@@ -101,14 +104,17 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
 
 def mark_small(weights: list[Weight], total: int) -> None:
     matrices = [weight.parameters[0].nbytes for weight in weights if "table" not in weight.roles] or [0]
-    limit = sum(matrices) / len(matrices) / 3
-    filters = sum(weight.parameters[0].nbytes for weight in weights if "filters" in weight.roles)
+    bytes_in_role: Counter[str] = Counter()
     for weight in weights:
-        if "filters" in weight.roles:  # a few are a front end, whose errors pass through all the rest
-            weight.is_small = filters < sum(matrices) / 8
-            continue
-        is_table = weight.roles == {"table"}
-        weight.is_small = weight.parameters[0].nbytes < (min(SMALL_TABLE_BYTES, total / 8) if is_table else limit)
+        bytes_in_role.update(dict.fromkeys(weight.roles, weight.parameters[0].nbytes))
+    # A few filters are a front end, whose errors pass through all the rest. A few unknown matrices are positions,
+    # biases or masks, which no product reads.
+    minor_roles = {role for role in ("filters", "unknown", "stack") if bytes_in_role[role] < sum(matrices) / 8}
+    limit = sum(matrices) / len(matrices) / 3
+    for weight in weights:
+        nbytes = weight.parameters[0].nbytes
+        is_small_table = weight.roles == {"table"} and nbytes < min(SMALL_TABLE_BYTES, total / 8)
+        weight.is_small, weight.is_minor = nbytes < limit, is_small_table or weight.roles <= minor_roles
 
 
 def must_stay(module: nn.Module, parameter: Tensor) -> bool:
@@ -133,7 +139,7 @@ def role_of(module: nn.Module, name: str, parameter: Tensor, transposing: set[ty
     """How the weight will probably be read. If that is wrong, it costs only time.
 
     "matrix" is (out, in) for products, and "transposed" (in, out). "table" has rows that are looked up. "filters" are
-    those of a convolution with one group. "unknown" is any other matrix, or a stack of them, and "other" all else.
+    those of a convolution with one group. "unknown" is any other matrix, "stack" several, and "other" all else.
     """
     if name == "weight" and isinstance(module, nn.Embedding):
         return "table"
@@ -145,8 +151,9 @@ def role_of(module: nn.Module, name: str, parameter: Tensor, transposing: set[ty
         return "transposed"
     if isinstance(module, nn.EmbeddingBag | nn.Bilinear | nn.LayerNorm | nn.utils.parametrize.ParametrizationList):
         return "other"
-    is_stack = parameter.ndim == 3 and len(parameter) > 1 and parameter.is_contiguous()
-    return "unknown" if parameter.ndim == 2 or (is_stack and not hasattr(module, "kernel_size")) else "other"
+    if parameter.ndim == 3 and len(parameter) > 1 and parameter.is_contiguous() and not hasattr(module, "kernel_size"):
+        return "stack"
+    return "unknown" if parameter.ndim == 2 else "other"
 
 
 def format_for(weight: Weight, bits: int | None) -> str | None:
@@ -155,12 +162,16 @@ def format_for(weight: Weight, bits: int | None) -> str | None:
     if bits is None or "other" in weight.roles or tensor.dtype not in PACKED_DTYPES:
         return None
     sides = tensor.shape[:2] if "filters" in weight.roles else tensor.shape[-2:]  # so an image's own colours stay exact
-    if min(sides) < SHORTEST_SIDE or not all(isfinite(float(each)) for each in tensor.aminmax()):
-        return None
-    if weight.is_small and weight.roles in ({"table"}, {"filters"}):
+    if min(sides) < SHORTEST_SIDE or weight.is_minor or not is_in_range(tensor):
         return None
     is_sensitive = weight.is_last or weight.is_small or weight.roles & {"table", "filters"}
     return "int8" if bits == 8 or is_sensitive else "int4"
+
+
+def is_in_range(tensor: Tensor) -> bool:
+    """Whether it can be quantized with no overflow or underflow. Rounding may push a value beyond the peak."""
+    peak = float(tt.stack(tensor.aminmax()).abs().max())
+    return peak == 0 or LEAST_PEAK < peak < min(GREATEST_PEAK, tt.finfo(tensor.dtype).max / 16)
 
 
 def replace(weight: Weight, format: str | None, may_copy: bool) -> None:
@@ -173,8 +184,13 @@ def replace(weight: Weight, format: str | None, may_copy: bool) -> None:
     frozen = view_on(values.new_storage(), first.dtype, 0, first.shape, strides)
     if first.stride() == strides:  # other weights may keep a mapped checkpoint open
         release_file_pages(first.untyped_storage(), first.storage_offset() * first.itemsize, first.nbytes)
+    order = order_in_memory(first)
     for parameter in weight.parameters:
-        parameter.data = frozen
+        parameter.data = frozen.movedim(order, order_in_memory(parameter))
+
+
+def order_in_memory(tensor: Tensor) -> list[int]:
+    return sorted(range(tensor.ndim), key=lambda dim: (tensor.stride(dim), tensor.size(dim)))
 
 
 def new_form(weight: Weight, format: str | None, may_copy: bool, strides: tuple[int, ...]) -> Form:
@@ -184,7 +200,7 @@ def new_form(weight: Weight, format: str | None, may_copy: bool, strides: tuple[
         fills_storage = first.stride() == strides and first.nbytes == first.untyped_storage().nbytes()
         can_move = fills_storage and has_only_users(first.untyped_storage(), len(weight.parameters))
         return Form(first.detach().resolve_neg() if can_move else first.detach().clone(), tuple(first.shape), strides)
-    values = first if values_behind(first) is None else first.clone()
+    values = first.resolve_neg() if values_behind(first) is None else first.clone()
     if "filters" in weight.roles:
         return Form(PackedFilters(values, format), tuple(first.shape), strides)
     matrix = values.flatten(0, -2)
