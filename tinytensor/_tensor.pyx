@@ -16,14 +16,17 @@ from tinytensor._dispatch.overrides cimport hand_over, hand_over_property, has_h
 from tinytensor._dispatch.seam cimport AS_USUAL, any_mode, divert, is_plain, is_unusual, traits_of
 from tinytensor._engine.arguments cimport check_placement, read_tensor
 from tinytensor._engine.conjugates cimport is_lazy
+from tinytensor._engine.scalars cimport numpy_scalar_type
 from tinytensor._interop.buffer cimport export_buffer, note_refused_index, release_buffer
-from tinytensor._kernels.elements cimport is_integral_type, item_size
+from tinytensor._kernels.elements cimport INT32, INT64, UINT8, is_integer_type, is_integral_type, item_size
 from tinytensor._ops.indexing.subscript cimport get_item, get_row, names_row, set_item
 from tinytensor._ops.indexing.values cimport only_number, real_number
 from tinytensor._ops.pointwise.operators cimport Operators
 from tinytensor._ops.views.dims cimport transposed, with_dims_reversed
 from tinytensor._ops.views.properties cimport shape_of
 from tinytensor._ops.views.slices cimport iterate
+
+from operator import methodcaller
 
 from tinytensor._core.device import CPU, META, strided
 from tinytensor._core.forks import fork_guard
@@ -490,6 +493,8 @@ cdef object any_item(Tensor tensor, object key):
         result = divert_subscript("__getitem__", (tensor, key))
         if result is not AS_USUAL:
             return result
+        if tensor.storage.is_frozen and names_slices(key):
+            return tensor.storage.owner.slices_of(shallow_copy(tensor), methodcaller("__getitem__", key))
     return get_item(tensor, key)
 
 
@@ -497,14 +502,27 @@ cdef object divert_subscript(str name, tuple operands):
     cdef int traits = traits_of(<PyObject*>operands, 3)
     if name == "__getitem__" and makes_view(operands[1]):
         traits &= ~(seam.FROZEN | seam.CONJUGATE)
+    elif name == "__getitem__" and names_slices(operands[1]):
+        traits &= ~seam.FROZEN
     return divert(getattr(Tensor, name), True, traits, shapes.subscript, operands, {})
+
+
+cdef bint names_slices(object key) noexcept:
+    """Whether it is one tensor of indices along the first dim."""
+    return is_plain(key) and (<Tensor>key).rank != 0 and (<Tensor>key).typenum in (INT32, INT64)
 
 
 cdef bint makes_view(object key) except -1:
     for part in key if type(key) is tuple else (key,):
-        if not (part is None or part is Ellipsis or type(part) in (int, slice)):
+        if not (part is None or part is Ellipsis or type(part) is slice or is_position(part)):
             return False
     return True
+
+
+cdef bint is_position(object part) except -1:
+    if isinstance(part, Tensor):
+        return (<Tensor>part).rank == 0 and is_integer_type((<Tensor>part).typenum) and (<Tensor>part).typenum != UINT8
+    return (isinstance(part, int) and type(part) is not bool) or is_integer_type(numpy_scalar_type(part))
 
 
 cdef bint is_marked_for_grad(TensorBase tensor) except -1:

@@ -7,11 +7,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import EMULATED, SANITIZED, WINDOWS, output_of, posix_only, threads_after_fork
 
 import tinytensor as tt
 from tinytensor import nn
+from tinytensor._freezing.values import FrozenValues
 
 F = nn.functional
 PREPARATIONS = {"freeze": tt.freeze, "8": tt.quantize, "4": lambda model: tt.quantize(model, 4)}
@@ -38,7 +40,7 @@ class Using(nn.Module):
         self.use, self.w = use, nn.Parameter(tt.randn(shape) / 8)
 
     def forward(self, x):
-        return eval(self.use, {"tt": tt, "F": F, "w": self.w, "x": x})
+        return eval(self.use, {"tt": tt, "np": np, "F": F, "w": self.w, "x": x})
 
 
 class Language(nn.Module):
@@ -116,6 +118,69 @@ def test_rows_of_a_weight_need_no_second_copy(kind, how):
     model = PREPARATIONS[how](MODELS[kind]())
     model(tt.ones(64))
     assert sys.getsizeof(model.w) < model.w.nbytes * (1.1 if how == "freeze" else 0.35)
+
+
+@pytest.mark.parametrize("bits", [8, 4])
+@pytest.mark.parametrize("use", [
+    "x @ w", "tt.bmm(x, w.mT)", "w @ x.mT", "x[0] @ w", "x[:, None] @ w.mT", "x @ w[:1]", "x @ w[None]",
+    "tt.baddbmm(x, x, w, beta=2)", "tt.einsum('eti,eoi->eto', x, w)", "F.linear(x, w[tt.tensor(2)])",
+    "F.linear(x, w[np.int64(1)])", "w[tt.tensor([[2], [-3]])]", "w[1][tt.tensor([5, -1], dtype=tt.int32)]",
+    "w[1:].index_select(0, tt.tensor([1, 0, 1]))", "w[2, 8:].index_select(-2, tt.tensor(4))",
+])
+def test_a_stack_is_not_unpacked_for_a_product_or_a_lookup(use, bits, monkeypatch):
+    model, x = Using(use, 3, 64, 64), tt.randn(3, 5, 64)
+    expected = model(x)
+    tt.quantize(model, bits)(x)  # which may pack more
+    monkeypatch.delattr(FrozenValues, "values_of")
+    actual = model(x)
+    assert actual.shape == expected.shape and cosine(actual, expected) > LEAST_COSINE[str(bits)]
+
+
+@each_preparation
+def test_a_lookup_checks_its_indices_and_takes_any_view(how):
+    weight = PREPARATIONS[how](nn.Linear(64, 64)).weight
+    for view in weight, weight.T, weight[0], weight[:, 3:], weight.view(-1)[32:160].view(2, 64):
+        assert view[tt.tensor([1, -2])].equal(view.clone()[[1, -2]])
+        assert view.index_select(-1, tt.tensor([1, 0])).equal(view.clone()[..., [1, 0]])
+    with pytest.raises(IndexError):
+        weight[tt.tensor([64])]
+    with pytest.raises(IndexError):
+        weight.index_select(0, tt.tensor([-1]))
+
+
+def test_a_mask_or_a_table_of_biases_stays_exact():
+    model, mask = nn.Sequential(nn.Linear(256, 256)), tt.ones(64, 64).tril()
+    model.mask, model.biases = nn.Parameter(mask.clone()), nn.Parameter(tt.randn(2, 32, 32))
+    assert formats(tt.quantize(model)) == {"mask": "float32", "biases": "float32", "0.weight": "int8"}
+    assert model.mask.equal(mask)
+
+
+@pytest.mark.parametrize(("dtype", "peak"), [
+    (tt.float32, 3e38), (tt.float32, 1e-39), (tt.bfloat16, 3e38), (tt.float16, 65504), (tt.float8_e4m3fn, 1),
+])
+def test_a_weight_at_the_edge_of_its_range_stays_exact(dtype, peak):
+    model, values = nn.Linear(64, 64), (tt.randn(64, 64).sign() * peak).to(dtype)
+    model.weight.data = values.clone()
+    assert tt.weight_format(tt.quantize(model).weight) == str(dtype).removeprefix("tinytensor.")
+    assert model.weight.float().equal(values.float())
+
+
+@each_preparation
+def test_a_negated_view_as_a_weight(how):
+    model, values = nn.Linear(64, 64), tt.randn(64, 64, dtype=tt.complex64)
+    model.weight = nn.Parameter(values.conj().imag)
+    assert cosine(PREPARATIONS[how](model).weight, -values.imag) > LEAST_COSINE[how]
+
+
+@each_preparation
+def test_a_transposed_weight_stays_tied(how):
+    model, x = nn.Sequential(nn.Linear(64, 96), nn.Linear(96, 64)), tt.randn(3, 64)
+    model[1].weight = nn.Parameter(model[0].weight.T)
+    expected = model(x)
+    assert set(formats(tt.freeze(model, exclude="1")).values()) == {None}
+    encoder, decoder = PREPARATIONS[how](model)[0].weight, model[1].weight
+    assert encoder.untyped_storage() is decoder.untyped_storage() and encoder.T.equal(decoder)
+    assert cosine(model(x), expected) > LEAST_COSINE[how]
 
 
 def test_what_is_sensitive_stays_wider():

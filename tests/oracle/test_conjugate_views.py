@@ -4,6 +4,7 @@ import copy
 import io
 import pickle
 
+import numpy as np
 import pytest
 import torch
 
@@ -84,3 +85,10 @@ def test_a_checkpoint_keeps_the_views(writer, reader, zipped):
 
 def test_a_pickle_has_the_values():
     assert pickle.loads(pickle.dumps(names_for(tt)["y"].T)).tolist() == names_for(torch)["y"].T.tolist()
+
+
+@pytest.mark.parametrize("position", [tt.tensor(1), np.int32(1)])
+def test_any_kind_of_integer_selects_a_view(position):
+    source = tt.zeros(2, 2, dtype=tt.complex64)
+    source.conj()[position].add_(1j)
+    assert source.tolist() == [[0, 0], [-1j, -1j]]

@@ -1,12 +1,13 @@
 """The owner of a frozen storage. It keeps the values in a form that kernels read quickly, and unpacks them on demand.
 
 A frozen tensor is an ordinary header on such a storage, so its views are frozen too. A product asks `matrix_at` for the
-packed form of the view that it was given, and a convolution `filters_at`. For any other operation the seam asks
-`values_of`.
+packed form of the view that it was given, and a convolution `filters_at`. A lookup asks `rows_of` or `slices_of`.
+For any other operation the seam asks `values_of`.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import prod
 from typing import Any, NamedTuple
 
@@ -158,6 +159,19 @@ class FrozenValues:
         data, shape, strides = self.form
         is_whole = (view.dtype, view.storage_offset(), view.shape, view.stride()) == (self.dtype, 0, shape, strides)
         return data.rows(indices) if is_whole and isinstance(data, PackedMatrix) else None
+
+    def slices_of(self, view: Tensor, select: Callable[[Tensor], Tensor]) -> Tensor:
+        """`select(view)`, which copies slices along the first dim. Only those are unpacked, if they are whole rows."""
+        data, shape, strides = self.form
+        with DisableTorchFunction():
+            is_rows = view.ndim > 1 and view.shape[-1] == shape[-1] and view.storage_offset() % shape[-1] == 0
+            if not (isinstance(data, PackedMatrix) and strides == (shape[1], 1) and view.dtype is self.dtype
+                    and is_rows and view.is_contiguous() and view.numel()):
+                return select(self.values_of(view))
+            first = view.storage_offset() // shape[1]
+            numbers = tt.arange(first, first + view.numel() // shape[1]).view(view.shape[:-1])
+            rows: Tensor = data.rows(select(numbers))
+            return rows
 
     def reduce_storage(self) -> tuple[Any, ...]:
         return _rebuild_frozen_storage, self.portable()

@@ -8,7 +8,7 @@ from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.shape cimport (
     Layout, broadcast_into, insert_dim, remove_dim, sizes_of, wrap_dim, wrap_dim_or_scalar,
 )
-from tinytensor._core.tensor cimport data_of, new_empty, read_layout, thawed
+from tinytensor._core.tensor cimport check_writable, data_of, new_empty, read_layout, thawed
 from tinytensor._engine.arguments cimport read_tensor
 from tinytensor._engine.checks cimport check_index_dtype, check_mask_dtype, check_same_dtype
 from tinytensor._engine.indexing cimport (
@@ -22,6 +22,8 @@ from tinytensor._kernels.memoryviews cimport dims_at, pointer_to
 from tinytensor._ops.views.dims cimport expanded, transposed, unsqueezed
 from tinytensor._ops.views.reshape cimport flattened
 from tinytensor._ops.views.slices cimport selected
+
+from operator import methodcaller
 
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
@@ -68,7 +70,7 @@ cdef Tensor select_elements(Tensor tensor, int dim, Tensor index, Selection* sel
     return offsets_along(tensor, dim, index, False)
 
 
-@operation()
+@operation(takes_frozen=True)
 def index_select(input: Tensor, dim: Int, index: Tensor, *, out: Out = None) -> Tensor:
     """A copy of the slices along `dim` that a 1-D `index` names.
 
@@ -76,10 +78,15 @@ def index_select(input: Tensor, dim: Int, index: Tensor, *, out: Out = None) -> 
     tensor([30, 10, 30])
     """
     cdef int at = wrap_dim_or_scalar(dim, input.rank)
+    if input.storage.is_frozen and at == 0 and out is None:
+        return input.storage.owner.slices_of(input, methodcaller("index_select", 0, index))
+    input, index = thawed(input), thawed(index)
     if index.rank > 1:
         raise IndexError(f"the index must have at most one dim; got {index.rank}")
     check_index_dtype(index, True, RuntimeError)
     check_same_dtype(input, out, "out")
+    if out is not None:
+        check_writable(<Tensor>out)
     if input.rank == 0 and index.count != 1:
         raise RuntimeError(f"a 0-d tensor takes one index; got {index.count}")
     if index.rank != min(input.rank, 1):

@@ -24,6 +24,7 @@ from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._ops.creation.factories cimport new_zeroed
 from tinytensor._ops.views.dims cimport with_dims_reversed
 
+import tinytensor as tt
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 from tinytensor._interop.numpy_functions import call_numpy
@@ -145,7 +146,25 @@ cdef Tensor frozen_product(Tensor left, Tensor right):
         return packed.product(thawed(left))
     if (packed := packed_form(left, 0)) is not None:
         return packed.product(thawed(right)) if right.rank == 1 else packed.product(thawed(right).mT).mT
-    return product_of(thawed(left), thawed(right), None)
+    if min(left.rank, right.rank) < 2 or not (is_quantized_stack(left) or is_quantized_stack(right)):
+        return product_of(thawed(left), thawed(right), None)
+    cdef Py_ssize_t i, count = max(stack_length(left), stack_length(right))
+    return tt.stack([product_of(item_of_stack(left, i), item_of_stack(right, i), None) for i in range(count)], -3)
+
+
+cdef bint is_quantized_stack(Tensor tensor) except -1:
+    """Of matrices that fill panels. Multiplying them one at a time is faster than unpacking them all."""
+    return (tensor.rank > 2 and tensor.storage.is_frozen and tensor.storage.owner.is_quantized
+            and min(tensor.sizes[tensor.rank - 2], tensor.sizes[tensor.rank - 1]) >= NARROW)
+
+
+cdef inline Py_ssize_t stack_length(Tensor tensor) noexcept:
+    return tensor.sizes[tensor.rank - 3] if tensor.rank > 2 else 1
+
+
+cdef Tensor item_of_stack(Tensor tensor, Py_ssize_t i):
+    """A stack of one matrix broadcasts."""
+    return tensor.select(-3, i % stack_length(tensor)) if tensor.rank > 2 else tensor
 
 
 cdef Tensor product_in_steps(Tensor left, Tensor right, Dims sizes):
