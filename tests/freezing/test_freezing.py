@@ -340,6 +340,18 @@ def test_threads_share_a_model_from_its_first_call(how):
     assert all(result.equal(model(x)) for result in results)
 
 
+def test_a_call_that_meets_a_second_copy_being_packed_gives_the_same(monkeypatch):
+    model, x, results = tt.quantize(Using("x @ w", 64, 64)), tt.randn(4, 64), []
+
+    def pack_after_another_call(*arguments):
+        monkeypatch.undo()
+        results.append(model(x))
+        return FrozenValues._pack(*arguments)
+
+    monkeypatch.setattr(FrozenValues, "_pack", pack_after_another_call)
+    assert model(x).equal(results[0])
+
+
 @posix_only
 @threads_after_fork
 def test_a_forked_child_runs_it():

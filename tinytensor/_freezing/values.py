@@ -119,11 +119,12 @@ class FrozenValues:
                 if part := data.part(offset // inputs, outputs):
                     return self.matrices.setdefault(place, part)
         if isinstance(self.form.data, Tensor) or outputs * inputs > self.spare:
-            return None
-        self.spare -= outputs * inputs
+            return self.matrices.get(place)  # another thread may have just used the spare for this one
         matrix = self._pack(offset, (outputs, inputs), strides)
-        self.copied_bytes += matrix.nbytes
-        return self.matrices.setdefault(place, matrix)
+        if self.matrices.setdefault(place, matrix) is matrix:
+            self.spare -= outputs * inputs
+            self.copied_bytes += matrix.nbytes
+        return self.matrices[place]
 
     def _settle_on(self, shape: tuple[int, int], strides: tuple[int, ...]) -> None:
         """Exact values take the form that the first product needs, and give up the old one."""
