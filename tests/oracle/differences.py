@@ -17,7 +17,7 @@ DIFFERENCES = {
     "masked array": "one that hides an element is refused, where PyTorch passes the hidden values off as data",
     "numpy calls": "NumPy's functions run on views of tensors",
     "ndarray operand": "an ndarray is accepted wherever a tensor is read",
-    "row-major join": "cat and stack never give channels-last",
+    "row-major join": "stack never gives channels-last",
     "pickled view": "a pickle holds a view's own elements, not its whole storage",
     "random stream": "the distributions are the same, but the numbers are not",
     "limits": "more than 64 dims, and polynomials of a degree above 2**20, are refused",

@@ -14,6 +14,7 @@ ELSEWHERE = {
     "core/test_objects.py": "Tensor.sizes",
     "core/test_subclasses.py": "Tensor.as_subclass",
     "serialization/test_files.py": "load save",
+    "freezing/test_freezing.py": "freeze quantize weight_format",
     "kernels/parallel/test_pool.py": "get_num_threads",
     "batching/test_collate.py": "collate uncollate",
     "batching/test_deque.py": "TensorDeque",

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 from spoiling import Marked, check_inside_storage, on_meta
 from support import raw_bytes
-from valid_calls import CALLABLES, collect, duplicate, settings_kept
+from valid_calls import CALLABLES, Pair, collect, duplicate, settings_kept
 
 import tinytensor as tt
 from tinytensor._dispatch.call import Operation
@@ -36,6 +36,8 @@ def calls(tmp_path_factory):
 def mapped(value, convert):
     if type(value) in (list, tuple):
         return type(value)(mapped(item, convert) for item in value)
+    if isinstance(value, Pair):
+        return Pair(*mapped(tuple(value), convert))
     if type(value) is dict:
         return {key: mapped(item, convert) for key, item in value.items()}
     return convert(value) if type(value) is tt.Tensor else value

@@ -117,6 +117,8 @@ def members_of(cls):
             member = getattr(cls, name, None)
             if name.startswith("_") and not name.endswith("_") or name in ("__new__", "__dict__", "__weakref__"):
                 continue
+            if name == "__torch_function__":  # it calls what it is given, and each call on a subclass goes through it
+                continue
             if isinstance(member, GetSetDescriptorType | property):
                 yield name, getter(member)
                 if name in ("data", "imag", "real", "requires_grad"):

@@ -216,10 +216,11 @@ class Cache(data.Dataset):
 
 
 def test_leaving_lets_a_worker_finish_its_sample_but_not_its_batch(tmp_path):
+    others = set(multiprocessing.active_children())
     batches = iter(data.DataLoader(Cache(tmp_path), batch_sampler=[[-1], [*range(99)]], num_workers=1))
     next(batches)
     wait_for(tmp_path / "0")
-    (worker,) = multiprocessing.active_children()
+    (worker,) = set(multiprocessing.active_children()) - others
     del batches
     assert worker.exitcode == 0 and {path.read_text() for path in tmp_path.iterdir()} == {"whole"}
 

@@ -28,7 +28,7 @@ def blank(sizes, strides, dtype element not None, bint is_meta):
     return new_view(storage, element.typenum, sizes_of(&layout), strides_of(&layout), layout.offset)
 
 
-def tensor_if_array(value):
-    """An array becomes a tensor, as it would in the call context."""
-    tensor = None if is_tensor(value) else as_tensor_if_array(value, False)
+def tensor_if_array(value, bint any_kind=False):
+    """An ndarray, or with `any_kind` any array, becomes a tensor, as it would in the call context."""
+    tensor = None if is_tensor(value) else as_tensor_if_array(value, any_kind)
     return value if tensor is None else tensor

@@ -29,17 +29,19 @@ class _Parameters(NamedTuple):
     by_keyword: Mapping[str, str]
     spread: str  # which gets the arguments beyond those positions
     settings: Sequence[str]  # those that take no operand
+    arrays: Sequence[str]  # those that take any kind of array
 
 
 @cache
 def _parameters_of(function: Any) -> _Parameters:
     declaration = getattr(function, "_declaration", None)
     if declaration is None:  # an operator
-        return _Parameters(["self", "other"], {}, "args", [])
+        return _Parameters(["self", "other"], {}, "args", [], [])
     table = declaration.parameters(function._in_place)
     return _Parameters(
         declaration.positional_names, {keyword: name for keyword, name, *_ in table}, declaration.spread or "args",
         [name for _, name, _, annotation, _ in table if not takes_tensors(annotation)],
+        [name for _, name, _, annotation, _ in table if "ArrayLike" in annotation],
     )
 
 
@@ -59,7 +61,9 @@ class Call:
         self.names += [self.parameters.by_keyword.get(keyword, keyword) for keyword in keywords]
         self.values = [*args, *keywords.values()]
         settings = self.parameters.settings
-        self.values = self.mapped(lambda name, value: value if name in settings else tensor_if_array(value))
+        self.values = self.mapped(
+            lambda name, value: value if name in settings else tensor_if_array(value, name in self.parameters.arrays)
+        )
         self.given: dict[str, Any] = dict(zip(self.names, self.values, strict=True))
         spread = self.parameters.spread
         if spread in self.given and not isinstance(self.given[spread], tuple | list):  # it was written out

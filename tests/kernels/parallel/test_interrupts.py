@@ -55,6 +55,7 @@ def test_a_packed_product_stops(format):
     assert output_of(f"""
         import signal, threading, time, tinytensor as tt
         from tinytensor._engine.packed import PackedMatrix
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background inherits none
         tt.set_num_threads(1)
         matrix, x = PackedMatrix(tt.ones(4096, 4096), "{format}"), tt.ones(8192, 4096)
         start = time.thread_time()

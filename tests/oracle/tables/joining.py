@@ -33,7 +33,7 @@ TABLE = [
         torch.cat([x.to(torch.uint16), x.to(torch.uint16)]).shape
         torch.cat([mask.to(torch.uint16), mask.int()])  # differs: wide unsigned
         torch.cat([mask.to(torch.uint64), mask.int()])
-        a = x.view(1, 2, 2, 3).permute(0, 3, 1, 2); torch.cat([a, a])  # differs: row-major join
+        a = x.view(1, 2, 2, 3).permute(0, 3, 1, 2); torch.cat([a, a])
         a = x.view(1, 2, 2, 3).permute(0, 3, 1, 2); torch.stack([a, a])  # differs: row-major join
     """, tolerance=0),
     Cases("cat into out", """

@@ -279,10 +279,12 @@ cdef inline double dense_dot(reals* kind, const Block* block) noexcept nogil:
 
 
 cdef inline double strided_dot(floating* _, const Block* block) noexcept nogil:
-    cdef floating[SUMS] sums = [0, 0, 0, 0]
+    cdef floating[SUMS] sums
     cdef const char* left = block.left.data
     cdef const char* right = block.right.data
     cdef Py_ssize_t i, _round
+    for i in range(SUMS):
+        sums[i] = 0
     for _round in range(block.depth // SUMS):
         for i in range(SUMS):
             sums[i] += (<const floating*>left)[0] * (<const floating*>right)[0]
