@@ -1,4 +1,4 @@
-"""Writes each model in each engine's format, the way that engine's guide advises. It needs real PyTorch."""
+"""Writes each model in each engine's format. It needs real PyTorch."""
 
 import pickle
 from collections.abc import Callable
@@ -6,8 +6,6 @@ from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
-
-import numpy as np
 
 from engines.running import ENGINES, GGUF_TYPES, on_pytorch
 from engines.tasks import COMPARED_TOKENS, Model, prose, tasks_of
@@ -80,7 +78,7 @@ def write_ctranslate2(model: Model, path: Path) -> None:
 
 
 def write_gguf(model: Model, path: Path) -> None:
-    """As llama.cpp's own tools do, this keeps the norms in float32 and the embedding in at least 8 bits."""
+    """The norms stay in float32, and the embedding in at least 8 bits."""
     gguf, module = import_module("gguf"), model.load()
     config, writer = module.config, gguf.GGUFWriter(path, "llama")
     writer.add_tokenizer_model("none")

@@ -16,9 +16,10 @@ HANDED_OVER = [
     "p @ x", "-x", "+x", "~x", "abs(x)", "len(x)", "bool(s)", "int(s)", "float(s)", "operator.index(s)", "repr(x)",
     "f'{s}'", "hash(x)", "1 in x", "reversed(x)", "x[0]", "p[s]", "p[0, [s]]", "operator.setitem(p, 0, s)", "x == None",
     "setattr(x, 'data', p)", "x.new_zeros(2)", "T.tensor(x)", "T.as_tensor(x)", "p.view(s, 4)", "p.to(x)", "x.size()",
-    "x.as_subclass(T.Tensor)", "x.set_(p)", "p.copy_(x)", "T.is_tensor(x)", "T.add(p, p, out=x)", "T.cat([p, x], dim=1)",
+    "x.as_subclass(T.Tensor)", "x.set_(p)", "p.copy_(x)", "T.is_tensor(x)", "T.add(p, p, out=x)",
+    "T.cat([p, x], dim=1)", "T.einsum('ij,jk', p, x)", "x.requires_grad_(False)",
     "T.broadcast_tensors(p, x)", "x.max(0)", "x.split(1, dim=0)", "x.tolist()", "T.full((2,), s)", "T.zeros_like(x)",
-    "T.nn.functional.relu(x, inplace=False)", "T.nn.functional.linear(p, weight=x)", "T.einsum('ij,jk', p, x)", "x.requires_grad_(False)",
+    "T.nn.functional.relu(x, inplace=False)", "T.nn.functional.linear(p, weight=x)",
 ]
 
 

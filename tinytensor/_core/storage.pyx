@@ -66,7 +66,8 @@ cdef class UntypedStorage:
             values = bytes([PyNumber_Index(value) % 256 for value in read_items(size)])
         check_writable(self)
         self.resize_(size if values is None else len(values))
-        if values and len(self.bytes) and not self.is_meta:  # letting go of borrowed bytes can run code that resizes it again
+        # Letting go of borrowed bytes can run code that resizes it again.
+        if values and len(self.bytes) and not self.is_meta:
             memcpy(start_of(self.bytes), <const char*>values, min(len(values), len(self.bytes)))
 
     def __getbuffer__(self, Py_buffer* view, int flags):
@@ -395,7 +396,8 @@ cdef bint set_length(UntypedStorage storage, Py_ssize_t nbytes) except -1:
             "the storage cannot be resized while it is exported (to NumPy, a memoryview or DLPack) "
             "or in use by another thread"
         )
-    cdef bint moves = not storage.is_meta and (owner is not None or not old_length <= nbytes <= capacity_for(old_length))
+    cdef bint has_room = storage.is_meta or (owner is None and old_length <= nbytes <= capacity_for(old_length))
+    cdef bint moves = not has_room
     allocate(&block, nbytes if moves else 0)
     stop_the_world()
     cdef bint as_checked = (len(storage.bytes) == old_length and storage.owner is owner and not storage.pins

@@ -13,7 +13,9 @@ from tinytensor._core.free_threading cimport make_immortal
 from tinytensor._core.promotion cimport number_type
 from tinytensor._core.shape cimport Layout, sizes_of, strides_of
 from tinytensor._core.storage cimport new_storage
-from tinytensor._core.tensor cimport bytes_needed, describe_header, describe_tensor, new_empty as uninitialised, new_view
+from tinytensor._core.tensor cimport (
+    bytes_needed, describe_header, describe_tensor, new_empty as uninitialised, new_view,
+)
 from tinytensor._engine.arguments cimport channels_last_rank, read_ints, read_strided_layout, wants_row_major
 from tinytensor._engine.copy cimport fill, fill_tensor
 from tinytensor._engine.formats cimport new_in_format

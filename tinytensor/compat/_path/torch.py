@@ -17,4 +17,4 @@ def __getattr__(name):
 
 if __name__ == "torch":  # and not a tool that imports every file
     _import_module("tinytensor.compat").install()
-    _modules["torch"].__loader__.exec_module(_modules["torch"])
+    _modules["torch"].__loader__.exec_module(_modules["torch"])  # type: ignore[union-attr]

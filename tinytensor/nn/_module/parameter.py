@@ -26,7 +26,7 @@ class Parameter(Tensor, metaclass=_Parameters):
     tensor([1., 1.], requires_grad=True)
     """
 
-    __torch_function__ = disabled_handler
+    __torch_function__: Any = disabled_handler
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
         data = tt.empty(0) if data is None else data
