@@ -1,6 +1,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from typing_extensions import disjoint_base
+
 def disabled_handler(
     func: Callable[..., Any], types: Iterable[type], args: Iterable[Any] = (), kwargs: dict[str, Any] | None = None
 ) -> Any: ...
@@ -10,6 +12,7 @@ def handle_torch_function(
 ) -> Any: ...
 def are_subclasses_enabled() -> bool: ...
 
+@disjoint_base
 class Disabling:
     def __enter__(self) -> None: ...
     def __exit__(self, *exception: object) -> None: ...

@@ -72,7 +72,7 @@ class Module(Stateful):
     _call_with_hooks_ = hooks.call_with_hooks
 
     if TYPE_CHECKING:
-        def __getattr__(self, name: str) -> Any: ...
+        def __getattr__(self, name: str, /) -> Any: ...
     else:
         __getattr__ = members.get_member
         __getattribute__ = members.get_attribute
