@@ -10,7 +10,7 @@ from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, load, vector, wor
 
 cdef extern from * nogil:
     """
-    #ifndef tt_zero_bytes /* AVX-512's header lacks it */
+    #if TT_VECTOR_BYTES == 64 /* AVX-512's header lacks it */
     #define tt_zero_bytes(v) _mm512_testn_epi8_mask(v, v)
     #endif
     """

@@ -9,7 +9,8 @@ enum { TT_HAS_PAIRS = 1, TT_HAS_TILES = 0 };
 enum { TT_HAS_PAIRS = 0, TT_HAS_TILES = 0 };
 #endif
 
-#if !defined(TT_STAND_INS) /* which the sanitized build has, from `tests/kernels/simd/stand_ins.h` */
+/* The sanitized build has stand-ins for them, from `tests/kernels/simd/stand_ins.h`. */
+#if !defined(TT_STAND_INS) || !(defined(TT_AMX) || defined(TT_BF16))
 /* They are written out, because gcc 12's intrinsics do not say what memory they read. */
 #if defined(TT_AMX)
 #define TT_ON_TILES(text, at, step) __asm__ volatile(text : : "r"(at), "r"((int64_t)(step)) : "memory")

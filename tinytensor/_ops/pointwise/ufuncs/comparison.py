@@ -32,7 +32,7 @@ UFUNCS = [
           doc="Whether each element is negative, or a negative zero.", example=("[-0., 0.]", "[ True, False]")),
     # The distance of two integers is taken exactly, as a double cannot tell large neighbours apart.
     Binary("isclose", bools="(a == b) | (1 <= atol + rtol * b)",
-           integers="(a == b) | (<uint64_t>larger(a, b) - <uint64_t>smaller(a, b) <= atol + rtol * math.fabs(b))",
+           integers="(a == b) | (<uint64_t>larger(a, b) - <uint64_t>smaller(a, b) <= atol + rtol * math.fabs(1. * b))",
            floats="is_close(a, b, rtol, atol, equal_nan != 0)", result="bool",
            complexes="is_close_complex(a, b, rtol, atol, equal_nan != 0)", parameters=["rtol", "atol", "equal_nan"]),
     Binary("maximum", bools="a | b", reals="larger(a, b)", complexes=REFUSED, inplace=False,
