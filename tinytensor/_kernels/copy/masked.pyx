@@ -9,11 +9,6 @@ from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, load, vector, wor
 
 
 cdef extern from * nogil:
-    """
-    #if TT_VECTOR_BYTES == 64 /* AVX-512's header lacks it */
-    #define tt_zero_bytes(v) _mm512_testn_epi8_mask(v, v)
-    #endif
-    """
     uint64_t zero_bytes "tt_zero_bytes"(vector value)  # a bit for each
     int trailing_zeros "__builtin_ctzll"(uint64_t value)
 

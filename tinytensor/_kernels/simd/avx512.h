@@ -17,6 +17,7 @@ typedef __m512i tt_vector;
 #define TT_OF_DOUBLES(which) _mm512_##which##_pd
 #define TT_FMA_FLOATS _mm512_fmadd_ps
 #define TT_FMA_DOUBLES _mm512_fmadd_pd
+#define tt_zero_bytes(v) _mm512_testn_epi8_mask(v, v)
 #define TT_TRUE_LANES32(flags) _mm512_movepi32_mask((__m512i)(flags))
 #define TT_TRUE_LANES64(flags) _mm512_movepi64_mask((__m512i)(flags))
 

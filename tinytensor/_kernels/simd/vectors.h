@@ -10,12 +10,14 @@
 #define TT_ITEM(v) __typeof__((*(v))[0])
 #define tt_lane_bytes(v) ((int)sizeof(TT_ITEM(v)))
 #define tt_clear(v) (*(v) = (TT_LIKE(v)){0})
-#define tt_splat(v, at) (*(v) = *(const TT_ITEM(v) *)(at) - (TT_LIKE(v)){0})
+#define tt_splat(v, at) ({ \
+    typedef TT_ITEM(v) __attribute__((aligned(1))) tt_item; /* four codes of an image may start at any byte */ \
+    *(v) = *(const tt_item *)(at) - (TT_LIKE(v)){0}; \
+})
 #define tt_read(v, at) (*(v) = (TT_LIKE(v))tt_load(at))
 #define tt_read_first(v, at, bytes) (*(v) = (TT_LIKE(v))tt_load_first(at, bytes))
 #define tt_write(at, v) tt_store(at, (tt_vector) * (v))
 #define tt_write_first(at, v, bytes) tt_store_first(at, (tt_vector) * (v), bytes)
-#define tt_drop_signs(v) (*(v) = (tt_floats)((tt_ints) * (v) & 0x7FFFFFFF))
 #define tt_drop_negatives(v) (*(v) = (tt_floats)((tt_ints) * (v) & ~(tt_ints)(*(v) < 0)))
 #define TT_ANY(mask) (TT_TRUE_LANES32(mask) != 0)
 #define tt_any_nan(v) TT_ANY(*(v) != *(v))

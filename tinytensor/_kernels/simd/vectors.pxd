@@ -42,7 +42,6 @@ cdef extern from "tinytensor/_kernels/simd/vectors.h" nogil:
     void to_exponent "tt_to_exponent"(...)  # shift the lowest bits of each lane into the exponent
     bint any_nan "tt_any_nan"(...)
 
-    void drop_signs "tt_drop_signs"(floats* vector)
     void drop_negatives "tt_drop_negatives"(floats* vector)
     float short_sum "tt_short_sum"(const float* items, Py_ssize_t at_least_8)
 
