@@ -147,3 +147,7 @@ def test_loading_onto_meta_reads_no_data(tmp_path, name, where):
 def test_a_stored_checkpoint():
     loaded = tt.load(Path(__file__).parents[1] / "serialization/stored/meta.pt")
     assert header(loaded["weight"]) == (tt.Tensor, "meta", tt.half, (3, 2), (1, 3))
+
+
+def test_a_keyword_that_was_made_at_run_time_names_the_device():
+    assert tt.ones(2, **{"".join(["dev", "ice"]): "meta"}).is_meta

@@ -49,6 +49,7 @@ cdef extern from "Python.h":
     unsigned long Py_TPFLAGS_HAVE_VECTORCALL, Py_TPFLAGS_METHOD_DESCRIPTOR
     object PyMethod_New(object function, object instance)
     object PyVectorcall_Call(object, object, object)
+    bint PyUnicode_CHECK_INTERNED(PyObject* text)
     void* PyVectorcall_Function(object)
     Py_ssize_t PyVectorcall_NARGS(size_t)
     object PyObject_Vectorcall(object function, PyObject** args, size_t count, PyObject* keywords)
@@ -57,6 +58,7 @@ cdef extern from "Python.h":
 cdef dict READERS = {"Tensor": AS_TENSOR, "Operand": AS_OPERAND, "Value": AS_OPERAND, "Int": AS_INT, "int": AS_INT,
                      "Flag": AS_FLAG, "StrictBool": AS_FLAG}
 cdef dict ROLES = {"passed": PASSED, "renamed": RENAMED, "delivered": DELIVERED, "placement": PLACEMENT}
+cdef str DEVICE = sys.intern("device")
 cdef type COMPILED = type(lambda: None)
 
 ctypedef struct Call:
@@ -250,12 +252,14 @@ cdef inline int traits_of_call(Operation self, PyObject** args, Py_ssize_t given
 
 
 cdef inline bint asks_for_meta(Operation self, PyObject** args, Py_ssize_t given, PyObject* keywords) except -1:
+    cdef PyObject* name
     cdef Py_ssize_t i
     if 0 <= self.device_position < given:
         return names_meta(<object>args[self.device_position])
     if keywords != NULL:
         for i in range(PyTuple_GET_SIZE(<tuple>keywords)):
-            if <str>PyTuple_GET_ITEM(<tuple>keywords, i) == "device":
+            name = PyTuple_GET_ITEM(<tuple>keywords, i)
+            if name == <PyObject*>DEVICE or (not PyUnicode_CHECK_INTERNED(name) and <str>name == DEVICE):
                 return names_meta(<object>args[given + i])
     return False
 

@@ -1,11 +1,13 @@
 """Share memory with NumPy, buffers and DLPack, without a copy."""
 
 from cpython.buffer cimport PyObject_CheckBuffer
+from cpython.object cimport PyObject
 
 from tinytensor._core.annotations cimport Buffer, CapsuleType, Device, DType, Int, NDArray, SupportsDLPack, Truth
 from tinytensor._core.dtype cimport read_dtype, type_name
 from tinytensor._core.storage cimport UntypedStorage, new_pin
 from tinytensor._core.tensor cimport describe_tensor, new_view, shallow_copy, thawed
+from tinytensor._dispatch.call cimport add_short_cut
 from tinytensor._engine.arguments cimport check_placement
 from tinytensor._engine.copy cimport copy_of
 from tinytensor._interop cimport arrays
@@ -20,7 +22,7 @@ from tinytensor._ops.views.conjugates cimport resolved
 from tinytensor._core.forks import fork_guard
 from tinytensor._interop.openblas import load_numpy
 from tinytensor._dispatch import shapes
-from tinytensor._dispatch.declaring import decorators
+from tinytensor._dispatch.declaring import OPERATIONS, decorators
 from tinytensor._interop.dlpack import dlpack_device, export_dlpack
 
 function, method, _ = decorators(shape=shapes.as_written, any_dtype=True)
@@ -38,11 +40,22 @@ def from_numpy(ndarray: NDArray, /) -> Tensor:
     >>> array
     array([9, 2])
     """
-    cdef Array array
     if not is_ndarray(ndarray):
         raise TypeError(f"expected an ndarray, not {type(ndarray).__name__}")
+    return on_ndarray(ndarray)
+
+
+cdef inline object on_ndarray(object ndarray):
+    cdef Array array
     arrays.numpy_table.describe(ndarray, &array)
     return share(&array, ndarray)
+
+
+cdef object from_one_ndarray(PyObject** args, Py_ssize_t count):
+    return on_ndarray(<object>args[0]) if count == 1 and is_ndarray(<object>args[0]) else None
+
+
+add_short_cut(OPERATIONS["tinytensor"]["from_numpy"], from_one_ndarray)
 
 
 @method(borrows=True, aten=[], takes_frozen=True)
