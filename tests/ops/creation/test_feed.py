@@ -108,3 +108,8 @@ def test_a_list_that_changes_while_it_is_read(change):
     items = [1.0, Changing(), 2.0, 3.0]
     with pytest.raises(ValueError, match="has length"):
         tt.feed(items)
+
+
+def test_an_empty_storage_gives_an_empty_tensor():
+    empty = tt.asarray(tt.UntypedStorage(8)[2:2], dtype=tt.uint8)
+    assert (empty.shape, empty.dtype) == ((0,), tt.uint8)

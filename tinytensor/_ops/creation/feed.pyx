@@ -10,7 +10,8 @@ from tinytensor._core.dtype cimport read_dtype, type_name
 from tinytensor._core.free_threading cimport snapshot
 from tinytensor._core.promotion cimport number_type
 from tinytensor._core.shape cimport same_sizes
-from tinytensor._core.tensor cimport describe_tensor, is_tensor
+from tinytensor._core.storage cimport UntypedStorage
+from tinytensor._core.tensor cimport describe_tensor, is_tensor, new_vector
 from tinytensor._engine.arguments cimport check_placement
 from tinytensor._engine.copy cimport assign, copy_of
 from tinytensor._engine.outputs cimport check_out_cast, deliver, fit_out, read_out_type
@@ -183,7 +184,9 @@ def asarray(obj: Data | None, *, dtype: DType | None = None, device: Device | No
     cdef int asked = read_dtype(dtype, NO_TYPE)
     check_placement("device", device)
     check_placement("requires_grad", requires_grad)
-    if is_raw_bytes(obj):
+    if type(obj) is UntypedStorage and len(obj) == 0:  # `safetensors` reads an empty tensor so
+        array = new_vector(dtypes.default_float if asked == NO_TYPE else asked, 0)
+    elif is_raw_bytes(obj):
         array = tensor_on_bytes(obj, dtypes.default_float if asked == NO_TYPE else asked, -1, 0)
     else:
         array = as_array(obj, copy is None or copy) if numpy_scalar_type(obj) == NO_TYPE else None
