@@ -5,7 +5,8 @@ from importlib.util import find_spec
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 COMPILED_CODE_IMPORTS = [
-    "collections", "collections.abc", "copy", "dataclasses", "math", "numpy", "numpy.random", "pickle", "warnings",
+    "collections", "collections.abc", "copy", "dataclasses", "math", "numpy", "numpy.random", "operator", "pickle",
+    "warnings",
 ]
 EXTRAS = {"ml_dtypes": ["ml_dtypes"], "scipy": ["scipy.linalg", "scipy.special"]}  # bundled if they are installed
 NOT_FOR_PROGRAMS = ("tinytensor.__main__", "tinytensor._interop.dask", "tinytensor._pyinstaller")
