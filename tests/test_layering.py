@@ -10,7 +10,7 @@ SOURCE = Path(__file__).parent.parent / "tinytensor"
 API = "the API"  # every public module but compat
 LAYERS = [
     "_kernels", "_core", "_engine", "_interop", "_dispatch", "_ops", "_batching", "_printing", "_tensor",
-    "_freezing", "_serialization", "_profiling", API, "compat",
+    "_freezing", "_serialization", "_profiling", "_graph", API, "compat",
 ]
 OTHERS = {
     "_native": "_kernels", "__init__": API, "_C": API, "__main__": "compat", "_pyinstaller": "compat",

@@ -48,7 +48,7 @@ USES_NUMPY = "tinytensor._interop.numpy"
 LAZY = re.compile(
     r"\.(nn|fft|spectral|sort|sorting|packed)\.|_engine.(packed|filters)|_interop.numpy$|linalg.systems|_ops.results|_engine.axis"
     r"|\.(elimination|statistics|scan|cumulative|sampling|rearranging|scatter|filling|mapping|special_loops|choices_loops"
-    r"|contractions|distances|choices|noise|pairs)$"
+    r"|contractions|distances|choices|noise|pairs)$|_graph\."
 )
 
 DIRECTIVES = {

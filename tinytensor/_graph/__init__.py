@@ -1,0 +1,1 @@
+"""Exported programs: two readers, one graph, its passes and one runner."""
