@@ -5,14 +5,14 @@ from cpython.buffer cimport PyBuffer_FillInfo
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.number cimport PyNumber_AsSsize_t, PyNumber_Index
 from cpython.object cimport PyObject, destructor
-from cpython.ref cimport Py_DECREF
+from cpython.ref cimport _Py_REFCNT, Py_DECREF
 from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy, memmove, memset
 
 from tinytensor._core cimport allocator
 from tinytensor._core.allocator cimport Block, allocate, capacity_for, release
 from tinytensor._core.free_list cimport FreeList, clear_weak_references, keep_or_destroy, pop_free, start_free_list
-from tinytensor._core.free_threading cimport add_to, start_the_world, stop_the_world
+from tinytensor._core.free_threading cimport FREE_THREADED, add_to, start_the_world, stop_the_world
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.naming cimport publish
 from tinytensor._core.tuples cimport read_items
@@ -268,6 +268,9 @@ cdef void recycle(PyObject* dead) noexcept:
 cdef void drop_owner(PyObject* dead) noexcept:
     """An owner may hold a storage that has an owner, and so on: a long chain must not be freed by recursion."""
     global owners_being_dropped
+    if not FREE_THREADED and _Py_REFCNT(<PyObject*>(<UntypedStorage>dead).owner) > 1:  # it lives on
+        (<UntypedStorage>dead).owner = None
+        return
     if owners_being_dropped >= DEEPEST_DROP:
         postponed_owners.append((<UntypedStorage>dead).owner)
     owners_being_dropped += 1

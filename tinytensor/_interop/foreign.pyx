@@ -93,7 +93,7 @@ cdef Tensor share(const Array* array, object owner):
     cdef Py_ssize_t strides[MAX_DIMS]
     cdef Py_ssize_t lowest = 0, nbytes = 0
     cdef int dim, width_bits = trailing_zeros(item_size(array.typenum))
-    if not can_share(array):
+    if obstacle_to_sharing(array) is not None:
         raise ValueError(f"cannot share {obstacle_to_sharing(array)}; feed() copies any array")
     for dim in range(array.rank):
         strides[dim] = (array.strides[dim] * array.stride_unit) >> width_bits

@@ -7,7 +7,10 @@ from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES, load,
 
 
 cdef inline void copy_run(char* target, const char* source, Py_ssize_t width) noexcept nogil:
-    if width <= CACHE_LINE:
+    if VECTOR_BYTES <= width <= 2 * VECTOR_BYTES:
+        store(target, load(source))
+        store(target + width - VECTOR_BYTES, load(source + width - VECTOR_BYTES))
+    elif width <= CACHE_LINE:
         copy_bytes(target, source, width)
     elif width <= 2 * CACHE_LINE:
         copy_line(target, source)

@@ -42,7 +42,7 @@ cdef extern from "tinytensor/_kernels/simd/inlining.h":
 
 cdef enum:
     INLINE_PIECES = 128
-    MANY_PIECES = 2048  # their headers do not fit the cache
+    MANY_PIECES = 256  # their headers do not fit the first cache
     ITEMS_AHEAD = 8
 
 ctypedef struct Survey:
@@ -200,9 +200,10 @@ cdef inline Py_ssize_t take_usual_tensors(Survey* survey, Py_ssize_t first, int 
 
 cdef inline void fetch_ahead(PyObject** item) noexcept:
     """One header, and the storage of a nearer one, which has arrived by now."""
-    cdef Py_ssize_t line
-    for line in range(4):
-        prefetch(<char*>item[2 * ITEMS_AHEAD] + 64 * line)
+    cdef PyObject* far = item[2 * ITEMS_AHEAD]
+    prefetch(<char*>far)
+    prefetch(<char*>&(<Tensor>far).rank)
+    prefetch(<char*>(<Tensor>far).inline_dims)
     if item[ITEMS_AHEAD].ob_type == public_type:
         prefetch(<char*><PyObject*>(<Tensor>item[ITEMS_AHEAD]).storage + sizeof(PyObject) + 16)
 
