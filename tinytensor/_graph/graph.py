@@ -12,7 +12,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
+    from collections.abc import Callable, Iterator, Mapping, Sequence
     from typing import Any
 
     from tinytensor import dtype
@@ -63,6 +63,22 @@ class Node:
             for node in block.nodes:
                 yield from node.reads()
             yield from values_in(block.outputs)
+
+
+class Fused(Node):
+    """What a pass puts in the place of some nodes, which become its block. No file can make one.
+
+    The function gives their results in new memory, and writes to nothing. Or it gives None, since the operands are not
+    what it assumes, and then the block runs. It gets no tensor that is meta or a conjugate, or whose class overrides.
+    """
+
+    __slots__ = ("function",)
+
+    def __init__(self, function: Callable[..., Any], args: Sequence[Any], result: Value | list[Value],
+                 plain: Graph) -> None:
+        super().__init__(f"tinytensor::{function.__name__}", args, {}, result, blocks=[plain])
+        self.function = function
+        function.__qualname__ = self.operator  # which a profile shows
 
 
 class Graph:

@@ -12,7 +12,10 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.tuple cimport PyTuple_GET_ITEM
 
-from tinytensor._graph.graph import Value, values_in
+from tinytensor._dispatch.overrides cimport call_handlers, has_mode
+from tinytensor._dispatch.seam cimport FROZEN, any_mode, traits_of
+
+from tinytensor._graph.graph import Fused, Value, values_in
 
 
 cdef extern from "Python.h":
@@ -23,6 +26,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     CALL
+    FUSED
     BRANCH
     LOOP
     TURNS_PER_PAUSE = 256  # of a loop, between chances for other threads to take the GIL
@@ -126,6 +130,8 @@ cdef inline int run_step(Step step, Frame* frame) except -1:
             frame.arguments[i] = load(frame, step.operands.at[i])
         result = PyObject_Vectorcall(step.function, frame.arguments, step.operands.count - len(step.keywords),
                                      <PyObject*>step.keywords if step.keywords else NULL)
+    elif step.kind == FUSED:
+        result = run_fused(step, frame)
     elif step.kind == BRANCH:
         condition, = load_each(frame, step.operands)
         first, second = step.blocks
@@ -137,6 +143,24 @@ cdef inline int run_step(Step step, Frame* frame) except -1:
     else:
         store(frame, step.results.at[0], <PyObject*>result)
     return 0
+
+
+cdef object run_fused(Step step, Frame* frame):
+    cdef Py_ssize_t i
+    cdef int traits = 0
+    for i in range(step.operands.count):
+        frame.arguments[i] = load(frame, step.operands.at[i])
+        traits |= traits_of(frame.arguments[i])
+    if traits & ~FROZEN:
+        result = None
+    elif any_mode() and has_mode():
+        result = call_handlers(step.function, [], tuple(load_each(frame, step.operands)), {})
+    else:
+        result = PyObject_Vectorcall(step.function, frame.arguments, step.operands.count, NULL)
+    if result is not None:
+        return result
+    outputs = run_block(step.blocks[0], frame, ())
+    return outputs if step.unpacks else outputs[0]
 
 
 cdef list run_loop(Step step, Frame* frame):
@@ -238,8 +262,11 @@ cdef class Planner:
 
     cdef int plan_node(self, node, list steps) except -1:
         cdef Step step = Step()
-        step.kind = KINDS.get(node.operator, CALL)
-        function, args, kwargs = self.resolve(node) if step.kind == CALL else (None, node.args, {})
+        step.kind = FUSED if type(node) is Fused else KINDS.get(node.operator, CALL)
+        if step.kind == CALL:
+            function, args, kwargs = self.resolve(node)
+        else:
+            function, args, kwargs = node.function if step.kind == FUSED else None, node.args, {}
         step.function, step.keywords = function, tuple([intern(name) for name in kwargs])
         operands = [self.place_of(argument, steps) for argument in [*args, *kwargs.values()]]
         self.begin(step, operands, steps)

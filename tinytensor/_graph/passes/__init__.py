@@ -1,0 +1,37 @@
+"""What `freeze` and `quantize` do to a graph. Each pass edits one block, and can be left out."""
+
+from __future__ import annotations
+
+from copy import copy
+
+from tinytensor._dispatch.overrides import DisableTorchFunction
+from tinytensor._graph.graph import Graph
+from tinytensor._graph.passes import simplifying
+from tinytensor._graph.passes.editor import Editor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+
+    from tinytensor import Tensor
+    from tinytensor._graph.graph import Value
+
+# In order. Tests and benchmarks take some out.
+PASSES: list[Callable[[Editor], None]] = [
+    simplifying.drop_no_ops,
+    simplifying.fold_constants,
+    simplifying.share_repeats,
+    simplifying.drop_dead_nodes,
+]
+
+
+def optimized(graph: Graph, weights: Mapping[Value, Tensor]) -> Graph:
+    """A new graph with the same inputs and outputs, which is right whatever becomes of the weights."""
+    nodes = [copy(node) for node in graph.nodes]
+    for node in nodes:
+        node.blocks = [optimized(block, weights) for block in node.blocks]
+    with DisableTorchFunction():
+        editor = Editor(Graph(graph.inputs, nodes, graph.outputs), weights)
+        for run_pass in PASSES:
+            run_pass(editor)
+    return editor.graph()

@@ -1,0 +1,46 @@
+"""What a node may do beside giving its results. One that no declaration describes may do anything."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from tinytensor._graph.graph import Fused, Node
+from tinytensor._ops.aten import operation_for
+
+WRITES = 1  # to its operands or to the module; or it keeps an operand for later
+ALIASES = 2  # its results may share memory with its operands
+MUST_RUN = 4  # it may draw random numbers, or is there only to raise
+ANYTHING = WRITES | ALIASES | MUST_RUN
+
+UNDECLARED = {"aten::_assert_tensor_metadata": MUST_RUN, "aten::_assert_scalar": MUST_RUN}
+OF_RANDOM_OPERATIONS = {"generator", "train", "training", "dropout", "dropout_p"}  # parameters
+
+
+def effects_of(node: Node) -> int:
+    if type(node) is Fused:
+        return 0
+    if node.blocks or "out" in node.kwargs or (not node.results and node.operator not in UNDECLARED):
+        return ANYTHING
+    effects, switches = declared_effects(node.operator)
+    for position, name in switches:
+        if (switch := node.argument(position, name)) is not None and switch is not False:
+            return ANYTHING
+    if node.operator in ("aten::add", "aten::mul") and any(type(argument) is list for argument in node.args):
+        return effects | ALIASES  # TorchScript's, of lists
+    return effects
+
+
+@cache
+def declared_effects(operator: str) -> tuple[int, list[tuple[int, str]]]:
+    """With the places of the arguments that make it write, as `training` does for batch norm."""
+    if operator in UNDECLARED:
+        return UNDECLARED[operator], []
+    if (found := operation_for(operator)) is None:
+        return ANYTHING, []
+    operation, keywords = found
+    declaration, names = operation._declaration, operation._declaration.own_names
+    if keywords or declaration.written(operation._in_place, {})[:1] == names[:1]:
+        return ANYTHING, []
+    is_random = "rand" in operator or not OF_RANDOM_OPERATIONS.isdisjoint(names)
+    effects = (ALIASES if declaration.view else 0) | (MUST_RUN if is_random else 0)
+    return effects, [(names.index(name), name) for name in declaration.writes.values()]
