@@ -9,7 +9,10 @@ COMPILED_CODE_IMPORTS = [
     "warnings",
 ]
 EXTRAS = {"ml_dtypes": ["ml_dtypes"], "scipy": ["scipy.linalg", "scipy.special"]}  # bundled if they are installed
-NOT_FOR_PROGRAMS = ("tinytensor.__main__", "tinytensor._interop.dask", "tinytensor._pyinstaller")
+NOT_FOR_PROGRAMS = (
+    "tinytensor.__main__", "tinytensor._interop.dask", "tinytensor._pyinstaller", "tinytensor.compat.__main__",
+    "tinytensor.compat._environment",
+)
 
 hiddenimports = [
     *collect_submodules("tinytensor", lambda name: not name.startswith(NOT_FOR_PROGRAMS)),

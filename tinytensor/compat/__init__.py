@@ -8,14 +8,13 @@ from tinytensor._core import device as _device
 from tinytensor._core.forks import fork_guard as _fork_guard
 from tinytensor._ops.random.generator import _use_mersenne
 from tinytensor._serialization.pytorch.version import TorchVersion as _TorchVersion  # noqa: F401 (pickles name it)
+from tinytensor.compat import _distribution
 from tinytensor.compat._compiling import OptimizedModule as _OptimizedModule  # noqa: F401 (pickles name it)
 from tinytensor.compat._importer import Importer as _Importer
 from tinytensor.compat._quantizing import _take_packed_state  # noqa: F401 (pickles name it)
 
 __all__ = ["install"]
 
-# It holds the package's metadata, and a `torch.py` that calls `install`. A spawned process inherits `sys.path`.
-_STAND_IN = _os.path.join(_os.path.dirname(__file__), "_path")
 _installing = _Lock()
 
 
@@ -28,11 +27,12 @@ def install() -> None:
         if _Importer in _sys.meta_path:
             return
         present = _sys.modules.get("torch")
-        if present is not None and _os.path.dirname(getattr(present, "__file__", None) or "") != _STAND_IN:
+        if present is not None and _os.path.basename(getattr(present, "__file__", None) or "") != "torch.py":
             raise RuntimeError("install: torch is imported already; call install() before anything that imports it")
         _device.package = "torch"
         _use_mersenne()
-        _sys.path.insert(0, _STAND_IN)
+        if _distribution.version_on_path() is None:
+            _sys.path.insert(0, _distribution.BUNDLED)  # a spawned process inherits `sys.path`
         _sys.meta_path.insert(0, _Importer)
         if present is not None:
             _Importer.adopt(present)

@@ -17,6 +17,7 @@ from tinytensor.compat import _pytree as pytree
 from tinytensor.compat import _quantizing as quantizing
 from tinytensor.compat import _running as running
 from tinytensor.compat import _settings as settings
+from tinytensor.compat._distribution import reported_version
 from tinytensor.nn._layers import fastpath
 from tinytensor.nn.utils import _reparametrized as reparametrized
 
@@ -25,7 +26,7 @@ def _exception(name: str, base: type) -> type:
     return type(name, (base,), {"__module__": "torch"})
 
 
-_VERSION = TorchVersion("2.13.0+cpu")
+_VERSION = TorchVersion(reported_version())
 _OutOfMemoryError = _exception("OutOfMemoryError", RuntimeError)
 
 NAMES: dict[str, typing.Any] = {
