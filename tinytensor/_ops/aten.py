@@ -10,6 +10,8 @@ from tinytensor._ops.index import RENAMED
 # In the order of how closely their parameters follow ATen's
 OWNERS = "tinytensor", "Tensor", "tinytensor.nn.functional", *ATEN_PREFIXES
 _TABLES = {owner: operations_of(owner) for owner in OWNERS}
+# The other namespaces of `torch.ops`, whose operations have the names and parameters of their operators
+LIBRARIES = {name: operations_of(f"tinytensor.ops.{name}") for name in ("torchvision", "torchaudio", "image")}
 
 
 def find(operator: str, name: str) -> Operation | None:
@@ -25,7 +27,10 @@ def operation_for(target: str) -> tuple[Operation, dict[str, bool]] | None:
     """For "aten::add", "aten.add.Tensor" or "torch.ops.aten.add.Tensor": the operation, and the keywords it needs."""
     namespace, _, rest = target.removeprefix("torch.ops.").replace("::", ".", 1).partition(".")
     operator = rest.partition(".")[0]
-    operation = find(operator, RENAMED.get(operator, operator)) if namespace == "aten" else None
+    if namespace == "aten":
+        operation = find(operator, RENAMED.get(operator, operator))
+    else:
+        operation = LIBRARIES.get(namespace, {}).get(operator)
     if operation is None:
         return None
     return operation, {"inplace": True} if operator.endswith("_") and not operation.__name__.endswith("_") else {}

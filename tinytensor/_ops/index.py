@@ -150,6 +150,12 @@ INDEX = {
                               "max_pool2d_with_indices max_pool3d max_pool3d_with_indices",
         "nn.spatial.resizing": "interpolate upsample",
     },
+    "tinytensor.ops.torchaudio": {
+        "libraries.audio": "_lfilter_core_loop _overdrive_core_loop forced_align",
+    },
+    "tinytensor.ops.torchvision": {
+        "libraries.vision": "box_iou_rotated deform_conv2d nms ps_roi_align ps_roi_pool roi_align roi_pool",
+    },
     "tinytensor.signal.windows": {
         "spectral.windows": "bartlett blackman cosine exponential gaussian general_cosine general_hamming hamming "
                             "hann kaiser nuttall",

@@ -1,12 +1,14 @@
-"""`torch.library` and `torch.ops`. A `custom_op` runs its kernel for the CPU; calling any other operator raises."""
+"""`torch.library` and `torch.ops`. A `custom_op` runs its kernel for the CPU, and torchvision and torchaudio get ours."""
 
 from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NoReturn, TypeAlias
+from pathlib import Path
+from typing import Any, TypeAlias
 
+from tinytensor._ops.aten import LIBRARIES
 from tinytensor.compat._absent import refuse, stand_in
 from tinytensor.compat._compiling import unchanged
 
@@ -20,17 +22,32 @@ _CPU_KEYS = ("CPU", "CompositeExplicitAutogradNonFunctional", "CompositeExplicit
 _EARLIER_KEYS = ("Autograd", "AutogradCPU", "ADInplaceOrView", "BackendSelect")
 _OPERATORS: dict[str, Any] = {}  # by "namespace::name"
 
+# The packages whose compiled halves we stand in for: their namespaces, each with what it has besides our operations
+_COMPILED: dict[str, dict[str, dict[str, Kernel]]] = {
+    "torchvision": {"torchvision": {"_cuda_version": lambda: -1}, "image": {}},
+    "torchaudio": {"torchaudio": {}, "_torchaudio": {"cuda_version": lambda: None, "is_align_available": lambda: True}},
+}
+_LOADED: set[str] = set()  # namespaces
 
-class CustomOp:
+
+class Operator:
     def __init__(self, name: str, function: Kernel) -> None:
-        self._qualname = name
-        self._signature = inspect.signature(function)
-        self._kernels: dict[str, Kernel] = {}  # by dispatch key
+        self._qualname, self._function = name, function
 
     @property
-    def default(self) -> CustomOp:
+    def default(self) -> Operator:
         """Its one overload."""
         return self
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self._function(*args, **keywords)
+
+
+class CustomOp(Operator):
+    def __init__(self, name: str, function: Kernel) -> None:
+        super().__init__(name, function)
+        self._signature = inspect.signature(function)
+        self._kernels: dict[str, Kernel] = {}  # by dispatch key
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         kernel = next((self._kernels[key] for key in _CPU_KEYS if key in self._kernels), None)
@@ -72,7 +89,8 @@ def _register(op: Any, keys: Sequence[str], kernel: Kernel) -> Kernel:
     for key in keys:
         if key not in _CPU_KEYS + _EARLIER_KEYS:
             continue
-        if name.partition("::")[0] in _PYTORCHS or (isinstance(operator, CustomOp) and key in _EARLIER_KEYS):
+        is_ours = name.partition("::")[0] in _PYTORCHS or type(operator) is Operator
+        if is_ours or (isinstance(operator, CustomOp) and key in _EARLIER_KEYS):
             refuse(f"torch.library's replacement of {name} for {key}")
         if isinstance(operator, CustomOp):
             operator._kernels[key] = kernel
@@ -80,7 +98,7 @@ def _register(op: Any, keys: Sequence[str], kernel: Kernel) -> Kernel:
 
 
 def _name_of(op: object) -> str:
-    if isinstance(op, CustomOp):
+    if isinstance(op, Operator):
         return op._qualname
     if isinstance(op, str):
         return op
@@ -187,14 +205,22 @@ class Namespace:
             raise AttributeError(name)
         if (qualified := f"{self.name}::{name}") in _OPERATORS:
             return _OPERATORS[qualified]
-        if self.name in _PYTORCHS:
+        if self.name in _PYTORCHS or self.name in _LOADED:
             return stand_in(f"torch.ops.{self.name}.{name}")
         raise AttributeError(f"torch.ops.{self.name}.{name} is not defined; here torch is tinytensor, which loads no "
                              "compiled operators")
 
 
-def load_library(path: str) -> NoReturn:
-    raise OSError(f"{path} is built for PyTorch's own library, and here torch is tinytensor")
+def load_library(path: str | Path) -> None:
+    """No file is opened. One of torchvision's or torchaudio's defines our operators in place of its own."""
+    folder = Path(path).parent
+    namespaces = _COMPILED.get(folder.parent.name if folder.name == "lib" else folder.name)
+    if namespaces is None or "ctc" in Path(path).name:  # torchaudio's decoder for CUDA
+        raise OSError(f"{path} is built for PyTorch's own library, and here torch is tinytensor")
+    for namespace, others in namespaces.items():
+        for name, function in {**LIBRARIES.get(namespace, {}), **others}.items():
+            _OPERATORS.setdefault(f"{namespace}::{name}", Operator(f"{namespace}::{name}", function))
+        _LOADED.add(namespace)
 
 
 class DispatchKeySet:

@@ -1,0 +1,1 @@
+"""What torchvision and torchaudio register under `torch.ops`, with the parameters of their schemas."""
