@@ -10,10 +10,11 @@ SOURCE = Path(__file__).parent.parent / "tinytensor"
 API = "the API"  # every public module but compat
 LAYERS = [
     "_kernels", "_core", "_engine", "_interop", "_dispatch", "_ops", "_batching", "_printing", "_tensor",
-    "_freezing", "_serialization", "_profiling", "_graph", API, "compat",
+    "_freezing", "_serialization", "_profiling", API, "compat",
 ]
 OTHERS = {
     "_native": "_kernels", "__init__": API, "_C": API, "__main__": "compat", "_pyinstaller": "compat",
+    "_graph": API,  # a program is a `Module`, and `freeze` runs its passes
     "_distributions": API,  # a name that stored pickles have
 }
 UNKNOWN = "a module that is chosen at run time"

@@ -56,6 +56,7 @@ from tinytensor import (
     array_api,
     cuda,
     distributions,
+    export,
     fft,
     linalg,
     nn,

@@ -19,6 +19,7 @@ SOURCES = {
     "torch._VF": _MAIN,
     "torch.distributions": _DISTRIBUTIONS,
     "torch.distributions.constraints": ["tinytensor.distributions._constraints"],
+    "torch.export": ["tinytensor.export"],
     "torch.fft": ["tinytensor.fft"],
     "torch.functional": _MAIN,
     "torch.linalg": ["tinytensor.linalg"],

@@ -58,8 +58,9 @@ def _run_direction(
     return tt.cat(outputs), state
 
 
-def _run_layers(layer: RNNBase, rows: Tensor, sizes: list[int], state: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
-    weights = [[getattr(layer, name) for name in names] for names in layer._all_weights]
+def _run_layers(
+    layer: RNNBase, weights: list[list[Tensor]], rows: Tensor, sizes: list[int], state: list[Tensor]
+) -> tuple[Tensor, list[Tensor]]:
     if len(weights) != len(state[0]):
         raise RuntimeError("num_layers and bidirectional no longer fit the layer's weights")
     finals: list[list[Tensor]] = []
@@ -222,7 +223,8 @@ class RNNBase(_Recurrent):
             rows, sizes = steps.flatten(0, 1), [steps.shape[1]] * len(steps)
         if not sizes:
             raise RuntimeError("expected a sequence of at least one step")
-        rows, state = _run_layers(self, rows, sizes, _parts_of(hx, self.mode))
+        weights = [[getattr(self, name) for name in names] for names in self._all_weights]
+        rows, state = _run_layers(self, weights, rows, sizes, _parts_of(hx, self.mode))
 
         if packed:
             output = input._replace(data=rows)

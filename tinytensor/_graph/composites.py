@@ -1,0 +1,191 @@
+"""The ATen operators that no operation of ours does, or not with such arguments. Each has the signature of ATen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import attrgetter
+from types import SimpleNamespace
+from typing import Any
+
+import tinytensor as tt
+from tinytensor import Tensor
+from tinytensor._graph.primitives import check, check_metadata, indexed, key_of, same, sliced
+from tinytensor._ops.exports import operations_of
+from tinytensor.nn._layers.recurrent import _run_layers, _step
+
+F: Any = SimpleNamespace(**operations_of("tinytensor.nn.functional"))  # no patch of that module reaches these
+
+
+def put_at(self: Tensor, indices: Sequence[Any], values: Tensor, accumulate: bool = False, unsafe: bool = False) -> Any:
+    if all(index is not None for index in indices):
+        return self.index_put_(indices, values, accumulate)
+    if accumulate:
+        places = tt.arange(self.numel()).view(self.shape)[key_of(indices)]
+        return self.put_(places, values.expand_as(places), True)
+    self[key_of(indices)] = values
+    return self
+
+
+def convolution(input: Tensor, weight: Tensor, bias: Tensor | None, stride: Any, padding: Any, dilation: Any,
+                transposed: bool, output_padding: Any, groups: int, *hints: bool) -> Any:
+    if weight.ndim not in (3, 4, 5):
+        raise RuntimeError(f"convolution: expected a weight of 3 to 5 dims, got {weight.ndim}")
+    if transposed:
+        convolve = (F.conv_transpose1d, F.conv_transpose2d, F.conv_transpose3d)[weight.ndim - 3]
+        return convolve(input, weight, bias, stride, padding, output_padding, groups, dilation)
+    return (F.conv1d, F.conv2d, F.conv3d)[weight.ndim - 3](input, weight, bias, stride, padding, dilation, groups)
+
+
+def resize(mode: str, antialias: bool, input: Tensor, output_size: Any, *rest: Any) -> Any:
+    """After any `align_corners`, one overload has a list of factors, and the other has one beside each size."""
+    align_corners, *scales = (None, *rest) if mode.startswith("nearest") else rest
+    if output_size is None:
+        return F.interpolate(input, None, scales[0], mode, align_corners, None, antialias)
+    if not any(scales):
+        return F.interpolate(input, output_size, None, mode, align_corners, None, antialias)
+    result = F.interpolate(input, None, scales, mode, align_corners, None, antialias)
+    if [*result.shape[2:]] != [*output_size]:
+        raise NotImplementedError(f"upsample: the size {output_size} does not follow from the factors {scales}")
+    return result
+
+
+def recur(mode: str, input: Tensor, *args: Any) -> tuple[Tensor, ...]:
+    """One overload takes a batch, and ends in `batch_first`. The other takes packed rows and their `batch_sizes`."""
+    packed = isinstance(args[2], list | tuple)
+    hx, params, has_biases, num_layers, dropout, train, bidirectional = args[1:] if packed else args[:-1]
+    steps = input.transpose(0, 1) if not packed and args[-1] else input
+    rows, sizes = (input, args[0].tolist()) if packed else (steps.flatten(0, 1), [steps.shape[1]] * len(steps))
+    count = len(params) // (num_layers * (2 if bidirectional else 1))
+    layer: Any = SimpleNamespace(mode=mode, bias=has_biases, proj_size=count % 2, num_layers=num_layers,
+                                 dropout=dropout, training=train, bidirectional=bidirectional)
+    weights = [params[i : i + count] for i in range(0, len(params), count)]
+    rows, state = _run_layers(layer, weights, rows, sizes, [*hx] if mode == "LSTM" else [hx])
+    if not packed:
+        rows = rows.unflatten(0, steps.shape[:2]).transpose(0, 1 if args[-1] else 0)
+    return rows, *state
+
+
+def recur_once(mode: str, input: Tensor, hx: Any, w_ih: Tensor, w_hh: Tensor, b_ih: Any = None,
+               b_hh: Any = None) -> Any:
+    state = _step(mode, F.linear(input, w_ih, b_ih), hx if mode == "LSTM" else [hx], w_hh, b_hh)
+    return tuple(state) if mode == "LSTM" else state[0]
+
+
+def unique(self: Tensor, dim: int | None, consecutive: bool, return_inverse: bool, return_counts: bool) -> Any:
+    values, inverse, counts = (tt.unique_consecutive if consecutive else tt.unique)(
+        self, return_inverse=True, return_counts=True, dim=dim)
+    always = dim is not None  # then ATen gives them unasked
+    return (values, inverse if return_inverse or always else inverse.new_empty(0),
+            counts if return_counts or always else counts.new_empty(0))
+
+
+def check_range(size: int, *, min: int | None = None, max: int | None = None) -> None:
+    check((min is None or size >= min) and (max is None or size <= max), f"{size} is not from {min} to {max}")
+
+
+def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
+    if dim == -1:
+        return v.norm(pow)
+    return v.unsqueeze(0).norm(pow, [0, *(i + 1 for i in range(v.ndim) if i != dim % v.ndim)], True)[0]
+
+
+def fourier(transform: Callable[..., Tensor], backward: bool, self: Tensor, dim: Any, normalization: int,
+            last_size: int | None = None) -> Tensor:
+    """The result is divided by 1, by the root of the length, or by the length."""
+    norm = ("forward", "ortho", "backward")[normalization if backward else 2 - normalization]
+    return transform(self, None if last_size is None else [*(self.size(i) for i in dim[:-1]), last_size], dim, norm)
+
+
+def batch_norm_functional(input: Tensor, weight: Any, bias: Any, running_mean: Tensor, running_var: Tensor,
+                          training: bool, momentum: float, eps: float) -> tuple[Tensor, ...]:
+    mean, variance, dims = running_mean.clone(), running_var.clone(), [0, *range(2, input.ndim)]
+    result = F.batch_norm(input, mean, variance, weight, bias, training, momentum, eps)
+    return result, input.mean(dims), (input.var(dims, correction=0) + eps).rsqrt(), mean, variance
+
+
+def drop(input: Tensor, p: float, train: bool | None) -> tuple[Tensor, Tensor]:
+    factors = F.dropout(tt.ones_like(input), p, train is not False)
+    return input * factors, factors != 0
+
+
+def repeat_while(cond_fn: Any, body_fn: Any, carried: Sequence[Any], additional: Sequence[Any]) -> Any:
+    carried = [each.clone() if isinstance(each, Tensor) else each for each in carried]  # there may be no turn
+    while cond_fn(*carried, *additional)[0]:
+        carried = body_fn(*carried, *additional)
+    return carried
+
+
+def scan(combine_fn: Any, init: Sequence[Any], xs: Sequence[Tensor], additional: Sequence[Any]) -> list[Any]:
+    carried, rows = init, []
+    for items in zip(*xs, strict=True):
+        results = combine_fn(*carried, *items, *additional)
+        carried = results[: len(init)]
+        rows.append(results[len(init) :])
+    check(rows, "map and scan need at least one row")
+    return [*carried, *(None if column[0] is None else tt.stack(column) for column in zip(*rows, strict=True))]
+
+
+def associative_scan(combine_fn: Any, xs: Sequence[Tensor], additional: Sequence[Any]) -> list[Tensor]:
+    rows: list[Any] = []
+    for items in zip(*xs, strict=True):
+        rows.append(combine_fn(*rows[-1], *items, *additional) if rows else items)
+    return [tt.stack(column) for column in zip(*rows, strict=True)]
+
+
+# The first arguments of these are programs.
+HIGHER_ORDER: dict[str, Callable[..., Any]] = {
+    "while_loop": repeat_while, "scan": scan, "associative_scan": associative_scan,
+    "map_impl": lambda f, xs, additional: scan(f, [], xs, additional),
+}
+
+_MODES = {"lstm": "LSTM", "gru": "GRU", "rnn_tanh": "RNN_TANH", "rnn_relu": "RNN_RELU"}
+_RANKS = 1, 2, 3
+COMPOSITES: dict[str, Callable[..., Any]] = {
+    "slice": sliced, "index": indexed, "_unsafe_index": indexed, "lift_fresh": same, "lift": same,
+    "_assert_tensor_metadata": check_metadata, "_assert_scalar": check, "_assert_async": check,
+    "sym_constrain_range": check_range,
+    "sym_constrain_range_for_size": lambda size, *, min=None, max=None: check_range(size, min=min or 0, max=max),
+    "_linalg_check_errors": lambda info, api_name, *, is_matrix: check(not info.any(), f"{api_name}: it failed"),
+    "index_put_": put_at, "_index_put_impl_": put_at,
+    **dict.fromkeys(["index_put", "_unsafe_index_put"], lambda self, indices, values, accumulate=False: put_at(
+        self.clone(), indices, values, accumulate)),
+    "copy": lambda self, src, non_blocking=False: tt.empty_like(self).copy_(src),
+    **{name: attrgetter(own) for name, own in {"numpy_T": "T", "mT": "mT", "matrix_H": "H", "mH": "mH"}.items()},
+    "nonzero_numpy": lambda self: self.nonzero(as_tuple=True),
+    "_shape_as_tensor": lambda self: tt.tensor(self.shape, dtype=tt.int64),
+    "_is_all_true": lambda self: self.all(), "_is_any_true": lambda self: self.any(),
+    "tensordot": lambda self, other, dims_self, dims_other: tt.tensordot(self, other, (dims_self, dims_other)),
+    "_unique2": lambda self, sorted=True, return_inverse=False, return_counts=False: unique(
+        self, None, False, return_inverse, return_counts),
+    "unique_dim": lambda self, dim, sorted=True, return_inverse=False, return_counts=False: unique(
+        self, dim, False, return_inverse, return_counts),
+    "unique_consecutive": lambda self, return_inverse=False, return_counts=False, dim=None: unique(
+        self, dim, True, return_inverse, return_counts),
+    "_fft_c2c": lambda self, dim, normalization, forward: fourier(
+        tt.fft.fftn if forward else tt.fft.ifftn, not forward, self, dim, normalization),
+    "_fft_r2c": lambda self, dim, normalization, onesided: fourier(
+        tt.fft.rfftn if onesided else tt.fft.fftn, False, self, dim, normalization),
+    "_fft_c2r": lambda self, dim, normalization, last_dim_size: fourier(
+        tt.fft.irfftn, True, self, dim, normalization, last_dim_size),
+    "convolution": convolution, "_convolution": convolution,
+    "_convolution_mode": lambda input, weight, bias, stride, padding, dilation, groups: convolution(
+        input, weight, bias, stride, padding, dilation, False, 0, groups),
+    **{f"{mode}_pad{rank}d": partial(lambda mode, self, padding: F.pad(self, padding, mode), own)
+       for mode, own in {"reflection": "reflect", "replication": "replicate"}.items() for rank in _RANKS},
+    **{f"upsample_nearest{rank}d": partial(resize, "nearest", False) for rank in _RANKS},
+    **{f"_upsample_nearest_exact{rank}d": partial(resize, "nearest-exact", False) for rank in _RANKS},
+    **{f"upsample_{name}": partial(resize, name[:-2], False)
+       for name in ("linear1d", "bilinear2d", "trilinear3d", "bicubic2d")},
+    **{f"_upsample_{mode}2d_aa": partial(resize, mode, True) for mode in ("bilinear", "bicubic", "lanczos")},
+    **{name: partial(recur, mode) for name, mode in _MODES.items()},
+    **{f"{name}_cell": partial(recur_once, mode) for name, mode in _MODES.items()},
+    "elu": lambda self, alpha=1, scale=1, input_scale=1: (
+        F.elu(self, alpha) if scale == input_scale == 1 else
+        tt.where(self > 0, self * scale, (self * input_scale).expm1() * (alpha * scale))),
+    "gelu_": lambda self, *, approximate="none": self.copy_(F.gelu(self, approximate=approximate)),
+    "_safe_softmax": lambda self, dim, dtype=None: self.softmax(dim, dtype).masked_fill(
+        self.isneginf().all(dim, True), 0),
+    "_weight_norm": lambda v, g, dim=0: v * (g / norm_except_dim(v, 2, dim)), "norm_except_dim": norm_except_dim,
+    "_native_batch_norm_legit_functional": batch_norm_functional, "native_dropout": drop,
+}

@@ -1,0 +1,71 @@
+"""The module that holds a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from tinytensor import Tensor
+from tinytensor._graph.graph import Graph
+from tinytensor._graph.primitives import read_weights
+from tinytensor._graph.runner import Program
+from tinytensor.nn import Module, Parameter
+
+MOST_LEVELS = 100  # of modules within modules
+
+
+class Weight(NamedTuple):
+    """Where a module keeps one input of its graph."""
+
+    name: str  # as in the state dict
+    table: str  # "_parameters", "_buffers", or "" for a constant, which is a plain attribute
+    persistent: bool = True
+
+
+class GraphModule(Module):
+    """The first inputs of `_graph_` are its `_weights_`, in order, and are read from the module at each call.
+
+    Modules may share a graph, so a pass makes another, and replaces `_program_`. None of these is in a pickle.
+    """
+
+    def __init__(self, graph: Graph, program: Program, weights: list[Weight]) -> None:
+        super().__init__()
+        self._graph_, self._program_, self._weights_ = graph, program, weights
+        self._steps_: list[tuple[int, str, str]] = []
+        places = {"": 0}
+        for weight in weights:
+            *path, name = weight.name.split(".")
+            prefix = ""
+            for part in path:
+                owner, prefix = places[prefix], f"{prefix}{part}."
+                if prefix not in places:
+                    places[prefix] = len(places)
+                    self._steps_.append((owner, "_modules", part))
+            self._steps_.append((places[prefix], weight.table, name))
+
+    def _fill_(self, tensors: Iterable[Tensor]) -> None:
+        """The names are a file's, so they go straight into the tables, and may hide no attribute."""
+        modules: list[Module] = [self]
+        given = zip(self._weights_, tensors, strict=True)
+        for place, table, name in self._steps_:
+            owner, member = vars(modules[place]), None
+            is_taken = name in owner or any(name in owner[each] for each in ("_parameters", "_buffers", "_modules"))
+            if is_taken or not name or (not table and hasattr(type(modules[place]), name)):
+                raise ValueError(f"a module cannot have a member called {name!r}, or not twice")
+            if table == "_modules":
+                modules.append(member := Module())
+            else:
+                weight, member = next(given)
+                if (table == "_parameters") != isinstance(member, Parameter) or weight.name.count(".") > MOST_LEVELS:
+                    raise ValueError(f"{weight.name[:200]!r} is of the wrong kind, or over {MOST_LEVELS} modules deep")
+                if not weight.persistent:
+                    owner["_non_persistent_buffers_set"].add(name)
+            (owner[table] if table else owner)[name] = member
+
+    def _read_weights_(self) -> list[Any]:
+        weights: list[Any] = read_weights(self, self._steps_)
+        return weights
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items()
+                if not (name.startswith("_") and name.endswith("_"))}
