@@ -17,7 +17,8 @@ PAGES = {
     "nn": ["nn"], "nn.functional": ["nn.functional"], "nn.init": ["nn.init"],
     "nn.utils": ["nn.utils", "nn.utils.parametrizations", "nn.utils.parametrize", "nn.utils.rnn"],
     "utils.data": ["utils.data"], "distributions": ["distributions"], "compat": ["compat"], "testing": ["testing"],
-    "serialization": ["serialization"], "overrides": ["overrides"], "profiler": ["profiler"], "cuda": ["cuda"],
+    "serialization": ["serialization"], "overrides": ["overrides"], "profiler": ["profiler"],
+    "export": ["export"], "cuda": ["cuda"],
 }
 INDEX = """\
 # API reference

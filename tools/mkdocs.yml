@@ -40,6 +40,7 @@ nav:
   - Guides:
       - models.md
       - freezing.md
+      - exporting.md
       - storage-and-views.md
       - batching.md
       - files.md

@@ -17,8 +17,8 @@ from tinytensor._dispatch.signatures import signature_of
 
 PACKAGE = Path("tinytensor")
 MODULES = (
-    "", "distributions", "fft", "linalg", "nn.functional", "nn.utils.rnn", "overrides", "profiler", "signal.windows",
-    "special", "testing", "utils.data",
+    "", "distributions", "export", "fft", "linalg", "nn.functional", "nn.utils.rnn", "overrides", "profiler",
+    "signal.windows", "special", "testing", "utils.data",
 )
 ARRAY_API = "array_api", "array_api.fft", "array_api.linalg"
 # The stubs of the compiled classes are written by hand, but for their docstrings.

@@ -39,6 +39,7 @@ SYNONYMS = {
     "native_channel_shuffle": "channel_shuffle", "_logcumsumexp": "logcumsumexp", "_linalg_eigvals": "linalg_eigvals",
 }
 SYNONYMS |= {f"__i{name[2:]}": f"{own}_" for name, own in SYNONYMS.items() if name.startswith("__")}
+NAMESPACES = "aten", "torchvision", "torchaudio"  # not "image", whose operators read and write files
 # Their operations only raise.
 REFUSED = {"backward", "cuda", "pin_memory", "retain_grad", "to_sparse"}
 
@@ -106,6 +107,8 @@ ADAPTERS: dict[str, Callable[..., Call]] = {
         "feature_alpha_dropout": F.feature_alpha_dropout}.items()},
     "embedding": lambda weight, indices, padding_idx=-1, scale_grad_by_freq=False, sparse=False: call(
         F.embedding, indices, weight),
+    **{name: partial(lambda pool, self, output_size: call(pool, self, output_size, True), getattr(F, name))
+       for name in ("adaptive_max_pool1d", "adaptive_max_pool2d", "adaptive_max_pool3d")},
     "einsum": lambda equation, tensors, *, path=None: call(tt.einsum, equation, tensors),
     **{name: partial(lambda function, tensors: call(lambda items: function(*items), tensors), getattr(tt, name))
        for name in ("block_diag", "broadcast_tensors", "cartesian_prod")},
@@ -181,7 +184,8 @@ def fit(target: str, args: list[Any], keywords: dict[str, Any]) -> Call:
     return partial(with_choices, operation), args[:1], keywords
 
 
-declared = cache(operation_for)
+def declared(target: str) -> tuple[Operation, dict[str, bool]] | None:
+    return operation_for(target) if target.partition("::")[0] in NAMESPACES else None
 
 
 def derived(target: str, args: list[Any], keywords: dict[str, Any]) -> Call:

@@ -63,7 +63,7 @@ class Package:
         found = {}
         for name, entry in json.loads(self.read(f"data/{kind}/model_{kind}_config.json"))["config"].items():
             if entry["use_pickle"]:
-                raise LoadError(f"{name!r} is pickled, as a subclass of Tensor or another object is, and would run code")
+                raise LoadError(f"{name!r} is no plain tensor, but a pickled object, which could run code")
             meta, path = entry["tensor_meta"], f"data/{kind}/{entry['path_name']}"
             numbered("as_layout", meta["layout"])
             dtype, sizes = numbered("as_scalar_type", meta["dtype"]), sizes_in(meta["sizes"])
