@@ -83,6 +83,7 @@ nav:
           - serialization: api/serialization.md
           - overrides: api/overrides.md
           - profiler: api/profiler.md
+          - export: api/export.md
           - cuda: api/cuda.md
   - Internals:
       - architecture.md

@@ -112,7 +112,7 @@ def source_of(name: str, member: Any, places: list[str]) -> str:
 def module_stub(module: Any) -> str:
     source, listed = Path(module.__file__).read_text(encoding="utf-8"), module.__all__
     places = [*re.findall(r"^from (tinytensor\S+) import", source, re.M), "tinytensor.array_api._inspection"]
-    behind_lazy_modules = r"tinytensor\.(_dispatch|_profiling|distributions|utils\._data)\."
+    behind_lazy_modules = r"tinytensor\.(_dispatch|_graph|_profiling|distributions|utils\._data)\."
     places += sorted(name for name in sys.modules if re.match(behind_lazy_modules, name))
     exports, constants = [], []
     functions: list[str] = []
