@@ -46,7 +46,7 @@ USES_NUMPY = "tinytensor._interop.numpy"
 
 # Every other compiled module is loaded by `import tinytensor`.
 LAZY = re.compile(
-    r"\.(nn|fft|spectral|sort|sorting|packed|libraries)\.|_engine.(packed|filters)|_interop.numpy$|linalg.systems|_ops.results|_engine.axis"
+    r"\.(nn|fft|spectral|sort|sorting|packed|libraries)\.|_engine.(packed|filters)|_interop.(numpy|cython_api)$|linalg.systems|_ops.results|_engine.axis"
     r"|\.(elimination|statistics|scan|cumulative|sampling|rearranging|scatter|filling|mapping|special_loops|choices_loops"
     r"|contractions|distances|choices|noise|pairs)$|_graph\."
 )

@@ -66,7 +66,7 @@ def on_page_markdown(markdown: str, page: Page, **_: object) -> str:
         if not match["path"]:
             return match[0]
         target = ((DOCS / page.file.src_uri).parent / match["path"]).resolve()
-        if not target.is_relative_to(DOCS):
+        if not target.is_relative_to(DOCS) or target.is_relative_to(DOCS / "examples/extension"):
             if not target.exists():
                 log.warning("%s links to %s, which does not exist", page.file.src_uri, match["path"])
             return match["text"]

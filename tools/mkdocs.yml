@@ -7,7 +7,9 @@ use_directory_urls: false  # so that the pages also open from the disk
 strict: true
 hooks: [manual.py]
 watch: [../README.md]
-exclude_docs: __pycache__/
+exclude_docs: |
+  __pycache__/
+  examples/extension/
 extra_css: [site.css]
 
 validation:
@@ -47,6 +49,7 @@ nav:
       - exchange.md
       - subclasses.md
       - profiling.md
+      - kernels.md
       - Examples:
           - examples/quickstart.md
           - examples/collate_samples.md

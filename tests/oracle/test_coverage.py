@@ -10,6 +10,7 @@ import tinytensor as tt
 
 TESTS = Path(__file__).parents[1]
 ELSEWHERE = {
+    "ecosystem/test_user_cython.py": "get_include",
     "core/test_allocator.py": "empty_cache memory_stats set_cache_limit",
     "core/test_objects.py": "Tensor.sizes",
     "core/test_subclasses.py": "Tensor.as_subclass",

@@ -32,7 +32,7 @@ cdef extern from *:
 cdef enum:
     DEEPEST_DROP = 32
 
-cdef FreeList free_list
+cdef FreeList free_list, free_pins
 cdef unsigned char[::1] NO_BYTES = bytes_at(NULL, 0)  # quicker to copy than a slice that was just made
 cdef list postponed_owners = []
 
@@ -237,20 +237,22 @@ cdef class UntypedStorage:
 
 @cython.final
 @cython.no_gc
-@cython.freelist(16)
 cdef class Pin:
     """Keeps a storage alive and its bytes in place."""
 
-    def __dealloc__(self):
-        if self.storage is not None:
-            add_to(&self.storage.pins, -1)
-
 
 cdef Pin new_pin(UntypedStorage storage):
-    cdef Pin held = Pin.__new__(Pin)
+    cdef Pin held = <Pin>pop_free(&free_pins) if free_pins.count else Pin.__new__(Pin)
     held.storage = storage
     add_to(&storage.pins, 1)
     return held
+
+
+cdef void recycle_pin(PyObject* dead) noexcept:
+    if (<Pin>dead).storage is not None:
+        add_to(&(<Pin>dead).storage.pins, -1)
+    (<Pin>dead).storage = None
+    keep_or_destroy(&free_pins, dead, True)
 
 
 cdef void recycle(PyObject* dead) noexcept:
@@ -451,3 +453,4 @@ cdef int check_writable(UntypedStorage storage) except -1:
 
 publish(UntypedStorage, "tinytensor.UntypedStorage")
 start_free_list(&free_list, UntypedStorage, <destructor>recycle, allocator.reuse)
+start_free_list(&free_pins, Pin, <destructor>recycle_pin, allocator.reuse)

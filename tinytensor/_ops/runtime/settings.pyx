@@ -1,5 +1,7 @@
 """The functions that concern the process or dtypes, and no tensor."""
 
+import os
+
 from cpython.number cimport PyIndex_Check
 
 from tinytensor._core.annotations cimport SupportsIndex
@@ -38,3 +40,14 @@ def set_num_threads(num: SupportsIndex | None, /) -> None:
     if count < 1:
         raise RuntimeError(f"expected a positive int, got {num!r}")
     set_thread_count(count)
+
+
+@function(borrows=True)
+def get_include() -> str:
+    """The folder with `tinytensor_api.pxd`, for the `include_path` of your own Cython.
+
+    >>> import os
+    >>> os.listdir(tt.get_include())
+    ['tinytensor_api.pxd']
+    """
+    return os.path.join(os.path.dirname(__file__), "_interop", "public")
