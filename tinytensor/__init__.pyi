@@ -115,7 +115,7 @@ __all__ = [
     "flip", "fliplr", "flipud", "float", "float16", "float32", "float64", "float8_e4m3fn", "float8_e4m3fnuz",
     "float8_e5m2", "float8_e5m2fnuz", "float8_e8m0fnu", "float_power", "floor", "floor_divide", "fmax", "fmin", "fmod",
     "frac", "freeze", "frexp", "from_dlpack", "from_numpy", "frombuffer", "full", "full_like", "gather", "gcd", "ge",
-    "ger", "get_default_device", "get_default_dtype", "get_device", "get_float32_matmul_precision",
+    "ger", "get_default_device", "get_default_dtype", "get_device", "get_float32_matmul_precision", "get_include",
     "get_num_interop_threads", "get_num_threads", "get_rng_state", "gradient", "greater", "greater_equal", "group_norm",
     "gt", "half", "hamming_window", "hann_window", "hardshrink", "heaviside", "histc", "histogram", "histogramdd",
     "hsplit", "hstack", "hypot", "i0", "igamma", "igammac", "iinfo", "imag", "index_add", "index_copy", "index_fill",
@@ -1657,6 +1657,14 @@ def get_float32_matmul_precision() -> str:
     >>> tt.set_float32_matmul_precision("highest")
     >>> tt.get_float32_matmul_precision()
     'highest'
+    """
+
+def get_include() -> str:
+    """The folder with `tinytensor_api.pxd`, for the `include_path` of your own Cython.
+
+    >>> import os
+    >>> os.listdir(tt.get_include())
+    ['tinytensor_api.pxd']
     """
 
 def get_num_interop_threads() -> builtins.int:
