@@ -48,6 +48,7 @@ nav:
       - files.md
       - exchange.md
       - subclasses.md
+      - notebooks.md
       - profiling.md
       - kernels.md
       - Examples:

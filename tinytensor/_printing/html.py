@@ -1,8 +1,4 @@
-"""A tensor as HTML: its properties, its values as a heat map, and its place in the storage. Loaded on first use.
-
-Styles are inline, because notebook viewers strip style sheets. Text keeps the page's colour and shades are
-translucent, so one rendering suits light and dark themes.
-"""
+"""A tensor as HTML: its properties, its values as a picture or a heat map, and its place in the storage."""
 
 from __future__ import annotations
 
@@ -13,6 +9,24 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from tinytensor._printing import footprint
+from tinytensor._printing.markup import (
+    BLUE,
+    CELL,
+    FLOW,
+    GREEN,
+    GREY,
+    LABEL,
+    ORANGE,
+    PURPLE,
+    display,
+    folded,
+    in_bytes,
+    note,
+    tag,
+    tint,
+)
+from tinytensor._printing.pictures import pictures
+from tinytensor._printing.statistics import statistics
 from tinytensor._printing.text import style_of
 
 if TYPE_CHECKING:
@@ -22,41 +36,19 @@ MOST_ROWS, MOST_COLUMNS, MOST_PLANES = 12, 10, 4
 NUMBERED_PLACES = 96
 BAR_SEGMENTS = 100
 
-BLUE, ORANGE, PURPLE, GREEN, GREY = "56,132,244", "240,120,30", "190,80,220", "30,170,120", "128,128,128"
-CELL = "padding:2px 7px;border:0;text-align:right;white-space:nowrap;"
-LABEL = "opacity:.65;font-weight:normal;"
-FLOW = "display:flex;flex-wrap:wrap;align-items:flex-start;"
-
 Shown = list[int | None]  # indices, with None where some are left out
 
 
 def render(tensor: Tensor) -> str:
     tensor = tensor.detach()  # a header that no other thread can change
     properties = [f"shape {tuple(tensor.shape)}", str(tensor.dtype), f"strides {tensor.stride()}",
-                  _in_bytes(tensor.nbytes)]
-    body = _heat_map(tensor) + _storage(tensor) if tensor.numel() else _note("no elements")
-    heading = _tag("div", "", f"<b>Tensor</b> {escape(' · '.join(properties))}")
-    return _tag("div", "font-family:monospace;font-size:12px;line-height:1.5", heading + body)
-
-
-def _tag(name: str, style: str, content: str = "") -> str:
-    return f'<{name} style="{style}">{content}</{name}>'
-
-
-def _note(text: str) -> str:
-    return _tag("div", f"{LABEL}margin:3px 0", escape(text))
-
-
-def _tint(colour: str, strength: float) -> str:
-    """Text of either theme stays readable at strength 1."""
-    return f"background:rgba({colour},{0.07 + 0.53 * strength:.2f});"
-
-
-def _in_bytes(count: int) -> str:
-    for unit, size in ("TB", 10**12), ("GB", 10**9), ("MB", 10**6), ("kB", 10**3):
-        if count >= size:
-            return f"{count / size:,.1f} {unit}"
-    return f"{count} B"
+                  in_bytes(tensor.nbytes)]
+    heading = tag("div", "", f"<b>Tensor</b> {escape(' · '.join(properties))}")
+    if not tensor.numel():
+        return display(heading + note("no elements"))
+    images, values = pictures(tensor), _heat_map(tensor)
+    body = images + folded("Values", values) if images else values
+    return display(heading + note(statistics(tensor)) + body + tag("div", "max-width:760px", _storage(tensor)))
 
 
 # The values
@@ -86,8 +78,8 @@ def _shader(values: list[Any]) -> Callable[[Any], str]:
 
     def shade(value: Any) -> str:
         if not cmath.isfinite(value):
-            return _tint(PURPLE, 0.8)
-        return _tint(ORANGE if level(value) < 0 else BLUE, (abs(level(value)) - least) / (largest - least or 1))
+            return tint(PURPLE, 0.8)
+        return tint(ORANGE if level(value) < 0 else BLUE, (abs(level(value)) - least) / (largest - least or 1))
 
     return shade
 
@@ -106,25 +98,25 @@ def _heat_map(tensor: Tensor) -> str:
     show, shade = style_of([*values.values()])[0], _shader([*values.values()])
 
     def label(index: int | None) -> str:
-        return _tag("th", CELL + LABEL, "" if index is None else str(index))
+        return tag("th", CELL + LABEL, "" if index is None else str(index))
 
     def cell(plane: tuple[int, ...], row: int | None, column: int | None) -> str:
         if row is None or column is None:
-            return _tag("td", f"{CELL}{LABEL}text-align:center", "⋯" if row is not None else "⋮")
+            return tag("td", f"{CELL}{LABEL}text-align:center", "⋯" if row is not None else "⋮")
         value = values[plane, row, column]
-        return _tag("td", CELL + shade(value), escape(show(value).strip()))
+        return tag("td", CELL + shade(value), escape(show(value).strip()))
 
     def table(plane: tuple[int, ...]) -> str:
         lines = [[label(row), *(cell(plane, row, column) for column in columns)] for row in rows]
         if tensor.ndim:
             lines.insert(0, [label(None), *map(label, columns)])
-        body = "".join(_tag("tr", "background:none", "".join(line[tensor.ndim < 2 :])) for line in lines)
-        title = _note(f"[{', '.join(map(str, plane))}, :, :]") if plane else ""
-        grid = _tag("table", "border-collapse:collapse;border:0;margin:0;width:auto;font:inherit;color:inherit", body)
-        return _tag("div", "max-width:100%;overflow-x:auto", title + grid)
+        body = "".join(tag("tr", "background:none", "".join(line[tensor.ndim < 2 :])) for line in lines)
+        title = note(f"[{', '.join(map(str, plane))}, :, :]") if plane else ""
+        grid = tag("table", "border-collapse:collapse;border:0;margin:0;width:auto;font:inherit;color:inherit", body)
+        return tag("div", "max-width:100%;overflow-x:auto", title + grid)
 
-    gap = _note(f"⋯ {math.prod(batch) - MOST_PLANES:,} more ⋯")
-    return _tag("div", f"{FLOW}gap:4px 16px;margin:4px 0", "".join(gap if at is None else table(at) for at in planes))
+    gap = note(f"⋯ {math.prod(batch) - MOST_PLANES:,} more ⋯")
+    return tag("div", f"{FLOW}gap:4px 16px;margin:4px 0", "".join(gap if at is None else table(at) for at in planes))
 
 
 # The storage
@@ -143,9 +135,8 @@ def _storage(tensor: Tensor) -> str:
         picture = _bar(runs, extent, capacity) + _numbered(tensor, range(extent.start, capacity)[:NUMBERED_PLACES])
     if pairs := footprint.unmergeable_dims(tensor):
         listed = ", or ".join(f"{outer} and {inner}" for outer, inner in pairs)
-        picture += _note(f"No single stride steps through dims {listed}, so view cannot merge them; reshape copies.")
-    heading = _tag("summary", "cursor:pointer;display:list-item", f"{summary}, offset {tensor.storage_offset():,}")
-    return _tag("details", "max-width:760px", heading + picture)
+        picture += note(f"No single stride steps through dims {listed}, so view cannot merge them; reshape copies.")
+    return folded(f"{summary}, offset {tensor.storage_offset():,}", picture)
 
 
 def _bar(runs: list[footprint.Run] | None, extent: range, capacity: int) -> str:
@@ -154,9 +145,9 @@ def _bar(runs: list[footprint.Run] | None, extent: range, capacity: int) -> str:
     for piece in range(pieces):
         start, stop = (capacity * edge // pieces - extent.start for edge in (piece, piece + 1))
         share = (footprint.count_below(counted, stop) - footprint.count_below(counted, start)) / (stop - start)
-        segments.append(_tag("div", "flex:1;" + (_tint(GREEN, 0.5 + share) if share else _tint(GREY, 0.1))))
+        segments.append(tag("div", "flex:1;" + (tint(GREEN, 0.5 + share) if share else tint(GREY, 0.1))))
     meaning = "from the tensor's lowest element to its highest" if runs is None else "by how much of it is covered"
-    return _note(f"The whole storage, shaded {meaning}:") + _tag("div", "display:flex;height:14px", "".join(segments))
+    return note(f"The whole storage, shaded {meaning}:") + tag("div", "display:flex;height:14px", "".join(segments))
 
 
 def _numbered(tensor: Tensor, places: range) -> str:
@@ -164,9 +155,9 @@ def _numbered(tensor: Tensor, places: range) -> str:
     last = max(positions.values())
     box = f"width:{max(2, len(str(last))) + 1}ch;text-align:center;"
     cells = [
-        _tag("div", box + _tint(GREEN, 0.2 + 0.8 * positions[place] / (last or 1)), str(positions[place]))
-        if place in positions else _tag("div", box + _tint(GREY, 0.1), "·")
+        tag("div", box + tint(GREEN, 0.2 + 0.8 * positions[place] / (last or 1)), str(positions[place]))
+        if place in positions else tag("div", box + tint(GREY, 0.1), "·")
         for place in places
     ]
     caption = f"Storage elements {places[0]:,} to {places[-1]:,}, numbered in the order that the tensor reads them:"
-    return _note(caption) + _tag("div", f"{FLOW}gap:2px", "".join(cells))
+    return note(caption) + tag("div", f"{FLOW}gap:2px", "".join(cells))

@@ -1,6 +1,6 @@
 """A profile as a table, in text with PyTorch's columns, or in HTML with bars.
 
-As in `_printing/html.py`, styles are inline and shades are translucent, so one rendering suits light and dark themes.
+As in `_printing/markup.py`, styles are inline and shades are translucent, so one rendering suits light and dark themes.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from tinytensor._printing.html import BLUE, CELL, GREY, LABEL
+from tinytensor._printing.markup import BLUE, CELL, GREY, LABEL
 
 _MICROSECONDS = {"s": 1e6, "ms": 1e3, "us": 1}
 _BYTES = {"GB": 1 << 30, "MB": 1 << 20, "KB": 1 << 10}

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import tinytensor as tt
 from tinytensor import Tensor
+from tinytensor._core.forks import fork_guard
 from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn._module import hooks, members
 from tinytensor.nn._module.hooks import Hook, RemovableHandle, add_hook, run_registration_hooks
@@ -422,3 +423,8 @@ class Module(Stateful):
         lines = [own, *children] if own else children
         body = "\n".join(lines).replace("\n", "\n  ")
         return f"{self._get_name()}(\n  {body}\n)"
+
+    def _repr_html_(self) -> str:
+        with fork_guard:
+            from tinytensor.nn._module.display import render
+        return render(self)
