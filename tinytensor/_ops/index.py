@@ -150,6 +150,9 @@ INDEX = {
                               "max_pool2d_with_indices max_pool3d max_pool3d_with_indices",
         "nn.spatial.resizing": "interpolate upsample",
     },
+    "tinytensor.ops.image": {
+        "libraries.images": "decode_gif decode_image decode_jpeg decode_png decode_webp encode_jpeg encode_png",
+    },
     "tinytensor.ops.torchaudio": {
         "libraries.audio": "_lfilter_core_loop _overdrive_core_loop forced_align",
     },

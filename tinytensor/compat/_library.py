@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from tinytensor._ops.aten import LIBRARIES
+from tinytensor._ops.libraries import images
 from tinytensor.compat._absent import refuse, stand_in
 from tinytensor.compat._compiling import unchanged
 
@@ -24,7 +25,10 @@ _OPERATORS: dict[str, Any] = {}  # by "namespace::name"
 
 # The packages whose compiled halves we stand in for: their namespaces, each with what it has besides our operations
 _COMPILED: dict[str, dict[str, dict[str, Kernel]]] = {
-    "torchvision": {"torchvision": {"_cuda_version": lambda: -1}, "image": {}},
+    "torchvision": {
+        "torchvision": {"_cuda_version": lambda: -1},
+        "image": {"read_file": images.read_file, "write_file": images.write_file},
+    },
     "torchaudio": {"torchaudio": {}, "_torchaudio": {"cuda_version": lambda: None, "is_align_available": lambda: True}},
 }
 _LOADED: set[str] = set()  # namespaces
