@@ -9,6 +9,8 @@ cdef int allocate(Block* block, Py_ssize_t nbytes) except -1
 cdef void release(char* data, int shift, Py_ssize_t nbytes) noexcept
 cdef int allocate_scratch(Block* block, Py_ssize_t nbytes) except -1
 cdef void release_scratch(const Block* block, Py_ssize_t nbytes) noexcept
+cdef int allocate_lasting(Block* block, Py_ssize_t nbytes) except -1
+cdef void release_lasting(const Block* block, Py_ssize_t nbytes) noexcept
 cdef bint zero_lazily(char* data, Py_ssize_t nbytes) noexcept
 cdef bint drop_cache() noexcept
 cdef Py_ssize_t capacity_for(Py_ssize_t nbytes) noexcept

@@ -8,6 +8,7 @@ for each thread.
 """
 
 import os
+import sys
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_RawFree, PyMem_RawMalloc
 from cpython.number cimport PyNumber_Index
@@ -43,6 +44,7 @@ cdef enum:
     TRIM_BYTES = 32 * 1024 * 1024
     LARGEST_SMALL = 64 * 1024
     TALLY_COUNT = 64
+    REGION_BYTES = 32 * 1024 * 1024  # which lasting blocks share
 
 # A cap can be set at any time. It is looked up where that is cheap beside the page faults of the block itself.
 cdef enum:
@@ -80,6 +82,9 @@ cdef uint64_t releases
 cdef Py_ssize_t cached_bytes, cache_limit = 256 << 20
 cdef Py_ssize_t ceiling = cache_limit  # the limit, or less under a cap
 cdef Py_ssize_t untrimmed_bytes  # given back to the C library, and not asked for again
+cdef char* region  # what is left of it
+cdef Py_ssize_t region_bytes
+cdef Py_ssize_t page_bytes = os.sysconf("SC_PAGESIZE") if sys.platform == "linux" else 0
 cdef double container_memory = MEMORY_LIMIT
 # Without reuse every block is an exact allocation of its own, which is what a sanitizer can check.
 reuse = os.environ.get("TINYTENSOR_NO_REUSE", "") in ("", "0")
@@ -223,6 +228,49 @@ cdef int allocate_scratch(Block* block, Py_ssize_t nbytes) except -1:
 cdef void release_scratch(const Block* block, Py_ssize_t nbytes) noexcept:
     if is_thread_scratch(nbytes):
         PyMem_Free(block.data - block.shift)
+    else:
+        release(block.data, block.shift, nbytes)
+
+
+cdef inline Py_ssize_t bytes_in_region(Py_ssize_t nbytes) noexcept:
+    """0 for a block that gains nothing there. Only Linux has huge pages unasked, and unmaps a part of a mapping."""
+    if reuse and page_bytes and 16 * page_bytes <= nbytes <= REGION_BYTES // 4:
+        return (nbytes + page_bytes - 1) // page_bytes * page_bytes
+    return 0
+
+
+cdef int allocate_lasting(Block* block, Py_ssize_t nbytes) except -1:
+    """For weights, which `release_lasting` gives back. Side by side, even small ones lie on huge pages."""
+    global region, region_bytes
+    cdef Py_ssize_t capacity = bytes_in_region(nbytes)
+    if capacity == 0:
+        return allocate(block, nbytes)
+    lock()
+    if capacity > region_bytes:
+        if region_bytes:
+            unmap_pages(region, region_bytes)
+        region_bytes = REGION_BYTES if memory_rlimit() > 64.0 * REGION_BYTES else capacity
+        region = <char*>map_pages(region_bytes)
+    block.data = region
+    if region == NULL:
+        region_bytes = 0
+    else:
+        region, region_bytes = region + capacity, region_bytes - capacity
+    unlock()
+    if block.data == NULL:
+        if drop_cache():
+            return allocate_lasting(block, nbytes)
+        raise MemoryError(f"cannot allocate {nbytes} bytes")
+    add_to(&tally().allocations, 1)
+    add_to(&tally().active_bytes, capacity)
+    return 0
+
+
+cdef void release_lasting(const Block* block, Py_ssize_t nbytes) noexcept:
+    cdef Py_ssize_t capacity = bytes_in_region(nbytes)
+    if capacity:
+        add_to(&tally().active_bytes, -capacity)
+        unmap_pages(block.data, capacity)
     else:
         release(block.data, block.shift, nbytes)
 

@@ -5,6 +5,7 @@ from libc.math cimport isfinite
 from libc.stdint cimport int8_t, int64_t, uint8_t
 from libc.string cimport memcpy
 
+from tinytensor._core.allocator cimport Block, allocate_lasting, release_lasting
 from tinytensor._core.dtype cimport dtype_of, read_dtype, type_name
 from tinytensor._core.shape cimport Layout, append_dim, as_tuple, sizes_of
 from tinytensor._core.tensor cimport data_of, data_or_null, is_tensor, new_empty, new_vector, shallow_copy, step_of
@@ -37,6 +38,19 @@ cdef dict FORMATS = {
 cdef tuple ROTATED = ("int8", "int4")
 cdef Py_ssize_t FEW_ROWS = 32  # a product with no more waits for its weights, and leaves the caches nearly empty
 cdef object UNFILLED = object()  # in place of a weight, for `from_portable`
+
+
+@cython.final
+cdef class Memory:
+    cdef Block block
+    cdef Py_ssize_t nbytes
+
+    def __cinit__(self, Py_ssize_t nbytes):
+        allocate_lasting(&self.block, max(nbytes, 1))
+        self.nbytes = max(nbytes, 1)
+
+    def __dealloc__(self):
+        release_lasting(&self.block, self.nbytes)
 
 
 @cython.final
@@ -106,6 +120,12 @@ cdef class PackedMatrix:
 
         With quantized weights, a row of the input that holds a NaN or an infinity gives a row of NaN.
         """
+        return self.fused_product(input, bias, None, NULL, None)
+
+    cdef Tensor fused_product(self, Tensor input, Tensor bias, Tensor addend, Loop activation, Tensor gate):
+        """`activation(product + addend) * gate`. Those need a float32 input, and are private, row-major and like the
+        result.
+        """
         cdef Product product
         cdef Tasks tasks
         cdef Layout shape
@@ -135,7 +155,8 @@ cdef class PackedMatrix:
             return result
         product.weights, product.rows = &self.packed, result.count // columns
         product.target = Rows(data_of(result), columns * item_size(result.typenum))
-        product.epilogue = Epilogue(<const float*>data_or_null(bias), Rows(NULL, 0), False)
+        product.epilogue = Epilogue(<const float*>data_or_null(bias), Rows(data_or_null(addend), 4 * columns), False)
+        product.activation, product.gate = activation, Rows(data_or_null(gate), 4 * columns)
         if self.packed.typenum == input.typenum == BFLOAT16 and suits_pairs(product.rows, columns, depth):
             input = row_major_as(input, BFLOAT16)
             product.left = Rows(data_of(input), 2 * depth)
@@ -159,7 +180,7 @@ cdef class PackedMatrix:
         plan_product(&product, &tasks)
         if product.rows <= FEW_ROWS and tasks.cost >= LARGE_BYTES:
             note_weights(self.packed.data, self.packed.sections * self.packed.section_bytes)
-        run_tasks(&tasks, input, bias)
+        run_tasks(&tasks, input, bias, addend, gate)
         return result
 
     cpdef Tensor rows(self, Tensor indices):
@@ -263,8 +284,8 @@ cdef inline Py_ssize_t bytes_of_panels(const Packed* packed) noexcept:
 
 
 cdef int allocate(PackedMatrix matrix) except -1:
-    matrix.memory = new_vector(UINT8, max(matrix.nbytes, 1))
-    matrix.packed.data = data_of(matrix.memory)
+    matrix.memory = Memory(matrix.nbytes)
+    matrix.packed.data = (<Memory>matrix.memory).block.data
     if matrix.format in ROTATED:
         matrix.packed.factors = <float*>(matrix.packed.data + bytes_of_panels(&matrix.packed))
     return 0

@@ -1,3 +1,4 @@
+from tinytensor._kernels.elementwise.loop cimport Loop
 from tinytensor._kernels.packed.layout cimport SECTION_BYTES, Packed
 from tinytensor._kernels.packed.microkernels cimport Epilogue, Rows
 from tinytensor._kernels.parallel.pool cimport Tasks
@@ -7,7 +8,7 @@ cdef enum:
     BLOCK_COLUMNS = 64  # of the target. Fewer are slower, and must start a panel
     WIDENED_BYTES = BLOCK_COLUMNS * (SECTION_BYTES + 8)
 
-# target = epilogue(left @ weights)
+# target = activation(epilogue(left @ weights)) * gate
 ctypedef struct Product:
     const Packed* weights
     Rows left  # of floats; or of `padded_depth` codes around `zero_code()`, and for 4 bits an int16 for each block
@@ -16,6 +17,8 @@ ctypedef struct Product:
     Rows target
     int target_type  # float32 or a half type
     Epilogue epilogue
+    Loop activation  # these two are only for `plan_product` and a float32 target, and may be NULL
+    Rows gate
     # The planners fill these.
     Rows input  # the floats that become the codes
     Py_ssize_t block_rows

@@ -86,16 +86,30 @@ cdef void plan_product(Product* p, Tasks* tasks) noexcept nogil:
 
 cdef void run_blocks(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
     cdef const Product* p = <const Product*>job
-    cdef Py_ssize_t task, row, column, columns, across = divide_up(p.weights.columns, p.block_columns)
+    cdef Py_ssize_t task, row, rows, column, columns, across = divide_up(p.weights.columns, p.block_columns)
     cdef Rows target
     for task in range(begin, end):
         row, column = task // across * p.block_rows, task % across * p.block_columns
-        columns = min(p.block_columns, p.weights.columns - column)
+        rows, columns = min(p.block_rows, p.rows - row), min(p.block_columns, p.weights.columns - column)
         target = moved(p.target, row, column * item_size(p.target_type))
         if p.target_type == FLOAT32:
-            multiply_block(p, target, row, min(p.block_rows, p.rows - row), column, columns, scratch)
+            multiply_block(p, target, row, rows, column, columns, scratch)
+            if p.activation != NULL or p.gate.data:
+                activate(p.activation, target, moved(p.gate, row, 4 * column), rows, columns)
         else:
-            multiply_and_round(p, target, row, min(p.block_rows, p.rows - row), column, columns, scratch)
+            multiply_and_round(p, target, row, rows, column, columns, scratch)
+
+
+cdef inline void activate(Loop activation, Rows target, Rows gate, Py_ssize_t rows, Py_ssize_t columns) noexcept nogil:
+    cdef char* operands[2]
+    cdef Py_ssize_t i, j
+    for i in range(rows):
+        operands[0] = operands[1] = target.data + i * target.step
+        if activation != NULL:
+            activation(operands, columns, NULL)
+        if gate.data:
+            for j in range(columns):
+                (<float*>operands[0])[j] *= (<const float*>(gate.data + i * gate.step))[j]
 
 
 cdef inline void multiply_and_round(const Product* p, Rows target, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column,
