@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from tinytensor import Tensor
+from tinytensor._core.forks import fork_guard
 from tinytensor._graph.graph import Graph
+from tinytensor._graph.operators import resolve
 from tinytensor._graph.primitives import read_weights
 from tinytensor._graph.runner import Program
 from tinytensor.nn import Module, Parameter
@@ -65,6 +67,22 @@ class GraphModule(Module):
     def _read_weights_(self) -> list[Any]:
         weights: list[Any] = read_weights(self, self._steps_)
         return weights
+
+    def _optimize_(self) -> list[tuple[Tensor, str]]:
+        """`freeze` calls this before it packs any weight. It runs the passes, and tells the weights' roles."""
+        with fork_guard:
+            from tinytensor._graph.passes import optimized
+            from tinytensor._graph.passes.roles import roles_in
+
+        weights = {value: weight for value, weight in zip(self._graph_.inputs, self._read_weights_(), strict=False)
+                   if isinstance(weight, Tensor)}
+        self._program_, self._is_optimized = Program(optimized(self._graph_, weights, resolve), resolve), True
+        return list(roles_in(self._graph_, weights))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if state.get("_is_optimized"):
+            self._optimize_()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items()

@@ -11,14 +11,16 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping, Sequence
     from typing import Any
 
+    from tinytensor._graph.operators import Call
+
 
 class Editor:
     """`weights` has the module's tensors as they are before `freeze` packs them. They can be replaced or written
     later, so a pass may decide by them, but what it makes must read them again in each run.
     """
 
-    def __init__(self, graph: Graph, weights: Mapping[Value, tt.Tensor]) -> None:
-        self.inputs, self.weights = graph.inputs, weights
+    def __init__(self, graph: Graph, weights: Mapping[Value, tt.Tensor], resolve: Callable[[Node], Call]) -> None:
+        self.inputs, self.weights, self.resolve = graph.inputs, weights, resolve
         self.end = Node("prim::Return", graph.outputs, {}, [])
         self.places: list[Node | None] = [None] * (len(graph.nodes) + 1)  # a node keeps its place while others go
         self.place_of: dict[Node, int] = {}

@@ -5,14 +5,18 @@ from __future__ import annotations
 from functools import cache
 
 from tinytensor._graph.graph import Fused, Node
-from tinytensor._ops.aten import operation_for
+from tinytensor._graph.operators import SYNONYMS, declared
 
 WRITES = 1  # to its operands or to the module; or it keeps an operand for later
 ALIASES = 2  # its results may share memory with its operands
 MUST_RUN = 4  # it may draw random numbers, or is there only to raise
 ANYTHING = WRITES | ALIASES | MUST_RUN
 
-UNDECLARED = {"aten::_assert_tensor_metadata": MUST_RUN, "aten::_assert_scalar": MUST_RUN}
+UNDECLARED = {name: effects for effects, names in {
+    0: "aten::index aten::Int aten::ScalarImplicit prim::NumToTensor",
+    ALIASES: "aten::slice aten::numpy_T aten::mT aten::lift_fresh prim::unpack prim::listed",
+    MUST_RUN: "aten::_assert_tensor_metadata aten::_assert_scalar aten::sym_constrain_range_for_size",
+}.items() for name in names.split()}
 OF_RANDOM_OPERATIONS = {"generator", "train", "training", "dropout", "dropout_p"}  # parameters
 
 
@@ -35,7 +39,10 @@ def declared_effects(operator: str) -> tuple[int, list[tuple[int, str]]]:
     """With the places of the arguments that make it write, as `training` does for batch norm."""
     if operator in UNDECLARED:
         return UNDECLARED[operator], []
-    if (found := operation_for(operator)) is None:
+    namespace, _, name = operator.partition("::")
+    if namespace == "operator":  # on numbers
+        return 0, []
+    if (found := declared(f"{namespace}::{SYNONYMS.get(name, name)}")) is None:
         return ANYTHING, []
     operation, keywords = found
     declaration, names = operation._declaration, operation._declaration.own_names

@@ -6,7 +6,6 @@ from sys import maxsize
 
 import tinytensor as tt
 from tinytensor._graph.graph import Graph, Node, Value
-from tinytensor._graph.operators import resolve
 from tinytensor._graph.passes.editor import Editor, asserted_dtype
 from tinytensor._graph.passes.effects import ALIASES, MUST_RUN, WRITES
 from tinytensor._graph.runner import Program
@@ -49,7 +48,7 @@ def fold_constants(editor: Editor) -> None:
         if not exposed.isdisjoint(node.results) or not is_literal([*node.args, *node.kwargs.values()], editor):
             continue
         try:
-            constants = Program(Graph([], [node], node.results), resolve)()
+            constants = Program(Graph([], [node], node.results), editor.resolve)()
         except Exception:  # each run will raise it
             continue
         tensors = [constant for constant in constants if isinstance(constant, tt.Tensor)]

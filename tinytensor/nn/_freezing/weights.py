@@ -78,6 +78,7 @@ def fits(name: str, module: nn.Module, wanted: Any) -> bool:
 
 def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
     transposing = transposing_classes(model)
+    known = roles_in_programs(model, excluded)
     found: dict[object, Weight] = {}
     last = None
     for path, module in model.named_modules():
@@ -92,14 +93,24 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
             weight = found.setdefault((*place, parameter.dtype, parameter.is_neg()), Weight())
             if all(each is not parameter for each in weight.parameters):
                 weight.parameters.append(parameter)
-            role = role_of(module, name, parameter, transposing)
-            weight.roles.add(role)
-            weight.is_excluded |= id(module) in excluded or must_stay(module, parameter)
-            if role in ("matrix", "transposed"):
+            roles = known.get(id(parameter)) or {role_of(module, name, parameter, transposing)}
+            weight.roles |= roles
+            weight.is_excluded |= id(module) in excluded or must_stay(module, parameter) or "written" in roles
+            if roles & {"matrix", "transposed"}:
                 last = weight
     if last:
         last.is_last = True
     return [weight for weight in found.values() if not weight.is_excluded]
+
+
+def roles_in_programs(model: nn.Module, excluded: set[int]) -> dict[int, set[str]]:
+    """By the weight's id. A loaded program has no layers to tell them, but its graph does. It runs its passes too."""
+    found: dict[int, set[str]] = {}
+    for module in model.modules():
+        if hasattr(type(module), "_optimize_") and id(module) not in excluded:
+            for weight, role in module._optimize_():
+                found.setdefault(id(weight), set()).add(role)
+    return found
 
 
 def mark_small(weights: list[Weight], total: int) -> None:
