@@ -1,0 +1,1 @@
+"""`torch.optim`. Programs build these on the way to a prediction, and load their state. None can take a step."""
