@@ -3502,10 +3502,12 @@ def set_float32_matmul_precision(precision: str) -> None:
     """
 
 def set_flush_denormal(mode: builtins.bool, /) -> builtins.bool:
-    """Returns False, which says that the mode cannot be set. Subnormal numbers are always kept.
+    """Have this thread, and those that help it, take subnormal numbers for zeros. Returns True: the mode can be set.
 
-    >>> tt.set_flush_denormal(True)
-    False
+    Subnormal weights can slow a CPU down many times. As in PyTorch, Python's own floats are flushed too.
+
+    >>> tt.set_flush_denormal(True), tt.tensor(1e-38) / 64, tt.set_flush_denormal(False)
+    (True, tensor(0.), True)
     """
 
 def set_num_interop_threads(num: builtins.int, /) -> None:

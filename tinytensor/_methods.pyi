@@ -3471,10 +3471,10 @@ class Methods:
         """
 
     def requires_grad_(self, requires_grad: builtins.bool = True) -> Tensor:
-        """Set `requires_grad`, which only a `Parameter` may have true.
+        """Set `requires_grad`, which is only remembered.
 
-        >>> tt.ones(1).requires_grad_(False)
-        tensor([1.])
+        >>> tt.ones(1).requires_grad_()
+        tensor([1.], requires_grad=True)
         """
 
     def reshape(self, *shapes: Int | Ints, shape: Ints | None = None) -> Tensor:

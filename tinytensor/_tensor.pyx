@@ -33,6 +33,7 @@ from tinytensor._core.forks import fork_guard
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import method as declare_method
 from tinytensor._dispatch.overrides import DisableTorchFunction, default_handler
+from tinytensor._engine.arguments import marked_for_grad
 from tinytensor._ops.exports import operations_of
 from tinytensor._ops.creation import legacy
 from tinytensor._printing.text import as_text
@@ -87,8 +88,7 @@ cdef class Tensor(Operators):
 
     @staticmethod
     def _make_subclass(cls, data, requires_grad=False):
-        check_placement("requires_grad", requires_grad)
-        return as_subclass(data, cls)
+        return marked_for_grad(as_subclass(data, cls)) if requires_grad else as_subclass(data, cls)
 
     @property
     def __dict__(self):
@@ -216,7 +216,7 @@ cdef class Tensor(Operators):
 
     @property
     def requires_grad(self):
-        """False, unless a file from PyTorch says otherwise: there is no autograd.
+        """Only remembered, and passed on to no result: there is no autograd.
 
         >>> tt.ones(2).requires_grad
         False
@@ -229,12 +229,9 @@ cdef class Tensor(Operators):
     def requires_grad(self, value):
         if has_handler(self):
             hand_over_property("requires_grad", (self, value))
-            return
-        if value and getattr(self, "_is_param", False):
-            attributes_of(self)["requires_grad"] = True
-            return
-        check_placement("requires_grad", value)
-        if is_marked_for_grad(self):
+        elif value:
+            marked_for_grad(self)
+        elif is_marked_for_grad(self):
             attributes_of(self).pop("requires_grad", None)
 
     @property
@@ -253,7 +250,8 @@ cdef class Tensor(Operators):
         if has_handler(self):
             hand_over_property("grad", (self, value))
             return
-        check_placement("requires_grad", value is not None)
+        if value is not None:
+            raise RuntimeError("grad can only be None: tinytensor has no autograd")
 
     # Views
 

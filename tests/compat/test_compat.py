@@ -48,12 +48,12 @@ def test_it_answers_for_the_package():
 def test_what_is_absent_can_be_named_and_asked_about_but_not_used():
     assert under_compat("""
         import torch.distributed.tensor as sharded
-        from torch.optim.lr_scheduler import LambdaLR
-        class Schedule(LambdaLR): ...
+        from torch.optim.swa_utils import SWALR
+        class Schedule(SWALR): ...
         def slope(x: sharded.DTensor | None, later: torch.futures.Future[int]): ...
         torch.library.define("other::kernel", "(int x) -> int")
-        for use in (Schedule, lambda: torch.func.grad(slope), lambda: torch.optim.Adam([]),
-                    lambda: torch.autocast("cpu"), lambda: torch.jit.trace(torch.nn.ReLU(), ()),
+        for use in (Schedule, lambda: torch.func.grad(slope), lambda: torch.optim.Adam([torch.ones(1)]).step(),
+                    lambda: torch.autocast("cpu"), lambda: torch.jit.trace(torch.nn.ReLU(), torch.ones(1)).save("file"),
                     lambda: torch.ops.other.kernel(1), lambda: torch.ops.aten.add.Tensor(1, 2),
                     lambda: torch.cuda.is_anything(), lambda: torch.cuda.has_half or 1, lambda: torch.int4 or 1,
                     lambda: torch.backends.cudnn.benchmark_limit > 1, lambda: 1 in torch.cuda.default_generators,

@@ -139,3 +139,22 @@ def test_a_context_that_outlives_a_cached_block_sees_new_weights():
 def test_a_stored_model_and_generator_still_open():
     stored, generator, output = pickle.loads(Path(__file__).with_name("stored.pickle").read_bytes())
     tt.testing.assert_close(stored(tt.randint(9, (5,), generator=generator)), output)
+
+
+def test_an_error_inside_a_property_names_what_is_missing():
+    class Head(tt.nn.Module):
+        width = property(lambda self: self.hiden_size)
+        double_width = property(lambda self: 2 * self.width)
+
+    with pytest.raises(AttributeError, match=r"'double_width'.*'width'.*'hiden_size'"):
+        _ = Head().double_width
+    assert not hasattr(Head(), "width")
+
+
+def test_a_lazy_layer_can_be_copied_and_saved_before_its_first_call(tmp_path):
+    model = tt.nn.Sequential(tt.nn.LazyLinear(2), tt.nn.LazyBatchNorm1d()).double()
+    tt.save(model, tmp_path / "model.pt")
+    loaded = tt.load(tmp_path / "model.pt", weights_only=False)
+    for again in copy.deepcopy(model), pickle.loads(pickle.dumps(model)), loaded:
+        assert again(tt.ones(4, 3, dtype=tt.float64)).shape == (4, 2) and type(again[1]) is tt.nn.BatchNorm1d
+    assert model[0].has_uninitialized_params()

@@ -44,7 +44,7 @@ USES = {
     "get_autocast_dtype is_autocast_available is_autocast_enabled": [
         f"it({kind!r})" for kind in ("cpu", "cuda", "cuda:0", "hpu", "meta", "mps", "mtia", "xla", "xpu", "no")
     ],
-    "is_batchedtensor is_functorch_wrapped_tensor is_legacy_batchedtensor is_lazy is_fake _shape_as_tensor": ["it(x)"],
+    "is_batchedtensor is_functorch_wrapped_tensor is_legacy_batchedtensor is_fake _shape_as_tensor": ["it(x)"],
     "is_traceable_wrapper_subclass": [
         "it(x), it(1), it(nn.Parameter(x)), "
         "it(x.as_subclass(type('Wrapper', (torch.Tensor,), {'__tensor_flatten__': len, '__tensor_unflatten__': len})))",
@@ -93,6 +93,19 @@ USES = {
     "ignore": ["it(double)(x)", "it(drop=True)(double)(x)", "it()(double)(x)", "it(1)"],
     "interface": ["it(obj=Interface) is Interface"],
     "script": ["it(double)(x)", "it(obj=nn.ReLU())(x)", "keys(it(nn.PReLU()))"],
+    "trace": ["it(double, x)(x)", "it(nn.ReLU(), (x,))(x)", "keys(it(nn.PReLU(), [x]))", "it(nn.PReLU().forward, x)(x)",
+              "it(double, example_kwarg_inputs={'x': x})(x)", "it(nn.Linear(3, 1), x)", "it(nn.ReLU().extra_repr, x)",
+              "it(m := nn.Sequential(nn.Dropout(1.0)).eval(), x).train()(m.train() and x)",
+              "it(nn.Dropout(1.0), x).eval()(x)", "it(m := nn.PReLU(), x)(m.weight.data.fill_(3) * x)",
+              "(t := it(nn.PReLU(), x)).load_state_dict({'weight': x[:1]}), copy.deepcopy(t)(x), t.weight.data"],
+    "trace_module": ["it(nn.PReLU(), {'forward': x})(x)", "it(nn.PReLU(), x)",
+                     "it(nn.ReLU(), {'forward': {'input': x}}, example_inputs_is_kwarg=True)(x)"],
+    "freeze optimize_for_inference": [
+        "it(torch.jit.trace(nn.PReLU().eval(), x))(x)", "keys(it(torch.jit.script(nn.PReLU().eval())))", "it(double)",
+        "it(torch.jit.script(nn.Dropout(1.0)))(x)",
+    ],
+    "vmap": ["it(double)(x)"],
+    "TransformGetItemToIndex": ["inside(it(), lambda: torch.vmap(lambda i: x[i])(torch.tensor([1, 0])))"],
     "_overload _overload_method": ["it(func=declared) is declared"],
     "isinstance": [
         "[it(value, kind) for value in (1, None, x, [], [1], [1.5], (1, x), {'a': [1]}, {1: [1]}) for kind in (int, "

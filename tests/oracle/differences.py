@@ -21,7 +21,7 @@ DIFFERENCES = {
     "pickled view": "a pickle holds a view's own elements, not its whole storage",
     "random stream": "the distributions are the same, but the numbers are not",
     "limits": "more than 64 dims, and polynomials of a degree above 2**20, are refused",
-    "cpu only": "other devices and requires_grad=True raise RuntimeError, and pin_memory means nothing",
+    "cpu only": "other devices raise RuntimeError, and pin_memory means nothing",
     "no complex32": "a call that would give it is refused",
     "contiguous format": "to() and the casts honour contiguous_format where PyTorch returns a strided tensor as it is",
     "any real leaf": "nested data converts any real number to any integer dtype; PyTorch refuses some pairs",

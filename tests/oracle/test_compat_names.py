@@ -22,6 +22,7 @@ SAFER_DEFAULT = {"torch.hub.load_state_dict_from_url", "torch.utils.model_zoo.lo
 OTHER_SIGNATURES = {
     "torch.autograd.no_grad", "torch.autograd.grad_mode.no_grad",  # PyTorch's does not show the function that it takes
     "torch._C.dtype", "torch.types._dtype", "torch.cuda.CudaError",  # no program makes one
+    "torch.jit.trace", "torch.jit.trace_module",  # the default of `_compilation_unit` is an object of PyTorch's
 }
 ANY_ARGUMENTS = [["args", "VAR_POSITIONAL", "_empty"], ["kwargs", "VAR_KEYWORD", "_empty"]]
 

@@ -16,7 +16,7 @@ ELSEWHERE = {
     "core/test_subclasses.py": "Tensor.as_subclass",
     "serialization/test_files.py": "load save",
     "freezing/test_freezing.py": "freeze quantize weight_format",
-    "kernels/parallel/test_pool.py": "get_num_threads",
+    "kernels/parallel/test_pool.py": "get_num_threads set_flush_denormal",
     "batching/test_collate.py": "collate uncollate",
     "batching/test_deque.py": "TensorDeque",
     "ops/creation/test_feed.py": "feed",
@@ -26,7 +26,7 @@ ELSEWHERE = {
                                         "Tensor.random_ poisson seed initial_seed get_rng_state set_rng_state",
     "ops/runtime/test_absent.py": "enable_grad set_grad_enabled is_grad_enabled is_inference Tensor.is_inference "
                                   "Tensor.cuda is_inference_mode_enabled Tensor.to_sparse Tensor.share_memory_ "
-                                  "set_flush_denormal get_num_interop_threads set_num_interop_threads "
+                                  "get_num_interop_threads set_num_interop_threads "
                                   "is_deterministic_algorithms_warn_only_enabled",
     "ecosystem/test_images.py": "Tensor.to_numpy",
     "array_api/test_array_api.py": "Tensor.to_device",

@@ -19,7 +19,8 @@ BY_RANK = """MaxPool{}d(2); AvgPool{}d(3, 2, 1); LPPool{}d(2, 2); AdaptiveAvgPoo
     Conv{}d(4, 2, 2, padding='same', padding_mode='circular'); Conv{}d(4, 6, 3, 2, 1, groups=2, bias=False)
     ConvTranspose{}d(4, 2, 3, 2, 1, 1); BatchNorm{}d(4); BatchNorm{}d(4, momentum=None, affine=False); Dropout{}d(1.0)
     InstanceNorm{}d(4, affine=True, track_running_stats=True); ReflectionPad{}d(1); ReplicationPad{}d(1)
-    CircularPad{}d(1); ZeroPad{}d(1); ConstantPad{}d(1, 2.5)"""
+    CircularPad{}d(1); ZeroPad{}d(1); ConstantPad{}d(1, 2.5); LazyConv{}d(6, 3, 2, 1, groups=2)
+    LazyConvTranspose{}d(2, 3, 2, bias=False); LazyBatchNorm{}d(); LazyInstanceNorm{}d(bias=False)"""
 TABLE = [
     *((BY_RANK.replace("{}", str(rank)), given) for rank, given in enumerate((SEQUENCE, IMAGES, VOLUMES), 1)),
     ("""ReLU(True); SiLU(); Mish(); SELU(); Hardsigmoid(); Hardswish(); Sigmoid(); Tanh(); LogSigmoid(); Softsign()
@@ -33,6 +34,10 @@ TABLE = [
      utils.parametrizations.weight_norm(nn.Conv2d(4, 2, 3), dim=2); utils.spectral_norm(nn.ConvTranspose2d(4, 2, 3))
      utils.parametrizations.spectral_norm(nn.Linear(6, 3))
      utils.fuse_conv_bn_eval(nn.Conv2d(4, 2, 3).eval(), nn.BatchNorm2d(2, 0.5).eval())""", IMAGES),
+    ("""LazyLinear(3); DataParallel(nn.Linear(4, 2), [0, 1]); LazyBatchNorm1d(affine=False)
+     utils.fuse_linear_bn_eval(nn.Linear(4, 2).eval(), nn.BatchNorm1d(2, 0.5).eval())""", "r(3, 4)"),
+    *((f"MaxUnpool{rank}d(2)", f"*nn.MaxPool{rank}d(2, return_indices=True)({given})")
+      for rank, given in enumerate((SEQUENCE, IMAGES, VOLUMES), 1)),
     ("Fold((3, 4), 2); RNN(6, 5, 2, 'relu'); GRU(6, 5, bias=False, batch_first=True)", SEQUENCE),
     ("LSTM(4, 5, 2, bidirectional=True, proj_size=3); GRU(4, 2, bidirectional=True)", PACKED),
     ("LSTM(4, 5); RNNCell(4, 5); GRUCell(4, 5, False); LSTMCell(4, 5)", "r(3, 4)"),
@@ -72,7 +77,9 @@ def assert_close(ours, theirs):
     if isinstance(theirs, dict):
         assert list(ours) == list(theirs)
         ours, theirs = list(ours.values()), list(theirs.values())
-    if isinstance(theirs, tuple | list):
+    if torch.nn.parameter.is_lazy(theirs):
+        assert repr(ours) == repr(theirs)
+    elif isinstance(theirs, tuple | list):
         for pair in zip(ours, theirs, strict=True):
             assert_close(*pair)
     elif isinstance(theirs, torch.Tensor):
@@ -110,6 +117,14 @@ SCRIPTS = """
     [m := nn.ParameterDict().fromkeys('qba', 5), m.__ior__({'c': 6}), [*reversed(m)], m.popitem(), len(m)][2:]
     [m := nn.Sequential(nn.ReLU(), nn.Tanh()), m.__imul__(2) is m, len(m), m[3] is m[1]][1:]
     [p := nn.utils.rnn.pack_sequence([r(2)]), p.double().data, p.char().data, p.float() is p.cpu() is p, p.is_cuda][1:]
+    [m := nn.LazyLinear(1), m.load_state_dict(nn.Linear(2, 1).state_dict()), m(r(2)), str(m), m.bias.requires_grad][2:]
+    [m := nn.LazyBatchNorm1d(), m.load_state_dict(nn.BatchNorm1d(2).state_dict()), m.eval()(r(1, 2))][1:]
+    [m := nn.LazyBatchNorm1d().double(), m(r(3, 2).double()), m.state_dict(), type(m.running_var) is torch.Tensor][1:]
+    [m := nn.LazyConv1d(1, 1), m.load_state_dict(m.state_dict()), m.has_uninitialized_params(), m.bias.size()][1:]
+    [p := nn.UninitializedParameter(False), p.materialize((2, 3)), type(p) is nn.Parameter, p.requires_grad, p.ndim][1:]
+    [b := nn.UninitializedBuffer(), b.materialize(2, dtype=torch.int8), b.zero_() + 1][1:]
+    nn.utils.fuse_conv_bn_weights(r(2, 3, 1), r(3).double(), r(3), r(3).exp(), 0.1, None, r(3), True)
+    nn.utils.fuse_linear_bn_weights(r(2, 3), None, r(2), r(2).exp(), 0.1, r(2), r(2))
     nn.LSTM(2, 3, 2, bidirectional=True, proj_size=1)._flat_weights_names
     nn.BatchNorm1d(2).to(torch.float64, non_blocking=True).state_dict()
     nn.Conv2d(2, 3, 2).to(memory_format=torch.channels_last).weight.stride()
@@ -138,7 +153,9 @@ def test_a_script(script):
     "nn.Parameter(torch.tensor(1))", "nn.Conv1d(3, 2, 1, groups=2)", "nn.BatchNorm2d(2)(r(2, 2))", "nn.ModuleList()[0]",
     "nn.LSTM(2, 2)(r(3, 1, 2), (r(1, 2, 2), r(1, 2, 2)))", "nn.Linear(1, 1).get_parameter('in_features')",
     "nn.utils.rnn.pack_padded_sequence(r(3, 2), [1, 2])", "nn.Dropout(2)", "nn.Linear(1, 1).load_state_dict({})",
-    "nn.ParameterDict().popitem()",
+    "nn.ParameterDict().popitem()", "nn.UninitializedParameter().shape", "nn.UninitializedBuffer() + 1",
+    "nn.LazyLinear(1).weight.numel()", "nn.LazyConv1d(2, 1, groups=2)(r(3, 4))", "nn.LazyConv2d(2, 1)(r(3, 4))",
+    "nn.utils.fuse_linear_bn_eval(nn.Linear(1, 2).eval(), nn.BatchNorm1d(3).eval())",
 ])
 def test_a_fault_raises_the_same_type(fault):
     with pytest.raises(Exception) as theirs:

@@ -31,6 +31,7 @@ from tinytensor._interop.arrays cimport as_tensor_if_array
 
 from tinytensor._core.forks import fork_guard
 from tinytensor._dispatch.shapes import as_written
+from tinytensor._engine.arguments import marked_for_grad
 
 
 cdef extern from "Python.h":
@@ -58,7 +59,7 @@ cdef extern from "Python.h":
 cdef dict READERS = {"Tensor": AS_TENSOR, "Operand": AS_OPERAND, "Value": AS_OPERAND, "Int": AS_INT, "int": AS_INT,
                      "Flag": AS_FLAG, "StrictBool": AS_FLAG}
 cdef dict ROLES = {"passed": PASSED, "renamed": RENAMED, "delivered": DELIVERED, "placement": PLACEMENT}
-cdef str DEVICE = sys.intern("device")
+cdef str DEVICE = sys.intern("device"), REQUIRES_GRAD = sys.intern("requires_grad")
 cdef type COMPILED = type(lambda: None)
 
 ctypedef struct Call:
@@ -66,6 +67,7 @@ ctypedef struct Call:
     int positional
     int owned_count
     uint32_t seen  # a bit for each parameter that has its argument
+    bint requires_grad
     PyObject* target  # the first argument, as given
     PyObject* out
     PyObject* keywords
@@ -269,8 +271,11 @@ cdef object divert_operation(Operation self, PyObject** args, Py_ssize_t given, 
     cdef tuple values = tuple([<object>args[i] for i in range(given + len(names))])
     cdef int traits = traits_of_call(self, args, given, keywords)
     declaration = self._declared
-    result = divert(self, declaration.seen_by != "none", traits, declaration.shape, values[:given],
-                    dict(zip(names, values[given:])))
+    named = dict(zip(names, values[given:]))
+    requires_grad = named.get("requires_grad")
+    result = divert(self, declaration.seen_by != "none", traits, declaration.shape, values[:given], named)
+    if requires_grad is True and is_tensor(result):  # a shape rule or a handler makes a header of its own
+        marked_for_grad(result)
     if result is AS_USUAL and traits & STORAGE_ONLY:
         check_dtypes(values)
     return result
@@ -333,10 +338,11 @@ cdef inline object call_spread(Operation self, PyObject** args, Py_ssize_t given
 cdef object enter_with_context(Operation self, PyObject** args, Py_ssize_t given, PyObject* keywords):
     cdef Call call
     cdef int i
-    call.count = call.owned_count = 0
+    call.count = call.owned_count = call.requires_grad = 0
     call.gathered = call.out = NULL
     try:
-        return run(self, &call, args, given, keywords)
+        result = run(self, &call, args, given, keywords)
+        return marked_for_grad(result) if call.requires_grad else result
     finally:
         for i in range(call.owned_count):
             Py_XDECREF(call.owned[i])
@@ -458,6 +464,8 @@ cdef bint passes_on(Call* call, const Parameter* parameter, object value) except
     """Deal with a keyword that the function does not know. Whether it gets the value under another name."""
     if parameter.role == DELIVERED and value is not None:
         call.out = <PyObject*>value
+    elif parameter.role == PLACEMENT and parameter.name == <PyObject*>REQUIRES_GRAD:
+        call.requires_grad = value
     elif parameter.role == PLACEMENT:
         check_placement(<str>parameter.name, value)
     elif type(value) is bool and <str>parameter.name == "axis":  # as `dim`, `var` would take it for `unbiased`

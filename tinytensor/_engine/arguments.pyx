@@ -7,6 +7,8 @@ from libc.stdint cimport uint64_t
 
 from tinytensor._core.free_threading cimport make_immortal, snapshot
 from tinytensor._core.shape cimport refuse_rank, wrap_dim, wrap_dim_or_scalar
+from tinytensor._core.tensor cimport Tensor, attributes_of
+from tinytensor._kernels.elements cimport is_integral_type
 
 from tinytensor._core import device as placement
 
@@ -79,8 +81,6 @@ cdef int check_placement(str keyword, object value) except -1:
             placement.check_device(value)
     elif keyword == "layout" and value is not None and value is not placement.strided:
         raise TypeError(f"the only layout is tinytensor.strided; got {value!r}")
-    elif keyword == "requires_grad" and value:
-        raise RuntimeError("requires_grad=True is not available: tinytensor has no autograd")
     return 0
 
 
@@ -110,6 +110,14 @@ cdef int refuse_flag(object value, str name) except -1:
 
 
 # For the operations that are written in Python.
+
+def marked_for_grad(Tensor tensor not None):
+    """The tensor, with `requires_grad` set. That is only remembered."""
+    if is_integral_type(tensor.typenum):
+        raise RuntimeError("requires_grad=True needs a float or complex dtype")
+    attributes_of(tensor)["requires_grad"] = True
+    return tensor
+
 
 def checked_int(value, str name):
     return read_int(value, name)

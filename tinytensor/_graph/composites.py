@@ -12,6 +12,7 @@ import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._graph.primitives import check, check_metadata, indexed, key_of, same, sliced
 from tinytensor._ops.exports import operations_of
+from tinytensor._ops.nn.spatial.unpooling import unpooled
 from tinytensor.nn._layers.recurrent import _run_layers, _step
 
 F: Any = SimpleNamespace(**operations_of("tinytensor.nn.functional"))  # no patch of that module reaches these
@@ -147,6 +148,8 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
     "sym_constrain_range": check_range,
     "sym_constrain_range_for_size": lambda size, *, min=None, max=None: check_range(size, min=min or 0, max=max),
     "_linalg_check_errors": lambda info, api_name, *, is_matrix: check(not info.any(), f"{api_name}: it failed"),
+    **dict.fromkeys(["max_unpool2d", "max_unpool3d"], lambda self, indices, output_size, stride=(), padding=(): (
+        unpooled(self, indices, output_size))),
     "index_put_": put_at, "_index_put_impl_": put_at,
     **dict.fromkeys(["index_put", "_unsafe_index_put"], lambda self, indices, values, accumulate=False: put_at(
         self.clone(), indices, values, accumulate)),

@@ -98,8 +98,7 @@ INDEX = {
         "runtime.devices": "get_default_device is_autocast_enabled set_default_device",
         "runtime.remembered": "are_deterministic_algorithms_enabled get_float32_matmul_precision "
                               "get_num_interop_threads is_deterministic_algorithms_warn_only_enabled "
-                              "set_float32_matmul_precision set_flush_denormal set_num_interop_threads "
-                              "use_deterministic_algorithms",
+                              "set_float32_matmul_precision set_num_interop_threads use_deterministic_algorithms",
         "sorting.counting": "bincount histc unique unique_consecutive",
         "sorting.histograms": "histogram histogramdd",
         "sorting.order_statistics": "mode msort nanmedian nanquantile",
@@ -149,6 +148,7 @@ INDEX = {
                               "lp_pool1d lp_pool2d lp_pool3d max_pool1d max_pool1d_with_indices max_pool2d "
                               "max_pool2d_with_indices max_pool3d max_pool3d_with_indices",
         "nn.spatial.resizing": "interpolate upsample",
+        "nn.spatial.unpooling": "max_unpool1d max_unpool2d max_unpool3d",
     },
     "tinytensor.ops.image": {
         "libraries.images": "decode_gif decode_image decode_jpeg decode_png decode_webp encode_jpeg encode_png",

@@ -159,6 +159,8 @@ def as_text(tensor: Tensor) -> str:
         notes.append(f"size={shape}")
     if not _implies_its_dtype(tensor):
         notes.append(f"dtype={tensor.dtype}")
+    if tensor.requires_grad:
+        notes.append("requires_grad=True")
 
     text = prefix + body
     for note in notes:

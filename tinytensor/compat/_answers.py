@@ -97,7 +97,7 @@ def log_api_usage_once(event: str, /) -> None:
 
 
 def is_transformed(tensor: tt.Tensor, /) -> bool:
-    """Whether `vmap` or `grad` has wrapped it."""
+    """Whether the `vmap` of old releases has wrapped it."""
     return False
 
 
@@ -107,10 +107,6 @@ def is_fake(x: object) -> bool:
 
 def is_traceable_wrapper_subclass(t: object) -> bool:
     return isinstance(t, tt.Tensor) and hasattr(t, "__tensor_flatten__") and hasattr(t, "__tensor_unflatten__")
-
-
-def is_lazy(param: object) -> bool:
-    return False
 
 
 class UnpackedDualTensor(NamedTuple):

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from copy import copy, deepcopy
+from functools import partial
 from types import UnionType
-from typing import Any, NamedTuple, Union, get_args, get_origin
+from typing import Any, NamedTuple, NoReturn, Self, Union, get_args, get_origin
 
+from tinytensor import Tensor
 from tinytensor.compat._absent import refuse
 from tinytensor.nn import Module
 
@@ -140,6 +143,98 @@ def script(obj: Any, optimize: Any = None, _frames_up: int = 0, _rcb: Any = None
                 if isinstance(member, Attribute):
                     setattr(module, name, member.value)
     return obj
+
+
+def _snapshot(module: Module) -> Module:
+    """A tree of modules with the same tensors, whose modes and members no longer follow the original's."""
+    twin = object.__new__(type(module))
+    vars(twin).update({name: copy(value) if name.startswith("_") and isinstance(value, dict | set) else value
+                       for name, value in vars(module).items()})
+    twin._modules = {name: None if child is None else _snapshot(child) for name, child in module._modules.items()}
+    return twin
+
+
+def _refuse_saving(*args: Any, **keywords: Any) -> NoReturn:
+    refuse("torch.jit.save")
+
+
+class TracedModule(Module):
+    """As a trace does, it keeps the mode that the module had. A frozen one lists no tensors or children."""
+
+    save = save_to_buffer = _save_for_lite_interpreter = __reduce_ex__ = _refuse_saving
+
+    def __init__(self, module: Module, frozen: bool = False) -> None:
+        super().__init__()
+        twin = _snapshot(module)
+        vars(self).update(_twin_=twin, training=twin.training, original_name=type(module).__name__)
+        if not frozen:
+            vars(self).update({table: vars(twin)[table] for table in
+                               ("_parameters", "_buffers", "_modules", "_non_persistent_buffers_set")})
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        return self._twin_(*args, **kwargs)
+
+    def train(self, mode: bool = True) -> Self:
+        self.training = mode
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(vars(self).get("_twin_"), name)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> TracedModule:
+        copied = memo[id(self)] = object.__new__(TracedModule)
+        vars(copied).update(deepcopy(vars(self), memo))
+        return copied
+
+
+def _run_example(function: Callable[..., Any], inputs: Any, by_keyword: bool) -> None:
+    """So that a fault shows where it does in PyTorch, and a lazy layer gets its sizes."""
+    if inputs is None:
+        raise RuntimeError("jit.trace: expected example_inputs or example_kwarg_inputs")
+    if by_keyword:
+        function(**inputs)
+    else:
+        function(*((inputs,) if isinstance(inputs, Tensor | dict) else inputs))
+
+
+def trace(
+    func: Any, example_inputs: Any = None, optimize: Any = None, check_trace: bool = True, check_inputs: Any = None,
+    check_tolerance: float = 1e-5, strict: bool = True, _force_outplace: bool = False, _module_class: Any = None,
+    _compilation_unit: Any = None, example_kwarg_inputs: Any = None, _store_inputs: bool = True,
+) -> Any:
+    if isinstance(getattr(func, "__self__", None), Module):
+        if func.__name__ != "forward":
+            raise AttributeError("jit.trace: takes no method of a module but forward; use trace_module")
+        func = func.__self__
+    by_keyword = example_inputs is None
+    _run_example(func, example_kwarg_inputs if by_keyword else example_inputs, by_keyword)
+    if isinstance(func, Module):
+        return TracedModule(func)
+    traced = partial(func)
+    vars(traced).update(save=_refuse_saving, save_to_buffer=_refuse_saving)
+    return traced
+
+
+def trace_module(
+    mod: Module, inputs: dict[str, Any], optimize: Any = None, check_trace: bool = True, check_inputs: Any = None,
+    check_tolerance: float = 1e-5, strict: bool = True, _force_outplace: bool = False, _module_class: Any = None,
+    _compilation_unit: Any = None, example_inputs_is_kwarg: bool = False, _store_inputs: bool = True,
+) -> Module:
+    if not isinstance(mod, Module) or not isinstance(inputs, dict):
+        raise AttributeError("jit.trace_module: expected a module, and a dict of its methods' names and their inputs")
+    for name, example in inputs.items():
+        _run_example(mod if name == "forward" else getattr(mod, name), example, example_inputs_is_kwarg)
+    return TracedModule(mod)
+
+
+def freeze(mod: Module, preserved_attrs: list[str] | None = None, optimize_numerics: bool = True) -> Module:
+    if not isinstance(mod, Module) or mod.training:
+        raise RuntimeError("jit.freeze: expected a scripted or traced module in eval mode")
+    return TracedModule(mod, frozen=True)
+
+
+def optimize_for_inference(mod: Module, other_methods: list[str] | None = None) -> Module:
+    return freeze(mod.eval() if isinstance(mod, Module) else mod, other_methods)
 
 
 def interface(obj: Any) -> Any:

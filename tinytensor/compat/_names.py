@@ -17,6 +17,7 @@ from tinytensor.compat import _pytree as pytree
 from tinytensor.compat import _quantizing as quantizing
 from tinytensor.compat import _running as running
 from tinytensor.compat import _settings as settings
+from tinytensor.compat import _vmap as vmap
 from tinytensor.compat._distribution import reported_version
 from tinytensor.nn._layers import fastpath
 from tinytensor.nn.utils import _reparametrized as reparametrized
@@ -158,10 +159,11 @@ NAMES: dict[str, typing.Any] = {
 
     # Autograd
     "torch.is_anomaly_enabled": settings.is_anomaly_enabled,
+    "torch.vmap": vmap.vmap,
     "torch._C._are_functorch_transforms_active": answers.no,
     "torch._C._functorch.get_interpreter_stack": answers.nothing,
-    "torch._C._functorch.is_batchedtensor": answers.is_transformed,
-    "torch._C._functorch.is_functorch_wrapped_tensor": answers.is_transformed,
+    "torch._C._functorch.is_batchedtensor": vmap.is_batched,
+    "torch._C._functorch.is_functorch_wrapped_tensor": vmap.is_batched,
     "torch._C._functorch.is_legacy_batchedtensor": answers.is_transformed,
     "torch.autograd.Function": running.Function,
     "torch.autograd.Variable": running.Variable,
@@ -178,6 +180,7 @@ NAMES: dict[str, typing.Any] = {
     "torch.autograd.no_grad": tt.no_grad,
     "torch.autograd.set_detect_anomaly": settings.set_detect_anomaly,
     "torch.autograd.set_grad_enabled": tt.set_grad_enabled,
+    "torch.func.vmap": vmap.vmap,
     "torch.utils.checkpoint.checkpoint": running.checkpoint,
     "torch.utils.checkpoint.noop_context_fn": running.noop_context_fn,
 
@@ -185,6 +188,7 @@ NAMES: dict[str, typing.Any] = {
     "torch._disable_dynamo": compiling.disable_dynamo,
     "torch.compile": compiling.compile,
     "torch._dynamo.OptimizedModule": compiling.OptimizedModule,
+    "torch._dynamo._trace_wrapped_higher_order_op.TransformGetItemToIndex": vmap.TransformGetItemToIndex,
     "torch._dynamo.allow_in_graph": compiling.unchanged,
     "torch._dynamo.assume_constant_result": compiling.unchanged,
     "torch._dynamo.config.accumulated_cache_size_limit": 256,
@@ -232,14 +236,18 @@ NAMES: dict[str, typing.Any] = {
     "torch.jit._script_if_tracing": compiling.unchanged,
     "torch.jit.annotate": compiling.annotate,
     "torch.jit.export": compiling.unchanged,
+    "torch.jit.freeze": compiling.freeze,
     "torch.jit.ignore": compiling.ignore,
     "torch.jit.interface": compiling.interface,
     "torch.jit.is_scripting": answers.no,
     "torch.jit.is_tracing": answers.no,
     "torch.jit.isinstance": compiling.has_type,
+    "torch.jit.optimize_for_inference": compiling.optimize_for_inference,
     "torch.jit.script": compiling.script,
     "torch.jit.script_if_tracing": compiling.unchanged,
     "torch.jit.script_method": compiling.unchanged,
+    "torch.jit.trace": compiling.trace,
+    "torch.jit.trace_module": compiling.trace_module,
     "torch.jit.unused": compiling.unchanged,
     "torch.onnx.is_in_onnx_export": answers.no,
     "torch.onnx.register_custom_op_symbolic": compiling.register_custom_op_symbolic,
@@ -331,7 +339,6 @@ NAMES: dict[str, typing.Any] = {
     "torch.autograd.profiler.record_function": tt.profiler.record_function,
     "torch.multiprocessing.get_sharing_strategy": settings.get_sharing_strategy,
     "torch.multiprocessing.set_sharing_strategy": settings.set_sharing_strategy,
-    "torch.nn.parameter.is_lazy": answers.is_lazy,
     "torch.profiler.kineto_available": answers.no,
     "torch.random.fork_rng": running.fork_rng,
 

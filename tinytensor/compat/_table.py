@@ -5,9 +5,11 @@ _LAYERS = [
     "tinytensor.nn", "tinytensor.nn._layers.configured", "tinytensor.nn._module.state",
     "tinytensor.nn._layers.convolution", "tinytensor.nn._layers.norms", "tinytensor.nn._layers.pooling",
     "tinytensor.nn._layers.activations", "tinytensor.nn._layers.attention", "tinytensor.nn._layers.linear",
-    "tinytensor.nn._layers.losses", "tinytensor.nn._layers.shaping",
+    "tinytensor.nn._layers.losses", "tinytensor.nn._layers.shaping", "tinytensor.nn._layers.lazy",
+    "tinytensor.nn._module.parameter",
 ]
 _NN_UTILS = ["tinytensor.nn.utils", "tinytensor.nn.utils._hooked_norms"]
+_OPTIMIZERS = ["tinytensor.compat._optim.optimizer", "tinytensor.compat._optim.algorithms"]
 _DATA = ["tinytensor.utils.data"]
 _DISTRIBUTIONS = ["tinytensor.distributions", "tinytensor.distributions._base"]
 
@@ -28,6 +30,8 @@ SOURCES = {
     "torch.nn.functional": ["tinytensor.nn.functional"],
     "torch.nn.init": ["tinytensor.nn.init"],
     "torch.nn.modules": _LAYERS,
+    "torch.nn.parallel": ["tinytensor.nn._module.parallel"],
+    "torch.nn.parallel.data_parallel": ["tinytensor.nn._module.parallel"],
     "torch.nn.parameter": _LAYERS,
     "torch.nn.utils": ["tinytensor.nn.utils"],
     "torch.nn.utils.parametrizations": ["tinytensor.nn.utils.parametrizations"],
@@ -35,6 +39,8 @@ SOURCES = {
     "torch.nn.utils.rnn": ["tinytensor.nn.utils.rnn"],
     "torch.nn.utils.spectral_norm": _NN_UTILS,
     "torch.nn.utils.weight_norm": _NN_UTILS,
+    "torch.optim": _OPTIMIZERS,
+    "torch.optim.lr_scheduler": ["tinytensor.compat._optim.schedulers"],
     "torch.overrides": ["tinytensor.overrides"],
     "torch.profiler": ["tinytensor.profiler"],
     "torch.random": _MAIN,
@@ -64,10 +70,14 @@ FILES = {
     ]),
     "torch.nn.modules": (_LAYERS, [
         "activation", "adaptive", "batchnorm", "channelshuffle", "container", "conv", "distance", "dropout", "flatten",
-        "fold", "instancenorm", "linear", "loss", "module", "normalization", "padding", "pixelshuffle", "pooling",
-        "rnn", "sparse", "transformer", "upsampling",
+        "fold", "instancenorm", "lazy", "linear", "loss", "module", "normalization", "padding", "pixelshuffle",
+        "pooling", "rnn", "sparse", "transformer", "upsampling",
     ]),
     "torch.nn.utils": (_NN_UTILS, ["convert_parameters", "fusion", "init"]),
+    "torch.optim": (_OPTIMIZERS, [
+        "adadelta", "adagrad", "adam", "adamax", "adamw", "asgd", "lbfgs", "nadam", "optimizer", "radam", "rmsprop",
+        "rprop", "sgd", "sparse_adam",
+    ]),
     "torch.utils.data": (_DATA, ["_utils", "dataloader", "dataset", "distributed", "sampler"]),
     "torch.utils.data._utils": (_DATA, ["worker"]),
 }
@@ -84,7 +94,7 @@ ABSENT_MODULES = {
     "torch.compiler", "torch.cuda", "torch.distributed", "torch.distributions", "torch.export",
     "torch.func", "torch.futures", "torch.fx", "torch.hub", "torch.jit", "torch.library", "torch.masked", "torch.mps",
     "torch.mtia", "torch.nested", "torch.nn._reduction", "torch.nn.attention", "torch.nn.intrinsic",
-    "torch.nn.modules.lazy", "torch.nn.parallel", "torch.nn.qat", "torch.nn.quantizable", "torch.nn.quantized",
+    "torch.nn.parallel", "torch.nn.qat", "torch.nn.quantizable", "torch.nn.quantized",
     "torch.nn.utils.clip_grad", "torch.nn.utils.prune", "torch.nn.utils.stateless", "torch.onnx", "torch.optim",
     "torch.overrides", "torch.package", "torch.profiler", "torch.quantization", "torch.quasirandom", "torch.sparse",
     "torch.utils._python_dispatch", "torch.utils._pytree", "torch.utils._sympy", "torch.utils._triton",
@@ -106,7 +116,7 @@ ABSENT = {
         "per_channel_symmetric", "per_tensor_symmetric",
         # Devices, graphs and transforms
         "DispatchKey", "Event", "GradScaler", "Graph", "Node", "ScriptFunction", "ScriptModule", "ScriptObject",
-        "Stream", "SymBool", "SymFloat", "SymInt", "Tag", "TensorType", "Value", "cond", "vmap", "while_loop",
+        "Stream", "SymBool", "SymFloat", "SymInt", "Tag", "TensorType", "Value", "cond", "while_loop",
         # Linear algebra outside `linalg`
         "cholesky", "geqrf", "lobpcg", "lu", "lu_solve", "ormqr", "pca_lowrank", "qr", "svd_lowrank",
         "triangular_solve",
@@ -120,15 +130,8 @@ ABSENT = {
         "get_capabilities", "stream",
     ],
     "torch.cpu.amp": ["GradScaler"],
-    "torch.nn": [
-        "CTCLoss", "DataParallel", "FractionalMaxPool2d", "FractionalMaxPool3d", "LazyBatchNorm1d", "LazyBatchNorm2d",
-        "LazyBatchNorm3d", "LazyConv1d", "LazyConv2d", "LazyConv3d", "LazyConvTranspose1d", "LazyConvTranspose2d",
-        "LazyConvTranspose3d", "LazyInstanceNorm1d", "LazyInstanceNorm2d", "LazyInstanceNorm3d", "LazyLinear",
-        "MaxUnpool1d", "MaxUnpool2d", "MaxUnpool3d", "MultiLabelMarginLoss", "MultiMarginLoss", "UninitializedBuffer",
-        "UninitializedParameter",
-    ],
+    "torch.nn": ["CTCLoss", "FractionalMaxPool2d", "FractionalMaxPool3d", "MultiLabelMarginLoss", "MultiMarginLoss"],
     "torch.nn.functional": ["ctc_loss"],
-    "torch.nn.parameter": ["UninitializedBuffer", "UninitializedParameter", "UninitializedTensorMixin"],
     "torch.nn.utils": ["clip_grad_norm_", "clip_grad_value_"],
     "torch.storage": ["TypedStorage"],
     "torch.utils.data": ["IterDataPipe", "MapDataPipe"],

@@ -29,13 +29,13 @@ __all__ = [
     "hardswish", "hardtanh", "hardtanh_", "hinge_embedding_loss", "huber_loss", "instance_norm", "interpolate",
     "kl_div", "l1_loss", "layer_norm", "leaky_relu", "leaky_relu_", "linear", "local_response_norm", "log_softmax",
     "logsigmoid", "lp_pool1d", "lp_pool2d", "lp_pool3d", "margin_ranking_loss", "max_pool1d", "max_pool1d_with_indices",
-    "max_pool2d", "max_pool2d_with_indices", "max_pool3d", "max_pool3d_with_indices", "mish", "mse_loss",
-    "multi_head_attention_forward", "multilabel_soft_margin_loss", "nll_loss", "normalize", "one_hot", "pad",
-    "pairwise_distance", "pdist", "pixel_shuffle", "pixel_unshuffle", "poisson_nll_loss", "prelu", "relu", "relu6",
-    "relu_", "rms_norm", "rrelu", "rrelu_", "scaled_dot_product_attention", "selu", "selu_", "sigmoid", "silu",
-    "smooth_l1_loss", "soft_margin_loss", "softmax", "softmin", "softplus", "softshrink", "softsign", "tanh",
-    "tanhshrink", "threshold", "threshold_", "triplet_margin_loss", "triplet_margin_with_distance_loss", "unfold",
-    "upsample"
+    "max_pool2d", "max_pool2d_with_indices", "max_pool3d", "max_pool3d_with_indices", "max_unpool1d", "max_unpool2d",
+    "max_unpool3d", "mish", "mse_loss", "multi_head_attention_forward", "multilabel_soft_margin_loss", "nll_loss",
+    "normalize", "one_hot", "pad", "pairwise_distance", "pdist", "pixel_shuffle", "pixel_unshuffle", "poisson_nll_loss",
+    "prelu", "relu", "relu6", "relu_", "rms_norm", "rrelu", "rrelu_", "scaled_dot_product_attention", "selu", "selu_",
+    "sigmoid", "silu", "smooth_l1_loss", "soft_margin_loss", "softmax", "softmin", "softplus", "softshrink", "softsign",
+    "tanh", "tanhshrink", "threshold", "threshold_", "triplet_margin_loss", "triplet_margin_with_distance_loss",
+    "unfold", "upsample"
 ]
 
 
@@ -835,6 +835,39 @@ def max_pool3d_with_indices(
     >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4)
     >>> tt.nn.functional.max_pool3d_with_indices(x, (1, 1, 2,))[1].flatten()
     tensor([1, 3])
+    """
+
+def max_unpool1d(
+    input: ArrayLike, indices: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None,
+    padding: Int | Ints = 0, output_size: Ints | None = None,
+) -> Tensor:
+    """Zeros, with each maximum back at the position that `max_pool1d` gave for it.
+
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 4)
+    >>> tt.nn.functional.max_unpool1d(*tt.nn.functional.max_pool1d_with_indices(x, (2,)), (2,)).flatten()
+    tensor([0., 5., 0., 4.])
+    """
+
+def max_unpool2d(
+    input: ArrayLike, indices: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None,
+    padding: Int | Ints = 0, output_size: Ints | None = None,
+) -> Tensor:
+    """Zeros, with each maximum back at the position that `max_pool2d` gave for it.
+
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 4)
+    >>> tt.nn.functional.max_unpool2d(*tt.nn.functional.max_pool2d_with_indices(x, (1, 2)), (1, 2)).flatten()
+    tensor([0., 5., 0., 4.])
+    """
+
+def max_unpool3d(
+    input: ArrayLike, indices: ArrayLike, kernel_size: Int | Ints, stride: Int | Ints | None = None,
+    padding: Int | Ints = 0, output_size: Ints | None = None,
+) -> Tensor:
+    """Zeros, with each maximum back at the position that `max_pool3d` gave for it.
+
+    >>> x = tt.tensor([1., 5., 2., 4.]).view(1, 1, 1, 4)
+    >>> tt.nn.functional.max_unpool3d(*tt.nn.functional.max_pool3d_with_indices(x, (1, 1, 2)), (1, 1, 2)).flatten()
+    tensor([0., 5., 0., 4.])
     """
 
 def mish(input: ArrayLike, inplace: builtins.bool = False) -> Tensor:

@@ -78,3 +78,16 @@ def test_an_input_may_be_rebound_while_it_is_read(threads):
                 shared.untyped_storage().resize_(1 << 22)
             shared.set_(tt.ones(1 << 18))
         reading.result()
+
+
+@pytest.mark.parametrize("count", [1, 4])
+def test_every_thread_flushes_subnormals_just_when_the_caller_does(count):
+    assert output_of("""
+        import tinytensor as tt
+        tiny, halves = tt.full((1 << 21,), 1e-38), tt.arange(1024, dtype=tt.int16).view(tt.float16)
+        def kept():
+            return {int((tiny / 64).view(tt.int32).count_nonzero()) for _ in range(20)}
+        print(tt.set_flush_denormal(True), kept(), halves.float().half().equal(halves),
+              int(halves.float().count_nonzero()))
+        print(tt.set_flush_denormal(False), kept())
+    """, OMP_NUM_THREADS=str(count)) == "True {0} True 1023\nTrue {2097152}"

@@ -22,7 +22,7 @@ def test_a_mode_ends_with_its_block_even_on_an_error():
 
 
 @pytest.mark.parametrize(("request_", "lacking"), [
-    (tt.Tensor.backward, "autograd"), (tt.Tensor.requires_grad_, "autograd"), (tt.Tensor.cuda, "GPU"),
+    (tt.Tensor.backward, "autograd"), (tt.Tensor.retain_grad, "autograd"), (tt.Tensor.cuda, "GPU"),
     (tt.Tensor.to_sparse, "sparse"), (tt.Tensor.share_memory_, "shared"),
 ])
 def test_a_request_names_what_is_lacking(request_, lacking):
@@ -46,11 +46,6 @@ def test_a_setting_without_effect_reads_back():
     finally:
         tt.set_num_interop_threads(1)
         tt.use_deterministic_algorithms(False)
-
-
-def test_a_setting_that_cannot_be_made_says_so():
-    assert tt.set_flush_denormal(True) is False
-    assert (tt.tensor(1e-38) / 64).item() > 0
 
 
 @pytest.mark.parametrize("call", [tt.special.bessel_j0, tt.linalg.lu])

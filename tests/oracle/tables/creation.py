@@ -38,7 +38,15 @@ TABLE = [
         torch.zeros(2, device="cpu:0")
         torch.zeros(2, device="nowhere")
         torch.zeros(2, device="meta").shape
-        torch.zeros(2, requires_grad=True).shape  # differs: cpu only
+        torch.zeros(2, requires_grad=True).requires_grad, torch.ones(2, requires_grad=False).requires_grad
+        repr(torch.tensor([1.5], requires_grad=True)), torch.ones(2).requires_grad_().detach().requires_grad
+        torch.ones(2, device="meta", requires_grad=True).requires_grad, torch.ones(2).requires_grad_().grad
+        torch.nn.Parameter(torch.ones(2).new_zeros(3, requires_grad=True), False).requires_grad
+        torch.asarray([1.0], requires_grad=True).requires_grad, torch.ones(1).requires_grad_().requires_grad_(False)
+        torch.frombuffer(bytearray(4), dtype=torch.float32, requires_grad=True).requires_grad
+        torch.Tensor._make_subclass(torch.nn.Parameter, torch.ones(2), True).requires_grad
+        torch.arange(3, requires_grad=True)
+        torch.tensor([True]).requires_grad_()
         torch.zeros(2, pin_memory=True)  # differs: cpu only
         torch.zeros(2**62, 4)
         torch.zeros(2**63)

@@ -85,6 +85,10 @@ TABLE = [
     Op("constant_pad_nd", "x, (1, -1)", "x, (0, 0, 2, 1), 3", **FULL),
     Cases("functional corners", """
         F.gumbel_softmax(x, hard=True).sum(1), F.gumbel_softmax(x, dim=0).sum(0)
+        F.max_unpool1d(x, torch.full(x.shape, -1), 2)
+        F.max_unpool1d(x, torch.full(x.shape, 99), 2)
+        F.max_unpool1d(x, torch.zeros(x.shape), 2)
+        F.max_unpool1d(x, torch.zeros(x.shape).long(), 2, output_size=[30])
         F.embedding_bag(y.long() % 3, x, max_norm=1.0)
         F.cross_entropy(x, torch.full((3,), -100))
         F.cross_entropy(x, torch.tensor([0, 1, 4]))

@@ -20,6 +20,8 @@ def of_rank(rank):
            shape=shape, **WIDE),
         Op(f"{own} {F}max_pool{rank}d_with_indices" + " max_pool1d_with_indices" * (rank == 1), "x, 2",
            "x, 3, 2, 1, 1, True", "x, 2, [], 0, 2", shape=shape, **EVERY_FLOAT),
+        Op(f"{F}max_unpool{rank}d", f"*torch.{F}max_pool{rank}d_with_indices(x, 2), 2, output_size=x.shape",
+           f"*torch.{F}max_pool{rank}d_with_indices(x[0], 3, 2, 1), 3, 2, 1", shape=shape, **EVERY_FLOAT),
         Op(f"{F}avg_pool{rank}d" + " avg_pool1d" * (rank == 1), "x, 2", "x, 3, 2, 1, True, False", shape=shape,
            forms=("function", "out"),  # PyTorch misplaces the results in a strided `out` of five dims
            **WIDE),

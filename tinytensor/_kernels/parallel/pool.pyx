@@ -6,6 +6,7 @@ from libc.math cimport ceil
 from libc.stdint cimport INT64_MAX, int64_t
 
 from tinytensor._kernels.parallel.lookahead cimport Lookahead, fetch_ahead
+from tinytensor._kernels.parallel.subnormals cimport flush_bits, set_flush_bits
 from tinytensor._kernels.parallel.system cimport (
     atomic_add, atomic_load, atomic_replace, atomic_store, call_after_fork, current_cpu, is_main_thread, nanoseconds,
     rough_nanoseconds, sleep_for, sleep_while, spin_hint, start_thread, thread_nanoseconds, usable_cpus, wake_sleepers,
@@ -58,6 +59,7 @@ ctypedef struct Job:
     void* context
     Py_ssize_t count
     int threads
+    int flush_bits  # the caller's, so that no result depends on which thread computes it
     int64_t callers_cpu
     void* interrupt
     char apart_from_shares[128]
@@ -127,7 +129,7 @@ cdef void parallel_for_on(int threads, Task task, void* context, Py_ssize_t coun
         return
     start_workers(threads - 1)
     job.task, job.context, job.count, job.threads = task, context, count, threads
-    job.interrupt = own_interrupt
+    job.interrupt, job.flush_bits = own_interrupt, flush_bits()
     atomic_store(&job.callers_cpu, current_cpu())
     for i in range(threads):
         job.shares[i].taken = 0
@@ -232,6 +234,7 @@ cdef void* run_worker(void* number) noexcept nogil:
         if seen & OPEN:
             if thread < job.threads:
                 watch_for(<Interrupt*>job.interrupt)
+                set_flush_bits(job.flush_bits)
                 work(thread)
             atomic_add(&job.gate, -1)
         rest_if_crowded(&watch)

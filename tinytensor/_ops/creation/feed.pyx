@@ -28,6 +28,7 @@ from tinytensor._ops.creation.sharing cimport tensor_on_bytes
 from tinytensor._ops.joining.cat cimport STACKS, STAGES_OVERLAP, join
 
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._engine.arguments import marked_for_grad
 from tinytensor._ops.creation.shapes import from_data
 
 function, method, _ = decorators(any_dtype=True)
@@ -183,7 +184,6 @@ def asarray(obj: Data | None, *, dtype: DType | None = None, device: Device | No
     """
     cdef int asked = read_dtype(dtype, NO_TYPE)
     check_placement("device", device)
-    check_placement("requires_grad", requires_grad)
     if type(obj) is UntypedStorage and len(obj) == 0:  # `safetensors` reads an empty tensor so
         array = new_vector(dtypes.default_float if asked == NO_TYPE else asked, 0)
     elif is_raw_bytes(obj):
@@ -199,4 +199,6 @@ def asarray(obj: Data | None, *, dtype: DType | None = None, device: Device | No
     if result is None and copy is not None and not copy:
         wanted = "" if asked == NO_TYPE else f" as {type_name(asked)}"
         raise ValueError(f"cannot share this {type(obj).__name__}{wanted}, and copy=False forbids a copy")
-    return fed(obj if array is None else array, asked, None, LIKE_PYTORCH) if result is None else result
+    if result is None:
+        result = fed(obj if array is None else array, asked, None, LIKE_PYTORCH)
+    return marked_for_grad(result) if requires_grad else result

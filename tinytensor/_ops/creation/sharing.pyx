@@ -23,6 +23,7 @@ from tinytensor._core.forks import fork_guard
 from tinytensor._interop.openblas import load_numpy
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import OPERATIONS, decorators
+from tinytensor._engine.arguments import marked_for_grad
 from tinytensor._interop.dlpack import dlpack_device, export_dlpack
 
 function, method, _ = decorators(shape=shapes.as_written, any_dtype=True)
@@ -163,5 +164,5 @@ def frombuffer(buffer: Buffer, *, dtype: DType, count: Int = -1, offset: Int = 0
     >>> tt.frombuffer(bytearray(b"abc"), dtype=tt.uint8, offset=1)
     tensor([98, 99], dtype=tinytensor.uint8)
     """
-    check_placement("requires_grad", requires_grad)
-    return tensor_on_bytes(buffer, read_dtype(dtype, NO_TYPE), count, offset)
+    result = tensor_on_bytes(buffer, read_dtype(dtype, NO_TYPE), count, offset)
+    return marked_for_grad(result) if requires_grad else result

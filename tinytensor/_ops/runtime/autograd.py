@@ -72,10 +72,10 @@ def retain_grad(self: Tensor) -> Any:
 
 @method(borrows=True)
 def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
-    """Set `requires_grad`, which only a `Parameter` may have true.
+    """Set `requires_grad`, which is only remembered.
 
-    >>> tt.ones(1).requires_grad_(False)
-    tensor([1.])
+    >>> tt.ones(1).requires_grad_()
+    tensor([1.], requires_grad=True)
     """
     self.requires_grad = requires_grad
     return self

@@ -91,13 +91,3 @@ def get_num_interop_threads() -> int:
     1
     """
     return _Remembered.interop_threads
-
-
-@function()
-def set_flush_denormal(mode: bool, /) -> bool:
-    """Returns False, which says that the mode cannot be set. Subnormal numbers are always kept.
-
-    >>> tt.set_flush_denormal(True)
-    False
-    """
-    return False

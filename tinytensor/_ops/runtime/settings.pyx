@@ -5,7 +5,9 @@ import os
 from cpython.number cimport PyIndex_Check
 
 from tinytensor._core.annotations cimport SupportsIndex
+from tinytensor._engine.arguments cimport read_flag
 from tinytensor._kernels.parallel.pool cimport set_thread_count, thread_count
+from tinytensor._kernels.parallel.subnormals cimport ALL_FLUSH_BITS, set_flush_bits
 
 from tinytensor._core.allocator import empty_cache, memory_stats, set_cache_limit
 from tinytensor._core.dtype import get_default_dtype, set_default_dtype
@@ -51,3 +53,16 @@ def get_include() -> str:
     ['tinytensor_api.pxd']
     """
     return os.path.join(os.path.dirname(__file__), "_interop", "public")
+
+
+@function(borrows=True)
+def set_flush_denormal(mode: bool, /) -> bool:
+    """Have this thread, and those that help it, take subnormal numbers for zeros. Returns True: the mode can be set.
+
+    Subnormal weights can slow a CPU down many times. As in PyTorch, Python's own floats are flushed too.
+
+    >>> tt.set_flush_denormal(True), tt.tensor(1e-38) / 64, tt.set_flush_denormal(False)
+    (True, tensor(0.), True)
+    """
+    set_flush_bits(ALL_FLUSH_BITS if read_flag(mode, "mode") else 0)
+    return True

@@ -24,6 +24,16 @@ class _MaxPoolNd(Stateless, function="max_pool{}d", shown=_WINDOW + ", dilation=
                                            ceil_mode=self.ceil_mode, return_indices=self.return_indices)
 
 
+class _MaxUnpoolNd(Stateless, function="max_unpool{}d", shown=_WINDOW):
+    def __init__(self, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0) -> None:
+        stride = kernel_size if stride is None else stride
+        kernel_size, stride, padding = map(_ntuple(self._rank_), (kernel_size, stride, padding))
+        self._configure_(locals())
+
+    def forward(self, input: Tensor, indices: Tensor, output_size: Sizes | None = None) -> Any:  # type: ignore[override]
+        return getattr(F, self._function_)(input, indices, self.kernel_size, self.stride, self.padding, output_size)
+
+
 class _AvgPoolNd(Stateless, function="avg_pool{}d", shown=_WINDOW):
     def __init__(
         self, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, ceil_mode: bool = False,
@@ -66,6 +76,15 @@ class MaxPool2d(_MaxPoolNd, rank=2): ...
 
 
 class MaxPool3d(_MaxPoolNd, rank=3): ...
+
+
+class MaxUnpool1d(_MaxUnpoolNd, rank=1): ...
+
+
+class MaxUnpool2d(_MaxUnpoolNd, rank=2): ...
+
+
+class MaxUnpool3d(_MaxUnpoolNd, rank=3): ...
 
 
 class AvgPool2d(_AvgPoolNd, rank=2): ...

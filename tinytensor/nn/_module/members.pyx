@@ -3,6 +3,7 @@
 Each takes a short cut only while nothing on PyTorch's longer way has been overridden or patched.
 """
 
+from _thread import _local
 from collections import OrderedDict
 
 from cpython.dict cimport PyDict_Size
@@ -20,6 +21,8 @@ cdef extern from "Python.h":
 
 cdef tuple TABLES = ("_parameters", "_modules", "_buffers")
 cdef object MISSING = object()
+# Python drops a property's AttributeError, and asks `__getattr__`. So each thread keeps the text of its last one.
+cdef object failures = _local()
 
 # The hooks that every module runs
 global_forward_pre_hooks = OrderedDict()
@@ -44,7 +47,11 @@ def get_member(module, name, /):
     """`Module.__getattr__`."""
     member = find_member(PyObject_GenericGetDict(module, NULL), name)
     if member is MISSING:
-        raise AttributeError(f"{type(module).__name__!r} object has no attribute {name!r}", name=name, obj=module)
+        message = f"{type(module).__name__!r} object has no attribute {name!r}"
+        key, cause = getattr(failures, "last", (None, None))
+        if key == (<size_t><PyObject*>module, name) and find_in_class(type(module), name) != NULL:
+            raise AttributeError(f"{message}, because reading it failed: {cause}")
+        raise AttributeError(message, name=name, obj=module)
     return member
 
 
@@ -52,8 +59,15 @@ def get_attribute(module, str name not None, /):
     """`Module.__getattribute__`. To reach `__getattr__`, Python would first make an AttributeError."""
     cdef dict attributes = PyObject_GenericGetDict(module, NULL)
     cdef type cls = type(module)
-    if (name not in attributes and find_in_class(cls, name) == NULL
-            and inherits(cls, "__getattr__", GET_MEMBER) and inherits(cls, "__getattribute__", GET_ATTRIBUTE)):
+    if name in attributes:
+        return PyObject_GenericGetAttr(module, name)
+    if find_in_class(cls, name) != NULL:
+        try:
+            return PyObject_GenericGetAttr(module, name)
+        except AttributeError as error:
+            failures.last = (<size_t><PyObject*>module, name), str(error)
+            raise
+    if inherits(cls, "__getattr__", GET_MEMBER) and inherits(cls, "__getattribute__", GET_ATTRIBUTE):
         member = find_member(attributes, name)
         if member is not MISSING:
             return member

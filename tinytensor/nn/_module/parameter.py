@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._dispatch.overrides import disabled_handler
+from tinytensor._dispatch.overrides import default_handler, disabled_handler
 
 
 class _Parameters(type):
@@ -86,5 +86,68 @@ class Buffer(Tensor, metaclass=_Marked):
 
     def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Any:
         buffer: Any = tt.empty(0) if data is None else data.detach()
+        buffer.persistent, buffer._is_buffer = persistent, True
+        return buffer
+
+
+class UninitializedTensorMixin:
+    """A tensor that has no shape yet. It can be cast and asked about, but nothing computes with it."""
+
+    cls_to_become: ClassVar[type[Tensor]]
+    _ALLOWED = frozenset(["__get__", "__set__", "char", "copy_", "cpu", "cuda", "double", "float", "get_device", "half",
+                          "int", "is_complex", "is_floating_point", "long", "short", "size", "to"])
+
+    def materialize(self: Any, shape: Any, device: Any = None, dtype: tt.dtype | None = None) -> None:
+        """Give it uninitialised memory of this shape, and make it an ordinary parameter or buffer."""
+        self.data = tt.empty(shape, device=device or self.device, dtype=dtype or self.dtype)
+        self.__class__ = self.cls_to_become
+
+    @property
+    def shape(self) -> Any:
+        """Raises, as there is none yet."""
+        raise RuntimeError(f"an {type(self).__name__} has no shape; call its module once, or load its state")
+
+    @classmethod
+    def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func.__name__ not in cls._ALLOWED:
+            raise ValueError(f"an {cls.__name__} has no values; call its module once, or load its state")
+        return default_handler(cls, func, types, args, kwargs)
+
+    def __reduce_ex__(self: Any, protocol: Any) -> Any:
+        return type(self), (self.requires_grad, self.device, self.dtype)
+
+    def __deepcopy__(self: Any, memo: dict[int, Any]) -> Any:
+        return type(self)(self.requires_grad, self.device, self.dtype)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+
+def is_lazy(param: object) -> bool:
+    return isinstance(param, UninitializedTensorMixin)
+
+
+class UninitializedParameter(UninitializedTensorMixin, Parameter):
+    """A lazy layer's parameter, until `materialize` gives it a shape."""
+
+    cls_to_become = Parameter
+
+    def __new__(cls, requires_grad: bool = True, device: Any = None, dtype: tt.dtype | None = None) -> Any:
+        return Tensor._make_subclass(cls, tt.empty(0, device=device, dtype=dtype), requires_grad)
+
+
+class _MaterializedBuffer(Tensor):
+    __torch_function__: Any = disabled_handler
+
+
+class UninitializedBuffer(UninitializedTensorMixin, Tensor):
+    """A lazy layer's buffer, until `materialize` gives it a shape."""
+
+    cls_to_become = _MaterializedBuffer
+
+    def __new__(
+        cls, requires_grad: bool = False, device: Any = None, dtype: tt.dtype | None = None, persistent: bool = True
+    ) -> Any:
+        buffer = Tensor._make_subclass(cls, tt.empty(0, device=device, dtype=dtype), requires_grad)
         buffer.persistent, buffer._is_buffer = persistent, True
         return buffer

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tinytensor import Tensor, weight_format
 from tinytensor.nn._module.hooks import Hook, RemovableHandle, add_hook
-from tinytensor.nn._module.parameter import Parameter
+from tinytensor.nn._module.parameter import Parameter, is_lazy
 
 _EXTRA_STATE_KEY_SUFFIX = "_extra_state"
 
@@ -43,6 +43,8 @@ def _load_tensor(module: Stateful, name: str, own: Tensor, key: str, given: Any,
     """What was wrong, if anything."""
     if not isinstance(given, Tensor):
         return f"expected a tensor for {key}, got {type(given).__name__}"
+    if is_lazy(own) and is_lazy(given):
+        return None
     if own.ndim == 0 and given.shape == (1,):  # from before tensors could be 0-d
         given = given[0]
     if given.shape != own.shape:
@@ -66,7 +68,7 @@ def _refuse_frozen(module: Stateful, state: Mapping[str, Any], prefix: str = "")
     if vars(module).get("_replaces_frozen"):  # as a layer does after `quantize_dynamic`
         return
     for name, parameter in module._parameters.items():
-        if prefix + name in state and parameter is not None and weight_format(parameter):
+        if prefix + name in state and parameter is not None and not is_lazy(parameter) and weight_format(parameter):
             raise RuntimeError(
                 f"load_state_dict: {prefix}{name} is frozen, and cannot be written. Load before freeze() or "
                 "quantize(), or pass assign=True"
@@ -99,7 +101,7 @@ class Stateful:
 
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         for name, tensor in _saved_tensors(self).items():
-            destination[prefix + name] = tensor if keep_vars else tensor.detach()
+            destination[prefix + name] = tensor if keep_vars or is_lazy(tensor) else tensor.detach()
         if type(self).get_extra_state is not Stateful.get_extra_state:
             destination[prefix + _EXTRA_STATE_KEY_SUFFIX] = self.get_extra_state()
 

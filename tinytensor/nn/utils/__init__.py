@@ -2,6 +2,12 @@
 
 from tinytensor._ops.exports import claim as _claim
 from tinytensor.nn.utils import parametrizations, parametrize, rnn
+from tinytensor.nn.utils._fusion import (
+    fuse_conv_bn_eval,
+    fuse_conv_bn_weights,
+    fuse_linear_bn_eval,
+    fuse_linear_bn_weights,
+)
 from tinytensor.nn.utils._hooked_norms import (
     _SpectralNormHook,
     _WeightNormHook,
@@ -10,11 +16,12 @@ from tinytensor.nn.utils._hooked_norms import (
     spectral_norm,
     weight_norm,
 )
-from tinytensor.nn.utils._tools import fuse_conv_bn_eval, parameters_to_vector, skip_init, vector_to_parameters
+from tinytensor.nn.utils._tools import parameters_to_vector, skip_init, vector_to_parameters
 
 __all__ = [
-    "fuse_conv_bn_eval", "parameters_to_vector", "parametrizations", "parametrize", "remove_spectral_norm",
-    "remove_weight_norm", "rnn", "skip_init", "spectral_norm", "vector_to_parameters", "weight_norm",
+    "fuse_conv_bn_eval", "fuse_conv_bn_weights", "fuse_linear_bn_eval", "fuse_linear_bn_weights",
+    "parameters_to_vector", "parametrizations", "parametrize", "remove_spectral_norm", "remove_weight_norm", "rnn",
+    "skip_init", "spectral_norm", "vector_to_parameters", "weight_norm",
 ]
 
 _claim(globals(), _SpectralNormHook, _WeightNormHook)

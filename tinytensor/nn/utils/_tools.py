@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from copy import deepcopy
 from typing import Any, TypeVar
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor.nn._layers import Module, Parameter
+from tinytensor.nn._layers import Module
 
 Built = TypeVar("Built", bound=Module)
 
@@ -44,25 +43,3 @@ def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
     sizes = [target.numel() for target in targets]
     for target, part in zip(targets, vec[: sum(sizes)].split(sizes), strict=True):
         target.data = part.view(target.shape)
-
-
-def fuse_conv_bn_eval(conv: Built, bn: Module, transpose: bool = False) -> Built:
-    """A copy of a convolution, or of a `Linear`, that includes the batch norm after it. Both must be in eval mode.
-
-    >>> tt.nn.utils.fuse_conv_bn_eval(tt.nn.Conv1d(1, 2, 3, bias=False).eval(), tt.nn.BatchNorm1d(2).eval()).bias.data
-    tensor([0., 0.])
-    """
-    if conv.training or bn.training or bn.running_mean is None:
-        raise AssertionError("both must be in eval mode, and the norm must have running statistics")
-    scale = (bn.running_var + bn.eps).rsqrt()
-    if bn.weight is not None:
-        scale = scale * bn.weight
-    shift = -bn.running_mean * scale if conv.bias is None else (conv.bias - bn.running_mean) * scale
-    if bn.bias is not None:
-        shift = shift + bn.bias
-    shape = [1] * conv.weight.ndim
-    shape[1 if transpose else 0] = -1
-    fused = deepcopy(conv)
-    fused.weight = Parameter((conv.weight * scale.view(shape)).to(conv.weight.dtype), conv.weight.requires_grad)
-    fused.bias = Parameter(shift.to(conv.weight.dtype), conv.bias is not None and conv.bias.requires_grad)
-    return fused
