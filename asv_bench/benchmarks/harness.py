@@ -8,11 +8,15 @@ A row's code is text, so that a call of 60 ns is timed without a function around
     ndarray(...)               the same as an ndarray, whatever the library
 """
 
+import re
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
 from importlib import import_module
+from inspect import getsource, isfunction
 from timeit import Timer
 from types import ModuleType
 from typing import Any
@@ -87,26 +91,45 @@ class Family(ABC):
     """A subclass with `rows` is an asv suite and a table of the comparison, titled by its docstring."""
 
     tolerance = 0.0  # how far the libraries' floats may differ, relative to the largest of them
-    param_names = ["workload"]
 
     @property
     @abstractmethod
     def rows(self) -> list[Row]: ...
 
     def __init_subclass__(cls) -> None:
-        rows: list[Row] = vars(cls)["rows"]
-        for name, chosen in ("time_call", rows), ("peakmem_call", [row for row in rows if row.memory]):
-            if chosen:
-                setattr(cls, name, benchmark_of(chosen))
-
-    def setup(self, workload: str) -> None:
-        (row,) = (row for row in self.rows if row.name == workload)
-        self.run = row.prepare("tinytensor").function()
+        for row in vars(cls)["rows"]:
+            for kind in ("time", "peakmem") if row.memory else ("time",):
+                add_benchmark(cls, kind, row, benchmark_of(row))
 
 
-def benchmark_of(rows: list[Row]) -> Callable[[Family, str], None]:
-    def benchmark(self: Family, workload: str) -> None:
-        self.run()
+def benchmark_of(row: Row) -> Callable[[Any], None]:
+    run: Callable[[], None]
 
-    vars(benchmark)["params"] = [row.name for row in rows]
+    def setup() -> None:
+        nonlocal run
+        try:
+            run = row.prepare("tinytensor").function()
+        except AttributeError as error:
+            if isinstance(error.obj, ModuleType):  # a commit from before that name; asv then skips the row
+                raise NotImplementedError from error
+            raise
+
+    def benchmark(self: Any) -> None:
+        run()
+
+    vars(benchmark)["setup"] = setup
     return benchmark
+
+
+def add_benchmark(suite: type, kind: str, row: Row, benchmark: Callable[..., Any]) -> None:
+    """Each row is a benchmark with a version of its own, so that an edit ends the history of that row alone."""
+    code = [row.setup, row.call, getsource(random_array)]
+    if suite.__module__ in row.setup:  # it imports from the suite's file
+        members = vars(sys.modules[suite.__module__]).values()
+        code += [getsource(each) for each in members if isfunction(each) and each.__module__ == suite.__module__]
+    name = "_".join([kind, *re.findall(r"[a-z0-9]+", row.name.lower())])
+    while hasattr(suite, name):  # `x + y` and `x * y` differ in no letter
+        name += "_"
+    title = row.name + (", peak memory" if kind == "peakmem" else "")
+    vars(benchmark).update(version=sha256(repr(code).encode()).hexdigest(), pretty_name=title, pretty_source=row.call)
+    setattr(suite, name, benchmark)
