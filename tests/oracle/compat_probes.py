@@ -16,6 +16,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from unittest import mock
 
+import tinytensor.nn
 from tinytensor.compat import _names, _table, install
 
 # Expressions in which `it` is the function or class. One that is not listed is called without arguments.
@@ -200,6 +201,63 @@ USES = {
         "it('2.1.0') == (2, 1), it('2.10') > [2, 9], it('2') == 2, {it('2'): 1}['2']", "it('2') < 2",
         "type(pickle.loads(pickle.dumps(it('2')))) is it",
     ],
+    "show": ["'USE_CUDA=0' in it()"],
+    "set_rng_state_all": ["it([])", "it(torch.cuda.get_rng_state_all())"],
+    "_require_initialized": ["callable(it(double))", "fails(it(double), x)"],
+    "_is_any_autocast_enabled": [f"inside(torch.autocast({kind!r}), it)" for kind in ("cuda", "mps", "xpu", "xla")],
+    "GradScaler": [f"(s := it({given})).is_enabled(), s.get_scale(), s.scale(x), s.state_dict(), "
+                   "s.load_state_dict({})" for given in ("", "enabled=False")],
+    "_jit_set_profiling_executor _jit_set_profiling_mode _jit_set_texpr_fuser_enabled _jit_override_can_fuse_on_cpu "
+    "_jit_override_can_fuse_on_gpu": ["it(False), it(False), it(True)"],
+    "_is_torch_function_mode_enabled _len_torch_function_stack": [
+        "inside(torch.overrides.BaseTorchFunctionMode(), it)", "inside(torch.device('meta'), it)",
+    ],
+    "optimized_execution": ["inside(it(False), modes)"],
+    "torch._decomp.register_decomposition": ["it([])(double)(x)"],
+    "torch._inductor.decomposition.register_decomposition": ["it([])(double)(x)"],
+    "infer_schema": ["it(annotated, mutates_args={'b'}, op_name='name')", "it(annotated, mutates_args='unknown')",
+                     "it(filled, mutates_args=())", "it(double, mutates_args=())", "it(declared, mutates_args=())"],
+    "functional_datapipe": ["it('probed')(type('Pipe', (torch.utils.data.IterDataPipe,), {})).__name__"],
+    "SequenceKey": ["str(it(1)), it(1).get('ab'), it(1) == it(1)"],
+    "LeafSpec": ["it().is_leaf(), it() == trees.tree_structure(1), trees.TreeSpec(list, None, [it()]).unflatten([1])"],
+    "_get_node_type": ["it([]), it(1), it(Pair(1, 2)).__name__"],
+    "tree_is_leaf": ["it(1), it([]), it(TREE, bool)"],
+    "register_constant": ["it(range), trees.tree_leaves([1, range(2)]), trees.tree_map(str, [1, range(2)])"],
+    "sym_not": ["it(True), it(False)"],
+    "sym_ite": ["it(True, 1, 2), it(False, 1, 2)"],
+    "_element_size": ["[it(each) for each in (torch.bool, torch.int16, torch.bfloat16, torch.complex64)]"],
+    "_standard_normal": ["it((2, 9), torch.float64, 'cpu')"],
+    "_parse_to": [f"it({given})" for given in (
+        "", "'cuda:1'", "torch.half", "float", "x, True", "'meta', torch.half, True", "torch.half, True", "tensor=x",
+        "dtype=torch.half, device='cpu'", "'cpu', non_blocking=True", "memory_format=torch.channels_last", "None",
+        "x, True, True", "'cpu', copy=True", "'cpu', device='cpu'", "other=1", "'nowhere'",
+    )],
+    "_none_or_dtype": ["it(x), it(None)"],
+    "_canonical_mask": [f"it({mask}, 'mask', None, '', torch.half)" for mask in ("None", "x", "x > 0", "x.long()")],
+    "_DecoratorContextManager": ["type('Own', (it,), {'__enter__': lambda _: x.add_(1), '__exit__': lambda *_: None})()"
+                                 "(double)(x)"],
+    "functional_call": [
+        *(f"called_with(it, {given})" for given in (
+            "{'0.weight': x}", "{'0.weight': x}, tie_weights=False", "[{'0.weight': x}, {'2.running_mean': x}]",
+            "{'0.weight': x}, strict=True", "{'0.weight': x, '1.weight': -x}", "[{'0.weight': x}] * 2", "{'extra': x}",
+            "{'9.weight': x}", "{'0.weight': x.repeat(3)}",
+        )), "it(nn.ReLU(), {}, kwargs={'input': x})",
+    ],
+    "WeakIdKeyDictionary": ["(d := it({x: 1})).update({x + 0: 2}), len(d), d[x], [*d], x + 0 in d, d.pop(x), [*d]"],
+    "torch.hub.load": [
+        "it(repository('local'), 'make', 2, source='local', by=3)", "it(repository('local'), 'other', source='local')",
+        "repository('owner_name_v1') and it('owner/name:v1', 'make', 2, trust_repo=True, verbose=False)",
+        "it(repository('needy', 'no_such_package'), 'make', 2, source='local')", "it('.', 'make', source='other')",
+    ],
+    " ".join(f"_foreach_{name}{end}" for name in ("add", "sub") for end in ("", "_")): [
+        "it([x, x * 2], 2), x", "it([x], [x * 3], alpha=2), x", "it((x,), [2.0]), x", "it([x], [x, x])", "it([], 1)",
+    ],
+    " ".join(f"_foreach_{name}{end}" for name in "mul div pow clamp_min clamp_max".split() for end in ("", "_")): [
+        "it([x, x * 2], 2), x", "it([x], [x.round()]), x", "it([x], [2]), x",
+    ],
+    "_foreach_lerp _foreach_lerp_": ["it([x], [x * 3], 0.25), x", "it([x], [x * 3], [x / 4]), x"],
+    "_foreach_copy_": ["it([x], [x.double() * 3]), x"],
+    " ".join(name[6:] for name in _names.NAMES if name.startswith("torch._foreach")): ["it([x, x / 2]), x"],
     "addmv_": ["it(x, torch.eye(2), x + 1)"],
     "as_strided_": ["it(x, (1,), (1,))"],
     "clamp_ clamp_max_ clamp_min_ clip_ xlogy_": ["it(x, 1), x"],
@@ -236,6 +294,26 @@ def changed_by(quantize, *arguments, **keywords):
     errors = {name: (result[name](inputs[name])[0] - old).norm() / old.norm() for name, old in before.items()}
     assert max(errors.values()) < 0.05
     return result is model, model.training, result.training, [name for name in errors if errors[name] > 1e-5]
+
+
+def called_with(call, tensors, **options):
+    """The result, and whether the model is as it was, even after an error."""
+    model = nn.Sequential(nn.PReLU(2), nn.PReLU(2), nn.BatchNorm1d(2)).eval()
+    model[1].weight = model[0].weight
+    before = [*map(id, model.state_dict(keep_vars=True).values())]
+    result = attempt(lambda: call(model, tensors, -torch.ones(1, 2), **options))
+    return result, before == [*map(id, model.state_dict(keep_vars=True).values())], hasattr(model, "extra")
+
+
+def repository(name, needs="json"):
+    (FOLDER / name).mkdir(exist_ok=True)
+    (FOLDER / name / "beside.py").write_text("def make(n, by=1): return n * by")
+    (FOLDER / name / "hubconf.py").write_text(f"dependencies = [{needs!r}]; from beside import make")
+    return str(FOLDER / name)
+
+
+def fails(function, *arguments):
+    return attempt(lambda: function(*arguments)).startswith("raises")
 
 
 def double(x):
@@ -399,6 +477,26 @@ def program_patched_collate():
         yield list(torch.utils.data.DataLoader(range(4), 2)), torch.utils.data._utils.collate is collate
 
 
+def program_modules_list_their_names():
+    for file in _table.LAYER_FILES:
+        module = import_module(f"torch.nn.modules.{file}")
+        yield file, sorted(set(module.__all__) & set(tinytensor.nn.__all__))
+    yield vars(nn)["Softsign"] is nn.Softsign, vars(torch)["int16"], "Adamax" in torch.optim.__dict__
+    yield nn.Mish in vars(nn.modules.activation).values(), nn.Dropout in vars(nn.modules.activation).values()
+    yield torch.meshgrid.__kwdefaults__, find_spec("functorch") is not None
+
+
+def program_helpers_of_collating_and_distributions():
+    yield import_module("torch.utils.data._utils.collate").np_str_obj_array_pattern
+
+    class Own(torch.distributions.Normal):
+        @torch.distributions.constraints.dependent_property(is_discrete=False, event_dim=0)
+        def support(self):
+            return torch.distributions.constraints.greater_than(self.loc)
+
+    yield Own.support.event_dim, Own(1.0, 1.0).support.check(torch.arange(3))
+
+
 def program_names_that_pytorch_lacks():
     yield hasattr(torch, "add_"), hasattr(torch.backends, "npu"), hasattr(torch.ops.nothing, "kernel")
     yield hasattr(torch.cpu, "empty_cache"), hasattr(torch.cpu, "manual_seed")
@@ -491,6 +589,13 @@ if __name__ == "__main__":
 
     def filled(x: torch.Tensor, value: float) -> torch.Tensor:
         return torch.full(x.shape, value)
+
+    def annotated(
+        a: torch.Tensor, b: torch.Tensor | None, c: list[int], d: float = 1.0, e: str = "e",
+        f: torch.dtype = torch.int8, *, g: bool | None = None, h: int | float | bool = 1,
+        i: typing.Sequence[torch.Tensor] = None,
+    ) -> tuple[torch.Tensor, list[torch.Tensor]]:
+        pass
 
     Q = torch.ao.quantization
     Key, SDPBackend = torch._C.DispatchKey, torch.nn.attention.SDPBackend

@@ -13,15 +13,18 @@ NOT_BUILT_IN = {
     "torch._C._has_mkldnn", "torch.backends.mkl.is_available", "torch.backends.mkldnn.is_available",
     "torch.backends.nnpack.is_available", "torch.backends.openmp.is_available", "torch.distributed.is_available",
     "torch.distributed.is_gloo_available", "torch.backends.opt_einsum.is_available", "torch.profiler.kineto_available",
+    "torch.distributed.rpc.is_available",
 }
 OUR_OWN = {
     "torch.version.git_version": ["None"],
+    "torch.utils.checkpoint.SAC_IGNORED_OPS": ["set()"],  # of PyTorch's own operators
     "torch.backends.cpu.get_cpu_capability": [{"it()": repr(name)} for name in ("DEFAULT", "AVX2", "AVX512")],
 }
 SAFER_DEFAULT = {"torch.hub.load_state_dict_from_url", "torch.utils.model_zoo.load_url"}
 OTHER_SIGNATURES = {
     "torch.autograd.no_grad", "torch.autograd.grad_mode.no_grad",  # PyTorch's does not show the function that it takes
     "torch._C.dtype", "torch.types._dtype", "torch.cuda.CudaError",  # no program makes one
+    "torch.utils.weak.WeakIdKeyDictionary",  # without `ref_type`
     "torch.jit.trace", "torch.jit.trace_module",  # the default of `_compilation_unit` is an object of PyTorch's
 }
 ANY_ARGUMENTS = [["args", "VAR_POSITIONAL", "_empty"], ["kwargs", "VAR_KEYWORD", "_empty"]]

@@ -27,16 +27,11 @@ def _check_mode(name: str, mode: object) -> None:
         raise TypeError(f"{name}: mode must be a bool, not {type(mode).__name__}")
 
 
-class _Mode:
-    mode: bool
-    prev = True
+class DecoratingContext:
+    """A context that is also a decorator, of generators too."""
 
-    def __enter__(self) -> None:
-        self.prev = this_thread.grad
-        this_thread.grad = self.mode
-
-    def __exit__(self, *exception: object) -> None:
-        this_thread.grad = self.prev
+    __enter__: Callable[[], Any]
+    __exit__: Callable[..., Any]
 
     def clone(self) -> Self:
         """A new context of the same kind."""
@@ -69,6 +64,18 @@ class _Mode:
                     resume, given = generator.throw, error
 
         return wraps(orig_func)(iterate if isgeneratorfunction(orig_func) else call)  # type: ignore[return-value]
+
+
+class _Mode(DecoratingContext):
+    mode: bool
+    prev = True
+
+    def __enter__(self) -> None:
+        self.prev = this_thread.grad
+        this_thread.grad = self.mode
+
+    def __exit__(self, *exception: object) -> None:
+        this_thread.grad = self.prev
 
 
 class _FixedMode(_Mode):

@@ -134,6 +134,13 @@ cdef class Operation:
         return {}
 
     @property
+    def __kwdefaults__(self):
+        """Libraries look here for a keyword that only newer releases of PyTorch have."""
+        parameters = self.__signature__.parameters.values()
+        return {each.name: each.default for each in parameters
+                if each.kind is each.KEYWORD_ONLY and each.default is not each.empty} or None
+
+    @property
     def __signature__(self):
         with fork_guard:
             from tinytensor._dispatch.signatures import bare, signature_of

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -60,6 +60,65 @@ def sym_max(a: float, b: float) -> float:
 
 def sym_min(a: float, b: float) -> float:
     return min(a, b) if isinstance(a, Integral) and isinstance(b, Integral) else float(min(a, b))
+
+
+def sym_not(a: Any) -> bool:
+    return not a
+
+
+def sym_ite(b: bool, t: Any, f: Any) -> Any:
+    return t if b else f
+
+
+def _element_size(dtype: tt.dtype) -> int:
+    return dtype.itemsize
+
+
+def _standard_normal(shape: Sequence[int], dtype: tt.dtype | None, device: Any) -> tt.Tensor:
+    return tt.randn(shape, dtype=dtype, device=device)
+
+
+def _parse_to(*args: Any, memory_format: Any = None, **keywords: Any) -> tuple[Any, Any, bool, Any]:
+    """The device, dtype, `non_blocking` and memory format that these arguments of `to` ask for."""
+    first = args[0] if args else keywords.get("tensor")
+    names = ["tensor"] if isinstance(first, tt.Tensor) else ["dtype"] if isinstance(first, tt.dtype | type) else []
+    names = [*(names or ["device", "dtype"]), "non_blocking"]
+    if "copy" in keywords or len(args) > len(names):
+        raise RuntimeError("to: takes no argument copy here")
+    given = dict(**dict(zip(names, args, strict=False)), **keywords)
+    if unknown := given.keys() - {*names, "dtype"}:
+        raise TypeError(f"to: got the unexpected arguments {sorted(unknown)}")
+    device, dtype = (first.device, first.dtype) if "tensor" in given else (given.get("device"), given.get("dtype"))
+    return (None if device is None else tt.device(device), None if dtype is None else tt.empty(0, dtype=dtype).dtype,
+            given.get("non_blocking", False), memory_format)
+
+
+def foreach(name: str) -> Callable[..., Any]:
+    """The method of each tensor in a list. Any further list has an argument for each of them."""
+    def apply(tensors: Sequence[tt.Tensor], /, *args: Any, **keywords: Any) -> Any:
+        columns = [each if isinstance(each, list | tuple) else [each] * len(tensors) for each in args]
+        if not tensors or any(len(column) != len(tensors) for column in columns):
+            raise RuntimeError(f"_foreach_{name}: the lists must have one length, of at least 1")
+        results = tuple(getattr(tensor, name)(*row, **keywords) for tensor, *row in zip(tensors, *columns, strict=True))
+        return tensors if name.endswith("_") else results
+
+    return apply
+
+
+def _none_or_dtype(input: tt.Tensor | None) -> tt.dtype | None:
+    return None if input is None else input.dtype
+
+
+def _canonical_mask(
+    mask: tt.Tensor | None, mask_name: str, other_type: Any, other_name: str, target_type: tt.dtype,
+    check_other: bool = True,
+) -> tt.Tensor | None:
+    """A mask of bools as one to add to the scores."""
+    if mask is None or mask.is_floating_point():
+        return mask
+    if mask.dtype != tt.bool:
+        raise AssertionError(f"{mask_name} must hold bools or floats; got {mask.dtype}")
+    return tt.zeros_like(mask, dtype=target_type).masked_fill_(mask, -tt.inf)
 
 
 def embedding(

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import tinytensor as tt
+from tinytensor._core.modes import open_modes
 from tinytensor._kernels.simd.cpu import instruction_set
+
+_BUILT_WITHOUT = "USE_CUDA=0, USE_CUDNN=OFF, USE_MKL=OFF, USE_MKLDNN=OFF, USE_NNPACK=OFF, USE_OPENMP=OFF"
 
 
 def yes() -> bool:
@@ -74,6 +78,19 @@ def get_cpu_capability() -> str:
     return "AVX512" if "avx512" in instruction_set else "AVX2" if "avx" in instruction_set else "DEFAULT"
 
 
+def show_config() -> str:
+    """Libraries look for these settings in it."""
+    return f"tinytensor {tt.__version__}, in place of PyTorch\n  - Build settings: {_BUILT_WITHOUT}\n"
+
+
+def get_privateuse1_backend_name() -> str:
+    return "privateuseone"
+
+
+def set_rng_state_all(new_states: Iterable[tt.Tensor]) -> None:
+    """PyTorch keeps them for a CUDA that never starts."""
+
+
 def get_device_module(device: tt.device | str | None = None) -> ModuleType:
     kind = "cpu" if device is None else tt.device(device).type
     if kind not in ("cpu", "cuda", "mps", "mtia", "xpu"):
@@ -99,6 +116,14 @@ def log_api_usage_once(event: str, /) -> None:
 def is_transformed(tensor: tt.Tensor, /) -> bool:
     """Whether the `vmap` of old releases has wrapped it."""
     return False
+
+
+def count_modes() -> int:
+    return len(open_modes())
+
+
+def is_any_mode_open() -> bool:
+    return bool(open_modes())
 
 
 def is_fake(x: object) -> bool:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy, deepcopy
 from functools import partial
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Any, NamedTuple, NoReturn, Self, Union, get_args, get_origin
 
-from tinytensor import Tensor
+from tinytensor import Tensor, device, dtype
 from tinytensor.compat._absent import refuse
 from tinytensor.nn import Module
 
@@ -125,6 +126,59 @@ def mark_static(t: Any, index: Any = None) -> Any:
 
 def mark_static_address(t: Any, guard: bool = False) -> None:
     pass
+
+
+def register_decomposition(
+    aten_op: Any, registry: Any = None, *, type: str = "post_autograd", unsafe: bool = False,
+) -> Callable[[Any], Any]:
+    if registry is not None:  # the caller's own, which it would find empty
+        refuse("torch._decomp.register_decomposition with a registry")
+    return unchanged
+
+
+def register_inductor_decomposition(ops: Any) -> Callable[[Any], Any]:
+    return unchanged
+
+
+# The schema of an operator, from the annotations of a function
+
+_SCHEMA_TYPES = {
+    Tensor: "Tensor", int: "SymInt", float: "float", bool: "bool", str: "str", dtype: "ScalarType", device: "Device",
+}
+
+
+def _schema_type(annotation: Any) -> str:
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin in (list, Sequence):
+        return f"{_schema_type(parts[0])}[]"
+    if origin in (Union, UnionType):
+        kinds = set(parts) - {NoneType}
+        mark = "?" if NoneType in parts else ""
+        if kinds == {int, float, bool}:
+            return f"Scalar{mark}"
+        if len(kinds) == 1:
+            return _schema_type(kinds.pop()) + mark
+    if annotation not in _SCHEMA_TYPES:
+        raise ValueError(f"infer_schema: a schema has no type for {annotation}")
+    return _SCHEMA_TYPES[annotation]
+
+
+def infer_schema(prototype_function: Any, /, *, mutates_args: Any, op_name: str | None = None, tags: Any = ()) -> str:
+    signature, arguments = inspect.signature(prototype_function, eval_str=True), []
+    for index, (name, parameter) in enumerate(signature.parameters.items()):
+        if parameter.kind is parameter.KEYWORD_ONLY and "*" not in arguments:
+            arguments.append("*")
+        kind, default = _schema_type(parameter.annotation), parameter.default
+        if mutates_args == "unknown" or name in mutates_args:
+            kind = kind.replace("Tensor", f"Tensor(a{index}!)")
+        shown = f'"{default}"' if isinstance(default, str | device) else str(default).removeprefix("torch.")
+        arguments.append(f"{kind} {name}" if default is parameter.empty else f"{kind} {name}={shown}")
+    returned = signature.return_annotation
+    if returned is None or get_origin(returned) is tuple:
+        results = f"({', '.join(map(_schema_type, get_args(returned)))})"
+    else:
+        results = _schema_type(returned)
+    return f"{op_name or ''}({', '.join(arguments)}) -> {results}"
 
 
 # TorchScript
@@ -290,6 +344,24 @@ def parse_args(*arg_descriptors: str) -> Callable[[Any], Any]:
 
 def register_custom_op_symbolic(symbolic_name: str, symbolic_fn: Any, opset_version: int) -> None:
     pass
+
+
+# Remote calls and data pipes
+
+
+def require_rpc(func: Any) -> Any:
+    """The function could run only once RPC had started."""
+    return lambda *args, **kwargs: refuse("torch.distributed.rpc")
+
+
+class functional_datapipe:
+    """It would make the class a method of `IterDataPipe`, of which there is no instance."""
+
+    def __init__(self, name: str, enable_df_api_tracing: bool = False) -> None:
+        self.name = name
+
+    def __call__(self, cls: type) -> type:
+        return cls
 
 
 # Autocast, which never casts a tensor on the CPU

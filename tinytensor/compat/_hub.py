@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import importlib.util
 import io
 import os
 import re
 import shutil
+import sys
 import tempfile
 import zipfile
 from pathlib import Path
@@ -17,6 +19,7 @@ import tinytensor as tt
 from tinytensor._core.forks import fork_guard
 
 HASH_REGEX = re.compile(r"-([a-f0-9]*)\.")  # a file's name may hold the start of its SHA-256
+_BRANCHES = "main", "master"
 _chosen_dir: str | None = None
 
 
@@ -73,3 +76,33 @@ def _unzipped(path: Path) -> Path | io.BytesIO:
             if len(names) == 1 and not names[0].endswith(("/", ".npy")):
                 return io.BytesIO(archive.read(names[0]))
     return path
+
+
+def load(
+    repo_or_dir: str, model: str, *args: Any, source: str = "github", trust_repo: Any = "check",
+    force_reload: bool = False, verbose: bool = True, skip_validation: bool = False, **kwargs: Any,
+) -> Any:
+    """Calls a function of `hubconf.py`, in a folder or in a repository that is in the cache. No code is downloaded."""
+    if source.lower() not in ("github", "local"):
+        raise ValueError(f"hub.load: source must be 'github' or 'local', not {source!r}")
+    folder = os.fspath(repo_or_dir)
+    if source.lower() == "github":
+        repository, _, ref = folder.partition(":")
+        cached = [Path(get_dir(), f"{repository}/{each}".replace("/", "_")) for each in ([ref] if ref else _BRANCHES)]
+        found = [each for each in cached if each.is_dir()]
+        if force_reload or len(found) != 1:
+            raise NotImplementedError(f"torch.hub.load downloads no code in tinytensor: clone {repository}, and pass "
+                                      "its folder with source='local'")
+        folder = str(found[0])
+    spec: Any = importlib.util.spec_from_file_location("hubconf", Path(folder, "hubconf.py"))
+    hubconf = importlib.util.module_from_spec(spec)
+    sys.path.insert(0, folder)
+    try:
+        spec.loader.exec_module(hubconf)
+        if missing := [name for name in getattr(hubconf, "dependencies", []) if not importlib.util.find_spec(name)]:
+            raise RuntimeError(f"hub.load: {folder} needs {', '.join(missing)}")
+        if not callable(getattr(hubconf, model, None)):
+            raise RuntimeError(f"hub.load: {spec.origin} has no function {model!r}")
+        return getattr(hubconf, model)(*args, **kwargs)
+    finally:
+        sys.path.remove(folder)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import sys
+from contextlib import suppress
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -60,7 +62,15 @@ class _Module(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
             return [each for each in dir(self) if not each.startswith("_")]
-        return vars(self).setdefault(name, _find(f"{self.__name__}.{name}"))
+        return super().__dict__.setdefault(name, _find(f"{self.__name__}.{name}"))
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        """Libraries look layers and optimisers up in it, so it must hold the names that are yet to be found too."""
+        for name in dir(self):
+            with suppress(AttributeError):  # a module of ours that PyTorch lacks
+                getattr(self, name)
+        return super().__dict__
 
     def __setattr__(self, name: str, value: Any) -> None:
         """The import of a submodule must not hide the function of the same name."""
@@ -74,8 +84,11 @@ class _Module(ModuleType):
 
     def __dir__(self) -> list[str]:
         ours = [name for module in _sources(self.__name__) for name in getattr(module, "__all__", ())]
+        package, _, file = self.__name__.rpartition(".")
+        if package == "torch.nn.modules" and file in table.LAYER_FILES:
+            ours = [name for name in ours if re.fullmatch(table.LAYER_FILES[file], name)]
         listed = [name.rpartition(".")[2] for name in NAMES if name.rpartition(".")[0] == self.__name__]
-        return sorted({*vars(self), *ours, *listed})
+        return sorted({*super().__dict__, *ours, *listed})
 
 
 class Importer:
@@ -102,6 +115,6 @@ class Importer:
         """Turn `_path/torch.py` into `torch`. It keeps its spec, which tells other threads to wait for the import."""
         spec = module.__spec__
         spec.loader, spec.origin, spec.submodule_search_locations = Importer, "tinytensor", []
-        module.__class__ = _Module
         vars(module).update(__doc__=None, __loader__=Importer, __package__="torch", __path__=[])
         vars(module).pop("__getattr__", None)
+        module.__class__ = _Module

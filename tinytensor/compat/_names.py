@@ -5,6 +5,7 @@ import typing
 from urllib.parse import urlparse
 
 import tinytensor as tt
+from tinytensor._core.grad_mode import DecoratingContext
 from tinytensor._profiling.api import is_recording
 from tinytensor._serialization.pytorch.quantized import CONSTANTS
 from tinytensor._serialization.pytorch.version import TorchVersion
@@ -33,6 +34,7 @@ _OutOfMemoryError = _exception("OutOfMemoryError", RuntimeError)
 NAMES: dict[str, typing.Any] = {
     # The version
     "torch.__version__": _VERSION,
+    "torch.__config__.show": answers.show_config,
     "torch.torch_version.TorchVersion": TorchVersion,
     "torch.version.__version__": _VERSION,
     "torch.version.cuda": None,
@@ -45,6 +47,8 @@ NAMES: dict[str, typing.Any] = {
     # Devices
     "torch.get_device_module": answers.get_device_module,
     "torch._C._get_accelerator": answers.get_accelerator,
+    "torch._C._get_default_device": answers.current_device,
+    "torch._C._get_privateuse1_backend_name": answers.get_privateuse1_backend_name,
     "torch._C._has_cuda": False,
     "torch._C._has_cudnn": False,
     "torch._C._has_magma": False,
@@ -76,6 +80,7 @@ NAMES: dict[str, typing.Any] = {
     "torch.cuda.max_memory_reserved": answers.no_memory,
     "torch.cuda.memory_allocated": answers.no_memory,
     "torch.cuda.memory_reserved": answers.no_memory,
+    "torch.cuda.set_rng_state_all": answers.set_rng_state_all,
     "torch.distributed.is_available": answers.no,
     "torch.distributed.is_gloo_available": answers.no,
     "torch.distributed.is_initialized": answers.no,
@@ -83,6 +88,8 @@ NAMES: dict[str, typing.Any] = {
     "torch.distributed.is_nccl_available": answers.no,
     "torch.distributed.is_torchelastic_launched": answers.is_torchelastic_launched,
     "torch.distributed.is_xccl_available": answers.no,
+    "torch.distributed.rpc.api._require_initialized": compiling.require_rpc,
+    "torch.distributed.rpc.is_available": answers.no,
     "torch.mps.device_count": answers.zero,
     "torch.mps.is_available": answers.no,
     "torch.mps.manual_seed": answers.seed_no_device,
@@ -140,19 +147,24 @@ NAMES: dict[str, typing.Any] = {
     "torch.nn.attention.sdpa_kernel": settings.sdpa_kernel,
 
     # Autocast
+    "torch.GradScaler": settings.GradScaler,
     "torch.autocast": settings.autocast,
     "torch.get_autocast_cpu_dtype": settings.get_autocast_cpu_dtype,
     "torch.get_autocast_dtype": settings.get_autocast_dtype,
     "torch.get_autocast_gpu_dtype": settings.get_autocast_gpu_dtype,
     "torch.is_autocast_cpu_enabled": answers.no,
     "torch.is_autocast_enabled": settings.is_autocast_enabled,
+    "torch._C._is_any_autocast_enabled": settings.is_any_autocast_enabled,
+    "torch.amp.GradScaler": settings.GradScaler,
     "torch.amp.autocast": settings.autocast,
     "torch.amp.autocast_mode.autocast": settings.autocast,
     "torch.amp.autocast_mode.is_autocast_available": settings.is_autocast_available,
     "torch.amp.custom_bwd": compiling.custom_bwd,
     "torch.amp.custom_fwd": compiling.custom_fwd,
+    "torch.amp.grad_scaler.GradScaler": settings.GradScaler,
     "torch.amp.is_autocast_available": settings.is_autocast_available,
     "torch.cpu.amp.autocast": settings.cpu_autocast,
+    "torch.cuda.amp.GradScaler": settings.CudaGradScaler,
     "torch.cuda.amp.autocast": settings.cuda_autocast,
     "torch.cuda.amp.custom_bwd": compiling.cuda_custom_bwd,
     "torch.cuda.amp.custom_fwd": compiling.cuda_custom_fwd,
@@ -181,12 +193,14 @@ NAMES: dict[str, typing.Any] = {
     "torch.autograd.set_detect_anomaly": settings.set_detect_anomaly,
     "torch.autograd.set_grad_enabled": tt.set_grad_enabled,
     "torch.func.vmap": vmap.vmap,
+    "torch.utils.checkpoint.SAC_IGNORED_OPS": set(),
     "torch.utils.checkpoint.checkpoint": running.checkpoint,
     "torch.utils.checkpoint.noop_context_fn": running.noop_context_fn,
 
     # Compilers
     "torch._disable_dynamo": compiling.disable_dynamo,
     "torch.compile": compiling.compile,
+    "torch._decomp.register_decomposition": compiling.register_decomposition,
     "torch._dynamo.OptimizedModule": compiling.OptimizedModule,
     "torch._dynamo._trace_wrapped_higher_order_op.TransformGetItemToIndex": vmap.TransformGetItemToIndex,
     "torch._dynamo.allow_in_graph": compiling.unchanged,
@@ -209,6 +223,8 @@ NAMES: dict[str, typing.Any] = {
     "torch._dynamo.maybe_mark_dynamic": compiling.maybe_mark_dynamic,
     "torch._dynamo.reset": answers.nothing,
     "torch._dynamo.utils.is_compile_supported": answers.is_compile_supported,
+    "torch._inductor.config.max_autotune_gemm_search_space": "DEFAULT",
+    "torch._inductor.decomposition.register_decomposition": compiling.register_inductor_decomposition,
     "torch._subclasses.fake_tensor.is_fake": answers.is_fake,
     "torch._utils.is_compiling": answers.no,
     "torch.compiler.allow_in_graph": compiling.unchanged,
@@ -223,6 +239,12 @@ NAMES: dict[str, typing.Any] = {
 
     # TorchScript, fx and ONNX
     "torch._C._get_tracing_state": answers.nothing,
+    "torch._C._is_tracing": answers.no,
+    "torch._C._jit_override_can_fuse_on_cpu": settings.jit_switch(returns_previous=False),
+    "torch._C._jit_override_can_fuse_on_gpu": settings.jit_switch(returns_previous=False),
+    "torch._C._jit_set_profiling_executor": settings.jit_switch(returns_previous=True),
+    "torch._C._jit_set_profiling_mode": settings.jit_switch(returns_previous=True),
+    "torch._C._jit_set_texpr_fuser_enabled": settings.jit_switch(returns_previous=False),
     "torch._jit_internal.is_scripting": answers.no,
     "torch.fx._symbolic_trace.is_fx_symbolic_tracing": answers.no,
     "torch.fx._symbolic_trace.is_fx_tracing": answers.no,
@@ -243,6 +265,7 @@ NAMES: dict[str, typing.Any] = {
     "torch.jit.is_tracing": answers.no,
     "torch.jit.isinstance": compiling.has_type,
     "torch.jit.optimize_for_inference": compiling.optimize_for_inference,
+    "torch.jit.optimized_execution": settings.optimized_execution,
     "torch.jit.script": compiling.script,
     "torch.jit.script_if_tracing": compiling.unchanged,
     "torch.jit.script_method": compiling.unchanged,
@@ -255,12 +278,16 @@ NAMES: dict[str, typing.Any] = {
 
     # Operators and overrides
     "torch._C.DispatchKeySet": library.DispatchKeySet,
+    "torch._C._is_torch_function_mode_enabled": answers.is_any_mode_open,
     "torch._C._len_torch_dispatch_stack": answers.zero,
+    "torch._C._len_torch_function_stack": answers.count_modes,
+    "torch._library.infer_schema.infer_schema": compiling.infer_schema,
     "torch.library.Library": library.Library,
     "torch.library.custom_op": library.custom_op,
     "torch.library.define": library.define,
     "torch.library.impl": library.impl,
     "torch.library.impl_abstract": library.impl_abstract,
+    "torch.library.infer_schema": compiling.infer_schema,
     "torch.library.register_autocast": library.register_autocast,
     "torch.library.register_autograd": library.register_autograd,
     "torch.library.register_fake": library.register_fake,
@@ -277,6 +304,7 @@ NAMES: dict[str, typing.Any] = {
     "torch.hub._get_torch_home": hub._get_torch_home,
     "torch.hub.download_url_to_file": hub.download_url_to_file,
     "torch.hub.get_dir": hub.get_dir,
+    "torch.hub.load": hub.load,
     "torch.hub.load_state_dict_from_url": hub.load_state_dict_from_url,
     "torch.hub.set_dir": hub.set_dir,
     "torch.hub.urlparse": urlparse,
@@ -284,16 +312,21 @@ NAMES: dict[str, typing.Any] = {
 
     # Trees
     "torch.utils._pytree.Context": typing.Any,
+    "torch.utils._pytree.LeafSpec": pytree.LeafSpec,
     "torch.utils._pytree.MappingKey": pytree.MappingKey,
     "torch.utils._pytree.NodeDef": pytree.NodeDef,
     "torch.utils._pytree.PyTree": typing.Any,
     "torch.utils._pytree.SUPPORTED_NODES": pytree.SUPPORTED_NODES,
+    "torch.utils._pytree.SequenceKey": pytree.SequenceKey,
     "torch.utils._pytree.TreeSpec": pytree.TreeSpec,
     "torch.utils._pytree._dict_flatten": pytree._dict_flatten,
     "torch.utils._pytree._dict_unflatten": pytree._dict_unflatten,
+    "torch.utils._pytree._get_node_type": pytree._get_node_type,
     "torch.utils._pytree._register_pytree_node": pytree._register_pytree_node,
+    "torch.utils._pytree.register_constant": pytree.register_constant,
     "torch.utils._pytree.register_pytree_node": pytree.register_pytree_node,
     "torch.utils._pytree.tree_flatten": pytree.tree_flatten,
+    "torch.utils._pytree.tree_is_leaf": pytree.tree_is_leaf,
     "torch.utils._pytree.tree_leaves": pytree.tree_leaves,
     "torch.utils._pytree.tree_map": pytree.tree_map,
     "torch.utils._pytree.tree_map_only": pytree.tree_map_only,
@@ -314,15 +347,22 @@ NAMES: dict[str, typing.Any] = {
     "torch.norm_except_dim": reparametrized.norm_except_dim,
     "torch.sym_float": aliases.sym_float,
     "torch.sym_int": aliases.sym_int,
+    "torch.sym_ite": aliases.sym_ite,
     "torch.sym_max": aliases.sym_max,
     "torch.sym_min": aliases.sym_min,
+    "torch.sym_not": aliases.sym_not,
     "torch.to_dlpack": aliases.to_dlpack,
     "torch.typename": aliases.typename,
     "torch._C.Generator": tt.Generator,
     "torch._C.TensorBase": tt.Tensor,
+    "torch._C._nn._parse_to": aliases._parse_to,
     "torch._C.device": tt.device,
     "torch._C.dtype": tt.dtype,
+    "torch._utils._element_size": aliases._element_size,
+    "torch.distributions.utils._standard_normal": aliases._standard_normal,
     "torch.nn.functional.Tensor": tt.Tensor,
+    "torch.nn.functional._canonical_mask": aliases._canonical_mask,
+    "torch.nn.functional._none_or_dtype": aliases._none_or_dtype,
     "torch.nn.modules.utils._ntuple": aliases._ntuple,
     "torch.nn.modules.utils._pair": aliases._ntuple(2),
     "torch.nn.modules.utils._quadruple": aliases._ntuple(4),
@@ -330,17 +370,24 @@ NAMES: dict[str, typing.Any] = {
     "torch.nn.modules.utils._single": aliases._ntuple(1),
     "torch.nn.modules.utils._triple": aliases._ntuple(3),
     "torch.nn.modules.utils.consume_prefix_in_state_dict_if_present": aliases.consume_prefix_in_state_dict_if_present,
+    "torch.utils._contextlib._DecoratorContextManager": DecoratingContext,
     "torch.utils.dlpack.from_dlpack": tt.from_dlpack,
     "torch.utils.dlpack.to_dlpack": aliases.to_dlpack,
 
     # The rest
     "torch._C._log_api_usage_once": answers.log_api_usage_once,
+    "torch.__future__.get_overwrite_module_params_on_conversion": answers.no,
+    "torch.__future__.get_swap_module_params_on_conversion": answers.no,
     "torch.autograd._profiler_enabled": is_recording,
     "torch.autograd.profiler.record_function": tt.profiler.record_function,
+    "torch.func.functional_call": running.functional_call,
     "torch.multiprocessing.get_sharing_strategy": settings.get_sharing_strategy,
     "torch.multiprocessing.set_sharing_strategy": settings.set_sharing_strategy,
     "torch.profiler.kineto_available": answers.no,
     "torch.random.fork_rng": running.fork_rng,
+    "torch.serialization.DEFAULT_PROTOCOL": 2,
+    "torch.utils.data.functional_datapipe": compiling.functional_datapipe,
+    "torch.utils.weak.WeakIdKeyDictionary": running.WeakIdKeyDictionary,
 
     # Exceptions and warnings, which are never raised
     "torch.AcceleratorError": _exception("AcceleratorError", RuntimeError),
@@ -404,6 +451,15 @@ IN_PLACE = [
     "square_", "tan_", "tanh_", "trunc_", "xlogy_",
 ]
 NAMES |= {f"torch.{name}": getattr(tt.Tensor, name) for name in IN_PLACE}
+
+# Methods that `torch._foreach_*` calls on each tensor of a list. Each has a form in place.
+FOREACH = [
+    "abs", "acos", "add", "asin", "atan", "ceil", "clamp_max", "clamp_min", "cos", "cosh", "div", "erf", "erfc", "exp",
+    "expm1", "floor", "frac", "lerp", "lgamma", "log", "log10", "log1p", "log2", "mul", "neg", "pow", "reciprocal",
+    "round", "rsqrt", "sigmoid", "sign", "sin", "sinh", "sqrt", "sub", "tan", "tanh", "trunc",
+]
+for _name in *FOREACH, *(f"{name}_" for name in FOREACH), "copy_", "zero_":
+    NAMES[f"torch._foreach_{_name}"] = aliases.foreach(_name)
 
 # Initialisers that also have an older name, without the underscore
 INITIALISERS = [

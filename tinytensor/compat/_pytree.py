@@ -36,6 +36,17 @@ class MappingKey:
         return mapping[self.key]
 
 
+@dataclass(frozen=True)
+class SequenceKey:
+    idx: int
+
+    def __str__(self) -> str:
+        return f"[{self.idx!r}]"
+
+    def get(self, sequence: Any) -> Any:
+        return sequence[self.idx]
+
+
 SUPPORTED_NODES: dict[Any, NodeDef] = {}
 
 
@@ -57,6 +68,11 @@ def register_pytree_node(
     _register_pytree_node(cls, flatten_fn, unflatten_fn, flatten_with_keys_fn=flatten_with_keys_fn)
 
 
+def register_constant(cls: Any) -> None:
+    """Its instances belong to a tree's structure, and have no leaves."""
+    _register_pytree_node(cls, lambda node: ([], node), lambda _, node: node)
+
+
 def _dict_flatten(d: dict[Any, Any]) -> tuple[list[Any], Any]:
     return list(d.values()), list(d)
 
@@ -76,11 +92,11 @@ register_pytree_node(defaultdict, lambda node: (node.values(), [node.default_fac
                      lambda values, context: defaultdict(context[0], _dict_unflatten(values, context[1])))
 
 
-def _kind(node: object) -> Any:
+def _get_node_type(tree: Any) -> Any:
     """The key in SUPPORTED_NODES, which all named tuples share."""
-    if isinstance(node, tuple) and hasattr(node, "_fields") and hasattr(node, "_make"):
+    if isinstance(tree, tuple) and hasattr(tree, "_fields") and hasattr(tree, "_make"):
         return namedtuple
-    kind: Any = type(node)
+    kind: Any = type(tree)
     if kind not in SUPPORTED_NODES and kind.__module__ == "tinytensor.return_types":  # each is made on first use
         _register_pytree_node(kind, lambda result: (result, None), lambda items, _: kind(items))
     return kind
@@ -131,7 +147,7 @@ class TreeSpec:
         return [part for spec, child in pairs for part in spec.flatten_up_to(child)]
 
     def _matching_children(self, node: Any) -> list[Any]:
-        kind = _kind(node)
+        kind = _get_node_type(node)
         if kind in _DICTS and self.type in _DICTS:
             keys = self.context[1] if self.type is defaultdict else self.context
             if set(keys) != set(node):
@@ -148,10 +164,19 @@ class TreeSpec:
         return children
 
 
+class LeafSpec(TreeSpec):
+    def __init__(self) -> None:
+        super().__init__(None, None, [])
+
+
+def tree_is_leaf(tree: Any, is_leaf: IsLeaf = None) -> bool:
+    return bool(is_leaf is not None and is_leaf(tree)) or _get_node_type(tree) not in SUPPORTED_NODES
+
+
 def tree_flatten(tree: Any, is_leaf: IsLeaf = None) -> tuple[list[Any], TreeSpec]:
-    kind = _kind(tree)
-    if (is_leaf is not None and is_leaf(tree)) or kind not in SUPPORTED_NODES:
-        return [tree], TreeSpec(None, None, [])
+    if tree_is_leaf(tree, is_leaf):
+        return [tree], LeafSpec()
+    kind = _get_node_type(tree)
     children, context = SUPPORTED_NODES[kind].flatten_fn(tree)
     parts = [tree_flatten(child, is_leaf) for child in children]
     return [leaf for leaves, _ in parts for leaf in leaves], TreeSpec(kind, context, [spec for _, spec in parts])

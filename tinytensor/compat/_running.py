@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+import weakref
+from collections.abc import Callable, Iterator, MutableMapping
+from contextlib import ExitStack, contextmanager, nullcontext
 from enum import Enum
 from typing import Any
 
@@ -123,3 +124,62 @@ def fork_rng(
     finally:
         if enabled and device_type != "meta":
             tt.set_rng_state(state)
+
+
+def functional_call(
+    module: tt.nn.Module, parameter_and_buffer_dicts: Any, args: Any = None, kwargs: dict[str, Any] | None = None, *,
+    tie_weights: bool = True, strict: bool = False,
+) -> Any:
+    """Calls the module with these tensors in place of its own. The dict gets any that the module assigns meanwhile."""
+    given = parameter_and_buffer_dicts
+    if not isinstance(given, dict):
+        given = {name: tensor for each in given for name, tensor in each.items()}
+        if len(given) < sum(map(len, parameter_and_buffer_dicts)):
+            raise ValueError("functional_call: a name is in more than one of the dicts")
+    own = dict([*module.named_parameters(remove_duplicate=False), *module.named_buffers(remove_duplicate=False)])
+    chosen = dict(given)
+    if tie_weights:
+        by_tensor = {id(own[name]): tensor for name, tensor in given.items() if name in own}
+        chosen |= {name: by_tensor[id(tensor)] for name, tensor in own.items() if id(tensor) in by_tensor}
+        if any(chosen[name] is not tensor for name, tensor in given.items()):
+            raise ValueError("functional_call: got different values for tied weights; pass tie_weights=False")
+    if strict and chosen.keys() != own.keys():
+        raise RuntimeError(f"functional_call: these keys are missing or unexpected: {sorted(chosen.keys() ^ own)}")
+    with ExitStack() as restoring:
+        places = {}
+        for name, tensor in chosen.items():
+            path, _, last = name.rpartition(".")
+            owner = module.get_submodule(path)
+            members: Any = next((each for each in (owner._parameters, owner._buffers) if last in each), vars(owner))
+            if last in members:
+                restoring.callback(members.__setitem__, last, members[last])
+            else:
+                restoring.callback(members.pop, last)
+            members[last], places[name] = tensor, (members, last)
+        result = module(*(() if args is None else args if isinstance(args, tuple) else (args,)), **kwargs or {})
+        given.update({name: members[last] for name, (members, last) in places.items() if name in given})
+        return result
+
+
+class WeakIdKeyDictionary(MutableMapping[Any, Any]):
+    """It finds a key by identity, since `==` of tensors is no bool, and drops it when nothing else holds it."""
+
+    def __init__(self, dict: Any = None) -> None:
+        self._entries: Any = {}  # by the key's id: a weak reference to it, and the value
+        self.update(dict or {})
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._entries[id(key)][1]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        entries, address = self._entries, id(key)
+        entries[address] = weakref.ref(key, lambda _: entries.pop(address, None)), value
+
+    def __delitem__(self, key: Any) -> None:
+        del self._entries[id(key)]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter([key for reference, _ in list(self._entries.values()) if (key := reference()) is not None])
+
+    def __len__(self) -> int:
+        return len(self._entries)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ContextDecorator, contextmanager
 from importlib import import_module
 from types import SimpleNamespace
-from typing import Self
+from typing import Any, Self
 
 import tinytensor as tt
+from tinytensor.compat._absent import refuse
 from tinytensor.compat._running import SDPBackend
 
 
@@ -128,6 +129,10 @@ def is_autocast_enabled(device_type: str = "cuda") -> bool:
     return context is not None and context._enabled
 
 
+def is_any_autocast_enabled() -> bool:
+    return any(is_autocast_enabled(kind) for kind in _AUTOCAST_DTYPES if kind != "mps")  # PyTorch leaves that one out
+
+
 def get_autocast_dtype(device_type: str) -> tt.dtype:
     context = _innermost(device_type)
     return _AUTOCAST_DTYPES[tt.device(device_type).type] if context is None else context.fast_dtype
@@ -171,6 +176,58 @@ class cuda_autocast(autocast):
 class cpu_autocast(autocast):
     def __init__(self, enabled: bool = True, dtype: tt.dtype = tt.bfloat16, cache_enabled: bool = True) -> None:
         super().__init__("cpu", dtype, enabled, cache_enabled)
+
+
+class GradScaler:
+    """One that is off, as PyTorch's is for a CUDA that is not there. What needs gradients is left out."""
+
+    def __init__(
+        self, device: str = "cuda", init_scale: float = 65536.0, growth_factor: float = 2.0,
+        backoff_factor: float = 0.5, growth_interval: int = 2000, enabled: bool = True,
+    ) -> None:
+        if enabled and device != "cuda":
+            refuse(f"torch.amp.GradScaler for {device}")
+
+    def is_enabled(self) -> bool:
+        return False
+
+    def get_scale(self) -> float:
+        return 1.0
+
+    def scale(self, outputs: Any) -> Any:
+        return outputs
+
+    def state_dict(self) -> dict[str, Any]:
+        return {}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        pass
+
+
+class CudaGradScaler(GradScaler):
+    def __init__(
+        self, init_scale: float = 65536.0, growth_factor: float = 2.0, backoff_factor: float = 0.5,
+        growth_interval: int = 2000, enabled: bool = True,
+    ) -> None:
+        pass
+
+
+# TorchScript's executor and fusers
+
+
+def jit_switch(returns_previous: bool) -> Callable[[bool], bool | None]:
+    state = [True]
+
+    def switch(on: bool, /) -> bool | None:
+        previous, state[0] = state[0], on
+        return previous if returns_previous else None
+
+    return switch
+
+
+@contextmanager
+def optimized_execution(should_optimize: bool) -> Iterator[None]:
+    yield
 
 
 # The rest

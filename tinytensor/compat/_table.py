@@ -60,6 +60,18 @@ SAME = {"torch.utils.data._utils.collate": "tinytensor.utils._data.collating"}
 # As attributes of their package, these are functions
 ALSO_FUNCTIONS = {"torch.nn.utils.spectral_norm", "torch.nn.utils.weight_norm"}
 
+# The files of `torch.nn.modules`, each with a pattern for the layers that it shows to `dir`, `vars` and `import *`
+LAYER_FILES = {
+    "activation": ".*LU6?|Mish|Hard.*|Soft[^M].*|LogS.*|Sigmoid|Tanh.*|Threshold|MultiheadAttention",
+    "adaptive": "AdaptiveLogSoftmaxWithLoss", "batchnorm": ".*BatchNorm.*", "channelshuffle": "ChannelShuffle",
+    "container": "Container|Sequential|.*List|.*Dict", "conv": ".*Conv.*", "distance": "CosineSimilarity|Pairwise.*",
+    "dropout": ".*Dropout.*", "flatten": "Flatten|Unflatten", "fold": "Fold|Unfold", "instancenorm": ".*InstanceNorm.*",
+    "lazy": "LazyModuleMixin", "linear": "Identity|.*[Ll]inear", "loss": "(?!Adaptive).*Loss(2d)?", "module": "Module",
+    "normalization": "CrossMapLRN2d|(Group|Layer|LocalResponse|RMS)Norm", "padding": ".*Pad.d",
+    "pixelshuffle": "Pixel.*", "pooling": ".*[Pp]ool.d", "rnn": "(RNN|LSTM|GRU).*", "sparse": "Embedding.*",
+    "transformer": "Transformer.*", "upsampling": "Upsampl.*",
+}
+
 # Packages that PyTorch splits into files: the sources of each file, and the files
 FILES = {
     "torch.distributions": (_DISTRIBUTIONS, [
@@ -68,11 +80,7 @@ FILES = {
         "multinomial", "multivariate_normal", "negative_binomial", "normal", "one_hot_categorical", "poisson",
         "studentT", "transformed_distribution", "transforms", "uniform", "utils",
     ]),
-    "torch.nn.modules": (_LAYERS, [
-        "activation", "adaptive", "batchnorm", "channelshuffle", "container", "conv", "distance", "dropout", "flatten",
-        "fold", "instancenorm", "lazy", "linear", "loss", "module", "normalization", "padding", "pixelshuffle",
-        "pooling", "rnn", "sparse", "transformer", "upsampling",
-    ]),
+    "torch.nn.modules": (_LAYERS, list(LAYER_FILES)),
     "torch.nn.utils": (_NN_UTILS, ["convert_parameters", "fusion", "init"]),
     "torch.optim": (_OPTIMIZERS, [
         "adadelta", "adagrad", "adam", "adamax", "adamw", "asgd", "lbfgs", "nadam", "optimizer", "radam", "rmsprop",
@@ -84,30 +92,38 @@ FILES = {
 
 # Everything under these is a stand-in, unless `_names.py` lists it
 ABSENT_MODULES = {
-    "torch._C", "torch._custom_ops", "torch._decomp", "torch._dynamo", "torch._export", "torch._functorch",
-    "torch._higher_order_ops", "torch._inductor", "torch._jit_internal", "torch._library", "torch._logging",
-    "torch._ops", "torch._prims", "torch._prims_common", "torch._refs", "torch._subclasses", "torch._tensor_str",
-    "torch._utils", "torch._utils_internal", "torch.accelerator", "torch.amp", "torch.ao", "torch.autograd",
-    "torch.backends.cuda", "torch.backends.cudnn", "torch.backends.cusparselt", "torch.backends.mkl",
-    "torch.backends.mkldnn", "torch.backends.mps", "torch.backends.nnpack", "torch.backends.openmp",
-    "torch.backends.opt_einsum", "torch.backends.quantized", "torch.backends.xnnpack", "torch.classes",
-    "torch.compiler", "torch.cuda", "torch.distributed", "torch.distributions", "torch.export",
-    "torch.func", "torch.futures", "torch.fx", "torch.hub", "torch.jit", "torch.library", "torch.masked", "torch.mps",
-    "torch.mtia", "torch.nested", "torch.nn._reduction", "torch.nn.attention", "torch.nn.intrinsic",
-    "torch.nn.parallel", "torch.nn.qat", "torch.nn.quantizable", "torch.nn.quantized",
-    "torch.nn.utils.clip_grad", "torch.nn.utils.prune", "torch.nn.utils.stateless", "torch.onnx", "torch.optim",
-    "torch.overrides", "torch.package", "torch.profiler", "torch.quantization", "torch.quasirandom", "torch.sparse",
-    "torch.utils._python_dispatch", "torch.utils._pytree", "torch.utils._sympy", "torch.utils._triton",
-    "torch.utils.benchmark", "torch.utils.checkpoint", "torch.utils.collect_env", "torch.utils.cpp_extension",
-    "torch.utils.data.datapipes", "torch.utils.data.graph", "torch.utils.data.graph_settings",
-    "torch.utils.flop_counter", "torch.utils.mobile_optimizer", "torch.utils.model_zoo", "torch.utils.tensorboard",
-    "torch.xpu",
+    "functorch", "torch._C", "torch.__future__", "torch._compile", "torch._custom_op", "torch._custom_ops",
+    "torch._decomp", "torch._dispatch", "torch._dynamo", "torch._export", "torch._functorch", "torch._guards",
+    "torch._higher_order_ops", "torch._inductor", "torch._jit_internal", "torch._lazy", "torch._library",
+    "torch._logging", "torch._meta_registrations", "torch._opaque_base", "torch._ops", "torch._prims",
+    "torch._prims_common", "torch._refs", "torch._streambase", "torch._subclasses", "torch._tensor_str", "torch._utils",
+    "torch._utils_internal", "torch._vmap_internals", "torch.accelerator", "torch.amp", "torch.ao", "torch.autograd",
+    "torch.backends.cuda", "torch.backends.cudnn", "torch.backends.cusparselt", "torch.backends.kleidiai",
+    "torch.backends.mkl", "torch.backends.mkldnn", "torch.backends.mps", "torch.backends.nnpack",
+    "torch.backends.openmp", "torch.backends.opt_einsum", "torch.backends.quantized", "torch.backends.xnnpack",
+    "torch.classes", "torch.compiler", "torch.cpu.amp.grad_scaler", "torch.cuda", "torch.distributed",
+    "torch.distributions", "torch.export", "torch.func", "torch.futures", "torch.fx", "torch.hub", "torch.jit",
+    "torch.library", "torch.masked", "torch.monitor", "torch.mps", "torch.mtia", "torch.multiprocessing.reductions",
+    "torch.nested", "torch.nn._reduction", "torch.nn.attention", "torch.nn.grad", "torch.nn.intrinsic",
+    "torch.nn.modules._functions", "torch.nn.parallel", "torch.nn.qat", "torch.nn.quantizable", "torch.nn.quantized",
+    "torch.nn.utils._named_member_accessor", "torch.nn.utils.clip_grad", "torch.nn.utils.memory_format",
+    "torch.nn.utils.prune", "torch.nn.utils.stateless", "torch.onnx", "torch.optim", "torch.overrides", "torch.package",
+    "torch.profiler", "torch.quantization", "torch.quasirandom", "torch.sparse", "torch.testing._internal",
+    "torch.utils._config_module", "torch.utils._contextlib", "torch.utils._cxx_pytree", "torch.utils._device",
+    "torch.utils._foreach_utils", "torch.utils._mode_utils", "torch.utils._ordered_set", "torch.utils._python_dispatch",
+    "torch.utils._pytree", "torch.utils._sympy", "torch.utils._triton", "torch.utils.benchmark",
+    "torch.utils.checkpoint", "torch.utils.collect_env", "torch.utils.cpp_extension", "torch.utils.data._utils.fetch",
+    "torch.utils.data._utils.pin_memory", "torch.utils.data._utils.signal_handling", "torch.utils.data.datapipes",
+    "torch.utils.data.graph", "torch.utils.data.graph_settings", "torch.utils.flop_counter", "torch.utils.hipify",
+    "torch.utils.mkldnn", "torch.utils.mobile_optimizer", "torch.utils.model_zoo", "torch.utils.module_tracker",
+    "torch.utils.tensorboard", "torch.utils.weak", "torch.xpu",
 }
 
 # The stand-ins in other modules
 ABSENT = {
     "torch": [
         # Dtypes, layouts and quantization
+        "bits16", "bits1x8", "bits2x4", "bits4x2", "bits8",
         "chalf", "complex32", "float4_e2m1fn_x2", "quint4x2", "quint2x4",
         "int1", "int2", "int3", "int4", "int5", "int6", "int7",
         "uint1", "uint2", "uint3", "uint4", "uint5", "uint6", "uint7",
@@ -115,8 +131,9 @@ ABSENT = {
         "sparse_coo_tensor", "sparse_csr_tensor", "qscheme", "quantize_per_tensor",
         "per_channel_symmetric", "per_tensor_symmetric",
         # Devices, graphs and transforms
-        "DispatchKey", "Event", "GradScaler", "Graph", "Node", "ScriptFunction", "ScriptModule", "ScriptObject",
-        "Stream", "SymBool", "SymFloat", "SymInt", "Tag", "TensorType", "Value", "cond", "while_loop",
+        "DispatchKey", "Event", "Graph", "Node", "PyTorchFileReader", "ScriptFunction", "ScriptModule",
+        "ScriptObject", "Stream", "SymBool", "SymFloat", "SymInt", "Tag", "TensorType", "Value", "cond", "while_loop",
+        "_has_compatible_shallow_copy_type",
         # Linear algebra outside `linalg`
         "cholesky", "geqrf", "lobpcg", "lu", "lu_solve", "ormqr", "pca_lowrank", "qr", "svd_lowrank",
         "triangular_solve",
@@ -131,11 +148,12 @@ ABSENT = {
     ],
     "torch.cpu.amp": ["GradScaler"],
     "torch.nn": ["CTCLoss", "FractionalMaxPool2d", "FractionalMaxPool3d", "MultiLabelMarginLoss", "MultiMarginLoss"],
-    "torch.nn.functional": ["ctc_loss"],
-    "torch.nn.utils": ["clip_grad_norm_", "clip_grad_value_"],
+    "torch.nn.functional": ["ScalingType", "SwizzleType", "ctc_loss", "scaled_grouped_mm"],
+    "torch.nn.utils": ["clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_"],
     "torch.storage": ["TypedStorage"],
     "torch.utils.data": ["IterDataPipe", "MapDataPipe"],
+    "torch.utils.data._utils.worker": ["_generate_state"],
     "torch.utils.data.dataloader": [
-        "_BaseDataLoaderIter", "_MultiProcessingDataLoaderIter", "_SingleProcessDataLoaderIter",
+        "_BaseDataLoaderIter", "_DatasetKind", "_MultiProcessingDataLoaderIter", "_SingleProcessDataLoaderIter",
     ],
 }

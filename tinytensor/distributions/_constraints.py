@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import tinytensor as tt
 from tinytensor import Tensor
@@ -110,6 +110,20 @@ class MixtureSameFamilyConstraint(Constraint):
 
     def __repr__(self) -> str:
         return repr(self.base_constraint)
+
+
+class dependent_property(property):
+    """A set that depends on a distribution's parameters. As a decorator it may take facts that hold for all of them."""
+
+    def __init__(
+        self, fn: Callable[..., Any] | None = None, *, is_discrete: Any = NotImplemented,
+        event_dim: Any = NotImplemented,
+    ) -> None:
+        super().__init__(fn)
+        self.is_discrete, self.event_dim = is_discrete, event_dim
+
+    def __call__(self, fn: Callable[..., Any]) -> dependent_property:
+        return dependent_property(fn, is_discrete=self.is_discrete, event_dim=self.event_dim)
 
 
 def _rounding_of_total(parts: Tensor) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, MutableMapping, MutableSequence, Sequence
 from copy import copy
 from typing import Any
@@ -14,6 +15,7 @@ from tinytensor._ops.exports import operations_of
 np = load_numpy()
 
 default_collate = operations_of("tinytensor.utils.data")["default_collate"]
+np_str_obj_array_pattern = re.compile("[SaUO]")  # libraries look for it in a `dtype.str`, as PyTorch does
 
 
 def collate(batch: Sequence[Any], *, collate_fn_map: Mapping[Any, Any] | None = None) -> Any:
