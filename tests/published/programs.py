@@ -1,11 +1,14 @@
 """Programs on other people's libraries and published models. `python programs.py NAME [torch]` prints one's result.
 
-The libraries are imported inside the programs, after the choice of what `torch` is.
+The libraries are imported inside the programs, after the choice of what `torch` is. `pyproject.toml` pins them. A
+result is an array, or a tuple of them.
 """
 
 import json
 import sys
 import tempfile
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -171,6 +174,258 @@ def open_clip():
     return torch.cat([model.encode_image(torch.randn(1, 3, 32, 32)), model.encode_text(open_clip.tokenize(TEXTS))])
 
 
+@program
+def sentence_transformers_search():
+    from sentence_transformers import SentenceTransformer, util
+
+    with tempfile.TemporaryDirectory() as folder:
+        SentenceTransformer(MINILM).save(folder)
+        model = SentenceTransformer(folder, truncate_dim=128)
+    corpus = model.encode(TEXTS * 2, convert_to_tensor=True, normalize_embeddings=True, batch_size=3)
+    query = model.encode_query(["Will it be wet?"], convert_to_tensor=True)
+    return ([hit["score"] for hit in util.semantic_search(query, corpus)[0]], model.similarity(query, corpus),
+            util.community_detection(corpus, min_community_size=2),
+            model.encode(TEXTS[0], output_value="token_embeddings"))
+
+
+@program
+def keybert():
+    from keybert import KeyBERT
+
+    return [[TEXTS[1].lower().find(word), score] for word, score in KeyBERT(MINILM).extract_keywords(TEXTS[1])]
+
+
+@program
+def bert_score():
+    from bert_score import score
+
+    return score(TEXTS, ["It will rain in Portugal.", "She was a programmer."], MINILM, num_layers=5, nthreads=0)
+
+
+@program
+def gliner():
+    from gliner import GLiNER, GLiNERConfig
+
+    model = seeded(lambda: GLiNER.from_config(GLiNERConfig(model_name=MINILM, hidden_size=32, max_width=3)))
+    found = model.inference(TEXTS, ["person", "city"], threshold=0.0)
+    return [[entity["start"], entity["end"], entity["score"]] for each in found for entity in each]
+
+
+@program
+def x_transformers():
+    from x_transformers import AutoregressiveWrapper, Decoder, TransformerWrapper
+
+    layers = Decoder(dim=32, depth=2, heads=4, rotary_pos_emb=True, attn_flash=True, ff_glu=True, use_rmsnorm=True)
+    model = seeded(lambda: TransformerWrapper(num_tokens=50, max_seq_len=32, attn_layers=layers))
+    prompt = torch.randint(50, (2, 5))
+    return model(prompt), AutoregressiveWrapper(model).generate(prompt, 8)
+
+
+@program
+def datasets():
+    from datasets import Dataset
+
+    rows = Dataset.from_dict({"x": np.arange(12.0).reshape(6, 2), "y": range(6)}).with_format("torch")
+    return tuple(batch["x"] * batch["y"][:, None] for batch in torch.utils.data.DataLoader(rows, 3, shuffle=True))
+
+
+@program
+def segmentation_models():
+    from segmentation_models_pytorch import create_model
+
+    return tuple(seeded(lambda name=name: create_model(name, "resnet18", None, classes=2))(torch.rand(1, 3, 64, 64))
+                 for name in ("unet", "fpn", "deeplabv3plus", "segformer"))
+
+
+@program
+def monai():
+    from monai import inferers, transforms
+    from monai.networks.nets import SegResNet, UNet
+
+    steps = [transforms.Spacing((1.5, 1, 1)), transforms.GaussianSmooth(), transforms.NormalizeIntensity(),
+             transforms.RandAffine(1.0, 0.3), transforms.Resize((24, 24, 16))]
+    volume = transforms.Compose(steps).set_random_state(0)(torch.rand(1, 30, 20, 20))
+    models = seeded(lambda: UNet(3, 1, 2, (4, 8), (2,), num_res_units=1)), seeded(SegResNet)
+    return volume.affine, *(inferers.sliding_window_inference(volume[None], 16, 2, model, mode="gaussian")
+                            for model in models)
+
+
+@program
+def spandrel():
+    from spandrel import ModelLoader
+    from spandrel.architectures import ESRGAN, SwinIR
+
+    swin = {"embed_dim": 12, "depths": [2], "num_heads": [2], "window_size": 8, "upscale": 2}
+    built = (seeded(lambda: ESRGAN.ESRGAN(num_filters=8, num_blocks=1, scale=2)),
+             seeded(lambda: SwinIR.SwinIR(**swin, upsampler="pixelshuffledirect")))
+    return tuple(ModelLoader().load_from_state_dict(model.state_dict()).eval()(torch.rand(1, 3, 18, 21))
+                 for model in built)
+
+
+@program
+def lpips():
+    from lpips import LPIPS
+
+    return LPIPS(net="squeeze", pnet_rand=True, spatial=True)(*torch.rand(2, 1, 3, 64, 64))
+
+
+@program
+def vit_pytorch():
+    from vit_pytorch import SimpleViT, na_vit
+
+    sizes = {"image_size": 32, "patch_size": 8, "num_classes": 5, "dim": 32, "depth": 2, "heads": 2, "mlp_dim": 32}
+    ragged = [[torch.rand(3, 32, 16), torch.rand(3, 8, 8)], [torch.rand(3, 16, 8)]]
+    return seeded(lambda: SimpleViT(**sizes))(torch.rand(2, 3, 32, 32)), seeded(lambda: na_vit.NaViT(**sizes))(ragged)
+
+
+@program
+def vector_quantize():
+    from vector_quantize_pytorch import FSQ, ResidualVQ
+
+    return (*ResidualVQ(dim=8, num_quantizers=3, codebook_size=16).eval()(torch.randn(1, 9, 8))[:2],
+            *FSQ([8, 5, 5])(torch.randn(1, 9, 3)))
+
+
+@program
+def speechbrain():
+    from speechbrain.lobes.features import Fbank
+    from speechbrain.lobes.models.ECAPA_TDNN import ECAPA_TDNN
+
+    features = Fbank(n_mels=24)(torch.randn(2, 8000))
+    return features, seeded(lambda: ECAPA_TDNN(24, channels=[32] * 4 + [96]))(features, torch.tensor([1, 0.7]))
+
+
+@program
+def demucs():
+    from demucs.apply import apply_model
+    from demucs.htdemucs import HTDemucs
+
+    model = HTDemucs(["voice", "rest"], channels=8, t_layers=2, samplerate=8000, segment=1).eval()
+    return apply_model(model, torch.randn(1, 2, 12_000), shifts=0)
+
+
+@program
+def encodec():
+    from encodec import EncodecModel
+
+    model = EncodecModel.encodec_model_24khz(pretrained=False).eval()
+    for layer in model.quantizer.vq.layers:
+        layer._codebook.embed.normal_(0, 0.02)
+        layer._codebook.inited.fill_(1)
+    model.set_target_bandwidth(1.5)
+    frames = model.encode(torch.randn(1, 1, 4800))
+    return frames[0][0], model.decode(frames)
+
+
+@program
+def chronos():
+    from chronos.chronos_bolt import ChronosBoltModelForForecasting, ChronosBoltPipeline
+    from transformers import T5Config
+
+    settings = {"context_length": 64, "prediction_length": 8, "input_patch_size": 8, "input_patch_stride": 8,
+                "quantiles": [0.1, 0.5, 0.9], "use_reg_token": True}
+    config = T5Config(d_model=32, d_ff=32, num_layers=2, decoder_start_token_id=0, chronos_config=settings)
+    pipeline = ChronosBoltPipeline(seeded(lambda: ChronosBoltModelForForecasting(config)))
+    return pipeline.predict_quantiles([torch.rand(50), torch.rand(21)], 12, [0.2, 0.5])
+
+
+@program
+def tabnet():
+    from pytorch_tabnet.tab_model import TabNetRegressor
+
+    model, rows = TabNetRegressor(input_dim=6, output_dim=2, mask_type="entmax"), torch.randn(9, 6).numpy()
+    model._set_network()
+    return model.predict(rows), model.network.forward_masks(torch.tensor(rows))[0]
+
+
+@program
+def gpytorch():
+    import gpytorch as g
+
+    class Process(g.models.ExactGP):
+        def forward(self, x):
+            return g.distributions.MultivariateNormal(x.new_zeros(len(x)), self.kernel(x))
+
+    x = torch.rand(30, 2)
+    model = Process(x, x.sum(1).sin(), g.likelihoods.GaussianLikelihood())
+    model.kernel = g.kernels.ScaleKernel(g.kernels.MaternKernel())
+    predicted = model.eval().likelihood(model(torch.rand(5, 2)))
+    return predicted.mean, predicted.variance, predicted.sample(), predicted.log_prob(torch.ones(5))
+
+
+@program
+def geometric():
+    from torch_geometric import data, loader, nn
+
+    graphs = [data.Data(torch.randn(9, 4), torch.randint(9, (2, 20))) for _ in range(3)]
+    batch = next(iter(loader.DataLoader(graphs, 3)))
+    built = [seeded(lambda kind=kind: kind(4, 8, 2)) for kind in (nn.GCN, nn.GAT, nn.GIN, nn.GraphSAGE, nn.EdgeCNN)]
+    return tuple(nn.global_mean_pool(model(batch.x, batch.edge_index), batch.batch) for model in built)
+
+
+def classifier():
+    return seeded(lambda: torch.nn.Sequential(torch.nn.Linear(4, 8), torch.nn.ReLU(), torch.nn.Linear(8, 3)))
+
+
+@program
+def lightning():
+    from lightning import LightningModule, Trainer
+
+    module = LightningModule().to("cpu", torch.float32)
+    module.forward = classifier().forward
+    trainer = Trainer(logger=False, enable_progress_bar=False)
+    return tuple(trainer.predict(module, torch.utils.data.DataLoader(torch.randn(6, 4), 4)))
+
+
+@program
+def skorch():
+    from skorch import NeuralNetClassifier
+
+    net = NeuralNetClassifier(classifier(), criterion=torch.nn.CrossEntropyLoss).initialize()
+    return net.predict_proba(torch.randn(6, 4).numpy())
+
+
+@program
+def torchmetrics():
+    from torchmetrics import classification, image, regression
+
+    scores, labels, images = torch.rand(40, 3), torch.randint(3, (40,)), torch.rand(2, 2, 3, 32, 32)
+    kinds = "AUROC", "AveragePrecision", "CalibrationError", "ConfusionMatrix", "F1Score"
+    return (*(getattr(classification, f"Multiclass{kind}")(3)(scores, labels) for kind in kinds),
+            image.StructuralSimilarityIndexMeasure()(*images), regression.SpearmanCorrCoef()(*scores.T[:2]))
+
+
+@program
+def tensordict():
+    from tensordict import TensorDict
+    from tensordict.nn import TensorDictModule
+
+    rows = TensorDict({"x": torch.randn(6, 4), "more": {"y": torch.rand(6)}}, [6])
+    result = TensorDictModule(classifier(), ["x"], ["scores"])(torch.stack([rows, rows * 2 + rows])[:, 1:4])
+    return result["scores"], result.to(torch.float64).reshape(-1)["more", "y"]
+
+
+@program
+def tianshou():
+    from gymnasium.spaces import Discrete
+    from tianshou.algorithm.modelfree.reinforce import DiscreteActorPolicy
+    from tianshou.data import Batch
+    from tianshou.utils.net import common, discrete
+
+    trunk = common.Net(state_shape=4, hidden_sizes=[8])
+    actor = seeded(lambda: discrete.DiscreteActor(preprocess_net=trunk, action_shape=3))
+    chosen = DiscreteActorPolicy(actor=actor, action_space=Discrete(3))(Batch(obs=torch.randn(9, 4).numpy(), info={}))
+    return chosen.logits, chosen.act
+
+
+def import_without_compiled_halves():
+    """torchvision's and torchaudio's do not load on PyTorch's CPU build, and no program here needs them."""
+    for name in "nms", "qnms":
+        torch.library.define(f"torchvision::{name}", "(Tensor boxes, Tensor scores, float threshold) -> Tensor")
+    with mock.patch.object(Path, "glob", return_value=[]):
+        import torchaudio  # noqa: F401
+
+
 if __name__ == "__main__":
     if sys.argv[2:] != ["torch"]:
         import tinytensor.compat
@@ -178,10 +433,10 @@ if __name__ == "__main__":
         tinytensor.compat.install()
     import torch
 
-    if sys.argv[2:] == ["torch"]:  # torchvision's compiled half does not load on PyTorch's CPU build, but it expects to
-        for name in "nms", "qnms":
-            torch.library.define(f"torchvision::{name}", "(Tensor boxes, Tensor scores, float threshold) -> Tensor")
+    if sys.argv[2:] == ["torch"]:
+        import_without_compiled_halves()
     torch.manual_seed(0)
     with torch.no_grad():
         result = PROGRAMS[sys.argv[1]]()
-    print(json.dumps([torch.Tensor.__module__, result if isinstance(result, list) else result.tolist()]))
+    parts = result if isinstance(result, tuple) else [result]
+    print(json.dumps([torch.Tensor.__module__, [part if isinstance(part, list) else part.tolist() for part in parts]]))

@@ -26,7 +26,10 @@ def test_a_program_gives_pytorchs_result(name):
     script = Path(__file__).with_name("programs.py")
     (library, ours), (peer, theirs) = (json.loads(last_line(script, name, *choice)) for choice in ([], ["torch"]))
     assert (library, peer) == ("tinytensor", "torch")
-    np.testing.assert_allclose(ours, theirs, 1e-3, 1e-3, strict=True)
+    for part, expected in zip(ours, theirs, strict=True):
+        largest = np.abs(expected).max()
+        assert 0 < largest < np.inf
+        np.testing.assert_allclose(part, expected, 1e-3, 1e-3 * min(largest, 1), strict=True)
 
 
 @pytest.mark.parametrize("name", MODELS)
