@@ -148,7 +148,7 @@ cdef inline void multiply_block(const Patches* job, const Block* block, Rows pat
         sums = target
     product.weights, product.left, product.rows, product.scales = &filters, patches, block.pixels, scratch.scales
     product.target = Rows(sums.data, sums.row_step)
-    product.epilogue = Epilogue(NULL, Rows(NULL, 0), False)
+    product.epilogue = Epilogue(NULL, NULL, Rows(NULL, 0), False)
     if convolution.biases:
         product.epilogue.bias = <const float*>convolution.biases + block.output
     if job.grids:

@@ -246,7 +246,7 @@ cdef void multiply_points(Scratch* scratch, char* transformed, const Winograd* j
     cdef Span columns
     cdef Strip strip
     strip.scales, strip.panel_bytes, strip.rows, strip.depth = NULL, PANEL_BYTES, tiles, inputs.count
-    strip.epilogue = Epilogue(NULL, Rows(NULL, 0), False)
+    strip.epilogue = Epilogue(NULL, NULL, Rows(NULL, 0), False)
     for point in range(POINTS):
         strip.left = Rows(transformed + point * INPUTS_STEP, INPUTS_BYTES)
         for block in range(divide_up(outputs.count, TILE_COLUMNS)):

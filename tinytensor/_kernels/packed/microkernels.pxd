@@ -12,7 +12,8 @@ ctypedef struct Rows:
 
 # What is done to each sum on its way to the target, in this order. Any pointer may be NULL.
 ctypedef struct Epilogue:
-    const float* bias  # for each column
+    const float* factors  # these two have one for each column
+    const float* bias
     Rows addend  # of floats; it may be the target
     bint rectifies
 

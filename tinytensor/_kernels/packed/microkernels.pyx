@@ -14,7 +14,8 @@ from tinytensor._kernels.simd.codes cimport (
 )
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, REGISTERS
 from tinytensor._kernels.simd.vectors cimport (
-    clear, drop_negatives, floats, ints, multiply_add, read, read_as, read_some, splat, write, write_some,
+    clear, drop_negatives, filled, floats, ints, multiply_add, read, read_as, read_some, splat, times_plus, write,
+    write_some,
 )
 
 
@@ -46,6 +47,7 @@ ctypedef struct Tile:
     Py_ssize_t block_sums
     const char* panels[VECTORS]
     Rows target  # the rest is for prefetching
+    Rows addend
     const char* ahead
     Py_ssize_t ahead_pitch  # memory serves several streams faster than one
     Py_ssize_t ahead_step
@@ -123,6 +125,8 @@ cdef inline int multiply_tile(const Strip* strip, Tile* t, Py_ssize_t row, int r
     t.rows = rows
     t.left.data, t.left.step = strip.left.data + row * strip.left.step, strip.left.step
     t.target.data, t.target.step = strip.target.data + row * strip.target.step, strip.target.step
+    t.addend = strip.epilogue.addend if strip.epilogue.addend.data else strip.target
+    t.addend.data += row * t.addend.step
     if is_quantized(t.typenum):
         sum_codes(totals, t, strip.scales + row)
     else:
@@ -232,6 +236,7 @@ cdef inline void fetch_for_later(Tile* t, Py_ssize_t run) noexcept nogil:
         prefetch(t.ahead + j * t.ahead_pitch, 0, 2)
         if run < t.rows:
             prefetch(t.target.data + run * t.target.step + j * CACHE_LINE, 1, 3)
+            prefetch(t.addend.data + run * t.addend.step + j * CACHE_LINE, 0, 3)
     t.ahead += t.ahead_step
 
 
@@ -246,16 +251,21 @@ cdef inline void write_rows(const Strip* strip, const floats* totals, Py_ssize_t
                             Py_ssize_t nbytes) noexcept nogil:
     cdef Epilogue epilogue = strip.epilogue
     cdef Rows target = strip.target
+    cdef floats factors[VECTORS]
+    cdef floats biases[VECTORS]
     cdef floats total, term
     cdef Py_ssize_t i, j, at
+    for j in range(VECTORS):
+        at, factors[j], biases[j] = j * VECTOR_BYTES, filled(totals, 1), filled(totals, -0.0)
+        if epilogue.factors and at < nbytes:
+            read_some(&factors[j], <const char*>epilogue.factors + at, nbytes - at)
+        if epilogue.bias and at < nbytes:
+            read_some(&biases[j], <const char*>epilogue.bias + at, nbytes - at)
     for i in range(rows):
         for j in range(VECTORS):
-            at, total = j * VECTOR_BYTES, totals[i * VECTORS + j]
+            at, total = j * VECTOR_BYTES, times_plus(totals[i * VECTORS + j], factors[j], biases[j])
             if at >= nbytes:
                 break
-            if epilogue.bias:
-                read_some(&term, <const char*>epilogue.bias + at, nbytes - at)
-                total += term
             if epilogue.addend.data:
                 read_some(&term, epilogue.addend.data + (row + i) * epilogue.addend.step + at, nbytes - at)
                 total += term

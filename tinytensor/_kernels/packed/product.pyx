@@ -148,6 +148,7 @@ cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize
         while column < end:
             strip.columns = min(<Py_ssize_t>TILE_COLUMNS, end - column)
             strip.target = moved(target, 0, 4 * (column - first))
+            strip.epilogue.factors = p.epilogue.factors + column if p.epilogue.factors else NULL
             strip.epilogue.bias, strip.epilogue.addend = NULL, strip.target
             strip.epilogue.rectifies = p.epilogue.rectifies and section == weights.sections - 1
             if section == 0:
