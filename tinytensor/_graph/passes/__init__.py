@@ -6,7 +6,7 @@ from copy import copy
 
 from tinytensor._dispatch.overrides import DisableTorchFunction
 from tinytensor._graph.graph import Graph
-from tinytensor._graph.passes import simplifying, transformers
+from tinytensor._graph.passes import images, simplifying, transformers
 from tinytensor._graph.passes.editor import Editor
 
 TYPE_CHECKING = False
@@ -26,7 +26,9 @@ PASSES: list[Callable[[Editor], None]] = [
     transformers.fuse_rotary_embeddings,
     transformers.group_heads,
     transformers.fuse_linear_layers,
+    images.fuse_convolutions,
     simplifying.drop_dead_nodes,
+    images.keep_channels_last,
 ]
 
 

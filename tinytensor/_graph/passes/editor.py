@@ -22,13 +22,17 @@ class Editor:
     def __init__(self, graph: Graph, weights: Mapping[Value, tt.Tensor], resolve: Callable[[Node], Call]) -> None:
         self.inputs, self.weights, self.resolve = graph.inputs, weights, resolve
         self.end = Node("prim::Return", graph.outputs, {}, [])
-        self.places: list[Node | None] = [None] * (len(graph.nodes) + 1)  # a node keeps its place while others go
+        self.folded: dict[int, tt.Tensor] = {}  # by id: the constants that passes made, which nothing else has
+        self.arrange([*graph.nodes, self.end])
+
+    def arrange(self, nodes: Sequence[Node]) -> None:
+        """These become the block, and the last is `end`."""
+        self.places: list[Node | None] = [None] * len(nodes)  # a node keeps its place while others go
         self.place_of: dict[Node, int] = {}
         self.effects: dict[Node, int] = {}
         self.makers: dict[Value, Node] = {}
         self.users: dict[Value, dict[Node, None]] = {}
-        self.folded: dict[int, tt.Tensor] = {}  # by id: the constants that passes made, which nothing else has
-        for place, node in enumerate([*graph.nodes, self.end]):
+        for place, node in enumerate(nodes):
             self.put(place, node)
 
     def graph(self) -> Graph:

@@ -1,11 +1,22 @@
+from tinytensor._kernels.elementwise.loop cimport Loop
 from tinytensor._kernels.nn.windows cimport Windows
 from tinytensor._kernels.parallel.pool cimport Tasks
+
+# What is done to each result, in this order, while it is in the cache. Any pointer may be NULL.
+ctypedef struct Finish:
+    const float* factors  # for each channel. With them come shifts, and the convolution has no biases
+    const float* shifts
+    const char* addend  # laid out as the target is
+    bint rectifies
+    Loop activation
+    double parameters[2]  # of that
 
 # No size is 0, but for that of the input along a dim.
 ctypedef struct Convolution:
     Windows windows
     char* weights  # row-major and of the windows' type, unless the method says otherwise
     const char* biases  # dense, in the working type, or NULL
+    const Finish* finish  # NULL unless the target is of float32, dense and channels-last
     Py_ssize_t groups
     Py_ssize_t inputs  # channels of a group
     Py_ssize_t outputs
@@ -15,3 +26,8 @@ ctypedef struct Convolution:
 
 # False if it would need too much scratch memory.
 cdef bint plan_convolution(Convolution* job, Tasks* tasks) noexcept nogil
+# Apply `finish` to a block of the target.
+cdef void finish_pixels(const Convolution* job, const Finish* finish, char* corner, Py_ssize_t pixels,
+                        Py_ssize_t channels) noexcept nogil
+# The same for all of it, after a kernel that does not.
+cdef void plan_finishing(const Convolution* job, Tasks* tasks) noexcept nogil

@@ -8,9 +8,12 @@ from libc.stdint cimport uint32_t, uint64_t
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport dense_copy, even_part, staggered
 from tinytensor._kernels.gemm.microkernels cimport PANEL_BYTES, TILE_ROWS, Block, Matrix, multiply_panels, part_of
-from tinytensor._kernels.nn.windows cimport Tile, begin_tiles, choose_tile, plan_windows, stage_channel, store_tile
+from tinytensor._kernels.nn.windows cimport (
+    Tile, begin_tiles, choose_tile, count_pixels, plan_windows, stage_channel, store_tile,
+)
 from tinytensor._kernels.parallel.pool cimport interrupted, thread_count
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, load, store
+from tinytensor._kernels.simd.vectors cimport drop_negatives, floats, read_some, times_plus, write_some
 
 ctypedef fused number:
     float
@@ -151,3 +154,50 @@ cdef void add_to_rows(const number* biases, const Block* sums) noexcept nogil:
         totals, bias = <number*>part_of(sums.target, row, 0).data, biases[row]
         for i in range(columns):
             totals[i] += bias
+
+
+# What follows a convolution
+
+cdef void plan_finishing(const Convolution* job, Tasks* tasks) noexcept nogil:
+    tasks.run, tasks.job, tasks.count, tasks.scratch_bytes = run_finishing, job, count_pixels(&job.windows), 0
+    tasks.cost = 4.0 * tasks.count * job.groups * job.outputs
+
+
+cdef void run_finishing(const void* context, Py_ssize_t begin, Py_ssize_t end, char* _scratch) noexcept nogil:
+    cdef const Convolution* job = <const Convolution*>context
+    cdef Py_ssize_t channels = job.groups * job.outputs
+    finish_pixels(job, job.finish, job.windows.target.data + 4 * channels * begin, end - begin, channels)
+
+
+cdef void finish_pixels(const Convolution* job, const Finish* finish, char* corner, Py_ssize_t pixels,
+                        Py_ssize_t channels) noexcept nogil:
+    cdef Py_ssize_t i, offset = corner - job.windows.target.data, step = 4 * job.groups * job.outputs
+    cdef char* operands[2]
+    if finish.factors or finish.addend or finish.rectifies:
+        for i in range(pixels):
+            finish_pixel(finish[0], corner + i * step, offset + i * step, offset % step, 4 * channels)
+    if finish.activation != NULL:
+        if step == 4 * channels:
+            pixels, channels = 1, pixels * channels
+        for i in range(pixels):
+            operands[0] = operands[1] = corner + i * step
+            finish.activation(operands, channels, finish.parameters)
+
+
+cdef inline void finish_pixel(Finish finish, char* run, Py_ssize_t in_target, Py_ssize_t in_pixel,
+                              Py_ssize_t nbytes) noexcept nogil:
+    cdef floats some, factor, term
+    cdef Py_ssize_t at = 0
+    while at < nbytes:
+        read_some(&some, run + at, nbytes - at)
+        if finish.factors:
+            read_some(&factor, <const char*>finish.factors + in_pixel + at, nbytes - at)
+            read_some(&term, <const char*>finish.shifts + in_pixel + at, nbytes - at)
+            some = times_plus(some, factor, term)
+        if finish.addend:
+            read_some(&term, finish.addend + in_target + at, nbytes - at)
+            some += term
+        if finish.rectifies:
+            drop_negatives(&some)
+        write_some(run + at, some, nbytes - at)
+        at += VECTOR_BYTES

@@ -7,6 +7,7 @@ from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix
 from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
+from tinytensor._kernels.nn.convolution cimport finish_pixels
 from tinytensor._kernels.nn.windows cimport (
     Pixel, Slide, Tile, begin_tiles, choose_tile, count_pixels, find_pixel, first_tap_of_row, next_pixel, plan_windows,
     stage_channel, store_tile, tap_step, taps_inside,
@@ -135,7 +136,7 @@ cdef inline Py_ssize_t parts_of_volume(const Windows* windows) noexcept nogil:
 
 cdef void run_pixels(const void* context, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
     cdef const Convolution* job = <const Convolution*>context
-    cdef Py_ssize_t task, first, count, volume, pixel, held = -1, width = item_size(job.windows.working_type)
+    cdef Py_ssize_t task, first, count, volume, pixel, pixels, held = -1, width = item_size(job.windows.working_type)
     cdef Py_ssize_t blocks = divide_up(job.groups, job.block_outputs), parts = parts_of_volume(&job.windows)
     cdef Py_ssize_t taps = job.windows.taps, stored = item_size(job.windows.typenum)
     cdef const char* biases
@@ -154,10 +155,13 @@ cdef void run_pixels(const void* context, Py_ssize_t begin, Py_ssize_t end, char
         part.source = part_of(job.windows.source, volume, first)
         part.target = part_of(job.windows.target, volume, first)
         biases = job.biases + first * width if job.biases else NULL
+        pixels = min(<Py_ssize_t>SMALL_VOLUME, volume_outputs(&part) - pixel)
         if is_small(&part):
             weigh_staged(part, scratch, biases, count, scratch + taps * BLOCK_BYTES)
         else:
-            weigh_pixels(&part, scratch, biases, count, pixel, min(pixel + SMALL_VOLUME, volume_outputs(&part)))
+            weigh_pixels(&part, scratch, biases, count, pixel, pixel + pixels)
+        if job.finish:
+            finish_pixels(job, job.finish, part.target.data + pixel * job.groups * width, pixels, count)
 
 
 cdef inline void weigh_staged(Windows part, const char* weights, const char* biases, Py_ssize_t channels,

@@ -10,6 +10,7 @@ from tinytensor._kernels.copy.runs cimport copy_run
 from tinytensor._kernels.elements cimport FLOAT32, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part, staggered
 from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
+from tinytensor._kernels.nn.convolution cimport Finish, finish_pixels
 from tinytensor._kernels.nn.windows cimport (
     Pixel, Slide, count_pixels, fetch_planes, find_pixel, first_tap_of_row, next_pixel, tap_step, volume_outputs,
 )
@@ -142,25 +143,39 @@ cdef inline void multiply_block(const Patches* job, const Block* block, Rows pat
                                 convolution.outputs * width if channels_last else width, windows.target.column_step)
     cdef Packed filters = columns_from(job.filters, block.output)
     cdef Product product
+    cdef Finish rest
     cdef Matrix sums = Matrix(&scratch.sums[0], SUMS_STEP, 4)
     target = part_of(target, block.pixel, block.output)
     if in_place:
         sums = target
     product.weights, product.left, product.rows, product.scales = &filters, patches, block.pixels, scratch.scales
     product.target = Rows(sums.data, sums.row_step)
-    product.epilogue = Epilogue(NULL, NULL, Rows(NULL, 0), False)
-    if convolution.biases:
-        product.epilogue.bias = <const float*>convolution.biases + block.output
+    product.epilogue = epilogue_at(convolution, target, block.output)
     if job.grids:
         for i in range(block.pixels):
             scratch.scales[i] = job.grids[block.image].scale
-        offset_biases(scratch.biases, product.epilogue.bias, &filters, block.outputs, job.grids[block.image])
+        offset_biases(scratch.biases, &product.epilogue, &filters, block.outputs, job.grids[block.image])
         product.epilogue.bias = scratch.biases
     multiply_columns(&product, 0, block.outputs, scratch.widened)
     if not channels_last:
         write_planes(target, windows.typenum, sums, block.pixels, block.outputs)
     elif not in_place:
         copy_matrix(target, windows.typenum, sums, FLOAT32, block.pixels, block.outputs)
+    elif convolution.finish and convolution.finish.activation != NULL:
+        rest = convolution.finish[0]
+        rest.factors, rest.addend = NULL, NULL
+        finish_pixels(convolution, &rest, target.data, block.pixels, block.outputs)
+
+
+cdef inline Epilogue epilogue_at(const Convolution* job, Matrix corner, Py_ssize_t output) noexcept nogil:
+    cdef Epilogue epilogue = Epilogue(NULL, NULL, Rows(NULL, 0), job.finish and job.finish.rectifies)
+    if job.biases:
+        epilogue.bias = <const float*>job.biases + output
+    if job.finish and job.finish.factors:
+        epilogue.factors, epilogue.bias = job.finish.factors + output, job.finish.shifts + output
+    if job.finish and job.finish.addend:
+        epilogue.addend = Rows(<char*>job.finish.addend + (corner.data - job.windows.target.data), corner.row_step)
+    return epilogue
 
 
 cdef inline void write_planes(Matrix target, int typenum, Matrix sums, Py_ssize_t pixels,
@@ -182,7 +197,7 @@ cdef inline Packed columns_from(const Packed* whole, Py_ssize_t column) noexcept
     return part
 
 
-cdef inline void offset_biases(float* target, const float* biases, const Packed* filters, Py_ssize_t count,
+cdef inline void offset_biases(float* target, const Epilogue* epilogue, const Packed* filters, Py_ssize_t count,
                                Grid grid) noexcept nogil:
     """The product takes the code 0 for zero, so what the grid's own zero adds to each sum is taken off again."""
     cdef float offsets[PANEL_COLUMNS]
@@ -196,6 +211,9 @@ cdef inline void offset_biases(float* target, const float* biases, const Packed*
                 offsets[i] -= <float>(header.sums[i] * grid.zero) * header.scales[i] * grid.scale
         for i in range(PANEL_COLUMNS):
             target[panel * PANEL_COLUMNS + i] = offsets[i]
-    if biases:
+    if epilogue.factors:
         for i in range(count):
-            target[i] += biases[i]
+            target[i] *= epilogue.factors[i]
+    if epilogue.bias:
+        for i in range(count):
+            target[i] += epilogue.bias[i]

@@ -12,6 +12,7 @@ from libc.string cimport memset
 from tinytensor._kernels.elements cimport FLOAT32, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part
 from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
+from tinytensor._kernels.nn.convolution cimport finish_pixels
 from tinytensor._kernels.nn.windows cimport Slide, Windows, fetch_planes
 from tinytensor._kernels.packed.layout cimport PANEL_COLUMNS, panel_of
 from tinytensor._kernels.packed.microkernels cimport TILE_COLUMNS, Epilogue, Rows, Strip, multiply_strip
@@ -287,7 +288,7 @@ cdef bint write_outputs(Scratch* scratch, const Convolution* job, Span tiles, Sp
     cdef const Windows* windows = &job.windows
     cdef const Slide* down = &windows.dims[1]
     cdef const Slide* across = &windows.dims[2]
-    cdef Py_ssize_t tile, count, at, y, done = 0, nbytes = 4 * outputs.count
+    cdef Py_ssize_t tile, count, pixels, at, y, done = 0, nbytes = 4 * outputs.count
     cdef floats bias, flaws = filled(&bias, 0)
     cdef Matrix target
     cdef Corner corner
@@ -310,10 +311,13 @@ cdef bint write_outputs(Scratch* scratch, const Convolution* job, Span tiles, Sp
                 transform_sums(scratch.pixels + 2 * tile * OUTPUTS_BYTES + at,
                                scratch.sums + (done + tile) * OUTPUTS_BYTES + at, nbytes - at, bias, &flaws)
             at += VECTOR_BYTES
+        pixels = min(2 * count, across.outputs - corner.column)
         for y in range(min(2, down.outputs - corner.row)):
             copy_matrix(target, windows.typenum,
                         Matrix(&scratch.pixels[y * 2 * BLOCK_TILES * OUTPUTS_BYTES], OUTPUTS_BYTES, 4), FLOAT32,
-                        min(2 * count, across.outputs - corner.column), outputs.count)
+                        pixels, outputs.count)
+            if job.finish:
+                finish_pixels(job, job.finish, target.data, pixels, outputs.count)
             target.data += down.target_step
         done += count
     return not any_nan(&flaws)

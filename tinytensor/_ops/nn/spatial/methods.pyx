@@ -15,7 +15,7 @@ from tinytensor._engine.formats cimport (
 )
 from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._kernels.elements cimport BOOL, FLOAT32, UINT8, divide_up, is_float_type, working_type
-from tinytensor._kernels.nn.convolution cimport Convolution, plan_convolution
+from tinytensor._kernels.nn.convolution cimport Convolution, plan_convolution, plan_finishing
 from tinytensor._kernels.nn.depthwise cimport FEW_OUTPUTS, is_small, plan_depthwise_by_pixels, plan_depthwise_by_planes
 from tinytensor._kernels.nn.image_codes cimport Coding, Extremes, Grid, choose_grids, plan_coding, plan_measuring
 from tinytensor._kernels.nn.patches cimport Patches, is_pointwise, plan_patches
@@ -81,28 +81,38 @@ cpdef Tensor empty_result(Tensor input, Tensor weight, tuple sizes):
 def convolve(Tensor input not None, Tensor weight not None, Tensor bias, tuple stride, tuple before, tuple after,
              tuple dilation, Py_ssize_t groups):
     """A real batch, with operands that have been checked."""
+    cdef Tensor result = empty_result(input, weight, result_sizes(input, weight, stride, before, after, dilation))
+    convolve_into(result, input, weight, bias, stride, before, dilation, groups)
+    return result
+
+
+cdef tuple result_sizes(Tensor input, Tensor weight, tuple stride, tuple before, tuple after, tuple dilation):
     sizes, kernel = as_tuple(input.sizes[2:]), as_tuple(weight.sizes[2:])
     outputs = [(sizes[i] + before[i] + after[i] - dilation[i] * (kernel[i] - 1) - 1) // stride[i] + 1
                for i in range(len(sizes))]
     if input.count and min(outputs) < 1:
         raise RuntimeError(f"a kernel of size {kernel}, dilated by {dilation}, does not fit the padded size {sizes}")
-    channels = weight.sizes[0] if input.sizes[1] else 0
-    cdef Tensor result = empty_result(input, weight, (input.sizes[0], channels, *outputs))
-    convolve_into(result, input, weight, bias, stride, before, dilation, groups)
-    return result
+    return input.sizes[0], weight.sizes[0] if input.sizes[1] else 0, *outputs
 
 
 cpdef void convolve_into(Tensor target, Tensor input, Tensor weight, Tensor bias, tuple stride, tuple before,
                          tuple dilation, Py_ssize_t groups):
     """Fill a new batch, or a view of one. Any operand may be frozen."""
-    cdef Convolution job
     if target.count == 0:
         return
     if not (target.row_major or is_channels_last(target, target.rank)):
         result = new_batch(target.typenum, target.sizes, target.strides[1] == 1)
         convolve_into(result, input, weight, bias, stride, before, dilation, groups)
         assign_tensor(target, result)
-        return
+    else:
+        convolve_densely(target, input, weight, bias, stride, before, dilation, groups, NULL)
+
+
+cdef void convolve_densely(Tensor target, Tensor input, Tensor weight, Tensor bias, tuple stride, tuple before,
+                           tuple dilation, Py_ssize_t groups, const Finish* finish):
+    cdef Convolution job
+    cdef Tasks tasks
+    job.finish = finish
     input, bias = thawed(input), thawed(bias)
     if bias is not None:
         bias = row_major_as(bias, working_type(target.typenum))
@@ -124,12 +134,24 @@ cpdef void convolve_into(Tensor target, Tensor input, Tensor weight, Tensor bias
         filters = PackedFilters(weight)
     if filters is not None:
         by_patches(&job, target, input, filters, bias)
-    elif groups == 1 and is_pointwise(&job.windows):
-        as_product(target, input, weight, bias)
     elif suits_depthwise_by_pixels(&job, target):
         depthwise_by_pixels(&job, target, input, weight, bias)
     else:
-        by_planes(&job, target, input, weight, bias)
+        if groups == 1 and is_pointwise(&job.windows):
+            as_product(target, input, weight, bias)
+        else:
+            by_planes(&job, target, input, weight, bias)
+        if finish:
+            set_operands(&job.windows, target, input)
+            plan_finishing(&job, &tasks)
+            run_tasks(&tasks, None)
+
+
+cdef bint is_quicker_channels_last(Tensor weight, Py_ssize_t groups) except -1:
+    """Whether a method with vectors along the channels will take it."""
+    if groups > 1:
+        return weight.sizes[0] == groups >= MANY_CHANNELS and weight.sizes[1] == 1
+    return has_outputs_for_tiles(weight.sizes[0]) or weight.count == weight.sizes[0] * weight.sizes[1]
 
 
 cdef Tensor pixels_read(Convolution* job, Tensor input):
@@ -157,8 +179,11 @@ cdef int set_tensors(Convolution* job, Tensor target, Tensor input, Tensor weigh
 
 cdef bint fills_vectors(const Convolution* job) noexcept:
     """Whether the microkernels for packed weights can run it, and would not be a third idle."""
-    return (job.groups == 1 and job.windows.working_type == FLOAT32
-            and 3 * job.outputs > 2 * divide_up(job.outputs, NARROW_TILE) * NARROW_TILE)
+    return job.groups == 1 and job.windows.working_type == FLOAT32 and has_outputs_for_tiles(job.outputs)
+
+
+cdef inline bint has_outputs_for_tiles(Py_ssize_t outputs) noexcept:
+    return 3 * outputs > 2 * divide_up(outputs, NARROW_TILE) * NARROW_TILE
 
 
 cdef bint suits_winograd(const Convolution* job) noexcept:
