@@ -234,6 +234,8 @@ cdef inline void fetch_for_later(Tile* t, Py_ssize_t run) noexcept nogil:
     cdef int j
     for j in range(t.vectors // PANEL_VECTORS):
         prefetch(t.ahead + j * t.ahead_pitch, 0, 2)
+        if t.ahead_step > CACHE_LINE:
+            prefetch(t.ahead + j * t.ahead_pitch + CACHE_LINE, 0, 2)
         if run < t.rows:
             prefetch(t.target.data + run * t.target.step + j * CACHE_LINE, 1, 3)
             prefetch(t.addend.data + run * t.addend.step + j * CACHE_LINE, 0, 3)
