@@ -8,9 +8,9 @@ from libc.stdint cimport INT64_MAX, int64_t
 from tinytensor._kernels.parallel.lookahead cimport Lookahead, fetch_ahead
 from tinytensor._kernels.parallel.subnormals cimport flush_bits, set_flush_bits
 from tinytensor._kernels.parallel.system cimport (
-    atomic_add, atomic_load, atomic_replace, atomic_store, call_after_fork, current_cpu, is_main_thread, nanoseconds,
-    rough_nanoseconds, sleep_for, sleep_while, spin_hint, start_thread, thread_nanoseconds, usable_cpus, wake_sleepers,
-    yield_cpu,
+    atomic_add, atomic_load, atomic_replace, atomic_store, call_after_fork, current_cpu, is_main_thread, leave_cpu,
+    nanoseconds, rough_nanoseconds, sleep_for, sleep_while, spin_hint, start_thread, thread_nanoseconds, usable_cpus,
+    wake_sleepers, yield_cpu,
 )
 
 from tinytensor._kernels.parallel.cgroups import CPU_QUOTA
@@ -38,6 +38,7 @@ cdef enum:
     SOON = 15_000_000
     SHORTEST_REST = 6_000_000
     LONGEST_REST = 384_000_000
+    BRIEF = 500_000  # less than the system lets a thread run for
     BETWEEN_CHECKS = 40_000_000  # for an interrupt
 
 # The gate is one word: the number of workers inside the job, whether more may enter, and the job's number.
@@ -186,10 +187,19 @@ cdef inline void begin_watch(Watch* watch) noexcept nogil:
     watch.since, watch.cpu_time = nanoseconds(), thread_nanoseconds()
 
 
+cdef bint moves_to_idle_cpu() noexcept nogil:
+    """Linux may wake a worker on the caller's core every time, while another is idle."""
+    if not leave_cpu():
+        return False
+    cdef int64_t arrival = nanoseconds()
+    yield_cpu()  # to any other work there
+    return nanoseconds() - arrival < BRIEF
+
+
 cdef void rest_if_crowded(Watch* watch) noexcept nogil:
     """A worker that shares its core only holds the caller up. So it rests, and for longer if that soon recurs."""
     cdef int64_t since = watch.since, cpu_time = watch.cpu_time
-    cdef bint shares_cpu = 0 <= current_cpu() == atomic_load(&job.callers_cpu)
+    cdef bint shares_cpu = 0 <= current_cpu() == atomic_load(&job.callers_cpu) and not moves_to_idle_cpu()
     if nanoseconds() - since > WATCH:
         begin_watch(watch)
         shares_cpu |= 3 * (watch.cpu_time - cpu_time) < 2 * (watch.since - since)

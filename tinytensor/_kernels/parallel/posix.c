@@ -46,6 +46,14 @@ int tt_usable_cpus(void) {
 
 int tt_current_cpu(void) { return sched_getcpu(); }
 
+int tt_leave_cpu(void) {
+    cpu_set_t allowed, others;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 0;
+    others = allowed;
+    CPU_CLR(sched_getcpu(), &others);
+    return sched_setaffinity(0, sizeof others, &others) == 0 && sched_setaffinity(0, sizeof allowed, &allowed) == 0;
+}
+
 int tt_is_main_thread(void) { return syscall(SYS_gettid) == getpid(); }
 
 size_t tt_stack_bytes(void) {
@@ -74,6 +82,8 @@ int64_t tt_rough_nanoseconds(void) { return read_clock(CLOCK_MONOTONIC_RAW_APPRO
 int tt_usable_cpus(void) { return sysconf(_SC_NPROCESSORS_ONLN); }
 
 int tt_current_cpu(void) { return -1; }
+
+int tt_leave_cpu(void) { return 0; }
 
 int tt_is_main_thread(void) { return pthread_main_np(); }
 

@@ -16,6 +16,7 @@ void tt_sleep_for(int64_t nanoseconds);
 /* CPUs, threads and processes. */
 int tt_usable_cpus(void);
 int tt_current_cpu(void);          /* negative if the system does not say */
+int tt_leave_cpu(void);            /* whether this thread could move to another; it may then run on any again */
 int64_t tt_last_cache_bytes(void); /* zero or less if the system does not say */
 void tt_yield_cpu(void);
 int tt_is_main_thread(void); /* true if the system does not say */

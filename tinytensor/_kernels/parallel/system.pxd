@@ -13,6 +13,7 @@ cdef extern from "tinytensor/_kernels/parallel/system.h" nogil:
 
     int usable_cpus "tt_usable_cpus"()
     int current_cpu "tt_current_cpu"()
+    bint leave_cpu "tt_leave_cpu"()
     int64_t last_cache_bytes "tt_last_cache_bytes"()
     void yield_cpu "tt_yield_cpu"()
     bint is_main_thread "tt_is_main_thread"()

@@ -27,6 +27,8 @@ int tt_usable_cpus(void) {
     return allowed ? __builtin_popcountll(allowed) : (int)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
+int tt_leave_cpu(void) { return 0; }
+
 int tt_current_cpu(void) {
     PROCESSOR_NUMBER cpu;
     GetCurrentProcessorNumberEx(&cpu);
