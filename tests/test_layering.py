@@ -27,6 +27,7 @@ UNAVOIDABLE = {
     ("_interop/openblas.pyx", UNKNOWN): "a module of SciPy",
     ("_ops/exports.py", UNKNOWN): "a public module names the file that it loads on first use",
     ("_tensor.pyx", API): "`__array_namespace__` must return `tinytensor.array_api`",
+    ("_serialization/formats.py", API): "`load` hands a TorchScript file on to `jit.load`, as PyTorch's does",
     ("_serialization/flat.py", API): "a `Parameter` is saved as a plain tensor is",
     ("_serialization/pytorch/loading.py", UNKNOWN): "a trusted file may name any class",
     **{

@@ -58,6 +58,7 @@ from tinytensor import (
     distributions,
     export,
     fft,
+    jit,
     linalg,
     nn,
     overrides,

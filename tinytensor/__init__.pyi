@@ -72,6 +72,7 @@ from tinytensor._core.limits import finfo as finfo
 from tinytensor.nn._freezing import freeze as freeze
 from tinytensor._core.limits import iinfo as iinfo
 from tinytensor._core.grad_mode import inference_mode as inference_mode
+from tinytensor import jit as jit
 from tinytensor._core.device import layout as layout
 from tinytensor import linalg as linalg
 from tinytensor._serialization.api import load as load
@@ -123,8 +124,8 @@ __all__ = [
     "instance_norm", "int", "int16", "int32", "int64", "int8", "inverse", "is_autocast_enabled", "is_complex",
     "is_conj", "is_deterministic_algorithms_warn_only_enabled", "is_floating_point", "is_grad_enabled", "is_inference",
     "is_inference_mode_enabled", "is_neg", "is_nonzero", "is_same_size", "is_signed", "is_storage", "is_tensor",
-    "isclose", "isfinite", "isin", "isinf", "isnan", "isneginf", "isposinf", "isreal", "istft", "kaiser_window", "kron",
-    "kthvalue", "layer_norm", "layout", "lcm", "ldexp", "le", "lerp", "less", "less_equal", "lgamma", "linalg",
+    "isclose", "isfinite", "isin", "isinf", "isnan", "isneginf", "isposinf", "isreal", "istft", "jit", "kaiser_window",
+    "kron", "kthvalue", "layer_norm", "layout", "lcm", "ldexp", "le", "lerp", "less", "less_equal", "lgamma", "linalg",
     "linspace", "load", "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logaddexp2", "logcumsumexp",
     "logdet", "logical_and", "logical_not", "logical_or", "logical_xor", "logit", "logspace", "logsumexp", "long", "lt",
     "lu_unpack", "manual_seed", "masked_fill", "masked_scatter", "masked_select", "matmul", "matrix_exp",

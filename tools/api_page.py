@@ -18,7 +18,7 @@ PAGES = {
     "nn.utils": ["nn.utils", "nn.utils.parametrizations", "nn.utils.parametrize", "nn.utils.rnn"],
     "utils.data": ["utils.data"], "distributions": ["distributions"], "compat": ["compat"], "testing": ["testing"],
     "serialization": ["serialization"], "overrides": ["overrides"], "profiler": ["profiler"],
-    "export": ["export"], "cuda": ["cuda"],
+    "export": ["export"], "jit": ["jit"], "cuda": ["cuda"],
 }
 INDEX = """\
 # API reference

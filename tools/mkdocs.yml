@@ -88,6 +88,7 @@ nav:
           - overrides: api/overrides.md
           - profiler: api/profiler.md
           - export: api/export.md
+          - jit: api/jit.md
           - cuda: api/cuda.md
   - Internals:
       - architecture.md

@@ -17,7 +17,7 @@ from tinytensor._dispatch.signatures import signature_of
 
 PACKAGE = Path("tinytensor")
 MODULES = (
-    "", "distributions", "export", "fft", "linalg", "nn.functional", "nn.utils.rnn", "overrides", "profiler",
+    "", "distributions", "export", "fft", "jit", "linalg", "nn.functional", "nn.utils.rnn", "overrides", "profiler",
     "signal.windows", "special", "testing", "utils.data",
 )
 ARRAY_API = "array_api", "array_api.fft", "array_api.linalg"

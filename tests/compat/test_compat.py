@@ -38,7 +38,7 @@ def test_it_answers_for_the_package():
         from torch.nn.modules.batchnorm import _BatchNorm
         from torch.nn.utils.weight_norm import weight_norm
         tinytensor.compat.install()
-        assert util.find_spec("torch") and F.relu is tinytensor.nn.functional.relu and not hasattr(tinytensor, "jit")
+        assert util.find_spec("torch") and F.relu is tinytensor.nn.functional.relu and not hasattr(tinytensor, "fx")
         assert issubclass(torch.nn.BatchNorm2d, _BatchNorm) and torch.nn.utils.weight_norm is weight_norm
         assert (2, 4) < torch.__version__ < "2.100" and not hasattr(torch, "no_such_name")
         print(metadata.version("torch"), torch.ones(1).dtype, torch.randperm(5, generator=torch.manual_seed(0)))

@@ -110,6 +110,55 @@ def drop(input: Tensor, p: float, train: bool | None) -> tuple[Tensor, Tensor]:
     return input * factors, factors != 0
 
 
+def attend(query: Tensor, key: Tensor, value: Tensor, embed_dim: int, num_head: int, qkv_weight: Tensor,
+           qkv_bias: Tensor, proj_weight: Tensor, proj_bias: Tensor, mask: Tensor | None = None,
+           need_weights: bool = True, average_attn_weights: bool = True, mask_type: int | None = None) -> Any:
+    """The fast path of `MultiheadAttention`, where a mask hides whatever it is not 0 at. Type 1 is one of keys."""
+    if query is key is value:
+        parts = F.linear(query, qkv_weight, qkv_bias).chunk(3, -1)
+    else:
+        parts = map(F.linear, (query, key, value), qkv_weight.chunk(3), qkv_bias.chunk(3))
+    q, k, v = (part.unflatten(-1, (num_head, -1)).transpose(1, 2) for part in parts)
+    shown = None if mask is None else (mask[:, None, None] if mask_type == 1 and mask.ndim == 2 else mask) == 0
+    if need_weights:
+        scores = q @ k.mT * q.shape[-1] ** -0.5
+        weights = (scores if shown is None else scores.where(shown, -tt.inf)).softmax(-1)
+        mixed, weights = weights @ v, weights.mean(1) if average_attn_weights else weights
+    else:
+        mixed, weights = F.scaled_dot_product_attention(q, k, v, shown), None
+    return F.linear(mixed.transpose(1, 2).flatten(2), proj_weight, proj_bias), weights
+
+
+def encode(src: Tensor, embed_dim: int, num_heads: int, qkv_weight: Tensor, qkv_bias: Tensor, proj_weight: Tensor,
+           proj_bias: Tensor, use_gelu: bool, norm_first: bool, eps: float, norm_weight_1: Tensor, norm_bias_1: Tensor,
+           norm_weight_2: Tensor, norm_bias_2: Tensor, ffn_weight_1: Tensor, ffn_bias_1: Tensor, ffn_weight_2: Tensor,
+           ffn_bias_2: Tensor, mask: Tensor | None = None, mask_type: int | None = None) -> Any:
+    """The fast path of `TransformerEncoderLayer`."""
+    if (padding := getattr(src, "_padding_", None)) is not None:
+        mask, mask_type = padding, 1
+
+    def attention(x: Tensor) -> Any:
+        return attend(x, x, x, embed_dim, num_heads, qkv_weight, qkv_bias, proj_weight, proj_bias, mask, False, False,
+                      mask_type)[0]
+
+    def feed_forward(x: Tensor) -> Any:
+        hidden = F.linear(x, ffn_weight_1, ffn_bias_1)
+        return F.linear(F.gelu(hidden) if use_gelu else hidden.relu_(), ffn_weight_2, ffn_bias_2)
+
+    for block, *affine in (attention, norm_weight_1, norm_bias_1), (feed_forward, norm_weight_2, norm_bias_2):
+        norm = [embed_dim], *affine, eps
+        src = src + block(F.layer_norm(src, *norm)) if norm_first else F.layer_norm(src + block(src), *norm)
+    return src if padding is None else nested(src, ~padding)
+
+
+def nested(t: Tensor, mask: Tensor, mask_check: bool = True) -> Any:
+    """`TransformerEncoder` leaves out the padding. Here its tensor keeps that, and an attribute tells where it is."""
+    padding = tt.arange(mask.shape[1]) >= mask.cumprod(1).sum(1, True)
+    padded = t.masked_fill(padding[..., None], 0)
+    vars(padded)["_padding_"] = padding
+    return padded
+
+
 def repeat_while(cond_fn: Any, body_fn: Any, carried: Sequence[Any], additional: Sequence[Any]) -> Any:
     carried = [each.clone() if isinstance(each, Tensor) else each for each in carried]  # there may be no turn
     while cond_fn(*carried, *additional)[0]:
@@ -191,4 +240,9 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
         self.isneginf().all(dim, True), 0),
     "_weight_norm": lambda v, g, dim=0: v * (g / norm_except_dim(v, 2, dim)), "norm_except_dim": norm_except_dim,
     "_native_batch_norm_legit_functional": batch_norm_functional, "native_dropout": drop,
+    "_native_multi_head_attention": attend, "_transformer_encoder_layer_fwd": encode,
+    "_nested_tensor_from_mask": nested,
+    "_nested_tensor_from_mask_left_aligned": lambda t, mask: nested(t, mask)._padding_.equal(~mask),
+    "to_padded_tensor": lambda self, padding, output_size: self.masked_fill(self._padding_[..., None], padding).view(
+        output_size),
 }

@@ -79,9 +79,13 @@ def writer_for(obj: object, suffix: str, pickle_module: Any, protocol: int | Non
     return zip_writer(obj, pickle_module, protocol) if zipped else legacy_writer(obj, pickle_module, protocol)
 
 
+def check_location(map_location: Any) -> None:
+    if not isinstance(map_location, Mapping) and not callable(map_location):
+        is_meta_device(map_location)  # it refuses any device that is not available
+
+
 def load(f: Any, options: Options) -> Any:
-    if not isinstance(options.map_location, Mapping) and not callable(options.map_location):
-        is_meta_device(options.map_location)  # it refuses any device that is not available
+    check_location(options.map_location)
     return read_file("load", f, options, read_whole if is_path(f) else read_source)
 
 
@@ -175,7 +179,12 @@ def read_archive(source: Source) -> Any:
         from tinytensor._serialization.archives import Archive
 
     archive = Archive(source)
-    if (folder := archive.folder_of("data.pkl")) is not None:
+    if not source.options.weights_only and archive.folder_of("constants.pkl") is not None:
+        with fork_guard:
+            from tinytensor._graph.script.api import read
+
+        contents: Any = read(archive)
+    elif (folder := archive.folder_of("data.pkl")) is not None:
         with fork_guard:
             from tinytensor._serialization.pytorch.loading import ZipReader
 

@@ -397,7 +397,6 @@ NAMES: dict[str, typing.Any] = {
     "torch.cuda.OutOfMemoryError": _OutOfMemoryError,
     "torch.distributed.DistError": _exception("DistError", RuntimeError),
     "torch.fx.proxy.TraceError": _exception("TraceError", ValueError),
-    "torch.jit.Error": _exception("Error", Exception),
     "torch.jit.TracerWarning": _exception("TracerWarning", Warning),
     "torch.onnx.OnnxExporterError": _exception("OnnxExporterError", RuntimeError),
     "torch.serialization.SourceChangeWarning": _exception("SourceChangeWarning", Warning),

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import tinytensor as tt
 from tinytensor import Tensor, nn
-from tinytensor._freezing.values import VERSION, from_portable, view_on
-from tinytensor._serialization.pytorch.quantized import QINT8, QUINT8, PackedWeights, QuantizedTensor
+from tinytensor._serialization.pytorch.quantized import QINT8, QUINT8, PackedWeights, QuantizedTensor, weight_of
 from tinytensor.compat._absent import refuse
 from tinytensor.nn._layers.linear import NonDynamicallyQuantizableLinear
 
@@ -125,17 +124,5 @@ def _pair(packed: object) -> tuple[Tensor, Tensor | None]:
 def _replacement(given: Tensor, own: Tensor) -> Tensor:
     """Exactly the given values, which no later write to `given` changes."""
     if isinstance(given, QuantizedTensor):
-        if given.dtype is QINT8 and given.ndim == 2 and given.numel() and given._axis in (None, 0):
-            if not tt.as_tensor(given._zero_point).any():
-                return _in_qint8(given)
-        given = given.dequantize()
+        given = weight_of(given)
     return given.detach() if tt.weight_format(given) else given.detach().to(own.dtype, copy=True)
-
-
-def _in_qint8(weight: QuantizedTensor) -> Tensor:
-    shape, strides = list(weight.shape), [weight.shape[1], 1]
-    description = {"version": VERSION, "kind": "matrix", "format": "qint8", "dtype": "float32", "shape": shape,
-                   "strides": strides}
-    scales = tt.as_tensor(weight._scale, dtype=tt.float32).expand(shape[0])
-    storage = from_portable(description, {"codes": weight._codes, "scales": scales}).new_storage()
-    return view_on(storage, tt.float32, 0, shape, strides)

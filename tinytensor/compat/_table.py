@@ -24,6 +24,7 @@ SOURCES = {
     "torch.export": ["tinytensor.export"],
     "torch.fft": ["tinytensor.fft"],
     "torch.functional": _MAIN,
+    "torch.jit": ["tinytensor.jit"],
     "torch.linalg": ["tinytensor.linalg"],
     "torch.multiprocessing": ["multiprocessing"],
     "torch.nn": ["tinytensor.nn"],

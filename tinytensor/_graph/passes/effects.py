@@ -13,7 +13,8 @@ MUST_RUN = 4  # it may draw random numbers, or is there only to raise
 ANYTHING = WRITES | ALIASES | MUST_RUN
 
 UNDECLARED = {name: effects for effects, names in {
-    0: "aten::index aten::Int aten::ScalarImplicit prim::NumToTensor aten::convolution aten::_convolution",
+    0: "aten::index aten::Int aten::ScalarImplicit prim::NumToTensor aten::convolution aten::_convolution "
+       "aten::len aten::floordiv prim::dtype prim::device",
     ALIASES: "aten::slice aten::numpy_T aten::mT aten::lift_fresh prim::unpack prim::listed",
     MUST_RUN: "aten::_assert_tensor_metadata aten::_assert_scalar aten::sym_constrain_range_for_size",
 }.items() for name in names.split()}

@@ -121,6 +121,8 @@ def counterpart(module: str, name: str) -> Any:
 class ZipReader(Reader):
     """An archive with one top folder of any name. As in PyTorch, only compressed members are checksummed."""
 
+    storage_folder = "data"
+
     def __init__(self, archive: Archive, folder: str) -> None:
         super().__init__(archive.source)
         self.archive, self.folder = archive, folder
@@ -129,7 +131,7 @@ class ZipReader(Reader):
 
     def pickled(self) -> bytes:
         if f"{self.folder}/constants.pkl" in self.archive.members:
-            raise LoadError("it is a TorchScript program, which only PyTorch runs; save its state_dict() instead")
+            raise LoadError("it is a TorchScript program, and not only weights; read it with jit.load")
         return bytes(self.member("data.pkl"))
 
     def unsafe_globals(self) -> list[str]:
@@ -138,13 +140,16 @@ class ZipReader(Reader):
         survey.load()
         return sorted(survey.refused)
 
-    def read(self) -> Any:
-        pickled = self.pickled()
+    def read_byte_order(self) -> None:
         if f"{self.folder}/byteorder" in self.archive.members:
             order = bytes(self.member("byteorder"))
             if order not in (b"little", b"big"):
                 raise LoadError(f"it is damaged: its byte order is {order[:20]!r}")
             self.big_endian = order == b"big"
+
+    def read(self) -> Any:
+        pickled = self.pickled()
+        self.read_byte_order()
         checkpoint = self.unpickle(io.BytesIO(pickled), len(pickled))
         self.rebuilder.check_storages()
         return checkpoint
@@ -165,7 +170,7 @@ class ZipReader(Reader):
             return self.source.storage(stream, member.file_size, WIDEST_ALIGNMENT, None, location)
 
     def new_storage(self, stored: StorageId) -> UntypedStorage:
-        storage = self.member(f"data/{stored.key}", stored.numel * stored.width, stored.location)
+        storage = self.member(f"{self.storage_folder}/{stored.key}", stored.numel * stored.width, stored.location)
         return self.rebuilder.add(self.source.relocate(storage, stored.location), stored.dtype, self.big_endian)
 
     def persistent_load(self, saved: Any) -> Any:

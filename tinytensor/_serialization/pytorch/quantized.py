@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn, Self
 
 import tinytensor as tt
+from tinytensor._freezing.values import VERSION, from_portable, view_on
 from tinytensor._serialization.errors import LoadError
 from tinytensor._tensor import Tensor
 
@@ -123,6 +124,19 @@ def quantized_tensor(codes: Tensor, parameters: object) -> QuantizedTensor:
     tensor: QuantizedTensor = codes.to("meta").as_subclass(QuantizedTensor)
     tensor._codes, tensor._scale, tensor._zero_point, tensor._axis = codes, *found
     return tensor
+
+
+def weight_of(weight: QuantizedTensor) -> Tensor:
+    """Exactly its values: a frozen matrix of its own codes, if it suits that format."""
+    if (weight.dtype is not QINT8 or weight.ndim != 2 or not weight.numel() or weight._axis not in (None, 0)
+            or tt.as_tensor(weight._zero_point).any()):
+        return weight.dequantize()
+    shape, strides = list(weight.shape), [weight.shape[1], 1]
+    description = {"version": VERSION, "kind": "matrix", "format": "qint8", "dtype": "float32", "shape": shape,
+                   "strides": strides}
+    scales = tt.as_tensor(weight._scale, dtype=tt.float32).expand(shape[0])
+    storage = from_portable(description, {"codes": weight._codes, "scales": scales}).new_storage()
+    return view_on(storage, tt.float32, 0, shape, strides)
 
 
 class PackedWeights:

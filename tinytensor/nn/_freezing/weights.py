@@ -82,7 +82,8 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
     found: dict[object, Weight] = {}
     last = None
     for path, module in model.named_modules():
-        for name, parameter in module.named_parameters(recurse=False, remove_duplicate=False):
+        constants = module._constants_(known) if hasattr(type(module), "_constants_") else []
+        for name, parameter in [*module.named_parameters(recurse=False, remove_duplicate=False), *constants]:
             if parameter.ndim < 2 or not parameter.is_floating_point() or parameter.numel() == 0:
                 continue
             if parameter.is_meta and id(module) not in excluded:
@@ -106,8 +107,10 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
 def roles_in_programs(model: nn.Module, excluded: set[int]) -> dict[int, set[str]]:
     """By the weight's id. A loaded program has no layers to tell them, but its graph does. It runs its passes too."""
     found: dict[int, set[str]] = {}
+    done = set(excluded)
     for module in model.modules():
-        if hasattr(type(module), "_optimize_") and id(module) not in excluded:
+        if hasattr(type(module), "_optimize_") and id(module) not in done:
+            done.update(map(id, module.modules()))  # its graph takes in theirs
             for weight, role in module._optimize_():
                 found.setdefault(id(weight), set()).add(role)
     return found
@@ -130,7 +133,7 @@ def mark_small(weights: list[Weight], total: int) -> None:
 
 def must_stay(module: nn.Module, parameter: Tensor) -> bool:
     """A subclass with a handler may keep its values elsewhere, and `max_norm` rewrites rows as they are read."""
-    return type(parameter).__torch_function__ is not disabled_handler or (
+    return (type(parameter) is not Tensor and type(parameter).__torch_function__ is not disabled_handler) or (
         isinstance(module, nn.Embedding | nn.EmbeddingBag) and module.max_norm is not None
     )
 
