@@ -59,7 +59,7 @@ SOURCES = {
 # These are the very modules, so that a patch of one reaches our code
 SAME = {"torch.utils.data._utils.collate": "tinytensor.utils._data.collating"}
 # As attributes of their package, these are functions
-ALSO_FUNCTIONS = {"torch.nn.utils.spectral_norm", "torch.nn.utils.weight_norm"}
+ALSO_FUNCTIONS = {"torch.nn.parallel.data_parallel", "torch.nn.utils.spectral_norm", "torch.nn.utils.weight_norm"}
 
 # The files of `torch.nn.modules`, each with a pattern for the layers that it shows to `dir`, `vars` and `import *`
 LAYER_FILES = {

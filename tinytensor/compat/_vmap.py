@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
-from functools import reduce, wraps
+from functools import partial, reduce, wraps
 from itertools import count, product
 from typing import Any
 
@@ -156,10 +156,12 @@ def _index_select(source: Tensor, dim: int, index: Tensor, levels: list[int]) ->
 
 def _for_each_example(name: str, func: Any, arguments: Any, levels: list[int]) -> Any:
     sizes, results = [_sizes[level] for level in levels], []
+
+    def example_at(place: tuple[int, ...], tensor: BatchedTensor) -> Tensor:
+        return tensor._batch[tuple(place[levels.index(level)] for level in tensor._levels)]
+
     for place in product(*map(range, sizes)):
-        at = dict(zip(levels, place, strict=True))
-        args, keywords = tree_map_only(
-            BatchedTensor, lambda each, at=at: each._batch[tuple(at[level] for level in each._levels)], arguments)
+        args, keywords = tree_map_only(BatchedTensor, partial(example_at, place), arguments)
         results.append(func(*args, **keywords))
         if not all(isinstance(leaf, Tensor) for leaf in tree_leaves(results[-1])):
             raise RuntimeError(f"vmap: {name} would give a value of Python's, which cannot differ by example")

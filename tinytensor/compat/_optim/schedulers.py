@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from math import cos, floor, inf, pi
 from types import FunctionType
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import tinytensor as tt
 from tinytensor.compat._absent import refuse
@@ -35,7 +35,9 @@ class LRScheduler:
     _is_initial = _get_lr_called_within_step = False
     optimizer: Optimizer
     last_epoch: int
-    __getattr__: Callable[..., Any]  # the settings
+
+    if TYPE_CHECKING:
+        def __getattr__(self, setting: str) -> Any: ...
 
     def __init__(self, optimizer: Optimizer, last_epoch: int = -1) -> None:
         self._keep_({"optimizer": optimizer, "last_epoch": last_epoch})

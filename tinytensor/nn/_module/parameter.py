@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._dispatch.overrides import default_handler, disabled_handler
+from tinytensor._dispatch.overrides import disabled_handler
 
 
 class _Parameters(type):
@@ -111,7 +111,7 @@ class UninitializedTensorMixin:
     def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if func.__name__ not in cls._ALLOWED:
             raise ValueError(f"an {cls.__name__} has no values; call its module once, or load its state")
-        return default_handler(cls, func, types, args, kwargs)
+        return super().__torch_function__(func, types, args, kwargs)  # type: ignore[misc]
 
     def __reduce_ex__(self: Any, protocol: Any) -> Any:
         return type(self), (self.requires_grad, self.device, self.dtype)

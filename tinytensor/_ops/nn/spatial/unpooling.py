@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import prod
+from operator import index
 
 import tinytensor as tt
 from tinytensor._dispatch import shapes
@@ -47,7 +48,8 @@ def _declare(rank: int) -> None:
         jumps = kernel if stride is None else per_dim(stride, rank, "stride", 1)
         settings = zip(input.shape[-rank:], kernel, jumps, per_dim(padding, rank, "padding", 0), strict=False)
         usual = [(size - 1) * jump + taps - 2 * pad for size, taps, jump, pad in settings]
-        sizes = usual if output_size is None else [*output_size][2 if len(output_size) == rank + 2 else 0 :]
+        sizes = usual if output_size is None else [*map(index, output_size)]
+        sizes = sizes[2:] if len(sizes) == rank + 2 else sizes
         if len(sizes) != rank or any(not 0 <= size or abs(size - near) >= jump
                                      for size, near, jump in zip(sizes, usual, jumps, strict=True)):
             raise ValueError(f"output_size must not be negative, and be less than a stride from {usual}; got {sizes}")
