@@ -29,7 +29,7 @@ UNAVOIDABLE = {
     ("_tensor.pyx", API): "`__array_namespace__` must return `tinytensor.array_api`",
     ("_serialization/formats.py", API): "`load` hands a TorchScript file on to `jit.load`, as PyTorch's does",
     ("_serialization/flat.py", API): "a `Parameter` is saved as a plain tensor is",
-    ("_serialization/pytorch/loading.py", UNKNOWN): "a trusted file may name any class",
+    ("_serialization/pytorch/counterparts.py", UNKNOWN): "a trusted file may name any class",
     **{
         (f"_serialization/pytorch/{name}.py", API): "PyTorch's format has a record for `nn.Parameter`"
         for name in ("rebuilding", "saving", "unpickling")

@@ -21,6 +21,11 @@ from tinytensor._core.device import (
     layout,
     memory_format,
     preserve_format,
+    sparse_bsc,
+    sparse_bsr,
+    sparse_coo,
+    sparse_csc,
+    sparse_csr,
     strided,
 )
 from tinytensor._core.dtype import BY_NAME as _DTYPES
@@ -45,6 +50,7 @@ from tinytensor._ops.creation.legacy import (
 )
 from tinytensor._ops.exports import export as _export
 from tinytensor._ops.random.generator import Generator, default_generator
+from tinytensor._ops.views.typed_storage import TypedStorage
 from tinytensor._serialization import _load_error  # pickles name it
 from tinytensor._serialization.api import load, save
 from tinytensor._serialization.pickling import _rebuild_meta_tensor, _rebuild_tensor, _rebuild_view  # pickles name them

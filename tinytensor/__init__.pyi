@@ -59,6 +59,7 @@ from tinytensor._ops.creation.legacy import ShortTensor as ShortTensor
 from tinytensor._core.shape import Size as Size
 from tinytensor._tensor import Tensor as Tensor
 from tinytensor._batching.deque import TensorDeque as TensorDeque
+from tinytensor._ops.views.typed_storage import TypedStorage as TypedStorage
 from tinytensor._core.storage import UntypedStorage as UntypedStorage
 from tinytensor import array_api as array_api
 from tinytensor import cuda as cuda
@@ -94,19 +95,19 @@ from tinytensor._freezing.api import weight_format as weight_format
 
 __all__ = [
     "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor", "Generator",
-    "HalfTensor", "IntTensor", "LongTensor", "ShortTensor", "Size", "Tensor", "TensorDeque", "UntypedStorage", "abs",
-    "absolute", "acos", "acosh", "adaptive_avg_pool1d", "add", "addbmm", "addcdiv", "addcmul", "addmm", "addmv", "addr",
-    "adjoint", "all", "allclose", "amax", "amin", "aminmax", "angle", "any", "arange", "arccos", "arccosh", "arcsin",
-    "arcsinh", "arctan", "arctan2", "arctanh", "are_deterministic_algorithms_enabled", "argmax", "argmin", "argsort",
-    "argwhere", "array_api", "as_strided", "as_strided_scatter", "as_tensor", "asarray", "asin", "asinh", "atan",
-    "atan2", "atanh", "atleast_1d", "atleast_2d", "atleast_3d", "avg_pool1d", "baddbmm", "bartlett_window",
-    "batch_norm", "bernoulli", "bfloat16", "bilinear", "bincount", "bitwise_and", "bitwise_left_shift", "bitwise_not",
-    "bitwise_or", "bitwise_right_shift", "bitwise_xor", "blackman_window", "block_diag", "bmm", "bool",
-    "broadcast_shapes", "broadcast_tensors", "broadcast_to", "bucketize", "can_cast", "cartesian_prod", "cat", "cdist",
-    "cdouble", "ceil", "celu", "celu_", "cfloat", "channel_shuffle", "channels_last", "channels_last_3d",
-    "cholesky_inverse", "cholesky_solve", "chunk", "clamp", "clamp_max", "clamp_min", "clip", "clone", "collate",
-    "column_stack", "combinations", "complex", "complex128", "complex64", "concat", "concatenate", "conj",
-    "conj_physical", "constant_pad_nd", "contiguous_format", "conv1d", "conv2d", "conv3d", "conv_transpose1d",
+    "HalfTensor", "IntTensor", "LongTensor", "ShortTensor", "Size", "Tensor", "TensorDeque", "TypedStorage",
+    "UntypedStorage", "abs", "absolute", "acos", "acosh", "adaptive_avg_pool1d", "add", "addbmm", "addcdiv", "addcmul",
+    "addmm", "addmv", "addr", "adjoint", "all", "allclose", "amax", "amin", "aminmax", "angle", "any", "arange",
+    "arccos", "arccosh", "arcsin", "arcsinh", "arctan", "arctan2", "arctanh", "are_deterministic_algorithms_enabled",
+    "argmax", "argmin", "argsort", "argwhere", "array_api", "as_strided", "as_strided_scatter", "as_tensor", "asarray",
+    "asin", "asinh", "atan", "atan2", "atanh", "atleast_1d", "atleast_2d", "atleast_3d", "avg_pool1d", "baddbmm",
+    "bartlett_window", "batch_norm", "bernoulli", "bfloat16", "bilinear", "bincount", "bitwise_and",
+    "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "blackman_window",
+    "block_diag", "bmm", "bool", "broadcast_shapes", "broadcast_tensors", "broadcast_to", "bucketize", "can_cast",
+    "cartesian_prod", "cat", "cdist", "cdouble", "ceil", "celu", "celu_", "cfloat", "channel_shuffle", "channels_last",
+    "channels_last_3d", "cholesky_inverse", "cholesky_solve", "chunk", "clamp", "clamp_max", "clamp_min", "clip",
+    "clone", "collate", "column_stack", "combinations", "complex", "complex128", "complex64", "concat", "concatenate",
+    "conj", "conj_physical", "constant_pad_nd", "contiguous_format", "conv1d", "conv2d", "conv3d", "conv_transpose1d",
     "conv_transpose2d", "conv_transpose3d", "copysign", "corrcoef", "cos", "cosh", "cosine_similarity", "count_nonzero",
     "cov", "cross", "cuda", "cummax", "cummin", "cumprod", "cumsum", "cumulative_trapezoid", "default_generator",
     "deg2rad", "det", "detach", "device", "diag", "diag_embed", "diagflat", "diagonal", "diagonal_scatter", "diff",
@@ -144,9 +145,11 @@ __all__ = [
     "set_cache_limit", "set_default_device", "set_default_dtype", "set_float32_matmul_precision", "set_flush_denormal",
     "set_grad_enabled", "set_num_interop_threads", "set_num_threads", "set_printoptions", "set_rng_state", "sgn",
     "short", "sigmoid", "sign", "signal", "signbit", "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax",
-    "sort", "special", "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft",
-    "strided", "sub", "subtract", "sum", "svd", "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh",
-    "tensor", "tensor_split", "tensordot", "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose",
+    "sort", "sparse_bsc", "sparse_bsc_tensor", "sparse_bsr", "sparse_bsr_tensor", "sparse_compressed_tensor",
+    "sparse_coo", "sparse_coo_tensor", "sparse_csc", "sparse_csc_tensor", "sparse_csr", "sparse_csr_tensor", "special",
+    "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft", "strided", "sub",
+    "subtract", "sum", "svd", "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh", "tensor",
+    "tensor_split", "tensordot", "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose",
     "trapezoid", "trapz", "tril", "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32",
     "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unravel_index",
     "unsqueeze", "use_deterministic_algorithms", "utils", "vander", "var", "var_mean", "vdot", "view_as_complex",
@@ -187,6 +190,11 @@ newaxis: None
 pi: builtins.float
 preserve_format: memory_format
 short: dtype
+sparse_bsc: layout
+sparse_bsr: layout
+sparse_coo: layout
+sparse_csc: layout
+sparse_csr: layout
 strided: layout
 uint16: dtype
 uint32: dtype
@@ -3635,6 +3643,81 @@ def sort(
     >>> values, indices = tt.sort(tt.tensor([30, 10, 20]))
     >>> values, indices
     (tensor([10, 20, 30]), tensor([1, 2, 0]))
+    """
+
+def sparse_bsc_tensor(
+    compressed_indices: Data | None = None, plain_indices: Data | None = None, values: Data | None = None,
+    size: Ints | None = None, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, pin_memory: builtins.bool = False, requires_grad: builtins.bool = False,
+    check_invariants: builtins.bool | None = None, ccol_indices: Data | None = None, row_indices: Data | None = None,
+) -> Tensor:
+    """`sparse_compressed_tensor` with that layout.
+
+    >>> tt.sparse_bsc_tensor([0, 1], [0], [[[7]]]).to_dense()
+    tensor([[7]])
+    """
+
+def sparse_bsr_tensor(
+    compressed_indices: Data | None = None, plain_indices: Data | None = None, values: Data | None = None,
+    size: Ints | None = None, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, pin_memory: builtins.bool = False, requires_grad: builtins.bool = False,
+    check_invariants: builtins.bool | None = None, crow_indices: Data | None = None, col_indices: Data | None = None,
+) -> Tensor:
+    """`sparse_compressed_tensor` with that layout.
+
+    >>> tt.sparse_bsr_tensor([0, 1], [0], [[[7]]]).to_dense()
+    tensor([[7]])
+    """
+
+def sparse_compressed_tensor(
+    compressed_indices: Data, plain_indices: Data, values: Data, size: Ints | None = None, *,
+    dtype: DType | None = None, layout: DeviceLayout | None = None, device: Device | None = None,
+    pin_memory: builtins.bool = False, requires_grad: builtins.bool = False,
+    check_invariants: builtins.bool | None = None,
+) -> Tensor:
+    """A sparse matrix, or a batch of them, from where each row starts and the column of each value.
+
+    `sparse_csc` and `sparse_bsc` swap rows and columns. In `sparse_bsr` and `sparse_bsc`, each value is a block.
+
+    >>> tt.sparse_compressed_tensor([0, 1, 2], [2, 0], [7, 8], layout=tt.sparse_csr).to_dense()
+    tensor([[0, 0, 7],
+            [8, 0, 0]])
+    """
+
+def sparse_coo_tensor(
+    indices: Data | None = None, values: Data | None = None, size: Ints | None = None, *, dtype: DType | None = None,
+    device: Device | None = None, pin_memory: builtins.bool = False, requires_grad: builtins.bool = False,
+    check_invariants: builtins.bool | None = None, is_coalesced: builtins.bool | None = None,
+) -> Tensor:
+    """A sparse tensor with a value at each column of `indices`. With only a size, it has none.
+
+    >>> tt.sparse_coo_tensor([[0, 1], [2, 0]], [7, 8], (2, 3)).to_dense()
+    tensor([[0, 0, 7],
+            [8, 0, 0]])
+    """
+
+def sparse_csc_tensor(
+    compressed_indices: Data | None = None, plain_indices: Data | None = None, values: Data | None = None,
+    size: Ints | None = None, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, pin_memory: builtins.bool = False, requires_grad: builtins.bool = False,
+    check_invariants: builtins.bool | None = None, ccol_indices: Data | None = None, row_indices: Data | None = None,
+) -> Tensor:
+    """`sparse_compressed_tensor` with that layout.
+
+    >>> tt.sparse_csc_tensor([0, 1], [0], [7]).to_dense()
+    tensor([[7]])
+    """
+
+def sparse_csr_tensor(
+    compressed_indices: Data | None = None, plain_indices: Data | None = None, values: Data | None = None,
+    size: Ints | None = None, *, dtype: DType | None = None, layout: DeviceLayout | None = None,
+    device: Device | None = None, pin_memory: builtins.bool = False, requires_grad: builtins.bool = False,
+    check_invariants: builtins.bool | None = None, crow_indices: Data | None = None, col_indices: Data | None = None,
+) -> Tensor:
+    """`sparse_compressed_tensor` with that layout.
+
+    >>> tt.sparse_csr_tensor([0, 1], [0], [7]).to_dense()
+    tensor([[7]])
     """
 
 def split(

@@ -18,6 +18,7 @@ from tinytensor._ops.results import Frexp
 from tinytensor._ops.results import Histogram
 from tinytensor._ops.results import Mode
 from tinytensor._ops.results import Nanmedian
+from tinytensor._ops.views.typed_storage import TypedStorage
 from tinytensor._tensor import Tensor
 from tinytensor._types import Int
 from tinytensor._types import Ints
@@ -79,6 +80,30 @@ class Methods:
 
     def __sizeof__(self) -> builtins.int:
         """The bytes of the header and of the elements. As in NumPy, memory that is only borrowed does not count."""
+
+    def _indices(self) -> Tensor:
+        """`indices`, even if the tensor is not coalesced.
+
+        >>> tt.tensor([[0, 7]]).to_sparse(layout=tt.sparse_coo)._indices().tolist()
+        [[0], [1]]
+        """
+
+    def _nnz(self) -> builtins.int:
+        """The number of values that a sparse tensor holds, in each matrix if it is a batch."""
+
+    def _typed_storage(self) -> TypedStorage:
+        """`untyped_storage`, read as elements of this tensor's dtype.
+
+        >>> tt.arange(4)[2:].storage().tolist()
+        [0, 1, 2, 3]
+        """
+
+    def _values(self) -> Tensor:
+        """`values`, even if the tensor is not coalesced.
+
+        >>> tt.tensor([[0, 7]]).to_sparse(layout=tt.sparse_coo)._values().tolist()
+        [7]
+        """
 
     def abs(input, *, out: Out = None) -> Tensor:
         """The absolute value of each element.
@@ -812,6 +837,13 @@ class Methods:
         tinytensor.Size([2, 3])
         """
 
+    def ccol_indices(self) -> Tensor:
+        """Where each column starts, and where the last ends.
+
+        >>> tt.tensor([[0, 7]]).to_sparse(layout=tt.sparse_csc).ccol_indices().tolist()
+        [0, 0, 1]
+        """
+
     def cdouble(self, *, memory_format: MemoryFormat | None = None) -> Tensor:
         """This tensor as `tinytensor.complex128`: itself if it has that dtype, or else a copy.
 
@@ -943,6 +975,20 @@ class Methods:
         >>> tt.clone(x)[0] = 9
         >>> x
         tensor([0., 0.])
+        """
+
+    def coalesce(self) -> Tensor:
+        """This `sparse_coo` tensor with its indices in order, and with the sum where one repeats.
+
+        >>> tt.sparse_coo_tensor([[2, 0, 2]], [3, 1, 4]).coalesce().values()
+        tensor([1, 7])
+        """
+
+    def col_indices(self) -> Tensor:
+        """The column of each value.
+
+        >>> tt.tensor([[0, 7]]).to_sparse(layout=tt.sparse_csr).col_indices().tolist()
+        [1]
         """
 
     def conj(input) -> Tensor:
@@ -1079,6 +1125,13 @@ class Methods:
         tensor([0, 0, 1])
         """
 
+    def crow_indices(self) -> Tensor:
+        """Where each row starts among the values, and where the last ends.
+
+        >>> tt.tensor([[0, 7]]).to_sparse(layout=tt.sparse_csr).crow_indices().tolist()
+        [0, 1]
+        """
+
     def cuda(self, device: Any = None, non_blocking: Any = False, memory_format: Any = None) -> Any:
         """Raises: there is no GPU support.
 
@@ -1162,10 +1215,10 @@ class Methods:
         """
 
     def dense_dim(self) -> builtins.int:
-        """The number of dims, all of which are dense.
+        """The number of dims after those.
 
-        >>> tt.ones(2, 3).dense_dim()
-        2
+        >>> tt.eye(2).dense_dim(), tt.eye(2).to_sparse(1).dense_dim()
+        (2, 1)
         """
 
     def det(input) -> Tensor:
@@ -2026,6 +2079,13 @@ class Methods:
         tensor([30, 10, 30])
         """
 
+    def indices(self) -> Tensor:
+        """The coordinates of each value of a coalesced tensor.
+
+        >>> tt.tensor([[0, 7]]).to_sparse(layout=tt.sparse_coo).indices().tolist()
+        [[0], [1]]
+        """
+
     def inner(input, other: ArrayLike, *, out: Out = None) -> Tensor:
         """The dot product of each vector along the last dim of one tensor with each of the other.
 
@@ -2046,6 +2106,13 @@ class Methods:
         >>> tt.inverse(tt.tensor([[1., 2.], [0., 1.]]))
         tensor([[ 1., -2.],
                 [ 0.,  1.]])
+        """
+
+    def is_coalesced(self) -> builtins.bool:
+        """Whether the indices of a `sparse_coo` tensor are known to be distinct and in order.
+
+        >>> tt.eye(2).to_sparse().is_coalesced()
+        True
         """
 
     def is_complex(input) -> builtins.bool:
@@ -3566,6 +3633,13 @@ class Methods:
         tensor([0., 2., 2.])
         """
 
+    def row_indices(self) -> Tensor:
+        """The row of each value.
+
+        >>> tt.tensor([[0, 7]]).to_sparse(layout=tt.sparse_csc).row_indices().tolist()
+        [0]
+        """
+
     def rsqrt(input, *, out: Out = None) -> Tensor:
         """One over the square root of each element.
 
@@ -3678,7 +3752,7 @@ class Methods:
         """
 
     def set_(
-        self, source: Tensor | UntypedStorage | None = None, storage_offset: builtins.int | None = None,
+        self, source: Tensor | UntypedStorage | TypedStorage | None = None, storage_offset: builtins.int | None = None,
         size: Ints | None = None, stride: Ints | None = None,
     ) -> Tensor:
         """Make this tensor a view of `source`, a tensor or a storage, which grows if the view needs it to.
@@ -3872,11 +3946,11 @@ class Methods:
         (tensor([10, 20, 30]), tensor([1, 2, 0]))
         """
 
-    def sparse_dim(input) -> Any:
-        """Always 0: every tensor is dense.
+    def sparse_dim(self) -> builtins.int:
+        """The number of dims that have indices.
 
-        >>> tt.ones(1).sparse_dim()
-        0
+        >>> tt.eye(2).sparse_dim(), tt.eye(2).to_sparse().sparse_dim()
+        (0, 2)
         """
 
     def split(self, split_size: Int | Ints, dim: Int = 0, *, axis: Int | None = None) -> tuple[Tensor, ...]:
@@ -3970,6 +4044,13 @@ class Methods:
         >>> tt.stft(tt.tensor([1., 1., 1., -1.]), 2, 2, window=tt.ones(2), center=False, return_complex=True).real
         tensor([[2., 0.],
                 [0., 2.]])
+        """
+
+    def storage(self) -> TypedStorage:
+        """`untyped_storage`, read as elements of this tensor's dtype.
+
+        >>> tt.arange(4)[2:].storage().tolist()
+        [0, 1, 2, 3]
         """
 
     def storage_offset(self) -> builtins.int:
@@ -4206,11 +4287,12 @@ class Methods:
         True
         """
 
-    def to_dense(self) -> Tensor:
-        """The tensor itself.
+    def to_dense(self, dtype: DType | None = None, *, masked_grad: builtins.bool | None = None) -> Tensor:
+        """A sparse tensor with its zeros, and with the sum where an index repeats. A dense one is as `to(dtype)`
+        gives it.
 
-        >>> tt.ones(1).to_dense()
-        tensor([1.])
+        >>> tt.sparse_coo_tensor([[2, 2]], [3, 4]).to_dense()
+        tensor([0, 0, 7])
         """
 
     def to_numpy(self, dtype: DTypeLike | None = None, copy: builtins.bool = False) -> NDArray:
@@ -4221,13 +4303,41 @@ class Methods:
         """
 
     def to_sparse(
-        self, sparse_dim: Any = None, *, layout: Any = None, blocksize: Any = None, dense_dim: Any = None,
-    ) -> Any:
-        """Raises: there is no sparse layout.
+        self, sparse_dim: builtins.int | None = None, *, layout: DeviceLayout | None = None,
+        blocksize: Ints | None = None, dense_dim: builtins.int | None = None,
+    ) -> Tensor:
+        """The elements that are not zero, by default as `sparse_coo`. The last `dense_dim` dims stay dense.
 
-        >>> tt.ones(1).to_sparse()
-        Traceback (most recent call last):
-        RuntimeError: to_sparse: tinytensor has no sparse layout
+        >>> tt.tensor([0, 7, 0]).to_sparse().indices()
+        tensor([[1]])
+        """
+
+    def to_sparse_bsc(self, blocksize: Ints, dense_dim: builtins.int | None = None) -> Tensor:
+        """`to_sparse` with that layout.
+
+        >>> tt.eye(2).to_sparse_bsc((1, 2)).layout
+        tinytensor.sparse_bsc
+        """
+
+    def to_sparse_bsr(self, blocksize: Ints, dense_dim: builtins.int | None = None) -> Tensor:
+        """`to_sparse` with that layout.
+
+        >>> tt.eye(2).to_sparse_bsr((1, 2)).layout
+        tinytensor.sparse_bsr
+        """
+
+    def to_sparse_csc(self, dense_dim: builtins.int | None = None) -> Tensor:
+        """`to_sparse` with that layout.
+
+        >>> tt.eye(2).to_sparse_csc().layout
+        tinytensor.sparse_csc
+        """
+
+    def to_sparse_csr(self, dense_dim: builtins.int | None = None) -> Tensor:
+        """`to_sparse` with that layout.
+
+        >>> tt.eye(2).to_sparse_csr().layout
+        tinytensor.sparse_csr
         """
 
     def tolist(self) -> Any:
@@ -4543,6 +4653,13 @@ class Methods:
 
         >>> tt.zeros(10, dtype=tt.int16)[:2].untyped_storage().nbytes()
         20
+        """
+
+    def values(self) -> Tensor:
+        """The values that a sparse tensor holds.
+
+        >>> tt.tensor([[0, 7]]).to_sparse(layout=tt.sparse_coo).values().tolist()
+        [7]
         """
 
     def var(

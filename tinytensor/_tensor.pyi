@@ -85,7 +85,7 @@ class Tensor(Operators, Methods):
         """
     @property
     def layout(self) -> layout:
-        """Always `strided`.
+        """`strided`, unless the tensor is sparse.
 
         >>> tt.ones(2).layout
         tinytensor.strided
@@ -134,17 +134,17 @@ class Tensor(Operators, Methods):
         """
     @property
     def is_sparse(self) -> builtins.bool:
-        """Always False.
+        """Whether the layout is `sparse_coo`.
 
-        >>> print(tt.ones(2).is_sparse)
-        False
+        >>> tt.ones(2).is_sparse, tt.ones(2).to_sparse().is_sparse
+        (False, True)
         """
     @property
     def is_sparse_csr(self) -> builtins.bool:
-        """Always False.
+        """Whether the layout is `sparse_csr`.
 
-        >>> print(tt.ones(2).is_sparse_csr)
-        False
+        >>> tt.eye(2).to_sparse_csr().is_sparse_csr
+        True
         """
     @property
     def is_quantized(self) -> builtins.bool:

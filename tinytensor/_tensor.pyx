@@ -8,6 +8,7 @@ from cpython.type cimport PyType_IsSubtype
 from tinytensor._core.annotations cimport Any
 from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.naming cimport publish
+from tinytensor._core.sparse cimport is_sparse
 from tinytensor._core.tensor cimport (
     Tensor as TensorBase, attributes_of, register_public_type, set_attributes, set_header, shallow_copy,
 )
@@ -28,7 +29,7 @@ from tinytensor._ops.views.slices cimport iterate
 
 from operator import methodcaller
 
-from tinytensor._core.device import CPU, META, strided
+from tinytensor._core.device import CPU, META, sparse_coo, sparse_csr, strided
 from tinytensor._core.forks import fork_guard
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import method as declare_method
@@ -52,8 +53,8 @@ cdef extern from "Python.h":
 cdef dict FUNCTIONS = operations_of("tinytensor")
 # The properties that are the same for every tensor.
 cdef dict CONSTANTS = {"is_leaf": True, "grad_fn": None,
-                       **dict.fromkeys(["is_cuda", "is_mps", "is_xpu", "is_sparse", "is_sparse_csr",
-                                        "is_quantized", "is_nested", "is_mkldnn", "retains_grad"], False)}
+                       **dict.fromkeys(["is_cuda", "is_mps", "is_xpu", "is_quantized", "is_nested", "is_mkldnn",
+                                        "retains_grad"], False)}
 cdef tuple API_VERSIONS = (None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
 
@@ -179,7 +180,7 @@ cdef class Tensor(Operators):
         """
         if has_handler(self):
             return hand_over_property("device", (self,))
-        return META if self.storage.is_meta else CPU
+        return META if is_on_meta(self) else CPU
 
     @property
     def is_cpu(self):
@@ -190,7 +191,7 @@ cdef class Tensor(Operators):
         """
         if has_handler(self):
             return hand_over_property("is_cpu", (self,))
-        return not self.storage.is_meta
+        return not is_on_meta(self)
 
     @property
     def is_meta(self):
@@ -201,18 +202,36 @@ cdef class Tensor(Operators):
         """
         if has_handler(self):
             return hand_over_property("is_meta", (self,))
-        return self.storage.is_meta != 0
+        return is_on_meta(self)
 
     @property
     def layout(self):
-        """Always `strided`.
+        """`strided`, unless the tensor is sparse.
 
         >>> tt.ones(2).layout
         tinytensor.strided
         """
         if has_handler(self):
             return hand_over_property("layout", (self,))
-        return strided
+        return layout_of(self)
+
+    @property
+    def is_sparse(self):
+        """Whether the layout is `sparse_coo`.
+
+        >>> tt.ones(2).is_sparse, tt.ones(2).to_sparse().is_sparse
+        (False, True)
+        """
+        return hand_over_property("is_sparse", (self,)) if has_handler(self) else layout_of(self) is sparse_coo
+
+    @property
+    def is_sparse_csr(self):
+        """Whether the layout is `sparse_csr`.
+
+        >>> tt.eye(2).to_sparse_csr().is_sparse_csr
+        True
+        """
+        return hand_over_property("is_sparse_csr", (self,)) if has_handler(self) else layout_of(self) is sparse_csr
 
     @property
     def requires_grad(self):
@@ -265,7 +284,7 @@ cdef class Tensor(Operators):
         """
         if has_handler(self):
             return hand_over_property("T", (self,))
-        return with_dims_reversed(self)
+        return with_dims_reversed(dense(self, "T"))
 
     @property
     def mT(self):
@@ -397,7 +416,7 @@ cdef class Tensor(Operators):
     def __iter__(self):
         if self.rank and (has_handler(self) or (type(self) is not Tensor and type(self).unbind is not Tensor.unbind)):
             return iter(self.unbind(0))
-        return iterate(self)
+        return iterate(dense(self, "__iter__"))
 
     def __bool__(self):
         if has_handler(self):
@@ -442,7 +461,7 @@ cdef class Tensor(Operators):
         with fork_guard:
             from tinytensor._printing.html import render
         with DisableTorchFunction():
-            return None if self.storage.is_meta else render(self)
+            return None if self.storage.is_meta or is_sparse(self.storage) else render(self)
 
     # Exchange
 
@@ -523,6 +542,21 @@ cdef bint is_position(object part) except -1:
     return (isinstance(part, int) and type(part) is not bool) or is_integer_type(numpy_scalar_type(part))
 
 
+cdef object layout_of(Tensor tensor):
+    return tensor.storage.owner.layout if is_sparse(tensor.storage) else strided
+
+
+cdef inline bint is_on_meta(Tensor tensor) except -1:
+    return tensor.storage.is_meta or (is_sparse(tensor.storage) and tensor.storage.owner.values.is_meta)
+
+
+cdef inline Tensor dense(Tensor tensor, str name):
+    """For the views that do not pass the seam."""
+    if is_sparse(tensor.storage):
+        tensor.storage.owner.refuse(name)
+    return tensor
+
+
 cdef bint is_marked_for_grad(TensorBase tensor) except -1:
     if tensor.attributes == NULL:
         return False
@@ -533,7 +567,7 @@ cdef bint is_marked_for_grad(TensorBase tensor) except -1:
 cdef object matrix_transposed(Tensor tensor):
     if tensor.rank == 1:
         raise RuntimeError("mT: expected a matrix or a batch of matrices, got 1 dim")
-    return transposed(tensor, -2 if tensor.rank else 0, -1)
+    return transposed(dense(tensor, "mT"), -2 if tensor.rank else 0, -1)
 
 
 cdef object adjoint(Tensor tensor):

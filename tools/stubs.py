@@ -40,6 +40,7 @@ IMPORTS = {
     "tinytensor._core.shape": ["Size"],
     "tinytensor._core.storage": ["UntypedStorage"],
     "tinytensor._ops.results": type_names("_ops/results.pyi"),
+    "tinytensor._ops.views.typed_storage": ["TypedStorage"],
     "tinytensor._tensor": ["Tensor"],
     "tinytensor._types": type_names("_types.pyi"),
 }

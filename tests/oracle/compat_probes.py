@@ -177,6 +177,9 @@ USES = {
     "to_dlpack": ["torch.from_dlpack(it(x))"],
     "from_dlpack": ["it(x)"],
     "typename": ["[it(each) for each in (x, 1, int, len, double, Overriding(), x.shape, x.device)]"],
+    " ".join(name for name in _names.NAMES if name.endswith("Storage")): [
+        "[(s := it([1, 0])).tolist(), s.dtype, len(it(3)), isinstance(s, it), isinstance(x.storage(), it)]",
+    ],
     "_weight_norm": ["it(torch.eye(2) * 4, x[:, None], 0)"],
     "norm_except_dim": ["it(torch.eye(2) * 4, 2, 1)"],
     "Generator": ["it is torch.Generator"],

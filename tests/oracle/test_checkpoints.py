@@ -116,8 +116,8 @@ def test_lazy_views_and_bare_storages(path, zipped):
     assert [each.tolist() for each in storages] == [[1, 0], [7, 8]]
     with warnings.catch_warnings(action="ignore"):
         torch.save(torch.ones(1).storage(), path, _use_new_zipfile_serialization=zipped)
-    with pytest.raises(RuntimeError, match="storage of .*float32 by itself"):
-        tt.load(path)
+        tt.save(typed := tt.load(path), path, _use_new_zipfile_serialization=zipped)
+        assert (typed.dtype, typed.tolist(), torch.load(path).dtype) == (tt.float32, [1], torch.float32)
 
 
 @pytest.mark.parametrize("protocol", [2, 4])
@@ -164,9 +164,8 @@ def test_every_dtype_of_pytorchs_loads_or_is_refused_by_name(path):
 @pytest.mark.parametrize("weights_only", [True, False])
 def test_what_is_out_of_scope_is_named(path, weights_only):
     for cause, value in {
-        "sparse": torch.eye(2).to_sparse(),
         "quantized": torch.quantize_per_tensor(torch.ones(2), 0.1, 0, torch.quint4x2),
-        "MaxUnpool1d": torch.nn.MaxUnpool1d(1),
+        "CrossMapLRN2d": torch.nn.CrossMapLRN2d(1),
     }.items():
         torch.save({"w": value}, path)
         with pytest.raises(RuntimeError, match=cause):

@@ -25,9 +25,14 @@ ELSEWHERE = {
     "ops/random/test_distributions.py": "Tensor.cauchy_ Tensor.exponential_ Tensor.geometric_ Tensor.log_normal_ "
                                         "Tensor.random_ poisson seed initial_seed get_rng_state set_rng_state",
     "ops/runtime/test_absent.py": "enable_grad set_grad_enabled is_grad_enabled is_inference Tensor.is_inference "
-                                  "Tensor.cuda is_inference_mode_enabled Tensor.to_sparse Tensor.share_memory_ "
+                                  "Tensor.cuda is_inference_mode_enabled Tensor.share_memory_ "
                                   "get_num_interop_threads set_num_interop_threads "
                                   "is_deterministic_algorithms_warn_only_enabled",
+    "oracle/test_sparse.py": "sparse_coo_tensor sparse_compressed_tensor sparse_csr_tensor sparse_csc_tensor "
+                             "sparse_bsr_tensor sparse_bsc_tensor Tensor.to_sparse Tensor.to_sparse_csr "
+                             "Tensor.to_sparse_csc Tensor.to_sparse_bsr Tensor.to_sparse_bsc Tensor.coalesce "
+                             "Tensor.is_coalesced Tensor.crow_indices Tensor.col_indices Tensor.ccol_indices "
+                             "Tensor.row_indices Tensor.storage TypedStorage",
     "ecosystem/test_images.py": "Tensor.to_numpy",
     "array_api/test_array_api.py": "Tensor.to_device",
 }

@@ -9,6 +9,7 @@ import numpy as np
 from support import raw_bytes
 
 import tinytensor as tt
+from tinytensor._ops.sparse.header import parts_of
 
 # Those that leave their operands as they are, and give the same result each time.
 READING = {
@@ -151,6 +152,8 @@ def leaves(value):
         return leaves(list(value.values()))
     if isinstance(value, list | tuple):
         return [leaf for item in value for leaf in leaves(item)]
+    if isinstance(value, tt.Tensor) and (parts := parts_of(value)):
+        return [*parts.indices, parts.values]
     return [value] if isinstance(value, tt.Tensor) else []
 
 

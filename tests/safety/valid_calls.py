@@ -29,6 +29,7 @@ x[1] = 2; x[1] = x[0]; x[:, 1:] = x[:, :1]; x[m] = 1.5; x[i] = x; x[i, i] = x[0,
 y = x.clone(); y.__setattr__("a", 1); y.__delattr__("a"); tt.zeros(1, 2, 2).baddbmm_(x[None], x.T[None])
 x.data = i; x.real = 1; x.to(tt.cfloat).imag = x; x.requires_grad = False
 s = tt.UntypedStorage(8); s[1] = 2; s[1]; tt.Tensor(s); x.shape[0]; x.shape[:1]; x.shape + (1,); x.shape * 2
+t = x.storage(); t[1] = 2; t[1]; t.copy_(t.clone()); t.fill_(1); t.from_buffer(bytes(8), "big"); x.set_(t)
 x.__dlpack__(max_version=(1, 0), dl_device=(1, 0), copy=True); x.__array__(np.float64, True); x.__format__("")
 x.__array_function__(np.concatenate, (tt.Tensor,), ([x, x],), {"axis": 1}); x.__array_ufunc__(np.add, "__call__", x, 1)
 x.__array_ufunc__(np.add, "__call__", x, x, out=(x,)); x.__deepcopy__({}); s.__deepcopy__({}); x.__reduce_ex__(5)
@@ -77,7 +78,7 @@ ON_OPERATIONS = "nn.", "distributions.", "overrides.", "profiler.", "utils.data.
 GUESSES = "[]", "[x]", "[i]", "[2]", "[x.T]", "[x.shape]", "['']", "[tt.int8]"
 ALWAYS_REFUSED = (
     "dtype", "layout", "memory_format", "Tensor.__delitem__", "UntypedStorage.__delitem__",
-    "Tensor.backward", "Tensor.register_hook", "Tensor.retain_grad", "Tensor.cuda", "Tensor.to_sparse",
+    "Tensor.backward", "Tensor.register_hook", "Tensor.retain_grad", "Tensor.cuda",
     "Tensor.share_memory_",
     "Tensor.__release_buffer__", "UntypedStorage.__release_buffer__",  # no memoryview is of the duplicate that gets it
 )
@@ -90,7 +91,10 @@ class Record:
     field: object
 
 
-MUTABLE = np.ndarray, bytearray, Pair, Record, tt.UntypedStorage, tt.TensorDeque, tt.Generator, tt.finfo, tt.iinfo
+MUTABLE = (
+    np.ndarray, bytearray, Pair, Record, tt.UntypedStorage, tt.TypedStorage, tt.TensorDeque, tt.Generator,
+    tt.finfo, tt.iinfo,
+)
 
 
 def variables():
@@ -147,6 +151,8 @@ CALLABLES = walk()
 def duplicate(value):
     """A copy that a call may change, and that shares nothing with any other."""
     kind = type(value)
+    if kind is tt.Tensor and value.layout is not tt.strided:
+        return copy.deepcopy(value)
     if kind is tt.Tensor:
         storage = value.untyped_storage().clone()
         fresh = value.new_empty(0).set_(storage, value.storage_offset(), value.shape, value.stride())
@@ -257,7 +263,7 @@ def instances():
         x, x.long(), x[0, 0].long(), x.cfloat(), x.untyped_storage(), x.shape, x.dtype, x.device, x.layout, filled,
         tt.Generator(), tt.preserve_format, tt.finfo(), tt.iinfo(tt.int8), tt.no_grad(), tt.inference_mode(),
         tt.enable_grad(), tt.set_grad_enabled(False), xp.__array_namespace_info__(),
-        xp.finfo(tt.float32), xp.iinfo(tt.int8),
+        xp.finfo(tt.float32), xp.iinfo(tt.int8), x.storage(),
     ]
 
 

@@ -344,7 +344,7 @@ def tar():
     (pickle.dumps({"a": 1}), "plain pickle"),
     (zipped(1, **{"constants.pkl": ""}), "TorchScript"),
     (zipped(1) + zipped(2), "several zip archives"),
-    (zipped(name("torch._utils._rebuild_sparse_tensor")), "sparse"),
+    (zipped(name("torch._utils._rebuild_nested_tensor")), "nested"),
     (zipped(name("torch.QUInt4x2Storage")), "quantized"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_what_is_no_checkpoint_is_named(path, data, cause, weights_only):

@@ -1,4 +1,4 @@
-"""Where and how data is kept. There is one place, the CPU, and one layout, strided."""
+"""Where and how data is kept. There is one place, the CPU, and one layout to compute in, strided."""
 
 from __future__ import annotations
 
@@ -128,7 +128,7 @@ class _Constant:
 
 
 class layout(_Constant):
-    """How elements are addressed. The only layout is `tinytensor.strided`.
+    """How elements are addressed. Arithmetic needs `strided`. The sparse layouts only hold values.
 
     >>> isinstance(tt.strided, tt.layout)
     True
@@ -155,6 +155,9 @@ class memory_format(_Constant):
 CPU = device("cpu")
 META = device("meta")
 strided = layout._create("strided")
+sparse_coo, sparse_csr, sparse_csc, sparse_bsr, sparse_bsc = (
+    layout._create(f"sparse_{kind}") for kind in ("coo", "csr", "csc", "bsr", "bsc")
+)
 contiguous_format = memory_format._create("contiguous_format")
 preserve_format = memory_format._create("preserve_format")
 channels_last = memory_format._create("channels_last")

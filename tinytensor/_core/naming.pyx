@@ -11,13 +11,13 @@ cpdef object named(object error, str name):
     if not isinstance(error, REFUSALS) or len(error.args) != 1 or type(error.args[0]) is not str or is_foreign(error):
         return error
     cdef str message = error.args[0]
+    names.add(name)
     inner, parentheses, rest = message.partition("() ")
     if parentheses and type(error) is TypeError and " " not in inner:  # Python's own, of the argument list
         message = f"{name}() {rest}"
     else:
         inner, _, rest = message.partition(": ")
         message = f"{name}: {rest if inner in names else message}"
-    names.add(name)
     error.args = (message,)
     return error
 

@@ -15,6 +15,7 @@ from tinytensor._core.free_list cimport FreeList, clear_weak_references, keep_or
 from tinytensor._core.free_threading cimport FREE_THREADED, add_to, start_the_world, stop_the_world
 from tinytensor._core.gil cimport Section, release_gil, retake_gil
 from tinytensor._core.naming cimport publish
+from tinytensor._core.sparse cimport is_sparse
 from tinytensor._core.tuples cimport read_items
 from tinytensor._kernels.memoryviews cimport bytes_at, move_bytes
 
@@ -335,10 +336,14 @@ def seal(UntypedStorage values not None):
 cdef int refuse_to_read(UntypedStorage storage) except -1:
     if storage.is_meta:
         refuse_meta()
+    if is_sparse(storage):
+        storage.owner.refuse()
     raise RuntimeError("a frozen weight or a conjugate has no plain bytes for this to read; clone() it first")
 
 
 cdef int refuse_read_only(UntypedStorage storage) except -1:
+    if is_sparse(storage):
+        storage.owner.refuse()
     if storage.readonly == VALUES_OF_FROZEN:
         raise RuntimeError(
             "a frozen weight cannot be written. Write before freeze() or quantize(), exclude its module from them, "

@@ -20,7 +20,7 @@ from tinytensor._core.naming cimport name_current_error
 from tinytensor._core.tensor cimport Tensor, is_tensor, public_type, set_header, shallow_copy
 from tinytensor._core.tuples cimport borrowed_tuple, give_back_tuple
 from tinytensor._dispatch.seam cimport (
-    AS_USUAL, CONJUGATE, FROZEN, META, OVERRIDES, STORAGE_ONLY, any_mode, divert, traits_of,
+    AS_USUAL, CONJUGATE, FROZEN, META, OVERRIDES, SPARSE, STORAGE_ONLY, any_mode, divert, traits_of,
 )
 from tinytensor._engine.arguments cimport (
     check_placement, is_short_int, names_meta, read_flag, read_int, refuse_non_tensor,
@@ -172,7 +172,7 @@ cdef int prepare(Operation self) except -1:
     positional = len([i for i, row in enumerate(table[:positional]) if row[2] == i])  # a form may lack the last
     cdef int count = len(table), fixed = positional if declaration.spread is None else positional - 1
     cdef bint borrows = declaration.borrows, spreads = fixed < positional, gathers = declaration.spread == "args"
-    cdef int traits = OVERRIDES if declaration.seen_by == "all" else 0
+    cdef int traits = SPARSE | (OVERRIDES if declaration.seen_by == "all" else 0)
     if declaration.shape is not as_written:
         traits |= META
     if not declaration.takes_frozen:
@@ -254,9 +254,8 @@ cdef inline int traits_of_call(Operation self, PyObject** args, Py_ssize_t given
     cdef int traits = 0
     if self.places and asks_for_meta(self, args, given, keywords):
         traits = META
-    if self.diverting_traits:
-        for i in range(count):
-            traits |= traits_of(args[i])
+    for i in range(count):
+        traits |= traits_of(args[i])
     return traits & self.diverting_traits
 
 

@@ -4,6 +4,7 @@ from cpython.object cimport Py_TPFLAGS_HEAPTYPE, PyObject
 
 from tinytensor._core cimport modes
 from tinytensor._core.dtype cimport dtype
+from tinytensor._core.sparse cimport is_sparse
 from tinytensor._core.storage cimport lacks_bytes
 from tinytensor._core.tensor cimport Tensor, public_type
 from tinytensor._engine.conjugates cimport is_lazy
@@ -21,6 +22,7 @@ cdef enum:
     FROZEN = 4
     STORAGE_ONLY = 8
     CONJUGATE = 16
+    SPARSE = 32
 
 cdef object AS_USUAL  # what `divert` gives if the caller is to do the call itself after all
 
@@ -37,6 +39,8 @@ cdef inline bint is_class_or_list(PyObject* value) noexcept:
 cdef inline int traits_of_tensor(Tensor tensor) noexcept:
     cdef int traits = STORAGE_ONLY if is_storage_only(tensor.typenum) else 0
     if lacks_bytes(tensor.storage):
+        if is_sparse(tensor.storage):
+            return traits | SPARSE
         traits |= META if tensor.storage.is_meta else CONJUGATE if is_lazy(tensor) else FROZEN
     return traits
 

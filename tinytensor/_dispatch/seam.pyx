@@ -24,7 +24,7 @@ cdef int traits_of_other(PyObject* value, int depth) except -1:
 
 
 cdef bint is_unusual_other(object value, int depth) except -1:
-    return traits_of(<PyObject*>value, depth) & (OVERRIDES | META | FROZEN | CONJUGATE) != 0
+    return traits_of(<PyObject*>value, depth) & (OVERRIDES | META | FROZEN | CONJUGATE | SPARSE) != 0
 
 
 cdef inline int traits_of_items(object sequence, int depth) except -1:
@@ -43,12 +43,23 @@ cdef object divert(object function, bint for_modes, int traits, object shape_rul
     overriding = overriding_among((*args, *keywords.values())) if traits & OVERRIDES else []
     if overriding or (for_modes and has_mode()):
         return call_handlers(function, overriding, args, keywords)
+    if traits & SPARSE:
+        result = first_sparse((*args, *keywords.values())).storage.owner.handle(function, args, keywords)
+        if result is not NotImplemented:
+            return result
     if traits & META:
         result = shape_rule(function, args, keywords)
         return AS_USUAL if result is NotImplemented else result
     if traits & (FROZEN | CONJUGATE):
         return call_with_values(function, traits & (FROZEN | CONJUGATE), args, keywords)
     return AS_USUAL
+
+
+cdef Tensor first_sparse(object values, int depth=DEEPEST_LIST):
+    for value in values:
+        if traits_of(<PyObject*>value, depth) & SPARSE:
+            return <Tensor>value if is_tensor(value) else first_sparse(value, depth - 1)
+    raise RuntimeError("an operand has changed during the call")
 
 
 cdef inline size_t key_of(object value) noexcept:

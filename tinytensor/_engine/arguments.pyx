@@ -80,7 +80,7 @@ cdef int check_placement(str keyword, object value) except -1:
         if value is not None and value is not CPU and value is not CPU_NAME:
             placement.check_device(value)
     elif keyword == "layout" and value is not None and value is not placement.strided:
-        raise TypeError(f"the only layout is tinytensor.strided; got {value!r}")
+        raise TypeError(f"the layout must be tinytensor.strided; got {value!r}")
     return 0
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tinytensor._core.device import strided
 from tinytensor._core.forks import fork_guard
 from tinytensor._core.storage import UntypedStorage, frozen_values
 from tinytensor._tensor import Tensor
@@ -19,7 +20,7 @@ def weight_format(tensor: Tensor) -> str | None:
     """
     if not isinstance(tensor, Tensor):
         raise TypeError(f"weight_format: expected a tensor, got {type(tensor).__name__}")
-    values = frozen_values(tensor.untyped_storage())
+    values = frozen_values(tensor.untyped_storage()) if tensor.layout is strided else None
     return None if values is None else values.format
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+import tinytensor as tt
+from tinytensor._core.device import sparse_bsr, sparse_coo, sparse_csr, strided
 from tinytensor._core.dtype import get_default_dtype
 from tinytensor._dispatch.declaring import function
 
@@ -130,20 +132,20 @@ def _lay_out(nested: Any, rank: int, indent: int, show: Callable[[Any], str], wi
 
 def _implies_its_dtype(tensor: Tensor) -> bool:
     default = get_default_dtype()
-    if tensor.numel() == 0 or tensor.is_meta:
+    if tensor.is_meta or (tensor.numel() == 0 and tensor.layout is strided):
         return tensor.dtype is default
+    if tensor.layout is not strided:
+        return _implies_its_dtype(tt.empty(1, dtype=tensor.dtype, device="cpu"))
     default_complex = "torch.ComplexDoubleTensor" if default.itemsize == 8 else "torch.ComplexFloatTensor"
     return tensor.dtype is default or tensor.type() in (default_complex, "torch.LongTensor", "torch.BoolTensor")
 
 
-def as_text(tensor: Tensor) -> str:
+def _body(tensor: Tensor, indent: int) -> tuple[str, list[str]]:
+    """The elements, and a note of the size if they do not show it."""
     shape = tuple(tensor.shape)
     summarise = tensor.ndim > 0 and tensor.numel() > _Options.threshold
-    prefix = "tensor(" if type(tensor).__module__ == "tinytensor" else f"{type(tensor).__name__}("
-    notes = []
     if tensor.is_meta:
         body = "..."
-        notes.append("device='meta'")
     elif tensor.numel() == 0:
         body = "[]"
     elif summarise and math.prod(min(size, 2 * _Options.edgeitems) for size in shape) > max(
@@ -154,16 +156,38 @@ def as_text(tensor: Tensor) -> str:
         body = "[...]"
     else:
         nested = _edges(tensor) if summarise else tensor.tolist()
-        body = _lay_out(nested, tensor.ndim, len(prefix), *style_of(list(_leaves(nested))))
-    if body == "..." or (tensor.ndim != 1 if body == "[]" else _Options.edgeitems == 0):
-        notes.append(f"size={shape}")
+        body = _lay_out(nested, tensor.ndim, indent, *style_of(list(_leaves(nested))))
+    hides_size = body == "..." or (tensor.ndim != 1 if body == "[]" else _Options.edgeitems == 0)
+    return body, [f"size={shape}"] if hides_size else []
+
+
+def _sparse_body(tensor: Tensor, indent: int) -> tuple[str, list[str]]:
+    if tensor.layout is sparse_coo:
+        parts = {"indices": tensor._indices(), "values": tensor._values()}
+    else:
+        names = ("crow", "col") if tensor.layout in (sparse_csr, sparse_bsr) else ("ccol", "row")
+        parts = {name: getattr(tensor, name)() for name in (*(f"{each}_indices" for each in names), "values")}
+    lines = []
+    for name, part in parts.items():
+        body, _ = _body(part, indent + len(f"{name}=tensor("))
+        lines.append(f"{name}=tensor({body}{f', size={tuple(part.shape)}' if body in ('[]', '...') else ''})")
+    return (",\n" + " " * indent).join(lines), [f"size={tuple(tensor.shape)}", f"nnz={tensor._nnz()}"]
+
+
+def as_text(tensor: Tensor) -> str:
+    prefix = "tensor(" if type(tensor).__module__ == "tinytensor" else f"{type(tensor).__name__}("
+    body, notes = (_body if tensor.layout is strided else _sparse_body)(tensor, len(prefix))
+    if tensor.is_meta:
+        notes.insert(0, "device='meta'")
     if not _implies_its_dtype(tensor):
         notes.append(f"dtype={tensor.dtype}")
+    if tensor.layout is not strided:
+        notes.append(f"layout={tensor.layout}")
     if tensor.requires_grad:
         notes.append("requires_grad=True")
 
     text = prefix + body
-    for note in notes:
+    for place, note in enumerate(notes):
         fits = len(text.rpartition("\n")[2]) + len(note) + 4 <= _Options.linewidth
-        text += (", " if fits else ",\n" + " " * len(prefix)) + note
+        text += (", " if fits and (place or not tensor.is_sparse) else ",\n" + " " * len(prefix)) + note
     return text + ")"

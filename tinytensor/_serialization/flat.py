@@ -32,6 +32,8 @@ def values_of(value: object, label: str) -> Tensor:
         raise TypeError(f"{label} must be a Tensor, not {type(value).__name__}; use .pt for that")
     if value.is_meta:
         raise TypeError(f"{label} is a meta tensor, which has no values")
+    if value.layout is not tt.strided:
+        raise TypeError(f"{label} is sparse, which this format cannot hold; use .pt, or save its to_dense()")
     remedy = "which this format cannot hold; use .pt, or save its as_subclass(Tensor)"
     if type(value) is not Tensor and type(value) is not tt.nn.Parameter:
         raise TypeError(f"{label} is of the class {type(value).__name__}, {remedy}")

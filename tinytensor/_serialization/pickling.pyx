@@ -9,6 +9,7 @@ from tinytensor._core.annotations cimport Any, Int
 from tinytensor._core.dtype cimport read_dtype, type_name
 from tinytensor._core.naming cimport named
 from tinytensor._core.shape cimport Layout, as_tuple, count_elements, sizes_of, strides_of
+from tinytensor._core.sparse cimport is_sparse
 from tinytensor._core.storage cimport UntypedStorage, copy_storage
 from tinytensor._core.tensor cimport Tensor, bytes_needed, new_view, public_type, shallow_copy
 from tinytensor._engine.arguments cimport read_strided_layout
@@ -85,6 +86,8 @@ def reduce_ex(self: Tensor, protocol: Int, /) -> tuple[Any, ...]:
     if type(self) is not <object>public_type:
         return (<object>public_type).as_subclass, (shallow_copy(self), type(self)), self.__getstate__()
     state = self.__getstate__()
+    if is_sparse(self.storage):
+        return *self.storage.owner.reduce(), state
     if self.storage.is_meta:
         header = type_name(self.typenum), as_tuple(self.sizes), as_tuple(self.strides), self.offset
         return _rebuild_meta_tensor, (*header, len(self.storage.bytes)), state
@@ -112,6 +115,8 @@ def deepcopy(self: Tensor, memo: dict[int, Any], /) -> Tensor:
     """Copy the whole storage, once for all the tensors in one `copy.deepcopy`, so that views stay views."""
     with fork_guard:
         from copy import deepcopy as copy_once
+    if is_sparse(self.storage):
+        return with_state_of(self, shallow_copy(self).clone(), memo)
     if is_lazy(self):
         return with_state_of(self, resolved(self), memo)
     cdef Tensor tensor = shallow_copy(self)
@@ -160,6 +165,9 @@ cdef Tensor with_state_of(Tensor original, Tensor plain, object memo):
 def size_in_memory(self: Tensor) -> int:
     """The bytes of the header and of the elements. As in NumPy, memory that is only borrowed does not count."""
     cdef Py_ssize_t header = object.__sizeof__(self)
+    if is_sparse(self.storage):
+        parts = self.storage.owner
+        return header + sum([size_in_memory(part) for part in (*parts.indices, parts.values)])
     if self.storage.is_frozen and not is_lazy(self):
         return header + self.storage.owner.nbytes * self.count * item_size(self.typenum) // len(self.storage.bytes)
     if self.storage.is_meta or (self.storage.owner is not None and not self.storage.can_grow):

@@ -57,5 +57,6 @@ _STAND_INS: dict[str, _Absent] = {}
 def stand_in(name: str) -> Any:
     if name not in _STAND_INS:
         module, _, last = name.rpartition(".")
-        _STAND_INS.setdefault(name, _Absent(last, (), {"__module__": module, "_absent_name": name}))
+        members = {"__module__": module, "_absent_name": name, "__new__": lambda *_, **__: refuse(name)}  # for pickles
+        _STAND_INS.setdefault(name, _Absent(last, (), members))
     return _STAND_INS[name]

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from tinytensor.compat import _patching as patching
+from tinytensor.compat import _pickles as pickles
 from tinytensor.compat import _table as table
 from tinytensor.compat._absent import stand_in
 from tinytensor.compat._library import Namespace
@@ -51,6 +52,8 @@ def _find(name: str) -> Any:
     if name in _FILES:
         return import_module(name)
     if not last.startswith("__"):
+        if (pickled := pickles.find(parent, last)) is not None:
+            return pickled
         if parent == "torch.ops":
             return Namespace(last)
         if last in table.ABSENT.get(parent, ()) or _is_under_absent_module(name):

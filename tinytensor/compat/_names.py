@@ -6,6 +6,7 @@ from urllib.parse import urlparse
 
 import tinytensor as tt
 from tinytensor._core.grad_mode import DecoratingContext
+from tinytensor._ops.views.typed_storage import STORAGE_CLASSES
 from tinytensor._profiling.api import is_recording
 from tinytensor._serialization.pytorch.quantized import CONSTANTS
 from tinytensor._serialization.pytorch.version import TorchVersion
@@ -440,6 +441,10 @@ NAMES |= CONSTANTS
 for _package in "torch.ao.quantization", "torch.quantization":
     NAMES[f"{_package}.quantize_dynamic"] = quantizing.quantize_dynamic
     NAMES |= {f"{_package}{file}.{name}": qconfig for file in ("", ".qconfig") for name, qconfig in QCONFIGS.items()}
+
+# The typed storages
+NAMES |= {f"torch.{cls.__name__}": cls for cls in STORAGE_CLASSES.values()}
+NAMES["torch.Storage"] = STORAGE_CLASSES[tt.float32]
 
 # In-place methods that are functions too
 IN_PLACE = [

@@ -49,6 +49,7 @@ SOURCES = {
     "torch.serialization": ["tinytensor.serialization", "tinytensor"],
     "torch.signal": ["tinytensor.signal"],
     "torch.signal.windows": ["tinytensor.signal.windows"],
+    "torch.signal.windows.windows": ["tinytensor.signal.windows"],
     "torch.special": ["tinytensor.special"],
     "torch.storage": _MAIN,
     "torch.testing": ["tinytensor.testing"],
@@ -128,8 +129,7 @@ ABSENT = {
         "chalf", "complex32", "float4_e2m1fn_x2", "quint4x2", "quint2x4",
         "int1", "int2", "int3", "int4", "int5", "int6", "int7",
         "uint1", "uint2", "uint3", "uint4", "uint5", "uint6", "uint7",
-        "jagged", "sparse_bsc", "sparse_bsr", "sparse_coo", "sparse_csc", "sparse_csr",
-        "sparse_coo_tensor", "sparse_csr_tensor", "qscheme", "quantize_per_tensor",
+        "jagged", "qscheme", "quantize_per_tensor",
         "per_channel_symmetric", "per_tensor_symmetric",
         # Devices, graphs and transforms
         "DispatchKey", "Event", "Graph", "Node", "PyTorchFileReader", "ScriptFunction", "ScriptModule",
@@ -138,9 +138,6 @@ ABSENT = {
         # Linear algebra outside `linalg`
         "cholesky", "geqrf", "lobpcg", "lu", "lu_solve", "ormqr", "pca_lowrank", "qr", "svd_lowrank",
         "triangular_solve",
-        # Typed storages
-        "BFloat16Storage", "BoolStorage", "ByteStorage", "CharStorage", "DoubleStorage", "FloatStorage", "HalfStorage",
-        "IntStorage", "LongStorage", "ShortStorage", "Storage", "TypedStorage",
     ],
     "torch.cpu": [  # libraries ask it for what only `torch.cuda` has
         "Event", "Stream", "StreamContext", "_is_amx_fp16_supported", "_is_amx_tile_supported", "_is_avx2_supported",
@@ -151,7 +148,6 @@ ABSENT = {
     "torch.nn": ["CTCLoss", "FractionalMaxPool2d", "FractionalMaxPool3d", "MultiLabelMarginLoss", "MultiMarginLoss"],
     "torch.nn.functional": ["ScalingType", "SwizzleType", "ctc_loss", "scaled_grouped_mm"],
     "torch.nn.utils": ["clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_"],
-    "torch.storage": ["TypedStorage"],
     "torch.utils.data": ["IterDataPipe", "MapDataPipe"],
     "torch.utils.data._utils.worker": ["_generate_state"],
     "torch.utils.data.dataloader": [

@@ -138,8 +138,12 @@ class Independent(Distribution):
         if rank < 0 or reinterpreted_batch_ndims < 0:
             raise ValueError(f"a batch of {base_distribution.batch_shape} has no {reinterpreted_batch_ndims} dims")
         self.base_dist, self.reinterpreted_batch_ndims = base_distribution, reinterpreted_batch_ndims
-        self.has_rsample, whole = base_distribution.has_rsample, base_distribution._extended_shape()
+        whole = base_distribution._extended_shape()
         super().__init__(whole[:rank], whole[rank:], validate_args)
+
+    @cached_property
+    def has_rsample(self) -> bool:  # type: ignore[override]
+        return bool(self.base_dist.has_rsample)
 
     @property
     def support(self) -> constraints.Constraint | None:

@@ -236,6 +236,9 @@ class AffineTransform(Transform):
         super().__init__(cache_size)
         self.loc, self.scale, self.event_dim = loc, scale, event_dim
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"event_dim": state.get("_event_dim", 0)} | state)  # as PyTorch's pickles have it
+
     @property
     def domain(self) -> Any:
         return constraints.with_event_dim(constraints.real, self.event_dim)

@@ -23,7 +23,7 @@ def test_a_mode_ends_with_its_block_even_on_an_error():
 
 @pytest.mark.parametrize(("request_", "lacking"), [
     (tt.Tensor.backward, "autograd"), (tt.Tensor.retain_grad, "autograd"), (tt.Tensor.cuda, "GPU"),
-    (tt.Tensor.to_sparse, "sparse"), (tt.Tensor.share_memory_, "shared"),
+    (tt.Tensor.share_memory_, "shared"),
 ])
 def test_a_request_names_what_is_lacking(request_, lacking):
     with pytest.raises(RuntimeError, match=lacking):

@@ -18,6 +18,7 @@ from tinytensor._ops.creation.feed cimport shared_or_fed
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
 from tinytensor._ops.creation.shapes import constructed
+from tinytensor._ops.views.typed_storage import TypedStorage
 
 _, method, _ = decorators(any_dtype=True)
 
@@ -35,7 +36,7 @@ cdef Tensor construct(tuple args, object size, object device, int typenum):
         if (<Tensor>first).typenum != typenum:
             raise TypeError(f"expected a {type_name(typenum)} tensor, got {type_name((<Tensor>first).typenum)}")
         return shallow_copy(<Tensor>first)
-    if type(first) is UntypedStorage:
+    if type(first) is UntypedStorage or type(first) is TypedStorage:
         sizes[0] = 0
         return new_empty(typenum, dims_at(sizes, 1)).set_(first)
     if is_ndarray(first) or not (first is None or is_size(first) or PyIndex_Check(first)):

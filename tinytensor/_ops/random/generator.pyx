@@ -172,6 +172,8 @@ cdef class Generator:
         return Generator, (), self.get_state()
 
     def __setstate__(self, state):
+        if type(state) is tuple:  # PyTorch's has the seed and an offset too, which the state implies
+            _, _, state = state
         self.set_state(state)
 
 

@@ -27,4 +27,3 @@ _answer_for_tensors(operation, "is_inference", True, "no tensor tracks gradients
 _answer_for_tensors(operation, "get_device", -1, "the CPU has no index")
 _answer_for_tensors(method, "is_pinned", False, "there is no GPU to pin memory for")
 _answer_for_tensors(method, "is_shared", False, "tensors go to other processes as copies", aten=[])
-_answer_for_tensors(method, "sparse_dim", 0, "every tensor is dense")

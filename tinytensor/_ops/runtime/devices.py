@@ -1,4 +1,4 @@
-"""Where and how a tensor is kept: densely, in this process's memory. A request for anything else gets an error."""
+"""Where a tensor is kept: in this process's memory. A request for anything else gets an error."""
 
 from __future__ import annotations
 
@@ -55,39 +55,6 @@ def share_memory_(self: Tensor) -> Any:
     RuntimeError: share_memory_: tinytensor has no shared storage
     """
     raise RuntimeError("tinytensor has no shared storage")
-
-
-@method()
-def to_sparse(
-    self: Tensor, sparse_dim: Any = None, *, layout: Any = None, blocksize: Any = None, dense_dim: Any = None,
-) -> Any:
-    """Raises: there is no sparse layout.
-
-    >>> tt.ones(1).to_sparse()
-    Traceback (most recent call last):
-    RuntimeError: to_sparse: tinytensor has no sparse layout
-    """
-    raise RuntimeError("tinytensor has no sparse layout")
-
-
-@method(view="always")
-def to_dense(self: Tensor) -> Tensor:
-    """The tensor itself.
-
-    >>> tt.ones(1).to_dense()
-    tensor([1.])
-    """
-    return self
-
-
-@method()
-def dense_dim(self: Tensor) -> int:
-    """The number of dims, all of which are dense.
-
-    >>> tt.ones(2, 3).dense_dim()
-    2
-    """
-    return self.ndim
 
 
 @function()

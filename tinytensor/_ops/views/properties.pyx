@@ -7,6 +7,7 @@ from tinytensor._core cimport tensor as base
 from tinytensor._core.annotations cimport Any, DType, MemoryFormat, Operand
 from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.shape cimport as_tuple, wrap_dim
+from tinytensor._core.sparse cimport is_sparse
 from tinytensor._core.storage cimport UntypedStorage
 from tinytensor._core.tensor cimport data_of
 from tinytensor._dispatch.call cimport add_short_cut
@@ -53,7 +54,9 @@ def stride(self: Tensor, dim: int | None = None) -> Any:
 
 
 cdef object all_strides(PyObject** args, Py_ssize_t count):
-    return as_tuple((<Tensor>args[0]).strides) if count == 1 and args[0].ob_type == base.public_type else None
+    if count != 1 or args[0].ob_type != base.public_type or is_sparse((<Tensor>args[0]).storage):
+        return None
+    return as_tuple((<Tensor>args[0]).strides)
 
 
 add_short_cut(OPERATIONS["Tensor"]["stride"], all_strides)

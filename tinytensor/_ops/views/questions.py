@@ -74,4 +74,4 @@ def is_storage(obj: object, /) -> bool:
     >>> tt.is_storage(tt.ones(1).untyped_storage())
     True
     """
-    return isinstance(obj, tt.UntypedStorage)
+    return isinstance(obj, tt.UntypedStorage | tt.TypedStorage)

@@ -8,6 +8,7 @@ from tinytensor._core.shape cimport (
     append_dim, as_tuple, insert_dim, remove_dim, row_major_strides, same_sizes, sizes_of, strides_of,
     wrap_dim_or_scalar,
 )
+from tinytensor._core.sparse cimport is_sparse
 from tinytensor._core.tensor cimport new_view, public_type, read_layout, shallow_copy, thawed, view_with
 from tinytensor._engine.arguments cimport is_short_int, read_ints, short_int
 from tinytensor._dispatch.call cimport add_short_cut
@@ -178,7 +179,7 @@ def view(self: Tensor, size: Ints | None = None, *, dtype: DType | None = None) 
 cdef object view_of_ints(PyObject** args, Py_ssize_t count):
     cdef Layout layout
     cdef Py_ssize_t i
-    if not 1 < count <= MAX_DIMS or args[0].ob_type != public_type:
+    if not 1 < count <= MAX_DIMS or args[0].ob_type != public_type or is_sparse((<Tensor>args[0]).storage):
         return None
     for i in range(1, count):
         if not is_short_int(<object>args[i]):

@@ -1,7 +1,7 @@
 """Point a tensor at other bytes, or at more of them. A call that fails changes nothing."""
 
 from tinytensor._core.annotations cimport Ints, MemoryFormat
-from tinytensor._core.dtype cimport type_name
+from tinytensor._core.dtype cimport dtype_of, type_name
 from tinytensor._core.shape cimport Layout, row_major_strides, same_sizes, sizes_of, strides_of
 from tinytensor._core.storage cimport UntypedStorage, grow_storage
 from tinytensor._core.tensor cimport Tensor, bytes_needed, is_tensor, new_vector, new_view, set_header
@@ -16,6 +16,7 @@ from tinytensor._ops.views.conjugates cimport conjugate_view
 
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.views.typed_storage import TypedStorage
 
 _, method, operation = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True)
 
@@ -61,7 +62,7 @@ def resize_as_(self: Tensor, the_template: Tensor, *, memory_format: MemoryForma
 
 
 @method(borrows=True, seen_by="none", aten=["set_"], view="maybe")
-def set_(self: Tensor, source: Tensor | UntypedStorage | None = None, storage_offset: int | None = None,
+def set_(self: Tensor, source: Tensor | UntypedStorage | TypedStorage | None = None, storage_offset: int | None = None,
          size: Ints | None = None, stride: Ints | None = None) -> Tensor:
     """Make this tensor a view of `source`, a tensor or a storage, which grows if the view needs it to.
 
@@ -74,6 +75,8 @@ def set_(self: Tensor, source: Tensor | UntypedStorage | None = None, storage_of
     cdef Py_ssize_t nothing = 0
     cdef UntypedStorage storage
     cdef Layout layout
+    if type(source) is TypedStorage:
+        source = source._bytes_for(dtype_of(self.typenum))
     if size is None and (storage_offset is not None or stride is not None):
         raise TypeError("storage_offset and stride need a size")
     layout.offset = 0 if storage_offset is None else storage_offset

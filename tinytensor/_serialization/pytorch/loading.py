@@ -3,22 +3,23 @@
 import io
 import math
 from collections.abc import Callable
-from importlib import import_module
+from contextlib import suppress
 from typing import IO, Any, NamedTuple
 from zipfile import ZipInfo
 
+from tinytensor._core import device
 from tinytensor._core.dtype import BY_NAME, dtype
-from tinytensor._core.forks import fork_guard
 from tinytensor._core.mapping import substorage
 from tinytensor._core.storage import UntypedStorage
+from tinytensor._ops.views.typed_storage import STORAGE_CLASSES, TypedStorage
 from tinytensor._serialization.archives import Archive
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.filling import tight_storage
 from tinytensor._serialization.frozen import FROZEN, frozen_storage
-from tinytensor._serialization.pytorch.names import LEGACY_VERSION, LONGEST_NAME, public_module
-from tinytensor._serialization.pytorch.rebuilding import Rebuilder, StorageClass
+from tinytensor._serialization.pytorch.counterparts import counterpart
+from tinytensor._serialization.pytorch.names import LEGACY_VERSION, LONGEST_NAME
+from tinytensor._serialization.pytorch.rebuilding import Rebuilder
 from tinytensor._serialization.pytorch.unpickling import RestrictedUnpickler, Survey
-from tinytensor._serialization.pytorch.version import TorchVersion
 from tinytensor._serialization.reading import Source
 from tinytensor._tensor import Tensor
 
@@ -58,18 +59,33 @@ class Reader:
             self.storages[identity] = self.new_storage(stored)
         return self.storages[identity]
 
+    def typed_load(self, saved: Any) -> Any:
+        """A storage of bytes stays untyped, as the legacy format calls an untyped one so."""
+        loaded = self.persistent_load(saved)
+        record = self.rebuilder.records.get(id(loaded))
+        if record is None or record.dtype is BY_NAME["uint8"]:
+            return loaded
+        return TypedStorage(wrap_storage=loaded, dtype=record.dtype)
+
     def unpickle(self, file: IO[bytes], size: int) -> Any:
         names = self.rebuilder
         if self.source.options.weights_only:
-            return RestrictedUnpickler(file, size, names, self.persistent_load, self.source.options).load()
+            return RestrictedUnpickler(file, size, names, self.typed_load, self.source.options).load()
 
         class OurNames:
-            persistent_load = staticmethod(self.persistent_load)
+            persistent_load = staticmethod(self.typed_load)
 
             def find_class(self, module: str, name: str) -> Any:
                 if module.partition(".")[0] != "torch":
                     return super().find_class(module, name)  # type: ignore[misc]
-                return names.find(f"{module}.{name}") or counterpart(module, name)
+                found = names.find(f"{module}.{name}") or counterpart(module, name)
+                if found is None and device.package == "torch":  # `compat` has further names
+                    with suppress(ImportError, AttributeError):
+                        found = super().find_class(module, name)  # type: ignore[misc]
+                if found is None or "_absent_name" in getattr(found, "__dict__", ()):
+                    raise LoadError(f"it names {module}.{name}, which tinytensor lacks; in PyTorch, save a model's "
+                                    "state_dict() instead")
+                return found
 
         return self.source.unpickle_trusted(file, OurNames)
 
@@ -84,9 +100,10 @@ def storage_id(saved: object) -> StorageId:
     if type(saved) is not tuple or len(saved) < 5 or as_text(saved[0]) != "storage":
         raise LoadError("it is damaged: its pickle refers to something outside it that is not a storage")
     _, cls, key, location, numel = saved[:5]
-    if type(cls) is not StorageClass or type(numel) is not int or not 0 <= numel < 1 << 63:
+    is_class = any(cls is each for each in (*STORAGE_CLASSES.values(), UntypedStorage))
+    if not is_class or type(numel) is not int or not 0 <= numel < 1 << 63:
         raise LoadError("it is damaged: a storage lacks a valid type or length")
-    return StorageId(as_text(key), as_text(location), cls.dtype, numel)
+    return StorageId(as_text(key), as_text(location), getattr(cls, "dtype", None), numel)
 
 
 def is_class_id(saved: object) -> bool:
@@ -102,20 +119,6 @@ def as_text(value: object) -> str:
     if type(value) is bytes:  # from Python 2, with `encoding="bytes"`
         return value.decode()
     raise LoadError(f"it is damaged: a storage has a {type(value).__name__} where a name should be")
-
-
-def counterpart(module: str, name: str) -> Any:
-    """Our object for any other name in `torch`, for a trusted file. PyTorch itself is never imported."""
-    if (module, name) == ("torch.torch_version", "TorchVersion"):
-        return TorchVersion
-    module = public_module(module)
-    try:
-        with fork_guard:
-            return getattr(import_module("tinytensor" + module.removeprefix("torch")), name)
-    except (ImportError, AttributeError):
-        raise LoadError(
-            f"it names {module}.{name}, which tinytensor lacks; in PyTorch, save a model's state_dict() instead"
-        ) from None
 
 
 class ZipReader(Reader):
@@ -150,9 +153,7 @@ class ZipReader(Reader):
     def read(self) -> Any:
         pickled = self.pickled()
         self.read_byte_order()
-        checkpoint = self.unpickle(io.BytesIO(pickled), len(pickled))
-        self.rebuilder.check_storages()
-        return checkpoint
+        return self.unpickle(io.BytesIO(pickled), len(pickled))
 
     def find_member(self, name: str, nbytes: int | None) -> ZipInfo:
         member = self.archive.members.get(f"{self.folder}/{name}")
@@ -230,7 +231,6 @@ class LegacyReader(Reader):
             self.source.fill(storage, file)
         for action in self.postponed:
             action()
-        self.rebuilder.check_storages()
         return checkpoint
 
     def check_length(self) -> None:
@@ -261,9 +261,7 @@ class LegacyReader(Reader):
                 return storage
             case ((key, int(start), int(count)),):  # before PyTorch 0.4.1, a storage could be a part of another
                 if (key := as_text(key)) not in self.views:
-                    whole = self.rebuilder.records[id(storage)]
-                    whole.has_tensor = True  # by way of the part
-                    element = whole.dtype
+                    element = self.rebuilder.records[id(storage)].dtype
                     view = substorage(storage, start * element.itemsize, count * element.itemsize, False)
                     self.views[key] = self.rebuilder.add(view, element, False)
                 return self.views[key]

@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from tinytensor._core.device import device
-from tinytensor._core.dtype import BY_NAME, facts_of
+from tinytensor._core.device import device, sparse_coo, strided
+from tinytensor._core.dtype import BY_NAME
 from tinytensor._core.shape import Size
+from tinytensor._core.storage import UntypedStorage
+from tinytensor._ops.sparse.parts import COMPRESSED
+from tinytensor._ops.views.typed_storage import STORAGE_CLASSES
 from tinytensor._serialization.pytorch.quantized import CONSTANTS
 from tinytensor._tensor import Tensor
 
@@ -16,18 +19,14 @@ LONGEST_NAME, MOST_ARGUMENTS = 1000, 16
 COUNTERPARTS: dict[str, object] = {
     "torch.Tensor": Tensor, "torch.Size": Size, "torch.device": device, **CONSTANTS,
     **{f"torch.{name}": dtype for name, dtype in BY_NAME.items()},
+    "torch.storage.UntypedStorage": UntypedStorage,
+    **{f"torch.{cls.__name__}": cls for cls in STORAGE_CLASSES.values()},
 }
-UNTYPED_STORAGE = "torch.storage.UntypedStorage"
-# PyTorch's later dtypes have no class of storage. A tensor of one names its dtype, and has an untyped storage.
-STORAGE_CLASSES = {
-    BY_NAME[facts["name"]]: f"torch.{facts['legacy']}Storage"
-    for facts in map(facts_of, BY_NAME.values()) if not facts["legacy"].startswith(("UInt", "Float8"))
-}
+LAYOUTS = {f"torch.{each._name}": each for each in (strided, sparse_coo, *COMPRESSED)}
 
 MISSING_DTYPE = r"torch\.(b?complex32|float[468]_\w{1,20}|bits\d\d?(x\d)?|u?int[1-7]|qu?int\d\d?(x\d)?)"
 # Patterns of the names that only these kinds of tensor need, and what to do in PyTorch before saving one.
 MISSING_KINDS = {
-    r"torch\.(_utils\._rebuild_sparse\w*|sparse_\w+)": ("sparse", "convert it with to_dense()"),
     r"torch\.(QU?Int\w+Storage|per_\w+)": ("quantized", "convert it with dequantize()"),
     r"torch\._utils\._rebuild_nested_tensor": ("nested", "split it with unbind()"),
     r"torch\._utils\._rebuild_wrapper_subclass": ("wrapped", "convert it to a plain one"),
@@ -47,8 +46,3 @@ def safe_names(safe_globals: Iterable[Any]) -> dict[str, Any]:
             if name.startswith("tinytensor."):
                 names["torch" + name.removeprefix("tinytensor")] = entry
     return names
-
-
-def public_module(module: str) -> str:
-    """PyTorch's layers pickle under the files that they are written in."""
-    return "torch.nn" if module.startswith("torch.nn.modules.") else module

@@ -2,43 +2,39 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import tinytensor as tt
-from tinytensor._core.device import strided
 from tinytensor._core.dtype import dtype
 from tinytensor._core.storage import UntypedStorage
+from tinytensor._ops.sparse.header import tensor_of
+from tinytensor._ops.sparse.parts import COMPRESSED, Parts
 from tinytensor._ops.views.conjugates import conjugate_view
+from tinytensor._ops.views.typed_storage import STORAGE_CLASSES, TypedStorage
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.pytorch.names import (
     COUNTERPARTS,
+    LAYOUTS,
     MISSING_DTYPE,
     MISSING_KINDS,
     MOST_ARGUMENTS,
-    STORAGE_CLASSES,
-    UNTYPED_STORAGE,
 )
 from tinytensor._serialization.pytorch.quantized import STORAGES, PackedWeights, QuantizedTensor, quantized_tensor
 from tinytensor._serialization.reading import elements, swap_bytes
 from tinytensor._tensor import Tensor
 
-
-class StorageClass:
-    """Stands for a class such as `torch.FloatStorage`."""
-
-    def __init__(self, element: dtype | None) -> None:
-        self.dtype = element
+MOST_REPEATS = 64  # of the indices of a sparse tensor for each of their bytes, as `expand` can give
 
 
 class Record:
     """A storage of the file. An untyped one stays big-endian until a tensor tells how wide its numbers are."""
 
-    __slots__ = ("big_endian", "dtype", "has_tensor", "storage")
+    __slots__ = ("big_endian", "dtype", "storage")
 
     def __init__(self, storage: UntypedStorage, element: dtype, big_endian: bool) -> None:
         self.storage, self.dtype, self.big_endian = storage, element, big_endian
-        self.has_tensor = False
 
 
 class Rebuilder:
@@ -54,6 +50,7 @@ class Rebuilder:
             "torch._utils._rebuild_tensor_v2": self.tensor_v2,
             "torch._utils._rebuild_tensor_v3": self.tensor_v3,
             "torch._utils._rebuild_qtensor": self.quantized,
+            "torch._utils._rebuild_sparse_tensor": self.sparse,
             "torch._utils._rebuild_parameter": parameter,
             "torch._utils._rebuild_parameter_with_state": self.parameter_with_state,
             "torch._utils._rebuild_device_tensor_from_cpu_tensor": from_device,
@@ -62,9 +59,8 @@ class Rebuilder:
             "torch._tensor._rebuild_from_type_v2": self.from_type,
             "torch.serialization._get_layout": layout,
         }
-        self.known: dict[str, Any] = {**COUNTERPARTS, **self.functions, UNTYPED_STORAGE: StorageClass(None)}
-        self.known |= {name: StorageClass(element) for element, name in STORAGE_CLASSES.items()}
-        self.known |= {name: StorageClass(element) for name, element in STORAGES.items()}
+        self.known: dict[str, Any] = {**COUNTERPARTS, **self.functions}
+        self.known |= {name: STORAGE_CLASSES[element] for name, element in STORAGES.items()}
         self.known["torch.ScriptObject"] = PackedWeights
 
     def find(self, name: str) -> Any:
@@ -90,6 +86,13 @@ class Rebuilder:
             self.make_little_endian(record, element)
         return storage
 
+    def record_of(self, storage: object) -> Record | None:
+        """The storages of a plain pickle were each loaded before, and so are not among the records."""
+        if not isinstance(storage, TypedStorage | UntypedStorage):
+            return None
+        untyped = storage.untyped()
+        return self.records.get(id(untyped)) or Record(untyped, getattr(storage, "dtype", tt.uint8), False)
+
     def make_little_endian(self, record: Record, element: dtype) -> None:
         if record.big_endian:
             record.big_endian = False
@@ -98,14 +101,13 @@ class Rebuilder:
     def tensor(
         self, storage: object, offset: Any, sizes: Any, strides: Any, element: object = None, metadata: object = None
     ) -> Tensor:
-        record = self.records.get(id(storage))
+        record = self.record_of(storage)
         if record is None or not (
             isinstance(sizes, tuple | list) and isinstance(strides, tuple | list)
             and set(map(type, (offset, *sizes, *strides))) == {int}
             and isinstance(element, dtype | None) and isinstance(metadata, dict | None)
         ):
             raise LoadError("it is damaged: a tensor lacks a valid storage, offset, shape, strides or dtype")
-        record.has_tensor = True
         element = element or record.dtype
         self.make_little_endian(record, element)
         whole = elements(record.storage, element)
@@ -148,7 +150,7 @@ class Rebuilder:
 
     def from_type(self, function: Any, cls: object, arguments: object, state: object) -> Tensor:
         """A subclass, or a tensor with attributes. Only a safe global or a trusted file can give another class."""
-        makers = self.tensor, self.tensor_v2, self.tensor_v3, from_device, meta_tensor
+        makers = self.tensor, self.tensor_v2, self.tensor_v3, self.sparse, from_device, meta_tensor
         if not (
             any(function is known for known in self.functions.values()) and function in makers
             and type(arguments) is tuple and len(arguments) <= MOST_ARGUMENTS
@@ -181,14 +183,30 @@ class Rebuilder:
                     raise LoadError(f"it replaces a tensor's {name!r}, which needs weights_only=False")
                 setattr(tensor, name, value)
 
-    def check_storages(self) -> None:
-        """One that is saved by itself comes as plain bytes, so its dtype would be lost."""
-        for record in self.records.values():
-            if not record.has_tensor and record.dtype is not tt.uint8:
-                raise LoadError(
-                    f"it holds a storage of {record.dtype} by itself, and tinytensor's have no dtype; in PyTorch, save "
-                    "a tensor on it"
-                )
+    def sparse(self, layout: Any, data: Any) -> Tensor:
+        """Its indices are checked once they have been read."""
+        match data:
+            case (Tensor() as indices, Tensor() as values, tuple(shape), *rest) if layout is tt.sparse_coo:
+                held, is_coalesced = [indices, values], any(each is True for each in rest[:1])
+            case (Tensor(), Tensor(), Tensor(), tuple(shape)) if any(layout is each for each in COMPRESSED):
+                held, is_coalesced = list(data[:3]), False
+            case _:
+                raise LoadError("it is damaged: a sparse tensor lacks its layout, indices, values or size")
+        held = [checked_tensor(each).as_subclass(Tensor) for each in held]
+        with damage_of_sparse():
+            if any(each.numel() > MOST_REPEATS * len(each.untyped_storage()) for each in held[:-1]):
+                raise RuntimeError("its indices claim far more than they hold")
+            tensor = tensor_of(parts := Parts(layout, tt.Size(shape), held[:-1], held[-1], is_coalesced))
+        self.when_read(damage_of_sparse()(parts.check_indices))
+        return tensor
+
+
+@contextmanager
+def damage_of_sparse() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, TypeError, ValueError) as error:
+        raise LoadError(f"it is damaged: a sparse tensor is not valid ({error})") from None
 
 
 def split_state(state: Any) -> tuple[Any, Any]:
@@ -236,6 +254,6 @@ def parameter(data: object, requires_grad: object = True, hooks: object = None) 
 def layout(name: object) -> object:
     if type(name) is not str:
         raise LoadError("it is damaged: the name of a layout is not text")
-    if name != "torch.strided":
-        raise LoadError(f"it holds the layout {name}, and tinytensor has no sparse or other tensors than strided ones")
-    return strided
+    if name not in LAYOUTS:
+        raise LoadError(f"it holds the layout {name[:200]}, which tinytensor lacks")
+    return LAYOUTS[name]

@@ -10,19 +10,21 @@ from functools import cache
 from typing import Any, NamedTuple, NoReturn
 
 import tinytensor as tt
-from tinytensor._core.device import device, strided
+from tinytensor._core.device import device, layout
 from tinytensor._core.dtype import dtype
 from tinytensor._core.shape import Size
 from tinytensor._core.storage import UntypedStorage, frozen_values
+from tinytensor._dispatch.call import Operation
+from tinytensor._ops.sparse.header import parts_of
+from tinytensor._ops.views.typed_storage import STORAGE_CLASSES, TypedStorage
 from tinytensor._serialization.archives import write_archive
 from tinytensor._serialization.flat import row_major_bytes
 from tinytensor._serialization.frozen import FROZEN, Portable, any_quantized, layout_of
+from tinytensor._serialization.pytorch.counterparts import pytorch_name
 from tinytensor._serialization.pytorch.names import (
     COUNTERPARTS,
     LEGACY_MAGIC,
     LEGACY_VERSION,
-    STORAGE_CLASSES,
-    UNTYPED_STORAGE,
 )
 from tinytensor._serialization.pytorch.nesting import DeepPickler
 from tinytensor._serialization.pytorch.version import TorchVersion
@@ -101,29 +103,36 @@ class Pickler(pickle._Pickler):
         return self.records[id(storage)]
 
     def persistent_id(self, obj: object) -> object:
-        if type(obj) is not UntypedStorage:
+        if type(obj) is TypedStorage:
+            record = self.record(obj.untyped(), obj.dtype)
+            if record.dtype is not obj.dtype:
+                raise RuntimeError(f"this format cannot hold a storage of {obj.dtype} here; save its untyped()")
+        elif type(obj) is UntypedStorage:
+            record = self.record(obj, None)
+        else:
             return None
-        record = self.record(obj, None)
         if record.portable is not None:
             layouts = {name: layout_of(part) for name, part in record.portable.outlines.items()}
             return FROZEN, record.key, record.portable.description | {"parts": layouts}
         if self.is_legacy:  # there, PyTorch cannot read an untyped storage. The last item is for a part of another
-            return "storage", named(STORAGE_CLASSES[record.dtype or tt.uint8]), record.key, "cpu", record.numel, None
-        cls = STORAGE_CLASSES[record.dtype] if record.dtype else UNTYPED_STORAGE
-        return "storage", named(cls), record.key, "cpu", record.numel
+            return "storage", STORAGE_CLASSES[record.dtype or tt.uint8], record.key, "cpu", record.numel, None
+        cls = STORAGE_CLASSES[record.dtype] if record.dtype else UntypedStorage
+        return "storage", cls, record.key, "cpu", record.numel
 
     def reducer_override(self, obj: Any) -> Any:
         cls = type(obj)
         if cls is Tensor or (issubclass(cls, Tensor) and not reduces_itself(cls)):
             return self.reduce_tensor(obj)
-        if cls is Global or id(obj) in NAMES:
+        if cls is Global or id(obj) in NAMES or (callable(obj) and pytorch_name(obj)):
             return "global"  # any text sends it to `save_global`
+        if cls is Operation and obj.__qualname__.startswith("Tensor."):
+            return getattr, (Tensor, obj.__name__)
         if cls is Size:
             return Size, (tuple(obj),)
         if cls is device:
             return device, (obj.type,) if obj.index is None else (obj.type, obj.index)
-        if obj is strided:
-            return named("torch.serialization._get_layout"), ("torch.strided",)
+        if cls is layout:
+            return named("torch.serialization._get_layout"), (f"torch.{obj._name}",)
         if cls is bytes and not obj:  # pickle would call `bytes`, which PyTorch refuses
             return codecs.encode, ("", "latin1")
         return self.reduce_other(obj)
@@ -146,6 +155,9 @@ class Pickler(pickle._Pickler):
         return named("torch._tensor._rebuild_from_type_v2"), (function, type(tensor), arguments, state)
 
     def reduce_values(self, tensor: Tensor, requires_grad: bool) -> tuple[Global, tuple[object, ...]]:
+        if parts := parts_of(tensor):
+            data = *parts.indices, parts.values, tensor.shape, *([parts.is_coalesced] if tensor.is_sparse else [])
+            return named("torch._utils._rebuild_sparse_tensor"), (parts.layout, data)
         if any(stride < 0 and size > 1 for size, stride in zip(tensor.shape, tensor.stride(), strict=True)):
             tensor = tensor.contiguous()  # PyTorch has no negative strides
         storage = tensor.untyped_storage()
@@ -161,7 +173,7 @@ class Pickler(pickle._Pickler):
         return named("torch._utils._rebuild_tensor_v3"), (*arguments, tensor.dtype, *metadata)
 
     def save_global(self, obj: Any, name: str | None = None) -> None:
-        full_name = obj.name if type(obj) is Global else NAMES.get(id(obj))
+        full_name = obj.name if type(obj) is Global else NAMES.get(id(obj)) or pytorch_name(obj)
         if full_name is None:
             super().save_global(obj, name)  # type: ignore[misc]
             return

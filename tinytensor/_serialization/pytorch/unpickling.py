@@ -17,8 +17,9 @@ import tinytensor as tt
 from tinytensor._core.device import device
 from tinytensor._core.shape import Size
 from tinytensor._serialization.errors import LoadError
+from tinytensor._serialization.pytorch.counterparts import public_name
 from tinytensor._serialization.pytorch.keys import KeyBudget
-from tinytensor._serialization.pytorch.names import LONGEST_NAME, MOST_ARGUMENTS, NEVER_SAFE, public_module, safe_names
+from tinytensor._serialization.pytorch.names import LONGEST_NAME, MOST_ARGUMENTS, NEVER_SAFE, safe_names
 from tinytensor._serialization.pytorch.quantized import PackedWeights
 from tinytensor._serialization.pytorch.rebuilding import Rebuilder, parameter, split_state
 from tinytensor._serialization.reading import Options
@@ -172,7 +173,7 @@ class RestrictedUnpickler:
             return self.refuse(full_name, "If")
         if (found := PLAIN_NAMES.get(full_name) or self.names.find(full_name)) is not None:
             return found
-        for spelling in full_name, f"{public_module(module)}.{name}":
+        for spelling in full_name, public_name(full_name):
             if spelling in self.safe_names:
                 return self.safe_names[spelling]
         return self.refuse(full_name, "If you trust that, allow it with serialization.add_safe_globals. If")

@@ -86,6 +86,8 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
         for name, parameter in [*module.named_parameters(recurse=False, remove_duplicate=False), *constants]:
             if parameter.ndim < 2 or not parameter.is_floating_point() or parameter.numel() == 0:
                 continue
+            if parameter.layout is not tt.strided:
+                continue
             if parameter.is_meta and id(module) not in excluded:
                 raise RuntimeError(f"{f'{path}.{name}'.lstrip('.')} is a meta tensor, and has no values; call "
                                    "load_state_dict(..., assign=True) first, which keeps a quantized state quantized")

@@ -20,7 +20,7 @@ from tinytensor.nn._module.hooks import RemovableHandle
 from tinytensor.nn._module.module import *
 from tinytensor.nn._module.parallel import *
 from tinytensor.nn._module.parameter import *
-from tinytensor.nn._module.state import _IncompatibleKeys, _WithoutModule
+from tinytensor.nn._module.state import _IncompatibleKeys, _WrappedHook
 
 __all__ = [
     "AdaptiveAvgPool1d", "AdaptiveAvgPool2d", "AdaptiveAvgPool3d", "AdaptiveLogSoftmaxWithLoss", "AdaptiveMaxPool1d",
@@ -49,8 +49,9 @@ __all__ = [
 ]
 
 # Pickles name these too, but programs should not.
-_UNLISTED = NonDynamicallyQuantizableLinear, RemovableHandle, _ASMoutput, _IncompatibleKeys, _WithoutModule
+_UNLISTED = NonDynamicallyQuantizableLinear, RemovableHandle, _ASMoutput, _IncompatibleKeys, _WrappedHook
 for _cls in _UNLISTED:
     _cls.__qualname__ = f"_{_cls.__name__.lstrip('_')}"
     setattr(nn, _cls.__qualname__, _cls)
+nn._WithoutModule = _WrappedHook  # type: ignore[attr-defined]  # its name in stored pickles
 claim(globals() | {"__name__": nn.__name__}, *_UNLISTED)

@@ -72,6 +72,8 @@ class Tanhshrink(Stateless, function="tanhshrink"): ...
 
 
 class GELU(Stateless, function="gelu", shown="approximate={approximate!r}"):
+    _before_settings_ = {"approximate": "none"}
+
     def __init__(self, approximate: str = "none") -> None:
         self._configure_(locals())
 
@@ -142,6 +144,8 @@ class GLU(Stateless, function="glu", shown="all"):
 
 
 class Softmax(Stateless, function="softmax", shown="all"):
+    _before_settings_ = {"dim": None}
+
     def __init__(self, dim: int | None = None) -> None:
         self._configure_(locals())
 
@@ -150,6 +154,8 @@ class Softmax(Stateless, function="softmax", shown="all"):
 
 
 class Softmin(Stateless, function="softmin", shown="all"):
+    _before_settings_ = {"dim": None}
+
     def __init__(self, dim: int | None = None) -> None:
         self._configure_(locals())
 
@@ -158,6 +164,8 @@ class Softmin(Stateless, function="softmin", shown="all"):
 
 
 class LogSoftmax(Stateless, function="log_softmax", shown="all"):
+    _before_settings_ = {"dim": None}
+
     def __init__(self, dim: int | None = None) -> None:
         self._configure_(locals())
 

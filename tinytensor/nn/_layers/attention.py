@@ -39,6 +39,8 @@ class MultiheadAttention(Layer):
     [tinytensor.Size([5, 8]), tinytensor.Size([5, 5])]
     """
 
+    _before_settings_ = {"_qkv_same_embed_dim": True, "batch_first": False}
+
     def __init__(
         self, embed_dim: int, num_heads: int, dropout: float = 0.0, bias: bool = True, add_bias_kv: bool = False,
         add_zero_attn: bool = False, kdim: int | None = None, vdim: int | None = None, batch_first: bool = False,

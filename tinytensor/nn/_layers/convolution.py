@@ -18,6 +18,7 @@ _PADDING_MODES = "zeros", "reflect", "replicate", "circular"
 
 
 class _ConvNd(Weighted):
+    _before_settings_ = {"padding_mode": "zeros"}
     _rank_: ClassVar[int]
 
     def __init__(

@@ -35,6 +35,8 @@ class _MaxUnpoolNd(Stateless, function="max_unpool{}d", shown=_WINDOW):
 
 
 class _AvgPoolNd(Stateless, function="avg_pool{}d", shown=_WINDOW):
+    _before_settings_ = {"padding": 0, "ceil_mode": False, "count_include_pad": True, "divisor_override": None}
+
     def __init__(
         self, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, ceil_mode: bool = False,
         count_include_pad: bool = True, divisor_override: int | None = None,

@@ -111,6 +111,8 @@ class _Recurrent(Layer):
 class RNNBase(_Recurrent):
     """The base of `RNN`, `GRU` and `LSTM`. An input is (length, [batch,] features), or a `PackedSequence`."""
 
+    _before_settings_ = {"proj_size": 0}
+
     def __init__(
         self, mode: str, input_size: int, hidden_size: int, num_layers: int = 1, bias: bool = True,
         batch_first: bool = False, dropout: float = 0.0, bidirectional: bool = False, proj_size: int = 0,
@@ -138,6 +140,17 @@ class RNNBase(_Recurrent):
                     setattr(self, name, Parameter(toplevel.empty(shape, device=device, dtype=dtype)))
         self._flat_weights_names = [name for names in self._all_weights for name in names]  # libraries read this
         self.reset_parameters()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """PyTorch needs its copy of the list. The weights of a parametrization are not in it."""
+        own = vars(self) | self._parameters
+        return super().__getstate__() | {"_flat_weights": [own.get(name) for name in self._flat_weights_names]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        names = state.get("all_weights") or state["_all_weights"]  # as early versions of PyTorch wrote them
+        kept = {name: value for name, value in state.items() if name not in ("_flat_weights", "all_weights")}
+        flat_names = [name for each in names for name in each]
+        super().__setstate__({"_all_weights": names, "_flat_weights_names": flat_names} | kept)
 
     @property
     def all_weights(self) -> list[list[Tensor]]:

@@ -72,6 +72,8 @@ class Fold(Stateless, function="fold", shown="all"):
 
 
 class Upsample(Stateless, function="interpolate"):
+    _before_settings_ = {"recompute_scale_factor": True}
+
     def __init__(
         self, size: Sizes | None = None, scale_factor: float | tuple[float, ...] | None = None, mode: str = "nearest",
         align_corners: bool | None = None, recompute_scale_factor: bool | None = None,

@@ -34,6 +34,7 @@ def _get_activation_fn(activation: str) -> Any:
 class _TransformerLayer(Module):
     """Attention blocks and then a feed-forward one, each with a norm and a residual connection."""
 
+    _before_settings_ = {"activation": F.relu, "norm_first": False}
     _attentions_: ClassVar[tuple[str, ...]]
 
     def __init__(
@@ -81,6 +82,9 @@ class TransformerEncoderLayer(_TransformerLayer):
         if self.activation is F.relu or isinstance(self.activation, ReLU):
             return 1
         return 2 if self.activation is F.gelu or isinstance(self.activation, GELU) else 0
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"activation_relu_or_gelu": self.activation_relu_or_gelu}  # for PyTorch
 
     def forward(
         self, src: Tensor, src_mask: Mask = None, src_key_padding_mask: Mask = None, is_causal: bool = False

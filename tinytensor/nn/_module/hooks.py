@@ -43,11 +43,17 @@ class RemovableHandle:
     def _live(self) -> list[dict[int, Any]]:
         return [table for each in self._tables if (table := each()) is not None]
 
-    def __getstate__(self) -> tuple[int, list[dict[int, Any]]]:
-        return self.id, self._live()
+    def __getstate__(self) -> tuple[Any, ...]:
+        """As PyTorch's is. Its tables must be there, and able to have weak references."""
+        first, *others = self._live() or [OrderedDict()]
+        return first, self.id, tuple(others)
 
-    def __setstate__(self, state: tuple[int, list[dict[int, Any]]]) -> None:
-        self.id, self._tables = state[0], [ref(table) for table in state[1]]
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if isinstance(state[0], int):  # as stored pickles of ours have it
+            self.id, tables = state
+        else:
+            self.id, tables = state[1], [state[0], *(state[2] or () if len(state) > 2 else ())]
+        self._tables = [ref(table) for table in tables if table is not None]
 
     def __enter__(self) -> Self:
         return self

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
 
 import tinytensor as tt
 from tinytensor import Tensor
@@ -64,6 +64,7 @@ class Module(Stateful):
     _forward_hooks: dict[int, Hook]
     _forward_hooks_with_kwargs: dict[int, bool]
     _forward_hooks_always_called: dict[int, bool]
+    _before_settings_: ClassVar[dict[str, Any]] = {}  # how a layer behaved, if it was pickled before it had these
     call_super_init = False
     forward: Callable[..., Any]
     __call__: Callable[..., Any] = members.call
@@ -102,6 +103,9 @@ class Module(Stateful):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(_new_attributes() | vars(self) | state)
+        for name, value in self._before_settings_.items():
+            if name not in vars(self) and name not in self._modules:
+                vars(self)[name] = value
 
     # Members
 

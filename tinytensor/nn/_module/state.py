@@ -6,6 +6,7 @@ import warnings
 from collections import OrderedDict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+from weakref import ref
 
 from tinytensor import Tensor, weight_format
 from tinytensor.nn._module.hooks import Hook, RemovableHandle, add_hook
@@ -24,14 +25,20 @@ class _IncompatibleKeys(NamedTuple):
         return f"_IncompatibleKeys(missing_keys={self.missing_keys}, unexpected_keys={self.unexpected_keys})"
 
 
-class _WithoutModule:
-    """A hook that is not given the module. It is a class so that it pickles."""
+class _WrappedHook:
+    """A hook that may not want the module. It pickles as PyTorch's does, which holds its module."""
 
-    def __init__(self, hook: Hook) -> None:
-        self.hook = hook
+    def __init__(self, hook: Hook, module: Stateful | None = None) -> None:
+        self.hook, self.module = hook, None if module is None else ref(module)
 
     def __call__(self, module: object, *args: Any) -> Any:
-        return self.hook(*args)
+        return self.hook(*args) if self.module is None else self.hook(module, *args)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"hook": self.hook, "with_module": self.module is not None, "module": self.module and self.module()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _WrappedHook.__init__(self, state["hook"], state.get("module"))
 
 
 def _saved_tensors(module: Stateful) -> dict[str, Tensor]:
@@ -208,7 +215,7 @@ class Stateful:
         return self._register_load_state_dict_pre_hook(hook, with_module=True)
 
     def _register_load_state_dict_pre_hook(self, hook: Hook, with_module: bool = False) -> RemovableHandle:
-        return add_hook(self._load_state_dict_pre_hooks, hook if with_module else _WithoutModule(hook))
+        return add_hook(self._load_state_dict_pre_hooks, _WrappedHook(hook, self if with_module else None))
 
     def register_load_state_dict_post_hook(self, hook: Hook) -> RemovableHandle:
         """Call `hook(module, incompatible_keys)` once the module and its children are loaded."""

@@ -10,6 +10,8 @@ from tinytensor.nn.utils._fusion import (
 )
 from tinytensor.nn.utils._hooked_norms import (
     _SpectralNormHook,
+    _SpectralNormLoadHook,
+    _SpectralNormSaveHook,
     _WeightNormHook,
     remove_spectral_norm,
     remove_weight_norm,
@@ -24,4 +26,4 @@ __all__ = [
     "skip_init", "spectral_norm", "vector_to_parameters", "weight_norm",
 ]
 
-_claim(globals(), _SpectralNormHook, _WeightNormHook)
+_claim(globals(), _SpectralNormHook, _SpectralNormLoadHook, _SpectralNormSaveHook, _WeightNormHook)

@@ -48,6 +48,16 @@ class _SpectralNormHook:
         setattr(module, self.name, self.compute_weight(module, module.training))
 
 
+class _SpectralNormSaveHook:
+    """PyTorch's pickles hold these two. They mark and convert the states of its first versions, which is left to it."""
+
+    def __call__(self, *args: object) -> None:
+        pass
+
+
+class _SpectralNormLoadHook(_SpectralNormSaveHook): ...
+
+
 def _add_hook(module: Module, hook: _WeightNormHook | _SpectralNormHook, *tensors: Tensor) -> None:
     if module._parameters.pop(hook.name, None) is None:
         raise RuntimeError(f"{hook.name!r} is not a parameter; it may have a norm already")
