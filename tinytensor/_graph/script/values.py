@@ -139,9 +139,10 @@ def from_caller(value: Any, kind: Type, code: Code) -> Any:
         return from_caller(value, next((part for part in parts if fits(part, code, value)), parts[0]), code)
     if name == "Dict" and isinstance(value, Mapping):
         return dict(from_caller(pair, ("Tuple", *parts), code) for pair in value.items())
-    if name == "List" and (isinstance(value, Sequence) or getattr(value, "ndim", 0)) and not isinstance(value, str):
+    is_sequence = (isinstance(value, Sequence) or getattr(value, "ndim", 0)) and not isinstance(value, str)
+    if name == "List" and is_sequence:
         return [from_caller(item, parts[0], code) for item in value]
-    if name == "Tuple" and isinstance(value, tuple | list) and len(value) == len(parts):
+    if name == "Tuple" and is_sequence and len(value) == len(parts):
         return tuple(from_caller(item, part, code) for item, part in zip(value, parts, strict=True))
     if (cls := code.definitions.get(name)) and cls.kind == "NamedTuple":
         items = from_caller(value, ("Tuple", *cls.attributes.values()), code)
