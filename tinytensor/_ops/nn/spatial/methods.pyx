@@ -36,6 +36,8 @@ cdef enum:
     WINOGRAD_INPUTS = 16  # fewer channels, or fewer tiles, do not repay the transforms
     WINOGRAD_TILES = 6
     MANY_PIXELS = 512  # of an image
+    FEW_FRAMES = 8
+    MANY_WEIGHTS = 4096
     LONG_SUM = 256
     PACKING_PIXELS = 128  # that repay packing the filters for one call
 
@@ -139,6 +141,8 @@ cdef void convolve_densely(Tensor target, Tensor input, Tensor weight, Tensor bi
     else:
         if groups == 1 and is_pointwise(&job.windows):
             as_product(target, input, weight, bias)
+        elif groups == 1 and is_short_signal(&job, target):
+            by_frames(&job.windows.dims[2], target, input, weight, bias)
         else:
             by_planes(&job, target, input, weight, bias)
         if finish:
@@ -298,6 +302,22 @@ cdef int as_product(Tensor target, Tensor input, Tensor weight, Tensor bias) exc
     else:
         tt.baddbmm(bias.unsqueeze(1), matrix, columns, out=target.flatten(2))
     return 0
+
+
+cdef bint is_short_signal(const Convolution* job, Tensor target) noexcept:
+    """Its few outputs would leave most lanes of a vector along it idle, as those of a streaming model do."""
+    cdef const Slide* slide = &job.windows.dims[2]
+    return (target.rank == 3 and target.typenum == FLOAT32 and slide.outputs <= FEW_FRAMES and slide.dilation == 1
+            and 0 <= slide.padding < slide.kernel and job.outputs * job.inputs * slide.kernel >= MANY_WEIGHTS)
+
+
+cdef int by_frames(const Slide* slide, Tensor target, Tensor input, Tensor weight, Tensor bias) except -1:
+    """A row for each output, times the filters."""
+    after = (slide.outputs - 1) * slide.stride + slide.kernel - slide.padding - slide.size
+    if slide.padding or after:
+        input = tt.constant_pad_nd(input, (slide.padding, after))
+    frames = input.unfold(2, slide.kernel, slide.stride).transpose(1, 2).flatten(2)
+    return assign_tensor(target, tt.nn.functional.linear(frames, weight.flatten(1), bias).mT)
 
 
 cdef bint suits_depthwise_by_pixels(const Convolution* job, Tensor target) except -1:
