@@ -1,8 +1,8 @@
 """The owner of a frozen storage. It keeps the values in a form that kernels read quickly, and unpacks them on demand.
 
-A frozen tensor is an ordinary header on such a storage, so its views are frozen too. A product asks `matrix_at` for the
-packed form of the view that it was given, and a convolution `filters_at`. A lookup asks `rows_of` or `slices_of`.
-For any other operation the seam asks `values_of`.
+A frozen tensor is an ordinary header on such a storage, so its views are frozen too. A product looks in `matrices` for
+the packed form of its view, or else asks `new_matrix`. A convolution asks `filters_at`, and a lookup `rows_of` or
+`slices_of`. For any other operation the seam asks `values_of`.
 """
 
 from __future__ import annotations
@@ -99,13 +99,8 @@ class FrozenValues:
         with DisableTorchFunction():
             return self.addressed[0].data_ptr()
 
-    def matrix_at(self, dtype: tt.dtype, *place: int) -> PackedMatrix | None:
-        """The packed form, if it has one, of the view with this offset, two sizes (out, in) and two strides."""
-        if dtype is not self.dtype:
-            return None
-        return self.matrices.get(place) or self._new_matrix(place)
-
-    def _new_matrix(self, place: tuple[int, ...]) -> PackedMatrix | None:
+    def new_matrix(self, place: tuple[int, ...]) -> PackedMatrix | None:
+        """The packed form, if it can have one, of the view with this offset, two sizes (out, in) and two strides."""
         offset, outputs, inputs = place[:3]
         strides = place[3:]
         if not outputs or not inputs or self.dtype not in PACKED_DTYPES:

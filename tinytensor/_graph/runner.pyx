@@ -34,22 +34,11 @@ cdef enum:
 cdef dict KINDS = {"prim::If": BRANCH, "prim::Loop": LOOP}
 
 
-@cython.final
-cdef class Places:
-    """A place from 0 on is a slot. One below 0 is the complement of a position among the constants."""
-
-    cdef Py_ssize_t* at
-    cdef Py_ssize_t count
-
-    def __cinit__(self, list places not None):
-        self.at, self.count = <Py_ssize_t*>PyMem_Calloc(len(places) + 1, sizeof(Py_ssize_t)), len(places)
-        if self.at == NULL:
-            raise MemoryError()
-        for i in range(self.count):
-            self.at[i] = places[i]
-
-    def __dealloc__(self):
-        PyMem_Free(self.at)
+# A run of the program's places, which lie together because large weights leave nothing in the caches. A place from 0 on
+# is a slot. One below 0 is the complement of a position among the constants.
+ctypedef struct Places:
+    int first
+    int count
 
 
 @cython.final
@@ -72,6 +61,7 @@ ctypedef struct Frame:
     PyObject** slots
     PyObject** arguments  # room for those of any one call
     PyObject* constants
+    const int* places
 
 
 @cython.final
@@ -85,12 +75,21 @@ cdef class Program:
 
     cdef Block body
     cdef tuple constants
+    cdef int* places
     cdef Py_ssize_t slot_count, most_operands
 
     def __cinit__(self, graph, resolve):
         cdef Planner planner = Planner(resolve)
         self.body, self.constants = planner.plan_block(graph), tuple(planner.constants)
         self.slot_count, self.most_operands = planner.slot_count, planner.most_operands
+        self.places = <int*>PyMem_Calloc(len(planner.places) + 1, sizeof(int))
+        if self.places == NULL:
+            raise MemoryError()
+        for i, place in enumerate(planner.places):
+            self.places[i] = place
+
+    def __dealloc__(self):
+        PyMem_Free(self.places)
 
     def __call__(self, *inputs):
         cdef Frame frame
@@ -99,6 +98,7 @@ cdef class Program:
         if frame.slots == NULL:
             raise MemoryError()
         frame.arguments, frame.constants = frame.slots + self.slot_count, <PyObject*>self.constants
+        frame.places = self.places
         try:
             return run_block(self.body, &frame, inputs)
         finally:
@@ -127,7 +127,7 @@ cdef inline int run_step(Step step, Frame* frame) except -1:
     cdef Py_ssize_t i
     if step.kind == CALL:
         for i in range(step.operands.count):
-            frame.arguments[i] = load(frame, step.operands.at[i])
+            frame.arguments[i] = load(frame, frame.places[step.operands.first + i])
         result = PyObject_Vectorcall(step.function, frame.arguments, step.operands.count - len(step.keywords),
                                      <PyObject*>step.keywords if step.keywords else NULL)
     elif step.kind == FUSED:
@@ -141,7 +141,7 @@ cdef inline int run_step(Step step, Frame* frame) except -1:
     if step.unpacks:
         store_each(frame, step.results, result)
     else:
-        store(frame, step.results.at[0], <PyObject*>result)
+        store(frame, frame.places[step.results.first], <PyObject*>result)
     return 0
 
 
@@ -149,7 +149,7 @@ cdef object run_fused(Step step, Frame* frame):
     cdef Py_ssize_t i
     cdef int traits = 0
     for i in range(step.operands.count):
-        frame.arguments[i] = load(frame, step.operands.at[i])
+        frame.arguments[i] = load(frame, frame.places[step.operands.first + i])
         traits |= traits_of(frame.arguments[i])
     if traits & ~FROZEN:
         result = None
@@ -183,7 +183,7 @@ cdef inline PyObject* load(Frame* frame, Py_ssize_t place) noexcept:
 
 
 cdef inline list load_each(Frame* frame, Places places):
-    return [<object>load(frame, places.at[i]) for i in range(places.count)]
+    return [<object>load(frame, frame.places[places.first + i]) for i in range(places.count)]
 
 
 cdef inline void store(Frame* frame, Py_ssize_t slot, PyObject* value) noexcept:
@@ -199,13 +199,13 @@ cdef inline int store_each(Frame* frame, Places slots, object values) except -1:
     if len(items) != slots.count:
         raise RuntimeError(f"the program expects {slots.count} values here, but got {len(items)}")
     for i in range(slots.count):
-        store(frame, slots.at[i], PyTuple_GET_ITEM(items, i))
+        store(frame, frame.places[slots.first + i], PyTuple_GET_ITEM(items, i))
     return 0
 
 
 cdef inline void release(Frame* frame, Places slots) noexcept:
     for i in range(slots.count):
-        store(frame, slots.at[i], NULL)
+        store(frame, frame.places[slots.first + i], NULL)
 
 
 def make_list(*items):
@@ -222,7 +222,7 @@ cdef class Planner:
     """Gives each value its place, and finds the step after which it is released."""
 
     cdef object resolve
-    cdef list constants
+    cdef list constants, places
     cdef dict slots  # of the values that are visible now
     cdef dict last_use  # for each slot, the step of its own block that uses it last
     cdef dict depth_of  # for each slot, how deep its block lies
@@ -230,7 +230,7 @@ cdef class Planner:
     cdef Py_ssize_t slot_count, most_operands
 
     def __cinit__(self, resolve):
-        self.resolve, self.constants, self.current = resolve, [], []
+        self.resolve, self.constants, self.places, self.current = resolve, [], [], []
         self.slots, self.last_use, self.depth_of = {}, {}, {}
 
     cdef Block plan_block(self, graph):
@@ -254,8 +254,8 @@ cdef class Planner:
             if self.depth_of[slot] == depth:
                 released.setdefault(self.last_use[slot], []).append(slot)
         for step in block.steps:
-            step.released = Places(released.get(step, []))
-        block.released = Places(released.get(None, []))
+            step.released = self.keep(released.get(step, []))
+        block.released = self.keep(released.get(None, []))
         for value in [*graph.inputs, *[value for node in graph.nodes for value in node.results]]:
             del self.slots[value]
         return block
@@ -292,21 +292,25 @@ cdef class Planner:
         cdef Step step = Step()
         step.function, step.keywords = make_list if type(argument) is list else make_tuple, ()
         self.begin(step, [self.place_of(item, steps) for item in argument], steps)
-        step.results = Places([self.new_slot()])
-        return step.results.at[0]
+        step.results = self.keep([self.new_slot()])
+        return self.slot_count - 1
 
-    cdef Places use(self, list places):
+    cdef Places keep(self, list places) except *:
+        self.places += places
+        return Places(len(self.places) - len(places), len(places))
+
+    cdef Places use(self, list places) except *:
         for place in places:
             if place >= 0:
                 self.last_use[place] = self.current[self.depth_of[place]]
-        return Places(places)
+        return self.keep(places)
 
-    cdef Places define(self, list values):
+    cdef Places define(self, list values) except *:
         for value in values:
             if value in self.slots:
                 raise RuntimeError(f"the program assigns {value} twice")
             self.slots[value] = self.new_slot()
-        return Places([self.slots[value] for value in values])
+        return self.keep([self.slots[value] for value in values])
 
     cdef Py_ssize_t new_slot(self) except -1:
         cdef Py_ssize_t depth = len(self.current) - 1

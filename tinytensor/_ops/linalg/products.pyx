@@ -136,9 +136,10 @@ cdef object packed_form(Tensor weight, int out_dim):
     """The `PackedMatrix` of a frozen matrix whose outputs run along `out_dim`, or None."""
     if not weight.storage.is_frozen or weight.rank != 2:
         return None
-    return weight.storage.owner.matrix_at(dtype_of(weight.typenum), weight.offset, weight.sizes[out_dim],
-                                          weight.sizes[1 - out_dim], weight.strides[out_dim],
-                                          weight.strides[1 - out_dim])
+    values = weight.storage.owner
+    place = (weight.offset, weight.sizes[out_dim], weight.sizes[1 - out_dim], weight.strides[out_dim],
+             weight.strides[1 - out_dim])
+    return values.matrices.get(place) or values.new_matrix(place) if values.dtype is dtype_of(weight.typenum) else None
 
 
 cdef Tensor frozen_product(Tensor left, Tensor right):
