@@ -82,6 +82,8 @@ def sharing(tensors):
 class Calls(tt.overrides.TorchFunctionMode):
     """The name of each call that gave an image, and whether that was channels-last."""
 
+    _takes_fused_nodes = True
+
     def __enter__(self):
         self.seen = []
         super().__enter__()

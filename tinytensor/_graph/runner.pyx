@@ -12,6 +12,7 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.tuple cimport PyTuple_GET_ITEM
 
+from tinytensor._core.modes cimport this_thread
 from tinytensor._dispatch.overrides cimport call_handlers, has_mode
 from tinytensor._dispatch.seam cimport FROZEN, any_mode, traits_of
 
@@ -154,13 +155,19 @@ cdef object run_fused(Step step, Frame* frame):
     if traits & ~FROZEN:
         result = None
     elif any_mode() and has_mode():
-        result = call_handlers(step.function, [], tuple(load_each(frame, step.operands)), {})
+        result = None  # a mode may change what the nodes do, and so gets them one by one unless it says otherwise
+        if all([takes_fused_nodes(mode) for mode in this_thread().modes]):
+            result = call_handlers(step.function, [], tuple(load_each(frame, step.operands)), {})
     else:
         result = PyObject_Vectorcall(step.function, frame.arguments, step.operands.count, NULL)
     if result is not None:
         return result
     outputs = run_block(step.blocks[0], frame, ())
     return outputs if step.unpacks else outputs[0]
+
+
+cdef bint takes_fused_nodes(object mode) except -1:
+    return getattr(mode, "_takes_fused_nodes", False) or getattr(mode, "_is_passive", False)
 
 
 cdef list run_loop(Step step, Frame* frame):

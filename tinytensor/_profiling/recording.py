@@ -37,6 +37,8 @@ this_thread = _ThisThread()
 class Recorder:
     """Its clock stands still while it does its own work, so that this is charged to no operation or label."""
 
+    _takes_fused_nodes = True
+
     def __init__(self, record_shapes: bool, start_us: float) -> None:
         self.record_shapes = record_shapes
         self.spans: list[Span] = []  # in the order of their starts
