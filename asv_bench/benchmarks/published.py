@@ -5,8 +5,8 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent))  # asv imports this folder alone
 
-from engines.measuring import Figures, measure  # noqa: E402
-from engines.running import ENGINES  # noqa: E402
+from engines.measuring import Figures, measure, speed_up  # noqa: E402
+from engines.running import ENGINES, OURS  # noqa: E402
 from engines.tasks import MODELS  # noqa: E402
 
 Results = dict[str, dict[str, Figures]]
@@ -15,32 +15,31 @@ Results = dict[str, dict[str, Figures]]
 class Engines:
     """Each figure is that of the model's last task."""
 
-    params = [f"{model.name}, {bits} bits" for model in MODELS.values() for bits in model.bits]
-    param_names = ["model"]
+    params = [[f"{model.name}, {bits} bits" for model in MODELS.values() for bits in model.bits], OURS]
+    param_names = ["model", "form"]
     timeout = 3600
 
     def setup_cache(self) -> Results:
         results = {}
         for model in MODELS.values():
             for bits in model.bits:
-                if (model.folder / "reference.pickle").exists():
+                if (model.folder / "32.pt2").exists():
                     engines = [name for name, engine in ENGINES.items() if engine.runs(model, bits)]
                     results[f"{model.name}, {bits} bits"] = measure(model, bits, engines, 1).popitem()[1]
         return results
 
-    def setup(self, results: Results, name: str) -> None:
-        if name not in results:
-            raise NotImplementedError("the model has not been converted")
+    def setup(self, results: Results, name: str, form: str) -> None:
+        if form not in results.get(name, ()):
+            raise NotImplementedError("the model has not been converted to this form")
 
-    def track_seconds(self, results: Results, name: str) -> float:
-        return results[name]["tinytensor"].seconds
+    def track_seconds(self, results: Results, name: str, form: str) -> float:
+        return results[name][form].seconds
 
-    def track_speed_up(self, results: Results, name: str) -> float:
-        fastest = min(figures.seconds for engine, figures in results[name].items() if engine != "tinytensor")
-        return fastest / results[name]["tinytensor"].seconds
+    def track_speed_up(self, results: Results, name: str, form: str) -> float:
+        return speed_up(results[name], (form,))
 
-    def track_accuracy(self, results: Results, name: str) -> float:
-        return results[name]["tinytensor"].accuracy
+    def track_accuracy(self, results: Results, name: str, form: str) -> float:
+        return results[name][form].accuracy
 
     vars(track_seconds)["unit"] = "seconds"
     vars(track_speed_up)["unit"] = "times the fastest engine's speed"

@@ -1,4 +1,4 @@
-"""Print tables of published models on tinytensor and on other engines. The first run fetches and converts 7 GB."""
+"""Print tables of published models on tinytensor and on other engines. The first run fetches and converts 8 GB."""
 
 import argparse
 from importlib.metadata import version
@@ -6,7 +6,7 @@ from importlib.metadata import version
 from compare import as_duration, as_speed_up
 from page import describe_machine, write_block
 
-from engines.measuring import Figures, in_new_process, measure
+from engines.measuring import Figures, in_new_process, measure, speed_up
 from engines.running import ENGINES
 from engines.tasks import MODELS
 
@@ -23,9 +23,7 @@ def as_row(task: str, bits: int, row: dict[str, Figures], is_language: bool) -> 
         cells[engine] = as_duration(seconds) if bits == 32 else f"{as_duration(seconds)}, {shown}"
         if bits == 32 and accuracy < (0.98 if is_language else 0.9999):
             raise RuntimeError(f"{engine} is wrong on {task}: its accuracy is {shown}")
-    fastest = min(figures.seconds for engine, figures in row.items() if engine != "tinytensor")
-    verdict = as_speed_up(fastest / row["tinytensor"].seconds)
-    return [task, str(bits), *(cells.get(engine, "") for engine in ENGINES), verdict]
+    return [task, str(bits), *(cells.get(engine, "") for engine in ENGINES), as_speed_up(speed_up(row))]
 
 
 def as_table(rows: list[list[str]]) -> str:

@@ -36,23 +36,38 @@ def decoder_step(module: Any) -> Callable[..., tuple[Any, ...]]:
     return forward
 
 
-def write_onnx(model: Model, path: Path) -> None:
+def exportable(model: Model) -> tuple[Any, tuple[Any, ...], list[dict[int, str]]]:
+    """A module from tensors to a tuple of them, examples of its inputs, and the dims of each that vary."""
     torch = import_module("torch")
     wrapper, module = torch.nn.Module(), model.load()
-    wrapper.module, wrapper.forward = module, lambda *inputs: module(*inputs)[0]
+    wrapper.module, wrapper.forward = module, lambda *inputs: module(*inputs)[:1]
     first = next(iter(tasks_of(model).values()))[0]
     examples: list[Any] = [torch.from_numpy(first)]
     varying: list[dict[int, str]] = [{}]
     if model.name == "minilm":  # a mask of all ones would be traced away
-        examples = [examples[0].expand(2, -1), torch.ones(2, 16, dtype=torch.int64).tril(12)]
+        examples = [examples[0].repeat(2, 1), torch.ones(2, 16, dtype=torch.int64).tril(12)]
         varying = [{0: "batch", 1: "tokens"}] * 2
     elif model.is_language:
         shape = 1, module.config.num_key_value_heads, 5, module.config.head_dim
         past = [torch.zeros(shape) for _ in range(2 * module.config.num_hidden_layers)]
         wrapper.forward, examples = decoder_step(module), [examples[0][None], torch.arange(3), *past]
         varying = [{1: "tokens"}, {0: "wanted"}, *({2: "past"} for _ in past)]
+    return wrapper.eval(), tuple(examples), varying
+
+
+def write_pt2(model: Model, path: Path) -> None:
+    torch, (module, examples, varying) = import_module("torch"), exportable(model)
+    shapes = torch.export.ShapesCollection()
+    for example, dims in zip(examples, varying, strict=True):
+        shapes[example] = dict.fromkeys(dims, torch.export.Dim.DYNAMIC)
+    with torch.no_grad():
+        torch.export.save(torch.export.export(module, examples, dynamic_shapes=shapes), path)
+
+
+def write_onnx(model: Model, path: Path) -> None:
+    module, examples, varying = exportable(model)
     axes = {f"input{i}": dims for i, dims in enumerate(varying)}
-    torch.onnx.export(wrapper.eval(), tuple(examples), path, input_names=list(axes), dynamic_axes=axes, dynamo=False)
+    import_module("torch").onnx.export(module, examples, path, input_names=list(axes), dynamic_axes=axes, dynamo=False)
 
 
 def write_quantized_onnx(model: Model, path: Path) -> None:
@@ -113,7 +128,7 @@ def convert(model: Model) -> None:
         files = ["model.safetensors", "*config.json", "tokenizer.json"]
         hub = import_module("huggingface_hub")
         hub.snapshot_download(model.repository, local_dir=model.folder, allow_patterns=files)
-    writers = {"reference.pickle": write_reference}
+    writers = {"reference.pickle": write_reference, "32.pt2": write_pt2}
     for bits in model.bits:
         if ENGINES["ONNX Runtime"].runs(model, bits):
             writers[f"{bits}.onnx"] = write_onnx if bits == 32 else write_quantized_onnx

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engines.converting import convert
-from engines.running import ENGINES, THREADS
+from engines.running import ENGINES, OURS, THREADS
 from engines.tasks import MODELS, Model
 
 SAMPLE_SECONDS, FEWEST_CALLS = 1.0, 3
@@ -22,6 +22,12 @@ ENVIRONMENT = {"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", "O
 class Figures(NamedTuple):
     seconds: float  # of the fastest call
     accuracy: float  # the mean cosine with PyTorch's float32 result, or a language model's share of the same choices
+
+
+def speed_up(row: dict[str, Figures], forms: tuple[str, ...] = OURS) -> float:
+    """Of the fastest of these forms of ours, over the fastest other engine."""
+    theirs = min(figures.seconds for engine, figures in row.items() if engine not in OURS)
+    return theirs / min(figures.seconds for engine, figures in row.items() if engine in forms)
 
 
 def measure_here(model: Model, bits: int, engine: str) -> dict[str, Figures]:

@@ -83,6 +83,15 @@ def on_graph(model: Model, evaluate: Callable[[dict[str, np.ndarray]], Any]) -> 
     return decoding(logits_after)
 
 
+def on_exported(model: Model, bits: int) -> Run:
+    import tinytensor as tt
+
+    # The guards would refuse one token, or an empty cache, since tracing had more.
+    module = tt.export.load(model.folder / "32.pt2").module(check_guards=False)
+    module = tt.freeze(module) if bits == 32 else tt.quantize(module, bits)
+    return on_graph(model, lambda inputs: [each.numpy() for each in module(*map(tt.from_numpy, inputs.values()))])
+
+
 def on_onnx_runtime(model: Model, bits: int) -> Run:
     runtime = import_module("onnxruntime")
     options = runtime.SessionOptions()
@@ -151,8 +160,10 @@ class Engine:
     runs: Callable[[Model, int], bool]
 
 
+OURS = "tinytensor", "tinytensor, exported"
 ENGINES = {
     "tinytensor": Engine(on_tinytensor, lambda model, bits: True),
+    "tinytensor, exported": Engine(on_exported, lambda model, bits: bits != 16),
     "PyTorch": Engine(on_pytorch, lambda model, bits: bits == 32 or (bits == 8 and model.name != "resnet")),
     "ONNX Runtime": Engine(on_onnx_runtime, lambda model, bits: bits != 16),
     "OpenVINO": Engine(on_openvino, lambda model, bits: bits == 32 or model.name == "resnet"),
