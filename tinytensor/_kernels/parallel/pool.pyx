@@ -161,7 +161,8 @@ cdef inline void work_alone(Task task, void* context, Py_ssize_t count) noexcept
 
 
 cdef void work(int thread) noexcept nogil:
-    cdef Py_ssize_t chunks = job.threads * CHUNKS_PER_THREAD, chunk, begin, end
+    cdef Py_ssize_t each = min((job.count - 1) // job.threads + 1, <Py_ssize_t>CHUNKS_PER_THREAD)
+    cdef Py_ssize_t chunks = job.threads * each, chunk, begin, end
     cdef int64_t taken, front, back
     cdef int i, owner
     for i in range(job.threads):
@@ -169,9 +170,9 @@ cdef void work(int thread) noexcept nogil:
         while True:
             taken = atomic_add(&job.shares[owner].taken, <int64_t>1 << 32 if i else 1)
             front, back = taken & 0xFFFF, taken >> 32
-            if front + back >= CHUNKS_PER_THREAD:
+            if front + back >= each:
                 break
-            chunk = owner * CHUNKS_PER_THREAD + (CHUNKS_PER_THREAD - 1 - back if i else front)
+            chunk = owner * each + (each - 1 - back if i else front)
             begin, end = first_of_chunk(chunk, chunks), first_of_chunk(chunk + 1, chunks)
             if begin < end:
                 job.task(job.context, begin, end)
