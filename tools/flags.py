@@ -22,7 +22,7 @@ COLD = (
     "._native", ".cpu", ".forks", ".naming", ".stack", ".generator", ".legacy", ".numpy_functions", ".results",
     ".settings", ".mapping", ".pickling", ".filling", ".spatial.windows", ".spans", ".grids", ".systems",
     ".spectral.rows", ".sorting.counting", ".sorting.search", ".statistics", ".sharing", ".padding", ".openblas",
-    "_ops.libraries.vision", "_ops.libraries.audio",
+    "_ops.libraries.vision", "_ops.libraries.audio", "_ops.libraries.png",
 )
 # These hold state, choose the instruction set or have no loops; every other kernel module is built per set.
 KERNELS_BUILT_ONCE = ("tinytensor._kernels.parallel.", "tinytensor._kernels.simd.")

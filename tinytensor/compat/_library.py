@@ -8,10 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from tinytensor._ops.aten import LIBRARIES
-from tinytensor._ops.libraries import images
 from tinytensor.compat._absent import refuse, stand_in
 from tinytensor.compat._compiling import unchanged
+from tinytensor.compat._extensions import operators_of
 
 Kernel: TypeAlias = Callable[..., Any]
 DeviceTypes: TypeAlias = str | Sequence[str] | None
@@ -22,15 +21,6 @@ _PYTORCHS = {"aten", "prim", "prims", "quantized", "_quantized", "quantized_deco
 _CPU_KEYS = ("CPU", "CompositeExplicitAutogradNonFunctional", "CompositeExplicitAutograd", "CompositeImplicitAutograd")
 _EARLIER_KEYS = ("Autograd", "AutogradCPU", "ADInplaceOrView", "BackendSelect")
 _OPERATORS: dict[str, Any] = {}  # by "namespace::name"
-
-# The packages whose compiled halves we stand in for: their namespaces, each with what it has besides our operations
-_COMPILED: dict[str, dict[str, dict[str, Kernel]]] = {
-    "torchvision": {
-        "torchvision": {"_cuda_version": lambda: -1},
-        "image": {"read_file": images.read_file, "write_file": images.write_file},
-    },
-    "torchaudio": {"torchaudio": {}, "_torchaudio": {"cuda_version": lambda: None, "is_align_available": lambda: True}},
-}
 _LOADED: set[str] = set()  # namespaces
 
 
@@ -217,12 +207,8 @@ class Namespace:
 
 def load_library(path: str | Path) -> None:
     """No file is opened. One of torchvision's or torchaudio's defines our operators in place of its own."""
-    folder = Path(path).parent
-    namespaces = _COMPILED.get(folder.parent.name if folder.name == "lib" else folder.name)
-    if namespaces is None or "ctc" in Path(path).name:  # torchaudio's decoder for CUDA
-        raise OSError(f"{path} is built for PyTorch's own library, and here torch is tinytensor")
-    for namespace, others in namespaces.items():
-        for name, function in {**LIBRARIES.get(namespace, {}), **others}.items():
+    for namespace, functions in operators_of(Path(path)).items():
+        for name, function in functions.items():
             _OPERATORS.setdefault(f"{namespace}::{name}", Operator(f"{namespace}::{name}", function))
         _LOADED.add(namespace)
 

@@ -1,1 +1,1 @@
-"""The loops of torchvision and torchaudio. Their floats are all float32 or all float64."""
+"""The loops of torchvision and torchaudio. The floats of a job are all float32 or all float64."""

@@ -1,7 +1,7 @@
 """The operators of `torch.ops.image`, through Pillow.
 
-Its decoders are called directly, as `Image.open` narrows 16 bits to 8, joins the frames of a GIF in another way than
-torchvision, and can be set to accept a damaged file.
+Its decoders are called directly, as `Image.load` joins the frames of a GIF in another way than torchvision, and can be
+set to accept a damaged file.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import tinytensor as tt
 from tinytensor._core.forks import fork_guard
 from tinytensor._dispatch.declaring import decorators
+from tinytensor._ops.libraries import png
 
 if TYPE_CHECKING:
     from tinytensor._tensor import Tensor
@@ -29,7 +30,7 @@ PALETTE = 3
 PNG_TYPES = {0: (1, (1, 2, 4, 8, 16)), 2: (3, (8, 16)), PALETTE: (1, (1, 2, 4, 8)), 4: (2, (8, 16)), 6: (4, (8, 16))}
 # By EXIF's orientation: the dims to flip. From 5 on, the image is transposed first.
 FLIPS = {2: [2], 3: [1, 2], 4: [1], 5: [], 6: [2], 7: [1, 2], 8: [1]}
-UNWRITTEN = 0x5B
+DAMAGE = OSError, ValueError, LookupError, SyntaxError, struct.error, zlib.error
 
 
 @contextmanager
@@ -40,7 +41,7 @@ def pillow(format: str) -> Iterator[Any]:
 
         try:
             yield Image
-        except (OSError, ValueError, LookupError, SyntaxError, struct.error, Image.DecompressionBombError) as error:
+        except (*DAMAGE, Image.DecompressionBombError) as error:
             raise RuntimeError(f"bad {format} image: {error}") from error
 
 
@@ -58,6 +59,14 @@ def pixels_of(image: Any) -> Tensor:
     return tensor_of(image.tobytes()).view(image.height, image.width, len(image.getbands()))
 
 
+def image_over(Image: Any, pixels: Tensor, mode: str) -> Any:
+    """It shares their memory. For "RGB" they have a fourth channel, which is not used."""
+    mode = "RGBX" if mode == "RGB" else mode
+    image = Image.frombuffer(mode, pixels.shape[1::-1], pixels.numpy(), "raw", mode, 0, 1)
+    image.readonly = 0  # or else a write would go to a copy
+    return image
+
+
 def check_size(Image: Any, pixels: int) -> None:
     if Image.MAX_IMAGE_PIXELS and pixels > 2 * Image.MAX_IMAGE_PIXELS:
         raise ValueError(f"its {pixels} pixels are over twice PIL.Image.MAX_IMAGE_PIXELS")
@@ -67,42 +76,12 @@ def upright(Image: Any, pixels: Tensor, exif: bytes | None) -> Tensor:
     """Channels first, and turned as the EXIF data says, if that can be read."""
     image, orientation = pixels.permute(2, 0, 1), 1
     if exif:
-        with suppress(SyntaxError, struct.error):
+        with suppress(*DAMAGE):
             (tags := Image.Exif()).load(exif)
             orientation = tags.get(0x0112)
     if orientation not in FLIPS:
         return image
     return (image.mT if orientation >= 5 else image).flip(FLIPS[orientation])
-
-
-def png_chunks(file: bytes) -> dict[bytes, bytes]:
-    """Those up to the end of the pixels, whose parts are joined."""
-    if not file.startswith(b"\x89PNG\r\n\x1a\n"):
-        raise ValueError("it lacks the signature")
-    chunks, parts, at = {}, [], 8
-    while at + 8 <= len(file) and (file[at + 4:at + 8] == b"IDAT" or not parts):
-        length, name = struct.unpack_from(">I4s", file, at)
-        body, at = memoryview(file)[at + 8:at + 8 + length], at + 12 + length
-        if zlib.crc32(body, zlib.crc32(name)).to_bytes(4) != file[at - 4:at]:
-            if name[:1].isupper():  # the others are optional
-                raise ValueError(f"its chunk {name!r} is damaged or cut short")
-        elif name == b"IDAT":
-            parts.append(body)
-        else:
-            chunks.setdefault(name, bytes(body))
-    return chunks | {b"IDAT": b"".join(parts)}
-
-
-def inflated(Image: Any, data: bytes, size: tuple[int, int], interlaced: int, mode: str, layout: str) -> Tensor:
-    """Pillow stops silently where the data does. So if the last pixel looks unwritten, it decodes on another ground."""
-    last = size[0] - 1, max(size[1] - 1 - interlaced * size[1] % 2, 0)
-    for ground in UNWRITTEN, 0:
-        image = Image.new(mode, size, ground)
-        before = image.getpixel(last)
-        image.frombytes(data, "zip", layout, interlaced)
-        if image.getpixel(last) != before:
-            return pixels_of(image)
-    raise ValueError("it has too few rows")
 
 
 def gray_of(colors: Tensor, chunks: dict[bytes, bytes]) -> Tensor:
@@ -125,23 +104,15 @@ def decode_png(data: Tensor, mode: int, apply_exif_orientation: bool = False) ->
     if not UNCHANGED <= mode <= RGB_ALPHA:
         raise RuntimeError(f"the mode {mode} is not supported for PNG files")
     with pillow("PNG") as Image:
-        chunks = png_chunks(bytes_of(data))
+        chunks = png.read_chunks(bytes_of(data))
         width, height, depth, kind, interlaced = struct.unpack(">IIBB2x?", chunks[b"IHDR"])
         channels, depths = PNG_TYPES[kind]
         if depth not in depths or not (0 < width < 1 << 31 and 0 < height < 1 << 31):
             raise ValueError(f"it claims {width} x {height} pixels of {depth} bits")
         check_size(Image, width * height)
-        source = Image, chunks[b"IDAT"], (width, height), int(interlaced)
-        if depth < 8:
-            pixels = inflated(*source, "P", f"P;{depth}") * (1 if kind == PALETTE else 255 // (2 ** depth - 1))
-        elif depth == 8:
-            pixels = inflated(*source, MODES[channels], MODES[channels])
-        elif channels <= 2:
-            pixels = inflated(*source, MODES[2 * channels], MODES[2 * channels]).unflatten(2, (-1, 2)).flip(3)
-        else:  # the low bytes, and then the high ones
-            pixels = tt.stack([inflated(*source, MODES[channels], f"{MODES[channels]};16{end}") for end in "LB"], 3)
-        if depth == 16:
-            pixels = pixels.flatten(2).view(tt.uint16)
+        pixels = png.read_samples(chunks[b"IDAT"], width, height, channels, depth, interlaced)
+        if depth < 8 and kind != PALETTE:
+            pixels *= 255 // (2 ** depth - 1)
         if kind == PALETTE and mode != UNCHANGED:
             colors = tensor_of(chunks[b"PLTE"].ljust(768, b"\0")[:768]).view(256, 3)
             alphas = tensor_of(chunks.get(b"tRNS", b"").ljust(256, b"\xff")[:256]).view(256, 1)
@@ -165,13 +136,18 @@ def decode_jpeg(data: Tensor, mode: int, apply_exif_orientation: bool = False) -
         raise RuntimeError(f"the mode {mode} is not supported for JPEG files")
     with pillow("JPEG") as Image:
         header = Image.open(io.BytesIO(file := bytes_of(data)), formats=["JPEG"])
-        wanted = MODES.get(mode, header.mode)
-        decoded = "L" if (header.mode, wanted) == ("RGB", "L") else header.mode
-        image = Image.new(decoded, header.size, None)
-        image.frombytes(file, "jpeg", "CMYK;I" if decoded == "CMYK" != wanted else decoded, "")
-        if decoded != wanted:
-            image = image.convert("RGB").convert(wanted)
-        return upright(Image, pixels_of(image), header.info.get("exif") if apply_exif_orientation else None)
+        stored, wanted = header.mode, MODES.get(mode, header.mode)
+        if stored == "CMYK" != wanted:
+            image = Image.frombytes(stored, header.size, file, "jpeg", "CMYK;I", "")
+            pixels = pixels_of(image.convert("RGB").convert(wanted))
+        else:
+            gray = "L" in (stored, wanted)
+            pixels = tt.empty(header.height, header.width, 1 if gray else 4, dtype=tt.uint8, device="cpu")
+            image = image_over(Image, pixels, "L" if gray else stored)
+            image.frombytes(file, "jpeg", image.mode, "")
+            if wanted == "RGB":
+                pixels = pixels[..., :3].expand(-1, -1, 3).contiguous()
+        return upright(Image, pixels, header.info.get("exif") if apply_exif_orientation else None)
 
 
 @function()
@@ -252,11 +228,12 @@ def decode_image(data: Tensor, mode: int, apply_exif_orientation: bool = False) 
 
 
 def encoded(data: Tensor, format: str, **options: int) -> Tensor:
-    if data.dtype != tt.uint8 or data.ndim != 3 or len(data) not in (GRAY, RGB):
+    if data.dtype != tt.uint8 or data.ndim != 3 or len(data) not in (GRAY, RGB) or not data.numel():
         raise RuntimeError(f"expected uint8 of shape (1 or 3, height, width); got {data.dtype}, {tuple(data.shape)}")
     with pillow(format) as Image:
-        image = Image.frombytes(MODES[len(data)], data.shape[:0:-1], data.permute(1, 2, 0).contiguous().numpy())
-        image.save(file := io.BytesIO(), format, **options)
+        pixels = tt.stack([*data, data[0]] if len(data) == RGB else [*data], 2).contiguous()
+        image = image_over(Image, pixels, MODES[len(data)])
+        (image if format == "JPEG" else image.convert(MODES[len(data)])).save(file := io.BytesIO(), format, **options)
     return tensor_of(file.getvalue())
 
 
