@@ -39,7 +39,8 @@ def cases():
     yield "`box_iou`, 200 rotated boxes", partial(ops.box_iou, turned, turned, "cxcywhr")
     yield "`lowpass_biquad`, 10 s of stereo", partial(audio.lowpass_biquad, torch.rand(2, 441000), 44100, 3000)
     yield "`overdrive`, 10 s of stereo", partial(audio.overdrive, torch.rand(2, 441000))
-    yield "`forced_align`, 1000 frames", partial(audio.forced_align, torch.rand(1, 1000, 30), torch.randint(1, 30, (1, 200)))
+    targets = torch.randint(1, 30, (1, 200))
+    yield "`forced_align`, 1000 frames", partial(audio.forced_align, torch.rand(1, 1000, 30), targets)
     smooth = torch.nn.functional.interpolate(torch.rand(1, 3, 30, 40), (480, 640), mode="bilinear")[0]
     picture = (smooth * 240 + torch.rand(3, 480, 640) * 15).byte()
     for format in "jpeg", "png":

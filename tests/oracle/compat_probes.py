@@ -166,6 +166,7 @@ USES = {
                  "it(double, x.max(0)).values", "it(double, x.shape)"],
     "tree_map_only": ["it(int, str, TREE), it(int | None, str, TREE), it(lambda leaf: leaf == 2, str, TREE)"],
     "_assert": ["it(1, 'no')", "it(0, 'no')"],
+    "_sample_dirichlet": ["torch.manual_seed(0) and (it(x + 1) * 1000).long()"],
     "_assert_async": ["it(x[1])", "it(x[0] * 0, 'no')", "it(x)"],
     "_check": ["it(True)", "it(False)", "it(False, lambda: 1)", "it(1)"],
     "_check_with": ["it(KeyError, True, None)", "it(KeyError, False, None)"],

@@ -3,7 +3,7 @@
     python compiled.py torch FILE    records their results
     python compiled.py tinytensor FILE    compares ours with those
 
-`.ci/release compiled` runs both.
+`.ci/release operators` runs both.
 """
 
 import io
@@ -106,7 +106,8 @@ def files():
 def images():
     ops = torch.ops.image
     for file, modes in files():
-        yield from (partial(ops.decode_image, torch.tensor(list(file), dtype=torch.uint8), mode, True) for mode in modes)
+        data = torch.tensor(list(file), dtype=torch.uint8)
+        yield from (partial(ops.decode_image, data, mode, True) for mode in modes)
     for channels in 1, 2, 3:
         image = torch.from_numpy(RANDOM.integers(256, size=(channels, 20, 30), dtype=np.uint8))
         yield from (partial(ops.encode_jpeg, image, quality) for quality in (1, 75, 100))

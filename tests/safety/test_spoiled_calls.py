@@ -39,7 +39,10 @@ MOST_SPRINGS = 40 if THOROUGH else 6
 # These are the marks of a fault in the package, not of a refusal.
 NEVER_RAISED = SystemError, NameError
 
-WRITERS = ("__init__", "__set__", "__setitem__", "__setstate__", "__array_ufunc__", "embedding", "embedding_bag")
+WRITERS = (
+    "__init__", "__set__", "__setitem__", "__setstate__", "__array_ufunc__", "embedding", "embedding_bag",
+    "_lfilter_core_loop", "_overdrive_core_loop",
+)
 TAKE_ANYTHING = (
     "is_tensor", "__eq__", "__ne__", "__exit__", "__setattr__", "__deepcopy__", "__array_function__",
     "__dlpack_device__",

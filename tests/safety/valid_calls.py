@@ -8,19 +8,22 @@ import ast
 import copy
 import doctest
 import importlib
+import importlib.util
 import inspect
+import io
 import pickle
 import pkgutil
 import warnings
 from collections import defaultdict, namedtuple
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from types import BuiltinMethodType, GetSetDescriptorType, MethodType, MethodWrapperType
+from types import BuiltinMethodType, GetSetDescriptorType, MethodType, MethodWrapperType, SimpleNamespace
 
 import numpy as np
 
 import tinytensor as tt
 import tinytensor.array_api as xp
+from tinytensor._ops.aten import LIBRARIES
 
 # Paths that the docstrings do not take. Files go to the working directory.
 MORE_EXAMPLES = """
@@ -72,7 +75,23 @@ tt._rebuild_meta_tensor("int32", (2, 3), (1, 2), 1, 28)
 tt.set_grad_enabled(True).__init__(False); tt.set_grad_enabled(True).__call__(len); tt.UntypedStorage(8)[2:5]
 tt.save([range(3), x], "x.pt"); tt.serialization.get_unsafe_globals_in_checkpoint("x.pt")
 safe = tt.serialization.safe_globals([range]); safe.__init__([range]); safe.__enter__(); safe.__exit__(None, None, None)
+p = x.repeat(2, 4, 2, 2); r = tt.tensor([[1.0, 0, 1, 3, 4], [0, -1, 1, 9, 2]]); torchvision.nms(r[:, 1:], x[:, 0], 0.5)
+torchvision.roi_align(p, r, 1.0, 2, 3, -1, True); torchvision.roi_pool(p, r, 0.5, 2, 2)
+torchvision.box_iou_rotated(r, r)
+torchvision.ps_roi_align(p, r, 1.0, 2, 1, 2); torchvision.ps_roi_pool(p, r, 1.0, 2, 2)
+torchvision.deform_conv2d(p, p[..., :1, :2], p / 4, p[:, :2], x[:, 0], 1, 1, 0, 1, 1, 2, 1, 1, True)
+torchaudio._lfilter_core_loop(x[None], x[:, :2], tt.zeros(1, 2, 4))
+torchaudio.forced_align(x[None], i[None, :1], i[:1] + 1, i[:1], 0)
+torchaudio._overdrive_core_loop(x, x / 2, tt.zeros(2), tt.zeros(2), tt.zeros(2, 3))
 """
+if importlib.util.find_spec("PIL"):
+    MORE_EXAMPLES += """\
+image.decode_png(image.encode_png(x[None].byte(), 1), 3)
+image.decode_jpeg(image.encode_jpeg(x[None].byte(), 9), 0, True)
+image.decode_image(file("PNG"), 1, True); image.decode_gif(file("GIF")); image.decode_webp(file("WEBP"), 4)
+"""
+else:
+    LIBRARIES = {name: table for name, table in LIBRARIES.items() if name != "image"}
 # The layers and the like are plain Python, which reaches a kernel only through the operations.
 ON_OPERATIONS = "nn.", "distributions.", "overrides.", "profiler.", "utils.data."
 GUESSES = "[]", "[x]", "[i]", "[2]", "[x.T]", "[x.shape]", "['']", "[tt.int8]"
@@ -97,11 +116,17 @@ MUTABLE = (
 )
 
 
+def image_file(format):
+    importlib.import_module("PIL.Image").new("RGB", (3, 2), "red").save(file := io.BytesIO(), format)
+    return tt.tensor(list(file.getvalue()), dtype=tt.uint8)
+
+
 def variables():
     x = tt.arange(1.0, 7).view(2, 3)
     return {
         "tt": tt, "np": np, "xp": xp, "F": tt.nn.functional, "pickle": pickle, "Pair": Pair, "Record": Record,
-        "x": x, "i": tt.tensor([1, 0]), "m": x % 2 == 1,
+        "x": x, "i": tt.tensor([1, 0]), "m": x % 2 == 1, "file": image_file,
+        **{name: SimpleNamespace(**table) for name, table in LIBRARIES.items()},
     }
 
 
@@ -134,6 +159,7 @@ def members_of(cls):
 def walk():
     """By name. Something that has several names is listed under the first."""
     found = {tt._rebuild_tensor: "_rebuild_tensor", tt._rebuild_meta_tensor: "_rebuild_meta_tensor"}
+    found |= {each: f"{library}.{name}" for library, table in LIBRARIES.items() for name, each in table.items()}
     for module in public_modules():
         prefix = f"{module.__name__}.".removeprefix("tinytensor.")
         for name in getattr(module, "__all__", ()):

@@ -8,7 +8,7 @@ from tinytensor._core import device as _device
 from tinytensor._core.forks import fork_guard as _fork_guard
 from tinytensor._ops.random.generator import _use_mersenne
 from tinytensor._serialization.pytorch.version import TorchVersion as _TorchVersion  # noqa: F401 (pickles name it)
-from tinytensor.compat import _distribution
+from tinytensor.compat import _distribution, _extensions
 from tinytensor.compat._compiling import OptimizedModule as _OptimizedModule  # noqa: F401 (pickles name it)
 from tinytensor.compat._importer import Importer as _Importer
 from tinytensor.compat._quantizing import _take_packed_state  # noqa: F401 (pickles name it)
@@ -34,5 +34,6 @@ def install() -> None:
         if _distribution.version_on_path() is None:
             _sys.path.insert(0, _distribution.BUNDLED)  # a spawned process inherits `sys.path`
         _sys.meta_path.insert(0, _Importer)
+        _extensions.watch_imports()
         if present is not None:
             _Importer.adopt(present)

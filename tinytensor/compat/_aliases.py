@@ -19,6 +19,10 @@ def _assert_async(input: tt.Tensor, assert_msg: str = "_assert_async: the tensor
         raise RuntimeError(assert_msg)
 
 
+def _sample_dirichlet(input: tt.Tensor) -> tt.Tensor:
+    return tt.distributions.Dirichlet(input, validate_args=False).sample()
+
+
 def _check_with(error_type: type[Exception], cond: bool, message: Callable[[], str] | None) -> None:
     if not isinstance(cond, bool):
         raise TypeError(f"_check: cond must be a bool, not {type(cond).__name__}")

@@ -1,4 +1,4 @@
-"""`torch.library` and `torch.ops`. A `custom_op` runs its kernel for the CPU, and torchvision and torchaudio get ours."""
+"""`torch.library` and `torch.ops`. A `custom_op` runs its kernel for the CPU; torchvision and torchaudio get ours."""
 
 from __future__ import annotations
 

@@ -338,6 +338,7 @@ NAMES: dict[str, typing.Any] = {
     # Other names for what tinytensor has
     "torch._assert": aliases._assert,
     "torch._assert_async": aliases._assert_async,
+    "torch._sample_dirichlet": aliases._sample_dirichlet,
     "torch._check": aliases._check,
     "torch._check_tensor_all": aliases._check_tensor_all,
     "torch._check_tensor_all_with": aliases._check_tensor_all_with,

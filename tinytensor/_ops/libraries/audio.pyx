@@ -67,7 +67,7 @@ def _overdrive_core_loop(waveform: Tensor, temp: Tensor, last_in: Tensor, last_o
     outputs = tt.cat([last_out.view(rows, 1), tt.zeros_like(temp)], 1)
     factors = waveform.new_tensor([[-0.995, 1]], dtype=tt.float64)
     outputs = filtered(inputs.diff()[:, None], factors, outputs, FLOAT64)
-    output_waveform.copy_(outputs[:, 1:].to(waveform.dtype).mul_(0.75).add_(waveform, alpha=0.5))
+    output_waveform.copy_(outputs[:, 1:].to(waveform.dtype, copy=True).mul_(0.75).add_(waveform, alpha=0.5))
     last_in.view(rows).copy_(inputs[:, -1])
     last_out.view(rows).copy_(outputs[:, -1])
     return last_in, last_out, output_waveform
