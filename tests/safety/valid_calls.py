@@ -335,7 +335,7 @@ def collect(most):
         for function in CALLABLES.values():
             names = variables()
             for example in doctest.DocTestParser().get_examples(function.__doc__ or ""):
-                if example.exc_msg is None:
+                if example.exc_msg is None and doctest.SKIP not in example.options:
                     documented.run(example.source, names)
         names = {}
         for statement in MORE_EXAMPLES.strip().replace("\n", "; ").split("; "):

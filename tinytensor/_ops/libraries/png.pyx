@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t
 
 from tinytensor._core.tensor cimport Tensor, data_of
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.libraries.png cimport Scanlines, plan_unfilter
+from tinytensor._kernels.libraries.png cimport LANES, Scanlines, plan_unfilter
 from tinytensor._kernels.parallel.pool cimport Tasks
 
 import struct
@@ -40,11 +40,12 @@ cdef Tensor read_pass(stream, bytes data, rows, columns, channels, depth):
     cdef bytes lines = stream.decompress(data, rows * (1 + length))
     if len(lines) != rows * (1 + length) or max(lines[::1 + length]) > 4:
         raise ValueError("it has too few rows, or an unknown filter")
-    cdef Tensor padded = tt.zeros(1 + rows, step + length, dtype=tt.uint8, device="cpu")
+    cdef Tensor padded = tt.zeros(1 + rows, step + length + LANES, dtype=tt.uint8, device="cpu")
+    lines += bytes(LANES)
     cdef Scanlines job = Scanlines(<uint8_t*>data_of(padded), lines, rows, length, step)
     plan_unfilter(&job, &tasks)
     run_tasks(&tasks, padded)
-    samples = padded[1:, step:]
+    samples = padded[1:, step:step + length]
     if depth == 16:
         samples = samples.unflatten(1, (-1, 2)).flip(2).contiguous().view(tt.uint16)
     elif depth < 8:
