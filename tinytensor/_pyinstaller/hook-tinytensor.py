@@ -6,7 +6,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 COMPILED_CODE_IMPORTS = [
     "collections", "collections.abc", "copy", "dataclasses", "math", "numpy", "numpy.random", "operator", "pickle",
-    "warnings",
+    "struct", "warnings", "zlib",
 ]
 EXTRAS = {"ml_dtypes": ["ml_dtypes"], "scipy": ["scipy.linalg", "scipy.special"]}  # bundled if they are installed
 NOT_FOR_PROGRAMS = (
