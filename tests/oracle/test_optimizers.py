@@ -6,6 +6,7 @@ import warnings
 
 import pytest
 import torch
+from support import output_of
 
 import tinytensor as tt
 from tinytensor.compat._optim import algorithms, optimizer, schedulers
@@ -161,3 +162,19 @@ def test_a_new_scheduler_sets_pytorchs_rates(schedule):
 def test_a_further_step_is_refused(text):
     with pytest.raises(NotImplementedError, match=r"torch\.optim\.\S+\.(step|get_lr)"):
         run(OURS, text)
+
+
+def test_pickles_pass_both_ways(tmp_path):
+    theirs = run(THEIRS, "[StepLR(AdamW([a], 0.5), 2), Adagrad([b]), Muon([a])]")
+    torch.save(theirs, tmp_path / "theirs.pt")
+    assert output_of(f"""
+        import pickle, tinytensor.compat
+        tinytensor.compat.install()
+        import torch
+        schedule, *others = loaded = pickle.loads(pickle.dumps(torch.load(r"{tmp_path}/theirs.pt", weights_only=False)))
+        torch.save(loaded, r"{tmp_path}/ours.pt")
+        print(type(schedule.optimizer) is torch.optim.AdamW, isinstance(schedule, torch.optim.lr_scheduler.LRScheduler))
+    """) == "True True"
+    back = torch.load(tmp_path / "ours.pt", weights_only=False)
+    assert [(type(each), plain(each.state_dict())) for each in back] == [
+        (type(each), plain(each.state_dict())) for each in theirs]
