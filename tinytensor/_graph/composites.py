@@ -10,6 +10,7 @@ from typing import Any
 
 import tinytensor as tt
 from tinytensor import Tensor
+from tinytensor._batching.ragged import pad_sequence
 from tinytensor._graph.primitives import check, check_metadata, indexed, key_of, same, sliced
 from tinytensor._ops.exports import operations_of
 from tinytensor._ops.nn.spatial.unpooling import unpooled
@@ -85,6 +86,11 @@ def check_range(size: int, *, min: int | None = None, max: int | None = None) ->
     check((min is None or size >= min) and (max is None or size <= max), f"{size} is not from {min} to {max}")
 
 
+def check_info(info: Tensor, api_name: str, *, is_matrix: bool) -> None:
+    if info.any():
+        raise tt.linalg.LinAlgError(f"{api_name}: a matrix is singular, or not positive definite")
+
+
 def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
     if dim == -1:
         return v.norm(pow)
@@ -103,6 +109,31 @@ def batch_norm_functional(input: Tensor, weight: Any, bias: Any, running_mean: T
     mean, variance, dims = running_mean.clone(), running_var.clone(), [0, *range(2, input.ndim)]
     result = F.batch_norm(input, mean, variance, weight, bias, training, momentum, eps)
     return result, input.mean(dims), (input.var(dims, correction=0) + eps).rsqrt(), mean, variance
+
+
+def bag(weight: Tensor, indices: Tensor, offsets: Tensor, scale_grad_by_freq: bool = False, mode: int = 0,
+        sparse: bool = False, per_sample_weights: Any = None, include_last_offset: bool = False,
+        padding_idx: int | None = None) -> Any:
+    return F.embedding_bag(indices, weight, offsets, None, 2, False, ("sum", "mean", "max")[mode], False,
+                           per_sample_weights, include_last_offset, padding_idx)
+
+
+def renorm_rows(self: Tensor, indices: Tensor, max_norm: float, norm_type: float) -> Tensor:
+    F.embedding(indices, self, None, max_norm, norm_type)
+    return self
+
+
+def trilinear(i1: Tensor, i2: Tensor, i3: Tensor, expand1: Any, expand2: Any, expand3: Any, sumdim: Any,
+              unroll_dim: int = 1) -> Tensor:
+    rank = i1.ndim + len(expand1)
+    a, b, c, left = ([dim for dim in range(rank) if dim not in absent and dim - rank not in absent]
+                     for absent in (expand1, expand2, expand3, sumdim))
+    return tt.einsum(i1, a, i2, b, i3, c, left)
+
+
+def solve(A: Tensor, B: Tensor, *, left: bool = True, check_errors: bool = False) -> tuple[Tensor, ...]:
+    result, info = tt.linalg.solve_ex(A, B, left=left, check_errors=check_errors)
+    return result, *tt.linalg.lu_factor_ex(A)[:2], info
 
 
 def drop(input: Tensor, p: float, train: bool | None) -> tuple[Tensor, Tensor]:
@@ -199,6 +230,7 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
     "_linalg_check_errors": lambda info, api_name, *, is_matrix: check(not info.any(), f"{api_name}: it failed"),
     **dict.fromkeys(["max_unpool2d", "max_unpool3d"], lambda self, indices, output_size, stride=(), padding=(): (
         unpooled(self, indices, output_size))),
+    "_linalg_check_errors": check_info,
     "index_put_": put_at, "_index_put_impl_": put_at,
     **dict.fromkeys(["index_put", "_unsafe_index_put"], lambda self, indices, values, accumulate=False: put_at(
         self.clone(), indices, values, accumulate)),
@@ -208,6 +240,16 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
     "_shape_as_tensor": lambda self: tt.tensor(self.shape, dtype=tt.int64),
     "_is_all_true": lambda self: self.all(), "_is_any_true": lambda self: self.any(),
     "tensordot": lambda self, other, dims_self, dims_other: tt.tensordot(self, other, (dims_self, dims_other)),
+    "empty_permuted": lambda size, physical_layout, *, dtype=None, layout=None, device=None, pin_memory=None: tt.empty(
+        [size[dim] for dim in physical_layout], dtype=dtype).movedim([*range(len(size))], physical_layout),
+    "_linalg_det": lambda A: (tt.linalg.det(A), *tt.linalg.lu_factor_ex(A)[:2]),
+    "_linalg_slogdet": lambda A: (*tt.linalg.slogdet(A), *tt.linalg.lu_factor_ex(A)[:2]),
+    "_linalg_svd": lambda A, full_matrices=False, compute_uv=True, *, driver=None: (
+        tt.linalg.svd(A, full_matrices) if compute_uv else (A.new_empty(0), tt.linalg.svdvals(A), A.new_empty(0))),
+    "_linalg_eigh": lambda A, UPLO="L", compute_v=True: (
+        tt.linalg.eigh(A, UPLO) if compute_v else (tt.linalg.eigvalsh(A, UPLO), A.new_empty(0))),
+    "_linalg_solve_ex": solve, "_trilinear": trilinear, "_bag": bag, "embedding_renorm_": renorm_rows,
+    "pad_sequence": pad_sequence,
     "_unique2": lambda self, sorted=True, return_inverse=False, return_counts=False: unique(
         self, None, False, return_inverse, return_counts),
     "unique_dim": lambda self, dim, sorted=True, return_inverse=False, return_counts=False: unique(

@@ -37,6 +37,7 @@ SYNONYMS = {
     "lift_fresh_copy": "clone", "_conj": "conj", "_conj_physical": "conj_physical", "data": "detach",
     "unsafe_chunk": "chunk", "unsafe_split": "split", "unsafe_split_with_sizes": "split_with_sizes",
     "native_channel_shuffle": "channel_shuffle", "_logcumsumexp": "logcumsumexp", "_linalg_eigvals": "linalg_eigvals",
+    "_euclidean_dist": "cdist",
 }
 SYNONYMS |= {f"__i{name[2:]}": f"{own}_" for name, own in SYNONYMS.items() if name.startswith("__")}
 NAMESPACES = "aten", "torchvision", "torchaudio"  # not "image", whose operators read and write files
@@ -69,7 +70,7 @@ CHOICES = {
 }
 
 
-def call(function: Callable[..., Any], *args: Any, **keywords: Any) -> Call:
+def call(function: Any, /, *args: Any, **keywords: Any) -> Call:
     return function, [*args], keywords
 
 
@@ -115,28 +116,23 @@ ADAPTERS: dict[str, Callable[..., Call]] = {
 }
 
 
-def bag(weight: Any, indices: Any, offsets: Any, scale_grad_by_freq: Any = False, mode: Any = 0, sparse: Any = False,
-        per_sample_weights: Any = None, include_last_offset: Any = False, padding_idx: Any = None) -> Any:
-    return F.embedding_bag(indices, weight, offsets, None, 2, False, ("sum", "mean", "max")[mode], False,
-                           per_sample_weights, include_last_offset, padding_idx)
-
-
-# All but the first result of these serve the backward pass. If no node reads them, another operator does the work,
-# with these arguments.
-FIRST_RESULT: dict[str, tuple[str, Callable[..., Any]]] = {
-    "native_layer_norm": ("layer_norm", lambda *args: args),
-    "native_group_norm": ("group_norm", lambda input, weight, bias, n, c, hw, group, eps: (
-        input, group, weight, bias, eps)),
-    **dict.fromkeys(["native_batch_norm", "_native_batch_norm_legit"], ("batch_norm", lambda *args: (
-        *args[:3], *[None] * (8 - len(args)), *args[3:], False))),  # one overload has no running statistics
-    "_native_batch_norm_legit_no_training": ("batch_norm", lambda *args: (*args[:5], False, *args[5:], False)),
-    "embedding_bag": ("_bag", lambda *args: args),
-    **dict.fromkeys(["_embedding_bag", "_embedding_bag_forward_only"], ("_bag", lambda *args: (
-        *args[:8], *(None if index == -1 else index for index in args[8:])))),
-    **{f"max_pool{rank}d_with_indices": (f"max_pool{rank}d", lambda *args: args) for rank in (2, 3)},
-    "log_sigmoid_forward": ("log_sigmoid", lambda self: [self]),
+# All but the first result of these serve the backward pass. If no node reads them, another operator does the work.
+FIRST_RESULT: dict[str, Callable[..., tuple[Any, list[Any], dict[str, Any]]]] = {
+    **{name: partial(call, own) for name, own in {
+        "native_layer_norm": "layer_norm", "max_pool2d_with_indices": "max_pool2d", "embedding_bag": "_bag",
+        "max_pool3d_with_indices": "max_pool3d", "log_sigmoid_forward": "log_sigmoid", "nll_loss_forward": "nll_loss",
+        "nll_loss2d_forward": "nll_loss", "_weight_norm_interface": "_weight_norm"}.items()},
+    "native_group_norm": lambda input, weight, bias, n, c, hw, group, eps: call(
+        "group_norm", input, group, weight, bias, eps),
+    **dict.fromkeys(["native_batch_norm", "_native_batch_norm_legit"], lambda *args: call(
+        "batch_norm", *args[:3], *[None] * (8 - len(args)), *args[3:], False)),  # one overload has no running statistics
+    "_native_batch_norm_legit_no_training": lambda *args: call("batch_norm", *args[:5], False, *args[5:], False),
+    **dict.fromkeys(["_embedding_bag", "_embedding_bag_forward_only"], lambda *args: call(
+        "_bag", *args[:8], *(None if index == -1 else index for index in args[8:]))),
+    "rrelu_with_noise_functional": lambda self, noise, *args: call("rrelu", self, *args),
+    "_scaled_dot_product_flash_attention_for_cpu": lambda query, key, value, *args, attn_mask=None, scale=None: call(
+        "scaled_dot_product_attention", query, key, value, attn_mask, *args, scale=scale, enable_gqa=True),
 }
-COMPOSITES["_bag"] = bag
 
 
 def drop_unread_results(graph: Graph) -> None:
@@ -144,10 +140,9 @@ def drop_unread_results(graph: Graph) -> None:
     nodes = [node for node in graph.all_nodes() if node.operator.removeprefix("aten::") in FIRST_RESULT]
     read = {*values_in(graph.outputs), *(value for node in graph.nodes for value in node.reads())} if nodes else ()
     for node in nodes:
-        if isinstance(node.result, list) and not node.kwargs and not any(value in read for value in node.result[1:]):
-            name, arguments = FIRST_RESULT[node.operator.removeprefix("aten::")]
-            node.operator, node.overload = f"aten::{name}", ""
-            node.args, node.result = [*arguments(*node.args)], node.result[0]
+        if isinstance(node.result, list) and not any(value in read for value in node.result[1:]):
+            name, node.args, node.kwargs = FIRST_RESULT[node.operator.removeprefix("aten::")](*node.args, **node.kwargs)
+            node.operator, node.overload, node.result = f"aten::{name}", "", node.result[0]
 
 
 def resolve(node: Node) -> Call:
@@ -195,7 +190,8 @@ def derived(target: str, args: list[Any], keywords: dict[str, Any]) -> Call:
         function, args, keywords = fit(target[:-5], args, keywords)
         check_arguments(function, len(args), keywords)
         return partial(copy_of_view, function), args, keywords
-    if not name.endswith("_") and declared(in_place := target.removesuffix("_functional") + "_"):
+    in_place = target.removesuffix("_functional") + "_"
+    if not name.endswith("_") and (declared(in_place) or in_place.removeprefix("aten::") in COMPOSITES):
         function, args, keywords = fit(in_place, args, keywords)
         check_arguments(function, len(args), keywords)
         return partial(on_a_copy, function), args, keywords

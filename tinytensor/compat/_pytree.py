@@ -10,6 +10,7 @@ from types import UnionType
 from typing import Any, NamedTuple, TypeAlias
 
 import tinytensor as tt
+from tinytensor._graph.pt2.trees import REGISTERED
 
 IsLeaf: TypeAlias = Callable[[Any], bool] | None
 Flatten: TypeAlias = Callable[[Any], tuple[Iterable[Any], Any]]
@@ -55,7 +56,9 @@ def _register_pytree_node(
     serialized_type_name: str | None = None, to_dumpable_context: Any = None, from_dumpable_context: Any = None,
     flatten_with_keys_fn: Flatten | None = None,
 ) -> None:
-    """The further arguments are for writing a tree's structure as text, which is absent."""
+    """A tree's structure is never written as text, but `export.load` reads it."""
+    if serialized_type_name is not None:
+        REGISTERED[serialized_type_name] = flatten_fn, unflatten_fn, from_dumpable_context
     SUPPORTED_NODES[cls] = NodeDef(cls, flatten_fn, unflatten_fn, flatten_with_keys_fn)
 
 
@@ -65,7 +68,8 @@ def register_pytree_node(
 ) -> None:
     if cls in SUPPORTED_NODES:
         raise ValueError(f"register_pytree_node: {cls} is registered already")
-    _register_pytree_node(cls, flatten_fn, unflatten_fn, flatten_with_keys_fn=flatten_with_keys_fn)
+    _register_pytree_node(cls, flatten_fn, unflatten_fn, serialized_type_name=serialized_type_name,
+                          from_dumpable_context=from_dumpable_context, flatten_with_keys_fn=flatten_with_keys_fn)
 
 
 def register_constant(cls: Any) -> None:
