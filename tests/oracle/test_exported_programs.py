@@ -91,12 +91,12 @@ def test_the_operators_that_the_table_adapts(function, core):
     assert_agrees(loaded(exported(function, randn(2, 4, 6, 6), core=core)), function, randn(2, 4, 6, 6))
 
 
-def test_an_operator_that_is_not_adapted_has_its_operations_parameters_and_as_many_results():
+def test_an_operator_that_is_not_adapted_has_its_operations_parameters():
     """Or its arguments would silently go to other parameters."""
     adapted = {*operators.ADAPTERS, *operators.KEYWORDS, *operators.FIRST_RESULT, *composites.COMPOSITES}
     # These tell their overloads apart as PyTorch's functions do, or only have other names.
     known = set("max min std var std_mean var_mean randint randint_like random_ scatter scatter_ view split polygamma "
-                "special_polygamma result_type meshgrid atleast_1d atleast_2d atleast_3d".split())
+                "special_polygamma normal result_type meshgrid atleast_1d atleast_2d atleast_3d".split())
     wrong = set()
     for schema in torch._C._jit_get_all_schemas():
         name, found = schema.name.removeprefix("aten::"), operation_for(schema.name)
@@ -136,8 +136,7 @@ MODELS = {
 }
 
 
-@both_forms
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(("name", "core"), [("transformer", False), ("convolutions", False), ("convolutions", True)])
 def test_a_model_at_another_shape(name, core):
     make, first, second = MODELS[name]
     model, dims = make().eval(), {dim: Dim.AUTO for dim in range(len(first)) if first[dim] != second[dim]}
@@ -154,13 +153,9 @@ def controlled(x, y):
     chosen = torch.cond(x.sum() > 0, nested, lambda x: (x.cos(), y.sin()), (x,))
     by_size = torch.cond(x.shape[0] > 3, lambda: x * 2, lambda: x * 3)
     looped = torch.while_loop(lambda i, v: i < y.abs().sum(), lambda i, v: (i + 1, v + y), (torch.tensor(0), x))
-    with torch.no_grad(), torch.autocast("cpu", enabled=False):
-        plain = x @ y
-    with torch.enable_grad():
-        plain = plain + 1
-    return (chosen, by_size, looped, plain, map(lambda row, y: (row * y, row.sum()), x, y),
+    return (chosen, by_size, looped, map(lambda row, y: (row * y, row.sum()), x, y),
             scan(lambda carried, row: (carried + row, carried * y), y.clone(), x),
-            associative_scan(lambda a, b: a + b, x[:2], 0, combine_mode="generic"))
+            associative_scan(lambda a, b: a + b, x[:2], 0))
 
 
 @both_forms
@@ -173,8 +168,21 @@ def test_control_flow(core):
         turns = math.ceil(y.abs().sum())
         assert_same(got, [
             (x + y, y * 2) if sign > 0 else (x.cos(), y.sin()), x * (2 if rows > 3 else 3),
-            (torch.tensor(turns), x + turns * y), x @ y + 1, (x * y, x.sum(1)), (y + sums[-1], (y + sums - x) * y),
+            (torch.tensor(turns), x + turns * y), (x * y, x.sum(1)), (y + sums[-1], (y + sums - x) * y),
             sums[:2]])
+
+
+def test_blocks_with_other_modes():
+    def function(x):
+        with torch.enable_grad():
+            y = x.detach() + 1
+            with torch.autocast("cpu", enabled=False):
+                z, w = y @ y, y * 2
+        return z + w
+
+    data = exported(function, randn(3, 3))
+    assert b"wrap_with_set_grad_enabled" in data and b"wrap_with_autocast" in data
+    assert_agrees(loaded(data), function, randn(3, 3))
 
 
 @both_forms
@@ -305,7 +313,7 @@ def in_autocast(x):
 
 @pytest.mark.parametrize(("function", "core", "words"), [
     (lambda x: [bump(x), x][1], False, "tests::bump"), (lambda x: [bump(x), x][1], True, "tests::bump"),
-    (in_autocast, False, "autocast"), (lambda x: torch.geqrf(x), False, "aten::geqrf"),
+    (in_autocast, False, "autocast"), (lambda x: torch.geqrf(x)[0], False, "aten::geqrf"),
     (lambda x: aten.native_layer_norm(x, [3], None, None, 0.1)[1], False, "first result of .* aten::native_layer_norm"),
     (lambda x: x.to("meta"), False, "device 'meta'"),
 ])

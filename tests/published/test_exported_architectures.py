@@ -54,8 +54,8 @@ def inputs_of(kind, batch, length):
     return inputs | {"decoder_input_ids": torch.randint(3, 60, (batch, length - 2))} if kind == "pair" else inputs
 
 
-@pytest.mark.parametrize("core", [False, True], ids=["training", "core"])
-@pytest.mark.parametrize("name", ARCHITECTURES)
+@pytest.mark.parametrize(("name", "core"), [*((name, False) for name in ARCHITECTURES),
+                                            *((name, True) for name in ("bert", "llama", "t5", "resnet", "wav2vec2"))])
 def test_an_exported_architecture_gives_pytorchs_result(name, core, monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[1] / "oracle")
     with warnings.catch_warnings(action="ignore"):

@@ -13,8 +13,8 @@ from tinytensor import Tensor
 from tinytensor._batching.ragged import pad_sequence
 from tinytensor._graph.primitives import check, check_metadata, indexed, key_of, same, sliced
 from tinytensor._ops.exports import operations_of
+from tinytensor._ops.nn.recurrent import run_layers, step
 from tinytensor._ops.nn.spatial.unpooling import unpooled
-from tinytensor.nn._layers.recurrent import _run_layers, _step
 
 F: Any = SimpleNamespace(**operations_of("tinytensor.nn.functional"))  # no patch of that module reaches these
 
@@ -62,7 +62,7 @@ def recur(mode: str, input: Tensor, *args: Any) -> tuple[Tensor, ...]:
     layer: Any = SimpleNamespace(mode=mode, bias=has_biases, proj_size=count % 2, num_layers=num_layers,
                                  dropout=dropout, training=train, bidirectional=bidirectional)
     weights = [params[i : i + count] for i in range(0, len(params), count)]
-    rows, state = _run_layers(layer, weights, rows, sizes, [*hx] if mode == "LSTM" else [hx])
+    rows, state = run_layers(layer, weights, rows, sizes, [*hx] if mode == "LSTM" else [hx])
     if not packed:
         rows = rows.unflatten(0, steps.shape[:2]).transpose(0, 1 if args[-1] else 0)
     return rows, *state
@@ -70,7 +70,7 @@ def recur(mode: str, input: Tensor, *args: Any) -> tuple[Tensor, ...]:
 
 def recur_once(mode: str, input: Tensor, hx: Any, w_ih: Tensor, w_hh: Tensor, b_ih: Any = None,
                b_hh: Any = None) -> Any:
-    state = _step(mode, F.linear(input, w_ih, b_ih), hx if mode == "LSTM" else [hx], w_hh, b_hh)
+    state = step(mode, F.linear(input, w_ih, b_ih), hx if mode == "LSTM" else [hx], w_hh, b_hh)
     return tuple(state) if mode == "LSTM" else state[0]
 
 
@@ -227,7 +227,6 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
     "_assert_tensor_metadata": check_metadata, "_assert_scalar": check, "_assert_async": check,
     "sym_constrain_range": check_range,
     "sym_constrain_range_for_size": lambda size, *, min=None, max=None: check_range(size, min=min or 0, max=max),
-    "_linalg_check_errors": lambda info, api_name, *, is_matrix: check(not info.any(), f"{api_name}: it failed"),
     **dict.fromkeys(["max_unpool2d", "max_unpool3d"], lambda self, indices, output_size, stride=(), padding=(): (
         unpooled(self, indices, output_size))),
     "_linalg_check_errors": check_info,
@@ -236,6 +235,8 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
         self.clone(), indices, values, accumulate)),
     "copy": lambda self, src, non_blocking=False: tt.empty_like(self).copy_(src),
     **{name: attrgetter(own) for name, own in {"numpy_T": "T", "mT": "mT", "matrix_H": "H", "mH": "mH"}.items()},
+    **{name: partial(lambda function, tensors: function(*tensors), getattr(tt, name))
+       for name in ("block_diag", "broadcast_tensors", "cartesian_prod")},
     "nonzero_numpy": lambda self: self.nonzero(as_tuple=True),
     "_shape_as_tensor": lambda self: tt.tensor(self.shape, dtype=tt.int64),
     "_is_all_true": lambda self: self.all(), "_is_any_true": lambda self: self.any(),

@@ -11,7 +11,12 @@ from tinytensor._graph.graph import Graph
 from tinytensor._graph.operators import resolve
 from tinytensor._graph.primitives import read_weights
 from tinytensor._graph.runner import Program
-from tinytensor.nn import Module, Parameter
+from tinytensor._ops.exports import claim
+from tinytensor.nn._module.module import Module
+from tinytensor.nn._module.parameter import Parameter
+
+# `nn` does this as it loads its layers, which would delay a program's first result by a tenth.
+claim({"__name__": "tinytensor.nn", "__all__": []}, Module, Parameter)
 
 MOST_LEVELS = 100  # of modules within modules
 
@@ -37,6 +42,8 @@ class GraphModule(Module):
         places = {"": 0}
         for weight in weights:
             *path, name = weight.name.split(".")
+            if len(path) > MOST_LEVELS:
+                raise ValueError(f"{weight.name[:100]!r} lies more than {MOST_LEVELS} modules deep")
             prefix = ""
             for part in path:
                 owner, prefix = places[prefix], f"{prefix}{part}."
@@ -58,8 +65,8 @@ class GraphModule(Module):
                 modules.append(member := Module())
             else:
                 weight, member = next(given)
-                if (table == "_parameters") != isinstance(member, Parameter) or weight.name.count(".") > MOST_LEVELS:
-                    raise ValueError(f"{weight.name[:200]!r} is of the wrong kind, or over {MOST_LEVELS} modules deep")
+                if not isinstance(member, Parameter if table == "_parameters" else Tensor):
+                    raise ValueError(f"{weight.name!r} cannot be a {type(member).__name__}")
                 if not weight.persistent:
                     owner["_non_persistent_buffers_set"].add(name)
             (owner[table] if table else owner)[name] = member

@@ -111,8 +111,6 @@ ADAPTERS: dict[str, Callable[..., Call]] = {
     **{name: partial(lambda pool, self, output_size: call(pool, self, output_size, True), getattr(F, name))
        for name in ("adaptive_max_pool1d", "adaptive_max_pool2d", "adaptive_max_pool3d")},
     "einsum": lambda equation, tensors, *, path=None: call(tt.einsum, equation, tensors),
-    **{name: partial(lambda function, tensors: call(lambda items: function(*items), tensors), getattr(tt, name))
-       for name in ("block_diag", "broadcast_tensors", "cartesian_prod")},
 }
 
 
@@ -125,7 +123,7 @@ FIRST_RESULT: dict[str, Callable[..., tuple[Any, list[Any], dict[str, Any]]]] = 
     "native_group_norm": lambda input, weight, bias, n, c, hw, group, eps: call(
         "group_norm", input, group, weight, bias, eps),
     **dict.fromkeys(["native_batch_norm", "_native_batch_norm_legit"], lambda *args: call(
-        "batch_norm", *args[:3], *[None] * (8 - len(args)), *args[3:], False)),  # one overload has no running statistics
+        "batch_norm", *args[:3], *[None] * (8 - len(args)), *args[3:], False)),  # one overload has no statistics
     "_native_batch_norm_legit_no_training": lambda *args: call("batch_norm", *args[:5], False, *args[5:], False),
     **dict.fromkeys(["_embedding_bag", "_embedding_bag_forward_only"], lambda *args: call(
         "_bag", *args[:8], *(None if index == -1 else index for index in args[8:]))),
@@ -195,7 +193,8 @@ def derived(target: str, args: list[Any], keywords: dict[str, Any]) -> Call:
         function, args, keywords = fit(in_place, args, keywords)
         check_arguments(function, len(args), keywords)
         return partial(on_a_copy, function), args, keywords
-    raise NotImplementedError(f"the operator {target} is not supported")
+    remedy = "; in PyTorch, run_decompositions() may replace it" if target.startswith(("aten::", "python::")) else ""
+    raise NotImplementedError(f"the operator {target} is not supported{remedy}")
 
 
 def copy_of_view(function: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
@@ -212,19 +211,22 @@ def with_choices(operation: Operation, input: Any, **keywords: Any) -> Any:
     return operation(input, **keywords | chosen)
 
 
-@cache
 def signature(function: Any) -> tuple[int, float, Any] | None:
     """The fewest arguments, the most by position, and the keywords. None for a function that does not tell."""
     if isinstance(function, Operation):
-        declaration = function._declaration
-        least, most, _ = signature(declaration.function) or (0, math.inf, ())
-        names = {row[0] for row in declaration.parameters(function._in_place)}
-        return (0, math.inf, names) if declaration.spread else (least, most, names)
+        return declared_signature(function)
     if (code := getattr(function, "__code__", None)) is None:
         return None
     most = math.inf if code.co_flags & 4 else code.co_argcount  # that flag is for *args
     names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     return code.co_argcount - len(function.__defaults__ or ()), most, names
+
+
+@cache
+def declared_signature(operation: Operation) -> tuple[int, float, Any]:
+    declaration = operation._declaration
+    least, most, _ = (not declaration.spread and signature(declaration.function)) or (0, math.inf, ())
+    return least, most, {row[0] for row in declaration.parameters(operation._in_place)}
 
 
 def check_arguments(function: Any, count: int, keywords: Mapping[str, Any]) -> None:

@@ -202,6 +202,8 @@ cdef inline void store(Frame* frame, Py_ssize_t slot, PyObject* value) noexcept:
 
 
 cdef inline int store_each(Frame* frame, Places slots, object values) except -1:
+    if not isinstance(values, (list, tuple)):  # a tensor's rows would pass for results
+        raise RuntimeError(f"the program expects {slots.count} values here, but got a {type(values).__name__}")
     cdef tuple items = tuple(values)
     if len(items) != slots.count:
         raise RuntimeError(f"the program expects {slots.count} values here, but got {len(items)}")

@@ -10,7 +10,7 @@ from tinytensor import Tensor, export
 from tinytensor._core.device import CPU
 from tinytensor._graph.graph import Graph, Node, Value
 from tinytensor._graph.module import GraphModule, Weight
-from tinytensor._graph.pt2.archive import Package
+from tinytensor._graph.pt2.archive import PROGRAM, Package
 from tinytensor._graph.pt2.constraints import Constraints, GuardError
 from tinytensor._graph.pt2.nodes import Reader, compiled, union
 from tinytensor._graph.pt2.trees import Fields, NamedItems, read_tree
@@ -18,7 +18,7 @@ from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.formats import read_file
 from tinytensor._serialization.reading import Options, Source
 
-SCHEMA, NEWEST_MINOR, OPSET = 8, 20, 10
+OLDEST_SCHEMA, NEWEST_SCHEMA, OPSET = (8, 7), (8, 20), 10
 TABLES = {"parameter": "_parameters", "buffer": "_buffers", "tensor_constant": ""}
 
 
@@ -28,10 +28,9 @@ class Description:
     def __init__(self, text: bytes) -> None:
         self.text, whole = text, json.loads(text)
         major, minor = whole["schema_version"]["major"], whole["schema_version"]["minor"]
-        if major != SCHEMA or minor > NEWEST_MINOR or whole["opset_version"].get("aten", OPSET) > OPSET:
-            raise LoadError(f"it has schema {major}.{minor} and the operators {whole['opset_version']}, from PyTorch "
-                            f"{whole.get('torch_version')}; {SCHEMA}.0 to {SCHEMA}.{NEWEST_MINOR} and aten {OPSET} are "
-                            "supported")
+        if not OLDEST_SCHEMA <= (major, minor) <= NEWEST_SCHEMA or whole["opset_version"].get("aten", OPSET) != OPSET:
+            raise LoadError(f"PyTorch {whole.get('torch_version')} wrote it, in schema {major}.{minor} and with the "
+                            f"operators {whole['opset_version']}; only the files of 2.7 to 2.13 are supported")
         module = whole["graph_module"]
         signature, fields = module["module_call_graph"][0]["signature"], module.get("treespec_namedtuple_fields", {})
         self.inputs, self.outputs = read_tree(signature["in_spec"], fields), read_tree(signature["out_spec"], fields)
@@ -40,11 +39,11 @@ class Description:
         self.program = compiled(self.graph)
         args, keywords = self.inputs.children
         self.names = signature.get("forward_arg_names") or [*(f"arg_{i}" for i in args.keys), *keywords.keys]
-        paths = [(self.names[key] if place == 0 else key, *keys) for place, key, *keys in self.inputs.paths()]
+        paths = [(str(self.names[key] if place == 0 else key), *keys) for place, key, *keys in self.inputs.paths()]
         if (len(paths), len(self.outputs.paths())) != (len(wanted), len(self.graph.outputs)):
             raise LoadError("it is damaged: its signature does not fit its graph")
         self.constraints = Constraints(wanted, paths, whole["range_constraints"])
-        self.guards = whole.get("guards_code", [])
+        self.guards = [*map(str, whole.get("guards_code", []))]
 
     def read_graph(self, description: dict[str, Any], signature: dict[str, Any]) -> list[Any]:
         """Its inputs become the weights and then the user's, whose constraints are returned."""
@@ -89,7 +88,7 @@ class ExportedModule(GraphModule):
         self._description_, self._check_guards_ = description, check_guards
         try:
             self._guards_ = description.constraints.read_guards(description.guards if check_guards else [])
-        except (NotImplementedError, SyntaxError, TypeError, ValueError) as error:
+        except NotImplementedError as error:
             raise NotImplementedError(f"module: {error}; check_guards=False leaves the guards out") from None
 
     def forward(self, *args: Any, **keywords: Any) -> Any:
@@ -156,7 +155,7 @@ def load(
     def read(source: Source) -> ExportedProgram:
         package = Package(source)
         try:
-            program = ExportedProgram(package.read("models/model.json"), {}, {})
+            program = ExportedProgram(package.read(PROGRAM), {}, {})
             program.state_dict, program.constants = package.tensors("weights"), package.tensors("constants")
             program.module(check_guards=False)  # it checks the weights' names
         except (KeyError, IndexError, AttributeError, TypeError) as error:

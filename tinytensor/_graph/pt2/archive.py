@@ -2,53 +2,53 @@
 
 from __future__ import annotations
 
+import io
 import json
 from functools import cache
 from typing import Any
 
 from tinytensor import Tensor, UntypedStorage
 from tinytensor._graph.pt2.nodes import numbered, sizes_in
+from tinytensor._serialization import formats
 from tinytensor._serialization.archives import Archive
 from tinytensor._serialization.errors import LoadError
-from tinytensor._serialization.reading import Source, elements
-from tinytensor.nn import Parameter
+from tinytensor._serialization.reading import Options, Source, elements
+from tinytensor.nn._module.parameter import Parameter
 
-MOST_JSON_BYTES = 256 << 20
+MOST_TEXT_BYTES = 256 << 20
+PROGRAM = "models/model.json"
+# Where PyTorch 2.7 had each member, in an archive with no folder at the top
+OLD_NAMES = {"serialized_exported_program.json": PROGRAM, "serialized_state_dict.pt": "data/weights/model.pt",
+             "serialized_constants.pt": "data/constants/model.pt"}
 
 
 class Package:
     def __init__(self, source: Source) -> None:
-        self.archive = Archive(source)
-        self.folder = self.archive.folder_of("archive_format")
-        if self.folder is None:
-            is_old = "serialized_exported_program.json" in self.archive.members
-            raise LoadError("PyTorch 2.7 or an earlier one wrote it; export it again" if is_old else
-                            "it is not a file that torch.export.save wrote")
+        self.archive, source.copy_on_write = Archive(source), True
+        found = self.archive.members
+        if (folder := self.archive.folder_of("archive_format")) is not None:
+            self.members = {name.removeprefix(f"{folder}/"): member for name, member in found.items()}
+        else:
+            self.members = {OLD_NAMES.get(name, name.replace("extra_files/", "extra/")): found[name] for name in found}
         for name, wanted in {"archive_format": b"pt2", "archive_version": b"0", "byteorder": b"little"}.items():
-            if self.has(name) and (found := self.read(name)) != wanted:
-                raise LoadError(f"its {name} is {found[:20]!r}, and only {wanted!r} is supported")
-        if not self.has("models/model.json"):
-            raise LoadError("it holds no exported program called 'model'; what AOTInductor compiles needs PyTorch")
-        source.copy_on_write = True
-
-    def has(self, name: str) -> bool:
-        return f"{self.folder}/{name}" in self.archive.members
+            if name in self.members and (text := self.read(name)) != wanted:
+                raise LoadError(f"its {name} is {text[:20]!r}, and only {wanted!r} is supported")
+        if PROGRAM not in self.members:
+            raise LoadError("it holds no program of torch.export.save; what AOTInductor compiles needs PyTorch")
 
     def find(self, name: str) -> Any:
-        if not self.has(name):
+        if name not in self.members:
             raise LoadError(f"it is damaged: it lacks the member {name!r}")
-        return self.archive.members[f"{self.folder}/{name}"]
+        return self.members[name]
 
     def read(self, name: str) -> bytes:
-        if (member := self.find(name)).file_size > MOST_JSON_BYTES:
-            raise LoadError(f"{name!r} has more than {MOST_JSON_BYTES >> 20} MiB")
+        if (member := self.find(name)).file_size > MOST_TEXT_BYTES:
+            raise LoadError(f"{name!r} has more than {MOST_TEXT_BYTES >> 20} MiB")
         with self.archive.open(member) as stream:
             return stream.read()
 
     def extra_files(self) -> dict[str, str]:
-        start = f"{self.folder}/extra/"
-        names = [name.removeprefix(start) for name in self.archive.members if name.startswith(start)]
-        return {name: self.read(f"extra/{name}").decode() for name in names}
+        return {name[6:]: self.read(name).decode() for name in self.members if name.startswith("extra/")}
 
     def storage(self, name: str) -> UntypedStorage:
         member, source = self.find(name), self.archive.source
@@ -59,6 +59,9 @@ class Package:
 
     def tensors(self, kind: str) -> dict[str, Tensor]:
         """The "weights" or the "constants", by name. Tied ones are one object."""
+        if (checkpoint := self.members.get(f"data/{kind}/model.pt")) is not None:  # up to PyTorch 2.8
+            with self.archive.open(checkpoint) as stream:
+                return dict(formats.load(io.BytesIO(stream.read()), Options(())))
         storage, made = cache(self.storage), dict[Any, Tensor]()
         found = {}
         for name, entry in json.loads(self.read(f"data/{kind}/model_{kind}_config.json"))["config"].items():

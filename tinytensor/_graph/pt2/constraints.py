@@ -75,7 +75,10 @@ def formula(text: str, places: Mapping[tuple[Any, ...], int]) -> Formula:
                 return lambda given: combine(part(given) for part in parts)
         raise NotImplementedError(f"{ast.unparse(node)} is not supported in the expression {text}")
 
-    return read(ast.parse(text, mode="eval").body)
+    try:
+        return read(ast.parse(text, mode="eval").body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # the last is the parser's, for deep nesting
+        raise NotImplementedError(f"the expression {text[:200]} is damaged, or nested too deep") from None
 
 
 def path_of(node: ast.expr) -> Any:
@@ -100,9 +103,10 @@ class Constraints:
     def __init__(self, inputs: Sequence[Any], paths: Sequence[tuple[Any, ...]], ranges: Mapping[str, Any]) -> None:
         self.inputs, self.paths = inputs, paths
         self.labels = [str(path[0]) + "".join(f"[{key!r}]" for key in path[1:]) for path in paths]
-        # As in PyTorch, a size that may be 2 may be 0 or 1 too.
-        self.ranges = {name: (low if (low := each["min_val"] or 0) > 2 else 0, math.inf if each["max_val"] is None else
-                              each["max_val"]) for name, each in ranges.items()}
+        self.ranges: dict[str, tuple[int, float]] = {}
+        for name, each in ranges.items():  # as in PyTorch, a size that may be 2 may be 0 or 1 too
+            low, high = int(each["min_val"] or 0), each["max_val"]
+            self.ranges[name] = low if low > 2 else 0, math.inf if high is None else int(high)
         self.fixed: list[tuple[int, int, int]] = []  # an input, a dim and a size
         self.varying: list[tuple[int, int, list[str], Formula | None]] = []
         for place, wanted in enumerate(inputs):

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import Any
 
-import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._ops.nn import unpatched
+from tinytensor._ops.nn.recurrent import run_layers, step
 from tinytensor.nn import _toplevel as toplevel
 from tinytensor.nn import init
 from tinytensor.nn._layers.configured import Device, DType, Layer, changed_settings
@@ -16,65 +16,6 @@ from tinytensor.nn._module.parameter import Parameter
 from tinytensor.nn._packing import PackedSequence
 
 _GATES = {"LSTM": 4, "GRU": 3, "RNN_TANH": 1, "RNN_RELU": 1}
-
-
-def _step(mode: str, gates: Tensor, state: Sequence[Tensor], weight: Tensor, bias: Tensor | None) -> list[Tensor]:
-    """The next state: the hidden one, and for an LSTM the cell's. `gates` is the input's part of them."""
-    hidden = state[0]
-    recurrent = unpatched.linear(hidden, weight, bias)
-    if mode == "GRU":
-        both = 2 * hidden.shape[1]
-        reset_gate, update_gate = (gates[:, :both] + recurrent[:, :both]).sigmoid_().chunk(2, 1)
-        candidate = gates[:, both:].addcmul(reset_gate, recurrent[:, both:]).tanh_()
-        return [candidate.lerp_(hidden, update_gate)]
-    recurrent += gates
-    if mode != "LSTM":
-        return [recurrent.tanh_() if mode == "RNN_TANH" else recurrent.relu_()]
-    input_gate, forget_gate, _, output_gate = recurrent.sigmoid().chunk(4, 1)  # one call is quicker than three
-    candidate = recurrent.chunk(4, 1)[2].tanh()
-    cell = (forget_gate * state[1]).addcmul_(input_gate, candidate)
-    return [cell.tanh().mul_(output_gate), cell]
-
-
-def _run_direction(
-    layer: RNNBase, rows: Tensor, sizes: list[int], state: list[Tensor], weights: Sequence[Tensor], reverse: bool
-) -> tuple[Tensor, list[Tensor]]:
-    """One layer in one direction. Step `t` has the first `sizes[t]` sequences."""
-    weight_ih, weight_hh = weights[:2]
-    bias_ih, bias_hh = weights[2:4] if layer.bias else (None, None)
-    mode, projects, batch = layer.mode, layer.proj_size > 0, len(state[0])
-    steps = unpatched.linear(rows, weight_ih, bias_ih).split(sizes)
-    outputs = []
-    for gates in reversed(steps) if reverse else steps:
-        count = len(gates)
-        running = state if count == batch else [part[:count] for part in state]
-        new = _step(mode, gates, running, weight_hh, bias_hh)
-        if projects:
-            new[0] = unpatched.linear(new[0], weights[-1])
-        outputs.append(new[0])
-        state = new if count == batch else [tt.cat([a, b[count:]]) for a, b in zip(new, state, strict=True)]
-    if reverse:
-        outputs.reverse()
-    return tt.cat(outputs), state
-
-
-def _run_layers(
-    layer: RNNBase, weights: list[list[Tensor]], rows: Tensor, sizes: list[int], state: list[Tensor]
-) -> tuple[Tensor, list[Tensor]]:
-    if len(weights) != len(state[0]):
-        raise RuntimeError("num_layers and bidirectional no longer fit the layer's weights")
-    finals: list[list[Tensor]] = []
-    for depth in range(layer.num_layers):
-        if depth > 0:
-            rows = unpatched.dropout(rows, layer.dropout, layer.training)
-        outputs = []
-        for reverse in (False, True) if layer.bidirectional else (False,):
-            first = [part[len(finals)] for part in state]
-            output, final = _run_direction(layer, rows, sizes, first, weights[len(finals)], reverse)
-            outputs.append(output)
-            finals.append(final)
-        rows = tt.cat(outputs, 1) if layer.bidirectional else outputs[0]
-    return rows, [tt.stack(parts) for parts in zip(*finals, strict=True)]
 
 
 def _check_features(input: Tensor, count: int) -> None:
@@ -237,7 +178,7 @@ class RNNBase(_Recurrent):
         if not sizes:
             raise RuntimeError("expected a sequence of at least one step")
         weights = [[getattr(self, name) for name in names] for names in self._all_weights]
-        rows, state = _run_layers(self, weights, rows, sizes, _parts_of(hx, self.mode))
+        rows, state = run_layers(self, weights, rows, sizes, _parts_of(hx, self.mode))
 
         if packed:
             output = input._replace(data=rows)
@@ -327,7 +268,7 @@ class RNNCellBase(_Recurrent):
         shape = len(rows), self.weight_hh.shape[1]
         if any(part.shape != shape for part in state):
             raise RuntimeError(f"expected a state of shape {shape}; got {[tuple(part.shape) for part in state]}")
-        state = _step(mode, unpatched.linear(rows, self.weight_ih, self.bias_ih), state, self.weight_hh, self.bias_hh)
+        state = step(mode, unpatched.linear(rows, self.weight_ih, self.bias_ih), state, self.weight_hh, self.bias_hh)
         return [part[0] for part in state] if unbatched else state
 
     def extra_repr(self) -> str:
