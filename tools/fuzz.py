@@ -1,4 +1,4 @@
-"""Fuzz `load` with atheris, which is guided by coverage: `python -m tools.fuzz FOLDER -max_total_time=600`.
+"""Fuzz `load` and `export.load` with atheris: `python -m tools.fuzz FOLDER -max_total_time=600`.
 
 It needs atheris, PyTorch and safetensors; the last two write the seeds. FOLDER keeps the corpus between runs, and gets
 the first input for each kind of fault. Further arguments are libFuzzer's. Give a file for FOLDER to replay that input.
@@ -7,6 +7,7 @@ An input's first byte picks a container for the rest, so that no checksum or len
 """
 
 import io
+import json
 import pickle
 import pickletools
 import random
@@ -20,6 +21,7 @@ import zlib
 from collections import Counter, OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -29,7 +31,8 @@ import numpy as np
 import tinytensor as tt
 
 MOST_SECONDS, MOST_MEGABYTES, LONGEST_INPUT = 1, 64, 8192
-WHOLE, ZIP_PICKLE, LEGACY_PICKLE, NPY_HEADER, NPZ_MEMBER, SAFETENSORS_HEADER = range(6)
+WHOLE, ZIP_PICKLE, LEGACY_PICKLE, NPY_HEADER, NPZ_MEMBER, SAFETENSORS_HEADER, PT2_EDITS = range(7)
+PT2 = Path(__file__).parent.parent / "tests" / "graph" / "stored" / "pytorch-2.13.pt2"
 STORAGES = {str(key): bytes(range(48)) for key in range(2)}
 PLAIN = (type(None), bool, int, float, complex, str, bytes, bytearray)
 EDGES: list[object] = [
@@ -49,7 +52,29 @@ def zipped(members: dict[str, bytes], compression: int = zipfile.ZIP_STORED) -> 
     return file.getvalue()
 
 
+def places_in(tree: Any) -> list[tuple[Any, Any]]:
+    keys = tree if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ()
+    return [place for key in keys for place in [(tree, key), *places_in(tree[key])]]
+
+
+def edited_pt2(edits: bytes) -> bytes:
+    """Each line puts a value at one place in the sample's JSON: an edge, what another place has, or edited text."""
+    with zipfile.ZipFile(PT2) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    trees = {name: json.loads(data) for name, data in members.items() if name.endswith(".json")}
+    places = [place for tree in trees.values() for place in places_in(tree)]
+    for edit in (edit for edit in edits.split(b"\n")[:8] if len(edit) >= 5):
+        at, how, number = struct.unpack_from("<HBH", edit)
+        (owner, key), (other, other_key) = places[at % len(places)], places[number % len(places)]
+        old, text = str(owner[key]), edit[5:].decode("latin-1")
+        spliced = old[: number % (len(old) + 1)] + text + old[number % (len(old) + 1) + how // 4 :]
+        owner[key] = [EDGES[number % len(EDGES)], deepcopy(other[other_key]), text, spliced][how % 4]
+    return zipped(members | {name: json.dumps(tree, default=repr).encode() for name, tree in trees.items()})
+
+
 def file_of(kind: int, variant: bool, body: bytes) -> bytes:
+    if kind == PT2_EDITS:
+        return edited_pt2(body)
     if kind == ZIP_PICKLE:
         members = {"a/data.pkl": body, "a/byteorder": b"big" if variant else b"little"}
         return zipped(members | {f"a/data/{key}": data for key, data in STORAGES.items()})
@@ -87,7 +112,7 @@ def write_seeds(corpus: Path) -> None:
         torch.ao.quantization.quantize_dynamic(torch.nn.Sequential(torch.nn.GRUCell(1, 1))).state_dict(),
         torch.quantize_per_channel(a.view(2, 6), a[1:3], b[:2], 0, torch.quint8),
     ]
-    seeds = [(WHOLE, b'{"weight_map": {"a": "shard"}}')]
+    seeds = [(WHOLE, b'{"weight_map": {"a": "shard"}}'), (PT2_EDITS, b""), (PT2_EDITS, b"\1\1\3\1\1 + 1\n")]
     for obj in objects:
         for protocol in 2, 4:
             new = written(lambda file: torch.save(obj, file, pickle_protocol=protocol))  # noqa: B023
@@ -179,11 +204,19 @@ def check(data: bytes, path: Path) -> None:
     start = time.process_time()
     with warnings.catch_warnings(action="ignore"):
         try:
-            check_contents(tt.load(path if mmap else io.BytesIO(contents), mmap=mmap))
+            file = path if mmap else io.BytesIO(contents)
+            if flags & 7 == PT2_EDITS:  # it is not run, as a program may loop or allocate at will
+                program = tt.export.load(file, mmap=mmap)
+                check_contents([program.state_dict, program.constants])
+                with suppress(NotImplementedError):
+                    repr(program.module())
+            else:
+                check_contents(tt.load(file, mmap=mmap))
         except FileNotFoundError as error:
             assert "a shard is missing" in str(error)
         except pickle.UnpicklingError as error:
-            assert isinstance(error, ValueError) and str(error).startswith("load: "), "an undocumented error"
+            assert isinstance(error, ValueError), "an undocumented error"
+            assert str(error).startswith(("load: ", "export.load: ")), "an error that does not name the call"
             assert not isinstance(error.__cause__, SystemError | AssertionError), repr(error.__cause__)
     assert time.process_time() - start < MOST_SECONDS, "slow"
     assert tt.memory_stats()["cached_bytes"] < MOST_MEGABYTES << 20, "a large storage"
@@ -207,7 +240,7 @@ def main(folder: Path, options: list[str]) -> None:
         with suppress(Exception):
             check(seed.read_bytes(), folder / "input")
     for name, module in list(sys.modules.items()):
-        if name.startswith(("tinytensor._serialization.", "zipfile", "numpy.lib._format")):
+        if name.startswith(("tinytensor._serialization.", "tinytensor._graph.", "zipfile", "numpy.lib._format")):
             classes = [each for each in vars(module).values() if isinstance(each, type) and each.__module__ == name]
             for member in (each for owner in (module, *classes) for each in vars(owner).values()):
                 if type(member) is type(main) and member.__globals__ is vars(module):

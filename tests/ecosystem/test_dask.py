@@ -1,4 +1,5 @@
 from importlib.metadata import entry_points
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -52,3 +53,10 @@ def test_the_size_of_views_and_borrowed_memory():
 
 def test_importing_tinytensor_does_not_import_dask():
     assert output_of("import sys, tinytensor._interop.dask; print('dask' in sys.modules)") == "False"
+
+
+def test_an_exported_module_runs_on_a_worker(client):
+    module = tt.freeze(tt.export.load(Path(__file__).parents[1] / "graph" / "stored" / "pytorch-2.13.pt2").module())
+    sent = client.scatter(module, broadcast=True)
+    result = client.submit(lambda model: model(tt.ones(1, 2), mask=tt.ones(1).bool()), sent).result()
+    assert result["y"].tolist() == [[42, 92]]

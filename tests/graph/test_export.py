@@ -168,7 +168,8 @@ def test_under_compat_it_is_torchs_and_knows_registered_classes():
         import torch
         from torch.utils._pytree import register_pytree_node
         class Output(dict): ...
-        register_pytree_node(Output, None, lambda items, keys: Output(zip(keys, items)), serialized_type_name="my.Output")
+        register_pytree_node(Output, None, lambda items, keys: Output(zip(keys, items)),
+                             serialized_type_name="my.Output")
         with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
             for name, data in {MEMBERS | text | {"data/sample_inputs/model.pt": b""}!r}.items():
                 archive.writestr("model/" + name, data)

@@ -2,8 +2,16 @@
 
 import dataclasses
 import io
+import json
 import math
+import runpy
+import subprocess
+import sys
+import warnings
 from collections import OrderedDict, defaultdict, deque, namedtuple
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 import torch
@@ -321,3 +329,23 @@ def test_what_cannot_run_is_refused_when_it_is_loaded(function, core, words):
     data = exported(Function(function), randn(3, 3), core=core)
     with pytest.raises(RuntimeError, match=words):
         loaded(data)
+
+
+def test_the_guides_example_serves_the_models_results(tmp_path, monkeypatch):
+    folder, path = Path(__file__).parents[2] / "docs" / "examples" / "exporting", str(tmp_path / "model.pt2")
+    monkeypatch.setattr(sys, "argv", ["", path])
+    with warnings.catch_warnings(action="ignore"):
+        model = runpy.run_path(str(folder / "export_model.py"))["model"]
+
+    def ask(ids):
+        with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+            connection.request("POST", "/", json.dumps({"ids": ids}))
+            return json.load(connection.getresponse())
+
+    with subprocess.Popen([sys.executable, folder / "serve.py", path, "0"], stdout=subprocess.PIPE) as server:
+        try:
+            port = int(server.stdout.readline().split()[-1])
+            assert_same(torch.tensor(ask([[5, 17, 3]])["scores"]), model(torch.tensor([[5, 17, 3]]))["scores"])
+            assert ask([[1] * 513]) == {"error": "ids.shape[1] must be from 0 to 512; got 513"}
+        finally:
+            server.kill()

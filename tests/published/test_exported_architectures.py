@@ -1,4 +1,4 @@
-"""Architectures of `transformers`, tiny and with random weights, from `.pt2` files and at other shapes than they had."""
+"""Architectures of `transformers`, tiny and with random weights, run from `.pt2` files at other shapes."""
 
 import os
 import warnings
