@@ -24,7 +24,7 @@ ARCHITECTURES = {
                     ("text", TEXT)),
     **dict.fromkeys(["llama", "qwen3", "gemma2", "olmo2"], ("text", DECODER)),
     "mistral": ("text", DECODER | {"sliding_window": 4}),
-    "mixtral": ("text", DECODER | {"num_local_experts": 4}),
+    "mixtral": ("text", DECODER | {"num_local_experts": 4, "experts_implementation": "batched_mm"}),
     "albert": ("text", TEXT | {"embedding_size": 16}),
     "modernbert": ("text", TEXT | {"local_attention": 4}),
     "distilbert": ("text", {"vocab_size": 60, "dim": 32, "hidden_dim": 48, "n_layers": 2, "n_heads": 4}),
