@@ -27,8 +27,7 @@ from tinytensor._kernels.packed.packing cimport (
     Conversion, Portable, choose_factors, plan_measuring, plan_packing, plan_unpacking,
 )
 from tinytensor._kernels.packed.product cimport Product, plan_product, plan_product_of_pairs, plan_quantizing
-from tinytensor._kernels.parallel.lookahead cimport note_weights
-from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, Tasks
+from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE
 
 # How each is stored.
@@ -36,7 +35,6 @@ cdef dict FORMATS = {
     "float32": FLOAT32, "bfloat16": BFLOAT16, "float16": FLOAT16, "int8": INT8, "int4": INT4, "qint8": INT8,
 }
 cdef tuple ROTATED = ("int8", "int4")
-cdef Py_ssize_t FEW_ROWS = 32  # a product with no more waits for its weights, and leaves the caches nearly empty
 cdef object UNFILLED = object()  # in place of a weight, for `from_portable`
 
 
@@ -179,8 +177,6 @@ cdef class PackedMatrix:
         else:
             product.left = Rows(data_of(input), 4 * depth)
         plan_product(&product, &tasks)
-        if product.rows <= FEW_ROWS and tasks.cost >= LARGE_BYTES:
-            note_weights(self.packed.data, self.packed.sections * self.packed.section_bytes)
         run_tasks(&tasks, input, bias, addend, gate)
         return result
 

@@ -21,6 +21,7 @@ ctypedef struct Product:
     Rows gate
     # The planners fill these.
     Rows input  # the floats that become the codes
+    int shares  # of the columns, one for each thread; or 0 unless there are few rows
     Py_ssize_t block_rows
     Py_ssize_t block_columns
 

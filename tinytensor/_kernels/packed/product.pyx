@@ -17,13 +17,15 @@ from tinytensor._kernels.packed.microkernels cimport (
     TILE_COLUMNS, Strip, multiply_strip, reads_as_stored, takes_block_sums, widen_panel, zero_code,
 )
 from tinytensor._kernels.packed.quantizing cimport quantize_row
-from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, thread_count
+from tinytensor._kernels.parallel.lookahead cimport expected_share, note_weights
+from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, thread_count, thread_number
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
 
 
 cdef enum:
     CACHED_BYTES = 8192 * VECTOR_BYTES  # of the left side; CPUs with narrower vectors have smaller caches
     TALLEST_BLOCK = 256
+    FEW_ROWS = 32  # a product with no more waits for its weights, and leaves the caches nearly empty
     OWN_ROWS = 48  # so many repay reading all the weights
     WIDEST_BLOCK = 512
     TASKS_PER_THREAD = 4
@@ -79,7 +81,10 @@ cdef void plan_product(Product* p, Tasks* tasks) noexcept nogil:
     elif weights.sections > 1:  # a section of the left side should serve many columns while it is in the cache
         p.block_columns *= min(max(count // wanted, 1), WIDEST_BLOCK // BLOCK_COLUMNS)
     tasks.job, tasks.run, tasks.count = p, run_blocks, down * divide_up(weights.columns, p.block_columns)
-    tasks.scratch_bytes = 0
+    tasks.scratch_bytes = p.shares = 0
+    if p.rows <= FEW_ROWS and tasks.cost >= LARGE_BYTES:
+        p.shares = <int>threads
+        note_weights(weights.data, weights.section_bytes)
     if p.target_type != FLOAT32 or not reads_as_stored(weights.typenum, p.block_rows):
         tasks.scratch_bytes = WIDENED_BYTES + 4 * p.block_rows * p.block_columns
 
@@ -88,12 +93,16 @@ cdef void run_blocks(const void* job, Py_ssize_t begin, Py_ssize_t end, char* sc
     cdef const Product* p = <const Product*>job
     cdef Py_ssize_t task, row, rows, column, columns, across = divide_up(p.weights.columns, p.block_columns)
     cdef Rows target
+    cdef const char* after
+    cdef bint ends_share
     for task in range(begin, end):
         row, column = task // across * p.block_rows, task % across * p.block_columns
         rows, columns = min(p.block_rows, p.rows - row), min(p.block_columns, p.weights.columns - column)
         target = moved(p.target, row, column * item_size(p.target_type))
         if p.target_type == FLOAT32:
-            multiply_block(p, target, row, rows, column, columns, scratch)
+            ends_share = p.shares and (task + 1) * p.shares % across < p.shares
+            after = expected_share(thread_number(), p.shares) if ends_share else NULL
+            multiply_block(p, target, row, rows, column, columns, scratch, after)
             if p.activation != NULL or p.gate.data:
                 activate(p.activation, target, moved(p.gate, row, 4 * column), rows, columns)
         else:
@@ -116,13 +125,13 @@ cdef inline void multiply_and_round(const Product* p, Rows target, Py_ssize_t ro
                                     Py_ssize_t columns, char* scratch) noexcept nogil:
     cdef Rows sums = Rows(scratch + WIDENED_BYTES, 4 * p.block_columns)
     cdef Py_ssize_t i
-    multiply_block(p, sums, row, rows, column, columns, scratch)
+    multiply_block(p, sums, row, rows, column, columns, scratch, NULL)
     for i in range(rows):
         cast(target.data + i * target.step, p.target_type, sums.data + i * sums.step, FLOAT32, columns)
 
 
 cdef void multiply_columns(const Product* product, Py_ssize_t column, Py_ssize_t columns, char* room) noexcept nogil:
-    multiply_block(product, moved(product.target, 0, 4 * column), 0, product.rows, column, columns, room)
+    multiply_block(product, moved(product.target, 0, 4 * column), 0, product.rows, column, columns, room, NULL)
 
 
 cdef inline Rows moved(Rows whole, Py_ssize_t row, Py_ssize_t nbytes) noexcept nogil:
@@ -132,8 +141,8 @@ cdef inline Rows moved(Rows whole, Py_ssize_t row, Py_ssize_t nbytes) noexcept n
 
 
 cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t first,
-                         Py_ssize_t columns, char* room) noexcept nogil:
-    """`target` is the block's own corner."""
+                         Py_ssize_t columns, char* room, const char* after) noexcept nogil:
+    """`target` is the block's own corner. `after` has the weights that come next, unless those are the next columns."""
     cdef const Packed* weights = p.weights
     cdef Py_ssize_t section, column, end = first + columns
     cdef Strip strip
@@ -156,12 +165,12 @@ cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize
                 strip.epilogue.addend = moved(p.epilogue.addend, row, 4 * column)
             strip.panels, strip.panel_bytes = panel_of(weights, section, column), weights.panel_bytes
             column += strip.columns
-            if column < end or weights.sections == 1:
-                strip.ahead = panel_of(weights, section, column if column < weights.columns else 0)
+            if column < end:
+                strip.ahead = panel_of(weights, section, column)
             elif section + 1 < weights.sections:
                 strip.ahead = panel_of(weights, section + 1, first)
             else:
-                strip.ahead = panel_of(weights, 0, column if column < weights.columns else 0)
+                strip.ahead = after if after else panel_of(weights, 0, column if column < weights.columns else 0)
             strip.ahead_bytes = strip.ahead_pitch = weights.panel_bytes
             widen_and_multiply(&strip, weights.typenum, room)
 

@@ -6,4 +6,5 @@ ctypedef struct Lookahead:
     int64_t done
 
 cdef void note_weights(const char* start, Py_ssize_t nbytes) noexcept nogil
+cdef const char* expected_share(int thread, int threads) noexcept nogil
 cdef bint fetch_ahead(Lookahead* own, int thread, int threads) noexcept nogil

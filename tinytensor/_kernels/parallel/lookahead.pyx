@@ -44,6 +44,11 @@ cdef void note_weights(const char* start, Py_ssize_t nbytes) noexcept nogil:
     atomic_store(&expected.start, following.start)
 
 
+cdef const char* expected_share(int thread, int threads) noexcept nogil:
+    """Where this thread will probably start to read in the next product."""
+    return <const char*>(atomic_load(&expected.start) + atomic_load(&expected.nbytes) // threads * thread)
+
+
 cdef bint fetch_ahead(Lookahead* own, int thread, int threads) noexcept nogil:
     """Whether there was more to fetch. A worker does its own share first, and then the end of the one before."""
     cdef int64_t start = atomic_load(&expected.start), share = atomic_load(&expected.nbytes) // threads, line, place
