@@ -22,6 +22,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -31,8 +32,9 @@ import numpy as np
 import tinytensor as tt
 
 MOST_SECONDS, MOST_MEGABYTES, LONGEST_INPUT = 1, 64, 8192
-WHOLE, ZIP_PICKLE, LEGACY_PICKLE, NPY_HEADER, NPZ_MEMBER, SAFETENSORS_HEADER, PT2_EDITS = range(7)
+WHOLE, ZIP_PICKLE, LEGACY_PICKLE, NPY_HEADER, NPZ_MEMBER, SAFETENSORS_HEADER, PT2_EDITS, SCRIPT = range(8)
 PT2 = Path(__file__).parent.parent / "tests" / "graph" / "stored" / "pytorch-2.13.pt2"
+SCRIPT_SAMPLE = PT2.with_name("language.jit")
 STORAGES = {str(key): bytes(range(48)) for key in range(2)}
 PLAIN = (type(None), bool, int, float, complex, str, bytes, bytearray)
 EDGES: list[object] = [
@@ -72,6 +74,21 @@ def edited_pt2(edits: bytes) -> bytes:
     return zipped(members | {name: json.dumps(tree, default=repr).encode() for name, tree in trees.items()})
 
 
+@cache
+def script_members() -> dict[str, bytes]:
+    with zipfile.ZipFile(SCRIPT_SAMPLE) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def script_with(body: bytes, in_code: bool) -> bytes:
+    """The sample, with a piece of its pickle or its code replaced. The first three bytes tell where, and how much."""
+    members = script_members()
+    name = max((name for name in members if name.endswith(".py" if in_code else "data.pkl")),
+               key=lambda name: len(members[name]))
+    start = int.from_bytes(body[:2]) % len(members[name])
+    return zipped(members | {name: members[name][:start] + body[3:] + members[name][start + sum(body[2:3]) :]})
+
+
 def file_of(kind: int, variant: bool, body: bytes) -> bytes:
     if kind == PT2_EDITS:
         return edited_pt2(body)
@@ -82,6 +99,8 @@ def file_of(kind: int, variant: bool, body: bytes) -> bytes:
         head = 0x1950A86A20F9469CFC6C, 1001, {"little_endian": not variant}
         tail = [struct.pack("<q", len(data) // 4) + data for data in STORAGES.values()]
         return b"".join([*(pickle.dumps(part, 2) for part in head), body, pickle.dumps(list(STORAGES), 2), *tail])
+    if kind == SCRIPT:
+        return script_with(body, variant)
     if kind == NPY_HEADER:
         return b"\x93NUMPY\1\0" + struct.pack("<H", len(body)) + body + STORAGES["0"]
     if kind == NPZ_MEMBER:
@@ -136,6 +155,7 @@ def write_seeds(corpus: Path) -> None:
         seeds += [(WHOLE, data), (SAFETENSORS_HEADER, data[8:-48])]
     for path in sorted((Path(__file__).parent.parent / "tests" / "freezing" / "stored").glob("quantized.*")):
         seeds.append((WHOLE, path.read_bytes()))
+    seeds += [(SCRIPT, b"\1\0\1N"), (SCRIPT | 8, b"\x20\0\0torch.add(x, [1], y=None)")]
     for number, (kind, body) in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(bytes([kind]) + body)
 
@@ -194,6 +214,15 @@ def check_contents(loaded: object) -> None:
             assert is_ours or is_name, f"it gave a {type(value).__name__}"
 
 
+def check_script(module: Any) -> None:
+    """Its methods that have no loop which could go on for ever."""
+    x = tt.ones(2, 3)
+    check_contents(module.state_dict())
+    for name, *args in ("forward", x), ("remember", x, 1), ("tensors", x, tt.int8), ("managed", x, False):
+        with suppress(RuntimeError, tt.jit.Error):
+            check_contents(getattr(module, name, lambda *args: None)(*args))
+
+
 def check(data: bytes, path: Path) -> None:
     flags = data[0] if data else 0
     contents, mmap = file_of(flags & 7, bool(flags & 8), data[1:]), flags & 48 == 48
@@ -210,13 +239,15 @@ def check(data: bytes, path: Path) -> None:
                 check_contents([program.state_dict, program.constants])
                 with suppress(NotImplementedError):
                     repr(program.module())
+            elif flags & 7 == SCRIPT:
+                check_script(tt.jit.load(file, mmap=mmap))
             else:
                 check_contents(tt.load(file, mmap=mmap))
         except FileNotFoundError as error:
             assert "a shard is missing" in str(error)
         except pickle.UnpicklingError as error:
             assert isinstance(error, ValueError), "an undocumented error"
-            assert str(error).startswith(("load: ", "export.load: ")), "an error that does not name the call"
+            assert str(error).startswith(("load: ", "export.load: ", "jit.load: ")), "an error without the call's name"
             assert not isinstance(error.__cause__, SystemError | AssertionError), repr(error.__cause__)
     assert time.process_time() - start < MOST_SECONDS, "slow"
     assert tt.memory_stats()["cached_bytes"] < MOST_MEGABYTES << 20, "a large storage"

@@ -1,6 +1,8 @@
-"""Modules for PyTorch to script. Run this file to write the samples of tests/graph anew."""
+"""Modules for PyTorch to script. `write_samples` wrote those of tests/graph."""
 
 import enum
+import io
+import zipfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -180,7 +182,23 @@ def language():
     return torch.jit.script(Language().eval())
 
 
-if __name__ == "__main__":
+def store(module, path):
+    """Without the records for debugging, which have the paths of the source."""
+    saved = io.BytesIO(module.save_to_buffer(_extra_files={"note.txt": "kept"}))
+    with zipfile.ZipFile(saved) as whole, zipfile.ZipFile(path, "w") as stored:
+        for member in whole.infolist():
+            if not member.filename.endswith("debug_pkl"):
+                stored.writestr(member.filename, whole.read(member), member.compress_type)
+
+
+def write_samples():
     folder = Path(__file__).parent.parent / "graph" / "stored"
-    folder.mkdir(exist_ok=True)
-    language().save(folder / "language.jit", {"note.txt": "kept"})
+    store(language(), folder / "language.jit")
+    layers = nn.Conv2d(3, 32, 3), nn.BatchNorm2d(32), nn.ReLU(), nn.AdaptiveAvgPool2d(1), nn.Flatten()
+    traced = torch.jit.trace(nn.Sequential(*layers, nn.Linear(32, 32), nn.GELU()).eval(), torch.ones(1, 3, 4, 4))
+    store(traced, folder / "traced.jit")
+    store(torch.jit.freeze(traced), folder / "frozen.jit")
+    x = torch.arange(150.0).view(2, 3, 5, 5).sin()
+    inputs = {"language": x[0, 0, :3, :3], "traced": x, "frozen": x}
+    torch.save({name: torch.jit.load(folder / f"{name}.jit")(each).detach() for name, each in inputs.items()},
+               folder / "results.pt")

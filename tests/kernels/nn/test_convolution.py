@@ -29,7 +29,7 @@ CASES = {  # the input's shape, and the layer's outputs, kernel, stride, padding
     "large": ((1, 32, 50, 48), 48, 2, 1, 1),
     "signal": ((2, 40, 300), 64, 5, 2, 2),
     "short signal": ((3, 40, 6), 50, 3, 2, 1),
-    "short signal, with a rest": ((1, 1, 700), 34, 256, 128),
+    "short signal, with a rest": ((1, 2, 700), 34, 256, 128),
     "volume": ((2, 32, 4, 6, 7), 64, (2, 3, 3), (1, 1, 2), 1),
     "flat volume": ((1, 32, 1, 6, 7), 64, (1, 3, 3), 1, (0, 1, 1)),
     "grouped": ((1, 64, 8, 9), 128, 3, 1, 1, 1, 2),

@@ -65,9 +65,12 @@ class Unpickler(RestrictedUnpickler):
         raise LoadError(f"it names {name}, which TorchScript does not need")
 
     def create(self, cls: Any, arguments: Any, keywords: Any = None) -> Any:
-        if cls is not LINEAR and (type(cls) is not Class or cls.kind not in ("Module", "Class")):
+        if type(cls) is Class and cls.kind in ("Module", "Class"):
+            made: Any = ScriptModule(cls) if cls.kind == "Module" else ScriptObject(cls)
+        elif cls is LINEAR:
+            made = []  # for its weight and its bias
+        else:
             raise LoadError("it is damaged: its pickle makes an object of something that is no class of its own")
-        made = [] if cls is LINEAR else ScriptModule(cls) if cls.kind == "Module" else ScriptObject(cls)
         self.unfinished[id(made)] = made
         return made
 
@@ -83,8 +86,9 @@ class Unpickler(RestrictedUnpickler):
         if self.unfinished.pop(id(target), None) is None or not is_data(state, self.checked):
             raise LoadError("it is damaged: its pickle gives an object a state that it cannot have")
         if not isinstance(target, Instance):
-            is_fp16 = not isinstance(state[0], QuantizedTensor)
-            return target.extend(OPERATORS["quantized::linear_prepack" + ("_fp16" if is_fp16 else "")](*state))
+            ending = "" if isinstance(state[0], QuantizedTensor) else "_fp16"
+            target += OPERATORS[f"quantized::linear_prepack{ending}"](*state)
+            return
         cls = target._class_
         if method := cls.methods.get("__setstate__"):
             run(method.program or method.compile(), [target, state])
@@ -158,7 +162,7 @@ def load(
 
 EXPORTS = {"load": load, "Error": Error, "ScriptModule": ScriptModule}
 # Pickles name these too, but programs should not.
-for _name, _member in {"Error": Error, "ScriptModule": ScriptModule, "_Code": Code, "_Object": ScriptObject,
-                       "_named_tuple": named_tuple}.items():
+PICKLED: dict[str, Any] = {"_Code": Code, "_Object": ScriptObject, "_named_tuple": named_tuple}
+for _name, _member in (EXPORTS | PICKLED).items():
     _member.__module__, _member.__qualname__ = jit.__name__, _name
     setattr(jit, _name, _member)

@@ -80,6 +80,8 @@ class Inlining(Lowering):
 
 
 class Specialised:
+    settings: list[tuple[Any, str, Any]]
+
     def __init__(self, method: Function, module: Any, last: Specialised | None) -> None:
         """What the caller has changed since the `last` is read in each run from now on, unless it is `training`."""
         self.varying: set[str] = set() if last is None else last.varying | {
@@ -88,11 +90,11 @@ class Specialised:
         graph = inlining.graph(method, module)
         graph.inputs += [*inlining.places.values(), *inlining.constants.values()]
         self.program = Program(optimized(graph, inlining.tensors, resolve), resolve)
-        self.roles = list(roles_in(graph, inlining.tensors))
+        self.module, self.roles = module, list(roles_in(graph, inlining.tensors))
         self.places, self.settings = [*inlining.places], [(*place, each) for place, each in inlining.settings.items()]
         self.constants = [inlining.tensors[value] for value in inlining.constants.values()]
 
-    def weights(self) -> list[Tensor] | None:
+    def weights_of(self, module: Any) -> list[Tensor] | None:
         """Its last inputs, or None if the module has changed too much for it."""
-        found = weights_at(self.places, self.settings)
+        found = weights_at(self.places, self.settings) if module is self.module else None
         return None if found is None else found + self.constants

@@ -148,8 +148,8 @@ class Lowering:
                 self.statements(body)
                 blocks.append(block)
                 scopes.append(self.names)
-        names = [name for name in scopes[0].maps[0] | scopes[1].maps[0] if all(name in scope for scope in scopes)]
-        names = list(filter(str.isidentifier, names))
+        assigned = {**scopes[0].maps[0], **scopes[1].maps[0]}
+        names = [name for name in assigned if name.isidentifier() and all(name in scope for scope in scopes)]
         for block, scope in zip(blocks, scopes, strict=True):
             block.outputs = [scope[name] for name in names]
         self.nodes.append(Node("prim::If", [condition], {}, self.define(names), blocks=blocks))
@@ -255,8 +255,8 @@ class Lowering:
             case ["uninitialized"], [_]:
                 return None
             case ["isinstance"], [source, kinds]:
-                kind = "Union", *map(type_of, kinds.elts if type(kinds) is ast.Tuple else [kinds])
-                return self.emit("prim::isinstance", partial(fits, kind, self.code), self.expression(source))
+                union = "Union", *map(type_of, kinds.elts if type(kinds) is ast.Tuple else [kinds])
+                return self.emit("prim::isinstance", partial(fits, union, self.code), self.expression(source))
             case ["fork" | "awaitable"], [ast.Name(forked)] if f"{forked}()" in self.names:
                 return self.body(self.names.pop(f"{forked}()").body)  # it runs at once, and its future is its result
             case ["__torch__", *_, "__new__"], [cls] if self.code[dotted(cls)].kind == "Class":

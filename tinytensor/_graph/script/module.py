@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 class ScriptModule(ScriptObject, Module):
     """What `load` gives. It has the methods, attributes and constants of the class that was saved."""
 
-    def __init__(self, cls: Class) -> None:
+    def __init__(self, cls: Class | None = None) -> None:
+        if cls is None:
+            raise NotImplementedError("only jit.load makes a ScriptModule; derive your own class from nn.Module")
         ScriptObject.__init__(self, cls)
         Module.__init__(self)
         self.training = False  # PyTorch's own freezing removes it
@@ -85,10 +87,10 @@ class ScriptModule(ScriptObject, Module):
     def _program_for_(self, method: Function) -> tuple[Program, list[Tensor]] | None:
         if (table := vars(self).get("_specialised_")) is None:
             return None
-        if (specialised := table.get(method)) is None or (weights := specialised.weights()) is None:
-            weights = (specialised := self._specialise_(method)).weights()
+        if (specialised := table.get(method)) is None or (weights := specialised.weights_of(self)) is None:
+            weights = (specialised := self._specialise_(method)).weights_of(self)
         return None if weights is None else (specialised.program, weights)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = super().__getstate__()
+        state = super().__getstate__() | {"_attributes_": dict(self._attributes_)}
         return state | {"_specialised_": {}} if "_specialised_" in state else state

@@ -89,7 +89,7 @@ def floor_divide(a: Any, b: Any) -> Any:
     return quotient // 1 if math.isfinite(quotient := divide(a, b)) else quotient
 
 
-def divide_and_remain(a: Any, b: Any) -> tuple[Any, Any]:
+def divide_and_remain(a: Any, b: Any) -> Any:
     if b == 0 or type(a) is type(b) is int:
         return divmod(a, b)
     if (rest := fmod(a, b)) and (a < 0) != (b < 0):

@@ -6,7 +6,7 @@ import enum
 import operator
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from numbers import Complex, Integral, Real
+from numbers import Integral, Real
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
@@ -131,15 +131,15 @@ def from_caller(value: Any, kind: Type, code: Code) -> Any:
         return int.from_bytes(operator.index(number).to_bytes(8, signed=True), signed=True)
     if name in ("float", "bool", "complex") and (hasattr(value, "__float__") or type(value) is CLASSES[name]):
         return CLASSES[name](value)
-    if name == "number" and isinstance(value, Complex) and type(value) is not bool:
-        return (int if isinstance(value, Integral) else float if isinstance(value, Real) else complex)(value)
+    if name == "number" and isinstance(value, Real) and not isinstance(value, bool):
+        return from_caller(value, ("int" if isinstance(value, Integral) else "float",), code)
     if name == "Device" and isinstance(value, str):
         return tt.device(value)
     if name in ("Optional", "Union") and value is not None:
         return from_caller(value, next((part for part in parts if fits(part, code, value)), parts[0]), code)
     if name == "Dict" and isinstance(value, Mapping):
         return dict(from_caller(pair, ("Tuple", *parts), code) for pair in value.items())
-    is_sequence = (isinstance(value, Sequence) or getattr(value, "ndim", 0)) and not isinstance(value, str)
+    is_sequence = (isinstance(value, Sequence) or getattr(value, "ndim", 0) > 0) and not isinstance(value, str)
     if name == "List" and is_sequence:
         return [from_caller(item, parts[0], code) for item in value]
     if name == "Tuple" and is_sequence and len(value) == len(parts):
