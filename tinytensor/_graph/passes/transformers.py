@@ -85,6 +85,8 @@ def fuse_rms_norms(editor: Editor) -> None:
             continue
         square, scale = editor.made_by(mean.args[0], "aten::pow"), editor.only_reader(root.result, "aten::mul")
         eps, x = other_operand(add, mean.result), other_operand(scale, root.result)
+        if isinstance(eps, tt.Tensor) and eps.ndim == 0 and eps.dtype is tt.float64:  # as a trace has a number
+            eps = eps.item()
         if not (square and scale and type(eps) is float and eps > 0 and may_be_floats(x)):
             continue
         if square.args[0] is x and type(power := square.argument(1, "exponent")) in (int, float) and power == 2:

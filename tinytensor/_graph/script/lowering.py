@@ -302,7 +302,13 @@ def with_literals(graph: Graph) -> Graph:
     def literal(argument: Any) -> Any:
         return literals.get(argument, argument) if type(argument) is Value else argument
 
+    # A trace puts each size into a tensor, mostly just to take it out again.
+    others = [*(block.outputs for block in blocks), *(
+        [node.args, *node.kwargs.values()] for node in nodes if node.operator != "aten::Int")]
+    needed = set(values_in(others))
     for node in nodes:
+        if node.operator == "prim::NumToTensor" and needed.isdisjoint(node.results):
+            node.operator = "aten::Int"
         node.args, node.kwargs = [*map(literal, node.args)], {key: literal(each) for key, each in node.kwargs.items()}
     for block in blocks:
         block.nodes = [node for node in block.nodes if type(node.result) is list or node.result not in literals]

@@ -78,6 +78,10 @@ cdef class Overloaded:
         return <long long>PyLong_AsUnsignedLongLongMask(result) if type(result) is int else result
 
 
+def to_int(value, /):
+    return <long long>int(value)  # or an OverflowError
+
+
 def add(a, b, /):
     total = PyNumber_Add(a, b)  # Cython's own makes 0 + -0.0 negative
     if type(total) is str:  # each may have a part of one character's bytes

@@ -108,12 +108,6 @@ def extreme(choose: Callable[..., Any], *operands: Any) -> Any:
     return float(chosen) if float in map(type, operands) else chosen
 
 
-def to_int(value: Any) -> int:
-    if not -1 << 63 <= (number := int(value)) < 1 << 63:
-        raise OverflowError(f"{value} does not fit in 64 bits")
-    return number
-
-
 # Strings and containers
 
 
@@ -215,7 +209,7 @@ OTHERS: dict[str, Callable[..., Any]] = {
         "find isalnum isalpha isdigit islower isspace istitle isupper join ljust lower lstrip partition replace rfind "
         "rindex rjust rpartition rsplit rstrip splitlines startswith strip swapcase title upper zfill").split()},
     "__is__": operator.is_, "__isnot__": operator.is_not, "__not__": operator.not_, "Bool": bool, "Float": float,
-    "Int": to_int, "Complex": complex, "ScalarImplicit": tt.Tensor.item, "str": text, "format": formatted,
+    "Int": objects.to_int, "Complex": complex, "ScalarImplicit": tt.Tensor.item, "str": text, "format": formatted,
     "floordiv": objects.Overloaded(tt.floor_divide, floor_divide), "fabs": math.fabs, "degrees": math.degrees,
     "radians": math.radians, "bin": bin, "hex": hex, "oct": oct, "ord": partial(on_bytes, ord),
     "chr": lambda code: bytes([code]).decode("ascii"), "divmod": divide_and_remain,
