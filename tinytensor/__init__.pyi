@@ -135,25 +135,26 @@ __all__ = [
     "msort", "mul", "multinomial", "multiply", "mv", "mvlgamma", "nan", "nan_to_num", "nanmean", "nanmedian",
     "nanquantile", "nansum", "narrow", "narrow_copy", "ne", "neg", "negative", "newaxis", "nextafter", "nn", "no_grad",
     "nonzero", "nonzero_static", "norm", "normal", "not_equal", "numel", "ones", "ones_like", "outer", "overrides",
-    "pack", "pad_stack", "pairwise_distance", "pdist", "permute", "pi", "pinverse", "pixel_shuffle", "pixel_unshuffle",
-    "poisson", "polar", "polygamma", "positive", "pow", "prelu", "preserve_format", "prod", "profiler", "promote_types",
-    "put", "quantile", "quantize", "rad2deg", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like",
-    "randperm", "ravel", "real", "reciprocal", "relu", "relu_", "remainder", "renorm", "repeat_interleave", "reshape",
-    "resize_as_", "resolve_conj", "resolve_neg", "result_type", "return_types", "rms_norm", "roll", "rot90", "round",
-    "row_stack", "rrelu", "rrelu_", "rsqrt", "rsub", "save", "scalar_tensor", "scatter", "scatter_add",
-    "scatter_reduce", "searchsorted", "seed", "select", "select_scatter", "selu", "selu_", "serialization",
-    "set_cache_limit", "set_default_device", "set_default_dtype", "set_float32_matmul_precision", "set_flush_denormal",
-    "set_grad_enabled", "set_num_interop_threads", "set_num_threads", "set_printoptions", "set_rng_state", "sgn",
-    "short", "sigmoid", "sign", "signal", "signbit", "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax",
-    "sort", "sparse_bsc", "sparse_bsc_tensor", "sparse_bsr", "sparse_bsr_tensor", "sparse_compressed_tensor",
-    "sparse_coo", "sparse_coo_tensor", "sparse_csc", "sparse_csc_tensor", "sparse_csr", "sparse_csr_tensor", "special",
-    "split", "split_with_sizes", "sqrt", "square", "squeeze", "stack", "std", "std_mean", "stft", "strided", "sub",
-    "subtract", "sum", "svd", "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh", "tensor",
-    "tensor_split", "tensordot", "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose",
-    "trapezoid", "trapz", "tril", "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32",
-    "uint64", "uint8", "unbind", "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unravel_index",
-    "unsqueeze", "use_deterministic_algorithms", "utils", "vander", "var", "var_mean", "vdot", "view_as_complex",
-    "view_as_real", "vsplit", "vstack", "weight_format", "where", "xlogy", "zero_", "zeros", "zeros_like"
+    "pack", "pad_stack", "pairwise_distance", "pca_lowrank", "pdist", "permute", "pi", "pinverse", "pixel_shuffle",
+    "pixel_unshuffle", "poisson", "polar", "polygamma", "positive", "pow", "prelu", "preserve_format", "prod",
+    "profiler", "promote_types", "put", "quantile", "quantize", "rad2deg", "rand", "rand_like", "randint",
+    "randint_like", "randn", "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "relu_", "remainder",
+    "renorm", "repeat_interleave", "reshape", "resize_as_", "resolve_conj", "resolve_neg", "result_type",
+    "return_types", "rms_norm", "roll", "rot90", "round", "row_stack", "rrelu", "rrelu_", "rsqrt", "rsub", "save",
+    "scalar_tensor", "scatter", "scatter_add", "scatter_reduce", "searchsorted", "seed", "select", "select_scatter",
+    "selu", "selu_", "serialization", "set_cache_limit", "set_default_device", "set_default_dtype",
+    "set_float32_matmul_precision", "set_flush_denormal", "set_grad_enabled", "set_num_interop_threads",
+    "set_num_threads", "set_printoptions", "set_rng_state", "sgn", "short", "sigmoid", "sign", "signal", "signbit",
+    "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax", "sort", "sparse_bsc", "sparse_bsc_tensor",
+    "sparse_bsr", "sparse_bsr_tensor", "sparse_compressed_tensor", "sparse_coo", "sparse_coo_tensor", "sparse_csc",
+    "sparse_csc_tensor", "sparse_csr", "sparse_csr_tensor", "special", "split", "split_with_sizes", "sqrt", "square",
+    "squeeze", "stack", "std", "std_mean", "stft", "strided", "sub", "subtract", "sum", "svd", "svd_lowrank",
+    "swapaxes", "swapdims", "t", "take", "take_along_dim", "tan", "tanh", "tensor", "tensor_split", "tensordot",
+    "testing", "threshold", "threshold_", "tile", "topk", "trace", "transpose", "trapezoid", "trapz", "tril",
+    "tril_indices", "triu", "triu_indices", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unbind",
+    "uncollate", "unflatten", "unique", "unique_consecutive", "unpack", "unravel_index", "unsqueeze",
+    "use_deterministic_algorithms", "utils", "vander", "var", "var_mean", "vdot", "view_as_complex", "view_as_real",
+    "vsplit", "vstack", "weight_format", "where", "xlogy", "zero_", "zeros", "zeros_like"
 ]
 
 bfloat16: dtype
@@ -2985,6 +2986,15 @@ def pairwise_distance(
     tensor([5.0000])
     """
 
+def pca_lowrank(
+    A: ArrayLike, q: builtins.int | None = None, center: builtins.bool = True, niter: builtins.int = 2,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """`svd_lowrank` of the rows less their mean. The columns of `V` are the principal directions.
+
+    >>> tt.pca_lowrank(tt.tensor([[1., 5.], [3., 5.], [5., 5.]]), 1)[2].abs().round().T
+    tensor([[1., 0.]])
+    """
+
 def pdist(input: ArrayLike, p: Real = 2.0) -> Tensor:
     """The `p`-norm distance between each row and each later one.
 
@@ -3840,6 +3850,15 @@ def svd(input: ArrayLike, some: Flag = True, compute_uv: Flag = True, *, out: Ou
 
     >>> tt.svd(tt.tensor([[3., 4.]])).S
     tensor([5.])
+    """
+
+def svd_lowrank(
+    A: ArrayLike, q: builtins.int | None = 6, niter: builtins.int | None = 2, M: ArrayLike | None = None,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """`(U, S, V)` for about the `q` largest singular values of `A - M`. It draws random numbers.
+
+    >>> tt.svd_lowrank(tt.ones(3, 3), 1)[1].round()
+    tensor([3.])
     """
 
 def swapaxes(input: ArrayLike, axis0: Int, axis1: Int) -> Tensor:

@@ -45,6 +45,7 @@ TABLE = [
      KLDivLoss(reduction='sum', log_target=True); BCEWithLogitsLoss(pos_weight=r(4)); HingeEmbeddingLoss()
      MultiLabelSoftMarginLoss(); CosineSimilarity(); PairwiseDistance(1); Bilinear(4, 4, 2)""", PAIR),
     ("NLLLoss(r(4)); CrossEntropyLoss(ignore_index=1); AdaptiveLogSoftmaxWithLoss(4, 5, [2, 3], 2.0)", CLASSES),
+    ("CTCLoss(); CTCLoss(3, 'none', True)", "r(5, 2, 4), torch.tensor([[1, 2], [2, 2]]), [5, 2], [2, 2]"),
     ("BCELoss(r(3))", "r(3).sigmoid(), r(3).sigmoid()"),
     ("GaussianNLLLoss(); MarginRankingLoss(); TripletMarginLoss(); TripletMarginWithDistanceLoss()",
      f"{PAIR}, r(3, 4).exp()"),

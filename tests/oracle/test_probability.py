@@ -17,7 +17,7 @@ DISTRIBUTIONS = """
     Categorical(m.abs() * p.gt(1)); OneHotCategorical(m.abs()); Multinomial(5, logits=m); Dirichlet(m.abs() + 0.9)
     MultivariateNormal(m, m.T @ m + p.diag()); MultivariateNormal(v, precision_matrix=m.T @ m + p.diag())
     Independent(Normal(m, p), 1); MixtureSameFamily(Categorical(logits=m), Normal(m, p))
-    Normal(v, p).expand((2, 3))
+    Normal(v, p).expand((2, 3)); HalfNormal(p); HalfNormal(p).expand((2, 3)); HalfCauchy(p)
     TransformedDistribution(Normal(v / 4, 0.5), [TanhTransform(), AffineTransform(m, 2.0, 1), ExpTransform()])
     TransformedDistribution(Uniform(v * 0, 1.0), SigmoidTransform().inv)
     TransformedDistribution(Normal(v[0], 1.0), ExpTransform())
@@ -53,7 +53,8 @@ def test_formulas(text):
         np.testing.assert_allclose(eval(call, {"d": ours, "x": drawn}).numpy(), expected.numpy(), 1e-6, 1e-9)
 
 
-@pytest.mark.parametrize("text", [text for text in DISTRIBUTIONS if not text.startswith(("Cauchy", "Cat", "Trans"))])
+@pytest.mark.parametrize("text", [text for text in DISTRIBUTIONS if not text.startswith(
+    ("Cauchy", "HalfCauchy", "Cat", "Trans"))])
 def test_samples_have_the_mean_and_the_spread(text):
     tt.manual_seed(0)
     distribution = build(tt, text)

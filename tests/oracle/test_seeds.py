@@ -50,6 +50,8 @@ WIDE_FLOAT = """
     D.Uniform(w(9), 2.0).sample((9,)); D.Exponential(w(9)).sample((9,)); D.Categorical(w(3, 9)).sample()
     D.Categorical(logits=w(3, 9)).sample((5,)); D.OneHotCategorical(w(3, 9)).sample((2,))
     D.Multinomial(20, w(3, 4)).sample((2,)); D.MultivariateNormal(w(2, 3), (w(3) + 1).diag()).sample((9,))
+    D.HalfNormal(w(9)).sample((9,)); D.HalfCauchy(w(9)).sample((9,)); torch.pca_lowrank(w(2, 30, 9), 3, niter=0)[1]
+    torch.svd_lowrank(w(9, 30), 3, 1, w(30))[1]; torch.pca_lowrank(w(30, 9), center=False)[1]
     D.MixtureSameFamily(D.Categorical(w(2, 3)), D.Normal(w(2, 3), 0.1)).sample((9,))
 """
 

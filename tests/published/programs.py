@@ -418,6 +418,14 @@ def tianshou():
     return chosen.logits, chosen.act
 
 
+@program
+def facenet():
+    from facenet_pytorch import MTCNN
+
+    detector, images = MTCNN(), torch.rand(2, 3, 48, 48)  # with the weights that come in the package
+    return *detector.pnet(images), *detector.onet(images)
+
+
 def import_without_compiled_halves():
     """torchvision's and torchaudio's do not load on PyTorch's CPU build, and no program here needs them."""
     for name in "nms", "qnms":

@@ -68,6 +68,7 @@ INDEX = {
         "linalg.decompositions": "logdet matrix_exp matrix_power pinverse slogdet svd",
         "linalg.distances": "cdist",
         "linalg.factors": "cholesky_inverse cholesky_solve lu_unpack",
+        "linalg.low_rank": "pca_lowrank svd_lowrank",
         "linalg.matrices": "adjoint cross det inverse trace",
         "linalg.multilinear": "addbmm addmv addr inner kron vander vdot",
         "linalg.norms": "dist renorm",
@@ -140,6 +141,7 @@ INDEX = {
         "nn.losses.distances": "cosine_embedding_loss hinge_embedding_loss margin_ranking_loss pairwise_distance "
                                "triplet_margin_loss triplet_margin_with_distance_loss",
         "nn.losses.regression": "gaussian_nll_loss huber_loss l1_loss mse_loss poisson_nll_loss smooth_l1_loss",
+        "nn.losses.sequences": "ctc_loss",
         "nn.multi_head": "multi_head_attention_forward",
         "nn.norms": "group_norm layer_norm rms_norm",
         "nn.running_norms": "batch_norm instance_norm local_response_norm",

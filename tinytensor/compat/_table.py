@@ -78,7 +78,8 @@ LAYER_FILES = {
 FILES = {
     "torch.distributions": (_DISTRIBUTIONS, [
         "bernoulli", "beta", "binomial", "categorical", "cauchy", "chi2", "dirichlet", "distribution", "exponential",
-        "gamma", "geometric", "gumbel", "independent", "kl", "laplace", "log_normal", "mixture_same_family",
+        "gamma", "geometric", "gumbel", "half_cauchy", "half_normal", "independent", "kl", "laplace", "log_normal",
+        "mixture_same_family",
         "multinomial", "multivariate_normal", "negative_binomial", "normal", "one_hot_categorical", "poisson",
         "studentT", "transformed_distribution", "transforms", "uniform", "utils",
     ]),
@@ -136,8 +137,7 @@ ABSENT = {
         "ScriptObject", "Stream", "SymBool", "SymFloat", "SymInt", "Tag", "TensorType", "Value", "cond", "while_loop",
         "_has_compatible_shallow_copy_type",
         # Linear algebra outside `linalg`
-        "cholesky", "geqrf", "lobpcg", "lu", "lu_solve", "ormqr", "pca_lowrank", "qr", "svd_lowrank",
-        "triangular_solve",
+        "cholesky", "geqrf", "lobpcg", "lu", "lu_solve", "ormqr", "qr", "triangular_solve",
     ],
     "torch.cpu": [  # libraries ask it for what only `torch.cuda` has
         "Event", "Stream", "StreamContext", "_is_amx_fp16_supported", "_is_amx_tile_supported", "_is_avx2_supported",
@@ -145,8 +145,8 @@ ABSENT = {
         "get_capabilities", "stream",
     ],
     "torch.cpu.amp": ["GradScaler"],
-    "torch.nn": ["CTCLoss", "FractionalMaxPool2d", "FractionalMaxPool3d", "MultiLabelMarginLoss", "MultiMarginLoss"],
-    "torch.nn.functional": ["ScalingType", "SwizzleType", "ctc_loss", "scaled_grouped_mm"],
+    "torch.nn": ["FractionalMaxPool2d", "FractionalMaxPool3d", "MultiLabelMarginLoss", "MultiMarginLoss"],
+    "torch.nn.functional": ["ScalingType", "SwizzleType", "scaled_grouped_mm"],
     "torch.nn.utils": ["clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_"],
     "torch.utils.data": ["IterDataPipe", "MapDataPipe"],
     "torch.utils.data._utils.worker": ["_generate_state"],

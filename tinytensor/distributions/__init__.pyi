@@ -15,6 +15,8 @@ from tinytensor.distributions._continuous import Exponential as Exponential
 from tinytensor.distributions._continuous import Gamma as Gamma
 from tinytensor.distributions._discrete import Geometric as Geometric
 from tinytensor.distributions._continuous import Gumbel as Gumbel
+from tinytensor.distributions._continuous import HalfCauchy as HalfCauchy
+from tinytensor.distributions._continuous import HalfNormal as HalfNormal
 from tinytensor.distributions._compound import Independent as Independent
 from tinytensor.distributions._continuous import Laplace as Laplace
 from tinytensor.distributions._continuous import LogNormal as LogNormal
@@ -36,8 +38,8 @@ from tinytensor.distributions._divergences import register_kl as register_kl
 
 __all__ = [
     "AffineTransform", "Bernoulli", "Beta", "Binomial", "Categorical", "Cauchy", "Chi2", "ComposeTransform",
-    "Dirichlet", "Distribution", "ExpTransform", "Exponential", "Gamma", "Geometric", "Gumbel", "Independent",
-    "Laplace", "LogNormal", "MixtureSameFamily", "Multinomial", "MultivariateNormal", "NegativeBinomial", "Normal",
-    "OneHotCategorical", "Poisson", "SigmoidTransform", "StudentT", "TanhTransform", "Transform",
-    "TransformedDistribution", "Uniform", "kl_divergence", "register_kl"
+    "Dirichlet", "Distribution", "ExpTransform", "Exponential", "Gamma", "Geometric", "Gumbel", "HalfCauchy",
+    "HalfNormal", "Independent", "Laplace", "LogNormal", "MixtureSameFamily", "Multinomial", "MultivariateNormal",
+    "NegativeBinomial", "Normal", "OneHotCategorical", "Poisson", "SigmoidTransform", "StudentT", "TanhTransform",
+    "Transform", "TransformedDistribution", "Uniform", "kl_divergence", "register_kl"
 ]

@@ -228,6 +228,70 @@ class LogNormal(_Shifted):
         return self.base_dist.icdf(value).exp()
 
 
+class _Half(_Continuous):
+    """The magnitude of a draw from a distribution that is symmetric about zero."""
+
+    arg_constraints = {"scale": positive}
+    support = nonnegative
+    scale: Tensor
+    _whole: type[_Shifted]
+
+    def __init__(self, scale: Given, validate_args: bool | None = None) -> None:
+        self._set(validate_args, scale=scale)
+
+    @property
+    def base_dist(self) -> _Shifted:
+        """The distribution of both halves."""
+        return self._whole(0.0, self.scale, validate_args=False)
+
+    @property
+    def mode(self) -> Tensor:
+        return tt.zeros_like(self.scale)
+
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        return self.base_dist.rsample(sample_shape).abs_()
+
+    def _log_prob(self, value: Tensor) -> Tensor:
+        return (self.base_dist.log_prob(value) + log(2)).where(value >= 0, -tt.inf)
+
+    def entropy(self) -> Tensor:
+        return self.base_dist.entropy() - log(2)
+
+    def _cdf(self, value: Tensor) -> Tensor:
+        return 2 * self.base_dist.cdf(value) - 1
+
+    def icdf(self, prob: Tensor) -> Tensor:
+        return self.base_dist.icdf((prob + 1) / 2)
+
+
+class HalfNormal(_Half):
+    """The magnitude of a `Normal(0, scale)`."""
+
+    _whole = Normal
+
+    @property
+    def mean(self) -> Tensor:
+        return self.scale * sqrt(2 / pi)
+
+    @property
+    def variance(self) -> Tensor:
+        return self.scale.square() * (1 - 2 / pi)
+
+
+class HalfCauchy(_Half):
+    """The magnitude of a `Cauchy(0, scale)`."""
+
+    _whole = Cauchy
+
+    @property
+    def mean(self) -> Tensor:
+        return tt.full_like(self.scale, tt.inf)
+
+    @property
+    def variance(self) -> Tensor:
+        return self.mean
+
+
 class StudentT(_Continuous):
     """Student's t distribution with `df` degrees of freedom."""
 

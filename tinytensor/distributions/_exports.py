@@ -12,7 +12,8 @@ EXPORTS = {
     name: getattr(module, name)
     for module, names in {
         base: "Distribution",
-        continuous: "Beta Cauchy Chi2 Exponential Gamma Gumbel Laplace LogNormal Normal StudentT Uniform",
+        continuous: "Beta Cauchy Chi2 Exponential Gamma Gumbel HalfCauchy HalfNormal Laplace LogNormal Normal "
+                    "StudentT Uniform",
         discrete: "Bernoulli Binomial Categorical Geometric Multinomial NegativeBinomial OneHotCategorical Poisson",
         compound: "Dirichlet Independent MixtureSameFamily MultivariateNormal TransformedDistribution",
         transforms: "AffineTransform ComposeTransform ExpTransform SigmoidTransform TanhTransform Transform",

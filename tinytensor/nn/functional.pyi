@@ -23,8 +23,8 @@ __all__ = [
     "adaptive_max_pool3d", "adaptive_max_pool3d_with_indices", "affine_grid", "alpha_dropout", "avg_pool1d",
     "avg_pool2d", "avg_pool3d", "batch_norm", "bilinear", "binary_cross_entropy", "binary_cross_entropy_with_logits",
     "celu", "celu_", "channel_shuffle", "conv1d", "conv2d", "conv3d", "conv_transpose1d", "conv_transpose2d",
-    "conv_transpose3d", "cosine_embedding_loss", "cosine_similarity", "cross_entropy", "dropout", "dropout1d",
-    "dropout2d", "dropout3d", "elu", "elu_", "embedding", "embedding_bag", "feature_alpha_dropout", "fold",
+    "conv_transpose3d", "cosine_embedding_loss", "cosine_similarity", "cross_entropy", "ctc_loss", "dropout",
+    "dropout1d", "dropout2d", "dropout3d", "elu", "elu_", "embedding", "embedding_bag", "feature_alpha_dropout", "fold",
     "gaussian_nll_loss", "gelu", "glu", "grid_sample", "group_norm", "gumbel_softmax", "hardshrink", "hardsigmoid",
     "hardswish", "hardtanh", "hardtanh_", "hinge_embedding_loss", "huber_loss", "instance_norm", "interpolate",
     "kl_div", "l1_loss", "layer_norm", "leaky_relu", "leaky_relu_", "linear", "local_response_norm", "log_softmax",
@@ -376,6 +376,20 @@ def cross_entropy(
 
     >>> tt.nn.functional.cross_entropy(tt.zeros(1, 2), tt.tensor([0]))
     tensor(0.6931)
+    """
+
+def ctc_loss(
+    log_probs: ArrayLike, targets: ArrayLike, input_lengths: Any, target_lengths: Any, blank: builtins.int = 0,
+    reduction: str = "mean", zero_infinity: builtins.bool = False,
+) -> Tensor:
+    """Minus the log of the chance that the steps of `log_probs`, of shape (steps, batch, classes), spell each
+    target.
+
+    `targets` has a padded row for each sample, or all of them end to end. A mean first divides each by its
+    length.
+
+    >>> tt.nn.functional.ctc_loss(tt.full((2, 1, 2), 0.5).log(), tt.tensor([[1]]), [2], [1]).neg().exp()
+    tensor(0.7500)
     """
 
 def dropout(

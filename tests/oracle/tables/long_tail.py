@@ -102,6 +102,14 @@ TABLE = [
     Op("is_same_size is_set_to", "x, y", "x, x", "x, x[None]", dtypes=("float32",)),
     Cases("long tail corners", """
         (x.flatten() % 2).mode().values, torch.tensor([5, 1, 5, 1, 0]).mode().values
+        u, s, v = torch.svd_lowrank(x.double(), 3); (u * s @ v.mT).float(), s.float(), u.shape, v.shape
+        u, s, v = torch.pca_lowrank(x.double().T); (u * s @ v.mT).float(), u.shape, v.shape
+        F.ctc_loss(torch.ones(6, 3, 4), torch.ones(3, 2).int(), [6, 6, 7], [2, 2, 2])
+        F.ctc_loss(torch.ones(6, 3, 4), torch.ones(3, 2).int(), [6, 6, 6], [2, 2, 3])
+        F.ctc_loss(torch.ones(6, 3, 4), torch.ones(5).int(), [6, 6, 6], [2, 2, 2])
+        F.ctc_loss(torch.ones(6, 3, 4), torch.ones(3, 2).int(), [6, 6], [2, 2])
+        F.ctc_loss(torch.ones(6, 3, 4), torch.ones(3, 2).int(), [6, 6, 6], [2, 2, 2], 4)
+        torch.pca_lowrank(x, 4)
         torch.linalg.inv_ex(torch.stack([torch.ones(3, 3), torch.eye(3), torch.zeros(3, 3)])).info
         torch.linalg.solve_ex(torch.eye(3) * torch.tensor([1, 1, 0]), x).info
         torch.linalg.cholesky_ex(torch.stack([torch.eye(4), torch.tensor([1., 1, -1, 1]).diag()])).info

@@ -68,6 +68,14 @@ class HuberLoss(_Loss, function="huber_loss"):
         self._configure_(locals())
 
 
+class CTCLoss(_Loss, function="ctc_loss"):
+    def __init__(self, blank: int = 0, reduction: str = "mean", zero_infinity: bool = False) -> None:
+        self._configure_(locals())
+
+    def forward(self, log_probs: Tensor, targets: Tensor, input_lengths: Any, target_lengths: Any) -> Any:
+        return self._loss_(log_probs, targets, input_lengths, target_lengths)
+
+
 class KLDivLoss(_Loss, function="kl_div"):
     def __init__(
         self, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean",
