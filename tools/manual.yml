@@ -1,25 +1,12 @@
-# The manual as a site: `mkdocs serve -f tools/mkdocs.yml`, or `build` to write it to build/site.
+# Zensical's settings for the manual as a site. `python -m tools.manual` copies them to build/, where these paths start.
 site_name: tinytensor
 site_description: PyTorch on the CPU, without autograd
-docs_dir: ../docs
-site_dir: ../build/site
+docs_dir: manual
+site_dir: site
 use_directory_urls: false  # so that the pages also open from the disk
-strict: true
-hooks: [manual.py]
-watch: [../README.md]
-exclude_docs: |
-  __pycache__/
-  examples/extension/
 extra_css: [site.css]
 
-validation:
-  omitted_files: warn
-  absolute_links: warn
-  unrecognized_links: warn
-  anchors: warn
-
 theme:
-  name: material
   font: false  # the theme would fetch its fonts from the network
   features: [navigation.tabs, navigation.footer, navigation.top, toc.follow]
   palette:
@@ -27,7 +14,8 @@ theme:
     - {media: "(prefers-color-scheme: dark)", scheme: slate, primary: indigo}
 
 markdown_extensions:
-  - pymdownx.highlight
+  - attr_list
+  - pymdownx.highlight: {pygments_lang_class: true}
   - pymdownx.superfences
   - toc: {permalink: true}
 
@@ -61,6 +49,8 @@ nav:
           - examples/models/search.md
           - examples/models/chat.md
           - examples/models/embed_on_dask.md
+          - examples/exporting/export_model.md
+          - examples/exporting/serve.md
   - Reference:
       - differences.md
       - performance.md
