@@ -78,7 +78,7 @@ from tinytensor import (
 )
 from tinytensor.nn._freezing import freeze, quantize
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 bool = _DTYPES["bool"]
 uint8 = _DTYPES["uint8"]
