@@ -206,6 +206,16 @@ def test_rms_norm(x, weight, is_fused):
     assert left == ["rms_norm*"] and ("rsqrt" not in ran) == is_fused
 
 
+@pytest.mark.parametrize(("eps", "is_fused"), [(tt.tensor(0.5).double(), True), (tt.ones(3, 1), False), (-0.5, False)])
+def test_rms_norm_as_a_trace_has_it(eps, is_fused):
+    def write(aten, x, weight):
+        scaled = aten.mul(x, aten.rsqrt(aten.add(aten.mean(aten.pow(x, 2), [-1], True), eps)))
+        return aten.mul(weight, aten.to(scaled, tt.float32))
+
+    for x in tt.randn(3, 4), tt.randn(3, 4).double():
+        assert (compare(write, x, tt.randn(4))[0] == ["rms_norm*"]) == is_fused
+
+
 def rotary_embedding(aten, x, cos, sin, half):
     turned = aten.cat([aten.neg(aten.slice(x, 3, half, maxsize)), aten.slice(x, 3, 0, half)], -1)
     return aten.add(aten.mul(x, cos), aten.mul(turned, sin))

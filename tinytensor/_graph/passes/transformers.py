@@ -90,10 +90,11 @@ def fuse_rms_norms(editor: Editor) -> None:
         if not (square and scale and type(eps) is float and eps > 0 and may_be_floats(x)):
             continue
         if square.args[0] is x and type(power := square.argument(1, "exponent")) in (int, float) and power == 2:
-            members, last = [square, mean, add, root, scale], editor.only_reader(scale.result, "aten::mul")
-            weight = other_operand(last, scale.result)
+            members, cast = [square, mean, add, root, scale], editor.only_reader(scale.result, "aten::to")
+            scaled = cast if cast and len(cast.args) == 2 and cast.args[1] is tt.float32 and not cast.kwargs else scale
+            weight = other_operand(last := editor.only_reader(scaled.result, "aten::mul"), scaled.result)
             if not (last and may_be_floats(weight) and len(weight.sizes or [0]) == 1
-                    and editor.fuse([*members, last], last.result, fused.rms_norm, x, weight, eps)):
+                    and editor.fuse([*members, scaled, last], last.result, fused.rms_norm, x, weight, eps)):
                 editor.fuse(members, scale.result, fused.rms_norm, x, None, eps)
 
 
