@@ -7,8 +7,10 @@ import pytest
 
 import tinytensor as tt
 from tinytensor import nn
+from tinytensor._freezing.values import values_behind
 from tinytensor._graph import passes
 from tinytensor._graph.graph import Fused, Graph, Node, Value
+from tinytensor._graph.module import GraphModule, Weight
 from tinytensor._graph.operators import resolve
 from tinytensor._graph.runner import Program
 from tinytensor.overrides import TorchFunctionMode
@@ -267,3 +269,45 @@ def test_the_profiler_sees_a_fused_node_and_any_other_handler_its_parts():
         program(x, weight)
     assert "rsqrt" in seen and type(program(x.as_subclass(Marked), weight)[0]) is Marked
     assert program(x.to("meta"), weight.to("meta"))[0].is_meta
+
+
+class Layers(GraphModule):
+    """A table, then a matrix of each kind. Only the graph tells what each weight is."""
+
+    NAMES = "table.weight", "first.weight", "first.bias", "flipped.weight", "written.weight", "head.weight"
+
+    def __init__(self):
+        aten, held, ids = Aten(), [Value() for _ in self.NAMES], Value()
+        table, first, bias, flipped, written, head = held
+        hidden = aten.gelu(aten.linear(aten.embedding(table, ids), first, bias))
+        aten.mul_(aten.t(written), 1)
+        logits = aten.linear(aten.linear(aten.matmul(hidden, flipped), written), head)
+        graph = Graph([*held, ids], aten.nodes, [logits])
+        super().__init__(graph, Program(graph, resolve), [Weight(name, "_parameters") for name in self.NAMES])
+        shapes = (2000, 96), (128, 96), (128,), (128, 96), (96, 96), (100, 96)
+        self._fill_(nn.Parameter(tt.randn(shape) / 10) for shape in shapes)
+
+    def forward(self, ids):
+        return self._program_(*self._read_weights_(), ids)[0]
+
+
+def test_the_graph_tells_each_weights_role():
+    model, ids = nn.Sequential(Layers()), tt.arange(20)
+    expected = model(ids)
+    tt.quantize(model, 4)
+    assert [tt.weight_format(each) for each in model.parameters()] == ["int8", "int4", None, "int4", None, "int8"]
+    assert tt.cosine_similarity(model(ids), expected).mean() > 0.98
+    assert values_behind(model[0].flipped.weight).copied_bytes == 0
+    assert tt.weight_format(tt.quantize(Layers(), exclude="fir*").first.weight) is None
+
+
+def test_a_frozen_program_reads_its_weights_anew():
+    plain, ids = Layers(), tt.arange(20)
+    model = Layers()
+    model.load_state_dict(plain.state_dict())
+    tt.freeze(model)(ids)
+    for each in model, plain:
+        each.first.bias.numpy()[:] = 1
+        each.head.weight = nn.Parameter(tt.ones(3, 96))
+    tt.testing.assert_close(model(ids), plain(ids))
+    tt.testing.assert_close(model.double()(ids), plain.double()(ids))
