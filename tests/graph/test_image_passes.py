@@ -139,6 +139,23 @@ def test_each_activation_keeps_what_is_not_finite(method, activation):
     net.check(x)
 
 
+@pytest.mark.parametrize("kernel", [1, 3])
+@pytest.mark.parametrize("prepare", [lambda net: net, tt.freeze, tt.quantize], ids=["plain", "frozen", "quantized"])
+@pytest.mark.parametrize("later", [None, "read", "returned", "viewed"])
+def test_a_result_takes_the_place_of_a_residual_that_nothing_else_can_see(kernel, prepare, later):
+    net = Network()
+    x = net.conv(net.x, 32, 320, 1)
+    others = [net.call("slice", x, 1, 0, 320)] if later == "viewed" else [x] if later else []
+    y = net.call("relu", net.call("add", net.conv(net.conv(x, 320, 32, 1), 32, 320, kernel, 1, kernel // 2), x))
+    y = net.call("mul", y, others.pop()) if later in ("read", "viewed") else y
+    net.finish(net.call("avg_pool2d", y, [1, 1]), *others, prepare=prepare)
+    assert any(node.args[-1] is True for node in net.optimized.nodes if type(node) is Fused) == (later is None)
+    for side in 1, 24:
+        net.check(image := tt.randn(1, 32, side, side), 4e-2 if prepare is tt.quantize else 1e-5)
+        image[0, 0, -1, -1] = tt.nan
+        net.check(image, 4e-2 if prepare is tt.quantize else 1e-5)
+
+
 def test_statistics_are_read_in_each_run():
     net, shape = residual_block("pointwise", "relu")
     before, norm = net.run(net.optimized, x := tt.randn(shape))[1], net.layers[2]
@@ -212,6 +229,8 @@ STEPS = [
     lambda net, a, b: net.call("add", net.conv(a, 32, 32, 1), net.call("mean", b, [2, 3], True)),
     lambda net, a, b: net.call("max_pool2d", a, [3, 3], [1, 1], [1, 1]),
     lambda net, a, b: net.conv(net.call("cat", [a, b], 1), 64, 32, 1),
+    *[lambda net, a, b: net.call("slice", net.conv(a, 32, 64, 1), 1, 16, 48)] * 2,
+    lambda net, a, b: net.call("slice", a, 3, 0, 9),
     lambda net, a, b: (net.call("zero_", net.call("select", a, 1, 3)), a)[1],
 ]
 

@@ -154,7 +154,8 @@ cdef class PackedMatrix:
         product.weights, product.rows = &self.packed, result.count // columns
         product.target = Rows(data_of(result), columns * item_size(result.typenum))
         product.epilogue = Epilogue(NULL, <const float*>data_or_null(bias), Rows(data_or_null(addend), 4 * columns),
-                                    False)
+                                    NULL)
+        product.ahead.data = NULL
         product.activation, product.gate = activation, Rows(data_or_null(gate), 4 * columns)
         if self.packed.typenum == input.typenum == BFLOAT16 and suits_pairs(product.rows, columns, depth):
             input = row_major_as(input, BFLOAT16)

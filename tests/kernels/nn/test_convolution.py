@@ -22,6 +22,8 @@ CASES = {  # the input's shape, and the layer's outputs, kernel, stride, padding
     "deep": ((1, 470, 6, 5), 512, 3, 2, 1),
     "dilated": ((1, 34, 15, 16), 64, (2, 3), 1, 5, 4),
     "pointwise": ((2, 68, 23, 21), 130, 1),
+    "pointwise, large": ((2, 40, 23, 25), 80, 1),
+    "sixteen outputs": ((1, 20, 13, 14), 16, 3, 1, 1),
     "pointwise, odd": ((3, 33, 1, 1), 47, 1),
     "pointwise, strided": ((1, 64, 9, 10), 64, 1, (2, 3)),
     "pointwise, padded": ((1, 64, 4, 5), 64, 1, 2, (1, 0)),
@@ -96,7 +98,7 @@ def test_quantized_filters_round_only_the_input(case, dtype):
     tt.quantize(layer)
     assert (tt.weight_format(layer.weight) == "int8") == (layer.groups == 1 and layer.in_channels >= 32)
     whole = x.mul(40).round().clamp(-100, 153)  # 253 steps, so these are their own codes
-    whole.flatten(2)[:, :2, 0] = tt.tensor([-100, 153])
+    whole[:, 0], whole[:, -1] = -100, 153
     for given, tolerance in (x, 2e-2), (x.relu(), 1e-2), (-x.abs() - 1, 2e-2), (whole, 2 * TOLERANCES[dtype]):
         for each in in_both_formats(given):
             check(layer, each, plain_sum(each, layer), tolerance)

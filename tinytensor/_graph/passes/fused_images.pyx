@@ -1,29 +1,28 @@
 """The functions of the fused nodes in `images.py`. Each gives None unless its operands are as it assumes."""
 
 from cpython.object cimport PyObject
-from libc.math cimport sqrtf
 
-from tinytensor._core.shape cimport as_tuple
+from tinytensor._core.shape cimport Layout, same_sizes, sizes_of
 from tinytensor._core.storage cimport pin, unpin
 from tinytensor._core.tensor cimport Tensor, data_of, data_or_null, is_tensor, new_vector, shallow_copy
 from tinytensor._engine.elementwise cimport Ufunc
-from tinytensor._engine.formats cimport dense_batch, is_channels_last, prefers_channels_last
+from tinytensor._engine.formats cimport dense_batch, is_channels_last, new_batch, prefers_channels_last
 from tinytensor._graph.passes.fused cimport floats, is_vector
 from tinytensor._kernels.elements cimport FLOAT32
 from tinytensor._kernels.nn.convolution cimport Finish
-from tinytensor._ops.nn.spatial.methods cimport convolve_densely, is_quicker_channels_last, result_sizes
+from tinytensor._kernels.nn.norms cimport fold_floats
+from tinytensor._ops.nn.spatial.methods cimport check_operands, convolve_densely, find_sizes, is_quicker_channels_last
 from tinytensor._ops.pointwise.functions cimport UFUNCS
 
-from tinytensor._engine.formats import empty_batch
 from tinytensor._ops.nn.spatial.convolution import named_padding
-from tinytensor._ops.nn.spatial.methods import check_operands
 
 
 def convolution(input, weight, other, bias, tuple settings, norm_weight, norm_bias, mean, variance, eps, activation,
-                tuple parameters, bint any_format):
+                tuple parameters, bint any_format, bint may_overwrite):
     """`activation(batch_norm(convolution(input, weight, bias)) + other)`, if that is channels-last or may be.
 
-    The settings have been checked. Without `eps` there is no batch norm. `activation` names a ufunc.
+    The settings have been checked. Without `eps` there is no batch norm. `activation` names a ufunc. With
+    `may_overwrite`, nothing else can reach `other` any more, so the result may take its place in the cache.
     """
     stride, before, dilation, groups = settings
     cdef Tensor images = floats(input), biases = floats(bias), addend = floats(other), folded
@@ -35,26 +34,31 @@ def convolution(input, weight, other, bias, tuple settings, norm_weight, norm_bi
     if not (prefers_channels_last(images) or prefers_channels_last(filters)
             or (any_format and is_quicker_channels_last(filters, groups))):
         return None
-    before, after = named_padding(before, filters.shape[2:], dilation) if before == "same" else (before, before)
+    before, after = named_padding(before, filters.shape[2:], dilation) if type(before) is str else (before, before)
+    cdef Layout shape
     try:
         check_operands(images, filters, biases, len(stride), groups, False)
-        sizes = result_sizes(images, filters, stride, before, after, dilation)
+        find_sizes(&shape, images, filters, stride, before, after, dilation)
     except RuntimeError:  # the plain nodes raise it
         return None
-    cdef Tensor result = empty_batch(images, sizes, True)
-    if result.row_major and not any_format:  # the plain nodes choose between the two formats' strides
-        return None
     if addend is not None:
-        if as_tuple(addend.sizes) != sizes or not (any_format or is_channels_last(addend, addend.rank)):
+        if not (same_sizes(addend.sizes, sizes_of(&shape)) and (any_format or is_channels_last(addend, addend.rank))):
             return None
         addend = dense_batch(addend, FLOAT32, True)
-    cdef Finish finish
-    finish.factors, finish.rectifies, finish.activation = NULL, activation == "relu", NULL
-    finish.parameters[0], finish.parameters[1] = parameters
-    if activation is not None and not finish.rectifies:
+    # That pays where each result is a short sum.
+    cdef bint overwrites = may_overwrite and any_format and filters.count // filters.sizes[0] < filters.sizes[0]
+    cdef Tensor result = addend if overwrites else new_batch(FLOAT32, sizes_of(&shape), True)
+    if result.row_major and not any_format:  # the plain nodes choose between the two formats' strides
+        return None
+    cdef float bounds[2]
+    bounds[0], bounds[1] = parameters
+    cdef Finish finish = Finish(NULL, NULL, NULL, NULL, NULL, bounds[0])
+    if activation == "clamp":
+        finish.bounds = bounds
+    elif activation is not None:
         finish.activation = (<Ufunc>UFUNCS[activation]).loops[FLOAT32]
     if eps is not None:
-        folded = factors_and_shifts([norm_weight, norm_bias, mean, variance, bias], eps, result.sizes[1])
+        folded = factors_and_shifts((variance, mean, norm_weight, norm_bias, biases), eps, result.sizes[1])
         if folded is None:
             return None
         finish.factors, biases = <const float*>data_of(folded), None
@@ -68,29 +72,22 @@ def convolution(input, weight, other, bias, tuple settings, norm_weight, norm_bi
     return result
 
 
-cdef Tensor factors_and_shifts(list given, float eps, Py_ssize_t channels):
+cdef Tensor factors_and_shifts(tuple vectors, float eps, Py_ssize_t channels):
     """Worked out in each run, as nothing would tell that the statistics had changed."""
-    cdef Tensor vector, folded = new_vector(FLOAT32, 2 * channels)
+    cdef Tensor folded = new_vector(FLOAT32, 2 * channels)
+    cdef float* factors = <float*>data_of(folded)
     cdef const float* at[5]
-    cdef list vectors = [floats(each) for each in given]
     for i in range(5):
         vector = vectors[i]
-        if given[i] is not None and not (is_vector(vector, channels) and vector.row_major):
+        if not (vector is None and i >= 2 or is_tensor(vector) and is_dense_vector(vector, channels)):
             return None
         at[i] = <const float*>data_or_null(vector)
-    if at[2] == NULL or at[3] == NULL:
-        return None
-    fold(<float*>data_of(folded), at[0], at[1], at[2], at[3], at[4], eps, channels)
+    fold_floats(factors, factors + channels, at[0], at[1], at[2], at[3], at[4], eps, channels)
     return folded
 
 
-cdef void fold(float* target, const float* weights, const float* shifts, const float* means, const float* variances,
-               const float* biases, float eps, Py_ssize_t count) noexcept:
-    cdef Py_ssize_t i
-    for i in range(count):
-        target[i] = (weights[i] if weights else 1) / sqrtf(variances[i] + eps)
-    for i in range(count):
-        target[count + i] = ((biases[i] if biases else 0) - means[i]) * target[i] + (shifts[i] if shifts else 0)
+cdef inline bint is_dense_vector(Tensor tensor, Py_ssize_t length) noexcept:
+    return is_vector(tensor, length) and tensor.typenum == FLOAT32 and tensor.row_major and not tensor.storage.is_frozen
 
 
 def are_row_major(*operands):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from math import inf
+
 import tinytensor as tt
 from tinytensor._graph.graph import Fused, Graph, Node, Value
 from tinytensor._graph.passes import fused_images
 from tinytensor._graph.passes.editor import Editor
-from tinytensor._graph.passes.effects import WRITES
+from tinytensor._graph.passes.effects import ALIASES, WRITES
 from tinytensor._graph.passes.transformers import has_sizes_of, may_be_floats, other_operand
 from tinytensor._ops.nn.spatial.windows import per_dim
 from tinytensor._ops.pointwise import special  # noqa: F401  # it adds its ufuncs
@@ -19,15 +21,17 @@ if TYPE_CHECKING:
 CONVOLUTIONS = "aten::conv2d", "aten::conv3d", "aten::convolution", "aten::_convolution"
 # The ufunc of each, and the names and defaults of its parameters
 ACTIVATIONS: dict[str, tuple[str, dict[str, float]]] = {
-    **{name: (name, {}) for name in ("relu", "silu", "mish", "sigmoid", "tanh", "hardswish", "hardsigmoid")},
-    "hardtanh": ("hardtanh", {"min_val": -1, "max_val": 1}), "relu6": ("hardtanh", {"min_val": 0, "max_val": 6}),
-    "leaky_relu": ("leaky_relu", {"negative_slope": 0.01}),
+    **{name: (name, {}) for name in ("silu", "mish", "sigmoid", "tanh", "hardswish", "hardsigmoid")},
+    "relu": ("clamp", {"min_val": 0, "max_val": inf}), "relu6": ("clamp", {"min_val": 0, "max_val": 6}),
+    "hardtanh": ("clamp", {"min_val": -1, "max_val": 1}), "leaky_relu": ("leaky_relu", {"negative_slope": 0.01}),
 }
-# These give the same values from either format, and new row-major images from row-major ones. So many of their first
-# arguments have a say in that.
+PIECES = "chunk", "split", "split_with_sizes", "slice"  # views that keep the order of the strides
+# These give the same values from either format, and row-major images from row-major ones or their pieces. So many of
+# their first arguments have a say in that.
 ANY_FORMAT = {name: count for count, names in {
     1: [*ACTIVATIONS, "gelu", "elu", "batch_norm", "group_norm", "cat", "mean", "pad", "constant_pad_nd", "max_pool2d",
-        "max_pool3d", "avg_pool2d", "adaptive_avg_pool2d", "upsample_nearest2d", "upsample_bilinear2d"],
+        "max_pool3d", "avg_pool2d", "adaptive_avg_pool2d", "upsample_nearest2d", "upsample_bilinear2d",
+        *PIECES],
     2: ["add", "sub", "mul", "div", "prelu", "conv_transpose2d", "conv_transpose3d", "convolution", "_convolution"],
 }.items() for name in names}
 SIZE_READERS = "aten::size", "aten::sym_size", "aten::dim", "aten::_assert_tensor_metadata"
@@ -56,7 +60,7 @@ def fuse_convolutions(editor: Editor) -> None:
             members += followers
         editor.fuse(members, members[-1].result, fused_images.convolution, node.argument(0, "input"),
                     node.argument(1, "weight"), other, node.argument(2, "bias"), settings,
-                    *norm or [None] * 5, *activation or (None, (0, 0)), False)
+                    *norm or [None] * 5, *activation or (None, (0, 0)), False, False)
 
 
 def settings_of(editor: Editor, node: Node) -> tuple[Any, ...] | None:
@@ -92,9 +96,8 @@ def activation_of(node: Node) -> tuple[str, tuple[float, ...]] | None:
     if ufunc is None or "out" in node.kwargs:
         return None
     given = [node.argument(i, name, default) for i, (name, default) in enumerate(defaults.items(), 1)]
-    if all(type(each) in (int, float) and abs(each) < 1e38 for each in given) and given == sorted(given):
-        return ufunc, (*given, 0, 0)[:2]
-    return None
+    are_floats = all(type(each) in (int, float) and (abs(each) < 1e38 or each == inf) for each in given)
+    return (ufunc, (*given, 0, 0)[:2]) if are_floats and given == sorted(given) else None
 
 
 def keep_channels_last(editor: Editor) -> None:
@@ -106,19 +109,37 @@ def keep_channels_last(editor: Editor) -> None:
     if any(name_of(node) in RESTRIDING or "out" in node.kwargs for node in editor.graph().all_nodes()):
         return
     checks = find_regions(editor)
+    for node in reversed([*checks]):
+        if name_of(node) in PIECES and leaves_region(editor, node, checks):  # so they must share the row-major image
+            del checks[node]
+    leaving = {node for node in checks if leaves_region(editor, node, checks)}
     nodes: dict[Node, None] = {}
     for node in editor.nodes():
         if (check := checks.get(node)) is None:
             nodes[node] = None
             continue
         nodes |= {check: None, node: None}
-        image, readers = node.results[0], editor.users.get(node.results[0], ())
-        if not all(checks.get(reader) is check or reads_only_sizes(reader) for reader in readers):
-            node.result = Value()
+        if node in leaving:
+            image, node.result = node.results[0], Value()
             nodes[made_row_major(node.result, image, check.results[0])] = None
         elif type(node) is Fused:
-            node.args = [*node.args[:-1], check.result]
+            node.args = [*node.args[:-2], check.result, reads_addend_last(editor, node, leaving)]
     editor.arrange([*nodes])
+
+
+def leaves_region(editor: Editor, node: Node, checks: dict[Node, Node]) -> bool:
+    return any(checks.get(reader) is not checks[node] and not reads_only_sizes(reader)
+               for value in node.results for reader in editor.users.get(value, ()))
+
+
+def reads_addend_last(editor: Editor, node: Node, leaving: set[Node]) -> bool:
+    """Whether a convolution of the region made it, and the other readers have run by then and made no view of it."""
+    addend = node.args[2]
+    maker = editor.made_by(addend, node.operator)
+    if maker is None or maker in leaving or sum(each is addend for each in node.args) > 1:
+        return False
+    return all(editor.place_of[reader] <= editor.place_of[node] and not editor.effects[reader] & (ALIASES | WRITES)
+               for reader in editor.users[addend])
 
 
 def find_regions(editor: Editor) -> dict[Node, Node]:
@@ -128,7 +149,7 @@ def find_regions(editor: Editor) -> dict[Node, Node]:
     for node in editor.nodes():
         is_convolution = type(node) is Fused and node.function is fused_images.convolution
         count = 3 if is_convolution else ANY_FORMAT.get(name_of(node).rstrip("_"), 0)
-        if not count or type(node.result) is not Value:
+        if not count or (type(node.result) is not Value and name_of(node) not in PIECES):
             continue
         operands = [*tensors_in([*node.args[:count], *node.kwargs.values()])]
         makers = [editor.makers.get(each) if type(each) is Value else None for each in operands]
@@ -151,7 +172,7 @@ def is_indifferent(editor: Editor, node: Node, maker: Node) -> bool:
     """
     if editor.effects[node] & WRITES:
         return (node.operator.endswith("_") and node.argument(0, "self") is maker.result
-                and editor.readers(maker.result) == [node])
+                and editor.readers(maker.result) == [node] and name_of(maker) not in PIECES)
     return not any(type(each) is Value or (type(each) is float and each % 1)
                    for each in leaves(node.args[2:] if "nearest" in node.operator else []))
 

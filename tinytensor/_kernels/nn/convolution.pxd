@@ -1,5 +1,6 @@
 from tinytensor._kernels.elementwise.loop cimport Loop
 from tinytensor._kernels.nn.windows cimport Windows
+from tinytensor._kernels.packed.microkernels cimport Rows
 from tinytensor._kernels.parallel.pool cimport Tasks
 
 # What is done to each result, in this order, while it is in the cache. Any pointer may be NULL.
@@ -7,9 +8,9 @@ ctypedef struct Finish:
     const float* factors  # for each channel. With them come shifts, and the convolution has no biases
     const float* shifts
     const char* addend  # laid out as the target is
-    bint rectifies
+    const float* bounds
     Loop activation
-    double parameters[2]  # of that
+    double parameter  # of that
 
 # No size is 0, but for that of the input along a dim.
 ctypedef struct Convolution:
@@ -26,8 +27,10 @@ ctypedef struct Convolution:
 
 # False if it would need too much scratch memory.
 cdef bint plan_convolution(Convolution* job, Tasks* tasks) noexcept nogil
-# Apply `finish` to a block of the target.
-cdef void finish_pixels(const Convolution* job, const Finish* finish, char* corner, Py_ssize_t pixels,
+# Fill a block of the target from its sums, which may lie in that very place, and apply the `finish`.
+cdef void finish_pixels(const Convolution* job, char* corner, Rows sums, Py_ssize_t pixels,
                         Py_ssize_t channels) noexcept nogil
-# The same for all of it, after a kernel that does not.
+# The last step of that.
+cdef void activate_pixels(const Convolution* job, char* corner, Py_ssize_t pixels, Py_ssize_t channels) noexcept nogil
+# Finish all of the target, after a kernel that does not.
 cdef void plan_finishing(const Convolution* job, Tasks* tasks) noexcept nogil

@@ -3,6 +3,7 @@
 Vectors run along the pixels, so the weights are read in place and a row-major result is written in place.
 """
 
+from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
 
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, divide_up, item_size
@@ -11,9 +12,10 @@ from tinytensor._kernels.gemm.microkernels cimport PANEL_BYTES, TILE_ROWS, Block
 from tinytensor._kernels.nn.windows cimport (
     Tile, begin_tiles, choose_tile, count_pixels, plan_windows, stage_channel, store_tile,
 )
+from tinytensor._kernels.packed.microkernels cimport clamped
 from tinytensor._kernels.parallel.pool cimport interrupted, thread_count
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, load, store
-from tinytensor._kernels.simd.vectors cimport drop_negatives, floats, read_some, times_plus, write_some
+from tinytensor._kernels.simd.vectors cimport filled, floats, read_some, times_plus, write_some
 
 ctypedef fused number:
     float
@@ -27,6 +29,7 @@ cdef enum:
     MOST_OUTPUTS = 256
     LEAST_OUTPUTS = 64  # that repay the packing
     STRIP_ROWS = TILE_ROWS
+    FINISHED_PIXELS = 8  # at a time, which share the loads of the factors
 
 # The parts of a thread's scratch memory, after the stage.
 ctypedef struct Rooms:
@@ -166,38 +169,50 @@ cdef void plan_finishing(const Convolution* job, Tasks* tasks) noexcept nogil:
 cdef void run_finishing(const void* context, Py_ssize_t begin, Py_ssize_t end, char* _scratch) noexcept nogil:
     cdef const Convolution* job = <const Convolution*>context
     cdef Py_ssize_t channels = job.groups * job.outputs
-    finish_pixels(job, job.finish, job.windows.target.data + 4 * channels * begin, end - begin, channels)
+    cdef Rows sums = Rows(job.windows.target.data + 4 * channels * begin, 4 * channels)
+    finish_pixels(job, sums.data, sums, end - begin, channels)
 
 
-cdef void finish_pixels(const Convolution* job, const Finish* finish, char* corner, Py_ssize_t pixels,
+cdef void finish_pixels(const Convolution* job, char* corner, Rows sums, Py_ssize_t pixels,
                         Py_ssize_t channels) noexcept nogil:
-    cdef Py_ssize_t i, offset = corner - job.windows.target.data, step = 4 * job.groups * job.outputs
-    cdef char* operands[2]
-    if finish.factors or finish.addend or finish.rectifies:
-        for i in range(pixels):
-            finish_pixel(finish[0], corner + i * step, offset + i * step, offset % step, 4 * channels)
-    if finish.activation != NULL:
-        if step == 4 * channels:
-            pixels, channels = 1, pixels * channels
-        for i in range(pixels):
-            operands[0] = operands[1] = corner + i * step
-            finish.activation(operands, channels, finish.parameters)
+    cdef Py_ssize_t pixel = 0, at, count, offset = corner - job.windows.target.data, step = 4 * job.groups * job.outputs
+    while pixel < pixels:
+        at, count = 0, min(pixels - pixel, <Py_ssize_t>FINISHED_PIXELS)
+        while at < 4 * channels:
+            finish_column(job.finish[0], Rows(job.windows.target.data, step), offset + pixel * step + at,
+                          offset % step + at, Rows(sums.data + pixel * sums.step + at, sums.step), count,
+                          4 * channels - at)
+            at += VECTOR_BYTES
+        pixel += count
+    activate_pixels(job, corner, pixels, channels)
 
 
-cdef inline void finish_pixel(Finish finish, char* run, Py_ssize_t in_target, Py_ssize_t in_pixel,
-                              Py_ssize_t nbytes) noexcept nogil:
-    cdef floats some, factor, term
-    cdef Py_ssize_t at = 0
-    while at < nbytes:
-        read_some(&some, run + at, nbytes - at)
-        if finish.factors:
-            read_some(&factor, <const char*>finish.factors + in_pixel + at, nbytes - at)
-            read_some(&term, <const char*>finish.shifts + in_pixel + at, nbytes - at)
-            some = times_plus(some, factor, term)
+cdef inline void finish_column(Finish finish, Rows target, Py_ssize_t in_target, Py_ssize_t in_pixel, Rows sums,
+                               Py_ssize_t pixels, Py_ssize_t nbytes) noexcept nogil:
+    """One vector of each pixel."""
+    cdef floats some, term, factor = filled(&some, 1), shift = filled(&some, -0.0)
+    cdef floats low = filled(&some, finish.bounds[0] if finish.bounds else -INFINITY)
+    cdef floats high = filled(&some, finish.bounds[1] if finish.bounds else INFINITY)
+    cdef Py_ssize_t i
+    if finish.factors:
+        read_some(&factor, <const char*>finish.factors + in_pixel, nbytes)
+        read_some(&shift, <const char*>finish.shifts + in_pixel, nbytes)
+    for i in range(pixels):
+        read_some(&some, sums.data + i * sums.step, nbytes)
+        some = times_plus(some, factor, shift)
         if finish.addend:
-            read_some(&term, finish.addend + in_target + at, nbytes - at)
+            read_some(&term, finish.addend + in_target + i * target.step, nbytes)
             some += term
-        if finish.rectifies:
-            drop_negatives(&some)
-        write_some(run + at, some, nbytes - at)
-        at += VECTOR_BYTES
+        write_some(target.data + in_target + i * target.step, clamped(some, low, high), nbytes)
+
+
+cdef void activate_pixels(const Convolution* job, char* corner, Py_ssize_t pixels, Py_ssize_t channels) noexcept nogil:
+    cdef Py_ssize_t i, step = 4 * job.groups * job.outputs
+    cdef char* operands[2]
+    if job.finish.activation == NULL:
+        return
+    if step == 4 * channels:
+        pixels, channels = 1, pixels * channels
+    for i in range(pixels):
+        operands[0] = operands[1] = corner + i * step
+        job.finish.activation(operands, channels, &job.finish.parameter)

@@ -12,6 +12,7 @@ from tinytensor._kernels.nn.windows cimport (
     Pixel, Slide, Tile, begin_tiles, choose_tile, count_pixels, find_pixel, first_tap_of_row, next_pixel, plan_windows,
     stage_channel, store_tile, tap_step, taps_inside,
 )
+from tinytensor._kernels.packed.microkernels cimport Rows
 from tinytensor._kernels.parallel.pool cimport interrupted
 from tinytensor._kernels.simd.intrinsics cimport REGISTERS, VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport (
@@ -140,6 +141,7 @@ cdef void run_pixels(const void* context, Py_ssize_t begin, Py_ssize_t end, char
     cdef Py_ssize_t blocks = divide_up(job.groups, job.block_outputs), parts = parts_of_volume(&job.windows)
     cdef Py_ssize_t taps = job.windows.taps, stored = item_size(job.windows.typenum)
     cdef const char* biases
+    cdef Rows sums
     cdef Windows part = job.windows  # some channels of one volume
     for task in range(begin, end):
         if is_small(&part):  # the volumes of one block follow each other, as they share its weights
@@ -161,7 +163,8 @@ cdef void run_pixels(const void* context, Py_ssize_t begin, Py_ssize_t end, char
         else:
             weigh_pixels(&part, scratch, biases, count, pixel, pixel + pixels)
         if job.finish:
-            finish_pixels(job, job.finish, part.target.data + pixel * job.groups * width, pixels, count)
+            sums = Rows(part.target.data + pixel * job.groups * width, job.groups * width)
+            finish_pixels(job, sums.data, sums, pixels, count)
 
 
 cdef inline void weigh_staged(Windows part, const char* weights, const char* biases, Py_ssize_t channels,

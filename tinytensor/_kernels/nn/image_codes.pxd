@@ -28,3 +28,5 @@ cdef void plan_measuring(const Coding* job, Tasks* tasks) noexcept nogil
 # False if some value is not finite, or the values of an image are too large or too small for a scale.
 cdef bint choose_grids(const Coding* job) noexcept nogil
 cdef void plan_coding(const Coding* job, Tasks* tasks) noexcept nogil
+# All three steps, for one run that stays in the cache meanwhile.
+cdef bint code_run(char* codes, const float* values, Py_ssize_t count, Grid* grid) noexcept nogil

@@ -32,36 +32,45 @@ cdef void plan_measuring(const Coding* job, Tasks* tasks) noexcept nogil:
 
 cdef void measure_parts(const void* context, Py_ssize_t begin, Py_ssize_t end, char* _scratch) noexcept nogil:
     cdef const Coding* job = <const Coding*>context
-    cdef Py_ssize_t task, i, first, size = job.channels * job.pixels, parts = parts_of_image(job)
-    cdef const float* values
-    cdef int32_t highest
-    cdef uint32_t lowest
+    cdef Py_ssize_t task, first, size = job.channels * job.pixels, parts = parts_of_image(job)
     for task in range(begin, end):
         first = task % parts * PART
-        values, highest, lowest = job.source + task // parts * size + first, 0, 0
-        for i in range(min(<Py_ssize_t>PART, size - first)):
-            highest, lowest = max(highest, <int32_t>float_bits(values[i])), max(lowest, float_bits(values[i]))
-        job.extremes[task] = Extremes(highest, lowest)
+        job.extremes[task] = extremes_of(job.source + task // parts * size + first, min(<Py_ssize_t>PART, size - first))
+
+
+cdef Extremes extremes_of(const float* values, Py_ssize_t count) noexcept nogil:
+    cdef int32_t highest = 0
+    cdef uint32_t lowest = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        highest, lowest = max(highest, <int32_t>float_bits(values[i])), max(lowest, float_bits(values[i]))
+    return Extremes(highest, lowest)
 
 
 cdef bint choose_grids(const Coding* job) noexcept nogil:
-    cdef Py_ssize_t image, i, parts = parts_of_image(job)
-    cdef int32_t highest
-    cdef uint32_t lowest
-    cdef double below, scale
+    cdef Py_ssize_t image, parts = parts_of_image(job)
     for image in range(job.batch):
-        highest, lowest = 0, float_bits(-0.0)
-        for i in range(image * parts, (image + 1) * parts):
-            highest, lowest = max(highest, job.extremes[i].highest), max(lowest, job.extremes[i].lowest)
-        below = -bits_float(lowest)
-        scale = (below + bits_float(highest)) / STEPS
-        if scale == 0:
-            job.grids[image] = Grid(0, 0)
-        elif 1e-25 < scale < 1e25:
-            job.grids[image] = Grid(<float>scale, <int>ceil(below / scale) - 127)
-        else:
+        if not choose_grid(job.grids + image, job.extremes + image * parts, parts):
             return False
     return True
+
+
+cdef bint choose_grid(Grid* grid, const Extremes* parts, Py_ssize_t count) noexcept nogil:
+    cdef int32_t highest = 0
+    cdef uint32_t lowest = float_bits(-0.0)
+    cdef Py_ssize_t i
+    for i in range(count):
+        highest, lowest = max(highest, parts[i].highest), max(lowest, parts[i].lowest)
+    cdef double below = -bits_float(lowest), scale = (below + bits_float(highest)) / STEPS
+    grid[0] = Grid(<float>scale, <int>ceil(below / scale) - 127) if 1e-25 < scale < 1e25 else Grid(0, 0)
+    return scale == 0 or grid.scale > 0
+
+
+cdef bint code_run(char* codes, const float* values, Py_ssize_t count, Grid* grid) noexcept nogil:
+    cdef Extremes extremes = extremes_of(values, count)
+    cdef bint has_codes = choose_grid(grid, &extremes, 1)
+    code_values(codes, values, count, rounding_to(grid[0]))
+    return has_codes
 
 
 cdef void plan_coding(const Coding* job, Tasks* tasks) noexcept nogil:
@@ -89,15 +98,17 @@ cdef inline uint32_t code_of(float value, Rounding rounding) noexcept nogil:
 
 cdef void code_parts(const void* context, Py_ssize_t begin, Py_ssize_t end, char* _scratch) noexcept nogil:
     cdef const Coding* job = <const Coding*>context
-    cdef Py_ssize_t task, i, first, size = job.channels * job.pixels, parts = parts_of_image(job)
-    cdef const float* values
-    cdef char* codes
-    cdef Rounding rounding
+    cdef Py_ssize_t task, image, first, size = job.channels * job.pixels, parts = parts_of_image(job)
     for task in range(begin, end):
-        first, rounding = task % parts * PART, rounding_to(job.grids[task // parts])
-        values, codes = job.source + task // parts * size + first, job.target + task // parts * size + first
-        for i in range(min(<Py_ssize_t>PART, size - first)):
-            codes[i] = <char>code_of(values[i], rounding)
+        image, first = task // parts, task % parts * PART
+        code_values(job.target + image * size + first, job.source + image * size + first,
+                    min(<Py_ssize_t>PART, size - first), rounding_to(job.grids[image]))
+
+
+cdef void code_values(char* codes, const float* values, Py_ssize_t count, Rounding rounding) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        codes[i] = <char>code_of(values[i], rounding)
 
 
 cdef inline Py_ssize_t block_pixels(const Coding* job) noexcept nogil:

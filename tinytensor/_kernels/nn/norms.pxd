@@ -25,3 +25,6 @@ cdef void plan_norm(const Norm* job, Tasks* tasks) noexcept nogil
 # Turn variances into the scales, and means into the shifts, that standardise and then apply a weight and a bias.
 cdef void fold_statistics(double* variances, double* means, const double* weights, const double* biases, double eps,
                           Py_ssize_t count) noexcept nogil
+# The same from float32, for values that are still to get `addends`. Those, the weights and the biases may be NULL.
+cdef void fold_floats(float* scales, float* shifts, const float* variances, const float* means, const float* weights,
+                      const float* biases, const float* addends, float eps, Py_ssize_t count) noexcept nogil

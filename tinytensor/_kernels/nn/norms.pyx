@@ -1,6 +1,6 @@
 """Layer, RMS, group and batch norm. The variance is measured from the mean, in a pass of its own."""
 
-from libc.math cimport INFINITY, fabs, frexp, ldexp, sqrt
+from libc.math cimport INFINITY, fabs, frexp, ldexp, sqrt, sqrtf
 
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, is_half_type, item_size
@@ -77,6 +77,15 @@ cdef void fold_statistics(double* variances, double* means, const double* weight
     for i in range(count):
         variances[i] = (weights[i] if weights else 1) / sqrt(variances[i] + eps)
         means[i] = (biases[i] if biases else 0) - means[i] * variances[i]
+
+
+cdef void fold_floats(float* scales, float* shifts, const float* variances, const float* means, const float* weights,
+                      const float* biases, const float* addends, float eps, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        scales[i] = (weights[i] if weights else <float>1) / sqrtf(variances[i] + eps)
+    for i in range(count):
+        shifts[i] = ((addends[i] if addends else <float>0) - means[i]) * scales[i] + (biases[i] if biases else <float>0)
 
 
 cdef inline reals plus_distance(reals sums, reals some, reals centre, bint squared) noexcept nogil:

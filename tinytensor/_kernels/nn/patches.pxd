@@ -1,3 +1,5 @@
+from libc.stdint cimport int64_t
+
 from tinytensor._kernels.nn.convolution cimport Convolution
 from tinytensor._kernels.nn.image_codes cimport Grid
 from tinytensor._kernels.nn.windows cimport Windows
@@ -10,6 +12,8 @@ ctypedef struct Patches:
     Convolution convolution  # its weights are not used
     const Packed* filters  # the depth runs over the taps, and within each over the channels
     const Grid* grids  # for codes
+    bint codes_blocks  # a pointwise, channels-last source of float32 becomes codes here, with a grid for each block
+    int64_t has_no_codes  # some such block, so the result is wrong
     # `plan_patches` chooses these.
     Py_ssize_t block_pixels
     Py_ssize_t run  # of neighbouring tasks that have one block of pixels, and so share its patches

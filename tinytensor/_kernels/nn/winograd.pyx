@@ -247,7 +247,7 @@ cdef void multiply_points(Scratch* scratch, char* transformed, const Winograd* j
     cdef Span columns
     cdef Strip strip
     strip.scales, strip.panel_bytes, strip.rows, strip.depth = NULL, PANEL_BYTES, tiles, inputs.count
-    strip.epilogue = Epilogue(NULL, NULL, Rows(NULL, 0), False)
+    strip.epilogue = Epilogue(NULL, NULL, Rows(NULL, 0), NULL)
     for point in range(POINTS):
         strip.left = Rows(transformed + point * INPUTS_STEP, INPUTS_BYTES)
         for block in range(divide_up(outputs.count, TILE_COLUMNS)):
@@ -291,6 +291,7 @@ cdef bint write_outputs(Scratch* scratch, const Convolution* job, Span tiles, Sp
     cdef Py_ssize_t tile, count, pixels, at, y, done = 0, nbytes = 4 * outputs.count
     cdef floats bias, flaws = filled(&bias, 0)
     cdef Matrix target
+    cdef Rows row
     cdef Corner corner
     while done < tiles.count:
         corner = corner_of(windows, tiles.first + done)
@@ -313,11 +314,11 @@ cdef bint write_outputs(Scratch* scratch, const Convolution* job, Span tiles, Sp
             at += VECTOR_BYTES
         pixels = min(2 * count, across.outputs - corner.column)
         for y in range(min(2, down.outputs - corner.row)):
-            copy_matrix(target, windows.typenum,
-                        Matrix(&scratch.pixels[y * 2 * BLOCK_TILES * OUTPUTS_BYTES], OUTPUTS_BYTES, 4), FLOAT32,
-                        pixels, outputs.count)
+            row = Rows(&scratch.pixels[y * 2 * BLOCK_TILES * OUTPUTS_BYTES], OUTPUTS_BYTES)
             if job.finish:
-                finish_pixels(job, job.finish, target.data, pixels, outputs.count)
+                finish_pixels(job, target.data, row, pixels, outputs.count)
+            else:
+                copy_matrix(target, windows.typenum, Matrix(row.data, row.step, 4), FLOAT32, pixels, outputs.count)
             target.data += down.target_step
         done += count
     return not any_nan(&flaws)

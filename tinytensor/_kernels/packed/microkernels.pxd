@@ -1,4 +1,5 @@
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+from tinytensor._kernels.simd.vectors cimport floats, keep_higher, keep_lower
 
 
 cdef enum:
@@ -15,7 +16,7 @@ ctypedef struct Epilogue:
     const float* factors  # these two have one for each column
     const float* bias
     Rows addend  # of floats; it may be the target
-    bint rectifies
+    const float* bounds  # the lowest result and the highest
 
 # Some rows times up to TILE_COLUMNS columns of one section.
 ctypedef struct Strip:
@@ -41,3 +42,10 @@ cdef bint takes_block_sums(int typenum) noexcept nogil
 cdef bint reads_as_stored(int typenum, Py_ssize_t rows) noexcept nogil
 cdef void widen_panel(char* target, const char* panel, int typenum, Py_ssize_t depth) noexcept nogil
 cdef void multiply_strip(const Strip* strip, int typenum) noexcept nogil
+
+
+cdef inline floats clamped(floats value, floats low, floats high) noexcept nogil:
+    """Every CPU keeps a NaN in the second operand."""
+    keep_higher(&low, &value)
+    keep_lower(&high, &low)
+    return high

@@ -14,8 +14,7 @@ from tinytensor._kernels.simd.codes cimport (
 )
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, REGISTERS
 from tinytensor._kernels.simd.vectors cimport (
-    clear, drop_negatives, filled, floats, ints, multiply_add, read, read_as, read_some, splat, times_plus, write,
-    write_some,
+    clear, filled, floats, ints, multiply_add, read, read_as, read_some, splat, times_plus, write, write_some,
 )
 
 
@@ -91,7 +90,9 @@ cdef void multiply_strip(const Strip* strip, int typenum) noexcept nogil:
 
 
 cdef inline void by_width(const Strip* strip, int typenum) noexcept nogil:
-    if VECTORS > PANEL_VECTORS and 2 * strip.columns <= TILE_COLUMNS:
+    if VECTORS > PANEL_VECTORS and strip.columns <= PANEL_COLUMNS and typenum == FLOAT32:
+        by_height(strip, typenum, PANEL_VECTORS)
+    elif VECTORS > PANEL_VECTORS and 2 * strip.columns <= TILE_COLUMNS:
         by_height(strip, typenum, VECTORS // 2)
     else:
         by_height(strip, typenum, VECTORS)
@@ -245,6 +246,10 @@ cdef inline void fetch_for_later(Tile* t, Py_ssize_t run) noexcept nogil:
 cdef void finish(const Strip* strip, const floats* totals, Py_ssize_t row, Py_ssize_t rows) noexcept nogil:
     if strip.columns == TILE_COLUMNS:
         write_rows(strip, totals, row, rows, 4 * TILE_COLUMNS)
+    elif strip.columns == 2 * LANES < TILE_COLUMNS:
+        write_rows(strip, totals, row, rows, 2 * VECTOR_BYTES)
+    elif strip.columns == LANES:
+        write_rows(strip, totals, row, rows, VECTOR_BYTES)
     else:
         write_rows(strip, totals, row, rows, 4 * strip.columns)
 
@@ -256,6 +261,8 @@ cdef inline void write_rows(const Strip* strip, const floats* totals, Py_ssize_t
     cdef floats factors[VECTORS]
     cdef floats biases[VECTORS]
     cdef floats total, term
+    cdef floats low = filled(totals, epilogue.bounds[0] if epilogue.bounds else 0)
+    cdef floats high = filled(totals, epilogue.bounds[1] if epilogue.bounds else 0)
     cdef Py_ssize_t i, j, at
     for j in range(VECTORS):
         at, factors[j], biases[j] = j * VECTOR_BYTES, filled(totals, 1), filled(totals, -0.0)
@@ -271,8 +278,8 @@ cdef inline void write_rows(const Strip* strip, const floats* totals, Py_ssize_t
             if epilogue.addend.data:
                 read_some(&term, epilogue.addend.data + (row + i) * epilogue.addend.step + at, nbytes - at)
                 total += term
-            if epilogue.rectifies:
-                drop_negatives(&total)
+            if epilogue.bounds:
+                total = clamped(total, low, high)
             write_some(target.data + (row + i) * target.step + at, total, nbytes - at)
 
 

@@ -19,6 +19,7 @@ ctypedef struct Product:
     Epilogue epilogue
     Loop activation  # these two are only for `plan_product` and a float32 target, and may be NULL
     Rows gate
+    Rows ahead  # a run for each panel, to fetch meanwhile in place of the next weights; or NULL
     # The planners fill these.
     Rows input  # the floats that become the codes
     int shares  # of the columns, one for each thread; or 0 unless there are few rows

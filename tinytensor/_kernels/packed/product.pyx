@@ -159,7 +159,7 @@ cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize
             strip.target = moved(target, 0, 4 * (column - first))
             strip.epilogue.factors = p.epilogue.factors + column if p.epilogue.factors else NULL
             strip.epilogue.bias, strip.epilogue.addend = NULL, strip.target
-            strip.epilogue.rectifies = p.epilogue.rectifies and section == weights.sections - 1
+            strip.epilogue.bounds = p.epilogue.bounds if section == weights.sections - 1 else NULL
             if section == 0:
                 strip.epilogue.bias = p.epilogue.bias + column if p.epilogue.bias else NULL
                 strip.epilogue.addend = moved(p.epilogue.addend, row, 4 * column)
@@ -172,6 +172,9 @@ cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize
             else:
                 strip.ahead = after if after else panel_of(weights, 0, column if column < weights.columns else 0)
             strip.ahead_bytes = strip.ahead_pitch = weights.panel_bytes
+            if p.ahead.data:
+                strip.ahead = p.ahead.data + (column - strip.columns) // PANEL_COLUMNS * p.ahead.step
+                strip.ahead_bytes = strip.ahead_pitch = p.ahead.step
             widen_and_multiply(&strip, weights.typenum, room)
 
 

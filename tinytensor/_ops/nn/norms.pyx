@@ -14,10 +14,14 @@ from tinytensor._engine.formats cimport dense_batch, new_batch, prefers_channels
 from tinytensor._engine.scalars cimport read_real
 from tinytensor._engine.tasks cimport run_tasks
 from tinytensor._kernels.copy.cast cimport cast
-from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, is_complex_type, is_float_type, real_type, working_type
+from tinytensor._kernels.elements cimport (
+    FLOAT32, FLOAT64, MAX_DIMS, is_complex_type, is_float_type, real_type, working_type,
+)
 from tinytensor._kernels.memoryviews cimport Dims, dims_at
 from tinytensor._kernels.nn.moments cimport Moments, plan_moments, pool_moments
-from tinytensor._kernels.nn.norms cimport STANDARD, UNCHANGED, UNIT_MEAN_SQUARE, Norm, fold_statistics, plan_norm
+from tinytensor._kernels.nn.norms cimport (
+    STANDARD, UNCHANGED, UNIT_MEAN_SQUARE, Norm, fold_floats, fold_statistics, plan_norm,
+)
 from tinytensor._kernels.parallel.pool cimport Tasks
 
 from tinytensor._core.shape import Size
@@ -192,25 +196,40 @@ cdef double* as_doubles(double* room, Tensor given) except? NULL:
     return room
 
 
+cdef inline bint are_floats(Tensor given) noexcept:
+    return given is None or (given.typenum == FLOAT32 and given.row_major)
+
+
+cdef int fold_in_doubles(Tensor scale, Tensor shift, Tensor variance, Tensor mean, Tensor weight, Tensor bias,
+                         double eps, Py_ssize_t channels) except -1:
+    cdef Tensor room = new_vector(FLOAT64, 4 * mean.count)
+    cdef double* variances = as_doubles(<double*>data_of(room), variance)
+    cdef double* means = as_doubles(variances + mean.count, mean)
+    cdef const double* weights = as_doubles(variances + 2 * mean.count, weight)
+    cdef const double* biases = as_doubles(variances + 3 * mean.count, bias)
+    cdef Py_ssize_t i
+    for i in range(mean.count // channels):
+        fold_statistics(variances + i * channels, means + i * channels, weights, biases, eps, channels)
+    cast(data_of(scale), scale.typenum, variances, FLOAT64, mean.count)
+    cast(data_of(shift), shift.typenum, means, FLOAT64, mean.count)
+    return 0
+
+
 cpdef Tensor standardised(Tensor input, Tensor mean, Tensor variance, Tensor weight, Tensor bias, double eps):
     """The last step of batch norm, whose arguments have been checked. The input is not empty.
 
     The statistics have an element for each channel; or if the input is channels-last, maybe for each of each sample.
     """
     cdef Norm job
-    cdef Py_ssize_t i, pixels = count_from(input, 2), channels = input.sizes[1], sets = mean.count // channels
+    cdef Py_ssize_t pixels = count_from(input, 2), channels = input.sizes[1], sets = mean.count // channels
     cdef bint channels_last = keeps_channels_last(input)
     cdef int typenum = working_type(input.typenum)
-    cdef Tensor room = new_vector(FLOAT64, 4 * mean.count)
     cdef Tensor scale = new_vector(typenum, mean.count), shift = new_vector(typenum, mean.count)
-    cdef double* variances = as_doubles(<double*>data_of(room), variance)
-    cdef double* means = as_doubles(variances + mean.count, mean)
-    cdef const double* weights = as_doubles(variances + 2 * mean.count, weight)
-    cdef const double* biases = as_doubles(variances + 3 * mean.count, bias)
-    for i in range(sets):
-        fold_statistics(variances + i * channels, means + i * channels, weights, biases, eps, channels)
-    cast(data_of(scale), typenum, variances, FLOAT64, mean.count)
-    cast(data_of(shift), typenum, means, FLOAT64, mean.count)
+    if are_floats(variance) and are_floats(mean) and are_floats(weight) and are_floats(bias):
+        fold_floats(<float*>data_of(scale), <float*>data_of(shift), <float*>data_of(variance), <float*>data_of(mean),
+                    <float*>data_or_null(weight), <float*>data_or_null(bias), NULL, eps, channels)
+    else:
+        fold_in_doubles(scale, shift, variance, mean, weight, bias, eps, channels)
     job.kind = UNCHANGED
     if channels_last or pixels == 1:  # a row is a pixel
         job.length, job.run, job.sharing_rows, job.sets = channels, 1, pixels, sets

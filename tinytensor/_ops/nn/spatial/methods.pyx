@@ -4,17 +4,19 @@ The choice follows from shapes, strides, dtypes and whether the weight is frozen
 """
 
 from tinytensor._core.dtype cimport dtype_of
-from tinytensor._core.shape cimport Layout, as_tuple, sizes_of
+from tinytensor._core.shape cimport as_tuple, sizes_of
 from tinytensor._core.tensor cimport Tensor, data_of, data_or_null, new_vector, read_layout, thawed, view_with
 from tinytensor._engine.arguments cimport read_ints
 from tinytensor._engine.checks cimport check_same_dtype
-from tinytensor._engine.copy cimport assign_tensor, row_major_as
+from tinytensor._engine.copy cimport assign_tensor, copy_tensor, row_major_as
 from tinytensor._engine.filters cimport PackedFilters
 from tinytensor._engine.formats cimport (
     dense_batch, is_channels_last, lay_channels_last, new_batch, prefers_channels_last,
 )
 from tinytensor._engine.tasks cimport run_tasks
-from tinytensor._kernels.elements cimport BOOL, FLOAT32, UINT8, divide_up, is_float_type, working_type
+from tinytensor._kernels.elements cimport (
+    BOOL, FLOAT32, UINT8, add_overflows, divide_up, is_float_type, item_size, multiply_overflows, working_type,
+)
 from tinytensor._kernels.nn.convolution cimport Convolution, plan_convolution, plan_finishing
 from tinytensor._kernels.nn.depthwise cimport FEW_OUTPUTS, is_small, plan_depthwise_by_pixels, plan_depthwise_by_planes
 from tinytensor._kernels.nn.image_codes cimport Coding, Extremes, Grid, choose_grids, plan_coding, plan_measuring
@@ -42,8 +44,7 @@ cdef enum:
     PACKING_PIXELS = 128  # that repay packing the filters for one call
 
 
-def check_operands(Tensor input not None, Tensor weight not None, Tensor bias, int rank, Py_ssize_t groups,
-                   bint transposed):
+cpdef check_operands(Tensor input, Tensor weight, Tensor bias, int rank, Py_ssize_t groups, bint transposed):
     if problem := problem_with_shapes(input, weight, bias, rank, groups, transposed):
         raise RuntimeError(
             f"for an input of shape {as_tuple(input.sizes)} and a weight of {as_tuple(weight.sizes)}: {problem}"
@@ -72,29 +73,41 @@ cdef str problem_with_shapes(Tensor input, Tensor weight, Tensor bias, int rank,
     return None
 
 
-cpdef Tensor empty_result(Tensor input, Tensor weight, tuple sizes):
-    """Either operand can ask for channels-last, but for the input of a 1-D convolution."""
+def empty_result(Tensor input not None, Tensor weight not None, tuple sizes):
     cdef Layout shape
     shape.rank = read_ints(sizes, shape.sizes, "size")
+    return new_result(input, weight, &shape)
+
+
+cdef Tensor new_result(Tensor input, Tensor weight, Layout* shape):
+    """Either operand can ask for channels-last, but for the input of a 1-D convolution."""
     cdef bint channels_last = prefers_channels_last(weight) or (input.rank > 3 and prefers_channels_last(input))
-    return new_batch(input.typenum, sizes_of(&shape), channels_last)
+    return new_batch(input.typenum, sizes_of(shape), channels_last)
 
 
 def convolve(Tensor input not None, Tensor weight not None, Tensor bias, tuple stride, tuple before, tuple after,
              tuple dilation, Py_ssize_t groups):
     """A real batch, with operands that have been checked."""
-    cdef Tensor result = empty_result(input, weight, result_sizes(input, weight, stride, before, after, dilation))
+    cdef Layout shape
+    find_sizes(&shape, input, weight, stride, before, after, dilation)
+    cdef Tensor result = new_result(input, weight, &shape)
     convolve_into(result, input, weight, bias, stride, before, dilation, groups)
     return result
 
 
-cdef tuple result_sizes(Tensor input, Tensor weight, tuple stride, tuple before, tuple after, tuple dilation):
-    sizes, kernel = as_tuple(input.sizes[2:]), as_tuple(weight.sizes[2:])
-    outputs = [(sizes[i] + before[i] + after[i] - dilation[i] * (kernel[i] - 1) - 1) // stride[i] + 1
-               for i in range(len(sizes))]
-    if input.count and min(outputs) < 1:
-        raise RuntimeError(f"a kernel of size {kernel}, dilated by {dilation}, does not fit the padded size {sizes}")
-    return input.sizes[0], weight.sizes[0] if input.sizes[1] else 0, *outputs
+cdef int find_sizes(Layout* result, Tensor input, Tensor weight, tuple stride, tuple before, tuple after,
+                    tuple dilation) except -1:
+    cdef Py_ssize_t i, padded = 0, reach = 0, jump
+    result.rank, result.sizes[0], result.sizes[1] = input.rank, input.sizes[0], weight.sizes[0] if input.sizes[1] else 0
+    for i in range(input.rank - 2):
+        jump = stride[i]
+        if (add_overflows(input.sizes[2 + i], before[i] + after[i], &padded)
+                or multiply_overflows(dilation[i], weight.sizes[2 + i] - 1, &reach)
+                or padded - reach < (1 if input.count else 1 - jump)):
+            raise RuntimeError(f"a kernel of size {as_tuple(weight.sizes[2:])}, dilated by {dilation}, does not fit "
+                               f"the padded size {as_tuple(input.sizes[2:])}")
+        result.sizes[2 + i] = (padded - reach - 1) // jump + 1 if padded > reach else 0
+    return 0
 
 
 cpdef void convolve_into(Tensor target, Tensor input, Tensor weight, Tensor bias, tuple stride, tuple before,
@@ -111,7 +124,7 @@ cpdef void convolve_into(Tensor target, Tensor input, Tensor weight, Tensor bias
 
 
 cdef void convolve_densely(Tensor target, Tensor input, Tensor weight, Tensor bias, tuple stride, tuple before,
-                           tuple dilation, Py_ssize_t groups, const Finish* finish):
+                           tuple dilation, Py_ssize_t groups, Finish* finish):
     cdef Convolution job
     cdef Tasks tasks
     job.finish = finish
@@ -130,6 +143,9 @@ cdef void convolve_densely(Tensor target, Tensor input, Tensor weight, Tensor bi
         filters = None
     if filters is None:
         weight = thawed(weight)
+    if overwrites_addend(&job) and (filters is None or suits_winograd(&job)):
+        addend = copy_tensor(target, FLOAT32, False)
+        finish.addend = data_of(addend)
     if suits_winograd(&job) and by_winograd(&job, target, input, weight, filters, bias):
         return
     if filters is None and suits_packing(&job, target, weight):
@@ -151,11 +167,16 @@ cdef void convolve_densely(Tensor target, Tensor input, Tensor weight, Tensor bi
             run_tasks(&tasks, None)
 
 
+cdef inline bint overwrites_addend(const Convolution* job) noexcept:
+    """Then each result must be written once, and at the end."""
+    return job.finish and job.finish.addend == job.windows.target.data
+
+
 cdef bint is_quicker_channels_last(Tensor weight, Py_ssize_t groups) except -1:
     """Whether a method with vectors along the channels will take it."""
     if groups > 1:
         return weight.sizes[0] == groups >= MANY_CHANNELS and weight.sizes[1] == 1
-    return has_outputs_for_tiles(weight.sizes[0]) or weight.count == weight.sizes[0] * weight.sizes[1]
+    return 2 * weight.sizes[0] >= NARROW_TILE or weight.count == weight.sizes[0] * weight.sizes[1]
 
 
 cdef Tensor pixels_read(Convolution* job, Tensor input):
@@ -182,12 +203,15 @@ cdef int set_tensors(Convolution* job, Tensor target, Tensor input, Tensor weigh
 # With vectors along the output channels
 
 cdef bint fills_vectors(const Convolution* job) noexcept:
-    """Whether the microkernels for packed weights can run it, and would not be a third idle."""
-    return job.groups == 1 and job.windows.working_type == FLOAT32 and has_outputs_for_tiles(job.outputs)
+    """Whether the microkernels for packed weights can run it, and would not be a third idle.
 
-
-cdef inline bint has_outputs_for_tiles(Py_ssize_t outputs) noexcept:
-    return 3 * outputs > 2 * divide_up(outputs, NARROW_TILE) * NARROW_TILE
+    Half idle is still quicker than transposing a channels-last batch there and back.
+    """
+    if job.groups > 1 or job.windows.working_type != FLOAT32:
+        return False
+    if job.windows.target.column_step == item_size(job.windows.typenum):
+        return 2 * job.outputs >= NARROW_TILE
+    return 3 * job.outputs > 2 * divide_up(job.outputs, NARROW_TILE) * NARROW_TILE
 
 
 cdef bint suits_winograd(const Convolution* job) noexcept:
@@ -244,20 +268,22 @@ cdef bint by_winograd(const Convolution* convolution, Tensor target, Tensor inpu
     return not job.overflowed
 
 
-cdef int by_patches(const Convolution* convolution, Tensor target, Tensor input, PackedFilters filters,
-                    Tensor bias) except -1:
+cdef bint by_patches(const Convolution* convolution, Tensor target, Tensor input, PackedFilters filters,
+                     Tensor bias) except -1:
     input = dense_batch(input, FLOAT32, input.strides[1] == 1 or not is_pointwise(&convolution.windows))
     return run_patches(convolution, target, input, filters, NULL, bias)
 
 
-cdef int run_patches(const Convolution* convolution, Tensor target, Tensor input, PackedFilters filters,
-                     const Grid* grids, Tensor bias) except -1:
+cdef bint run_patches(const Convolution* convolution, Tensor target, Tensor input, PackedFilters filters,
+                      const Grid* grids, Tensor bias) except -1:
     cdef Patches job
     cdef Tasks tasks
     job.convolution, job.filters, job.grids = convolution[0], &filters.matrix.packed, grids
+    job.codes_blocks, job.has_no_codes = is_quantized(job.filters.typenum) and grids == NULL, False
     set_tensors(&job.convolution, target, input, None, bias)
     plan_patches(&job, &tasks)
-    return run_tasks(&tasks, input, bias)
+    run_tasks(&tasks, input, bias)
+    return not job.has_no_codes
 
 
 cdef bint by_codes(const Convolution* convolution, Tensor target, Tensor input, PackedFilters filters,
@@ -267,6 +293,9 @@ cdef bint by_codes(const Convolution* convolution, Tensor target, Tensor input, 
     cdef Tasks tasks
     cdef Layout layout
     job.batch, job.channels, job.pixels = input.sizes[0], input.sizes[1], volume_inputs(&convolution.windows)
+    if (is_pointwise(&convolution.windows) and input.strides[1] == 1 and job.pixels >= MANY_PIXELS
+            and not overwrites_addend(convolution)):
+        return by_patches(convolution, target, input, filters, bias)  # which reads a large image only once
     job.channels_last = input.strides[1] == 1 or job.channels % 4
     input = dense_batch(input, FLOAT32, job.channels_last)
     plan_measuring(&job, &tasks)
@@ -282,8 +311,7 @@ cdef bint by_codes(const Convolution* convolution, Tensor target, Tensor input, 
     plan_coding(&job, &tasks)
     run_tasks(&tasks, input)
     lay_channels_last(&layout, &input.sizes[0], input.rank, input.rank)
-    run_patches(convolution, target, view_with(codes, &layout), filters, job.grids, bias)
-    return True
+    return run_patches(convolution, target, view_with(codes, &layout), filters, job.grids, bias)
 
 
 # With the weights as they are

@@ -29,7 +29,6 @@ UFUNCS = [
     Unary("mish", floats="special.mish(a)"),
     Unary("hardsigmoid", floats="within(a + <T>3, <T>0, <T>6) / <T>6"),
     Unary("hardswish", floats="a * within(a + <T>3, <T>0, <T>6) / <T>6"),
-    Unary("hardtanh", floats="within(a, low, high)", parameters=["low", "high"]),  # for a fused convolution
     Unary("hardshrink", floats="<T>0 if absolute(a) <= lambd else a", parameters=["lambd"]),
     Unary("softshrink", floats="a - within(a, -lambd, lambd)", parameters=["lambd"]),
     Unary("leaky_relu", floats="a if a > 0 else a * slope", parameters=["slope"]),
