@@ -141,8 +141,8 @@ __all__ = [
     "randint_like", "randn", "randn_like", "randperm", "ravel", "real", "reciprocal", "relu", "relu_", "remainder",
     "renorm", "repeat_interleave", "reshape", "resize_as_", "resolve_conj", "resolve_neg", "result_type",
     "return_types", "rms_norm", "roll", "rot90", "round", "row_stack", "rrelu", "rrelu_", "rsqrt", "rsub", "save",
-    "scalar_tensor", "scatter", "scatter_add", "scatter_reduce", "searchsorted", "seed", "select", "select_scatter",
-    "selu", "selu_", "serialization", "set_cache_limit", "set_default_device", "set_default_dtype",
+    "scalar_tensor", "scatter", "scatter_add", "scatter_reduce", "searchsorted", "seed", "segment_reduce", "select",
+    "select_scatter", "selu", "selu_", "serialization", "set_cache_limit", "set_default_device", "set_default_dtype",
     "set_float32_matmul_precision", "set_flush_denormal", "set_grad_enabled", "set_num_interop_threads",
     "set_num_threads", "set_printoptions", "set_rng_state", "sgn", "short", "sigmoid", "sign", "signal", "signbit",
     "sin", "sinc", "sinh", "slice_scatter", "slogdet", "softmax", "sort", "sparse_bsc", "sparse_bsc_tensor",
@@ -3453,6 +3453,19 @@ def seed() -> builtins.int:
 
     >>> tt.seed() == tt.initial_seed()
     True
+    """
+
+def segment_reduce(
+    data: ArrayLike, reduce: str, *, lengths: ArrayLike | None = None, indices: ArrayLike | None = None,
+    offsets: ArrayLike | None = None, axis: Int = 0, unsafe: builtins.bool = False,
+    initial: builtins.float | None = None,
+) -> Tensor:
+    """The "sum", "mean", "prod", "max" or "min" of each run along `axis`, given their `lengths` or their `offsets`.
+
+    Those have the sizes of `data` before `axis`, and one more dim. Each result starts from `initial`.
+
+    >>> tt.segment_reduce(tt.tensor([1., 2., 5.]), "mean", lengths=tt.tensor([2, 1]))
+    tensor([1.5000, 5.0000])
     """
 
 def select(input: ArrayLike, dim: Int | None = None, index: Int | None = None, *, axis: Int | None = None) -> Tensor:

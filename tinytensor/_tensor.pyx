@@ -91,6 +91,10 @@ cdef class Tensor(Operators):
     def _make_subclass(cls, data, requires_grad=False):
         return marked_for_grad(as_subclass(data, cls)) if requires_grad else as_subclass(data, cls)
 
+    @staticmethod
+    def _make_wrapper_subclass(cls, *args, **keywords):
+        raise NotImplementedError(f"{cls.__name__} needs a __torch_dispatch__, which is not supported")
+
     @property
     def __dict__(self):
         return attributes_of(self)

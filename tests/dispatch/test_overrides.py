@@ -95,8 +95,8 @@ def test_a_class_that_relies_on_torch_dispatch_has_no_instances():
         __torch_function__ = tt._C._disabled_torch_function_impl
         __torch_dispatch__ = classmethod(print)
 
-    for make in Logged, lambda: tt.ones(1).as_subclass(Logged):
-        with pytest.raises(NotImplementedError, match="Logged has a __torch_dispatch__"):
+    for make in Logged, lambda: tt.ones(1).as_subclass(Logged), lambda: Logged._make_wrapper_subclass(Logged, [1]):
+        with pytest.raises(NotImplementedError, match="Logged (has|needs) a __torch_dispatch__"):
             make()
 
 
@@ -180,7 +180,7 @@ def test_another_threads_mode_does_not_come_along_in_a_fork():
 
 
 def test_every_method_and_property_has_a_name():
-    for name in set(dir(tt.Tensor)) - set(dir(object)) - {"__torch_function__", "_make_subclass"}:
+    for name in set(dir(tt.Tensor)) - set(dir(object)) - {"__torch_function__", "_make_subclass", "_make_wrapper_subclass"}:
         member = getattr(tt.Tensor, name)
         if callable(member):
             assert getattr(tt.Tensor, tt.overrides.resolve_name(member).removeprefix("tinytensor.Tensor.")) is member

@@ -236,6 +236,8 @@ USES = {
         "dtype=torch.half, device='cpu'", "'cpu', non_blocking=True", "memory_format=torch.channels_last", "None",
         "x, True, True", "'cpu', copy=True", "'cpu', device='cpu'", "other=1", "'nowhere'",
     )],
+    "_convert_indices_from_coo_to_csr": ["it(torch.tensor([1, 1, 3]), 5)", "it(x[:0].long(), 2, out_int32=True)"],
+    "_segment_reduce": ["it(x, 'max', offsets=torch.tensor([0, 2]))"],
     "_none_or_dtype": ["it(x), it(None)"],
     "_canonical_mask": [f"it({mask}, 'mask', None, '', torch.half)" for mask in ("None", "x", "x > 0", "x.long()")],
     "_DecoratorContextManager": ["type('Own', (it,), {'__enter__': lambda _: x.add_(1), '__exit__': lambda *_: None})()"

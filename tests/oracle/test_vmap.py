@@ -30,6 +30,7 @@ CALLS = """
     vmap(lambda i: i + packed[0].to(torch.int8))(left)
     vmap(lambda v: vmap(lambda w: torch.outer(v, w).T)(x))(x); vmap(lambda v: vmap(lambda s: v.softmax(0))(left))(x)
     vmap(lambda v: torch.nn.functional.linear(v, x).relu())(x); vmap(lambda v: v * 2)(x[:0])
+    vmap(lambda v: v.as_strided((2, 2), v.stride() * 2) * v.is_contiguous(), 1)(x)
     vmap(lambda v: v[[2, 0]])(x)
     vmap(lambda i: x[:, i % 3])(left); vmap(lambda v, i: v[i % 3])(x, packed); vmap(lambda v: v[..., None].flatten())(x)
     vmap(lambda v: v.view(torch.int32))(x); vmap(lambda v: v.type_as(left).to(v))(x); vmap(lambda v: v.unbind())(x)

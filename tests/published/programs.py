@@ -189,6 +189,13 @@ def sentence_transformers_search():
 
 
 @program
+def sentence_transformers_splade():
+    from sentence_transformers import SparseEncoder
+
+    return SparseEncoder("distilbert/distilbert-base-uncased").encode(TEXTS, convert_to_sparse_tensor=False)
+
+
+@program
 def keybert():
     from keybert import KeyBERT
 

@@ -54,7 +54,7 @@ INDEX = {
         "creation.constants": "fill scalar_tensor",
         "creation.logspace": "logspace",
         "indexing.flat": "put unravel_index",
-        "indexing.index_reduce": "index_reduce",
+        "indexing.index_reduce": "index_reduce segment_reduce",
         "indexing.scatter": "index_add index_copy index_fill index_put index_put_ masked_scatter scatter scatter_add "
                             "scatter_reduce",
         "indexing.static": "nonzero_static",

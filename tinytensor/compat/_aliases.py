@@ -109,6 +109,11 @@ def foreach(name: str) -> Callable[..., Any]:
     return apply
 
 
+def _convert_indices_from_coo_to_csr(input: tt.Tensor, size: int, *, out_int32: bool = False) -> tt.Tensor:
+    """Where each row starts, among row numbers that are sorted."""
+    return tt.searchsorted(input.contiguous(), tt.arange(size + 1), out_int32=out_int32)
+
+
 def _none_or_dtype(input: tt.Tensor | None) -> tt.dtype | None:
     return None if input is None else input.dtype
 

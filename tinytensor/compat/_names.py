@@ -338,11 +338,13 @@ NAMES: dict[str, typing.Any] = {
     # Other names for what tinytensor has
     "torch._assert": aliases._assert,
     "torch._assert_async": aliases._assert_async,
+    "torch._convert_indices_from_coo_to_csr": aliases._convert_indices_from_coo_to_csr,
     "torch._sample_dirichlet": aliases._sample_dirichlet,
     "torch._check": aliases._check,
     "torch._check_tensor_all": aliases._check_tensor_all,
     "torch._check_tensor_all_with": aliases._check_tensor_all_with,
     "torch._check_with": aliases._check_with,
+    "torch._segment_reduce": tt.segment_reduce,
     "torch._shape_as_tensor": aliases._shape_as_tensor,
     "torch._weight_norm": reparametrized._weight_norm,
     "torch.embedding": aliases.embedding,

@@ -100,6 +100,8 @@ def _call(func: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         batch = batched[0]._batch
         if name in _QUESTIONS:
             return func(_example(batched[0]), *args[1:], **keywords)
+        if name in ("is_contiguous", "stride"):  # all examples have one layout
+            return func(batch[(0,) * len(levels)], *args[1:], **keywords)
         if name in _CASTS:
             return _wrapped(func(batch, *args[1:], **keywords), levels)
         if name in _RESHAPES:

@@ -80,6 +80,10 @@ TABLE = [
     Op("index_reduce", *(f"x, 1, torch.tensor([0, 2, 0, 0]), y, '{kind}', include_self={own}"
                          for kind in ("prod", "mean", "amax") for own in (True, False)),
        layouts=(*FULL[:3], "empty"), **ORDINARY, dtypes=("int64", "float32")),
+    Op("segment_reduce", *(f"x, '{kind}', {segments}" for kind in ("sum", "mean", "prod", "max", "min") for segments in (
+        "lengths=torch.tensor([2, 0, 1])", "offsets=torch.tensor([1, 1, 2]).int(), initial=2",
+        "lengths=torch.tensor([[1, 3], [4, 0], [2, 2]]), axis=1",
+    )), layouts=FULL, **ORDINARY, dtypes=FLOATS, forms=("function",)),
     Op("select_scatter", "x, y[:, 0], 1, -2", layouts=(*FULL, "empty"), strides=False),
     Op("slice_scatter", "x, y[:, :2], 1, 1, None, 2", layouts=(*FULL, "empty"), strides=False),
     Op("diagonal_scatter", "x, y[:, 0], 1", layouts=FULL, strides=False),
@@ -109,6 +113,11 @@ TABLE = [
         F.ctc_loss(torch.ones(6, 3, 4), torch.ones(5).int(), [6, 6, 6], [2, 2, 2])
         F.ctc_loss(torch.ones(6, 3, 4), torch.ones(3, 2).int(), [6, 6], [2, 2])
         F.ctc_loss(torch.ones(6, 3, 4), torch.ones(3, 2).int(), [6, 6, 6], [2, 2, 2], 4)
+        torch.segment_reduce(x.float(), "sum", lengths=torch.tensor([2, 2]))
+        torch.segment_reduce(x.float(), "sum", lengths=torch.tensor([4, -1]))
+        torch.segment_reduce(x.float(), "any", lengths=torch.tensor([3]))
+        torch.nn.Parameter(torch.ones(1)).register_hook(print).remove()
+        torch.nn.Parameter(torch.ones(1), False).register_hook(print)
         torch.pca_lowrank(x, 4)
         torch.linalg.inv_ex(torch.stack([torch.ones(3, 3), torch.eye(3), torch.zeros(3, 3)])).info
         torch.linalg.solve_ex(torch.eye(3) * torch.tensor([1, 1, 0]), x).info

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from typing import Any, ClassVar, Self
 
 import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._dispatch.overrides import disabled_handler
+from tinytensor.nn._module.hooks import RemovableHandle
 
 
 class _Parameters(type):
@@ -53,6 +55,10 @@ class Parameter(Tensor, metaclass=_Parameters):
     def requires_grad(self, value: bool) -> None:
         _check_requires_grad(self, value)
         vars(self)["requires_grad"] = value
+
+    def register_hook(self, hook: Any = None) -> Any:
+        """No gradient ever comes to call it."""
+        return RemovableHandle(OrderedDict()) if self.requires_grad else super().register_hook(hook)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """As in PyTorch, the copy has none of the attributes that it was given, and memory of its own unless frozen."""
