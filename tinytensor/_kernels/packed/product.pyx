@@ -19,13 +19,15 @@ from tinytensor._kernels.packed.microkernels cimport (
 from tinytensor._kernels.packed.quantizing cimport quantize_row
 from tinytensor._kernels.parallel.lookahead cimport expected_share, note_weights
 from tinytensor._kernels.parallel.pool cimport LARGE_BYTES, interrupted, thread_count, thread_number
-from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
+from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, prefetch
+from tinytensor._kernels.simd.vectors cimport floats, read_some, write_some
 
 
 cdef enum:
     CACHED_BYTES = 8192 * VECTOR_BYTES  # of the left side; CPUs with narrower vectors have smaller caches
     TALLEST_BLOCK = 256
     FEW_ROWS = 32  # a product with no more waits for its weights, and leaves the caches nearly empty
+    GATES_AHEAD = 8  # rows, whose pieces are too short for the CPU to foresee
     OWN_ROWS = 48  # so many repay reading all the weights
     WIDEST_BLOCK = 512
     TASKS_PER_THREAD = 4
@@ -111,14 +113,21 @@ cdef void run_blocks(const void* job, Py_ssize_t begin, Py_ssize_t end, char* sc
 
 cdef inline void activate(Loop activation, Rows target, Rows gate, Py_ssize_t rows, Py_ssize_t columns) noexcept nogil:
     cdef char* operands[2]
-    cdef Py_ssize_t i, j
+    cdef Py_ssize_t i, j, left
+    cdef floats some, factors
     for i in range(rows):
         operands[0] = operands[1] = target.data + i * target.step
         if activation != NULL:
             activation(operands, columns, NULL)
         if gate.data:
-            for j in range(columns):
-                (<float*>operands[0])[j] *= (<const float*>(gate.data + i * gate.step))[j]
+            j = 0
+            while j < 4 * columns:
+                prefetch(gate.data + (i + GATES_AHEAD) * gate.step + j)
+                left = 4 * columns - j
+                read_some(&some, operands[0] + j, left)
+                read_some(&factors, gate.data + i * gate.step + j, left)
+                write_some(operands[0] + j, some * factors, left)
+                j += VECTOR_BYTES
 
 
 cdef inline void multiply_and_round(const Product* p, Rows target, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column,
