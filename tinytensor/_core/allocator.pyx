@@ -234,7 +234,7 @@ cdef void release_scratch(const Block* block, Py_ssize_t nbytes) noexcept:
 
 cdef inline Py_ssize_t bytes_in_region(Py_ssize_t nbytes) noexcept:
     """0 for a block that gains nothing there. Only Linux has huge pages unasked, and unmaps a part of a mapping."""
-    if reuse and page_bytes and 16 * page_bytes <= nbytes <= REGION_BYTES // 4:
+    if reuse and page_bytes and 16 * page_bytes <= nbytes <= LARGEST_REQUEST:
         return (nbytes + page_bytes - 1) // page_bytes * page_bytes
     return 0
 
@@ -249,7 +249,7 @@ cdef int allocate_lasting(Block* block, Py_ssize_t nbytes) except -1:
     if capacity > region_bytes:
         if region_bytes:
             unmap_pages(region, region_bytes)
-        region_bytes = REGION_BYTES if memory_rlimit() > 64.0 * REGION_BYTES else capacity
+        region_bytes = max(capacity, <Py_ssize_t>REGION_BYTES) if memory_rlimit() > 64.0 * REGION_BYTES else capacity
         region = <char*>map_pages(region_bytes)
     block.data = region
     if region == NULL:

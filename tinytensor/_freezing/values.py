@@ -220,6 +220,8 @@ def values_behind(tensor: Tensor) -> FrozenValues | None:
 
 def strides_without_gaps(tensor: Tensor) -> tuple[int, ...]:
     """In the tensor's own order of dims; its very strides if it has no gaps."""
+    if tensor.is_contiguous() and min(tensor.stride(), default=0) > 0:  # meta tensors are slow to load
+        return tensor.stride()
     return tt.empty_like(tensor, device="meta").stride()
 
 

@@ -108,7 +108,8 @@ def keep_channels_last(editor: Editor) -> None:
     """
     if any(name_of(node) in RESTRIDING or "out" in node.kwargs for node in editor.graph().all_nodes()):
         return
-    checks = find_regions(editor)
+    if not (checks := find_regions(editor)):
+        return
     for node in reversed([*checks]):
         if name_of(node) in PIECES and leaves_region(editor, node, checks):  # so they must share the row-major image
             del checks[node]

@@ -18,6 +18,7 @@ from tinytensor._dispatch.overrides import DisableTorchFunction, disabled_handle
 from tinytensor._engine.filters import PackedFilters
 from tinytensor._engine.packed import PackedMatrix
 from tinytensor._freezing.values import PACKED_DTYPES, Form, FrozenValues, strides_without_gaps, values_behind, view_on
+from tinytensor.nn._module.module import Module
 
 SHORTEST_SIDE = 32  # of a matrix that is quantized. A smaller one, such as a router's, gains nothing
 LARGEST_SHARE = 1 / 8  # of a model that one exact copy may add to the peak of memory
@@ -41,26 +42,27 @@ class Weight:
 
 def prepare(model: Any, bits: int | None, exclude: Any, progress: bool | None) -> None:
     """Freeze, and with `bits` quantize. All that can be wrong is found before anything changes."""
-    if not isinstance(model, nn.Module):
+    if not isinstance(model, Module):
         raise TypeError(f"expected a Module, got {type(model).__name__}")
     with DisableTorchFunction():
         weights = find_weights(model, excluded_modules(model, exclude))
         total = sum(weight.parameters[0].nbytes for weight in weights)
         mark_small(weights, total)
         report = Progress(total, progress)
-        for weight in weights:
+        # The others make room for the largest.
+        for weight in sorted(weights, key=lambda weight: weight.parameters[0].nbytes > LARGEST_SHARE * total):
             nbytes = weight.parameters[0].nbytes
             replace(weight, format_for(weight, bits), nbytes <= max(SMALL_BYTES, LARGEST_SHARE * total))
             tt.empty_cache()  # or the old weights would wait there
             report.advance(nbytes)
 
 
-def excluded_modules(model: nn.Module, exclude: Any) -> set[int]:
+def excluded_modules(model: Module, exclude: Any) -> set[int]:
     """Their ids, and those of their descendants."""
-    is_one = isinstance(exclude, str | type | nn.Module) or not isinstance(exclude, Iterable)
+    is_one = isinstance(exclude, str | type | Module) or not isinstance(exclude, Iterable)
     found: set[int] = set()
     for wanted in [exclude] if is_one else exclude:
-        if not isinstance(wanted, str | type | nn.Module):
+        if not isinstance(wanted, str | type | Module):
             raise TypeError(f"exclude takes modules, their names or their classes; got {type(wanted).__name__}")
         chosen = [module for name, module in model.named_modules(remove_duplicate=False) if fits(name, module, wanted)]
         if not chosen and not isinstance(wanted, type):
@@ -70,13 +72,13 @@ def excluded_modules(model: nn.Module, exclude: Any) -> set[int]:
     return found
 
 
-def fits(name: str, module: nn.Module, wanted: Any) -> bool:
+def fits(name: str, module: Module, wanted: Any) -> bool:
     if isinstance(wanted, str):
         return name == wanted or fnmatchcase(name, wanted)
     return isinstance(module, wanted) if isinstance(wanted, type) else module is wanted
 
 
-def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
+def find_weights(model: Module, excluded: set[int]) -> list[Weight]:
     transposing = transposing_classes(model)
     known = roles_in_programs(model, excluded)
     found: dict[object, Weight] = {}
@@ -106,7 +108,7 @@ def find_weights(model: nn.Module, excluded: set[int]) -> list[Weight]:
     return [weight for weight in found.values() if not weight.is_excluded]
 
 
-def roles_in_programs(model: nn.Module, excluded: set[int]) -> dict[int, set[str]]:
+def roles_in_programs(model: Module, excluded: set[int]) -> dict[int, set[str]]:
     """By the weight's id. A loaded program has no layers to tell them, but its graph does. It runs its passes too."""
     found: dict[int, set[str]] = {}
     done = set(excluded)
@@ -133,14 +135,19 @@ def mark_small(weights: list[Weight], total: int) -> None:
         weight.is_small, weight.is_minor = nbytes < limit, is_small_table or weight.roles <= minor_roles
 
 
-def must_stay(module: nn.Module, parameter: Tensor) -> bool:
+def must_stay(module: Module, parameter: Tensor) -> bool:
     """A subclass with a handler may keep its values elsewhere, and `max_norm` rewrites rows as they are read."""
     return (type(parameter) is not Tensor and type(parameter).__torch_function__ is not disabled_handler) or (
-        isinstance(module, nn.Embedding | nn.EmbeddingBag) and module.max_norm is not None
+        is_layer(module) and isinstance(module, nn.Embedding | nn.EmbeddingBag) and module.max_norm is not None
     )
 
 
-def transposing_classes(model: nn.Module) -> set[type]:
+def is_layer(module: Module) -> bool:
+    """Not the modules of a loaded program, whose first result should not wait for `nn` to load its layers."""
+    return type(module) is not Module and not hasattr(type(module), "_optimize_")
+
+
+def transposing_classes(model: Module) -> set[type]:
     """Those whose `weight` is (in, out), as the length of the `bias` of some instance shows."""
     found = set()
     for module in model.modules():
@@ -151,12 +158,14 @@ def transposing_classes(model: nn.Module) -> set[type]:
     return found
 
 
-def role_of(module: nn.Module, name: str, parameter: Tensor, transposing: set[type]) -> str:
+def role_of(module: Module, name: str, parameter: Tensor, transposing: set[type]) -> str:
     """How the weight will probably be read. If that is wrong, it costs only time.
 
     "matrix" is (out, in) for products, and "transposed" (in, out). "table" has rows that are looked up. "filters" are
     those of a convolution with one group. "unknown" is any other matrix, "stack" several, and "other" all else.
     """
+    if not is_layer(module):
+        return role_by_shape(module, parameter)
     if name == "weight" and isinstance(module, nn.Embedding):
         return "table"
     if name == "weight" and isinstance(module, nn.Conv1d | nn.Conv2d | nn.Conv3d) and 3 <= parameter.ndim <= 5:
@@ -167,6 +176,10 @@ def role_of(module: nn.Module, name: str, parameter: Tensor, transposing: set[ty
         return "transposed"
     if isinstance(module, nn.EmbeddingBag | nn.Bilinear | nn.LayerNorm | nn.utils.parametrize.ParametrizationList):
         return "other"
+    return role_by_shape(module, parameter)
+
+
+def role_by_shape(module: Module, parameter: Tensor) -> str:
     if parameter.ndim == 3 and len(parameter) > 1 and parameter.is_contiguous() and not hasattr(module, "kernel_size"):
         return "stack"
     return "unknown" if parameter.ndim == 2 else "other"
