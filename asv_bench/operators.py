@@ -10,15 +10,16 @@ import re
 import subprocess
 import sys
 import timeit
+from collections.abc import Callable, Iterator
 from functools import partial
+from importlib import import_module
+from typing import Any
 
 
-def cases():
-    import torch
-    from torchaudio import functional as audio
-    from torchvision import io, ops
+def cases() -> Iterator[tuple[str, Callable[[], Any]]]:
+    torch, audio, io, ops = map(import_module, ["torch", "torchaudio.functional", "torchvision.io", "torchvision.ops"])
 
-    def boxes(count, size):
+    def boxes(count: int, size: int) -> Any:
         corners = torch.rand(count, 2) * size * 0.8
         return torch.cat([corners, corners + (torch.rand(count, 2) * 0.2 + 0.02) * size], 1)
 
@@ -49,7 +50,7 @@ def cases():
         yield f"`decode_{format}`, 640 x 480", partial(io.decode_image, encode())
 
 
-def seconds(call):
+def seconds(call: Callable[[], Any]) -> float:
     rounds = min(int(0.1 / timeit.timeit(call, number=1)) + 2, 300)
     return min(timeit.repeat(call, number=1, repeat=rounds))
 

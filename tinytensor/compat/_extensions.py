@@ -16,9 +16,11 @@ import tinytensor as tt
 from tinytensor._core.forks import fork_guard
 from tinytensor._ops.aten import LIBRARIES
 
-# Up to torchaudio 2.10 this is a module, with these answers. Some of those releases expect more of `forced_align`.
+# In older releases of torchaudio this is a module, with these answers. Some expect more of `forced_align`.
 _OLD_TORCHAUDIO = "torchaudio.lib._torchaudio"
-_ITS_ANSWERS = {"cuda_version": lambda: None, "is_align_available": lambda: False, "is_rir_available": lambda: False}
+_ITS_ANSWERS: dict[str, Callable[..., Any]] = {
+    "cuda_version": lambda: None, "is_align_available": lambda: False, "is_rir_available": lambda: False,
+}
 _DYNAMIC = 6  # the type of ELF's section that lists what a file links to
 
 
@@ -29,9 +31,10 @@ def _refusal(path: object) -> str:
 def _lfilter(waveform: tt.Tensor, a_coeffs: tt.Tensor, b_coeffs: tt.Tensor) -> tt.Tensor:
     """Up to torchaudio 2.8, the whole filter is an operator."""
     a, b, order = (a_coeffs / a_coeffs[:, :1]).flip(1), (b_coeffs / a_coeffs[:, :1]).flip(1), a_coeffs.shape[1] - 1
-    padded = tt.nn.functional.pad(waveform, (order, 0))
+    padded = tt.cat([waveform.new_zeros(*waveform.shape[:-1], order), waveform], -1)
     inputs = tt.conv1d(padded, b[:, None], groups=len(b))
-    return LIBRARIES["torchaudio"]["_lfilter_core_loop"](inputs, a, tt.zeros_like(padded))[..., order:]
+    LIBRARIES["torchaudio"]["_lfilter_core_loop"](inputs, a, padded.zero_())
+    return padded[..., order:]
 
 
 def operators_of(path: Path) -> dict[str, dict[str, Callable[..., Any]]]:
@@ -44,7 +47,7 @@ def operators_of(path: Path) -> dict[str, dict[str, Callable[..., Any]]]:
         return {"image": {**LIBRARIES["image"], "read_file": read_file, "write_file": write_file}}
     if re.search(r"(^|/)torchaudio/lib/(_|lib)torchaudio\.[^/]*$", path.as_posix()):
         return {"torchaudio": {**LIBRARIES["torchaudio"], "_lfilter": _lfilter},
-                "_torchaudio": {"cuda_version": lambda: None, "is_align_available": lambda: True}}
+                "_torchaudio": _ITS_ANSWERS | {"is_align_available": lambda: True}}
     raise OSError(_refusal(path))
 
 

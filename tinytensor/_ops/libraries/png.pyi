@@ -1,4 +1,6 @@
 from tinytensor._tensor import Tensor
 
+ADAM7: tuple[tuple[int, int, int, int], ...]
+
 def read_chunks(file: bytes) -> dict[bytes, bytes]: ...
 def read_samples(data: bytes, width: int, height: int, channels: int, depth: int, interlaced: bool) -> Tensor: ...
