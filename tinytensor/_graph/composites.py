@@ -10,7 +10,6 @@ from typing import Any
 
 import tinytensor as tt
 from tinytensor import Tensor
-from tinytensor._batching.ragged import pad_sequence
 from tinytensor._graph.primitives import check, check_metadata, indexed, key_of, same, sliced
 from tinytensor._ops.exports import operations_of
 from tinytensor._ops.nn.recurrent import run_layers, step
@@ -250,7 +249,7 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
     "_linalg_eigh": lambda A, UPLO="L", compute_v=True: (
         tt.linalg.eigh(A, UPLO) if compute_v else (tt.linalg.eigvalsh(A, UPLO), A.new_empty(0))),
     "_linalg_solve_ex": solve, "_trilinear": trilinear, "_bag": bag, "embedding_renorm_": renorm_rows,
-    "pad_sequence": pad_sequence,
+    "pad_sequence": operations_of("tinytensor.nn.utils.rnn")["pad_sequence"],
     "_unique2": lambda self, sorted=True, return_inverse=False, return_counts=False: unique(
         self, None, False, return_inverse, return_counts),
     "unique_dim": lambda self, dim, sorted=True, return_inverse=False, return_counts=False: unique(

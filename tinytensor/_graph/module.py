@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from sys import intern
 from typing import Any, NamedTuple
 
 from tinytensor import Tensor
@@ -41,7 +42,7 @@ class GraphModule(Module):
         self._steps_: list[tuple[int, str, str]] = []
         places = {"": 0}
         for weight in weights:
-            *path, name = weight.name.split(".")
+            *path, name = map(intern, weight.name.split("."))  # fewer strings, fewer cache misses in a call
             if len(path) > MOST_LEVELS:
                 raise ValueError(f"{weight.name[:100]!r} lies more than {MOST_LEVELS} modules deep")
             prefix = ""
@@ -55,9 +56,10 @@ class GraphModule(Module):
     def _fill_(self, tensors: Iterable[Tensor]) -> None:
         """The names are a file's, so they go straight into the tables, and may hide no attribute."""
         modules: list[Module] = [self]
+        member: Any
         given = zip(self._weights_, tensors, strict=True)
         for place, table, name in self._steps_:
-            owner, member = vars(modules[place]), None
+            owner = vars(modules[place])
             is_taken = name in owner or any(name in owner[each] for each in ("_parameters", "_buffers", "_modules"))
             if is_taken or not name or (not table and hasattr(type(modules[place]), name)):
                 raise ValueError(f"a module cannot have a member called {name!r}, or not twice")

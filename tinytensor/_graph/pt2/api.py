@@ -95,9 +95,9 @@ class ExportedModule(GraphModule):
         description, leaves = self._description_, list[Any]()
         description.inputs.flatten((args, keywords), leaves)
         description.constraints.check(leaves)
-        for text, holds in self._guards_:
-            if not holds(leaves):
-                raise GuardError(f"the inputs fail a guard of the program: {text}")
+        if not all(verdicts := self._guards_(*leaves)):
+            failed = next(text for text, holds in zip(description.guards, verdicts, strict=True) if not holds)
+            raise GuardError(f"the inputs fail a guard of the program: {failed}")
         return description.outputs.unflatten(iter(self._program_(*self._read_weights_(), *leaves)))
 
     def train(self, mode: bool = True) -> NoReturn:
@@ -173,7 +173,7 @@ def load(
 
 EXPORTS = {"ExportedProgram": ExportedProgram, "load": load}
 # Pickles name these too, but programs should not.
-for _name, _member in {"_rebuild_module": _rebuild_module, "_Fields": Fields, "_NamedItems": NamedItems,
-                       "_GuardError": GuardError}.items():
-    _member.__module__, _member.__qualname__ = export.__name__, _name
-    setattr(export, _name, _member)
+_PICKLED: list[Any] = [_rebuild_module, Fields, GuardError, NamedItems]
+for _member in _PICKLED:
+    _member.__module__, _member.__qualname__ = export.__name__, f"_{_member.__name__.lstrip('_')}"
+    setattr(export, _member.__qualname__, _member)

@@ -1,6 +1,6 @@
 """What a program asks of its inputs. Sizes are the text of SymPy's expressions, and guards are Python's.
 
-Either is parsed, and becomes nested calls of the functions in the table here. No text is evaluated.
+Either is parsed, and becomes a graph of the functions in the table here. No text is evaluated.
 """
 
 from __future__ import annotations
@@ -10,75 +10,81 @@ import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 from tinytensor import Tensor
+from tinytensor._graph.graph import Graph, Node, Value
 from tinytensor._graph.operators import ON_NUMBERS
+from tinytensor._graph.runner import Program
 
-Formula: TypeAlias = Callable[[Any], Any]  # of the symbols' values, or of the inputs
 LONGEST_EXPRESSION = 10_000  # characters
 
 FUNCTIONS: dict[str, Callable[..., Any]] = ON_NUMBERS | {
     "abs": abs, "max": max, "min": min, "round": round, "int": int, "float": float, "isnan": math.isnan,
     "isfinite": math.isfinite, "sqrt": math.sqrt, "log2": math.log2, "cast_symbool_to_symint_guardless": int,
+    "size": Tensor.size, "stride": Tensor.stride, "storage_offset": Tensor.storage_offset,
     # SymPy's
     "Integer": int, "Add": lambda *terms: sum(terms), "Mul": lambda *factors: math.prod(factors), "Max": max,
     "Min": min, "FloorDiv": operator.floordiv, "CleanDiv": operator.floordiv, "PythonMod": operator.mod,
-    "PowByNatural": operator.pow,
-    # Python's syntax, and some of SymPy's
-    **{name: ON_NUMBERS[own] for name, own in {
-        "Sub": "sub", "Mult": "mul", "Div": "truediv", "Mod": "mod", "Pow": "pow", "USub": "neg", "Not": "sym_not",
-        "LShift": "lshift", "RShift": "rshift", "BitAnd": "and_", "BitOr": "or_", "BitXor": "xor", "Eq": "eq",
-        "NotEq": "ne", "Lt": "lt", "LtE": "le", "Gt": "gt", "GtE": "ge"}.items()},
+    "Mod": operator.mod, "Pow": operator.pow, "PowByNatural": operator.pow,
+    "And": lambda *conditions: all(conditions), "Or": lambda *conditions: any(conditions),
 }
-METHODS: dict[str, Callable[..., Any]] = {
-    "size": Tensor.size, "stride": Tensor.stride, "storage_offset": Tensor.storage_offset}
+# By the names of their classes in `ast`
+SIGNS = {
+    "Add": "add", "Sub": "sub", "Mult": "mul", "Div": "truediv", "FloorDiv": "floordiv", "Mod": "mod", "Pow": "pow",
+    "USub": "neg", "Not": "sym_not", "LShift": "lshift", "RShift": "rshift", "BitAnd": "and_", "BitOr": "or_",
+    "BitXor": "xor", "Eq": "eq", "NotEq": "ne", "Lt": "lt", "LtE": "le", "Gt": "gt", "GtE": "ge",
+}
 
 
 class GuardError(AssertionError, RuntimeError):
     """PyTorch raises the first with `check_guards`, and the second without."""
 
 
-def formula(text: str, places: Mapping[tuple[Any, ...], int]) -> Formula:
-    """`places` has the position of each input, by the keys that lead to it from `L`."""
-    if len(text) > LONGEST_EXPRESSION:
-        raise NotImplementedError(f"an expression has more than {LONGEST_EXPRESSION} characters")
+def compile_expressions(texts: Sequence[str], count: int, places: Mapping[Any, int]) -> Program:
+    """It gives each one's value. `places` has each input's position, by a symbol's name or by the keys after `L`."""
+    inputs = [Value() for _ in range(count)]
+    nodes: dict[Any, Node] = {}  # guards repeat one another's parts
 
-    def applied(function: Callable[..., Any], *operands: ast.expr) -> Formula:
-        parts = [*map(read, operands)]
-        return lambda given: function(*[part(given) for part in parts])
+    def applied(name: str, *operands: ast.expr) -> Any:
+        args = [*map(read, operands)]
+        return nodes.setdefault((name, *args, *map(type, args)), Node(name, args, {}, Value())).result
 
-    def read(node: ast.expr) -> Formula:
+    def read(node: ast.expr) -> Any:
         if (path := path_of(node)) in places:
-            return operator.itemgetter(places[path])
+            return inputs[places[path]]
         match node:
             case ast.Constant(value):
-                return lambda _: value
+                return value
             case ast.Name("inf") | ast.Attribute(ast.Name("math"), "inf"):
-                return lambda _: math.inf
-            case ast.Call(ast.Name("Symbol"), [ast.Constant(str(name))]) if not places:
-                return operator.itemgetter(name)
+                return math.inf
+            case ast.Call(ast.Name("Symbol"), [ast.Constant(name)]) if name in places:
+                return inputs[places[name]]
             case ast.Call(ast.Name(name) | ast.Attribute(ast.Name("math" | "torch"), name), args) if name in FUNCTIONS:
-                return applied(FUNCTIONS[name], *args)
-            case ast.Call(ast.Attribute(tensor, name), []) if name in METHODS:
-                return applied(METHODS[name], tensor)
-            case ast.Subscript(ast.Call() as sizes, index):
-                return applied(operator.getitem, sizes, index)
-            case ast.BinOp(a, sign, b) | ast.Compare(a, [sign], [b]) if type(sign).__name__ in FUNCTIONS:
-                return applied(FUNCTIONS[type(sign).__name__], a, b)
-            case ast.UnaryOp(sign, a) if type(sign).__name__ in FUNCTIONS:
-                return applied(FUNCTIONS[type(sign).__name__], a)
+                return applied(name, *args)
+            case ast.Call(ast.Attribute(tensor, "size" | "stride" | "storage_offset" as name), []):
+                return applied(name, tensor)
+            case ast.Subscript(ast.Call(ast.Attribute(tensor, "size" | "stride" as name), []), dim):
+                return applied(name, tensor, dim)
+            case ast.BinOp(a, sign, b) | ast.Compare(a, [sign], [b]) if type(sign).__name__ in SIGNS:
+                return applied(SIGNS[type(sign).__name__], a, b)
+            case ast.UnaryOp(sign, a) if type(sign).__name__ in SIGNS:
+                return applied(SIGNS[type(sign).__name__], a)
             case ast.IfExp(condition, a, b):
-                return applied(FUNCTIONS["sym_ite"], condition, a, b)
+                return applied("sym_ite", condition, a, b)
             case ast.BoolOp(sign, operands):
-                parts, combine = [*map(read, operands)], all if type(sign) is ast.And else any
-                return lambda given: combine(part(given) for part in parts)
-        raise NotImplementedError(f"{ast.unparse(node)} is not supported in the expression {text}")
+                return applied(type(sign).__name__, *operands)
+        raise NotImplementedError(f"{ast.unparse(node)[:200]} is not supported in the expression {text[:200]}")
 
-    try:
-        return read(ast.parse(text, mode="eval").body)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):  # the last is the parser's, for deep nesting
-        raise NotImplementedError(f"the expression {text[:200]} is damaged, or nested too deep") from None
+    outputs = []
+    for text in texts:
+        if len(text) > LONGEST_EXPRESSION:
+            raise NotImplementedError(f"an expression has more than {LONGEST_EXPRESSION} characters")
+        try:
+            outputs.append(read(ast.parse(text, mode="eval").body))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):  # the last is the parser's, for deep nesting
+            raise NotImplementedError(f"the expression {text[:200]} is damaged, or nested too deep") from None
+    return Program(Graph(inputs, [*nodes.values()], outputs), lambda node: (FUNCTIONS[node.operator], node.args, {}))
 
 
 def path_of(node: ast.expr) -> Any:
@@ -91,10 +97,12 @@ def path_of(node: ast.expr) -> Any:
 
 
 @lru_cache(256)
-def read_size(text: str) -> tuple[list[str], Formula | None]:
-    """Its symbols, and unless it is just one of them, its formula."""
+def read_size(text: str) -> tuple[list[str], Program | None]:
+    """Its symbols, and unless it is just one of them, the program that takes their values."""
     symbols = [*dict.fromkeys(part.partition("'")[0] for part in text.split("Symbol('")[1:])]
-    return symbols, None if text.startswith("Symbol('") else formula(text, {})
+    if text.startswith("Symbol('"):
+        return symbols, None
+    return symbols, compile_expressions([text], len(symbols), {symbol: i for i, symbol in enumerate(symbols)})
 
 
 class Constraints:
@@ -108,7 +116,7 @@ class Constraints:
             low, high = int(each["min_val"] or 0), each["max_val"]
             self.ranges[name] = low if low > 2 else 0, math.inf if high is None else int(high)
         self.fixed: list[tuple[int, int, int]] = []  # an input, a dim and a size
-        self.varying: list[tuple[int, int, list[str], Formula | None]] = []
+        self.varying: list[tuple[int, int, list[str], Program | None]] = []
         for place, wanted in enumerate(inputs):
             for dim, size in enumerate([wanted] if type(wanted) is str else wanted if type(wanted) is list else []):
                 if type(size) is int:
@@ -138,44 +146,37 @@ class Constraints:
         for place, dim, symbols, compute in self.varying:
             size = shapes[place][dim]
             if len(symbols) == 1 and symbols[0] not in known:
-                value = size if compute is None else solve(compute, symbols[0], size)
                 low, high = self.ranges.get(symbols[0], (0, math.inf))
-                if value is None or not low <= value <= high:
-                    rule = f"from {low} to {high}" if compute is None else describe(compute, symbols[0], low, high)
-                    raise self.error(shapes, place, dim, rule)
-                known[symbols[0]] = value
+                if compute is None:
+                    known[symbols[0]] = size
+                    if not low <= size <= high:
+                        raise self.error(shapes, place, dim, f"from {low} to {high}")
+                else:  # a derived dim is a multiple of its symbol, plus a constant
+                    step = compute(1)[0] - (start := compute(0)[0])
+                    known[symbols[0]] = value = (size - start) // (step or 1)
+                    if compute(value) != [size] or not low <= value <= high:
+                        raise self.error(shapes, place, dim, f"{step} * n + {start}, for an n from {low} to {high}")
             elif compute is None or all(symbol in known for symbol in symbols):
-                if size != (expected := known[symbols[0]] if compute is None else compute(known)):
+                if size != (expected := known[symbols[0]] if compute is None else compute(*map(known.get, symbols))[0]):
                     raise self.error(shapes, place, dim, f"{expected}, to fit the other inputs")
 
     def error(self, shapes: list[Any], place: int, dim: int, rule: str) -> GuardError:
         what = self.labels[place] + (f".shape[{dim}]" if type(self.inputs[place]) is list else "")
         return GuardError(f"{what} must be {rule}; got {shapes[place][dim]}")
 
-    def read_guards(self, texts: Sequence[str]) -> list[tuple[str, Formula]]:
+    def read_guards(self, texts: Sequence[str]) -> Program:
         """A guard may know the input `x_0` as `x[0]`, a keyword as an item of `kwargs`, and any by its position."""
         places: dict[tuple[Any, ...], int] = {}
         for place, (name, *keys) in enumerate(self.paths):
             stem, _, number = name.rpartition("_")
-            starts = [(name,), ("kwargs", name), *([(stem, int(number))] if number.isdecimal() else [])]
-            places = {(*start, *keys): place for start in starts[1:]} | places | {(name, *keys): place}
-            places["flat_args", place] = place
-        return [(text, formula(text, places)) for text in texts]
+            places[name, *keys] = places["flat_args", place] = place
+            places.setdefault(("kwargs", name, *keys), place)
+            if number.isdecimal():
+                places.setdefault((stem, int(number), *keys), place)
+        return compile_expressions(texts, len(self.paths), places)
 
 
 def is_same(given: Any, constant: Any) -> bool:
     if constant is None or not isinstance(given, int | float | str):
         return given is constant
     return bool(given == constant or (given != given and constant != constant))
-
-
-def solve(compute: Formula, symbol: str, size: int) -> int | None:
-    """A derived dim is a multiple of its symbol, plus a constant."""
-    step = compute({symbol: 1}) - (start := compute({symbol: 0}))
-    value = (size - start) // step if step else 0
-    return value if compute({symbol: value}) == size else None
-
-
-def describe(compute: Formula, symbol: str, low: int, high: float) -> str:
-    start = compute({symbol: 0})
-    return f"{compute({symbol: 1}) - start} * n + {start}, for a whole n from {low} to {high}"

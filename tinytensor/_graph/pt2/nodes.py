@@ -169,7 +169,8 @@ class Reader:
         if name == "cond":
             condition, *branches, operands = args
             for branch in branches[0], branches[1]:
-                outputs = self.inline(branch, operands, nodes := [])
+                nodes: list[Node] = []
+                outputs = self.inline(branch, operands, nodes)
                 blocks.append(Graph([], nodes, outputs))
             operator, args = "prim::If", [condition]
         elif name in HIGHER_ORDER:

@@ -61,7 +61,7 @@ class Tree:
             flatten, unflatten, read_context = REGISTERED[self.kind]
             context = (read_context or json.loads)(context)
             self.keys = (names_in(context, len(self.children)) or [self.keys])[0]
-            self.parts = lambda node: self.if_same(*flatten(node), context)
+            self.parts = lambda node: items_if_same(flatten(node), context)
             self.make = lambda items: unflatten(items, context)
         else:
             self.parts, make = self.by_key, self.read_mapping(context)
@@ -95,9 +95,6 @@ class Tree:
             node = {key: item for key, item in getattr(node, "__dict__", {}).items() if key in self.keys}
         return [node[key] for key in self.keys] if node.keys() == {*self.keys} else None
 
-    def if_same(self, items: Any, context: Any, expected: Any) -> Any:
-        return [*items] if context == expected else None
-
     def flatten(self, node: Any, leaves: list[Any]) -> None:
         if (items := self.parts(node)) is None or len(items) != len(self.children):
             got = f"the keys {[*node]}" if isinstance(node, Mapping) else f"a {type(node).__name__}"
@@ -121,6 +118,10 @@ class Tree:
         if self.kind is None:
             return [()]
         return [(key, *path) for key, child in zip(self.keys, self.children, strict=True) for path in child.paths()]
+
+
+def items_if_same(flattened: tuple[Any, Any], context: Any) -> list[Any] | None:
+    return [*flattened[0]] if flattened[1] == context else None
 
 
 def names_in(context: Any, count: int) -> tuple[list[str], list[str]] | None:
