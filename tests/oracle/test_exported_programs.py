@@ -18,7 +18,7 @@ import torch
 import torch.nn.functional as F
 from exported import Function, assert_agrees, assert_same, exported, loaded, ours
 from torch import nn, randn
-from torch._higher_order_ops import associative_scan, map, scan
+from torch._higher_order_ops import map, scan
 from torch.export import Dim
 from torch.utils import _pytree
 
@@ -162,8 +162,7 @@ def controlled(x, y):
     by_size = torch.cond(x.shape[0] > 3, lambda: x * 2, lambda: x * 3)
     looped = torch.while_loop(lambda i, v: i < y.abs().sum(), lambda i, v: (i + 1, v + y), (torch.tensor(0), x))
     return (chosen, by_size, looped, map(lambda row, y: (row * y, row.sum()), x, y),
-            scan(lambda carried, row: (carried + row, carried * y), y.clone(), x),
-            associative_scan(lambda a, b: a + b, x[:2], 0))
+            scan(lambda carried, row: (carried + row, carried * y), y.clone(), x))
 
 
 @both_forms
@@ -176,8 +175,7 @@ def test_control_flow(core):
         turns = math.ceil(y.abs().sum())
         assert_same(got, [
             (x + y, y * 2) if sign > 0 else (x.cos(), y.sin()), x * (2 if rows > 3 else 3),
-            (torch.tensor(turns), x + turns * y), (x * y, x.sum(1)), (y + sums[-1], (y + sums - x) * y),
-            sums[:2]])
+            (torch.tensor(turns), x + turns * y), (x * y, x.sum(1)), (y + sums[-1], (y + sums - x) * y)])
 
 
 def test_blocks_with_other_modes():
@@ -307,6 +305,27 @@ def test_the_constraints_are_pytorchs():
             assert_same(module(*ours(args)), expected)
             accepted += 1
     assert accepted == 2
+
+
+class Variadic(nn.Module):
+    def forward(self, pair, *rest, z):
+        sizes = pair.right.shape[0], rest[1].shape[0], z["key"].shape[0]
+        return pair.left + sum(1 for size in sizes if size % 3 == 0)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_guard_finds_its_input_in_any_container(strict):
+    def arguments(a, b, c):
+        return (Pair(randn(2), randn(a)), randn(2), randn(b)), {"z": {"key": randn(c)}}
+
+    args, keywords = arguments(6, 9, 12)
+    shapes = {"pair": Pair(None, BATCH), "rest": (None, BATCH), "z": {"key": BATCH}}
+    module = loaded(exported(Variadic(), *args, kwargs=keywords, dynamic_shapes=shapes, strict=strict))
+    args, keywords = arguments(3, 6, 9)
+    assert_agrees(module, Variadic(), *args, **keywords)
+    for args, keywords in arguments(4, 6, 9), arguments(3, 7, 9), arguments(3, 6, 10):
+        with pytest.raises(AssertionError, match="guard"):
+            module(*ours(args), **ours(keywords))
 
 
 @torch.library.custom_op("tests::bump", mutates_args=["x"])

@@ -206,17 +206,9 @@ def scan(combine_fn: Any, init: Sequence[Any], xs: Sequence[Tensor], additional:
     return [*carried, *(None if column[0] is None else tt.stack(column) for column in zip(*rows, strict=True))]
 
 
-def associative_scan(combine_fn: Any, xs: Sequence[Tensor], additional: Sequence[Any]) -> list[Tensor]:
-    rows: list[Any] = []
-    for items in zip(*xs, strict=True):
-        rows.append(combine_fn(*rows[-1], *items, *additional) if rows else items)
-    return [tt.stack(column) for column in zip(*rows, strict=True)]
-
-
 # The first arguments of these are programs.
 HIGHER_ORDER: dict[str, Callable[..., Any]] = {
-    "while_loop": repeat_while, "scan": scan, "associative_scan": associative_scan,
-    "map_impl": lambda f, xs, additional: scan(f, [], xs, additional),
+    "while_loop": repeat_while, "scan": scan, "map_impl": lambda f, xs, additional: scan(f, [], xs, additional),
 }
 
 _MODES = {"lstm": "LSTM", "gru": "GRU", "rnn_tanh": "RNN_TANH", "rnn_relu": "RNN_RELU"}

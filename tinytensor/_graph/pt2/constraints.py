@@ -165,12 +165,11 @@ class Constraints:
         return GuardError(f"{what} must be {rule}; got {shapes[place][dim]}")
 
     def read_guards(self, texts: Sequence[str]) -> Program:
-        """A guard may know the input `x_0` as `x[0]`, a keyword as an item of `kwargs`, and any by its position."""
+        """A guard may know the input `x_0` as `x[0]`, and any by its position."""
         places: dict[tuple[Any, ...], int] = {}
         for place, (name, *keys) in enumerate(self.paths):
             stem, _, number = name.rpartition("_")
             places[name, *keys] = places["flat_args", place] = place
-            places.setdefault(("kwargs", name, *keys), place)
             if number.isdecimal():
                 places.setdefault((stem, int(number), *keys), place)
         return compile_expressions(texts, len(self.paths), places)
