@@ -83,12 +83,17 @@ def on_graph(model: Model, evaluate: Callable[[dict[str, np.ndarray]], Any]) -> 
     return decoding(logits_after)
 
 
-def on_exported(model: Model, bits: int) -> Run:
+def exported_module(model: Model, bits: int) -> Any:
     import tinytensor as tt
 
     # The guards would refuse one token, or an empty cache, since tracing had more.
     module = tt.export.load(model.folder / "32.pt2").module(check_guards=False)
-    module = tt.freeze(module) if bits == 32 else tt.quantize(module, bits)
+    return tt.freeze(module) if bits == 32 else tt.quantize(module, bits)
+
+
+def on_program(model: Model, module: Any) -> Run:
+    import tinytensor as tt
+
     return on_graph(model, lambda inputs: [each.numpy() for each in module(*map(tt.from_numpy, inputs.values()))])
 
 
@@ -163,7 +168,8 @@ class Engine:
 OURS = "tinytensor", "tinytensor, exported"
 ENGINES = {
     "tinytensor": Engine(on_tinytensor, lambda model, bits: True),
-    "tinytensor, exported": Engine(on_exported, lambda model, bits: bits != 16),
+    "tinytensor, exported": Engine(lambda model, bits: on_program(model, exported_module(model, bits)),
+                                   lambda model, bits: bits != 16),
     "PyTorch": Engine(on_pytorch, lambda model, bits: bits == 32 or (bits == 8 and model.name != "resnet")),
     "ONNX Runtime": Engine(on_onnx_runtime, lambda model, bits: bits != 16),
     "OpenVINO": Engine(on_openvino, lambda model, bits: bits == 32 or model.name == "resnet"),
