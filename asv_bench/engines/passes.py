@@ -5,10 +5,9 @@ import sys
 import time
 from statistics import median
 
-from tinytensor._graph.passes import PASSES
-
 from engines.running import exported_module, on_program
 from engines.tasks import MODELS
+from tinytensor._graph.passes import PASSES
 
 SECONDS = 15  # for each task
 VARIANTS = {"all": PASSES.copy(), "without any": []} | {

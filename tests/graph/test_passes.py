@@ -1,6 +1,9 @@
 """The passes that simplify, and those for transformers, beside the plain run: values, strides, aliasing and writes."""
 
+import copy
+import pickle
 from itertools import combinations
+from pathlib import Path
 from sys import maxsize
 
 import pytest
@@ -311,3 +314,29 @@ def test_a_frozen_program_reads_its_weights_anew():
         each.head.weight = nn.Parameter(tt.ones(3, 96))
     tt.testing.assert_close(model(ids), plain(ids))
     tt.testing.assert_close(model.double()(ids), plain.double()(ids))
+
+
+def test_a_copy_or_a_pickle_runs_the_passes_again():
+    module = tt.freeze(tt.export.load(Path(__file__).with_name("stored") / "pytorch-2.13.pt2").module())
+    for each in module, copy.deepcopy(module), pickle.loads(pickle.dumps(module)):
+        with tt.profiler.profile() as profile:
+            assert each(tt.ones(2, 2), mask=tt.tensor([True, False]))["y"].tolist() == [[42, 92], [0, 0]]
+        assert "tinytensor::linear" in [event.name for event in profile.events()]
+
+
+@pytest.mark.parametrize("name", ["weights.pt", "weights.safetensors"])
+def test_quantized_weights_load_back(tmp_path, name):
+    model, other, ids = tt.quantize(Layers(), 4), Layers(), tt.arange(20)
+    tt.save(model.state_dict(), tmp_path / name)
+    other.load_state_dict(tt.load(tmp_path / name), assign=True)
+    assert tt.equal(tt.freeze(other)(ids), model(ids)) and tt.weight_format(other.first.weight) == "int4"
+
+
+def test_weights_that_lie_side_by_side_are_freed_one_by_one():
+    before, x = tt.memory_stats()["active_bytes"], tt.randn(2, 300)
+    weights = [frozen(outputs, 300) for outputs in [70, 9000, 700, 30_000, 70] * 2]
+    expected = [x @ weight.T for weight in weights[::2]]
+    del weights[1::2]
+    assert all(tt.equal(x @ weight.T, product) for weight, product in zip(weights, expected, strict=True))
+    del weights, expected, x
+    assert tt.memory_stats()["active_bytes"] <= before

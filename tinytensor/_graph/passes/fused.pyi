@@ -1,0 +1,13 @@
+from typing import Any
+
+from tinytensor import Tensor
+
+def linear(
+    input: Any, weight: Any, bias: Any, activation: str | None, other: Any, adds: bool, keeps_strides: bool
+) -> Tensor | None: ...
+def rms_norm(input: Any, weight: Any, eps: float) -> Tensor | None: ...
+def rotary_embedding(input: Any, cos: Any, sin: Any, dim: Any, half: Any) -> Tensor | None: ...
+def grouped_attention(
+    query: Any, mask: Any, is_causal: Any, scale: Any, key: Any, key_expanded: Any, key_merged: Any, value: Any,
+    value_expanded: Any, value_merged: Any,
+) -> Tensor | None: ...
