@@ -142,7 +142,7 @@ def program(*lines, head=HEAD):
     ("CONSTANTS.c0", "CONSTANTS"), ("__torch__.M", "__torch__"), ("__torch__.M.forward", "__torch__"),
     ("(" * 33 + "x" + ")" * 33, "nested"), ("(\n" * 99 + "x" + ")" * 99, "left open"),
     *((start * 9000 + "x", "not TorchScript") for start in ("-", "not ", "x if x else ", "lambda: ", "x ** ")),
-    ("x" + ".a" * 90000, "recursion"),
+    ("(self).forward()", "forward"), ("x" + ".a" * 90000, "recursion"),
 ], ids=lambda each: each[:30])
 def test_what_a_file_may_not_do_is_refused_when_it_is_loaded(line, cause):
     with pytest.raises(RuntimeError, match=f"jit.load: .*{cause}"):
@@ -192,6 +192,13 @@ def test_a_damaged_file_is_refused(file, cause):
 
 def test_old_versions_default_to_a_hundred_steps():
     assert len(tt.jit.load(archive(program("return torch.linspace(0, 1)"), version="7"))(X)) == 100
+
+
+@pytest.mark.parametrize("wrap", ["(t,)", "(torch.items({0: t}))[0]", "torch.popitem({0: t})"])
+def test_a_tuple_too_deep_to_hash_is_not_made(wrap):
+    module = tt.jit.load(archive(program("t = 0", "for i in range(1000000):", f"  t = {wrap}", "return {t: 0}")))
+    with pytest.raises(RuntimeError, match="nested over 100"):
+        module(X)
 
 
 def test_endless_recursion_raises():

@@ -99,7 +99,7 @@ EXPRESSIONS = {
     "int float": "a + b; a / b; a // b; a % b; min(a, b); float(a); torch.sqrt(a); round(a); abs(a)",
     "float bool": "str(a); '{}{0}{}'.format(a, b); round(a); torch.log(a); torch.exp(a); torch.sqrt(a); torch.acos(a); "
                   "bool(a); int(b); torch.isnan(a); torch.floor(a if abs(a) < 1e15 else 0.); "
-                  "int(a if abs(a) < 1e15 else 0.)",
+                  "int(a if abs(a) < 1e15 else 0.); '%s, %f%% %e %d' % (a, a, a, 3)",
     "str str": "a + b; a < b; b in a; a.find(b); a.find('l', 1, -8); a.rfind(b); a.index(b); a.startswith(b); "
                "a.endswith(b); a.count(b + 'a'); a.split(b + ','); a.rsplit(b + ',', 1); a.join([b, b]); a.strip(b); "
                "a.partition(b + ','); a.rpartition(b + ','); a.replace(b + 'a', 'x')",
@@ -148,6 +148,16 @@ class Padded(nn.Module):
         return x, self.attention(x, x, x, padding)
 
 
+class Packed(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.bag, self.lstm = nn.EmbeddingBag(5, 4), nn.LSTM(4, 3)
+
+    def forward(self, x):
+        packed = nn.utils.rnn.pack_padded_sequence(x, torch.tensor([2, 5]), enforce_sorted=False)
+        return nn.utils.rnn.pad_packed_sequence(self.lstm(packed)[0]), self.bag(x.argmax(2))
+
+
 def images():
     return nn.Sequential(nn.Conv2d(3, 8, 3), nn.BatchNorm2d(8), nn.ReLU(True), nn.MaxPool2d(2), nn.Upsample(None, 1.5),
                          nn.ConvTranspose2d(8, 4, 2), nn.AdaptiveAvgPool2d(2), nn.Flatten(), nn.Linear(16, 5))
@@ -155,7 +165,7 @@ def images():
 
 MODELS = {
     "images": (images, (2, 3, 9, 9)), "padded": (Padded, (3, 5, 8)),
-    "gru": (lambda: nn.Sequential(nn.GRU(4, 3, 2)), (5, 2, 4)),
+    "packed": (Packed, (5, 2, 4)), "gru": (lambda: nn.Sequential(nn.GRU(4, 3, 2)), (5, 2, 4)),
     "norm first": (lambda: Padded(norm_first=True, activation="gelu"), (3, 5, 8)),
     "lstm": (lambda: nn.Sequential(nn.LSTM(4, 3, bidirectional=True)), (5, 2, 4)),
 }

@@ -275,6 +275,11 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
     "_weight_norm": lambda v, g, dim=0: v * (g / norm_except_dim(v, 2, dim)), "norm_except_dim": norm_except_dim,
     "_native_batch_norm_legit_functional": batch_norm_functional, "native_dropout": drop,
     "_native_multi_head_attention": attend, "_transformer_encoder_layer_fwd": encode,
+    "_pack_padded_sequence": lambda input, lengths, batch_first: tt.nn.utils.rnn.pack_padded_sequence(
+        input, lengths, batch_first)[:2],
+    "_pad_packed_sequence": lambda data, batch_sizes, batch_first, padding_value, total_length: (
+        tt.nn.utils.rnn.pad_packed_sequence(tt.nn.utils.rnn.PackedSequence(data, batch_sizes), batch_first,
+                                            padding_value, total_length if total_length > 0 else None)),
     "_nested_tensor_from_mask": nested,
     "_nested_tensor_from_mask_left_aligned": lambda t, mask: nested(t, mask)._padding_.equal(~mask),
     "to_padded_tensor": lambda self, padding, output_size: self.masked_fill(self._padding_[..., None], padding).view(

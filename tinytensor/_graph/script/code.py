@@ -24,7 +24,7 @@ class Code:
         self.sources, self.version = sources, version
         self.constants: tuple[Any, ...] = ()
         self.definitions: dict[str, Any] = {}
-        self.method_names: set[str] = set()
+        self.signatures: set[tuple[str, int]] = set()  # of the methods: a name, and how many parameters
         self.attribute_names = {"name", "value"}  # of an enum's members
         for prefix, source in sources.items():
             for statement in parse(source):
@@ -77,7 +77,7 @@ class Class(Definition):
     def add(self, statement: ast.stmt) -> None:
         match statement:
             case ast.FunctionDef(name):
-                self.code.method_names.add(name)
+                self.code.signatures.add((name, len(statement.args.args)))
                 if not self.kind.endswith("Interface"):
                     self.methods[name] = Function(self.code, f"{self.name}.{name}", statement)
             case ast.Assign([ast.Name(name)], value) if self.kind == "Enum":
@@ -114,7 +114,8 @@ class Function(Definition):
             self.defaults = dict(zip(reversed(self.parameters), defaults, strict=False))
             self.program = Program(Lowering(self.code).graph(self), resolve)
         except NotImplementedError as error:
-            raise NotImplementedError(f"{error} (in {self.name})") from None
+            cause = str(error).partition("; in PyTorch")[0]  # that remedy is for a .pt2 file
+            raise NotImplementedError(f"{cause} (in {self.name})") from None
         return self.program
 
     def __call__(self, instance: Any, /, *args: Any, **keywords: Any) -> Any:

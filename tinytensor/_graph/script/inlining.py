@@ -66,7 +66,7 @@ class Inlining(Lowering):
         super().statements(statements)
 
     def call_function(self, function: Function, args: Sequence[Any]) -> Any:
-        if self.room < 0 or self.depth > DEEPEST_CALLS:
+        if self.room < 0 or self.depth > DEEPEST_CALLS or len(args) != len(function.parameters):
             return super().call_function(function, args)
         self.depth += 1
         result = self.inline(function, args)

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 import tinytensor as tt
 from tinytensor._graph.graph import Graph, Node, Value, values_in
-from tinytensor._graph.operators import NAMESPACES
+from tinytensor._graph.operators import NAMESPACES, drop_unread_results
 from tinytensor._graph.runner import Program
 from tinytensor._graph.script.objects import named_by
 from tinytensor._graph.script.operators import NUMBERED, OPERATORS, UPGRADED_BEFORE, gives_list, only_reads, resolve
@@ -53,7 +53,8 @@ class Lowering:
         inputs = [Value(name) for name in function.parameters]
         self.types.update(zip(inputs, function.parameters.values(), strict=True))
         output = self.inline(function, [*known, *inputs[len(known):]])
-        return with_literals(Graph(inputs, self.nodes, [output]))
+        drop_unread_results(graph := simplified(Graph(inputs, self.nodes, [output])))
+        return graph
 
     def evaluate(self, node: ast.expr) -> Any:
         output = self.expression(node)
@@ -266,7 +267,7 @@ class Lowering:
             case ["__torch__", *_], _ if (cls := self.code[name]).kind == "NamedTuple":
                 return self.emit("prim::NamedTuple", cls.__name__, tuple(cls.attributes), *self.each(args))
         match callee:
-            case ast.Attribute(instance, method) if method in self.code.method_names:
+            case ast.Attribute(instance, method) if (method, 1 + len(args)) in self.code.signatures:
                 return self.call_method(method, self.expression(instance), self.each(args))
             case ast.Attribute(tensor, "tolist"):
                 return self.emit("prim::tolist", self.expression(tensor))
@@ -289,7 +290,7 @@ class Lowering:
         return self.emit("prim::listed", result) if gives_list(operator, len(args)) else result
 
 
-def with_literals(graph: Graph) -> Graph:
+def simplified(graph: Graph) -> Graph:
     """A list or a tuple that nodes only read becomes an argument of theirs, where the passes can see its items."""
     nodes = list(graph.all_nodes())
     blocks = [graph, *(block for node in nodes for block in node.blocks)]

@@ -3,8 +3,16 @@
 cimport cython
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from cpython.number cimport PyNumber_Add
+from cpython.object cimport PyObject_TypeCheck, PyTypeObject
 
 from tinytensor._core.tensor cimport Tensor
+
+
+cdef extern from "Python.h":
+    object PyObject_GenericGetDict(object instance, void* context)
+
+cdef enum:
+    DEEPEST_TUPLE = 100
 
 cdef tuple TABLES = ("_parameters", "_modules", "_attributes_", "_buffers")
 cdef object MISSING = object()
@@ -15,9 +23,9 @@ class Instance:
 
 
 cdef dict table_for(instance, str name):
-    if not isinstance(instance, Instance):
+    if not PyObject_TypeCheck(instance, <PyTypeObject*>Instance):
         raise RuntimeError(f"the program takes a {type(instance).__name__} for an object that has {name!r}")
-    cdef dict own = object.__getattribute__(instance, "__dict__"), table
+    cdef dict own = PyObject_GenericGetDict(instance, NULL), table
     for table_name in TABLES:
         table = own.get(table_name)
         if table is not None and name in table:
@@ -111,7 +119,13 @@ def new_list(*items):
 
 
 def new_tuple(*items):
-    return items
+    """Python would overflow its stack hashing a very deep one, which a loop can make."""
+    level = [item for item in items if isinstance(item, tuple)]
+    for _ in range(DEEPEST_TUPLE):
+        if not level:
+            return items
+        level = {id(item): item for each in level for item in each if isinstance(item, tuple)}.values()
+    raise RuntimeError(f"tuples are nested over {DEEPEST_TUPLE} deep")
 
 
 def listed(result, /):

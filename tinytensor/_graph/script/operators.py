@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 import threading
 import warnings
 from collections.abc import Callable, Sequence
@@ -127,7 +128,9 @@ def method(name: str, self: Any, *args: Any) -> Any:
     """One that Python's strings, lists or dicts have too."""
     if type(self) is list or type(self) is dict:
         result = getattr(self, name)(*args)
-        return list(result) if name in ("keys", "values", "items") else result
+        if name == "items":
+            return [objects.new_tuple(*pair) for pair in result]
+        return list(result) if name in ("keys", "values") else result
     if name in SEARCHES and len(args) == 3 and args[2] < 0:  # an end of -1 is after the last character
         args = *args[:2], args[2] + 1 or None
     return on_bytes(getattr(bytes, name), self, *(args or DEFAULTS.get(name, ())))
@@ -142,6 +145,21 @@ def formatted(template: str, *args: Any) -> str:
     """Only `{}` is special."""
     first, *pieces = template.split("{}")
     return first + "".join(text(args[index]) + piece for index, piece in enumerate(pieces))
+
+
+def percent_formatted(template: str, *args: Any) -> str:
+    """It knows no width or precision."""
+    pending = list(args[0] if len(args) == 1 and type(args[0]) is tuple else args)
+
+    def field(found: re.Match[str]) -> str:
+        if found[0] == "%%":
+            return "%"
+        value = pending.pop(0)
+        if found[0][-1] in "eEfF":
+            value = tt.tensor(value, dtype=tt.float32).item()
+        return text(value) if found[0] == "%s" else found[0] % value
+
+    return re.sub("%.?", field, template)
 
 
 def set_item(container: Any, key: Any, item: Any) -> Any:
@@ -213,11 +231,13 @@ OTHERS: dict[str, Callable[..., Any]] = {
     "floordiv": objects.Overloaded(tt.floor_divide, floor_divide), "fabs": math.fabs, "degrees": math.degrees,
     "radians": math.radians, "bin": bin, "hex": hex, "oct": oct, "ord": partial(on_bytes, ord),
     "chr": lambda code: bytes([code]).decode("ascii"), "divmod": divide_and_remain,
+    "percentFormat": percent_formatted, "__interpolate": F.interpolate,
     "__range_length": lambda *bounds: len(range(*bounds)), "__derive_index": lambda i, start, step: start + i * step,
     "len": objects.length, "__getitem__": objects.item_at, "_set_item": set_item, "append": objects.append,
     "__contains__": operator.contains, "Delete": operator.delitem, "dict": dict, "sorted": sorted, "Size": same,
     "list": lambda whole: [objects.item_at(whole, index) for index in range(objects.length(whole))],
-    "popitem": lambda pairs: (key := [*pairs][0], pairs.pop(key)), "_unwrap_optional": not_none, "wait": same,
+    "popitem": lambda pairs: objects.new_tuple(key := [*pairs][0], pairs.pop(key)),
+    "_unwrap_optional": not_none, "wait": same,
     "warn": lambda message, stacklevel=2: warnings.warn(message, stacklevel=4), "device": tt.device,
     "tensor": tt.tensor, "as_tensor": tt.as_tensor, "cpu": tt.Tensor.cpu, "cuda": tt.Tensor.cuda,
     "is_grad_enabled": tt.is_grad_enabled, "set_grad_enabled": tt.set_grad_enabled, "is_scripting": lambda: True,
@@ -240,8 +260,8 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     # A packed matrix is its weight and its bias.
     **{f"quantized::linear_{name}{end}": function for end in ("", "_fp16") for name, function in {
         "dynamic": lambda input, packed, reduce_range=False: F.linear(input, *packed), "unpack": same}.items()},
-    "quantized::linear_prepack": lambda weight, bias=None: (weight_of(weight), bias),
-    "quantized::linear_prepack_fp16": lambda weight, bias=None: (weight.clamp(-65504, 65504).half().float(), bias),
+    "quantized::linear_prepack": lambda weight, bias=None: [weight_of(weight), bias],
+    "quantized::linear_prepack_fp16": lambda weight, bias=None: [weight.clamp(-65504, 65504).half().float(), bias],
 }
 # Those that only `lowering.py` makes, and a file cannot name
 INTERNAL: dict[str, Callable[..., Any]] = {

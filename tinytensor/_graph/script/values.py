@@ -11,7 +11,7 @@ from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 import tinytensor as tt
-from tinytensor._graph.script.objects import Instance, get_attribute, set_attribute
+from tinytensor._graph.script.objects import Instance, get_attribute, new_tuple, set_attribute
 from tinytensor._graph.script.syntax import Type, type_text
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def tuple_class(name: str, fields: tuple[str, ...]) -> Any:
 
 
 def named_tuple(name: str, fields: tuple[str, ...], *items: Any) -> Any:
-    return tuple_class(name, fields)(*items)
+    return tuple_class(name, fields)(*new_tuple(*items))
 
 
 def fits(kind: Type, code: Code, value: Any) -> bool:
@@ -169,6 +169,8 @@ def is_data(value: Any, seen: dict[int, Any] | None = None) -> bool:
     if id(value) in seen:
         return True
     seen[id(value)] = value
+    if isinstance(value, tuple):
+        new_tuple(*value)  # it checks the depth
     return all(is_data(item, seen) for item in ([*value, *value.values()] if isinstance(value, dict) else value))
 
 
