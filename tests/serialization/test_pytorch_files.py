@@ -342,7 +342,6 @@ def tar():
     (b"Entry not found", "none of"),
     (tar(), "tar archive"),
     (pickle.dumps({"a": 1}), "plain pickle"),
-    (zipped(1, **{"constants.pkl": ""}), "TorchScript"),
     (zipped(1) + zipped(2), "several zip archives"),
     (zipped(name("torch._utils._rebuild_nested_tensor")), "nested"),
     (zipped(name("torch.QUInt4x2Storage")), "quantized"),
@@ -401,3 +400,8 @@ def test_the_stored_legacy_file_and_attributes():
     assert [(type(each), each.tolist(), each.scale) for each in tt.load(STORED / "attributes.pt")] == [
         (tt.Tensor, [1, 1], 0.5), (tt.nn.Parameter, [0], 0.5),
     ]
+
+
+def test_torchscript_is_not_taken_for_weights():
+    with pytest.raises(RuntimeError, match="TorchScript.*jit.load"):
+        tt.load(io.BytesIO(zipped(1, **{"constants.pkl": ""})))

@@ -160,7 +160,7 @@ def load(
     return module
 
 
-EXPORTS = {"load": load, "Error": Error, "ScriptModule": ScriptModule}
+EXPORTS: dict[str, Any] = {"load": load, "Error": Error, "ScriptModule": ScriptModule}
 # Pickles name these too, but programs should not.
 PICKLED: dict[str, Any] = {"_Code": Code, "_Object": ScriptObject, "_named_tuple": named_tuple}
 for _name, _member in (EXPORTS | PICKLED).items():
