@@ -15,7 +15,7 @@ from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES, word8
 from tinytensor._kernels.simd.vectors cimport clear, doubles, filled, floats, lane_bytes, reals, splat, times_plus
 
 
-cdef extern from "tinytensor/_kernels/fft/shuffles.h" nogil:
+cdef extern from "tinytensor/_kernels/simd/shuffles.h" nogil:
     void split_complex "tt_split_complex"(void* target, const void* source, int width)
     void join_complex "tt_join_complex"(void* target, const void* source, int width)
     void transpose_square "tt_transpose_square"(char* target, Py_ssize_t target_step, const char* source,

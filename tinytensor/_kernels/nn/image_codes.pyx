@@ -6,9 +6,10 @@ the image's own range, which after a ReLU gives twice the precision of a range a
 
 from libc.math cimport ceil
 
-from tinytensor._kernels.copy.transpose cimport transpose
 from tinytensor._kernels.elements cimport bits_float, divide_up, float_bits
 from tinytensor._kernels.gemm.blocks cimport even_part
+from tinytensor._kernels.gemm.microkernels cimport Matrix
+from tinytensor._kernels.nn.windows cimport read_planes
 from tinytensor._kernels.packed.microkernels cimport zero_code
 from tinytensor._kernels.simd.intrinsics cimport mul_add
 
@@ -129,8 +130,8 @@ cdef void code_planes(const void* context, Py_ssize_t begin, Py_ssize_t end, cha
         rounding = rounding_to(job.grids[image])
         for i in range(quads):
             code_four(<uint32_t*>(scratch + i * WORDS_STEP), plane + 4 * i * job.pixels, job.pixels, count, rounding)
-        transpose(job.target + (image * job.pixels + pixel) * job.channels + channel, job.channels, scratch, WORDS_STEP,
-                  4, quads, count)
+        read_planes(Matrix(job.target + (image * job.pixels + pixel) * job.channels + channel, job.channels, 4),
+                    Matrix(scratch, 4, WORDS_STEP), count, quads)
 
 
 cdef inline void code_four(uint32_t* words, const float* plane, Py_ssize_t step, Py_ssize_t count,

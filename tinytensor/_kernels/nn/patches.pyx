@@ -13,7 +13,7 @@ from tinytensor._kernels.gemm.microkernels cimport Matrix, part_of
 from tinytensor._kernels.nn.convolution cimport activate_pixels
 from tinytensor._kernels.nn.image_codes cimport code_run
 from tinytensor._kernels.nn.windows cimport (
-    Pixel, Slide, count_pixels, fetch_planes, find_pixel, first_tap_of_row, tap_step, volume_outputs,
+    Pixel, Slide, count_pixels, find_pixel, first_tap_of_row, read_planes, tap_step, volume_outputs, write_planes,
 )
 from tinytensor._kernels.packed.layout cimport PANEL_COLUMNS, Header, is_quantized, padded_depth, panel_of, wide_type
 from tinytensor._kernels.packed.microkernels cimport Epilogue, Rows, zero_code
@@ -29,7 +29,6 @@ cdef enum:
     MOST_PIXELS = 102
     LEAST_PIXELS = 54  # that repay reading the filters
     MOST_OUTPUTS = 2 * BLOCK_COLUMNS
-    FEW_PLANES = 4
     SUMS_STEP = 4 * MOST_OUTPUTS + CACHE_LINE
 
 # A thread's scratch memory.
@@ -120,9 +119,8 @@ cdef void gather_patches(Rows patches, const Patches* job, const Block* block) n
     cdef Pixel pixel
     find_pixel(windows, &pixel, block.image * volume_outputs(windows) + block.pixel)
     if is_pointwise(windows):  # and row-major
-        copy_matrix(Matrix(patches.data, patches.step, 4), FLOAT32,
-                    Matrix(<char*>pixel.source, 4, windows.source.column_step), FLOAT32, block.pixels,
-                    convolution.inputs)
+        read_planes(Matrix(patches.data, patches.step, 4), Matrix(<char*>pixel.source, 4, windows.source.column_step),
+                    block.pixels, convolution.inputs)
         return
     while done < block.pixels:
         count = min(pixels_alike(&windows.dims[2], &pixel), block.pixels - done)
@@ -216,19 +214,6 @@ cdef inline Epilogue epilogue_at(const Convolution* job, Matrix corner, Py_ssize
     if job.finish.addend:
         epilogue.addend = Rows(<char*>job.finish.addend + (corner.data - job.windows.target.data), corner.row_step)
     return epilogue
-
-
-cdef inline void write_planes(Matrix target, int typenum, Matrix sums, Py_ssize_t pixels,
-                              Py_ssize_t channels) noexcept nogil:
-    """A few at a time, while the next few are fetched."""
-    cdef Py_ssize_t part, first
-    fetch_planes(target.data, target.column_step, FEW_PLANES, pixels * target.row_step)
-    for part in range(divide_up(channels, FEW_PLANES)):
-        first = part * FEW_PLANES
-        fetch_planes(part_of(target, 0, first + FEW_PLANES).data, target.column_step,
-                     min(<Py_ssize_t>FEW_PLANES, channels - first - FEW_PLANES), pixels * target.row_step)
-        copy_matrix(part_of(target, 0, first), typenum, part_of(sums, 0, first), FLOAT32, pixels,
-                    min(<Py_ssize_t>FEW_PLANES, channels - first))
 
 
 cdef inline Packed columns_from(const Packed* whole, Py_ssize_t column) noexcept nogil:

@@ -65,6 +65,9 @@ cdef void store_tile(const Windows* windows, const Tile* tile, char* channel, ch
                      Py_ssize_t pitch) noexcept nogil
 # Bring a short run of each of many planes into the cache. The CPU does not foresee stores to those.
 cdef void fetch_planes(const char* first, Py_ssize_t step, Py_ssize_t count, Py_ssize_t nbytes) noexcept nogil
+# `copy_matrix`, between a matrix with a dense row for each pixel and one with a dense plane for each channel.
+cdef void write_planes(Matrix planes, int typenum, Matrix floats, Py_ssize_t pixels, Py_ssize_t channels) noexcept nogil
+cdef void read_planes(Matrix floats, Matrix planes, Py_ssize_t pixels, Py_ssize_t channels) noexcept nogil
 cdef void find_pixel(const Windows* windows, Pixel* pixel, Py_ssize_t number) noexcept nogil
 
 

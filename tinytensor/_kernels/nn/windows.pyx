@@ -9,9 +9,15 @@ Channels-last kernels need no stage. They go from pixel to pixel, and leave out 
 
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.copy.rows cimport copy_rows, fill_rows
-from tinytensor._kernels.elements cimport FLOAT64, divide_up, item_size
+from tinytensor._kernels.elements cimport FLOAT32, FLOAT64, divide_up, item_size
 from tinytensor._kernels.gemm.blocks cimport copy_matrix, even_part
+from tinytensor._kernels.gemm.microkernels cimport part_of
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, VECTOR_BYTES, prefetch
+
+
+cdef extern from "tinytensor/_kernels/simd/shuffles.h" nogil:
+    void transpose_square "tt_transpose_square"(char* target, Py_ssize_t target_step, const char* source,
+                                                Py_ssize_t source_step, int width)
 from tinytensor._kernels.simd.pixels cimport even_lanes
 from tinytensor._kernels.simd.vectors cimport copy_words, ints, read_some, write_some
 
@@ -188,6 +194,42 @@ cdef void fetch_planes(const char* first, Py_ssize_t step, Py_ssize_t count, Py_
     for plane in range(count):
         for line in range(nbytes // CACHE_LINE + 1):
             prefetch(first + plane * step + line * CACHE_LINE)
+
+
+cdef void write_planes(Matrix planes, int typenum, Matrix floats, Py_ssize_t pixels,
+                       Py_ssize_t channels) noexcept nogil:
+    if typenum == FLOAT32 and planes.row_step == 4 and 4 * min(pixels, channels) >= VECTOR_BYTES:
+        transpose_planes(planes, floats, pixels, channels, True)
+    else:
+        fetch_planes(planes.data, planes.column_step, channels, pixels * planes.row_step)
+        copy_matrix(planes, typenum, floats, FLOAT32, pixels, channels)
+
+
+cdef void read_planes(Matrix floats, Matrix planes, Py_ssize_t pixels, Py_ssize_t channels) noexcept nogil:
+    if 4 * min(pixels, channels) >= VECTOR_BYTES:
+        transpose_planes(planes, floats, pixels, channels, False)
+    else:
+        copy_matrix(floats, FLOAT32, planes, FLOAT32, pixels, channels)
+
+
+cdef inline void transpose_planes(Matrix planes, Matrix floats, Py_ssize_t pixels, Py_ssize_t channels,
+                                  bint writes) noexcept nogil:
+    """A band of planes at a time, while the next is fetched. The last square of each side overlaps its neighbour."""
+    cdef Py_ssize_t band, square, i, pixel, channel, side = VECTOR_BYTES // 4
+    cdef char* in_planes
+    cdef char* in_floats
+    fetch_planes(planes.data, planes.column_step, side, 4 * pixels)
+    for band in range(divide_up(channels, side)):
+        for square in range(divide_up(pixels, side)):
+            pixel, channel = min(square * side, pixels - side), min(band * side, channels - side)
+            in_planes, in_floats = part_of(planes, pixel, channel).data, part_of(floats, pixel, channel).data
+            if channel + side < channels:
+                for i in range(side):
+                    prefetch(in_planes + (side + i) * planes.column_step + VECTOR_BYTES - 1)
+            if writes:
+                transpose_square(in_planes, planes.column_step, in_floats, floats.row_step, 4)
+            else:
+                transpose_square(in_floats, floats.row_step, in_planes, planes.column_step, 4)
 
 
 cdef void find_pixel(const Windows* windows, Pixel* pixel, Py_ssize_t number) noexcept nogil:

@@ -1,6 +1,6 @@
 /* The shuffles that put one signal in each lane of a vector, and back. An item has `width` bytes: 4 or 8. */
-#ifndef TINYTENSOR_FFT_SHUFFLES_H
-#define TINYTENSOR_FFT_SHUFFLES_H
+#ifndef TINYTENSOR_SHUFFLES_H
+#define TINYTENSOR_SHUFFLES_H
 
 #include <stddef.h>
 
