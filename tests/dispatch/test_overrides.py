@@ -180,7 +180,8 @@ def test_another_threads_mode_does_not_come_along_in_a_fork():
 
 
 def test_every_method_and_property_has_a_name():
-    for name in set(dir(tt.Tensor)) - set(dir(object)) - {"__torch_function__", "_make_subclass", "_make_wrapper_subclass"}:
+    unseen = {"__torch_function__", "_make_subclass", "_make_wrapper_subclass"}
+    for name in set(dir(tt.Tensor)) - set(dir(object)) - unseen:
         member = getattr(tt.Tensor, name)
         if callable(member):
             assert getattr(tt.Tensor, tt.overrides.resolve_name(member).removeprefix("tinytensor.Tensor.")) is member

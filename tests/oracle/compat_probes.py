@@ -571,6 +571,7 @@ def listed_names():
     """Those that only have to exist: modules and stand-ins."""
     files = [f"{package}.{file}" for package, (_, files) in _table.FILES.items() for file in files]
     absent = [f"{module}.{name}" for module, names in _table.ABSENT.items() for name in names]
+    files = [name for name in files if "tensorboard" not in name]  # PyTorch's import needs it: see tests/published
     return sorted({*_table.SOURCES, *_table.SAME, *_table.ABSENT_MODULES, *files, *absent})
 
 

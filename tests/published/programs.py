@@ -376,12 +376,22 @@ def classifier():
 
 @program
 def lightning():
+    """It logs to TensorBoard, since that is installed."""
     from lightning import LightningModule, Trainer
+    from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
     module = LightningModule().to("cpu", torch.float32)
     module.forward = classifier().forward
-    trainer = Trainer(logger=False, enable_progress_bar=False)
-    return tuple(trainer.predict(module, torch.utils.data.DataLoader(torch.randn(6, 4), 4)))
+    module.save_hyperparameters({"width": 8, "rate": 0.5, "name": "small", "deep": True})
+    with tempfile.TemporaryDirectory() as folder:
+        trainer = Trainer(default_root_dir=folder, enable_progress_bar=False)
+        predicted = trainer.predict(module, torch.utils.data.DataLoader(torch.randn(6, 4), 4))
+        trainer.logger.log_metrics({"score": predicted[0][0, 0]}, step=7)
+        trainer.logger.finalize("success")
+        logged = [(event.step, value) for file in sorted(Path(folder).rglob("events.*"))
+                  for event in LegacyEventFileLoader(str(file)).Load() for value in event.summary.value]
+    return (*predicted, [[step, len(value.tag), value.simple_value] for step, value in logged],
+            sorted(byte for _, value in logged for byte in value.metadata.plugin_data.content))  # a map has no order
 
 
 @program

@@ -202,6 +202,7 @@ NAMES: dict[str, typing.Any] = {
     "torch._disable_dynamo": compiling.disable_dynamo,
     "torch.compile": compiling.compile,
     "torch._C._dynamo.eval_frame.get_eval_frame_callback": answers.nothing,
+    "torch._compile._disable_dynamo": compiling.disable_dynamo,
     "torch._decomp.register_decomposition": compiling.register_decomposition,
     "torch._dynamo.OptimizedModule": compiling.OptimizedModule,
     "torch._dynamo._trace_wrapped_higher_order_op.TransformGetItemToIndex": vmap.TransformGetItemToIndex,

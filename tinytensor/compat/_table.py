@@ -10,6 +10,7 @@ _LAYERS = [
 ]
 _NN_UTILS = ["tinytensor.nn.utils", "tinytensor.nn.utils._hooked_norms"]
 _OPTIMIZERS = ["tinytensor.compat._optim.optimizer", "tinytensor.compat._optim.algorithms"]
+_TENSORBOARD = ["tinytensor.compat._tensorboard"]
 _DATA = ["tinytensor.utils.data"]
 _DISTRIBUTIONS = ["tinytensor.distributions", "tinytensor.distributions._base"]
 
@@ -56,6 +57,7 @@ SOURCES = {
     "torch.utils": ["tinytensor.utils"],
     "torch.utils.data": _DATA,
     "torch.utils.hooks": ["tinytensor.nn._module.hooks"],
+    "torch.utils.tensorboard": _TENSORBOARD,
 }
 # These are the very modules, so that a patch of one reaches our code
 SAME = {"torch.utils.data._utils.collate": "tinytensor.utils._data.collating"}
@@ -91,6 +93,7 @@ FILES = {
     ]),
     "torch.utils.data": (_DATA, ["_utils", "dataloader", "dataset", "distributed", "sampler"]),
     "torch.utils.data._utils": (_DATA, ["worker"]),
+    "torch.utils.tensorboard": (_TENSORBOARD, ["summary", "writer"]),
 }
 
 # Everything under these is a stand-in, unless `_names.py` lists it
@@ -112,10 +115,10 @@ ABSENT_MODULES = {
     "torch.nn.utils._named_member_accessor", "torch.nn.utils.clip_grad", "torch.nn.utils.memory_format",
     "torch.nn.utils.prune", "torch.nn.utils.stateless", "torch.onnx", "torch.optim", "torch.overrides", "torch.package",
     "torch.profiler", "torch.quantization", "torch.quasirandom", "torch.sparse", "torch.testing._internal",
-    "torch.utils._config_module", "torch.utils._contextlib", "torch.utils._cxx_pytree", "torch.utils._device",
-    "torch.utils._foreach_utils", "torch.utils._mode_utils", "torch.utils._ordered_set", "torch.utils._python_dispatch",
-    "torch.utils._pytree", "torch.utils._sympy", "torch.utils._triton", "torch.utils.benchmark",
-    "torch.utils.checkpoint", "torch.utils.collect_env", "torch.utils.cpp_extension", "torch.utils.data._utils.fetch",
+    "torch.utils._config_module", "torch.utils._contextlib", "torch.utils._device", "torch.utils._foreach_utils",
+    "torch.utils._mode_utils", "torch.utils._ordered_set", "torch.utils._python_dispatch", "torch.utils._pytree",
+    "torch.utils._sympy", "torch.utils._triton", "torch.utils.benchmark", "torch.utils.checkpoint",
+    "torch.utils.collect_env", "torch.utils.cpp_extension", "torch.utils.data._utils.fetch",
     "torch.utils.data._utils.pin_memory", "torch.utils.data._utils.signal_handling", "torch.utils.data.datapipes",
     "torch.utils.data.graph", "torch.utils.data.graph_settings", "torch.utils.flop_counter", "torch.utils.hipify",
     "torch.utils.mkldnn", "torch.utils.mobile_optimizer", "torch.utils.model_zoo", "torch.utils.module_tracker",

@@ -80,7 +80,7 @@ TABLE = [
     Op("index_reduce", *(f"x, 1, torch.tensor([0, 2, 0, 0]), y, '{kind}', include_self={own}"
                          for kind in ("prod", "mean", "amax") for own in (True, False)),
        layouts=(*FULL[:3], "empty"), **ORDINARY, dtypes=("int64", "float32")),
-    Op("segment_reduce", *(f"x, '{kind}', {segments}" for kind in ("sum", "mean", "prod", "max", "min") for segments in (
+    Op("segment_reduce", *(f"x, '{kind}', {segments}" for kind in "sum mean prod max min".split() for segments in (
         "lengths=torch.tensor([2, 0, 1])", "offsets=torch.tensor([1, 1, 2]).int(), initial=2",
         "lengths=torch.tensor([[1, 3], [4, 0], [2, 2]]), axis=1",
     )), layouts=FULL, **ORDINARY, dtypes=FLOATS, forms=("function",)),

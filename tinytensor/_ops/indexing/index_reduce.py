@@ -85,7 +85,8 @@ def segment_reduce(
         raise RuntimeError(f"the segments must follow one another, over the {size} elements along axis {dim}")
 
     # What lies before the first segment or after the last goes to a result of its own, which is dropped.
-    places = tt.searchsorted(bounds.contiguous(), tt.arange(size, device="cpu").repeat(*data.shape[:dim], 1), right=True)
+    positions = tt.arange(size, device="cpu").repeat(*data.shape[:dim], 1)
+    places = tt.searchsorted(bounds.contiguous(), positions, right=True)
     how, start = _SEGMENTS[reduce.removeprefix("a")]
     shape = *data.shape[:dim], counts.size(-1) + 2, *data.shape[dim + 1 :]
     results = data.new_full(shape, start if initial is None else initial)
