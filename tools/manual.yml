@@ -29,6 +29,7 @@ nav:
       - coming-from-numpy.md
   - Guides:
       - models.md
+      - libraries.md
       - vision-and-audio.md
       - freezing.md
       - exporting.md
