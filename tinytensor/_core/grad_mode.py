@@ -30,8 +30,8 @@ def _check_mode(name: str, mode: object) -> None:
 class DecoratingContext:
     """A context that is also a decorator, of generators too."""
 
-    __enter__: Callable[[], Any]
-    __exit__: Callable[..., Any]
+    __enter__: Any
+    __exit__: Any
 
     def clone(self) -> Self:
         """A new context of the same kind."""

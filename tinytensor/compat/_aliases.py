@@ -84,7 +84,7 @@ def _standard_normal(shape: Sequence[int], dtype: tt.dtype | None, device: Any) 
 
 def _parse_to(*args: Any, memory_format: Any = None, **keywords: Any) -> tuple[Any, Any, bool, Any]:
     """The device, dtype, `non_blocking` and memory format that these arguments of `to` ask for."""
-    first = args[0] if args else keywords.get("tensor")
+    first: Any = args[0] if args else keywords.get("tensor")
     names = ["tensor"] if isinstance(first, tt.Tensor) else ["dtype"] if isinstance(first, tt.dtype | type) else []
     names = [*(names or ["device", "dtype"]), "non_blocking"]
     if "copy" in keywords or len(args) > len(names):
