@@ -46,9 +46,10 @@ USES_NUMPY = "tinytensor._interop.numpy"
 
 # Every other compiled module is loaded by `import tinytensor`.
 LAZY = re.compile(
-    r"\.(nn|fft|spectral|sort|sorting|packed|libraries)\.|_engine.(packed|filters)|_interop.(numpy|cython_api)$|linalg.systems|_ops.results|_engine.axis"
-    r"|\.(elimination|statistics|scan|cumulative|sampling|rearranging|scatter|filling|mapping|special_loops|choices_loops"
-    r"|contractions|distances|choices|noise|pairs)$|_graph\."
+    r"\.(_graph|nn|fft|spectral|sort|sorting|packed|libraries|reduce|reductions|sparse)\."
+    r"|_engine.(axis|packed|filters|reduction)|_interop.(numpy|cython_api)$|linalg.systems|_ops.results|indexing.gather"
+    r"|\.(elimination|sampling|rearranging|scatter|filling|mapping|special_loops|choices_loops|contractions|distances"
+    r"|choices|noise|pairs|ranges|resize|rejection)$"
 )
 
 DIRECTIVES = {

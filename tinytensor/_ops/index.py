@@ -4,6 +4,7 @@ INDEX = {
     "Tensor": {
         "creation.constants": "new_empty_strided",
         "indexing.flat": "put put_",
+        "indexing.gather": "argwhere gather index_select masked_select nonzero take take_along_dim",
         "indexing.index_reduce": "index_reduce index_reduce_",
         "indexing.scatter": "index_add index_add_ index_copy index_copy_ index_fill index_fill_ index_put index_put_ "
                             "masked_scatter masked_scatter_ scatter scatter_ scatter_add scatter_add_ scatter_reduce "
@@ -35,6 +36,8 @@ INDEX = {
         "random.sampling": "normal_ uniform_",
         "reductions.covariance": "corrcoef cov",
         "reductions.cumulative": "cummax cummin cumprod cumprod_ cumsum cumsum_",
+        "reductions.reductions": "all amax amin aminmax any argmax argmin count_nonzero max mean min nanmean nansum "
+                                 "prod sum",
         "reductions.statistics": "logsumexp norm std var",
         "reductions.sums": "logcumsumexp sum_to_size",
         "runtime.answers": "get_device is_inference is_pinned is_shared",
@@ -49,11 +52,14 @@ INDEX = {
                             "is_coalesced row_indices sparse_dim values",
         "spectral.stft": "istft stft",
         "views.questions": "dim_order is_nonzero is_same_size is_set_to is_signed",
+        "views.resize": "resize_ resize_as_ set_",
     },
     "tinytensor": {
         "creation.constants": "fill scalar_tensor",
         "creation.logspace": "logspace",
+        "creation.ranges": "arange linspace",
         "indexing.flat": "put unravel_index",
+        "indexing.gather": "argwhere gather index_select masked_select nonzero take take_along_dim",
         "indexing.index_reduce": "index_reduce segment_reduce",
         "indexing.scatter": "index_add index_copy index_fill index_put index_put_ masked_scatter scatter scatter_add "
                             "scatter_reduce",
@@ -95,6 +101,8 @@ INDEX = {
         "reductions.calculus": "cumulative_trapezoid gradient trapezoid trapz",
         "reductions.covariance": "corrcoef cov",
         "reductions.cumulative": "cummax cummin cumprod cumsum",
+        "reductions.reductions": "all amax amin aminmax any argmax argmin count_nonzero max mean min nanmean nansum "
+                                 "prod sum",
         "reductions.statistics": "logsumexp norm std std_mean var var_mean",
         "reductions.sums": "logcumsumexp",
         "runtime.answers": "get_device is_inference",
@@ -113,6 +121,7 @@ INDEX = {
         "spectral.stft": "istft stft",
         "spectral.windows": "bartlett_window blackman_window hamming_window hann_window kaiser_window",
         "views.questions": "is_nonzero is_same_size is_signed is_storage",
+        "views.resize": "resize_as_",
     },
     "tinytensor.fft": {
         "spectral.fft": "fft fft2 fftfreq fftn fftshift hfft hfft2 hfftn ifft ifft2 ifftn ifftshift ihfft ihfft2 "

@@ -16,7 +16,7 @@ from tinytensor._core.device import is_meta_device
 from tinytensor._core.forks import fork_guard
 from tinytensor._interop.openblas import load_numpy
 from tinytensor._serialization.errors import CallerError, LoadError, callers_error, is_callers
-from tinytensor._serialization.pytorch.names import LEGACY_MAGIC
+from tinytensor._serialization.pytorch import LEGACY_MAGIC
 from tinytensor._serialization.reading import Options, Source
 from tinytensor._serialization.replacing import UNFINISHED, write_file, write_file_object
 from tinytensor._serialization.streams import Writer, can_seek, seekable

@@ -16,8 +16,9 @@ from tinytensor._serialization.archives import Archive
 from tinytensor._serialization.errors import LoadError
 from tinytensor._serialization.filling import tight_storage
 from tinytensor._serialization.frozen import FROZEN, frozen_storage
+from tinytensor._serialization.pytorch import LEGACY_VERSION
 from tinytensor._serialization.pytorch.counterparts import counterpart
-from tinytensor._serialization.pytorch.names import LEGACY_VERSION, LONGEST_NAME
+from tinytensor._serialization.pytorch.names import LONGEST_NAME
 from tinytensor._serialization.pytorch.rebuilding import Rebuilder
 from tinytensor._serialization.pytorch.unpickling import RestrictedUnpickler, Survey
 from tinytensor._serialization.reading import Source

@@ -12,7 +12,6 @@ from tinytensor._ops.views.typed_storage import STORAGE_CLASSES
 from tinytensor._serialization.pytorch.quantized import CONSTANTS
 from tinytensor._tensor import Tensor
 
-LEGACY_MAGIC, LEGACY_VERSION = 0x1950A86A20F9469CFC6C, 1001
 # A pickle can use one long name, or one long tuple of arguments, again and again for a few bytes each time.
 LONGEST_NAME, MOST_ARGUMENTS = 1000, 16
 

@@ -20,11 +20,10 @@ from tinytensor._ops.views.typed_storage import STORAGE_CLASSES, TypedStorage
 from tinytensor._serialization.archives import write_archive
 from tinytensor._serialization.flat import row_major_bytes
 from tinytensor._serialization.frozen import FROZEN, Portable, any_quantized, layout_of
+from tinytensor._serialization.pytorch import LEGACY_MAGIC, LEGACY_VERSION
 from tinytensor._serialization.pytorch.counterparts import pytorch_name
 from tinytensor._serialization.pytorch.names import (
     COUNTERPARTS,
-    LEGACY_MAGIC,
-    LEGACY_VERSION,
 )
 from tinytensor._serialization.pytorch.nesting import DeepPickler
 from tinytensor._serialization.pytorch.version import TorchVersion
