@@ -213,6 +213,7 @@ cdef inline int store_each(Frame* frame, Places slots, object values) except -1:
 
 
 cdef inline void release(Frame* frame, Places slots) noexcept:
+    cdef Py_ssize_t i
     for i in range(slots.count):
         store(frame, frame.places[slots.first + i], NULL)
 
