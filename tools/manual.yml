@@ -50,6 +50,7 @@ nav:
           - examples/dask_batches.md
           - examples/models/search.md
           - examples/models/chat.md
+          - examples/models/service.md
           - examples/models/embed_on_dask.md
           - examples/exporting/export_model.md
           - examples/exporting/serve.md

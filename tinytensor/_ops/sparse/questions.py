@@ -55,13 +55,13 @@ def is_coalesced(self: Tensor) -> bool:
 
 
 @method()
-def sparse_dim(self: Tensor) -> int:
+def sparse_dim(input: Tensor) -> int:
     """The number of dims that have indices.
 
     >>> tt.eye(2).sparse_dim(), tt.eye(2).to_sparse().sparse_dim()
     (0, 2)
     """
-    parts = parts_of(self)
+    parts = parts_of(input)
     return 0 if parts is None else len(parts.grid) if parts.layout is sparse_coo else 2
 
 
