@@ -3946,7 +3946,7 @@ class Methods:
         (tensor([10, 20, 30]), tensor([1, 2, 0]))
         """
 
-    def sparse_dim(self) -> builtins.int:
+    def sparse_dim(input) -> builtins.int:
         """The number of dims that have indices.
 
         >>> tt.eye(2).sparse_dim(), tt.eye(2).to_sparse().sparse_dim()

@@ -1,6 +1,7 @@
 from importlib.util import find_spec
 
-HAS_TORCH = find_spec("torch") is not None
+# The `torch` of `python -m tinytensor.compat install` is one file, and no package.
+HAS_TORCH = bool((spec := find_spec("torch")) and spec.submodule_search_locations)
 
 if HAS_TORCH:
     import torch

@@ -9,12 +9,15 @@ import numpy as np
 from support import DTYPES, raw_bytes
 
 import tinytensor as tt
+from tinytensor._ops.sparse.header import parts_of
 
 HUGE = 2**63 - 1
 
 
 def contents(value, depth=6):
     """The value and all that it holds. No method of a subclass is called."""
+    if type(value) in (tt.Tensor, Marked) and (parts := parts_of(value)):
+        return [*parts.indices, parts.values]
     found = [value]
     for base, items in (list, list.__iter__), (tuple, tuple.__iter__), (dict, dict.values):
         if depth and isinstance(value, base):
@@ -109,6 +112,8 @@ class Marked(tt.Tensor):
 
 def on_meta(tensor, factor=1):
     """With each size above 1 multiplied by the factor."""
+    if tensor.layout is not tt.strided:
+        return tensor.to("meta")
     if factor > 1:
         return tensor.new_empty([size * factor if size > 1 else size for size in tensor.shape], device="meta")
     return tensor.new_empty_strided(tensor.shape, tensor.stride(), device="meta")

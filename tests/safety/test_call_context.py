@@ -33,7 +33,8 @@ def test_an_ndarray_is_taken_wherever_an_input_tensor_is(name, calls):
     is_target = name.endswith("_") or next(iter(inspect.signature(function).parameters), "") == "self"
     for valid in calls[name] if name not in valid_calls.ALWAYS_REFUSED else ():
         for place, given in enumerate(valid[0]):
-            if type(given) is tt.Tensor and given.dtype is not tt.bfloat16 and not (is_target and place == 0):
+            is_dense = type(given) is tt.Tensor and given.layout is tt.strided
+            if is_dense and given.dtype is not tt.bfloat16 and not (is_target and place == 0):
                 results = []
                 for convert in (lambda x: x, tt.Tensor.numpy):
                     args, keywords = duplicate(valid)

@@ -115,6 +115,7 @@ def test_a_meta_tensor_in_any_position_gives_no_values(name, calls):
         for position in range(len(tensors_in([call[0], list(call[1].values())]))):
             args, keywords = mapped(duplicate(call), one_on_meta(position))
             real = [tensor for tensor in tensors_in([args, list(keywords.values())]) if not tensor.is_meta]
+            real = [tensor.to_dense() for tensor in real]
             before = [(tensor.shape, raw_bytes(tensor)) for tensor in real]
             try:
                 with settings_kept(), warnings.catch_warnings(action="ignore"):

@@ -167,6 +167,7 @@ class Trial:
     def run(self, valid):
         self.call = f"{self.name}{valid_calls.outline(valid)}"
         given = [(path, value) for path, value in places(valid) if not (self.name == "Size.numel" and path == (0, 0))]
+        given = [(path, value) for path, value in given if type(value) is not tt.Tensor or value.layout is tt.strided]
         tensors = [path for path, value in given if type(value) is tt.Tensor]
         # A `convert` that fails does so after `out` has been written.
         everywhere = given + [place for place in omitted(self.function, valid) if "convert" not in place[0]]

@@ -32,7 +32,7 @@ x[1] = 2; x[1] = x[0]; x[:, 1:] = x[:, :1]; x[m] = 1.5; x[i] = x; x[i, i] = x[0,
 y = x.clone(); y.__setattr__("a", 1); y.__delattr__("a"); tt.zeros(1, 2, 2).baddbmm_(x[None], x.T[None])
 x.data = i; x.real = 1; x.to(tt.cfloat).imag = x; x.requires_grad = False
 s = tt.UntypedStorage(8); s[1] = 2; s[1]; tt.Tensor(s); x.shape[0]; x.shape[:1]; x.shape + (1,); x.shape * 2
-t = x.storage(); t[1] = 2; t[1]; t.copy_(t.clone()); t.fill_(1); t.from_buffer(bytes(8), "big"); x.set_(t)
+x.set_(x.storage()); x.to_sparse_csc().to_dense(); x.to_sparse_bsr((1, 3)).to_sparse(); x.to_sparse().to_sparse_csr()
 x.__dlpack__(max_version=(1, 0), dl_device=(1, 0), copy=True); x.__array__(np.float64, True); x.__format__("")
 x.__array_function__(np.concatenate, (tt.Tensor,), ([x, x],), {"axis": 1}); x.__array_ufunc__(np.add, "__call__", x, 1)
 x.__array_ufunc__(np.add, "__call__", x, x, out=(x,)); x.__deepcopy__({}); s.__deepcopy__({}); x.__reduce_ex__(5)
@@ -166,7 +166,8 @@ def walk():
             value = getattr(module, name)
             if callable(value) and (hasattr(value, "_declaration") or not prefix.startswith(ON_OPERATIONS)):
                 found.setdefault(value, prefix + name)
-                for member_name, member in members_of(value) if isinstance(value, type) else ():
+                has_members = isinstance(value, type) and value is not tt.TypedStorage  # that is on operations too
+                for member_name, member in members_of(value) if has_members else ():
                     found.setdefault(member, f"{prefix}{name}.{member_name}")
     return {name: function for function, name in found.items()}
 
@@ -289,7 +290,7 @@ def instances():
         x, x.long(), x[0, 0].long(), x.cfloat(), x.untyped_storage(), x.shape, x.dtype, x.device, x.layout, filled,
         tt.Generator(), tt.preserve_format, tt.finfo(), tt.iinfo(tt.int8), tt.no_grad(), tt.inference_mode(),
         tt.enable_grad(), tt.set_grad_enabled(False), xp.__array_namespace_info__(),
-        xp.finfo(tt.float32), xp.iinfo(tt.int8), x.storage(),
+        xp.finfo(tt.float32), xp.iinfo(tt.int8),
     ]
 
 
