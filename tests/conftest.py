@@ -1,3 +1,6 @@
+import sys
+from importlib.util import find_spec
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,6 +12,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("file_checks", "spoiling", "support")
+
+# That of `python -m tinytensor.compat install` is no oracle, and importing it would change this whole process.
+if (spec := find_spec("torch")) and not spec.submodule_search_locations:
+    sys.modules["torch"] = None
 
 
 @pytest.fixture(autouse=True)

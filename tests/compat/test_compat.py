@@ -41,7 +41,8 @@ def test_it_answers_for_the_package():
         assert util.find_spec("torch") and F.relu is tinytensor.nn.functional.relu and not hasattr(tinytensor, "fx")
         assert issubclass(torch.nn.BatchNorm2d, _BatchNorm) and torch.nn.utils.weight_norm is weight_norm
         assert (2, 4) < torch.__version__ < "2.100" and not hasattr(torch, "no_such_name")
-        print(metadata.version("torch"), torch.ones(1).dtype, torch.randperm(5, generator=torch.manual_seed(0)))
+        print(metadata.version("torch").removesuffix("+tinytensor"), torch.ones(1).dtype,
+              torch.randperm(5, generator=torch.manual_seed(0)))
     """) == "2.13.0 torch.float32 tensor([4, 0, 1, 3, 2])"
 
 
@@ -100,8 +101,9 @@ def test_a_compiled_module_and_the_version_can_be_saved():
         torch.save([torch.compile(torch.nn.PReLU()), torch.__version__], file := io.BytesIO())
         model, version = torch.load(io.BytesIO(file.getvalue()), weights_only=False)
         assert b"compat._" not in file.getvalue()
-        print(*model.state_dict(), version, pickle.loads(b"ctinytensor.compat._running\\nVersion\\n.")("2.10") > "2.9")
-    """) == "_orig_mod.weight 2.13.0+cpu True"
+        assert version == torch.__version__ and version.startswith("2.13.0+")
+        print(*model.state_dict(), pickle.loads(b"ctinytensor.compat._running\\nVersion\\n.")("2.10") > "2.9")
+    """) == "_orig_mod.weight True"
 
 
 def test_what_only_prepares_runs_as_written():

@@ -1,7 +1,6 @@
 from importlib.util import find_spec
 
-# The `torch` of `python -m tinytensor.compat install` is one file, and no package.
-HAS_TORCH = bool((spec := find_spec("torch")) and spec.submodule_search_locations)
+HAS_TORCH = find_spec("torch") is not None
 
 if HAS_TORCH:
     import torch

@@ -12,6 +12,7 @@ from tinytensor._core.modes import push_mode, remove_mode
 from tinytensor._core.tensor import Tensor
 from tinytensor._dispatch.call import Operation
 from tinytensor._dispatch.overrides import DisableTorchFunction
+from tinytensor._ops.sparse.header import parts_of
 from tinytensor._profiling.naming import name_of
 
 
@@ -112,11 +113,13 @@ def _shape_of(operand: Any) -> list[Any]:
 
 def _blocks_of(values: Iterable[Any]) -> dict[int, int]:
     """The size of each tensor's storage by its address, unless it is meta or borrowed."""
-    blocks = {}
+    blocks: dict[int, int] = {}
     for value in values:
         is_list = isinstance(value, (tuple, list)) and value and not isinstance(value[0], (int, float))
         for item in value if is_list else [value]:
             tensor: Any = item
-            if isinstance(item, Tensor) and not tensor.is_meta and (storage := tensor.untyped_storage()).resizable():
+            if isinstance(item, Tensor) and (parts := parts_of(tensor)):
+                blocks |= _blocks_of([*parts.indices, parts.values])
+            elif isinstance(item, Tensor) and not tensor.is_meta and (storage := tensor.untyped_storage()).resizable():
                 blocks[storage.data_ptr()] = storage.nbytes()
     return blocks

@@ -65,6 +65,12 @@ def test_a_vast_one_costs_only_its_values():
     assert sys.getsizeof(vast) < 2000 and vast._repr_html_() is None and vast.coalesce()._nnz() == 1
 
 
+def test_the_profiler_and_a_modules_display_allow_for_it(sparse):
+    with tt.profiler.profile(profile_memory=True) as profile:
+        layer = tt.nn.ParameterList([sparse.clone()])
+    assert sum(event.cpu_memory_usage for event in profile.events()) > 0 and "ParameterList" in layer._repr_html_()
+
+
 def test_freezing_leaves_it(sparse):
     layer = tt.nn.Linear(2, 2)
     layer.weight = tt.nn.Parameter(sparse)

@@ -87,7 +87,7 @@ def to_sparse(
     layout, own = layout or sparse_coo, parts_of(self)
     if blocksize is None and own and own.layout in BLOCKED and layout in BLOCKED:
         blocksize = own.block
-    block = (1, 1) if blocksize is None else tuple(tt.Size(blocksize))  # type: ignore[arg-type]
+    block = (1, 1) if blocksize is None else tuple(tt.Size(blocksize))
     if layout not in (sparse_coo, *COMPRESSED) or (sparse_dim is not None and layout is not sparse_coo):
         raise RuntimeError(f"expected a sparse layout, and sparse_dim only for sparse_coo; got {layout}")
     if (blocksize is not None) != (layout in BLOCKED):

@@ -50,7 +50,7 @@ def sparse_coo_tensor(
     if values is None:
         if (indices is None) == (size is None):
             raise TypeError("expected indices and values, or only a size")
-        shape = tt.Size(indices if size is None else shape)
+        shape = indices if size is None else size
         indices, values = tt.empty(len(shape), 0), []
     held = tt.atleast_1d(plain(values, dtype, device))
     coordinates = plain(indices, tt.int64, held.device)

@@ -54,7 +54,7 @@ class Parts:
                 raise RuntimeError(f"expected int32 or int64 for all indices; got {compressed.dtype}, {plain.dtype}")
             rank = plain.ndim + 1  # the dims of the batch, the rows and the columns
             stored_block = tuple(values.shape[rank - 1 : rank + 1]) if layout in BLOCKED else ()
-            self.block = stored_block if len(stored_block) == 2 else (1, 1)  # type: ignore[assignment]
+            self.block = stored_block if len(stored_block) == 2 else (1, 1)
             if not 2 <= rank <= len(shape) or 0 in self.block:
                 raise RuntimeError(f"the indices and values do not fit {layout}: got {given}")
             *batch, rows, columns = shape[:rank]

@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from tinytensor._types import Device, DType, Tensor
+    from tinytensor._core.dtype import dtype as DType
+    from tinytensor._types import Device, Tensor
 
 _, method, _ = decorators(shape=shapes.as_written, any_dtype=True, takes_frozen=True, aten=[])
 
