@@ -2,7 +2,9 @@
 
 import io
 import operator
+import pickle
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -87,3 +89,9 @@ def test_indices_out_of_range_are_refused(layout, index, is_zip):
     for use in spoiled.to_dense, lambda: tt.load(io.BytesIO(file.getvalue())):
         with pytest.raises(RuntimeError, match=f"the index {index} is out of range"):
             use()
+
+
+def test_a_stored_pickle_opens():
+    coordinates, compressed, storage = pickle.loads(Path(__file__).with_name("stored.pickle").read_bytes())
+    assert coordinates.is_coalesced() and compressed.is_sparse_csr and storage.tolist() == X.flatten().tolist()
+    assert coordinates.to_dense().tolist() == compressed.to_dense().tolist() == X.tolist()
