@@ -58,3 +58,8 @@ def test_other_threads_do_not_deadlock_while_the_first_draw_imports_numpy():
         drawing.join()
         print(generator.get_state().equal(tt.Generator().manual_seed(2).get_state()))
     """) == "[0, 1] 2\nTrue"
+
+
+@pytest.mark.parametrize("name", ["max", "aminmax", "cummax", "sort", "pack"])
+def test_a_pickle_finds_the_class_of_a_result_before_its_function_is_used(name):
+    assert output_of(f"import pickle; print(pickle.loads(b'ctinytensor.return_types\\n{name}\\n.').__name__)") == name

@@ -6,7 +6,7 @@ from tinytensor._engine.named_tuples import BY_NAME as _BY_NAME
 
 def __getattr__(name: str) -> type:
     with _fork_guard:
-        for module in "results", "reductions.cumulative", "sorting.sort":  # they add to the names
+        for module in "results", "reductions.cumulative", "reductions.reductions", "sorting.sort":  # they add names
             __import__(f"tinytensor._ops.{module}")
     if name not in _BY_NAME:
         raise AttributeError(f"no function called {name!r} returns a named tuple")
