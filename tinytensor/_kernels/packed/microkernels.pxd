@@ -4,6 +4,7 @@ from tinytensor._kernels.simd.vectors cimport floats, keep_higher, keep_lower
 
 cdef enum:
     TILE_ROWS = 6  # at most
+    FEW_ROWS = 32  # a product with no more waits for its weights, and leaves the caches nearly empty
     TILE_COLUMNS = 16 + 48 * (VECTOR_BYTES // 64)  # four panels with AVX-512, or else one
 
 # Dense rows of floats, or of codes. The step is in bytes.

@@ -12,7 +12,7 @@ from tinytensor._kernels.simd.codes cimport (
     HAS_DOTS, HAS_PAIRS, ZERO_CODE, add_byte_pairs, add_bytes, add_dots, add_short_pairs, multiply_shorts, odd_bytes,
     to_floats,
 )
-from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, REGISTERS
+from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, REGISTERS, stack_buffer
 from tinytensor._kernels.simd.vectors cimport (
     clear, filled, floats, ints, multiply_add, read, read_as, read_some, splat, times_plus, write, write_some,
 )
@@ -30,6 +30,7 @@ cdef enum:
     LANES = VECTOR_BYTES // 4
     VECTORS = TILE_COLUMNS // LANES  # across a tile
     PANEL_VECTORS = PANEL_COLUMNS // LANES
+    STRETCH = 24 * 1024 // (4 * TILE_COLUMNS)  # steps of a strip of floats that fit the first cache
     AHEAD = 4096  # bytes of the weights, for a tile that waits for memory
 
 ctypedef fused sums_of:
@@ -42,6 +43,9 @@ ctypedef struct Tile:
     int rows
     int vectors
     Py_ssize_t steps  # each takes 4 bytes of a row
+    Py_ssize_t first  # of all the steps
+    Py_ssize_t all_steps
+    floats* carried  # each row's sums so far, or NULL if one pass takes all the steps
     Rows left
     Py_ssize_t block_sums
     const char* panels[VECTORS]
@@ -99,7 +103,7 @@ cdef inline void by_width(const Strip* strip, int typenum) noexcept nogil:
 
 
 cdef inline void by_height(const Strip* strip, int typenum, int vectors) noexcept nogil:
-    cdef Py_ssize_t i, row = 0, panels = vectors // PANEL_VECTORS, tiles = divide_up(strip.rows, tallest(typenum))
+    cdef Py_ssize_t i, panels = vectors // PANEL_VECTORS, tiles = divide_up(strip.rows, tallest(typenum))
     cdef Tile t
     t.typenum, t.vectors, t.steps = typenum, vectors, strip.depth // 4 if is_quantized(typenum) else strip.depth
     for i in range(panels):  # the last stands in for any more
@@ -109,22 +113,39 @@ cdef inline void by_height(const Strip* strip, int typenum, int vectors) noexcep
         t.block_sums = strip.block_sums
     if tiles > 1:
         t.ahead_step = divide_up(strip.ahead_bytes, tiles * max(t.steps // 4, 1))
+    # A few tiles go through the depth together, so that only the first waits for the second cache.
+    t.first, t.all_steps, t.carried = 0, t.steps, NULL
+    if typenum == FLOAT32 and tiles > 1 and strip.rows <= FEW_ROWS:
+        t.carried = <floats*>stack_buffer(strip.rows * 4 * TILE_COLUMNS)
+    while True:
+        t.steps = min(t.all_steps - t.first, <Py_ssize_t>STRETCH) if t.carried else t.all_steps
+        multiply_tiles(strip, &t)
+        t.first += t.steps
+        if t.first == t.all_steps:
+            return
+        for i in range(panels):
+            t.panels[i] += t.steps * 4 * PANEL_COLUMNS
+
+
+cdef inline void multiply_tiles(const Strip* strip, Tile* t) noexcept nogil:
+    cdef Py_ssize_t row = 0
     while row < strip.rows:
-        if tallest(typenum) == TILE_ROWS and strip.rows - row >= TILE_ROWS and strip.rows - row != 4 + 4:
-            row += multiply_tile(strip, &t, row, TILE_ROWS)
-        elif tallest(typenum) >= 4 and strip.rows - row >= 4:
-            row += multiply_tile(strip, &t, row, 4)
+        if tallest(t.typenum) == TILE_ROWS and strip.rows - row >= TILE_ROWS and strip.rows - row != 4 + 4:
+            row += multiply_tile(strip, t, row, TILE_ROWS)
+        elif tallest(t.typenum) >= 4 and strip.rows - row >= 4:
+            row += multiply_tile(strip, t, row, 4)
         elif strip.rows - row >= 2:
-            row += multiply_tile(strip, &t, row, 2)
+            row += multiply_tile(strip, t, row, 2)
         else:
-            row += multiply_tile(strip, &t, row, 1)
+            row += multiply_tile(strip, t, row, 1)
 
 
 cdef inline int multiply_tile(const Strip* strip, Tile* t, Py_ssize_t row, int rows) noexcept nogil:
     """Returns `rows`."""
-    cdef floats totals[TILE_ROWS * VECTORS]
+    cdef floats own[TILE_ROWS * VECTORS]
+    cdef floats* totals = t.carried + row * VECTORS if t.carried else &own[0]
     t.rows = rows
-    t.left.data, t.left.step = strip.left.data + row * strip.left.step, strip.left.step
+    t.left.data, t.left.step = strip.left.data + row * strip.left.step + 4 * t.first, strip.left.step
     t.target.data, t.target.step = strip.target.data + row * strip.target.step, strip.target.step
     t.addend = strip.epilogue.addend if strip.epilogue.addend.data else strip.target
     t.addend.data += row * t.addend.step
@@ -132,7 +153,8 @@ cdef inline int multiply_tile(const Strip* strip, Tile* t, Py_ssize_t row, int r
         sum_codes(totals, t, strip.scales + row)
     else:
         sum_floats(totals, t)
-    finish(strip, totals, row, rows)
+    if t.first + t.steps == t.all_steps:
+        finish(strip, totals, row, rows)
     return rows
 
 
@@ -150,7 +172,10 @@ cdef inline void sum_floats(floats* totals, Tile* t) noexcept nogil:
     cdef int i, j
     for i in range(t.rows):
         for j in range(t.vectors):
-            clear(&sums[i * VECTORS + j])
+            if t.first:
+                sums[i * VECTORS + j] = totals[i * VECTORS + j]
+            else:
+                clear(&sums[i * VECTORS + j])
     add_steps(sums, t, 0)
     for i in range(t.rows):
         for j in range(t.vectors):

@@ -14,7 +14,7 @@ from tinytensor._kernels.packed.layout cimport (
     BLOCK, PANEL_COLUMNS, bytes_of_panel, depth_of, is_quantized, padded_depth, panel_of, wide_type,
 )
 from tinytensor._kernels.packed.microkernels cimport (
-    TILE_COLUMNS, Strip, multiply_strip, reads_as_stored, takes_block_sums, widen_panel, zero_code,
+    FEW_ROWS, TILE_COLUMNS, Strip, multiply_strip, reads_as_stored, takes_block_sums, widen_panel, zero_code,
 )
 from tinytensor._kernels.packed.quantizing cimport quantize_row
 from tinytensor._kernels.parallel.lookahead cimport expected_share, note_weights
@@ -26,7 +26,6 @@ from tinytensor._kernels.simd.vectors cimport floats, read_some, write_some
 cdef enum:
     CACHED_BYTES = 8192 * VECTOR_BYTES  # of the left side; CPUs with narrower vectors have smaller caches
     TALLEST_BLOCK = 256
-    FEW_ROWS = 32  # a product with no more waits for its weights, and leaves the caches nearly empty
     GATES_AHEAD = 8  # rows, whose pieces are too short for the CPU to foresee
     OWN_ROWS = 48  # so many repay reading all the weights
     WIDEST_BLOCK = 512
