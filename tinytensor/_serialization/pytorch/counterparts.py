@@ -14,7 +14,7 @@ PUBLIC_NAMES = {
     r"torch\.nn\.(?:modules\.\w+|parameter)\.(\w+)": r"torch.nn.\1",
     r"torch\.nn\.utils\.(?:convert_parameters|fusion|init|spectral_norm|weight_norm)\.(\w+)": r"torch.nn.utils.\1",
     r"torch\.(utils\.data|distributions|signal\.windows)\.(?:_utils\.)?\w+\.(\w+)": r"torch.\1.\2",
-    r"torch\.(?:_tensor_str|autograd\.grad_mode|functional|random|storage|utils\.dlpack)\.(\w+)": r"torch.\1",
+    r"torch\.(?:_lowrank|_tensor_str|autograd\.grad_mode|functional|random|storage|utils\.dlpack)\.(\w+)": r"torch.\1",
     r"torch\.(?:_C|serialization)\.(Generator|load|save)": r"torch.\1",
     r"torch\._C\._(fft|linalg|special)\.\1_(\w+)": r"torch.\1.\2",
     r"torch\._C\._nn\.(avg_pool[23]d|elu_|gelu|hardtanh_|leaky_relu_|linear|one_hot|scaled_dot_product_attention"
