@@ -3,6 +3,7 @@
 import io
 import pickle
 from copy import deepcopy
+from functools import partial, update_wrapper, wraps
 from operator import attrgetter
 
 import pytest
@@ -47,6 +48,13 @@ def test_a_layer_goes_both_ways(layer, given):
         assert [type(part) for part in each.modules()] == [type(part) for part in theirs.modules()]
         each.load_state_dict(each.state_dict())
         assert repr(each) == repr(theirs)
+
+
+def test_a_wrapper_is_not_saved_as_the_function_that_it_is_named_after():
+    total = moved(tt, update_wrapper(partial(tt.sum, dim=0), tt.sum), tt)
+    assert total(tt.ones(2, 3)).tolist() == [2, 2, 2]
+    with pytest.raises(pickle.PicklingError, match="not the same object"):
+        saved(tt, wraps(tt.sum)(lambda x: x))
 
 
 @pytest.mark.parametrize("protocol", [2, 4])

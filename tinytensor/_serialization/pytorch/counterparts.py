@@ -83,14 +83,14 @@ def counterpart(module: str, name: str) -> Any:
 
 
 def pytorch_name(obj: Any) -> str | None:
-    """That of a class or a function, if it is ours and PyTorch has it too."""
+    """That of a class or a function, if it is ours and PyTorch has it too. A wrapper may only have its name."""
     ours = f"{getattr(obj, '__module__', '')}.{getattr(obj, '__qualname__', '')}"
     name = "torch" + ours.removeprefix("tinytensor")
-    if name in THEIR_NAMES or not SHARED.fullmatch(ours):
-        return THEIR_NAMES.get(name)
     module, _, last = name.rpartition(".")
-    if module != "torch.nn":
-        return name
+    if not (name in THEIR_NAMES or SHARED.fullmatch(ours)) or counterpart(module, last) is not obj:
+        return None
+    if name in THEIR_NAMES or module != "torch.nn":
+        return THEIR_NAMES.get(name, name)
     if re.fullmatch("(Uninitialized)?(Parameter|Buffer)", last):
         return f"torch.nn.parameter.{last}"
     return next(f"torch.nn.modules.{file}.{last}" for file, pattern in LAYER_FILES.items() if re.match(pattern, last))
