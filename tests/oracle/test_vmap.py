@@ -35,6 +35,14 @@ CALLS = """
     vmap(lambda i: x[:, i % 3])(left); vmap(lambda v, i: v[i % 3])(x, packed); vmap(lambda v: v[..., None].flatten())(x)
     vmap(lambda v: v.view(torch.int32))(x); vmap(lambda v: v.type_as(left).to(v))(x); vmap(lambda v: v.unbind())(x)
     vmap(lambda v: torch.zeros_like(v) + 2 ** v)(x); vmap(lambda v: v.unsqueeze(-1).mT)(x)
+    vmap(lambda v: v + torch.rand(3))(x); vmap(torch.rand_like)(x); vmap(torch.nn.functional.dropout)(x)
+    vmap(lambda v: v + torch.randperm(3, generator=torch.Generator()))(x); vmap(lambda v: v + x.clone().normal_())(x)
+    vmap(lambda v: [torch.get_rng_state(), torch.nn.functional.dropout(v, training=False)][1])(x); torch.rand(2).shape
+    vmap(lambda v: v / torch.tensor(256))(packed.byte()); vmap(lambda i: left.byte() < i)(left * 256)
+    vmap(lambda s: x.half().clamp(s))(x[0]); vmap(lambda s: torch.where(s > 0, x.half(), s))(x[0])
+    [vmap(lambda v: v.view(3, 1).T)(x).add_(1), x]; [vmap(vmap(lambda s: s.expand(1)), 1)(x).add_(1), x]
+    vmap(lambda v: v.view(torch.uint8)[1:])(x); vmap(lambda v: v.as_strided((1,), (1,), 1))(x)
+    vmap(lambda v: x[0].expand_as(v))(x); vmap(torch.as_tensor)(x); vmap(lambda v: torch.as_tensor(v, dtype=int))(x)
     vmap(lambda v: v.item())(x[0]); vmap(lambda v: v if v > 0 else -v)(x[0]); vmap(lambda v: v.tolist())(x)
     vmap(torch.add)(x, x.T); vmap(torch.sin)(1); vmap(torch.sin, 2)(x); vmap(torch.sin, None)(x); vmap(lambda v: 1)(x)
     vmap(torch.sin, (0, 0))(x); vmap(torch.sin, 0, 3)(x); vmap(torch.sin, 0, None)(x); vmap(torch.sin, 0, 0, 'any')
@@ -92,7 +100,6 @@ def test_a_call(text):
     ("vmap(lambda v: v.__setitem__(0, 1))(x)", "in place"), ("vmap(lambda v: torch.neg(v, out=x[0]))(x)", "in place"),
     ("vmap(lambda v: torch.nn.functional.relu(v, True))(x)", "in place"), ("vmap(abs, 0, 0, 'same')", "randomness"),
     ("vmap(torch.tensor)(x)", "torch.tensor|meta"), ("vmap(torch.sum)(x[:0])", "empty batch"),
-    ("vmap(torch.as_tensor)(x)", "as_tensor"),
     ("[kept := [], vmap(lambda v: kept.append(v) or v)(x), kept[0] + 1]", "outlived"),
 ])
 def test_what_is_lacking_is_named(text, cause):

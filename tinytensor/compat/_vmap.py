@@ -5,16 +5,19 @@ Elementwise operations, reshaping and indexing take all the examples in one call
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from functools import partial, reduce, wraps
 from itertools import count, product
+from threading import get_ident
 from typing import Any
 
 import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._dispatch import shapes
 from tinytensor._engine.arguments import checked_dim
+from tinytensor._ops.random.generator import threads_in_vmap
 from tinytensor.compat._absent import refuse
 from tinytensor.compat._pytree import tree_flatten, tree_leaves, tree_map, tree_map_only
 
@@ -33,6 +36,9 @@ _QUESTIONS = {
 }
 _CASTS = {"bfloat16", "bool", "clone", "contiguous", "cpu", "detach", "double", "float", "half", "int", "long", "to"}
 _RESHAPES = {"flatten", "reshape", "squeeze", "unsqueeze"}
+# An example without dims counts for less in promotion than its batch would, but in PyTorch not for these
+_PROMOTED_AS_BATCHES = re.compile(r"_*(eq|ne)_*|[gl][et]|(greater|less|not)(_equal)?|logical_.*|where|clamp|clip|addc.*"
+                                  r"|float_power")
 
 
 class BatchedTensor(Tensor):
@@ -111,7 +117,7 @@ def _call(func: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     if name in _OPERATORS or name == "where" or (declaration and declaration.shape is shapes.elementwise):
         is_other_form = (name, len(leaves)) == ("where", 1) or (name, len(tensors)) == ("masked_fill", 3)
         if not is_other_form and all(isinstance(leaf, Tensor | int | float | str | None) for leaf in leaves):
-            result = _elementwise(func, args, keywords, tensors, levels)
+            result = _elementwise(name, func, (args, keywords), tensors, levels)
     elif name == "__getitem__":
         result = _subscript(args[0], args[1] if isinstance(args[1], tuple) else (args[1],), levels)
     elif name == "index_select" and len(args) == 3 and args[0].ndim > 0 and args[2].ndim == 1:
@@ -121,18 +127,18 @@ def _call(func: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     return tree_map(lambda batch: _wrapped(batch, levels), result)
 
 
-def _elementwise(func: Any, args: Any, keywords: Any, tensors: list[Tensor], levels: list[int]) -> Any:
+def _elementwise(name: str, func: Any, arguments: Any, tensors: list[Tensor], levels: list[int]) -> Any:
     rank, numbers = max(each.ndim for each in tensors), [each for each in tensors if each.dtype != tt.bool]
     common = None
-    if len({each.dtype for each in numbers}) > 1 and any(each.ndim == 0 for each in numbers):
-        # An example without dims counts for less in promotion than its batch would
+    has_scalar_example = any(is_batched(each) and each.ndim == 0 for each in numbers)
+    if len({each.dtype for each in numbers}) > 1 and has_scalar_example and not _PROMOTED_AS_BATCHES.fullmatch(name):
         common = reduce(tt.add, [tt.zeros([1] * each.ndim, dtype=each.dtype) for each in numbers]).dtype
 
     def operand(tensor: Tensor) -> Tensor:
-        batch = _aligned(tensor, levels, rank)
+        batch = _aligned(tensor, levels, rank) if is_batched(tensor) else tensor
         return batch if common is None or batch.dtype == tt.bool else batch.to(common)
 
-    args, keywords = tree_map_only(Tensor, operand, (args, keywords))
+    args, keywords = tree_map_only(Tensor, operand, arguments)
     return func(*args, **keywords)
 
 
@@ -158,6 +164,7 @@ def _index_select(source: Tensor, dim: int, index: Tensor, levels: list[int]) ->
 
 def _for_each_example(name: str, func: Any, arguments: Any, levels: list[int]) -> Any:
     sizes, results = [_sizes[level] for level in levels], []
+    source, *others = [_parts(leaf)[0] for leaf in tree_leaves(arguments) if isinstance(leaf, Tensor)]
 
     def example_at(place: tuple[int, ...], tensor: BatchedTensor) -> Tensor:
         return tensor._batch[tuple(place[levels.index(level)] for level in tensor._levels)]
@@ -173,6 +180,10 @@ def _for_each_example(name: str, func: Any, arguments: Any, levels: list[int]) -
     def stacked(*parts: Tensor) -> Tensor:
         if len({part.shape for part in parts}) > 1:
             raise RuntimeError(f"vmap: the shape that {name} gives differs by example")
+        first = parts[0]
+        if not others and first.layout is tt.strided and first.untyped_storage() is source.untyped_storage():  # a view
+            steps = [step * source.itemsize // first.itemsize for step in source.stride()[: len(levels)]]
+            return _wrapped(first.as_strided((*sizes, *first.shape), (*steps, *first.stride())), levels)
         return _wrapped(tt.stack(parts).unflatten(0, sizes), levels)
 
     return tree_map(stacked, *results)
@@ -230,6 +241,7 @@ def vmap(
     @wraps(func, updated=())
     def mapped(*args: Any, **keywords: Any) -> Any:
         level = next(_numbers)
+        threads_in_vmap.append(get_ident())
         try:
             pairs, structure = _with_dims("in_dims", in_dims, args)
             args = structure.unflatten([_entered(leaf, dim, level) for leaf, dim in pairs])
@@ -239,6 +251,7 @@ def vmap(
             return structure.unflatten([_left(leaf, dim, level) for leaf, dim in pairs])
         finally:
             _sizes.pop(level, None)
+            threads_in_vmap.remove(get_ident())
 
     return mapped
 

@@ -57,7 +57,9 @@ def strided(call: Call) -> Any:
 @rule
 def from_data(call: Call) -> Any:
     """Numbers are read as usual, which takes no more memory than they have already."""
-    if isinstance(call.given.get("data", call.given.get("obj")), Tensor):
+    if isinstance(data := call.given.get("data", call.given.get("obj")), Tensor):
+        if call.function.__name__ == "as_tensor":  # it may give the very tensor
+            return data.to(device=call.given.get("device"), dtype=call.given.get("dtype"))
         return call.scaled_down()
     return call.run(_as_real).to("meta")
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from _thread import get_ident
 
 cimport cython
 from libc.stdint cimport uint64_t
@@ -31,6 +32,8 @@ cdef dict modules = sys.modules
 cdef tuple ALGORITHMS = ("sfc64", "mt19937")
 cdef bint mersenne_by_default = False
 cdef dict precisions = {}  # NumPy's dtypes by our type numbers, once there is a stream
+cdef list mapping = []
+threads_in_vmap = mapping  # once for each call of a mapped function that is running
 _last_worker = None
 
 
@@ -126,7 +129,7 @@ cdef class Generator:
         tinytensor.uint8
         """
         cdef Py_ssize_t nbytes = 8 * STATE_WORDS
-        stream = stream_of(self)
+        stream = current_stream(self)
         with fork_guard:
             if is_mersenne(stream):
                 return stream.saved(self.initial)
@@ -238,7 +241,12 @@ cdef object stream_of(object generator):
         generator = shared
     elif type(generator) is not Generator:
         raise TypeError(f"generator must be a tinytensor.Generator, not {type(generator).__name__}")
-    cdef Generator chosen = <Generator>generator
+    if mapping and get_ident() in mapping:
+        raise RuntimeError("vmap: the mapped function cannot draw random numbers; draw them first, and pass them in")
+    return current_stream(<Generator>generator)
+
+
+cdef object current_stream(Generator chosen):
     follow_worker(chosen)
     with cython.critical_section(chosen):
         while chosen.stream is None:
