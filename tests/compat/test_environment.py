@@ -121,6 +121,14 @@ def test_a_refusal_changes_nothing(env):
     assert env.files() == before
 
 
+def test_a_write_that_fails_leaves_the_settings_whole(env):
+    env.settings.write_text(settings := "# mine\n" * 2000)
+    limited = "import resource, runpy; resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000)); "
+    command = limited + "runpy.run_module('tinytensor.compat', run_name='__main__')"
+    assert "too large" in env.python("-B", "-c", command, "install", fails=True)
+    assert env.settings.read_text() == settings
+
+
 def test_it_says_so_if_tinytensor_is_gone(env):
     env.compat("install")
     (env.site / "tinytensor").unlink()

@@ -5,6 +5,7 @@ import base64
 import configparser
 import csv
 import hashlib
+import locale
 import os
 import re
 import shutil
@@ -13,6 +14,7 @@ import sysconfig
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from tinytensor._serialization.replacing import write_file
 from tinytensor.compat._distribution import BUNDLED, version_on_path, versions_in
 
 NUMBER = r"(0|[1-9][0-9]*)"
@@ -50,6 +52,12 @@ def settings_with_pin() -> str:
     # It is indented as the next line is, or that would continue it.
     return re.sub(r"(?m)^[ \t]*\[install\].*\n(?:[ \t]*(?:[#;].*)?\n)*([ \t]*)",
                   lambda found: found[0] + line + found[1], text, count=1)
+
+
+def save_settings(text: str) -> None:
+    """A full disk leaves the old ones whole."""
+    data = text.replace("\n", os.linesep).encode(locale.getpreferredencoding(False))
+    write_file(str(SETTINGS), lambda write: write(data))
 
 
 def files_of(version: str) -> dict[str, bytes]:
@@ -92,14 +100,14 @@ def install(version: str) -> None:
     PINS.mkdir(parents=True)
     (PINS / "constraints.txt").write_text(f'torch=={version}; sys_platform == "${{{SWITCH}}}"\n')
     (PINS / "requirements.txt").write_text("-c constraints.txt\n")
-    SETTINGS.write_text(settings)
+    save_settings(settings)
 
 
 def uninstall() -> bool:
     """Whether there was anything to remove. It never touches PyTorch."""
     is_pinned = PINS.exists()
     if SETTINGS.exists() and (settings := settings_without_pin()) != SETTINGS.read_text():
-        SETTINGS.write_text(settings)
+        save_settings(settings)
         if not settings:
             SETTINGS.unlink()
     if is_pinned:
