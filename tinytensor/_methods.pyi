@@ -1238,14 +1238,10 @@ class Methods:
         """
 
     def detach_(self) -> Tensor:
-        """`detach`, in place.
+        """Clear `requires_grad`.
 
-        A view of the whole tensor. There is no autograd graph to leave.
-
-        >>> x = tt.zeros(2)
-        >>> tt.detach(x)[0] = 9
-        >>> x
-        tensor([9., 0.])
+        >>> tt.ones(1, requires_grad=True).detach_()
+        tensor([1.])
         """
 
     def diag(input, diagonal: Int = 0, *, out: Out = None) -> Tensor:

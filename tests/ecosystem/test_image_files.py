@@ -53,6 +53,7 @@ def test_gray_is_mixed_in_linear_light_if_the_file_has_a_gamma():
     colors = np.array([[[255, 0, 0], [7, 7, 7]]])
     assert decoded(png(colors, 2, 8), 1).flatten().tolist() == [76, 7]
     assert decoded(png(colors, 2, 8, sRGB=b"\0"), 1).flatten().tolist() == [147, 7]
+    assert decoded(png(colors, 2, 8, gAMA=b"damaged" * 99), 1).flatten().tolist() == [76, 7]
 
 
 @pytest.mark.parametrize("mode", ["L", "LA", "RGB", "RGBA"])

@@ -142,6 +142,13 @@ def test_a_module_is_a_tree_with_its_bytes_and_formats():
     assert "running_mean: (2,) float32 buffer" in text_of(model)
 
 
+def test_a_lazy_or_sparse_tensor_is_named_in_its_module():
+    model = tt.nn.LazyLinear(2)
+    model.register_buffer("edges", tt.eye(2).to_sparse())
+    assert "weight: (?) float32  · 0 B   lazy" in text_of(model) and "sparse" in text_of(model)
+    assert model.weight._repr_html_() is model.edges._repr_html_() is None
+
+
 def test_a_users_text_stays_text_and_a_tree_is_bounded():
     attack = "<script>&</script>"
     odd = type(attack, (tt.nn.Module,), {"extra_repr": lambda self: attack})()

@@ -41,7 +41,7 @@ INDEX = {
         "reductions.statistics": "logsumexp norm std var",
         "reductions.sums": "logcumsumexp sum_to_size",
         "runtime.answers": "get_device is_inference is_pinned is_shared",
-        "runtime.autograd": "backward register_hook requires_grad_ retain_grad",
+        "runtime.autograd": "backward detach_ register_hook requires_grad_ retain_grad",
         "runtime.devices": "cuda share_memory_",
         "sorting.counting": "bincount histc unique unique_consecutive",
         "sorting.histograms": "histogram",

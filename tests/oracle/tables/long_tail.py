@@ -137,7 +137,7 @@ TABLE = [
         torch.zero_(x), torch.fill_(y, 2), torch.resize_as_(z, x.T), z.swapaxes_(0, 1), z.swapdims_(0, 1)
         torch.is_nonzero(x[0, 0]), x[0, 1].is_nonzero(), x.requires_grad_(False), x.is_sparse, x.grad, x.H, x.mH
         x.is_nonzero()
-        x.clone().detach_()
+        x.clone().detach_(), torch.ones(1, requires_grad=True).detach_().requires_grad
         torch.is_autocast_enabled(), torch.get_default_device(), torch.are_deterministic_algorithms_enabled()
         torch.use_deterministic_algorithms(False), torch.set_float32_matmul_precision('highest')
         torch.get_float32_matmul_precision(), torch.set_default_device(None)

@@ -30,7 +30,7 @@ PALETTE = 3
 PNG_TYPES = {0: (1, (1, 2, 4, 8, 16)), 2: (3, (8, 16)), PALETTE: (1, (1, 2, 4, 8)), 4: (2, (8, 16)), 6: (4, (8, 16))}
 # By EXIF's orientation: the dims to flip. From 5 on, the image is transposed first.
 FLIPS = {2: [2], 3: [1, 2], 4: [1], 5: [], 6: [2], 7: [1, 2], 8: [1]}
-DAMAGE = OSError, ValueError, LookupError, SyntaxError, struct.error, zlib.error
+DAMAGE = OSError, ValueError, LookupError, OverflowError, SyntaxError, struct.error, zlib.error
 
 
 @contextmanager
@@ -86,7 +86,8 @@ def upright(Image: Any, pixels: Tensor, exif: bytes | None) -> Tensor:
 
 def gray_of(colors: Tensor, chunks: dict[bytes, bytes]) -> Tensor:
     """As libpng does it: in linear light if the file gives a gamma, and otherwise without rounding at 8 bits."""
-    gamma = 0.45455 if b"sRGB" in chunks else int.from_bytes(chunks.get(b"gAMA", b"")) / 1e5 or 1
+    stated = chunks.get(b"gAMA", b"")
+    gamma = 0.45455 if b"sRGB" in chunks else int.from_bytes(stated if len(stated) == 4 else b"") / 1e5 or 1
     top, has_gamma = tt.iinfo(colors.dtype).max, abs(gamma - 1) > 0.05
     levels = tt.arange(top + 1, dtype=tt.float64, device="cpu") / top
     to_linear, from_linear = ((levels ** power * top + 0.5).int() for power in (round(1 / gamma, 5), gamma))

@@ -79,3 +79,13 @@ def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
     """
     self.requires_grad = requires_grad
     return self
+
+
+@method(borrows=True, view="always")
+def detach_(self: Tensor) -> Tensor:
+    """Clear `requires_grad`.
+
+    >>> tt.ones(1, requires_grad=True).detach_()
+    tensor([1.])
+    """
+    return requires_grad_(self, False)

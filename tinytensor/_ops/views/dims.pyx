@@ -294,7 +294,7 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
     ])
 
 
-@operation(inplace="header", borrows=True, aten=["detach", "alias"])
+@operation(borrows=True, aten=["detach", "alias"])
 def detach(input: Tensor) -> Tensor:
     """A view of the whole tensor. There is no autograd graph to leave.
 

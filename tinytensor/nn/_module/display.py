@@ -10,6 +10,7 @@ import tinytensor as tt
 from tinytensor._dispatch.overrides import DisableTorchFunction
 from tinytensor._freezing.values import name_of, values_behind
 from tinytensor._printing.markup import GREEN, LABEL, PURPLE, display, folded, in_bytes, note, tag, tint
+from tinytensor.nn._module.parameter import is_lazy
 
 if TYPE_CHECKING:
     from tinytensor import Tensor
@@ -44,8 +45,8 @@ def render(module: Module) -> str:
 
 def held(tensor: Tensor, is_parameter: bool) -> Held:
     count = tensor.numel() if is_parameter else 0
-    if tensor.layout is not tt.strided or tensor.is_meta:
-        return Held(id(tensor), count, 0, "meta" if tensor.is_meta else "sparse")
+    if is_lazy(tensor) or tensor.layout is not tt.strided or tensor.is_meta:
+        return Held(id(tensor), count, 0, "lazy" if is_lazy(tensor) else "meta" if tensor.is_meta else "sparse")
     if frozen := values_behind(tensor):
         return Held(frozen, count, frozen.nbytes, frozen.format if frozen.is_quantized else "frozen")
     return Held((tensor.data_ptr(), tensor.numel()), count, tensor.nbytes, "")
@@ -61,7 +62,7 @@ def branch_of(module: Module, above: set[int]) -> tuple[Branch, dict[object, Hel
                 one = held(tensor, table is module._parameters)
                 holdings[one.place] = one
                 kind = "" if table is module._parameters else " buffer"
-                text = f"{name}: {tuple(tensor.shape)} {name_of(tensor.dtype)}{kind}"
+                text = f"{name}: {'(?)' if is_lazy(tensor) else tuple(tensor.shape)} {name_of(tensor.dtype)}{kind}"
                 tensors.append(escape(text) + tag("span", LABEL, f" · {in_bytes(one.nbytes)}") + badges([one.state]))
     for name, child in module._modules.items():
         if child is not None and id(child) not in above:

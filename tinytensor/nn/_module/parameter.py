@@ -128,6 +128,9 @@ class UninitializedTensorMixin:
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
 
+    def _repr_html_(self) -> None:
+        """A notebook then shows the text."""
+
 
 def is_lazy(param: object) -> bool:
     return isinstance(param, UninitializedTensorMixin)
