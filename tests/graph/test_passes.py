@@ -108,6 +108,7 @@ def test_constants_fold_unless_they_are_returned_written_random_or_large():
     left, _ = compare(write, tt.rand(3))
     assert not {"arange", "sin"} & set(left) and {"ones", "zeros", "rand"} <= set(left)
     assert "ones" in compare(lambda aten: aten.sum(aten.ones([2 << 20])))[0]
+    assert "reshape" in compare(lambda aten: aten.sum(aten.reshape(aten.expand(aten.ones([2]), [1 << 20, 2]), [-1])))[0]
     compare(lambda aten: aten.neg(aten.view(aten.ones([3]), [2])))
 
 
@@ -251,6 +252,23 @@ def test_repeated_heads(queries, expanded, merged, is_fused):
     query, mask = tt.randn(2, queries, 6, 8).transpose(1, 2), tt.randn(1, 6, queries, merged[2])
     left, ran = compare(write, query, tt.randn(2, 2, 5, 8), tt.randn(2, 2, 5, 8), mask)
     assert left == ["grouped_attention*"] and ("expand" not in ran) == is_fused
+
+
+def test_a_pattern_that_reads_one_of_its_own_parts_stays():
+    def norm_times_its_square(aten, x):
+        square = aten.pow(x, 2)
+        return aten.mul(square, aten.mul(x, aten.rsqrt(aten.add(aten.mean(square, [-1], True), 1e-5))))
+
+    def times_its_own_turn(aten, x):
+        turned = aten.cat([aten.neg(aten.slice(x, 3, 4, maxsize)), aten.slice(x, 3, 0, 4)], -1)
+        return aten.add(aten.mul(x, turned), x)
+
+    def attention_to_itself(aten, x):
+        repeated = aten.reshape(aten.expand(aten.unsqueeze(x, 2), [1, 2, 3, 5, 8]), [1, 6, 5, 8])
+        return aten.scaled_dot_product_attention(repeated, repeated, repeated)
+
+    for write in norm_times_its_square, times_its_own_turn, attention_to_itself:
+        assert not any(name.endswith("*") for name in compare(write, tt.randn(1, 2, 5, 8))[0])
 
 
 def test_the_profiler_sees_a_fused_node_and_any_other_handler_its_parts():

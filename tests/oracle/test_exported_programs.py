@@ -1,5 +1,6 @@
 """What PyTorch exports runs here as its model does there. `tests/graph` has the tests that need no PyTorch."""
 
+import copy
 import dataclasses
 import io
 import json
@@ -80,6 +81,7 @@ def arithmetic(x):
     a, b, classes = x[0, 0], x[1, 1], torch.arange(6) % 4
     return [
         aten.add.Scalar(x, 2, 3), torch.sub(a, b, alpha=2), x * (1 + 2j), F.elu(x, 0.5), aten.elu(x, 2, 3, 4),
+        aten.elu_(x.clone(), 2, 3, 4), F.elu(x.clone(), 0.5, True),
         F.rrelu(x), F.logsigmoid(x), aten.gelu_(x.clone()), F.silu(x.clone(), True), x.softmax(1), x.log_softmax(-1),
         torch.einsum("ij,kj->ik", a, b), torch.tensordot(a, b, 1), torch.block_diag(a, b), torch.cdist(a, b),
         *torch.broadcast_tensors(a, x), F.bilinear(a, b, x[0]), torch._weight_norm(a, b[:, :1], 0),
@@ -115,7 +117,14 @@ def test_an_operator_that_is_not_adapted_has_its_operations_parameters():
             if "out_dtype" not in theirs and any(own not in (other, declaration.synonyms.get(other)) for own, other
                                                  in zip(declaration.positional_names[1:], theirs[1:], strict=False)):
                 wrong.add(name)
+            if "reduction" in theirs:  # which ATen numbers
+                wrong.add(name)
     assert wrong == set()
+
+
+def test_a_copy_keeps_a_constant_whatever_its_name():
+    model = Function(lambda x: x * model._scale_, _scale_=randn(3))
+    assert_agrees(copy.deepcopy(loaded(exported(model, randn(3)))), model, randn(3))
 
 
 class Recurrent(nn.Module):

@@ -123,6 +123,44 @@ def test_numbers_and_strings(types, expression):
             check_call(module, theirs, a, b)
 
 
+@pytest.mark.parametrize("body", [
+    "return torch.zeros(4).split(2) + x.split(1)", "return torch.zeros(4).split(2) * 2",
+    "return [torch.zeros(4)] + x.split(1) + x.split(1)", "return [torch.zeros(4), x][:1] + x.split(1)",
+    "rows = x.exp().split(1) * 2; same = x.exp(); rows[0].add_(1); return [same * 1]",
+])
+def test_freezing_shares_no_tensor_that_a_list_gives_away(body):
+    unit = torch.jit.CompilationUnit("def f(x):\n  " + body.replace("; ", "\n  ") + "\n")
+    module, theirs = loaded(unit.f.save_to_buffer())
+    for tensor in tt.freeze(module)(ours(X)):
+        tensor.fill_(7)
+    check_call(module, theirs, X)
+
+
+class Rare(nn.Module):
+    limit: int | None
+
+    def __init__(self):
+        super().__init__()
+        self.limit = None
+
+    def forward(self, x):
+        limit = self.limit
+        if x.sum() > 100:
+            assert limit is not None
+            x = x + (1 if limit > 3 else 2)
+        ones = torch.ones(1, 1, dtype=torch.int64)
+        return (torch.norm(x), torch.norm(x, "fro", [1]), torch.norm(x, "nuc"), torch.norm(x, "nuc", None, True),
+                torch.norm(x, "nuc", [1, 0], True), torch.ops.aten._safe_softmax(x, 1, torch.float64),
+                nn.functional.ctc_loss(x[:, None], ones, ones[0] * 2, ones[0], reduction="none"))
+
+
+def test_norms_by_name_numbered_choices_and_a_branch_that_must_fail():
+    module, theirs = loaded(saved(torch.jit.script(Rare())))
+    check_call(module, theirs, X)
+    check_call(tt.freeze(module), theirs, X)
+    check_call(module, theirs, X + 100)
+
+
 @pytest.mark.parametrize("version", [3, 4, 5, 10])
 def test_operators_that_changed(version):
     unit = torch.jit.CompilationUnit("""
@@ -182,6 +220,13 @@ def test_layers(name, how):
         check(module.state_dict(), theirs.state_dict())
         check_call(module, theirs, x)
         check_call(tt.freeze(module), theirs, x)
+
+
+@pytest.mark.parametrize("register", ["register_forward_hook", "register_forward_pre_hook"])
+def test_a_hook_that_would_never_be_called_is_refused(register):
+    for module in loaded(saved(torch.jit.script(nn.Sequential(nn.ReLU())))):
+        with pytest.raises(RuntimeError, match="not supported on"):
+            getattr(next(module.children()), register)(print)
 
 
 def test_conversion_reaches_the_list_of_a_recurrent_layers_weights():

@@ -96,6 +96,13 @@ def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
     return v.unsqueeze(0).norm(pow, [0, *(i + 1 for i in range(v.ndim) if i != dim % v.ndim)], True)[0]
 
 
+def elu(inplace: bool, self: Tensor, alpha: float = 1, scale: float = 1, input_scale: float = 1) -> Any:
+    if scale == input_scale == 1:
+        return F.elu(self, alpha, inplace)
+    result = tt.where(self > 0, self * scale, (self * input_scale).expm1() * (alpha * scale))
+    return self.copy_(result) if inplace else result
+
+
 def fourier(transform: Callable[..., Tensor], backward: bool, self: Tensor, dim: Any, normalization: int,
             last_size: int | None = None) -> Tensor:
     """The result is divided by 1, by the root of the length, or by the length."""
@@ -266,9 +273,11 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
     **{f"_upsample_{mode}2d_aa": partial(resize, mode, True) for mode in ("bilinear", "bicubic", "lanczos")},
     **{name: partial(recur, mode) for name, mode in _MODES.items()},
     **{f"{name}_cell": partial(recur_once, mode) for name, mode in _MODES.items()},
-    "elu": lambda self, alpha=1, scale=1, input_scale=1: (
-        F.elu(self, alpha) if scale == input_scale == 1 else
-        tt.where(self > 0, self * scale, (self * input_scale).expm1() * (alpha * scale))),
+    "elu": partial(elu, False), "elu_": partial(elu, True),
+    "frobenius_norm": lambda self, dim=(), keepdim=False, *, out=None: tt.linalg.vector_norm(
+        self, 2, dim or None, keepdim, out=out),
+    "nuclear_norm": lambda self, dim=False, keepdim=False, *, out=None: tt.linalg.norm(  # one overload has no dim
+        self, "nuc", *((None, dim) if type(dim) is bool else (dim, keepdim)), out=out),
     "gelu_": lambda self, *, approximate="none": self.copy_(F.gelu(self, approximate=approximate)),
     "_safe_softmax": lambda self, dim, dtype=None: self.softmax(dim, dtype).masked_fill(
         self.isneginf().all(dim, True), 0),

@@ -95,4 +95,4 @@ class GraphModule(Module):
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items()
-                if not (name.startswith("_") and name.endswith("_"))}
+                if isinstance(value, Tensor) or not (name.startswith("_") and name.endswith("_"))}

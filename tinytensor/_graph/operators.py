@@ -49,7 +49,7 @@ KEYWORDS = {name: keywords.split() for names, keywords in {
     "add add_ sub sub_ subtract subtract_": "other alpha",
     "is_contiguous sym_is_contiguous": "memory_format",
     "rrelu rrelu_": "lower upper training generator",
-    "elu_": "alpha",
+    "ctc_loss": "targets input_lengths target_lengths blank reduction zero_infinity",
     "grid_sampler grid_sampler_2d grid_sampler_3d": "grid mode padding_mode align_corners",
     "cdist _cdist_forward": "x2 p compute_mode",
     "binary_cross_entropy": "target weight reduction",

@@ -272,7 +272,7 @@ cdef class Planner:
 
     cdef int plan_node(self, node, list steps) except -1:
         cdef Step step = Step()
-        step.kind = FUSED if type(node) is Fused else KINDS.get(node.operator, CALL)
+        step.kind = CALL if not node.blocks else FUSED if type(node) is Fused else KINDS[node.operator]
         if step.kind == CALL:
             function, args, kwargs = self.resolve(node)
         else:

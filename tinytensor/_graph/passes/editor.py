@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._graph.graph import Fused, Graph, Node, Value, values_in
-from tinytensor._graph.passes.effects import ALIASES, WRITES, effects_of
+from tinytensor._graph.passes.effects import ALIASES, KEEPS, WRITES, effects_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class Editor:
         found: set[Value] = set()
         for node in reversed(list(self.nodes())):
             effects = self.effects[node]
-            if effects & WRITES or (effects & ALIASES and not found.isdisjoint(node.results)):
+            if effects & (WRITES | KEEPS) or (effects & ALIASES and not found.isdisjoint(node.results)):
                 found.update(node.reads())
         return found
 
@@ -78,6 +78,8 @@ class Editor:
         inside = dict.fromkeys(members)
         hidden = [value for node in inside for value in node.results if value not in results]
         if any(reader not in inside for value in hidden for reader in self.readers(value)):
+            return None
+        if not set(hidden).isdisjoint(values_in(args)):  # as when the query is the repeated key
             return None
         inside.update({user: None for value in hidden for user in self.users.get(value, ())})
         nodes = sorted(inside, key=self.place_of.__getitem__)

@@ -10,12 +10,14 @@ from tinytensor._graph.operators import SYNONYMS, declared
 WRITES = 1  # to its operands or to the module; or it keeps an operand for later
 ALIASES = 2  # its results may share memory with its operands
 MUST_RUN = 4  # it may draw random numbers, or is there only to raise
+KEEPS = 8  # it may put its operands in a list, and TorchScript's `add` and `mul` pass on the items of those unseen
 ANYTHING = WRITES | ALIASES | MUST_RUN
 
 UNDECLARED = {name: effects for effects, names in {
     0: "aten::index aten::Int aten::ScalarImplicit prim::NumToTensor aten::convolution aten::_convolution "
        "aten::len aten::floordiv prim::dtype prim::device",
-    ALIASES: "aten::slice aten::numpy_T aten::mT aten::lift_fresh prim::unpack prim::listed",
+    ALIASES: "aten::slice aten::numpy_T aten::mT aten::lift_fresh prim::unpack",
+    ALIASES | KEEPS: "prim::listed",
     MUST_RUN: "aten::_assert_tensor_metadata aten::_assert_scalar aten::sym_constrain_range_for_size",
 }.items() for name in names.split()}
 OF_RANDOM_OPERATIONS = {"generator", "train", "training", "dropout", "dropout_p"}  # parameters
@@ -30,8 +32,8 @@ def effects_of(node: Node) -> int:
     for position, name in switches:
         if (switch := node.argument(position, name)) is not None and switch is not False:
             return ANYTHING
-    if node.operator in ("aten::add", "aten::mul") and any(type(argument) is list for argument in node.args):
-        return effects | ALIASES  # TorchScript's, of lists
+    if node.operator in ("aten::add", "aten::mul", "aten::slice") and list in map(type, node.args):
+        return effects | ALIASES | KEEPS
     return effects
 
 

@@ -7,7 +7,7 @@ from sys import maxsize
 import tinytensor as tt
 from tinytensor._graph.graph import Graph, Node, Value
 from tinytensor._graph.passes.editor import Editor, asserted_dtype
-from tinytensor._graph.passes.effects import ALIASES, MUST_RUN, WRITES
+from tinytensor._graph.passes.effects import MUST_RUN, WRITES
 from tinytensor._graph.runner import Program
 
 TYPE_CHECKING = False
@@ -41,7 +41,7 @@ def is_no_op(editor: Editor, node: Node) -> bool:
 
 def fold_constants(editor: Editor) -> None:
     """Only what follows from numbers alone: a weight or a buffer may yet change, and nothing would tell."""
-    exposed, room = editor.exposed(), FOLDED_BYTES
+    exposed, room, counted = editor.exposed(), FOLDED_BYTES, set[int]()
     for node in editor.nodes():
         if editor.effects[node] & (WRITES | MUST_RUN) or node.blocks or next(node.reads(), None):
             continue
@@ -49,11 +49,12 @@ def fold_constants(editor: Editor) -> None:
             continue
         try:
             constants = Program(Graph([], [node], node.results), editor.resolve)()
+            tensors = [constant for constant in constants if isinstance(constant, tt.Tensor)]
+            made = {id(storage := tensor.untyped_storage()): storage for tensor in tensors}
         except Exception:  # each run will raise it
             continue
-        tensors = [constant for constant in constants if isinstance(constant, tt.Tensor)]
-        nbytes = 0 if editor.effects[node] & ALIASES else sum(tensor.nbytes for tensor in tensors)
-        if nbytes <= room:
+        if (nbytes := sum(made[key].nbytes() for key in made.keys() - counted)) <= room:
+            counted |= made.keys()
             room -= nbytes
             editor.folded.update({id(tensor): tensor for tensor in tensors})
             editor.remove(node)

@@ -110,9 +110,9 @@ def fuse_rotary_embeddings(editor: Editor) -> None:
         if not (first and second and with_sin and add and cat.argument(1, "dim") == -1):
             continue
         with_cos, (x, dim, start, half, step) = editor.made_by(add.args[0], "aten::mul"), bounds_of(first)
-        if not (with_cos and with_cos.args[0] is x and may_be_floats(x) and other_operand(add, with_cos.result)):
+        if not (with_cos and with_cos.args[0] is x and other_operand(add, with_cos.result) is with_sin.result):
             continue
-        if (start, step) == (0, 1) and bounds_of(second) == (x, dim, half, maxsize, 1):
+        if may_be_floats(x) and (start, step) == (0, 1) and bounds_of(second) == (x, dim, half, maxsize, 1):
             editor.fuse([with_cos, first, second, negation, cat, with_sin, add], add.result, fused.rotary_embedding,
                         x, with_cos.args[1], other_operand(with_sin, cat.result), dim, half)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from tinytensor import Tensor
@@ -58,7 +59,8 @@ class Inlining(Lowering):
         if operator in CONDITIONS and not kwargs and all(
             isinstance(each, Setting) or (isinstance(each, Tensor) and known[-1] is None) for each in known
         ):
-            return resolve(Node(operator, known, {}, []))[0](*known)
+            with suppress(TypeError):  # of a None, after an assertion that it is not
+                return resolve(Node(operator, known, {}, []))[0](*known)
         return super().emit(operator, *args, kwargs=kwargs)
 
     def statements(self, statements: list[ast.stmt]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from tinytensor import Tensor
 from tinytensor._core.forks import fork_guard
@@ -50,6 +50,12 @@ class ScriptModule(ScriptObject, Module):
     def forward(self, /, *args: Any, **keywords: Any) -> Any:
         """The method of that name in the file."""
         return self._call_("forward", *args, **keywords)
+
+    def register_forward_hook(self, *args: Any, **keywords: Any) -> NoReturn:
+        """Raises, as in PyTorch: the file's code would call the module without it."""
+        raise RuntimeError("hooks are not supported on a ScriptModule; call it from a Module of your own")
+
+    register_forward_pre_hook = register_forward_hook
 
     def __getattr__(self, name: str) -> Any:
         try:

@@ -281,7 +281,7 @@ UPGRADED_BEFORE = {"aten::div": 4, "aten::div_": 4, "aten::full": 5, "aten::lins
 NUMBERED: dict[str, dict[Any, dict[int, Any]]] = {
     "": {"dtype": DTYPES, "layout": LAYOUTS, "memory_format": FORMATS}, "aten::is_contiguous": {1: FORMATS},
     "aten::to": {1: DTYPES, 2: DTYPES, 4: FORMATS, 5: FORMATS}, "aten::can_cast": {0: DTYPES, 1: DTYPES},
-    **dict.fromkeys(["aten::softmax", "aten::log_softmax", "aten::special_softmax"], {2: DTYPES}),
+    **dict.fromkeys([f"aten::{kind}softmax" for kind in ("", "log_", "special_", "_safe_")], {2: DTYPES}),
 }
 GIVE_LISTS = {f"aten::{name}" for name in (
     "atleast_1d atleast_2d atleast_3d broadcast_tensors chunk dsplit gradient hsplit meshgrid nonzero_numpy "
