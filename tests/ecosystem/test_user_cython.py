@@ -3,7 +3,7 @@ import shutil
 import sys
 import threading
 from importlib.machinery import PathFinder
-from importlib.util import module_from_spec
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 
 import pytest
@@ -12,7 +12,7 @@ from support import python
 import tinytensor as tt
 
 pytest.importorskip("Cython")
-pytest.importorskip("setuptools")
+pytestmark = pytest.mark.skipif(not find_spec("setuptools"), reason="needs setuptools")
 
 SOURCE = """
 def double(float[:, ::1] rows):

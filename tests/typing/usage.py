@@ -61,4 +61,4 @@ def mistakes(t: Tensor) -> Any:
     t.exp(t)  # type: ignore[misc]
     t.mul("2")  # type: ignore[arg-type]
     t.div(2, rounding_mode="up")  # type: ignore[arg-type]
-    return t.max().indices  # type: ignore[attr-defined]
+    return t.max()._fields  # type: ignore[attr-defined]

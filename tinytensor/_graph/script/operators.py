@@ -258,8 +258,9 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "prim::rangelist": lambda count: [*range(count)], "prim::unchecked_unwrap_optional": same,
     "prim::RaiseException": throw, "prim::awaitable_wait": same, "prim::awaitable_nowait": same,
     # A packed matrix is its weight and its bias.
-    **{f"quantized::linear_{name}{end}": function for end in ("", "_fp16") for name, function in {
-        "dynamic": lambda input, packed, reduce_range=False: F.linear(input, *packed), "unpack": same}.items()},
+    **dict.fromkeys(["quantized::linear_dynamic", "quantized::linear_dynamic_fp16"],
+                    lambda input, packed, reduce_range=False: F.linear(input, *packed)),
+    "quantized::linear_unpack": same, "quantized::linear_unpack_fp16": same,
     "quantized::linear_prepack": lambda weight, bias=None: [weight_of(weight), bias],
     "quantized::linear_prepack_fp16": lambda weight, bias=None: [weight.clamp(-65504, 65504).half().float(), bias],
 }

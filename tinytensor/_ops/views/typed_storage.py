@@ -31,15 +31,15 @@ class TypedStorage(metaclass=_OfOneDType):
     """
 
     __module__ = "tinytensor"
-    dtype: DType
+    dtype: tt.dtype
     _untyped_storage: UntypedStorage
 
     def __new__(
-        cls, *args: Any, wrap_storage: UntypedStorage | None = None, dtype: DType | None = None,
+        cls, *args: Any, wrap_storage: UntypedStorage | None = None, dtype: tt.dtype | None = None,
         device: Device | None = None, _internal: bool = False,
     ) -> TypedStorage:
         self = object.__new__(TypedStorage)
-        self.dtype = getattr(cls, "dtype", dtype) or tt.get_default_dtype()
+        self.dtype = getattr(cls, "dtype", None) or dtype or tt.get_default_dtype()
         if wrap_storage is None:
             (data,) = args or [0]
             make: Any = tt.tensor if hasattr(data, "__len__") else tt.empty
@@ -51,7 +51,8 @@ class TypedStorage(metaclass=_OfOneDType):
 
     @classmethod
     def from_buffer(
-        cls, buffer: Any, byte_order: str = "native", count: int = -1, offset: int = 0, *, dtype: DType | None = None
+        cls, buffer: Any, byte_order: str = "native", count: int = -1, offset: int = 0, *,
+        dtype: tt.dtype | None = None,
     ) -> TypedStorage:
         """A copy of `count` elements, from `offset` bytes on."""
         if byte_order not in ("native", "little", "big"):
