@@ -10,6 +10,9 @@ from tinytensor._dispatch.overrides cimport DEEPEST_LIST, call_handlers, has_mod
 cdef enum:
     SHORT_LIST = 64  # no key or shape is longer
 
+# Those that come here as themselves; `+=` comes as `add_`.
+cdef tuple WRITING_OPERATORS = ("__setitem__", "__iand__", "__ior__", "__ixor__", "__ilshift__", "__irshift__")
+
 AS_USUAL = object()
 make_immortal(AS_USUAL)
 
@@ -68,7 +71,8 @@ cdef inline size_t key_of(object value) noexcept:
 
 cdef object call_with_values(object function, int traits, tuple args, dict keywords):
     """Each tensor with one of these traits gives way to its values. Only those of a conjugate can be written."""
-    cdef list targets = conjugates_written(function, args, keywords) if traits & CONJUGATE else []
+    cdef list written = tensors_written(function, args, keywords) if traits & CONJUGATE else []
+    cdef list targets = [each for each in written if is_lazy(<Tensor>each)]
     cdef dict replaced = {key_of(each): (each, (<Tensor>each).storage.owner.values_of(each, True)) for each in targets}
     result = function(*[with_values(value, traits, replaced, DEEPEST_LIST) for value in args],
                       **{name: with_values(value, traits, replaced, DEEPEST_LIST) for name, value in keywords.items()})
@@ -80,16 +84,17 @@ cdef object call_with_values(object function, int traits, tuple args, dict keywo
     return originals.get(key_of(result), result)
 
 
-cdef list conjugates_written(object function, tuple args, dict keywords):
+cpdef list tensors_written(object function, tuple args, dict keywords):
+    """The operands that a call of an operation or an operator may change."""
     if (declaration := getattr(function, "_declared", None)) is not None:
         if not (keywords or function._in_place or declaration.writes_by_position):
             return []
         arguments = dict(zip(declaration.positional_names, args)) | keywords
         written = [arguments.get(name) for name in declaration.written(function._in_place, arguments)]
     else:
-        written = args[:1] if function.__name__ == "__setitem__" else ()
+        written = args[:1] if function.__name__ in WRITING_OPERATORS else ()
     return [item for value in written for item in (value if isinstance(value, (tuple, list)) else [value])
-            if is_tensor(item) and is_lazy(<Tensor>item)]
+            if is_tensor(item)]
 
 
 cdef object with_values(object value, int traits, dict replaced, int depth):

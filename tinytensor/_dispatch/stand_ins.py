@@ -17,11 +17,11 @@ from tinytensor._core.storage import refuse_meta
 from tinytensor._core.tensor import Tensor
 from tinytensor._dispatch.blanks import blank, tensor_if_array
 from tinytensor._dispatch.declaring import takes_tensors
+from tinytensor._dispatch.seam import tensors_written
 
 Shape = Sequence[int]
 
 MOST_ELEMENTS = 1 << 24  # of stand-ins. It takes over 10 dims to get there
-_AUGMENTED = [f"__i{name}__" for name in "add sub mul truediv floordiv mod pow and or xor lshift rshift".split()]
 
 
 class _Parameters(NamedTuple):
@@ -45,12 +45,6 @@ def _parameters_of(function: Any) -> _Parameters:
     )
 
 
-def _written_by(function: Any, given: Mapping[str, Any]) -> Sequence[str]:
-    if hasattr(function, "_declaration"):
-        return function._declaration.written(function._in_place, given)  # type: ignore[no-any-return]
-    return ["self"] if function.__name__ in _AUGMENTED else []
-
-
 class Call:
     """A function and its arguments. `given` has those by the names of the parameters."""
 
@@ -70,12 +64,10 @@ class Call:
             self.given[spread] = [value for name, value in self.leaves() if name == spread]
         self.wants_values = self.given.get("device") is not None and not is_meta_device(self.given["device"])
         self.replace("device", "cpu")
-        written = _written_by(function, self.given)
-        for name, tensor in self.tensors():
-            if tensor.is_meta and name in settings:  # it is a size or a dim
-                refuse_meta()
-            if not tensor.is_meta and name in written:
-                refuse_meta()
+        if any(tensor.is_meta for name, tensor in self.tensors() if name in settings):  # it is a size or a dim
+            refuse_meta()
+        if not all(tensor.is_meta for tensor in tensors_written(function, tuple(self.values[: len(args)]), self.given)):
+            refuse_meta()
 
     def replace(self, name: str, value: Any) -> None:
         """For the stand-ins' run, if the call has that argument."""

@@ -1,0 +1,3 @@
+from typing import Any
+
+def tensors_written(function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> list[Any]: ...
