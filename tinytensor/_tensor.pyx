@@ -12,22 +12,18 @@ from tinytensor._core.sparse cimport is_sparse
 from tinytensor._core.tensor cimport (
     Tensor as TensorBase, attributes_of, register_public_type, set_attributes, set_header, shallow_copy,
 )
-from tinytensor._dispatch cimport seam
 from tinytensor._dispatch.overrides cimport hand_over, hand_over_property, has_handler
-from tinytensor._dispatch.seam cimport AS_USUAL, any_mode, divert, is_plain, is_unusual, traits_of
+from tinytensor._dispatch.seam cimport any_mode, is_plain, is_unusual
 from tinytensor._engine.arguments cimport check_placement, read_tensor
-from tinytensor._engine.conjugates cimport is_lazy
-from tinytensor._engine.scalars cimport numpy_scalar_type
 from tinytensor._interop.buffer cimport export_buffer, note_refused_index, release_buffer
-from tinytensor._kernels.elements cimport INT32, INT64, UINT8, is_integer_type, is_integral_type, item_size
+from tinytensor._kernels.elements cimport is_integral_type, item_size
+from tinytensor._ops.indexing.diverting cimport get_unusual_item, set_unusual_item
 from tinytensor._ops.indexing.subscript cimport get_item, get_row, names_row, set_item
 from tinytensor._ops.indexing.values cimport only_number, real_number
 from tinytensor._ops.pointwise.operators cimport Operators
 from tinytensor._ops.views.dims cimport transposed, with_dims_reversed
 from tinytensor._ops.views.properties cimport shape_of
 from tinytensor._ops.views.slices cimport iterate
-
-from operator import methodcaller
 
 from tinytensor._core.device import CPU, META, sparse_coo, sparse_csr, strided
 from tinytensor._core.forks import fork_guard
@@ -354,11 +350,9 @@ cdef class Tensor(Operators):
 
     def __setitem__(self, key, value):
         if any_mode() or is_unusual(self) or is_unusual(key, 2) or is_unusual(value):
-            if is_lazy(self) and makes_view(key) and not has_handler(self):  # so that only that part is written back
-                self, key = get_item(self, key), ...
-            if divert_subscript("__setitem__", (self, key, value)) is not AS_USUAL:
-                return
-        set_item(self, key, value)
+            set_unusual_item(self, key, value)
+        else:
+            set_item(self, key, value)
 
     def __delitem__(self, key):
         raise TypeError("the elements of a tensor cannot be deleted")
@@ -511,39 +505,8 @@ cdef class Tensor(Operators):
 
 cdef object any_item(Tensor tensor, object key):
     if any_mode() or is_unusual(tensor) or is_unusual(key, 2):
-        result = divert_subscript("__getitem__", (tensor, key))
-        if result is not AS_USUAL:
-            return result
-        if tensor.storage.is_frozen and names_slices(key):
-            return tensor.storage.owner.slices_of(shallow_copy(tensor), methodcaller("__getitem__", key))
+        return get_unusual_item(tensor, key)
     return get_item(tensor, key)
-
-
-cdef object divert_subscript(str name, tuple operands):
-    cdef int traits = traits_of(<PyObject*>operands, 3)
-    if name == "__getitem__" and makes_view(operands[1]):
-        traits &= ~(seam.FROZEN | seam.CONJUGATE)
-    elif name == "__getitem__" and names_slices(operands[1]):
-        traits &= ~seam.FROZEN
-    return divert(getattr(Tensor, name), True, traits, shapes.subscript, operands, {})
-
-
-cdef bint names_slices(object key) noexcept:
-    """Whether it is one tensor of indices along the first dim."""
-    return is_plain(key) and (<Tensor>key).rank != 0 and (<Tensor>key).typenum in (INT32, INT64)
-
-
-cdef bint makes_view(object key) except -1:
-    for part in key if type(key) is tuple else (key,):
-        if not (part is None or part is Ellipsis or type(part) is slice or is_position(part)):
-            return False
-    return True
-
-
-cdef bint is_position(object part) except -1:
-    if isinstance(part, Tensor):
-        return (<Tensor>part).rank == 0 and is_integer_type((<Tensor>part).typenum) and (<Tensor>part).typenum != UINT8
-    return (isinstance(part, int) and type(part) is not bool) or is_integer_type(numpy_scalar_type(part))
 
 
 cdef object layout_of(Tensor tensor):
