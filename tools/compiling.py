@@ -49,7 +49,7 @@ LAZY = re.compile(
     r"\.(_graph|nn|fft|spectral|sort|sorting|packed|libraries|reduce|reductions|sparse)\."
     r"|_engine.(axis|packed|filters|reduction)|_interop.(numpy|cython_api)$|linalg.systems|_ops.results|indexing.gather"
     r"|\.(elimination|sampling|rearranging|scatter|filling|mapping|special_loops|choices_loops|contractions|distances"
-    r"|choices|noise|pairs|ranges|resize|rejection)$"
+    r"|choices|noise|pairs|ranges|resize|rejection|triangles)$"
 )
 
 DIRECTIVES = {

@@ -12,9 +12,8 @@ INDEX = {
         "indexing.static": "nonzero_static",
         "indexing.through_views": "as_strided_scatter diagonal_scatter fill_diagonal_ narrow_copy select_scatter "
                                   "slice_scatter",
-        "joining.combining": "diagflat",
-        "joining.rearranging": "diag diag_embed dsplit flip fliplr flipud hsplit repeat repeat_interleave roll rot90 "
-                               "tile tril tril_ triu triu_ vsplit",
+        "joining.rearranging": "flip fliplr flipud repeat repeat_interleave roll rot90 tile",
+        "joining.triangles": "diag diag_embed diagflat tril tril_ triu triu_",
         "linalg.decompositions": "logdet matrix_exp matrix_power pinverse slogdet svd",
         "linalg.factors": "cholesky_inverse cholesky_solve",
         "linalg.matrices": "adjoint cross det inverse trace",
@@ -65,11 +64,11 @@ INDEX = {
                             "scatter_reduce",
         "indexing.static": "nonzero_static",
         "indexing.through_views": "as_strided_scatter diagonal_scatter narrow_copy select_scatter slice_scatter",
-        "joining.combining": "cartesian_prod combinations diagflat",
-        "joining.rearranging": "diag diag_embed dsplit flip fliplr flipud hsplit repeat_interleave roll rot90 tile "
-                               "tril tril_indices triu triu_indices vsplit",
+        "joining.combining": "cartesian_prod combinations",
+        "joining.rearranging": "flip fliplr flipud repeat_interleave roll rot90 tile",
         "joining.stacking": "atleast_1d atleast_2d atleast_3d block_diag column_stack dstack hstack meshgrid "
                             "row_stack vstack",
+        "joining.triangles": "diag diag_embed diagflat tril tril_indices triu triu_indices",
         "linalg.contractions": "einsum tensordot",
         "linalg.decompositions": "logdet matrix_exp matrix_power pinverse slogdet svd",
         "linalg.distances": "cdist",

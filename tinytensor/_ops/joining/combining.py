@@ -8,9 +8,9 @@ from tinytensor._dispatch.declaring import decorators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinytensor._types import Flag, Int, Tensor
+    from tinytensor._types import Flag, Tensor
 
-function, _, operation = decorators(shape=shapes.as_written)
+function, _, _ = decorators(shape=shapes.as_written)
 
 
 @function(view="maybe")
@@ -47,14 +47,3 @@ def combinations(input: Tensor, r: int = 2, with_replacement: Flag = False) -> T
         rows, following = (places[: len(input) - gap * left] >= chosen[:, -1:] + gap).nonzero(as_tuple=True)
         chosen = tt.column_stack([chosen[rows], following])
     return input[chosen]
-
-
-@operation()
-def diagflat(input: Tensor, offset: Int = 0) -> Tensor:
-    """A matrix with all the elements on one diagonal.
-
-    >>> tt.diagflat(tt.tensor([[1], [2]]))
-    tensor([[1, 0],
-            [0, 2]])
-    """
-    return input.flatten().diag(offset)

@@ -312,3 +312,42 @@ def unbind(input: Tensor, dim: Int = 0) -> tuple[Tensor, ...]:
         Py_INCREF(piece)
         PyTuple_SET_ITEM(slices, i, piece)
     return slices
+
+
+cdef tuple split_evenly(Tensor tensor, int least_rank, int dim, object given):
+    if tensor.rank < least_rank:
+        raise RuntimeError(f"expected at least {least_rank} dims, got {tensor.rank}")
+    pieces = tensor.tensor_split(given, dim)
+    if not isinstance(given, (tuple, list)) and pieces[0].shape != pieces[len(pieces) - 1].shape:
+        raise RuntimeError(f"dim {dim} of shape {tuple(tensor.shape)} does not divide into {len(pieces)} pieces")
+    return pieces
+
+
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"))
+def hsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
+    """`tensor_split` along dim 1, or a vector's only dim. A number of sections must divide the size.
+
+    >>> tt.hsplit(tt.tensor([[1, 2, 3, 4]]), 2)
+    (tensor([[1, 2]]), tensor([[3, 4]]))
+    """
+    return split_evenly(input, 1, input.rank > 1, indices_or_sections)
+
+
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"))
+def vsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
+    """`tensor_split` along dim 0 of a matrix or more. A number of sections must divide the size.
+
+    >>> tt.vsplit(tt.tensor([[1, 2], [3, 4]]), 2)
+    (tensor([[1, 2]]), tensor([[3, 4]]))
+    """
+    return split_evenly(input, 2, 0, indices_or_sections)
+
+
+@operation(synonyms=dict.fromkeys(["sections", "indices"], "indices_or_sections"))
+def dsplit(input: Tensor, indices_or_sections: Int | Ints) -> tuple[Tensor, ...]:
+    """`tensor_split` along dim 2. A number of sections must divide the size.
+
+    >>> tt.dsplit(tt.tensor([[[1, 2]]]), 2)
+    (tensor([[[1]]]), tensor([[[2]]]))
+    """
+    return split_evenly(input, 3, 2, indices_or_sections)
