@@ -11,11 +11,9 @@ from tinytensor._core.annotations cimport DType, Int, Ints, MemoryFormat, Out, V
 from tinytensor._core.dtype cimport read_dtype
 from tinytensor._core.free_threading cimport make_immortal
 from tinytensor._core.promotion cimport number_type
-from tinytensor._core.shape cimport Layout, sizes_of, strides_of
-from tinytensor._core.storage cimport new_storage
-from tinytensor._core.tensor cimport (
-    bytes_needed, describe_header, describe_tensor, new_empty as uninitialised, new_view,
-)
+from tinytensor._core.shape cimport Layout
+from tinytensor._core.tensor cimport describe_header, describe_tensor, new_empty as uninitialised
+from tinytensor._dispatch.blanks cimport new_strided
 from tinytensor._engine.arguments cimport channels_last_rank, read_ints, read_strided_layout, wants_row_major
 from tinytensor._engine.copy cimport fill, fill_tensor
 from tinytensor._engine.formats cimport new_in_format
@@ -229,14 +227,9 @@ def empty_strided(size: Ints, stride: Ints, *, dtype: DType | None = None) -> Te
     (1, 2)
     """
     cdef Layout given
-    cdef int dim, typenum = read_dtype(dtype, dtypes.default_float)
+    cdef int typenum = read_dtype(dtype, dtypes.default_float)
     read_strided_layout(&given, size, stride)
-    given.offset = 0
-    for dim in range(given.rank):
-        if given.strides[dim] < 0 < given.sizes[dim]:
-            given.offset -= (given.sizes[dim] - 1) * given.strides[dim]
-    storage = new_storage(bytes_needed(&given, typenum))
-    return new_view(storage, typenum, sizes_of(&given), strides_of(&given), given.offset)
+    return new_strided(&given, typenum, False)
 
 
 @function(factory=True, borrows=True)
