@@ -1,11 +1,21 @@
 """The standard's linear algebra extension. Each function takes a matrix or a batch of them."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._ops.results import Eigh, Qr, Svd
-from tinytensor.array_api._arguments import Axes, DType, picklable, promoted, read_array, reduce_over, vectors_last
+from tinytensor.array_api._arguments import (
+    Axes,
+    DType,
+    described,
+    picklable,
+    promoted,
+    read_array,
+    reduce_over,
+    vectors_last,
+)
 from tinytensor.array_api._statistics import sum as _sum
 
 
@@ -19,6 +29,21 @@ class Eig(NamedTuple):
 class Slogdet(NamedTuple):
     sign: Tensor
     logabsdet: Tensor
+
+
+def _of_matrix(name: str, summary: str, given: str, result: str) -> Callable[[Tensor], Tensor]:
+    def function(x: Tensor, /) -> Tensor:
+        values: Tensor = getattr(tt.linalg, name)(x)
+        return values
+
+    return described(function, name, summary, f"xp.asarray({given})", f"tensor({result})", "xp.linalg")
+
+
+det = _of_matrix("det", "The determinant.", "[[2.0]]", "2.")
+eigvals = _of_matrix("eigvals", "The eigenvalues of a square matrix, as complex numbers.", "[[2.0]]", "[2.+0.j]")
+eigvalsh = _of_matrix("eigvalsh", "The eigenvalues of a Hermitian matrix, ascending.", "[[2., 1], [1, 2]]", "[1., 3.]")
+inv = _of_matrix("inv", "The inverse. A singular matrix raises `tinytensor.linalg.LinAlgError`.", "[[0.5]]", "[[2.]]")
+svdvals = _of_matrix("svdvals", "The singular values, in descending order.", "[[3.0, 4.0]]", "[5.]")
 
 
 def cholesky(x: Tensor, /, *, upper: bool = False) -> Tensor:
@@ -38,15 +63,6 @@ def cross(x1: Tensor, x2: Tensor, /, *, axis: int = -1) -> Tensor:
     """
     first, second = tt.broadcast_tensors(*vectors_last(x1, x2, axis))
     return tt.cross(first, second, -1).movedim(-1, axis)
-
-
-def det(x: Tensor, /) -> Tensor:
-    """The determinant.
-
-    >>> xp.linalg.det(xp.eye(2))
-    tensor(1.)
-    """
-    return tt.linalg.det(x)
 
 
 def diagonal(x: Tensor, /, *, offset: int = 0) -> Tensor:
@@ -74,33 +90,6 @@ def eigh(x: Tensor, /) -> Eigh:
     tensor([1., 3.])
     """
     return tt.linalg.eigh(x)
-
-
-def eigvals(x: Tensor, /) -> Tensor:
-    """The eigenvalues of a square matrix, as complex numbers.
-
-    >>> xp.linalg.eigvals(xp.asarray([[2.0]]))
-    tensor([2.+0.j])
-    """
-    return tt.linalg.eigvals(x)
-
-
-def eigvalsh(x: Tensor, /) -> Tensor:
-    """The eigenvalues of a Hermitian matrix, ascending.
-
-    >>> xp.linalg.eigvalsh(xp.asarray([[2.0, 1.0], [1.0, 2.0]]))
-    tensor([1., 3.])
-    """
-    return tt.linalg.eigvalsh(x)
-
-
-def inv(x: Tensor, /) -> Tensor:
-    """The inverse. A singular matrix raises `tinytensor.linalg.LinAlgError`.
-
-    >>> xp.linalg.inv(xp.asarray([[0.5]]))
-    tensor([[2.]])
-    """
-    return tt.linalg.inv(x)
 
 
 def matrix_norm(x: Tensor, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] | None = "fro") -> Tensor:
@@ -187,15 +176,6 @@ def svd(x: Tensor, /, *, full_matrices: bool = True) -> Svd:
     tensor([5.])
     """
     return tt.linalg.svd(x, full_matrices)
-
-
-def svdvals(x: Tensor, /) -> Tensor:
-    """The singular values, in descending order.
-
-    >>> xp.linalg.svdvals(xp.asarray([[3.0, 4.0]]))
-    tensor([5.])
-    """
-    return tt.linalg.svdvals(x)
 
 
 def trace(x: Tensor, /, *, offset: int = 0, dtype: DType | None = None) -> Tensor:

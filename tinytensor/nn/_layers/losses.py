@@ -40,6 +40,8 @@ class _Loss(Stateless):
 
 
 class _WeightedLoss(_Loss):
+    _settings_ = ["weight", "reduction"]
+
     def __init__(
         self, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
         reduction: str = "mean",
@@ -168,20 +170,10 @@ class TripletMarginWithDistanceLoss(_Loss, function="triplet_margin_with_distanc
         return self._loss_(anchor, positive, negative)
 
 
-class BCELoss(_WeightedLoss, function="binary_cross_entropy"):
-    def __init__(
-        self, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
-        reduction: str = "mean",
-    ) -> None:
-        self._configure_(locals())
+class BCELoss(_WeightedLoss, function="binary_cross_entropy"): ...
 
 
-class MultiLabelSoftMarginLoss(_WeightedLoss, function="multilabel_soft_margin_loss"):
-    def __init__(
-        self, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
-        reduction: str = "mean",
-    ) -> None:
-        self._configure_(locals())
+class MultiLabelSoftMarginLoss(_WeightedLoss, function="multilabel_soft_margin_loss"): ...
 
 
 class NLLLoss(_WeightedLoss, function="nll_loss"):
