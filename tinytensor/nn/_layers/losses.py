@@ -75,7 +75,8 @@ class CTCLoss(_Loss, function="ctc_loss"):
         self._configure_(locals())
 
     def forward(self, log_probs: Tensor, targets: Tensor, input_lengths: Any, target_lengths: Any) -> Any:
-        return self._loss_(log_probs, targets, input_lengths, target_lengths)
+        return F.ctc_loss(log_probs, targets, input_lengths, target_lengths, self.blank, self.reduction,
+                          self.zero_infinity)
 
 
 class KLDivLoss(_Loss, function="kl_div"):
