@@ -45,6 +45,10 @@ TABLE = [
      KLDivLoss(reduction='sum', log_target=True); BCEWithLogitsLoss(pos_weight=r(4)); HingeEmbeddingLoss()
      MultiLabelSoftMarginLoss(); CosineSimilarity(); PairwiseDistance(1); Bilinear(4, 4, 2)""", PAIR),
     ("NLLLoss(r(4)); CrossEntropyLoss(ignore_index=1); AdaptiveLogSoftmaxWithLoss(4, 5, [2, 3], 2.0)", CLASSES),
+    ("MultiMarginLoss(); MultiMarginLoss(2, 0.5, r(4), reduction='none')", CLASSES),
+    ("MultiLabelMarginLoss()", "r(2, 3), torch.tensor([[2, -1, 0], [1, 1, -1]])"),
+    ("FractionalMaxPool2d(2, (3, 4), None, True, r(2, 4, 2).sigmoid())", "r(2, 4, 7, 9)"),
+    ("FractionalMaxPool3d(2, None, 0.6, True, r(1, 2, 3).sigmoid())", "r(2, 5, 7, 9)"),
     ("CTCLoss(); CTCLoss(3, 'none', True)", "r(5, 2, 4), torch.tensor([[1, 2], [2, 2]]), [5, 2], [2, 2]"),
     ("BCELoss(r(3))", "r(3).sigmoid(), r(3).sigmoid()"),
     ("GaussianNLLLoss(); MarginRankingLoss(); TripletMarginLoss(); TripletMarginWithDistanceLoss()",

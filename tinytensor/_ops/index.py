@@ -145,7 +145,8 @@ INDEX = {
         "nn.functional": "bilinear cosine_similarity embedding gelu log_softmax normalize one_hot relu relu_ silu "
                          "softmax",
         "nn.losses.classification": "binary_cross_entropy binary_cross_entropy_with_logits cross_entropy kl_div "
-                                    "multilabel_soft_margin_loss nll_loss soft_margin_loss",
+                                    "multi_margin_loss multilabel_margin_loss multilabel_soft_margin_loss nll_loss "
+                                    "soft_margin_loss",
         "nn.losses.distances": "cosine_embedding_loss hinge_embedding_loss margin_ranking_loss pairwise_distance "
                                "triplet_margin_loss triplet_margin_with_distance_loss",
         "nn.losses.regression": "gaussian_nll_loss huber_loss l1_loss mse_loss poisson_nll_loss smooth_l1_loss",
@@ -154,6 +155,7 @@ INDEX = {
         "nn.norms": "group_norm layer_norm rms_norm",
         "nn.running_norms": "batch_norm instance_norm local_response_norm",
         "nn.spatial.convolution": "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d",
+        "nn.spatial.fractional": "fractional_max_pool2d fractional_max_pool3d",
         "nn.spatial.grids": "grid_sample",
         "nn.spatial.padding": "pad",
         "nn.spatial.patches": "affine_grid channel_shuffle fold pixel_shuffle pixel_unshuffle unfold",

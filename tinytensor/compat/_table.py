@@ -148,7 +148,6 @@ ABSENT = {
         "get_capabilities", "stream",
     ],
     "torch.cpu.amp": ["GradScaler"],
-    "torch.nn": ["FractionalMaxPool2d", "FractionalMaxPool3d", "MultiLabelMarginLoss", "MultiMarginLoss"],
     "torch.nn.functional": ["ScalingType", "SwizzleType", "scaled_grouped_mm"],
     "torch.nn.utils": ["clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_"],
     "torch.utils.data": ["IterDataPipe", "MapDataPipe"],

@@ -25,17 +25,18 @@ __all__ = [
     "celu", "celu_", "channel_shuffle", "conv1d", "conv2d", "conv3d", "conv_transpose1d", "conv_transpose2d",
     "conv_transpose3d", "cosine_embedding_loss", "cosine_similarity", "cross_entropy", "ctc_loss", "dropout",
     "dropout1d", "dropout2d", "dropout3d", "elu", "elu_", "embedding", "embedding_bag", "feature_alpha_dropout", "fold",
-    "gaussian_nll_loss", "gelu", "glu", "grid_sample", "group_norm", "gumbel_softmax", "hardshrink", "hardsigmoid",
-    "hardswish", "hardtanh", "hardtanh_", "hinge_embedding_loss", "huber_loss", "instance_norm", "interpolate",
-    "kl_div", "l1_loss", "layer_norm", "leaky_relu", "leaky_relu_", "linear", "local_response_norm", "log_softmax",
-    "logsigmoid", "lp_pool1d", "lp_pool2d", "lp_pool3d", "margin_ranking_loss", "max_pool1d", "max_pool1d_with_indices",
-    "max_pool2d", "max_pool2d_with_indices", "max_pool3d", "max_pool3d_with_indices", "max_unpool1d", "max_unpool2d",
-    "max_unpool3d", "mish", "mse_loss", "multi_head_attention_forward", "multilabel_soft_margin_loss", "nll_loss",
-    "normalize", "one_hot", "pad", "pairwise_distance", "pdist", "pixel_shuffle", "pixel_unshuffle", "poisson_nll_loss",
-    "prelu", "relu", "relu6", "relu_", "rms_norm", "rrelu", "rrelu_", "scaled_dot_product_attention", "selu", "selu_",
-    "sigmoid", "silu", "smooth_l1_loss", "soft_margin_loss", "softmax", "softmin", "softplus", "softshrink", "softsign",
-    "tanh", "tanhshrink", "threshold", "threshold_", "triplet_margin_loss", "triplet_margin_with_distance_loss",
-    "unfold", "upsample"
+    "fractional_max_pool2d", "fractional_max_pool3d", "gaussian_nll_loss", "gelu", "glu", "grid_sample", "group_norm",
+    "gumbel_softmax", "hardshrink", "hardsigmoid", "hardswish", "hardtanh", "hardtanh_", "hinge_embedding_loss",
+    "huber_loss", "instance_norm", "interpolate", "kl_div", "l1_loss", "layer_norm", "leaky_relu", "leaky_relu_",
+    "linear", "local_response_norm", "log_softmax", "logsigmoid", "lp_pool1d", "lp_pool2d", "lp_pool3d",
+    "margin_ranking_loss", "max_pool1d", "max_pool1d_with_indices", "max_pool2d", "max_pool2d_with_indices",
+    "max_pool3d", "max_pool3d_with_indices", "max_unpool1d", "max_unpool2d", "max_unpool3d", "mish", "mse_loss",
+    "multi_head_attention_forward", "multi_margin_loss", "multilabel_margin_loss", "multilabel_soft_margin_loss",
+    "nll_loss", "normalize", "one_hot", "pad", "pairwise_distance", "pdist", "pixel_shuffle", "pixel_unshuffle",
+    "poisson_nll_loss", "prelu", "relu", "relu6", "relu_", "rms_norm", "rrelu", "rrelu_",
+    "scaled_dot_product_attention", "selu", "selu_", "sigmoid", "silu", "smooth_l1_loss", "soft_margin_loss", "softmax",
+    "softmin", "softplus", "softshrink", "softsign", "tanh", "tanhshrink", "threshold", "threshold_",
+    "triplet_margin_loss", "triplet_margin_with_distance_loss", "unfold", "upsample"
 ]
 
 
@@ -492,6 +493,26 @@ def fold(
     tensor([[[1., 2., 1.]]])
     """
 
+def fractional_max_pool2d(
+    input: ArrayLike, kernel_size: Int | Ints, output_size: Int | Ints | None = None, output_ratio: Any = None,
+    return_indices: builtins.bool = False, _random_samples: ArrayLike | None = None,
+) -> Any:
+    """The largest element of each of `output_size` windows, whose steps vary at random.
+
+    >>> tt.nn.functional.fractional_max_pool2d(tt.ones(1, 5, 5), 2, 3).numel()
+    9
+    """
+
+def fractional_max_pool3d(
+    input: ArrayLike, kernel_size: Int | Ints, output_size: Int | Ints | None = None, output_ratio: Any = None,
+    return_indices: builtins.bool = False, _random_samples: ArrayLike | None = None,
+) -> Any:
+    """The largest element of each of `output_size` windows, whose steps vary at random.
+
+    >>> tt.nn.functional.fractional_max_pool3d(tt.ones(1, 5, 5, 5), 2, 3).numel()
+    27
+    """
+
 def gaussian_nll_loss(
     input: ArrayLike, target: ArrayLike, var: Tensor | builtins.float, full: builtins.bool = False,
     eps: builtins.float = 1e-06, reduction: str = "mean",
@@ -920,6 +941,27 @@ def multi_head_attention_forward(
     >>> tt.nn.functional.multi_head_attention_forward(
     ...     x, x, x, 2, 1, w.repeat(3, 1), None, None, None, False, 0.0, w, None)[1][0]
     tensor([0.3333, 0.3333, 0.3333])
+    """
+
+def multi_margin_loss(
+    input: ArrayLike, target: ArrayLike, p: builtins.int = 1, margin: builtins.float = 1.0,
+    weight: ArrayLike | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
+    """The hinge loss of the target's score against each other, to the power `p`, over the number of classes.
+
+    >>> tt.nn.functional.multi_margin_loss(tt.zeros(1, 2), tt.tensor([1]))
+    tensor(0.5000)
+    """
+
+def multilabel_margin_loss(
+    input: ArrayLike, target: ArrayLike, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
+    """The same for several classes of each example, which `target` lists up to its first -1.
+
+    >>> tt.nn.functional.multilabel_margin_loss(tt.zeros(1, 2), tt.tensor([[1, -1]]))
+    tensor(0.5000)
     """
 
 def multilabel_soft_margin_loss(

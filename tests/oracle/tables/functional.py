@@ -50,6 +50,12 @@ TABLE = [
     loss("binary_cross_entropy_with_logits", "x, y.sigmoid()", "x, y.sigmoid(), z, pos_weight=z.abs()"),
     loss("kl_div", "x, y.relu()", "x, y, reduction='batchmean', log_target=True", tolerance=8),
     loss("multilabel_soft_margin_loss", "x, y.sigmoid()", f"x, y, {WEIGHTS}", **FULL),
+    loss("multi_margin_loss", f"x, {CLASSES}", f"x, {CLASSES}, 2, 0.5, {WEIGHTS}", "x[0], torch.tensor(2)",
+         shape=(3, 4), **WIDE),
+    loss("multilabel_margin_loss", "x, y.long() % 4 - 1", "x[0], y[0].long() % 4", shape=(3, 4), **WIDE),
+    *(Op(in_f(f"fractional_max_pool{rank}d"), f"x, 2, 3, None, True, y.flatten(2)[..., :{rank}].sigmoid() * 0.9",
+         f"x[0], 3, None, (0.3,) * {rank}, False, y.flatten(2)[..., :{rank}] * 0", shape=(2, 2, *(5, 7, 9)[-rank:]), **FULL)
+      for rank in (2, 3)),
     loss("nll_loss cross_entropy", f"x, {CLASSES}", f"x, {CLASSES}, {WEIGHTS}, ignore_index=1",
          "x[0], torch.tensor(2)", "x[None], y.long()[:1] % 3", **FULL),
     loss("cross_entropy", f"x, {CLASSES}, {WEIGHTS}, ignore_index=2, label_smoothing=0.25",
@@ -90,6 +96,10 @@ TABLE = [
     Op("constant_pad_nd", "x, (1, -1)", "x, (0, 0, 2, 1), 3", **FULL),
     Cases("functional corners", """
         F.gumbel_softmax(x, hard=True).sum(1), F.gumbel_softmax(x, dim=0).sum(0)
+        F.fractional_max_pool2d(torch.full((1, 4, 4), torch.nan), 2, 1, None, True)
+        F.fractional_max_pool2d(torch.ones(1, 6, 6), 2, 6)
+        F.multi_margin_loss(torch.ones(2, 3), torch.tensor([0, 3]))
+        F.multilabel_margin_loss(torch.ones(2), torch.tensor([0, -2]))
         F.max_unpool1d(x, torch.full(x.shape, -1), 2)
         F.max_unpool1d(x, torch.full(x.shape, 99), 2)
         F.max_unpool1d(x, torch.zeros(x.shape), 2)

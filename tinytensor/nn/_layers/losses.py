@@ -55,6 +55,9 @@ class L1Loss(_Loss, function="l1_loss"): ...
 class MSELoss(_Loss, function="mse_loss"): ...
 
 
+class MultiLabelMarginLoss(_Loss, function="multilabel_margin_loss"): ...
+
+
 class SoftMarginLoss(_Loss, function="soft_margin_loss"): ...
 
 
@@ -175,6 +178,14 @@ class BCELoss(_WeightedLoss, function="binary_cross_entropy"): ...
 
 
 class MultiLabelSoftMarginLoss(_WeightedLoss, function="multilabel_soft_margin_loss"): ...
+
+
+class MultiMarginLoss(_WeightedLoss, function="multi_margin_loss"):
+    def __init__(
+        self, p: int = 1, margin: float = 1.0, weight: Tensor | None = None, size_average: bool | None = None,
+        reduce: bool | None = None, reduction: str = "mean",
+    ) -> None:
+        self._configure_(locals())
 
 
 class NLLLoss(_WeightedLoss, function="nll_loss"):

@@ -34,6 +34,23 @@ class _MaxUnpoolNd(Stateless, function="max_unpool{}d", shown=_WINDOW):
         return getattr(F, self._function_)(input, indices, self.kernel_size, self.stride, self.padding, output_size)
 
 
+class _FractionalMaxPoolNd(Stateless, function="fractional_max_pool{}d"):
+    def __init__(
+        self, kernel_size: Sizes, output_size: Sizes | None = None, output_ratio: Any = None,
+        return_indices: bool = False, _random_samples: Tensor | None = None,
+    ) -> None:
+        if (output_size is None) == (output_ratio is None):
+            raise ValueError("expected either an output_size or an output_ratio")
+        given = {"kernel_size": kernel_size, "output_size": output_size, "output_ratio": output_ratio}
+        self._configure_({name: size and _ntuple(self._rank_)(size) for name, size in given.items()},
+                         return_indices=return_indices)
+        self.register_buffer("_random_samples", _random_samples)
+
+    def forward(self, input: Tensor) -> Any:
+        return getattr(F, self._function_)(input, self.kernel_size, self.output_size, self.output_ratio,
+                                           self.return_indices, _random_samples=self._random_samples)
+
+
 class _AvgPoolNd(Stateless, function="avg_pool{}d", shown=_WINDOW):
     _before_settings_ = {"padding": 0, "ceil_mode": False, "count_include_pad": True, "divisor_override": None}
 
@@ -87,6 +104,12 @@ class MaxUnpool2d(_MaxUnpoolNd, rank=2): ...
 
 
 class MaxUnpool3d(_MaxUnpoolNd, rank=3): ...
+
+
+class FractionalMaxPool2d(_FractionalMaxPoolNd, rank=2): ...
+
+
+class FractionalMaxPool3d(_FractionalMaxPoolNd, rank=3): ...
 
 
 class AvgPool2d(_AvgPoolNd, rank=2): ...

@@ -182,3 +182,57 @@ def multilabel_soft_margin_loss(
     losses = (1 - shares) * logits - apply_special("logsigmoid", logits)
     losses = losses if weight is None else losses * weight
     return reduced(losses.mean(-1), read_reduction(reduction, size_average, reduce), like=[input, target, weight])
+
+
+def _hinges(input: Tensor, classes: Tensor, margin: float) -> Tensor:
+    """(examples, classes given, all classes): by how much each score comes within `margin` of that of a given class."""
+    require_floats(input)
+    if input.ndim > 2 or 0 in input.shape[-1:] or classes.dtype != tt.int64:
+        raise RuntimeError(f"expected a vector or matrix of scores and int64 classes; got {tuple(input.shape)} and "
+                           f"{classes.dtype}")
+    scores = tt.atleast_2d(widened(input))
+    if len(classes) != len(scores):
+        raise RuntimeError(f"expected a target for each of {len(scores)} examples; got {len(classes)}")
+    gaps = margin - scores.gather(1, classes)[..., None] + scores[:, None]
+    return gaps.where(gaps > 0, 0)
+
+
+@function(namespace="nn.functional", aten=[])
+def multi_margin_loss(
+    input: Tensor, target: Tensor, p: int = 1, margin: float = 1.0, weight: Tensor | None = None,
+    size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean",
+) -> Tensor:
+    """The hinge loss of the target's score against each other, to the power `p`, over the number of classes.
+
+    >>> tt.nn.functional.multi_margin_loss(tt.zeros(1, 2), tt.tensor([1]))
+    tensor(0.5000)
+    """
+    if p not in (1, 2) or (weight is not None and weight.ndim != 1):
+        raise ValueError("p must be 1 or 2, and any weight a vector")
+    if target.ndim > 1:
+        raise RuntimeError(f"expected one class for each example; got {tuple(target.shape)}")
+    classes = target.reshape(-1, 1)
+    losses = (_hinges(input, classes, margin)[:, 0].scatter(1, classes, 0) ** p).mean(1).view(target.shape)
+    if weight is not None:
+        require_same_dtype(input, weight, "weight")
+        _class_dim(tt.atleast_2d(input), weight)
+        losses = losses * weight.take(target)
+    return reduced(losses, reduction, size_average, reduce, like=[input])
+
+
+@function(namespace="nn.functional", aten=[])
+def multilabel_margin_loss(
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean"
+) -> Tensor:
+    """The same for several classes of each example, which `target` lists up to its first -1.
+
+    >>> tt.nn.functional.multilabel_margin_loss(tt.zeros(1, 2), tt.tensor([[1, -1]]))
+    tensor(0.5000)
+    """
+    if target.shape != input.shape:
+        raise RuntimeError(f"target must have the input's shape, {tuple(input.shape)}; got {tuple(target.shape)}")
+    classes = tt.atleast_2d(target.where(target != -1, 0))
+    hinges, listed = _hinges(input, classes, 1), tt.atleast_2d(target != -1).cumprod(1)
+    counted = listed.bool()[..., None] & (tt.zeros_like(listed).scatter_add(1, classes, listed) == 0)[:, None]
+    losses = hinges.where(counted, 0).sum(1).mean(1).view(input.shape[:-1])
+    return reduced(losses, reduction, size_average, reduce, like=[input])
