@@ -186,6 +186,19 @@ def test_images_stay_channels_last_between_traced_convolutions():
         "convolution", "max_pool2d", "convolution", "interpolate", "cat", "convolution"]
 
 
+@pytest.mark.parametrize("returned", [False, True])
+def test_chunks_stay_channels_last_unless_one_leaves(returned):
+    net, halves = Network(), [Value(), Value()]
+    net.nodes.append(Node("aten::chunk", [whole := net.conv(net.x, 3, 64, 1), 2, 1], {}, halves))
+    y = net.conv(net.call("cat", [*halves, net.conv(halves[1], 32, 32, 3, 1, 1)], 1), 96, 32, 1)
+    net.finish(y, *([halves[1], whole] if returned else []))
+    net.check_both_formats(2, 3, 6, 5)
+    x = tt.randn(2, 3, 6, 5)
+    with Calls() as seen:
+        net.run(net.optimized, x)
+    assert ("cat", not returned) in seen
+
+
 def test_a_fractional_factor_picks_the_same_pixels():
     net = Network()
     net.finish(net.call("upsample_nearest2d", net.conv(net.x, 3, 32, 1), None, [2.02, 2.02]))

@@ -25,7 +25,8 @@ ACTIVATIONS: dict[str, tuple[str, dict[str, float]]] = {
     "relu": ("clamp", {"min_val": 0, "max_val": inf}), "relu6": ("clamp", {"min_val": 0, "max_val": 6}),
     "hardtanh": ("clamp", {"min_val": -1, "max_val": 1}), "leaky_relu": ("leaky_relu", {"negative_slope": 0.01}),
 }
-PIECES = "chunk", "split", "split_with_sizes", "slice"  # views that keep the order of the strides
+SPLITS = "chunk", "split", "split_with_sizes"
+PIECES = *SPLITS, "slice"  # views that keep the order of the strides
 # These give the same values from either format, and row-major images from row-major ones or their pieces. So many of
 # their first arguments have a say in that.
 ANY_FORMAT = {name: count for count, names in {
@@ -108,7 +109,8 @@ def keep_channels_last(editor: Editor) -> None:
     """
     if any(name_of(node) in RESTRIDING or "out" in node.kwargs for node in editor.graph().all_nodes()):
         return
-    if not (checks := find_regions(editor)):
+    checks = find_regions(editor)
+    if len(checks) == len({*checks.values()}):  # no region has more than its first convolution
         return
     for node in reversed([*checks]):
         if name_of(node) in PIECES and leaves_region(editor, node, checks):  # so they must share the row-major image
@@ -150,7 +152,7 @@ def find_regions(editor: Editor) -> dict[Node, Node]:
     for node in editor.nodes():
         is_convolution = type(node) is Fused and node.function is fused_images.convolution
         count = 3 if is_convolution else ANY_FORMAT.get(name_of(node).rstrip("_"), 0)
-        if not count or (type(node.result) is not Value and name_of(node) not in PIECES):
+        if not count or (type(node.result) is Value) == (name_of(node) in SPLITS):  # no value may be a list
             continue
         operands = [*tensors_in([*node.args[:count], *node.kwargs.values()])]
         makers = [editor.makers.get(each) if type(each) is Value else None for each in operands]
@@ -174,6 +176,8 @@ def is_indifferent(editor: Editor, node: Node, maker: Node) -> bool:
     if editor.effects[node] & WRITES:
         return (node.operator.endswith("_") and node.argument(0, "self") is maker.result
                 and editor.readers(maker.result) == [node] and name_of(maker) not in PIECES)
+    if editor.effects[node] & ALIASES:
+        return name_of(node) in PIECES
     return not any(type(each) is Value or (type(each) is float and each % 1)
                    for each in leaves(node.args[2:] if "nearest" in node.operator else []))
 
