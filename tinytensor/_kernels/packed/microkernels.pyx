@@ -14,7 +14,7 @@ from tinytensor._kernels.simd.codes cimport (
 )
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, REGISTERS, stack_buffer
 from tinytensor._kernels.simd.vectors cimport (
-    clear, filled, floats, ints, multiply_add, read, read_as, read_some, splat, times_plus, write, write_some,
+    clear, filled, floats, ints, read, read_as, read_some, splat, times_plus, write, write_some,
 )
 
 
@@ -22,7 +22,14 @@ cdef extern from * nogil:
     """
     /* It keeps gcc from making a counter of each address that follows from this one, and running out of registers. */
     static inline const char *tt_opaque(const char *at) { __asm__("" : "+r"(at)); return at; }
+    /* Left to choose among the forms of this instruction, gcc moves the sums about, and spills one. */
+    #if defined(__x86_64__) && defined(__FMA__)
+    #define tt_add_product(sum, a, b) __asm__("vfmadd231ps %2, %1, %0" : "+v"(*(sum)) : "v"(*(a)), "v"(*(b)))
+    #else
+    #define tt_add_product tt_multiply_add
+    #endif
     """
+    void add_product "tt_add_product"(floats* sum, const floats* a, const floats* b)
     const char* opaque "tt_opaque"(const char* at)
     void prefetch "__builtin_prefetch"(const void* at, int for_writing, int locality)
 
@@ -94,9 +101,7 @@ cdef void multiply_strip(const Strip* strip, int typenum) noexcept nogil:
 
 
 cdef inline void by_width(const Strip* strip, int typenum) noexcept nogil:
-    if VECTORS > PANEL_VECTORS and strip.columns <= PANEL_COLUMNS and typenum == FLOAT32:
-        by_height(strip, typenum, PANEL_VECTORS)
-    elif VECTORS > PANEL_VECTORS and 2 * strip.columns <= TILE_COLUMNS:
+    if VECTORS > PANEL_VECTORS and 2 * strip.columns <= TILE_COLUMNS:
         by_height(strip, typenum, VECTORS // 2)
     else:
         by_height(strip, typenum, VECTORS)
@@ -250,7 +255,7 @@ cdef inline void add_step(sums_of* sums, const Tile* t, const char** left, const
         splat(&factor, left[i] + 4 * step)
         for j in range(t.vectors):
             if sums_of is floats:
-                multiply_add(&sums[i * VECTORS + j], &factor, &terms[j])
+                add_product(&sums[i * VECTORS + j], &factor, &terms[j])
             else:
                 add_dots(&sums[i * VECTORS + j], factor, terms[j])
 
@@ -262,10 +267,13 @@ cdef inline void fetch_for_later(Tile* t, Py_ssize_t run) noexcept nogil:
         prefetch(t.ahead + j * t.ahead_pitch, 0, 2)
         if t.ahead_step > CACHE_LINE:
             prefetch(t.ahead + j * t.ahead_pitch + CACHE_LINE, 0, 2)
-        if run < t.rows:
-            prefetch(t.target.data + run * t.target.step + j * CACHE_LINE, 1, 3)
-            prefetch(t.addend.data + run * t.addend.step + j * CACHE_LINE, 0, 3)
-    t.ahead += t.ahead_step
+    t.ahead = opaque(t.ahead + t.ahead_step)
+    if run < t.rows:
+        for j in range(t.vectors // PANEL_VECTORS):
+            prefetch(t.target.data + j * CACHE_LINE, 1, 3)
+            prefetch(t.addend.data + j * CACHE_LINE, 0, 3)
+        t.target.data = <char*>opaque(t.target.data + t.target.step)
+        t.addend.data = <char*>opaque(t.addend.data + t.addend.step)
 
 
 cdef void finish(const Strip* strip, const floats* totals, Py_ssize_t row, Py_ssize_t rows) noexcept nogil:
