@@ -20,7 +20,7 @@ from tinytensor._ops.exports import operations_of
 cdef object attention = operations_of("tinytensor.nn.functional")["scaled_dot_product_attention"]
 
 
-cdef inline Tensor floats(object operand):
+cdef Tensor floats(object operand):
     """A private header, if it is a float32 tensor with dims, elements and bytes."""
     if not is_tensor(operand):
         return None
@@ -34,7 +34,7 @@ cdef inline Py_ssize_t width_of(Tensor tensor) noexcept:
     return tensor.sizes[tensor.rank - 1]
 
 
-cdef inline bint is_vector(Tensor tensor, Py_ssize_t length) noexcept:
+cdef bint is_vector(Tensor tensor, Py_ssize_t length) noexcept:
     return tensor is not None and tensor.rank == 1 and tensor.count == length
 
 
