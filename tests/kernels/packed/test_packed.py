@@ -157,7 +157,7 @@ class TestEveryFormat:
                 assert tt.equal(packed((600, 1100), format).product(x), expected)
         finally:
             tt.set_num_threads(threads)
-        for rows in 1, 2, 4, 9:
+        for rows in 1, 2, 4, 9, 16, 32:
             assert tt.equal(matrix.product(x[-rows:]), expected[-rows:])
 
     def test_empty_shapes(self, format):

@@ -124,20 +124,20 @@ cdef inline void by_height(const Strip* strip, int typenum, int vectors) noexcep
         t.carried = <floats*>stack_buffer(strip.rows * 4 * TILE_COLUMNS)
     while True:
         t.steps = min(t.all_steps - t.first, <Py_ssize_t>STRETCH) if t.carried else t.all_steps
-        multiply_tiles(strip, &t)
+        multiply_tiles(strip, &t, typenum)
         t.first += t.steps
-        if t.first == t.all_steps:
+        if typenum != FLOAT32 or t.first == t.all_steps:
             return
         for i in range(panels):
             t.panels[i] += t.steps * 4 * PANEL_COLUMNS
 
 
-cdef inline void multiply_tiles(const Strip* strip, Tile* t) noexcept nogil:
+cdef inline void multiply_tiles(const Strip* strip, Tile* t, int typenum) noexcept nogil:
     cdef Py_ssize_t row = 0
     while row < strip.rows:
-        if tallest(t.typenum) == TILE_ROWS and strip.rows - row >= TILE_ROWS and strip.rows - row != 4 + 4:
+        if tallest(typenum) == TILE_ROWS and strip.rows - row >= TILE_ROWS and strip.rows - row != 4 + 4:
             row += multiply_tile(strip, t, row, TILE_ROWS)
-        elif tallest(t.typenum) >= 4 and strip.rows - row >= 4:
+        elif tallest(typenum) >= 4 and strip.rows - row >= 4:
             row += multiply_tile(strip, t, row, 4)
         elif strip.rows - row >= 2:
             row += multiply_tile(strip, t, row, 2)
@@ -192,9 +192,9 @@ cdef inline void sum_codes(floats* totals, Tile* t, const float* scales) noexcep
     cdef ints column_sums
     cdef floats column_scales, row_scale
     cdef Py_ssize_t i, j, block
-    for j in range(t.vectors):  # the header's sums undo what ZERO_CODE will add
-        read(&column_sums, vector_of(t, j))
-        for i in range(t.rows):
+    for i in range(t.rows):  # the header's sums undo what ZERO_CODE will add
+        for j in range(t.vectors):
+            read(&column_sums, vector_of(t, j))
             sums[i * VECTORS + j] = column_sums * <unsigned int>-ZERO_CODE
     if t.typenum == INT4:
         for block in range(4 * t.steps // BLOCK):
@@ -219,7 +219,7 @@ cdef inline void add_steps(sums_of* sums, Tile* t, Py_ssize_t header_bytes) noex
     """Four at a time, since the CPU could not keep up with as many counters and prefetches for each."""
     cdef const char* left[TILE_ROWS]
     cdef const char* right[VECTORS]
-    cdef Py_ssize_t i, run, step = PANEL_COLUMNS * lane_width(t), panels = t.vectors // PANEL_VECTORS
+    cdef Py_ssize_t i, run, distance, step = PANEL_COLUMNS * lane_width(t), panels = t.vectors // PANEL_VECTORS
     for i in range(t.rows):
         left[i] = t.left.data + i * t.left.step
     for i in range(panels):
@@ -227,9 +227,12 @@ cdef inline void add_steps(sums_of* sums, Tile* t, Py_ssize_t header_bytes) noex
     for run in range(t.steps // 4):
         if t.rows > 2:
             fetch_for_later(t, run)
-        else:  # it waits for memory
+        else:  # it waits for memory. After each panel's end comes its counterpart in the next strip
+            distance = AHEAD // panels
+            if (t.all_steps - t.first - 4 * run) * step < distance:
+                distance += (panels - 1) * t.ahead_pitch
             for i in range(panels * lane_width(t)):
-                prefetch(right[i % panels] + AHEAD // panels + i // panels * CACHE_LINE, 0, 3)
+                prefetch(right[i % panels] + distance + i // panels * CACHE_LINE, 0, 3)
         add_step(sums, t, left, right, 0)
         add_step(sums, t, left, right, 1)
         add_step(sums, t, left, right, 2)
