@@ -54,8 +54,8 @@ TABLE = [
          shape=(3, 4), **WIDE),
     loss("multilabel_margin_loss", "x, y.long() % 4 - 1", "x[0], y[0].long() % 4", shape=(3, 4), **WIDE),
     *(Op(in_f(f"fractional_max_pool{rank}d"), f"x, 2, 3, None, True, y.flatten(2)[..., :{rank}].sigmoid() * 0.9",
-         f"x[0], 3, None, (0.3,) * {rank}, False, y.flatten(2)[..., :{rank}] * 0", shape=(2, 2, *(5, 7, 9)[-rank:]), **FULL)
-      for rank in (2, 3)),
+         f"x[0], 3, None, (0.3,) * {rank}, False, y.flatten(2)[..., :{rank}] * 0",
+         shape=(2, 2, *(5, 7, 9)[-rank:]), **FULL) for rank in (2, 3)),
     loss("nll_loss cross_entropy", f"x, {CLASSES}", f"x, {CLASSES}, {WEIGHTS}, ignore_index=1",
          "x[0], torch.tensor(2)", "x[None], y.long()[:1] % 3", **FULL),
     loss("cross_entropy", f"x, {CLASSES}, {WEIGHTS}, ignore_index=2, label_smoothing=0.25",

@@ -59,7 +59,7 @@ def from_data(call: Call) -> Any:
     """Numbers are read as usual, which takes no more memory than they have already."""
     if isinstance(data := call.given.get("data", call.given.get("obj")), Tensor):
         if call.function.__name__ == "as_tensor":  # it may give the very tensor
-            return data.to(device=call.given.get("device"), dtype=call.given.get("dtype"))
+            return data.to(call.given.get("device"), call.given.get("dtype"))  # type: ignore[attr-defined]
         return call.scaled_down()
     return call.run(_as_real).to("meta")
 

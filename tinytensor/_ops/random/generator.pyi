@@ -67,6 +67,7 @@ class Generator:
         """
 
 default_generator: Generator
+threads_in_vmap: list[int]
 
 def draw_in_numpy(generator: Generator | None, method: str, *arguments: object) -> Tensor: ...
 def mersenne_of(generator: Generator | None) -> Mersenne | None: ...

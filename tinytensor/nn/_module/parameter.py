@@ -128,7 +128,7 @@ class UninitializedTensorMixin:
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
 
-    def _repr_html_(self) -> None:
+    def _repr_html_(self) -> Any:
         """A notebook then shows the text."""
 
 

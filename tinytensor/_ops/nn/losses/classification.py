@@ -193,7 +193,7 @@ def _hinges(input: Tensor, classes: Tensor, margin: float) -> Tensor:
     scores = tt.atleast_2d(widened(input))
     if len(classes) != len(scores):
         raise RuntimeError(f"expected a target for each of {len(scores)} examples; got {len(classes)}")
-    gaps = margin - scores.gather(1, classes)[..., None] + scores[:, None]
+    gaps: Tensor = margin - scores.gather(1, classes)[..., None] + scores[:, None]
     return gaps.where(gaps > 0, 0)
 
 
