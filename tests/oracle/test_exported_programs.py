@@ -90,6 +90,8 @@ def arithmetic(x):
         torch.linalg.det(a), *torch.linalg.slogdet(a), torch.linalg.svdvals(a), torch.linalg.eigvalsh(a),
         torch.linalg.solve(a @ a.T + torch.eye(6), b), torch.linalg.inv(a @ a.T + torch.eye(6)),
         F.cross_entropy(a, classes, b[0].abs(), ignore_index=1, reduction="sum", label_smoothing=0.1),
+        F.multi_margin_loss(a, classes, 2, reduction="sum"), F.multilabel_margin_loss(a, (b > 0).long(), False),
+        F.fractional_max_pool2d(a[None], 1, 2, _random_samples=a[None, :1, :2].sigmoid()),
         F.nll_loss(a, classes), F.mse_loss(a, b, reduction="none"), F.smooth_l1_loss(a, b, beta=0.5),
         F.huber_loss(a, b, "sum", 0.3), F.binary_cross_entropy_with_logits(a, b.sigmoid(), pos_weight=b[0].abs()),
     ]

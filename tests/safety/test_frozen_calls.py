@@ -32,7 +32,7 @@ def frozen(tensor):
 
 def with_one_frozen(value):
     """Each copy of the arguments in which one more tensor has been frozen."""
-    if type(value) is tt.Tensor:
+    if type(value) is tt.Tensor and value.layout is tt.strided:
         fills = value.nbytes == value.untyped_storage().nbytes() > 0 and value.clone().stride() == value.stride()
         if value.dtype is tt.float32 and not value.is_meta and not vars(value) and fills:
             yield frozen(value)
@@ -49,8 +49,8 @@ def assert_alike(actual, expected):
     if isinstance(expected, tt.Tensor) and expected.is_meta:
         assert actual.is_meta and actual.shape == expected.shape
     elif isinstance(expected, tt.Tensor):
-        assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
-        assert_alike(np.array(actual.tolist()), np.array(expected.tolist()))
+        assert (actual.dtype, actual.shape, actual.layout) == (expected.dtype, expected.shape, expected.layout)
+        assert_alike(np.array(actual.to_dense().tolist()), np.array(expected.to_dense().tolist()))
     elif isinstance(expected, np.ndarray):
         np.testing.assert_allclose(actual, expected, rtol=1e-5, atol=1e-6)
     elif isinstance(expected, list | tuple):

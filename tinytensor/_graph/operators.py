@@ -58,7 +58,8 @@ KEYWORDS = {name: keywords.split() for names, keywords in {
     "cross_entropy_loss nll_loss nll_loss2d nll_loss_nd": "target weight reduction ignore_index label_smoothing",
     "hinge_embedding_loss": "target margin reduction",
     "huber_loss": "target reduction delta",
-    "kl_div l1_loss mse_loss smooth_l1_loss soft_margin_loss": "target reduction beta",
+    "kl_div l1_loss mse_loss multilabel_margin_loss smooth_l1_loss soft_margin_loss": "target reduction beta",
+    "multi_margin_loss": "target p margin weight reduction",
     "poisson_nll_loss": "target log_input full eps reduction",
     "triplet_margin_loss": "positive negative margin p eps swap reduction",
 }.items() for name in names.split()}
@@ -110,6 +111,9 @@ ADAPTERS: dict[str, Callable[..., Call]] = {
         F.embedding, indices, weight),
     **{name: partial(lambda pool, self, output_size: call(pool, self, output_size, True), getattr(F, name))
        for name in ("adaptive_max_pool1d", "adaptive_max_pool2d", "adaptive_max_pool3d")},
+    **{name: partial(lambda pool, self, kernel_size, output_size, random_samples: call(
+        pool, self, kernel_size, output_size, None, True, random_samples), getattr(F, name))
+       for name in ("fractional_max_pool2d", "fractional_max_pool3d")},
     "einsum": lambda equation, tensors, *, path=None: call(tt.einsum, equation, tensors),
 }
 

@@ -54,7 +54,7 @@ def _lfilter_core_loop(input_signal_windows: Tensor, a_coeff_flipped: Tensor, pa
     return padded_output_waveform
 
 
-@function(writes={name: name for name in ("last_in", "last_out", "output_waveform")})
+@function(writes={name: name for name in ("last_in", "last_out", "output_waveform")}, borrows=True)
 def _overdrive_core_loop(waveform: Tensor, temp: Tensor, last_in: Tensor, last_out: Tensor,
                          output_waveform: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The end of `overdrive`: it takes the constant part out of `temp`, and mixes the rest with the waveform."""

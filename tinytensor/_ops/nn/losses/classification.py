@@ -197,7 +197,7 @@ def _hinges(input: Tensor, classes: Tensor, margin: float) -> Tensor:
     return gaps.where(gaps > 0, 0)
 
 
-@function(namespace="nn.functional", aten=[])
+@function(namespace="nn.functional")
 def multi_margin_loss(
     input: Tensor, target: Tensor, p: int = 1, margin: float = 1.0, weight: Tensor | None = None,
     size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean",
@@ -220,7 +220,7 @@ def multi_margin_loss(
     return reduced(losses, reduction, size_average, reduce, like=[input])
 
 
-@function(namespace="nn.functional", aten=[])
+@function(namespace="nn.functional")
 def multilabel_margin_loss(
     input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean"
 ) -> Tensor:

@@ -54,7 +54,7 @@ def _declare(rank: int) -> None:
     name = f"fractional_max_pool{rank}d"
     doc = (f"The largest element of each of `output_size` windows, whose steps vary at random.\n\n"
            f">>> tt.nn.functional.{name}(tt.ones(1{', 5' * rank}), 2, 3).numel()\n{3 ** rank}\n")
-    function(name=name, namespace="nn.functional", doc=doc, aten=[], shape=shapes.as_written)(fractional_max_pool)
+    function(name=name, namespace="nn.functional", doc=doc, shape=shapes.as_written)(fractional_max_pool)
 
 
 _declare(2)
