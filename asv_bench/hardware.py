@@ -60,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true", help="also rewrite this table in docs/performance.md")
     options, loops, square = parser.parse_args(), compile_loops(), tt.rand(SIDE, SIDE)
-    lines = [f"{describe_machine()}\n", "| Product | Reaches | Limit | Share |", "| --- | ---: | ---: | ---: |"]
+    lines = [f"{describe_machine()}\n", "| Product | Reaches | Plain C loop | Share |", "| --- | ---: | ---: | ---: |"]
     with ThreadPoolExecutor(THREADS) as threads:
         def load(weight: tt.Tensor) -> None:
             list(threads.map(lambda part: loops.load(part.data_ptr(), part.nbytes), weight.chunk(THREADS)))

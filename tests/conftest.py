@@ -1,3 +1,4 @@
+import signal
 import sys
 from importlib.util import find_spec
 
@@ -12,6 +13,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("file_checks", "spoiling", "support")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with it ignored
 
 # That of `python -m tinytensor.compat install` is no oracle, and importing it would change this whole process.
 if (spec := find_spec("torch")) and not spec.submodule_search_locations:
