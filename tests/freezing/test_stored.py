@@ -27,8 +27,9 @@ def test_stored_filters_load():
 
 
 def sample_filters():
+    from tinytensor._dispatch.blanks import view_on
     from tinytensor._engine.filters import PackedFilters
-    from tinytensor._freezing.values import Form, FrozenValues, view_on
+    from tinytensor._freezing.values import Form, FrozenValues
 
     tt.manual_seed(0)
     weight = tt.randn(2, 3, 2, 4)
@@ -38,8 +39,9 @@ def sample_filters():
 
 
 def sample():
+    from tinytensor._dispatch.blanks import view_on
     from tinytensor._engine.packed import PackedMatrix
-    from tinytensor._freezing.values import Form, FrozenValues, view_on
+    from tinytensor._freezing.values import Form, FrozenValues
 
     def frozen(data, shape):
         storage = FrozenValues(Form(data, shape, (shape[1], 1))).new_storage()

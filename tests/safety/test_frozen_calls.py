@@ -5,8 +5,9 @@ import pytest
 from valid_calls import ALWAYS_REFUSED, CALLABLES, collect, duplicate, settings_kept
 
 import tinytensor as tt
+from tinytensor._dispatch.blanks import view_on
 from tinytensor._engine.packed import PackedMatrix
-from tinytensor._freezing.values import Form, FrozenValues, view_on
+from tinytensor._freezing.values import Form, FrozenValues
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 # Their results are uninitialised, or tell where or how the values are held.

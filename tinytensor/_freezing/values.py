@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import tinytensor as tt
 from tinytensor._core.dtype import BY_NAME, facts_of
 from tinytensor._core.storage import UntypedStorage, frozen_values, new_frozen_storage, seal
-from tinytensor._dispatch.blanks import blank
+from tinytensor._dispatch.blanks import blank, view_on
 from tinytensor._dispatch.overrides import DisableTorchFunction
 from tinytensor._engine.filters import PackedFilters
 from tinytensor._engine.packed import PackedMatrix
@@ -223,10 +223,6 @@ def strides_without_gaps(tensor: Tensor) -> tuple[int, ...]:
     if tensor.is_contiguous() and min(tensor.stride(), default=0) > 0:  # meta tensors are slow to load
         return tensor.stride()
     return tt.empty_like(tensor, device="meta").stride()
-
-
-def view_on(storage: UntypedStorage, dtype: tt.dtype, offset: int, shape: Any, strides: Any) -> Tensor:
-    return blank((0,), (1,), dtype, False).set_(storage, offset, shape, strides)
 
 
 def name_of(dtype: tt.dtype) -> str:

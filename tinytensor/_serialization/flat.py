@@ -2,10 +2,11 @@
 
 import json
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 import tinytensor as tt
+from tinytensor._core.dtype import facts_of
 from tinytensor._core.storage import frozen_values
 from tinytensor._ops.views.conjugates import resolved
 from tinytensor._serialization.errors import LoadError
@@ -26,8 +27,8 @@ def snapshot(obj: object, storable: Callable[[Any, str], Any]) -> Any:
     return {key: storable(value, f"the value of {key!r}") for key, value in obj.items()}
 
 
-def values_of(value: object, label: str) -> Tensor:
-    """A tensor that is nothing but its values, on a private header that no other thread can reshape."""
+def values_of(value: object, label: str, dtypes: Container[tt.dtype], other_format: str) -> Tensor:
+    """A tensor of these dtypes that is nothing but its values, on a private header that no other thread can reshape."""
     if not isinstance(value, Tensor):
         raise TypeError(f"{label} must be a Tensor, not {type(value).__name__}; use .pt for that")
     if value.is_meta:
@@ -41,7 +42,11 @@ def values_of(value: object, label: str) -> Tensor:
     roles = ROLES if "_is_buffer" in state else {"requires_grad"}
     if names := [name for name in state if name not in roles]:
         raise TypeError(f"{label} has the attribute {names[0]!r}, {remedy}")
-    return resolved(value.detach())
+    tensor = resolved(value.detach())
+    if tensor.dtype not in dtypes:
+        name = facts_of(tensor.dtype)["name"]
+        raise TypeError(f"{label} is {name}, which this format cannot hold; use {other_format} or .pt")
+    return tensor
 
 
 def row_major_bytes(tensor: Tensor) -> memoryview:

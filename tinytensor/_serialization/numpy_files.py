@@ -156,11 +156,7 @@ class Encoder:
     def storable(self, value: Any, label: str) -> Tensor | memoryview:
         if isinstance(value, np.ndarray):
             return self.encode(value, label)
-        tensor = values_of(value, label)
-        if tensor.dtype not in DESCRIPTIONS:
-            name = facts_of(tensor.dtype)["name"]
-            raise TypeError(f"{label} is {name}, which this format cannot hold; use .safetensors or .pt")
-        return tensor
+        return values_of(value, label, DESCRIPTIONS, ".safetensors")
 
     def encode(self, array: np.ndarray[Any, Any], label: str) -> memoryview:
         if type(array) not in (np.ndarray, np.memmap):

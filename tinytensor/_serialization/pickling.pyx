@@ -23,7 +23,7 @@ from tinytensor._ops.views.conjugates cimport resolved
 from tinytensor._core.dtype import BY_NAME
 from tinytensor._core.forks import fork_guard
 from tinytensor._dispatch import shapes
-from tinytensor._dispatch.blanks import blank
+from tinytensor._dispatch.blanks import view_on
 from tinytensor._dispatch.declaring import decorators
 
 _, method, _ = decorators(shape=shapes.as_written, seen_by="none", any_dtype=True, takes_frozen=True)
@@ -63,8 +63,7 @@ cdef Tensor rebuilt(object data, object dtype_name, object sizes, object strides
 def _rebuild_meta_tensor(dtype_name, sizes, strides, offset, nbytes, /):
     """A meta tensor from its pickled parts."""
     try:
-        storage = UntypedStorage(nbytes, device="meta")
-        return blank((0,), (1,), BY_NAME[dtype_name], True).set_(storage, offset, sizes, strides)
+        return view_on(UntypedStorage(nbytes, device="meta"), BY_NAME[dtype_name], offset, sizes, strides, True)
     except Exception as error:
         raise named(error, "unpickling")
 
@@ -72,7 +71,7 @@ def _rebuild_meta_tensor(dtype_name, sizes, strides, offset, nbytes, /):
 def _rebuild_view(storage, dtype_name, sizes, strides, offset, /):
     """A frozen tensor, on a storage that the pickle holds once for all its views."""
     try:
-        return blank((0,), (1,), BY_NAME[dtype_name], False).set_(storage, offset, sizes, strides)
+        return view_on(storage, BY_NAME[dtype_name], offset, sizes, strides)
     except Exception as error:
         raise named(error, "unpickling")
 
@@ -151,14 +150,26 @@ cdef Tensor with_state_of(Tensor original, Tensor plain, object memo):
             from copy import deepcopy as copy_once
         memo[id(original)] = result  # an attribute may lead back here
         state = copy_once(state, memo)
-    if hasattr(result, "__setstate__"):
-        result.__setstate__(state)
-        return result
-    attributes, slots = state if isinstance(state, tuple) else (state, {})
-    vars(result).update(attributes or {})
-    for name, value in slots.items():
-        setattr(result, name, value)
+    set_state(result, state)
     return result
+
+
+def split_state(state):
+    """What goes into an object's `__dict__`, and what into its slots."""
+    attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
+    return {} if attributes is None else attributes, {} if slots is None else slots
+
+
+def set_state(target, state):
+    """By pickle's rules."""
+    if hasattr(target, "__setstate__"):
+        target.__setstate__(state)
+        return
+    attributes, slots = split_state(state)
+    if attributes:
+        vars(target).update(attributes)
+    for name, value in slots.items():
+        setattr(target, name, value)
 
 
 @method(name="__sizeof__", borrows=True)

@@ -124,14 +124,6 @@ def extent(key: str, entry: object) -> tuple[int, int]:
     raise LoadError(f"it is damaged: {key!r} lacks a valid dtype, shape or pair of offsets")
 
 
-def storable(value: object, label: str) -> Tensor:
-    tensor = values_of(value, label)
-    if tensor.dtype not in CODES:
-        name = facts_of(tensor.dtype)["name"]
-        raise TypeError(f"{label} is {name}, which this format cannot hold; use .npz or .pt")
-    return tensor
-
-
 def metadata_of(obj: object) -> dict[str, str]:
     """The format's own metadata maps text to text. A dict's `metadata` becomes that, and its other attributes go in."""
     if isinstance(obj, Tensor):
@@ -171,7 +163,7 @@ def describe_frozen(tensors: dict[str, Tensor]) -> tuple[list[Any], dict[str, tu
 
 
 def safetensors_writer(obj: object) -> Writer:
-    contents = snapshot(obj, storable)
+    contents = snapshot(obj, lambda value, label: values_of(value, label, CODES, ".npz"))
     tensors = {"tensor": contents} if isinstance(contents, Tensor) else contents
     if METADATA in tensors:
         raise ValueError(f"safetensors reserves the key {METADATA!r}; rename it, or use .npz")

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import inspect
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from copy import copy, deepcopy
 from functools import partial
-from types import NoneType, UnionType
+from types import UnionType
 from typing import Any, NamedTuple, NoReturn, Self, Union, get_args, get_origin
 
-from tinytensor import Tensor, device, dtype
+from tinytensor import Tensor
 from tinytensor.compat._absent import refuse
 from tinytensor.nn import Module
 
@@ -138,47 +137,6 @@ def register_decomposition(
 
 def register_inductor_decomposition(ops: Any) -> Callable[[Any], Any]:
     return unchanged
-
-
-# The schema of an operator, from the annotations of a function
-
-_SCHEMA_TYPES = {
-    Tensor: "Tensor", int: "SymInt", float: "float", bool: "bool", str: "str", dtype: "ScalarType", device: "Device",
-}
-
-
-def _schema_type(annotation: Any) -> str:
-    origin, parts = get_origin(annotation), get_args(annotation)
-    if origin in (list, Sequence):
-        return f"{_schema_type(parts[0])}[]"
-    if origin in (Union, UnionType):
-        kinds = set(parts) - {NoneType}
-        mark = "?" if NoneType in parts else ""
-        if kinds == {int, float, bool}:
-            return f"Scalar{mark}"
-        if len(kinds) == 1:
-            return _schema_type(kinds.pop()) + mark
-    if annotation not in _SCHEMA_TYPES:
-        raise ValueError(f"infer_schema: a schema has no type for {annotation}")
-    return _SCHEMA_TYPES[annotation]
-
-
-def infer_schema(prototype_function: Any, /, *, mutates_args: Any, op_name: str | None = None, tags: Any = ()) -> str:
-    signature, arguments = inspect.signature(prototype_function, eval_str=True), []
-    for index, (name, parameter) in enumerate(signature.parameters.items()):
-        if parameter.kind is parameter.KEYWORD_ONLY and "*" not in arguments:
-            arguments.append("*")
-        kind, default = _schema_type(parameter.annotation), parameter.default
-        if mutates_args == "unknown" or name in mutates_args:
-            kind = kind.replace("Tensor", f"Tensor(a{index}!)")
-        shown = f'"{default}"' if isinstance(default, str | device) else str(default).removeprefix("torch.")
-        arguments.append(f"{kind} {name}" if default is parameter.empty else f"{kind} {name}={shown}")
-    returned = signature.return_annotation
-    if returned is None or get_origin(returned) is tuple:
-        results = f"({', '.join(map(_schema_type, get_args(returned)))})"
-    else:
-        results = _schema_type(returned)
-    return f"{op_name or ''}({', '.join(arguments)}) -> {results}"
 
 
 # TorchScript

@@ -10,6 +10,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from tinytensor._serialization.pytorch.counterparts import LAYER_FILES
 from tinytensor.compat import _patching as patching
 from tinytensor.compat import _pickles as pickles
 from tinytensor.compat import _table as table
@@ -88,8 +89,8 @@ class _Module(ModuleType):
     def __dir__(self) -> list[str]:
         ours = [name for module in _sources(self.__name__) for name in getattr(module, "__all__", ())]
         package, _, file = self.__name__.rpartition(".")
-        if package == "torch.nn.modules" and file in table.LAYER_FILES:
-            ours = [name for name in ours if re.fullmatch(table.LAYER_FILES[file], name)]
+        if package == "torch.nn.modules" and file in LAYER_FILES:
+            ours = [name for name in ours if re.fullmatch(LAYER_FILES[file], name)]
         listed = [name.rpartition(".")[2] for name in NAMES if name.rpartition(".")[0] == self.__name__]
         return sorted({*super().__dict__, *ours, *listed})
 

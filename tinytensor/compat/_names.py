@@ -22,6 +22,7 @@ from tinytensor.compat import _settings as settings
 from tinytensor.compat import _vmap as vmap
 from tinytensor.compat._distribution import reported_version
 from tinytensor.nn._layers import fastpath
+from tinytensor.nn._layers.configured import _ntuple
 from tinytensor.nn.utils import _reparametrized as reparametrized
 
 
@@ -284,13 +285,13 @@ NAMES: dict[str, typing.Any] = {
     "torch._C._is_torch_function_mode_enabled": answers.is_any_mode_open,
     "torch._C._len_torch_dispatch_stack": answers.zero,
     "torch._C._len_torch_function_stack": answers.count_modes,
-    "torch._library.infer_schema.infer_schema": compiling.infer_schema,
+    "torch._library.infer_schema.infer_schema": library.infer_schema,
     "torch.library.Library": library.Library,
     "torch.library.custom_op": library.custom_op,
     "torch.library.define": library.define,
     "torch.library.impl": library.impl,
     "torch.library.impl_abstract": library.impl_abstract,
-    "torch.library.infer_schema": compiling.infer_schema,
+    "torch.library.infer_schema": library.infer_schema,
     "torch.library.register_autocast": library.register_autocast,
     "torch.library.register_autograd": library.register_autograd,
     "torch.library.register_fake": library.register_fake,
@@ -369,12 +370,12 @@ NAMES: dict[str, typing.Any] = {
     "torch.nn.functional.Tensor": tt.Tensor,
     "torch.nn.functional._canonical_mask": aliases._canonical_mask,
     "torch.nn.functional._none_or_dtype": aliases._none_or_dtype,
-    "torch.nn.modules.utils._ntuple": aliases._ntuple,
-    "torch.nn.modules.utils._pair": aliases._ntuple(2),
-    "torch.nn.modules.utils._quadruple": aliases._ntuple(4),
+    "torch.nn.modules.utils._ntuple": _ntuple,
+    "torch.nn.modules.utils._pair": _ntuple(2),
+    "torch.nn.modules.utils._quadruple": _ntuple(4),
     "torch.nn.modules.utils._reverse_repeat_tuple": aliases._reverse_repeat_tuple,
-    "torch.nn.modules.utils._single": aliases._ntuple(1),
-    "torch.nn.modules.utils._triple": aliases._ntuple(3),
+    "torch.nn.modules.utils._single": _ntuple(1),
+    "torch.nn.modules.utils._triple": _ntuple(3),
     "torch.nn.modules.utils.consume_prefix_in_state_dict_if_present": aliases.consume_prefix_in_state_dict_if_present,
     "torch.utils._contextlib._DecoratorContextManager": DecoratingContext,
     "torch.utils.dlpack.from_dlpack": tt.from_dlpack,

@@ -1,5 +1,7 @@
 """The modules under `torch`: where each finds its names in tinytensor, and what is absent."""
 
+from tinytensor._serialization.pytorch.counterparts import LAYER_FILES
+
 _MAIN = ["tinytensor"]
 _LAYERS = [
     "tinytensor.nn", "tinytensor.nn._layers.configured", "tinytensor.nn._module.state",
@@ -63,18 +65,6 @@ SOURCES = {
 SAME = {"torch.utils.data._utils.collate": "tinytensor.utils._data.collating"}
 # As attributes of their package, these are functions
 ALSO_FUNCTIONS = {"torch.nn.parallel.data_parallel", "torch.nn.utils.spectral_norm", "torch.nn.utils.weight_norm"}
-
-# The files of `torch.nn.modules`, each with a pattern for the layers that it shows to `dir`, `vars` and `import *`
-LAYER_FILES = {
-    "activation": ".*LU6?|Mish|Hard.*|Soft[^M].*|LogS.*|Sigmoid|Tanh.*|Threshold|MultiheadAttention",
-    "adaptive": "AdaptiveLogSoftmaxWithLoss", "batchnorm": ".*BatchNorm.*", "channelshuffle": "ChannelShuffle",
-    "container": "Container|Sequential|.*List|.*Dict", "conv": ".*Conv.*", "distance": "CosineSimilarity|Pairwise.*",
-    "dropout": ".*Dropout.*", "flatten": "Flatten|Unflatten", "fold": "Fold|Unfold", "instancenorm": ".*InstanceNorm.*",
-    "lazy": "LazyModuleMixin", "linear": "Identity|.*[Ll]inear", "loss": "(?!Adaptive).*Loss(2d)?", "module": "Module",
-    "normalization": "CrossMapLRN2d|(Group|Layer|LocalResponse|RMS)Norm", "padding": ".*Pad.d",
-    "pixelshuffle": "Pixel.*", "pooling": ".*[Pp]ool.d", "rnn": "(RNN|LSTM|GRU).*", "sparse": "Embedding.*",
-    "transformer": "Transformer.*", "upsampling": "Upsampl.*",
-}
 
 # Packages that PyTorch splits into files: the sources of each file, and the files
 FILES = {

@@ -16,6 +16,7 @@ from typing import Any
 import tinytensor as tt
 from tinytensor import Tensor
 from tinytensor._dispatch import shapes
+from tinytensor._dispatch.seam import tensors_written
 from tinytensor._engine.arguments import checked_dim
 from tinytensor._ops.random.generator import threads_in_vmap
 from tinytensor.compat._absent import refuse
@@ -27,7 +28,6 @@ _sizes: dict[int, int] = {}  # of the levels that are running
 
 _ARITHMETIC = "add sub mul truediv floordiv mod pow and or xor lshift rshift".split()
 _OPERATORS = {"__eq__", "__invert__", *(f"__{side}{name}__" for name in _ARITHMETIC for side in ("", "r"))}
-_ASSIGNMENTS = {"__setitem__", "__set__", *(f"__i{name}__" for name in _ARITHMETIC)}
 # These look at only the shape, dtype and device of their first argument
 _QUESTIONS = {
     "__len__", "device", "dim", "dtype", "full_like", "is_complex", "is_cpu", "is_cuda", "is_floating_point", "is_meta",
@@ -94,9 +94,7 @@ def _example(tensor: BatchedTensor) -> Tensor:
 def _call(func: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     name = (tt.overrides.resolve_name(func) or func.__name__).removesuffix(".__get__").rpartition(".")[2]
     declaration = getattr(func, "_declaration", None)
-    named = dict(zip(declaration.positional_names, args, strict=False)) | keywords if declaration else {}
-    if name in _ASSIGNMENTS or any(named.get(each) is not None for each in
-                                   (declaration.written(func._in_place, named) if declaration else ())):
+    if name == "__set__" or tensors_written(func, tuple(args), keywords):
         refuse(f"torch.vmap of a function that writes in place ({name})")
     leaves = tree_leaves((args, keywords))
     tensors = [leaf for leaf in leaves if isinstance(leaf, Tensor)]

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import tinytensor as tt
-from tinytensor._freezing.values import Form, FrozenValues, view_on
+from tinytensor._dispatch.blanks import view_on
+from tinytensor._freezing.values import Form, FrozenValues
 
 
 def test_it_takes_no_memory_and_is_no_weight():

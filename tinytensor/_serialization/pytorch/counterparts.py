@@ -42,14 +42,16 @@ OTHERS = {
     "torch.torch_version.TorchVersion": TorchVersion,
     "torch.nn.backends.thnn._get_thnn_function_backend": type(None),  # each module called it, up to PyTorch 1.2
 }
-# The file of each layer, by which PyTorch's safe globals know it. The first that fits counts.
+# The files of `torch.nn.modules`, each with a pattern for its layers. PyTorch's safe globals know a layer by its file.
 LAYER_FILES = {
-    "adaptive": "AdaptiveLog", "loss": ".*Loss$", "pooling": ".*[Pp]ool", "dropout": ".*Dropout", "padding": ".*Pad",
-    "batchnorm": ".*BatchNorm", "instancenorm": ".*InstanceNorm", "normalization": ".*Norm", "conv": ".*Conv",
-    "linear": "(Lazy)?Linear|Bilinear|Identity", "channelshuffle": "Channel", "distance": "Cosine|Pairwise",
-    "sparse": "Embedding", "flatten": ".*[Ff]latten", "fold": ".*[Ff]old", "rnn": "GRU|LSTM|RNN", "module": "Module$",
-    "container": "Module|Parameter[DL]|Sequential", "pixelshuffle": "Pixel", "transformer": "Transformer",
-    "upsampling": "Upsampl", "activation": "",
+    "activation": ".*LU6?|Mish|Hard.*|Soft[^M].*|LogS.*|Sigmoid|Tanh.*|Threshold|MultiheadAttention",
+    "adaptive": "AdaptiveLogSoftmaxWithLoss", "batchnorm": ".*BatchNorm.*", "channelshuffle": "ChannelShuffle",
+    "container": "Container|Sequential|.*List|.*Dict", "conv": ".*Conv.*", "distance": "CosineSimilarity|Pairwise.*",
+    "dropout": ".*Dropout.*", "flatten": "Flatten|Unflatten", "fold": "Fold|Unfold", "instancenorm": ".*InstanceNorm.*",
+    "lazy": "LazyModuleMixin", "linear": "Identity|.*[Ll]inear", "loss": "(?!Adaptive).*Loss(2d)?", "module": "Module",
+    "normalization": "CrossMapLRN2d|(Group|Layer|LocalResponse|RMS)Norm", "padding": ".*Pad.d",
+    "pixelshuffle": "Pixel.*", "pooling": ".*[Pp]ool.d", "rnn": "(RNN|LSTM|GRU).*", "sparse": "Embedding.*",
+    "transformer": "Transformer.*", "upsampling": "Upsampl.*",
 }
 # What PyTorch has too, with the same state. All else is saved under our name.
 SHARED = re.compile(r"""tinytensor\.(
@@ -93,4 +95,5 @@ def pytorch_name(obj: Any) -> str | None:
         return THEIR_NAMES.get(name, name)
     if re.fullmatch("(Uninitialized)?(Parameter|Buffer)", last):
         return f"torch.nn.parameter.{last}"
-    return next(f"torch.nn.modules.{file}.{last}" for file, pattern in LAYER_FILES.items() if re.match(pattern, last))
+    file = next((file for file, pattern in LAYER_FILES.items() if re.fullmatch(pattern, last)), None)
+    return file and f"torch.nn.modules.{file}.{last}"

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any, NoReturn, Self
 
 import tinytensor as tt
-from tinytensor._freezing.values import VERSION, from_portable, view_on
+from tinytensor._dispatch.blanks import view_on
+from tinytensor._freezing.values import VERSION, from_portable
 from tinytensor._serialization.errors import LoadError
 from tinytensor._tensor import Tensor
 

@@ -14,6 +14,7 @@ from tinytensor._ops.sparse.parts import COMPRESSED, Parts
 from tinytensor._ops.views.conjugates import conjugate_view
 from tinytensor._ops.views.typed_storage import STORAGE_CLASSES, TypedStorage
 from tinytensor._serialization.errors import LoadError
+from tinytensor._serialization.pickling import split_state
 from tinytensor._serialization.pytorch.names import (
     COUNTERPARTS,
     LAYOUTS,
@@ -207,12 +208,6 @@ def damage_of_sparse() -> Iterator[None]:
         yield
     except (RuntimeError, TypeError, ValueError) as error:
         raise LoadError(f"it is damaged: a sparse tensor is not valid ({error})") from None
-
-
-def split_state(state: Any) -> tuple[Any, Any]:
-    """What goes into an object's `__dict__`, and what into its slots."""
-    attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
-    return {} if attributes is None else attributes, {} if slots is None else slots
 
 
 def with_flag(tensor: Tensor, requires_grad: object) -> Tensor:

@@ -17,11 +17,12 @@ import tinytensor as tt
 from tinytensor._core.device import device
 from tinytensor._core.shape import Size
 from tinytensor._serialization.errors import LoadError
+from tinytensor._serialization.pickling import set_state, split_state
 from tinytensor._serialization.pytorch.counterparts import public_name
 from tinytensor._serialization.pytorch.keys import KeyBudget
 from tinytensor._serialization.pytorch.names import LONGEST_NAME, MOST_ARGUMENTS, NEVER_SAFE, safe_names
 from tinytensor._serialization.pytorch.quantized import PackedWeights
-from tinytensor._serialization.pytorch.rebuilding import Rebuilder, parameter, split_state
+from tinytensor._serialization.pytorch.rebuilding import Rebuilder, parameter
 from tinytensor._serialization.reading import Options
 from tinytensor._tensor import Tensor
 
@@ -275,18 +276,6 @@ class Survey(RestrictedUnpickler):
         pass
 
     create = call = add_items = set_attributes = skip
-
-
-def set_state(target: Any, state: Any) -> None:
-    """By pickle's rules."""
-    if hasattr(target, "__setstate__"):
-        target.__setstate__(state)
-        return
-    attributes, slots = split_state(state)
-    if attributes:
-        vars(target).update(attributes)
-    for name, value in slots.items():
-        setattr(target, name, value)
 
 
 def take(stack: list[Any], count: int) -> list[Any]:

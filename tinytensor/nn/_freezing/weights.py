@@ -14,10 +14,11 @@ import tinytensor as tt
 from tinytensor import Tensor, nn
 from tinytensor._core.mapping import release_file_pages
 from tinytensor._core.storage import has_only_users
+from tinytensor._dispatch.blanks import view_on
 from tinytensor._dispatch.overrides import DisableTorchFunction, disabled_handler
 from tinytensor._engine.filters import PackedFilters
 from tinytensor._engine.packed import PackedMatrix
-from tinytensor._freezing.values import PACKED_DTYPES, Form, FrozenValues, strides_without_gaps, values_behind, view_on
+from tinytensor._freezing.values import PACKED_DTYPES, Form, FrozenValues, strides_without_gaps, values_behind
 from tinytensor.nn._module.module import Module
 
 SHORTEST_SIDE = 32  # of a matrix that is quantized. A smaller one, such as a router's, gains nothing

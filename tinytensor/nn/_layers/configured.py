@@ -16,8 +16,12 @@ Sizes: TypeAlias = int | Iterable[int]
 _NOT_SETTINGS = "self", "__class__", "device", "dtype", "bias", "add_bias_kv", "_weight", "_freeze"
 
 
-def _ntuple(count: int, name: str = "") -> Callable[[Any], tuple[Any, ...]]:
-    return lambda sizes: tuple(sizes) if isinstance(sizes, Iterable) else (sizes,) * count
+def _ntuple(n: int, name: str = "parse") -> Callable[[Any], tuple[Any, ...]]:
+    def parse(x: Any) -> tuple[Any, ...]:
+        return tuple(x) if isinstance(x, Iterable) else (x,) * n
+
+    parse.__name__ = name
+    return parse
 
 
 def init_names(cls: type) -> list[str]:
