@@ -223,6 +223,7 @@ REFUSALS = {
     "aten::save": with_node("torch.ops.aten.save.default", X, PATH),
     "aten::apply_": with_node("torch.ops.aten.apply_.default", X, X),
     "aten::backward": with_node("torch.ops.aten.backward.default", X),
+    "aten::to_sparse_csr": with_node("torch.ops.aten.to_sparse_csr.default", X),
     "prim::If": with_node("torch.ops.prim.If.default", X),
     "aten::numpy": with_node("torch.ops.aten.numpy.default", X),
     "image::read_file": with_node("torch.ops.image.read_file.default", PATH),

@@ -99,6 +99,15 @@ def test_a_cast_stays_without_an_assertion_and_a_view_if_its_header_is_written()
     assert "slice" in compare(lambda aten, x: aten.unsqueeze_(aten.slice(x, 0, 0, maxsize), 0), tt.rand(3))[0]
 
 
+def test_a_view_stays_if_its_source_gets_other_sizes_under_another_name():
+    def write(aten, x):
+        view = aten.detach(aten.neg_(x))
+        aten.t_(x)
+        return aten.neg(view)
+
+    compare(write, tt.rand(2, 3))
+
+
 def test_constants_fold_unless_they_are_returned_written_random_or_large():
     def write(aten, x):
         table, returned, written = aten.sin(aten.arange(3)), aten.ones([3]), aten.zeros([3])

@@ -151,6 +151,7 @@ class Rare(nn.Module):
         ones = torch.ones(1, 1, dtype=torch.int64)
         return (torch.norm(x), torch.norm(x, "fro", [1]), torch.norm(x, "nuc"), torch.norm(x, "nuc", None, True),
                 torch.norm(x, "nuc", [1, 0], True), torch.ops.aten._safe_softmax(x, 1, torch.float64),
+                torch.tensordot(x, x, ([0], [0])),
                 nn.functional.ctc_loss(x[:, None], ones, ones[0] * 2, ones[0], reduction="none"))
 
 

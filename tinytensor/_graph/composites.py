@@ -238,7 +238,8 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
     "nonzero_numpy": lambda self: self.nonzero(as_tuple=True),
     "_shape_as_tensor": lambda self: tt.tensor(self.shape, dtype=tt.int64),
     "_is_all_true": lambda self: self.all(), "_is_any_true": lambda self: self.any(),
-    "tensordot": lambda self, other, dims_self, dims_other: tt.tensordot(self, other, (dims_self, dims_other)),
+    "tensordot": lambda self, other, dims_self, dims_other, *, out=None: tt.tensordot(
+        self, other, (dims_self, dims_other), out=out),
     "empty_permuted": lambda size, physical_layout, *, dtype=None, layout=None, device=None, pin_memory=None: tt.empty(
         [size[dim] for dim in physical_layout], dtype=dtype).movedim([*range(len(size))], physical_layout),
     "_linalg_det": lambda A: (tt.linalg.det(A), *tt.linalg.lu_factor_ex(A)[:2]),

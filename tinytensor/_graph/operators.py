@@ -41,8 +41,8 @@ SYNONYMS = {
 }
 SYNONYMS |= {f"__i{name[2:]}": f"{own}_" for name, own in SYNONYMS.items() if name.startswith("__")}
 NAMESPACES = "aten", "torchvision", "torchaudio"  # not "image", whose operators read and write files
-# Their operations only raise.
-REFUSED = {"backward", "cuda", "pin_memory", "retain_grad", "to_sparse"}
+# Their operations only raise, or give what no other takes.
+REFUSED = {"backward", "cuda", "retain_grad", *(f"to_sparse{end}" for end in ("", "_csr", "_csc", "_bsr", "_bsc"))}
 
 # Our names for ATen's positional parameters after the first, where we have them in other places
 KEYWORDS = {name: keywords.split() for names, keywords in {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tinytensor as tt
 from tinytensor._graph.graph import Fused, Graph, Node, Value, values_in
-from tinytensor._graph.passes.effects import ALIASES, KEEPS, WRITES, effects_of
+from tinytensor._graph.passes.effects import ALIASES, KEEPS, RESTRIDING, WRITES, effects_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,6 +68,9 @@ class Editor:
             if effects & (WRITES | KEEPS) or (effects & ALIASES and not found.isdisjoint(node.results)):
                 found.update(node.reads())
         return found
+
+    def changes_headers(self) -> bool:
+        return any(node.operator in RESTRIDING or "out" in node.kwargs for node in self.graph().all_nodes())
 
     def fuse(self, members: Sequence[Node], result: Value | list[Value], function: Callable[..., Any],
              *args: Any) -> Fused | None:

@@ -20,6 +20,8 @@ UNDECLARED = {name: effects for effects, names in {
     ALIASES | KEEPS: "prim::listed",
     MUST_RUN: "aten::_assert_tensor_metadata aten::_assert_scalar aten::sym_constrain_range_for_size",
 }.items() for name in names.split()}
+RESTRIDING = {f"aten::{name}_" for name in (
+    "as_strided resize resize_as set squeeze swapaxes swapdims t transpose unsqueeze").split()}
 OF_RANDOM_OPERATIONS = {"generator", "train", "training", "dropout", "dropout_p"}  # parameters
 
 

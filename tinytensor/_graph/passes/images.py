@@ -36,8 +36,6 @@ ANY_FORMAT = {name: count for count, names in {
     2: ["add", "sub", "mul", "div", "prelu", "conv_transpose2d", "conv_transpose3d", "convolution", "_convolution"],
 }.items() for name in names}
 SIZE_READERS = "aten::size", "aten::sym_size", "aten::dim", "aten::_assert_tensor_metadata"
-RESTRIDING = {"as_strided_", "resize_", "resize_as_", "set_", "squeeze_", "swapaxes_", "swapdims_", "t_", "transpose_",
-              "unsqueeze_"}
 
 
 def name_of(node: Node) -> str:
@@ -107,7 +105,7 @@ def keep_channels_last(editor: Editor) -> None:
     That is what the plain nodes give if all that enters the region is row-major. So a node before it asks whether it
     is, and if not, nothing is changed.
     """
-    if any(name_of(node) in RESTRIDING or "out" in node.kwargs for node in editor.graph().all_nodes()):
+    if editor.changes_headers():
         return
     checks = find_regions(editor)
     if len(checks) == len({*checks.values()}):  # no region has more than its first convolution

@@ -18,10 +18,10 @@ FOLDED_BYTES = 4 << 20  # that the constants of a block may take
 
 
 def drop_no_ops(editor: Editor) -> None:
-    exposed = editor.exposed()
+    exposed, changes_headers = editor.exposed(), editor.changes_headers()
     for node in editor.nodes("aten::dropout", "aten::feature_dropout", "aten::to", "aten::slice", "aten::detach"):
         gives_header = node.operator in ("aten::slice", "aten::detach")  # and not the very tensor
-        if is_no_op(editor, node) and not (gives_header and node.args[0] in exposed):
+        if is_no_op(editor, node) and not (gives_header and (changes_headers or node.args[0] in exposed)):
             editor.remove(node)
             editor.substitute(node.results[0], node.args[0])
 

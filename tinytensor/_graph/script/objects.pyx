@@ -114,10 +114,6 @@ def append(list items not None, item, /):
     return items
 
 
-def new_list(*items):
-    return list(items)
-
-
 def new_tuple(*items):
     """Python would overflow its stack hashing a very deep one, which a loop can make."""
     level = [item for item in items if isinstance(item, tuple)]

@@ -19,7 +19,7 @@ from tinytensor._graph import operators as shared
 from tinytensor._graph.composites import F
 from tinytensor._graph.graph import Graph, Node, Value
 from tinytensor._graph.primitives import same
-from tinytensor._graph.runner import Program
+from tinytensor._graph.runner import Program, make_list
 from tinytensor._graph.script import objects
 from tinytensor._graph.script.values import DTYPES, FORMATS, LAYOUTS, NUMBER_OF, ScriptObject, named_tuple, text
 from tinytensor._serialization.pytorch.quantized import weight_of
@@ -268,7 +268,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
 INTERNAL: dict[str, Callable[..., Any]] = {
     "prim::GetAttr": objects.get_attribute, "prim::SetAttr": objects.set_attribute, "prim::CreateObject": ScriptObject,
     "prim::CallMethod": objects.call_method, "prim::CallFunction": objects.call_function, "prim::Enter": enter,
-    "prim::Exit": leave, "prim::ListConstruct": objects.new_list, "prim::TupleConstruct": objects.new_tuple,
+    "prim::Exit": leave, "prim::ListConstruct": make_list, "prim::TupleConstruct": objects.new_tuple,
     "prim::DictConstruct": lambda *flat: dict(zip(flat[::2], flat[1::2], strict=True)), "prim::TupleSlice": cut,
     "prim::NamedTuple": named_tuple, "prim::isinstance": operator.call, "prim::tolist": tt.Tensor.tolist,
     "prim::sort": lambda items, reverse=False: list.sort(items, reverse=reverse), "prim::listed": objects.listed,
