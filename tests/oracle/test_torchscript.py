@@ -230,6 +230,27 @@ def test_a_hook_that_would_never_be_called_is_refused(register):
             getattr(next(module.children()), register)(print)
 
 
+class Writing(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.first, self.second, self.third = (nn.Linear(3, 3).requires_grad_(False) for _ in range(3))
+
+    def forward(self, x):
+        torch.neg(self.first.weight, out=self.first.weight)
+        return self.third(self.second(self.first(x)))
+
+    @torch.jit.export
+    def scale(self, factor: float):
+        self.second.weight.mul_(factor)
+
+
+def test_freezing_leaves_the_weights_that_any_method_writes():
+    module, theirs = loaded(saved(torch.jit.script(Writing())))
+    check_call(tt.freeze(module).scale, theirs.scale, 2.0)
+    check_call(module, theirs, X)
+    assert [tt.weight_format(child.weight) for child in module.children()] == [None, None, "float32"]
+
+
 def test_conversion_reaches_the_list_of_a_recurrent_layers_weights():
     module, theirs = loaded(saved(torch.jit.script(nn.Sequential(nn.LSTM(4, 3)))))
     check_call(module.double(), theirs.double(), torch.randn(5, 2, 4).double())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tinytensor._graph.graph import Graph, Node, Value
+from tinytensor._graph.graph import Graph, Node, Value, values_in
 from tinytensor._graph.passes.effects import ALIASES, declared_effects
 
 TYPE_CHECKING = False
@@ -32,6 +32,7 @@ def roles_in(graph: Graph, weights: Mapping[Value, Tensor]) -> Iterator[tuple[Te
     # For a weight and its views: the weight, and whether the view is its transpose, or None if it is neither.
     views: dict[Value, tuple[Tensor, bool | None]] = {value: (weight, False) for value, weight in weights.items()}
     for node in graph.all_nodes():
+        yield from ((views[value][0], "written") for value in values_in(node.kwargs.get("out")) if value in views)
         for position, argument in enumerate(node.args):
             for value in argument if type(argument) is list else [argument]:
                 if type(value) is not Value or value not in views:

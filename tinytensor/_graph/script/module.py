@@ -72,11 +72,9 @@ class ScriptModule(ScriptObject, Module):
         return self.original_name
 
     def _optimize_(self) -> list[tuple[Tensor, str]]:
-        """`freeze` calls this, as it does a `GraphModule`'s. Other methods than `forward` wait for their first call."""
+        """`freeze` calls this, as it does a `GraphModule`'s. Any method may write to a weight."""
         vars(self)["_specialised_"] = {}
-        methods = self._class_.methods
-        called = [methods["forward"]] if "forward" in methods else methods.values()
-        return [role for method in called for role in self._specialise_(method).roles]
+        return [role for method in self._class_.methods.values() for role in self._specialise_(method).roles]
 
     def _constants_(self, ids: Container[int]) -> list[tuple[str, Tensor]]:
         """Those with these ids. PyTorch's own freezing turns weights into constants."""
