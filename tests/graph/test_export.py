@@ -270,6 +270,15 @@ def test_a_guard_is_data(guard):
     assert y_of(program.module(check_guards=False)) == Y
 
 
+@pytest.mark.parametrize("guard", ["N == 3 or N == 2 or 12 // (N - 2) > 1", "not (N != 2 and 12 // (N - 2) > 1)",
+                                   "(N - 1 if N == 2 else 12 // (N - 2)) == N - 1"])
+def test_a_guard_computes_only_what_python_would(guard):
+    guard = guard.replace("N", "L['x'].size()[0]")
+    assert y_of(load(replaced(GUARD, guard)).module()) == Y
+    with pytest.raises(AssertionError, match="guard"):
+        y_of(load(replaced(GUARD, f"not ({guard})")).module())
+
+
 def places_in(tree):
     for key in tree if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ():
         yield tree, key

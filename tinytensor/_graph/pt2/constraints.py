@@ -50,6 +50,14 @@ def compile_expressions(texts: Sequence[str], count: int, places: Mapping[Any, i
         args = [*map(read, operands)]
         return nodes.setdefault((name, *args, *map(type, args)), Node(name, args, {}, Value())).result
 
+    def chosen(condition: ast.expr, *branches: ast.expr) -> Value:
+        """Only one branch is computed, as the other may divide by zero."""
+        choice = Node("prim::If", [read(condition)], {}, [Value()])
+        for branch in branches:
+            count, output = len(nodes), read(branch)
+            choice.blocks.append(Graph([], [nodes.pop(key) for key in [*nodes][count:]], [output]))
+        return nodes.setdefault(choice, choice).results[0]
+
     def read(node: ast.expr) -> Any:
         if (path := path_of(node)) in places:
             return inputs[places[path]]
@@ -71,9 +79,11 @@ def compile_expressions(texts: Sequence[str], count: int, places: Mapping[Any, i
             case ast.UnaryOp(sign, a) if type(sign).__name__ in SIGNS:
                 return applied(SIGNS[type(sign).__name__], a)
             case ast.IfExp(condition, a, b):
-                return applied("sym_ite", condition, a, b)
-            case ast.BoolOp(sign, operands):
-                return applied(type(sign).__name__, *operands)
+                return chosen(condition, a, b)
+            case ast.BoolOp(sign, [first, *others]):
+                rest = ast.BoolOp(sign, others) if len(others) > 1 else others[0]
+                branches = (ast.Constant(True), rest) if isinstance(sign, ast.Or) else (rest, ast.Constant(False))
+                return chosen(first, *branches)
         raise NotImplementedError(f"{ast.unparse(node)[:200]} is not supported in the expression {text[:200]}")
 
     outputs = []
