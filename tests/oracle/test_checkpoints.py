@@ -170,9 +170,15 @@ def test_what_is_out_of_scope_is_named(path, weights_only):
         torch.save({"w": value}, path)
         with pytest.raises(RuntimeError, match=cause):
             tt.load(path, weights_only=weights_only)
-    torch.jit.trace(torch.nn.Linear(1, 1), torch.ones(1)).save(path)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
+def test_torchscript_is_handed_on_only_from_a_trusted_file(path):
+    layer = torch.nn.Linear(1, 1)
+    torch.jit.trace(layer, torch.ones(1)).save(path)
     with pytest.raises(RuntimeError, match="TorchScript"):
-        tt.load(path, weights_only=weights_only)
+        tt.load(path)
+    assert tt.load(path, weights_only=False)(tt.ones(1)).item() == pytest.approx(layer(torch.ones(1)).item())
 
 
 def test_pytorchs_version_in_a_trusted_file(path):

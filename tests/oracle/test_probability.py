@@ -28,6 +28,12 @@ DISTRIBUTIONS = """
 """.strip().replace("\n    ", "; ").split("; ")
 
 
+@pytest.fixture(autouse=True)
+def validating():
+    """Tracing with PyTorch, as other tests do, turns this off for the whole process."""
+    torch.distributions.Distribution.set_default_validate_args(True)
+
+
 def build(library, text, shift=0, dtype="float64"):
     values = {"v": [-1.0, 0.25, 2.0], "p": [0.5, 1.5, 3.0], "m": [[0.5, -1.0, 2.0], [1.5, 0.25, -0.5]]}
     tensors = {name: library.tensor(each, dtype=getattr(library, dtype)).roll(shift, -1)
