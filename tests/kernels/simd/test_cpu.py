@@ -22,6 +22,9 @@ RERUN = {
                   "nn.pooling nn.resampling nn.sampling nn.softmax nn.windows nn.winograd",
     "kernels/packed": "packed.microkernels packed.packing packed.product packed.quantizing",
     "kernels/reduce": "reduce.distances reduce.loops reduce.strided",
+    "graph/test_passes.py": "nn.rotary",
+    "ops/libraries": "libraries.audio libraries.boxes libraries.regions",
+    "ecosystem/test_image_files.py": "libraries.png",
     "nn/test_module.py": "nn.noise",
     "ops/indexing": "copy.gather copy.ranges elementwise.equal",
     "ops/pointwise": "elementwise.arithmetic_loops elementwise.comparison_loops elementwise.logic_loops "
@@ -65,7 +68,8 @@ def test_the_kernels_pass_in_the_other_builds(name):
 
 
 def test_the_rerun_covers_every_kernel():
-    import_module("tinytensor._engine.packed")
+    for name in "_engine.packed _graph.passes _ops.libraries.audio _ops.libraries.png _ops.libraries.vision".split():
+        import_module(f"tinytensor.{name}")
     for name in dir(tt) + dir(tt.nn.functional) + dir(tt.fft) + dir(tt.nn):  # some kernels load on first use
         repr([getattr(owner, name, None).__doc__ for owner in (tt, tt.nn.functional, tt.fft)])
     kernels = [name for name, module in sys.modules.items() if name.startswith("tinytensor._kernels.")

@@ -70,7 +70,7 @@ def segment_reduce(
     tensor([1.5000, 5.0000])
     """
     dim, given = checked_dim(axis, data.ndim), lengths if offsets is None else offsets
-    if reduce.removeprefix("a") not in _SEGMENTS or given is None or indices is not None:
+    if str(reduce).removeprefix("a") not in _SEGMENTS or given is None or indices is not None:
         raise RuntimeError(f"expected one of {list(_SEGMENTS)}, with lengths or offsets but no indices; got {reduce!r}")
     if not data.is_floating_point() or given.dtype not in (tt.int32, tt.int64):
         raise NotImplementedError(f"expected floats, and int32 or int64 segments; got {data.dtype} and {given.dtype}")
