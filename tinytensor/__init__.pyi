@@ -3870,6 +3870,8 @@ def svd_lowrank(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """`(U, S, V)` for about the `q` largest singular values of `A - M`. It draws random numbers.
 
+    `niter` is at most 10,000.
+
     >>> tt.svd_lowrank(tt.ones(3, 3), 1)[1].round()
     tensor([3.])
     """

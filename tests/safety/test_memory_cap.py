@@ -87,6 +87,8 @@ RISING = """
             break
         except MemoryError:
             pass
+        except SystemError as error:  # how Python 3.11 reports that it has no room for a frame
+            assert str(error) == "error return without exception set"
     print(megabytes < 7000)
 """
 

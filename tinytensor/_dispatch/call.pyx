@@ -372,10 +372,21 @@ cdef inline object run(Operation self, Call* call, PyObject** args, Py_ssize_t g
     call.positional, call.keywords = call.count, keywords
     if named_count:
         add_keywords(self, call, args + given, <tuple>keywords)
+        if call.requires_grad:
+            check_out_takes_grad(args + given, <tuple>keywords)
     elif self.in_place_keyword is not None:
         call.values[call.count], call.keywords = <PyObject*>IN_PLACE, <PyObject*>self.in_place_keyword
     result = self.call_function(self.function, call.values, call.positional, call.keywords)
     return finish(self, call, result) if call.owned_count or call.out != NULL or self._in_place else result
+
+
+cdef int check_out_takes_grad(PyObject** values, tuple keywords) except -1:
+    """Now, and not once `out` has been written."""
+    cdef Py_ssize_t i
+    for i in range(len(keywords)):
+        if keywords[i] == "out" and is_tensor(<object>values[i]):
+            marked_for_grad(shallow_copy(<Tensor>values[i]))
+    return 0
 
 
 cdef inline int add_value(Operation self, Call* call, const Parameter* parameter, PyObject* value) except -1:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 function, _, _ = decorators(shape=shapes.as_written, aten=[])
 
+MOST_ITERATIONS = 10_000  # a few are usual
+
 
 @function()
 def svd_lowrank(
@@ -20,9 +22,13 @@ def svd_lowrank(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """`(U, S, V)` for about the `q` largest singular values of `A - M`. It draws random numbers.
 
+    `niter` is at most 10,000.
+
     >>> tt.svd_lowrank(tt.ones(3, 3), 1)[1].round()
     tensor([3.])
     """
+    if niter is not None and niter > MOST_ITERATIONS:
+        raise ValueError(f"niter must be at most {MOST_ITERATIONS}; got {niter}")
     matrix = read_matrices(A if M is None else A - M.expand_as(A), square=False)
     if matrix.size(-2) < matrix.size(-1):
         v, values, u = svd_lowrank(matrix.mH, q, niter)
