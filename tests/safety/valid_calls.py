@@ -93,7 +93,8 @@ image.decode_image(file("PNG"), 1, True); image.decode_gif(file("GIF")); image.d
 else:
     LIBRARIES = {name: table for name, table in LIBRARIES.items() if name != "image"}
 # The layers and the like are plain Python, which reaches a kernel only through the operations.
-ON_OPERATIONS = "nn.", "distributions.", "overrides.", "profiler.", "utils.data."
+# What `export` and `jit` take is a file, and the tests in `graph/` spoil those.
+ON_OPERATIONS = "nn.", "distributions.", "overrides.", "profiler.", "utils.data.", "export.", "jit."
 GUESSES = "[]", "[x]", "[i]", "[2]", "[x.T]", "[x.shape]", "['']", "[tt.int8]"
 ALWAYS_REFUSED = (
     "dtype", "layout", "memory_format", "Tensor.__delitem__", "UntypedStorage.__delitem__",

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from math import prod
-from operator import index
 
 import tinytensor as tt
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import function
-from tinytensor._engine.formats import in_format, prefers_channels_last
+from tinytensor._engine.formats import prefers_channels_last
 from tinytensor._ops.nn.spatial.windows import per_dim
 
 TYPE_CHECKING = False
@@ -35,8 +34,12 @@ def unpooled(input: Tensor, indices: Tensor, sizes: Sequence[int]) -> Tensor:
     if not input.is_floating_point():
         raise NotImplementedError(f"not defined for {input.dtype}; cast the tensor first")
     channels = input.shape[:-rank]
-    result = input.new_zeros((*channels, prod(sizes))).scatter_(-1, indices.flatten(-rank), input.flatten(-rank))
-    return in_format(result.view(*channels, *sizes), rank == 2 and input.ndim == 4 and prefers_channels_last(input))
+    if rank == 2 and input.ndim == 4 and prefers_channels_last(input):
+        result = input.new_zeros((channels[0], *sizes, channels[1])).movedim(-1, 1)
+    else:
+        result = input.new_zeros((*channels, *sizes))
+    result.view(*channels, prod(sizes)).scatter_(-1, indices.flatten(-rank), input.flatten(-rank))
+    return result
 
 
 def _declare(rank: int) -> None:
@@ -48,7 +51,7 @@ def _declare(rank: int) -> None:
         jumps = kernel if stride is None else per_dim(stride, rank, "stride", 1)
         settings = zip(input.shape[-rank:], kernel, jumps, per_dim(padding, rank, "padding", 0), strict=False)
         usual = [(size - 1) * jump + taps - 2 * pad for size, taps, jump, pad in settings]
-        sizes = usual if output_size is None else [*map(index, output_size)]
+        sizes = usual if output_size is None else [*tt.Size(output_size)]
         sizes = sizes[2:] if len(sizes) == rank + 2 else sizes
         if len(sizes) != rank or any(not 0 <= size or abs(size - near) >= jump
                                      for size, near, jump in zip(sizes, usual, jumps, strict=True)):
