@@ -6,11 +6,12 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from image_files import PNG_KINDS, exif, gif, gif_frame, png
-from PIL import Image, ImageFile, ImageOps
 
 import tinytensor as tt
 from tinytensor._ops.aten import LIBRARIES
 from tinytensor._ops.libraries.images import read_file, write_file
+
+Image, ImageFile, ImageOps = (pytest.importorskip(f"PIL.{name}") for name in ("Image", "ImageFile", "ImageOps"))
 
 OPERATORS = LIBRARIES["image"]
 RANDOM = np.random.default_rng(0)
