@@ -13,7 +13,7 @@ from support import EMULATED, SANITIZED, WINDOWS, output_of, posix_only, threads
 
 import tinytensor as tt
 from tinytensor import nn
-from tinytensor._freezing.values import FrozenValues
+from tinytensor._freezing.values import FrozenValues, values_behind
 
 F = nn.functional
 PREPARATIONS = {"freeze": tt.freeze, "8": tt.quantize, "4": lambda model: tt.quantize(model, 4)}
@@ -192,6 +192,15 @@ def test_what_is_sensitive_stays_wider():
         "body.5.weight": "float32",
     }
     assert model.body[-1].weight[3, 5] == -tt.inf
+
+
+def test_a_language_model_keeps_the_whole_range_of_its_codes():
+    def largest_pair(weight):
+        return values_behind(weight).portable()[1]["codes"].int().view(-1, 2).sum(1).abs().max()
+
+    tt.manual_seed(0)
+    assert largest_pair(tt.quantize(Language()).body[0].weight) > 128
+    assert largest_pair(tt.quantize(Language().body)[0].weight) <= 128
 
 
 def test_small_weights_stay_wider():

@@ -30,7 +30,7 @@ cdef class PackedFilters:
             raise TypeError(f"the weight must be a tensor; got {type(weight).__name__}")
         values = shallow_copy(weight)
         self.shape = checked_shape(values.shape)
-        self.matrix = PackedMatrix(values.movedim(1, -1).flatten(1), matrix_format(format))
+        self.matrix = PackedMatrix(values.movedim(1, -1).flatten(1), matrix_format(format), small_pairs=True)
 
     @property
     def format(self):

@@ -54,7 +54,7 @@ cdef class Memory:
 @cython.final
 @cython.binding(False)
 cdef class PackedMatrix:
-    """PackedMatrix(weight, format=None)
+    """PackedMatrix(weight, format=None, small_pairs=False)
 
     An immutable copy of a weight of shape (out, in), in float32, bfloat16 or float16. The formats are:
 
@@ -62,9 +62,11 @@ cdef class PackedMatrix:
     - "int8": evened out and rotated, with a scale for each row. That is about as accurate as scales for small blocks.
     - "int4": those codes again in 4.5 bits. Products with many rows are as fast, and those with few faster.
     - "qint8": not rotated, so that it holds PyTorch's quantized weights exactly. An outlier costs it more accuracy.
+
+    `small_pairs` makes the steps of 8 bits a third coarser, so that x86 without VNNI can multiply them sooner.
     """
 
-    def __cinit__(self, weight, format=None):
+    def __cinit__(self, weight, format=None, bint small_pairs=False):
         cdef Conversion conversion
         cdef Tasks tasks
         if weight is UNFILLED:
@@ -79,6 +81,7 @@ cdef class PackedMatrix:
         allocate(self)
         conversion.values = Matrix(data_of(values), step_of(values, 0), step_of(values, 1))
         conversion.values_type, conversion.reciprocals = values.typenum, NULL
+        conversion.small_pairs = small_pairs and self.packed.typenum == INT8
         if self.packed.factors:
             reciprocals = new_vector(FLOAT32, max(self.packed.depth, 1))
             conversion.packed, conversion.reciprocals = &self.packed, <float*>data_of(reciprocals)
@@ -295,6 +298,7 @@ cdef bint pack(PackedMatrix matrix, Conversion* conversion, Tensor a, Tensor b, 
     conversion.packed = &matrix.packed
     plan_packing(conversion, &tasks)
     run_tasks(&tasks, a, b, c, d)
+    matrix.packed.has_small_pairs = matrix.packed.typenum == INT8 and not conversion.has_large_pair
     return not conversion.failed
 
 

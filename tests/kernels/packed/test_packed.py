@@ -80,10 +80,11 @@ def test_the_portable_form_describes_the_values(shape, format):
     assert relative_error(matrix.unpack(), doubles(normal(*shape))) < (0.09 if format == "int4" else 0.01)
 
 
+@pytest.mark.parametrize("small_pairs", [False, True])
 @pytest.mark.parametrize("format", QUANTIZED)
 @pytest.mark.parametrize("shape", SHAPES)
-def test_products_use_those_values(shape, format):
-    matrix, bias = packed(shape, format), normal(shape[0])
+def test_products_use_those_values(shape, format, small_pairs):
+    matrix, bias = PackedMatrix(normal(*shape), format, small_pairs), normal(shape[0])
     parts = matrix.portable()
     for rows in (1, 2, 3, 4, 5, 6, 7, 8, 16, 71):
         x = normal(rows, shape[1], seed=1)
@@ -95,9 +96,20 @@ def test_products_use_those_values(shape, format):
                                    atol=0 if shape[1] <= 4096 else 1e-4)
 
 
+@pytest.mark.parametrize("format", ["int8", "qint8"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_small_pairs(shape, format):
+    matrix = PackedMatrix(normal(*shape), format, small_pairs=True)
+    codes = np.pad(codes_of(matrix), [(0, 0), (0, shape[1] % 2)])
+    assert abs(codes[:, ::2] + codes[:, 1::2]).max() <= 128
+    assert relative_error(matrix.unpack(), doubles(normal(*shape))) < 0.0135
+
+
 @pytest.mark.parametrize("depth", [64, 4096, 140_000])
-def test_the_largest_codes_neither_saturate_nor_overflow(depth):
-    codes = tt.tensor([[-128], [127]], dtype=tt.int8).expand(2, depth)
+@pytest.mark.parametrize("pairs", [[(-128, -128), (127, 127)], [(-128, 0), (127, 1)], [(-64, -64), (127, -128)],
+                                   [(-128, -1), (0, 0)], [(0, 0), (65, 64)]])
+def test_the_largest_codes_neither_saturate_nor_overflow(depth, pairs):
+    codes = tt.tensor(pairs, dtype=tt.int8).repeat(1, depth // 2)
     matrix = PackedMatrix.from_portable({"codes": codes, "scales": tt.ones(2)}, "qint8", (2, depth))
     x = tt.tensor([[127.0], [-127.0]]).expand(2, depth)
     np.testing.assert_allclose(matrix.product(x).numpy(), doubles(x) @ doubles(codes).T, rtol=1e-6)

@@ -22,6 +22,7 @@ ctypedef struct Coding:
     Py_ssize_t pixels
     Extremes* extremes  # room for one to each task of `plan_measuring`
     Grid* grids
+    int zero_code  # what the product wants added to each code
 
 # These three are called in turn.
 cdef void plan_measuring(const Coding* job, Tasks* tasks) noexcept nogil
@@ -29,4 +30,4 @@ cdef void plan_measuring(const Coding* job, Tasks* tasks) noexcept nogil
 cdef bint choose_grids(const Coding* job) noexcept nogil
 cdef void plan_coding(const Coding* job, Tasks* tasks) noexcept nogil
 # All three steps, for one run that stays in the cache meanwhile.
-cdef bint code_run(char* codes, const float* values, Py_ssize_t count, Grid* grid) noexcept nogil
+cdef bint code_run(char* codes, const float* values, Py_ssize_t count, int zero_code, Grid* grid) noexcept nogil

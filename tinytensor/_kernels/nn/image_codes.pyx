@@ -10,7 +10,6 @@ from tinytensor._kernels.elements cimport bits_float, divide_up, float_bits
 from tinytensor._kernels.gemm.blocks cimport even_part
 from tinytensor._kernels.gemm.microkernels cimport Matrix
 from tinytensor._kernels.nn.windows cimport read_planes
-from tinytensor._kernels.packed.microkernels cimport zero_code
 from tinytensor._kernels.simd.intrinsics cimport mul_add
 
 
@@ -67,10 +66,10 @@ cdef bint choose_grid(Grid* grid, const Extremes* parts, Py_ssize_t count) noexc
     return scale == 0 or grid.scale > 0
 
 
-cdef bint code_run(char* codes, const float* values, Py_ssize_t count, Grid* grid) noexcept nogil:
+cdef bint code_run(char* codes, const float* values, Py_ssize_t count, int zero_code, Grid* grid) noexcept nogil:
     cdef Extremes extremes = extremes_of(values, count)
     cdef bint has_codes = choose_grid(grid, &extremes, 1)
-    code_values(codes, values, count, rounding_to(grid[0]))
+    code_values(codes, values, count, rounding_to(grid[0], zero_code))
     return has_codes
 
 
@@ -88,9 +87,9 @@ ctypedef struct Rounding:
     float shift
 
 
-cdef inline Rounding rounding_to(Grid grid) noexcept nogil:
+cdef inline Rounding rounding_to(Grid grid, int zero_code) noexcept nogil:
     """Floats of the shift's size are whole numbers, so adding it rounds, and leaves the code in the lowest byte."""
-    return Rounding(1 / grid.scale if grid.scale else 0, (3 << 22) + grid.zero + zero_code())
+    return Rounding(1 / grid.scale if grid.scale else 0, (3 << 22) + grid.zero + zero_code)
 
 
 cdef inline uint32_t code_of(float value, Rounding rounding) noexcept nogil:
@@ -103,7 +102,7 @@ cdef void code_parts(const void* context, Py_ssize_t begin, Py_ssize_t end, char
     for task in range(begin, end):
         image, first = task // parts, task % parts * PART
         code_values(job.target + image * size + first, job.source + image * size + first,
-                    min(<Py_ssize_t>PART, size - first), rounding_to(job.grids[image]))
+                    min(<Py_ssize_t>PART, size - first), rounding_to(job.grids[image], job.zero_code))
 
 
 cdef void code_values(char* codes, const float* values, Py_ssize_t count, Rounding rounding) noexcept nogil:
@@ -127,7 +126,7 @@ cdef void code_planes(const void* context, Py_ssize_t begin, Py_ssize_t end, cha
         image, channel, pixel = task // across // down, task // across % down * BLOCK_CHANNELS, task % across * length
         quads, count = min(<Py_ssize_t>BLOCK_CHANNELS, job.channels - channel) // 4, min(length, job.pixels - pixel)
         plane = job.source + (image * job.channels + channel) * job.pixels + pixel
-        rounding = rounding_to(job.grids[image])
+        rounding = rounding_to(job.grids[image], job.zero_code)
         for i in range(quads):
             code_four(<uint32_t*>(scratch + i * WORDS_STEP), plane + 4 * i * job.pixels, job.pixels, count, rounding)
         read_planes(Matrix(job.target + (image * job.pixels + pixel) * job.channels + channel, job.channels, 4),

@@ -99,7 +99,8 @@ cdef void run_blocks(const void* context, Py_ssize_t begin, Py_ssize_t end, char
             patches.step = convolution.inputs
             source = <const float*>part_of(windows.source, block.image, 0).data + block.pixel * convolution.inputs
             if scratch.held != 1 + number:
-                if not code_run(patches.data, source, block.pixels * convolution.inputs, &scratch.grid):
+                if not code_run(patches.data, source, block.pixels * convolution.inputs, zero_code(job.filters),
+                                &scratch.grid):
                     atomic_store(&job.has_no_codes, True)
                 scratch.held = 1 + number
         elif in_place:
@@ -115,7 +116,7 @@ cdef void gather_patches(Rows patches, const Patches* job, const Block* block) n
     cdef const Convolution* convolution = &job.convolution
     cdef const Windows* windows = &convolution.windows
     cdef Py_ssize_t count, done = 0, nbytes = convolution.inputs * item_size(wide_type(job.filters.typenum))
-    cdef int padding = job.grids[block.image].zero + zero_code() if job.grids else 0
+    cdef int padding = job.grids[block.image].zero + zero_code(job.filters) if job.grids else 0
     cdef Pixel pixel
     find_pixel(windows, &pixel, block.image * volume_outputs(windows) + block.pixel)
     if is_pointwise(windows):  # and row-major

@@ -25,6 +25,7 @@ cdef enum:
     BLOCK = 32
     PAIR_BYTES = 9 * CACHE_LINE  # of a panel, for two blocks
     LARGEST_STEP = 17
+    SMALL_PAIR = 128  # two neighbouring codes that add up to no more can be multiplied by any bytes in 16 bits
 
 ctypedef struct Header:
     int32_t sums[PANEL_COLUMNS]  # of the codes in this section
@@ -36,6 +37,7 @@ ctypedef struct Packed:
     # For each step of the depth, or NULL. With them, the codes are those of the weights over these, rotated. So the
     # left side must be multiplied by them, and rotated too.
     float* factors
+    bint has_small_pairs  # it has 8 bits, and no column's codes 2i and 2i + 1 add up to more than SMALL_PAIR, either way
     Py_ssize_t columns
     Py_ssize_t depth
     # `lay_out` works these out.

@@ -1,3 +1,4 @@
+from tinytensor._kernels.packed.layout cimport Packed
 from tinytensor._kernels.simd.intrinsics cimport VECTOR_BYTES
 from tinytensor._kernels.simd.vectors cimport floats, keep_higher, keep_lower
 
@@ -35,8 +36,10 @@ ctypedef struct Strip:
     Py_ssize_t ahead_bytes  # of each run
     Py_ssize_t ahead_pitch  # from one run to the next
 
-# The code for zero in the left side, which depends on the CPU.
-cdef int zero_code() noexcept nogil
+# The type to give `multiply_strip` for these weights, as they are stored.
+cdef int multiplied_as(const Packed* weights) noexcept nogil
+# The code for zero in their left side, which depends on the CPU.
+cdef int zero_code(const Packed* weights) noexcept nogil
 # Whether each row of the left side must end with the int16 sum of each of its blocks.
 cdef bint takes_block_sums(int typenum) noexcept nogil
 # Whether the weights need not go through `widen_panel` for so many rows.

@@ -7,10 +7,10 @@ from libc.string cimport memcpy
 
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, INT8, divide_up, is_half_type
-from tinytensor._kernels.packed.layout cimport BLOCK, INT4, PAIR_BYTES, PANEL_COLUMNS, Header, is_quantized, wide_type
+from tinytensor._kernels.packed.layout cimport BLOCK, INT4, PAIR_BYTES, PANEL_COLUMNS, Header, wide_type
 from tinytensor._kernels.simd.codes cimport (
-    HAS_DOTS, HAS_PAIRS, ZERO_CODE, add_byte_pairs, add_bytes, add_dots, add_short_pairs, multiply_shorts, odd_bytes,
-    to_floats,
+    HAS_DOTS, HAS_PAIRS, ZERO_CODE, add_byte_pairs, add_bytes, add_dots, add_short_pairs, add_small_dots,
+    multiply_shorts, odd_bytes, to_floats,
 )
 from tinytensor._kernels.simd.intrinsics cimport CACHE_LINE, HAS_HALF_VECTORS, REGISTERS, stack_buffer
 from tinytensor._kernels.simd.vectors cimport (
@@ -39,6 +39,7 @@ cdef enum:
     PANEL_VECTORS = PANEL_COLUMNS // LANES
     STRETCH = 24 * 1024 // (4 * TILE_COLUMNS)  # steps of a strip of floats that fit the first cache
     AHEAD = 4096  # bytes of the weights, for a tile that waits for memory
+    SMALL_PAIRS = INT4 + 1  # INT8 whose pairs are small, on a CPU where that saves an instruction
 
 ctypedef fused sums_of:
     floats
@@ -63,8 +64,20 @@ ctypedef struct Tile:
     Py_ssize_t ahead_step
 
 
-cdef int zero_code() noexcept nogil:
-    return ZERO_CODE
+cdef int multiplied_as(const Packed* weights) noexcept nogil:
+    return SMALL_PAIRS if HAS_PAIRS and weights.has_small_pairs else weights.typenum
+
+
+cdef int zero_code(const Packed* weights) noexcept nogil:
+    return zero_for(multiplied_as(weights))
+
+
+cdef inline int zero_for(int typenum) noexcept nogil:
+    return 128 if typenum == SMALL_PAIRS else ZERO_CODE
+
+
+cdef inline bint has_codes(int typenum) noexcept nogil:
+    return typenum == INT8 or typenum == INT4 or typenum == SMALL_PAIRS
 
 
 cdef bint takes_block_sums(int typenum) noexcept nogil:
@@ -80,7 +93,7 @@ cdef bint reads_as_stored(int typenum, Py_ssize_t rows) noexcept nogil:
 
 cdef inline int tallest(int typenum) noexcept nogil:
     """How many rows of sums the registers have room for."""
-    if HAS_PAIRS and is_quantized(typenum):
+    if HAS_PAIRS and has_codes(typenum):
         return 4
     if typenum == INT4 or REGISTERS <= 4 * VECTORS:
         return REGISTERS // 8
@@ -90,6 +103,8 @@ cdef inline int tallest(int typenum) noexcept nogil:
 cdef void multiply_strip(const Strip* strip, int typenum) noexcept nogil:
     if typenum == INT8:
         by_width(strip, INT8)
+    elif HAS_PAIRS and typenum == SMALL_PAIRS:
+        by_width(strip, SMALL_PAIRS)
     elif typenum == INT4:
         by_width(strip, INT4)
     elif HAS_HALF_VECTORS and typenum == BFLOAT16:
@@ -110,7 +125,7 @@ cdef inline void by_width(const Strip* strip, int typenum) noexcept nogil:
 cdef inline void by_height(const Strip* strip, int typenum, int vectors) noexcept nogil:
     cdef Py_ssize_t i, panels = vectors // PANEL_VECTORS, tiles = divide_up(strip.rows, tallest(typenum))
     cdef Tile t
-    t.typenum, t.vectors, t.steps = typenum, vectors, strip.depth // 4 if is_quantized(typenum) else strip.depth
+    t.typenum, t.vectors, t.steps = typenum, vectors, strip.depth // 4 if has_codes(typenum) else strip.depth
     for i in range(panels):  # the last stands in for any more
         t.panels[i] = strip.panels + min(i, (strip.columns - 1) // PANEL_COLUMNS) * strip.panel_bytes
     t.ahead, t.ahead_pitch, t.ahead_step = strip.ahead, strip.ahead_pitch, 0
@@ -154,7 +169,7 @@ cdef inline int multiply_tile(const Strip* strip, Tile* t, Py_ssize_t row, int r
     t.target.data, t.target.step = strip.target.data + row * strip.target.step, strip.target.step
     t.addend = strip.epilogue.addend if strip.epilogue.addend.data else strip.target
     t.addend.data += row * t.addend.step
-    if is_quantized(t.typenum):
+    if has_codes(t.typenum):
         sum_codes(totals, t, strip.scales + row)
     else:
         sum_floats(totals, t)
@@ -192,10 +207,10 @@ cdef inline void sum_codes(floats* totals, Tile* t, const float* scales) noexcep
     cdef ints column_sums
     cdef floats column_scales, row_scale
     cdef Py_ssize_t i, j, block
-    for i in range(t.rows):  # the header's sums undo what ZERO_CODE will add
+    for i in range(t.rows):  # the header's sums undo what the code for zero will add
         for j in range(t.vectors):
             read(&column_sums, vector_of(t, j))
-            sums[i * VECTORS + j] = column_sums * <unsigned int>-ZERO_CODE
+            sums[i * VECTORS + j] = column_sums * <unsigned int>-zero_for(t.typenum)
     if t.typenum == INT4:
         for block in range(4 * t.steps // BLOCK):
             fetch_block(t, block)
@@ -259,6 +274,8 @@ cdef inline void add_step(sums_of* sums, const Tile* t, const char** left, const
         for j in range(t.vectors):
             if sums_of is floats:
                 add_product(&sums[i * VECTORS + j], &factor, &terms[j])
+            elif t.typenum == SMALL_PAIRS:
+                add_small_dots(&sums[i * VECTORS + j], factor, terms[j])
             else:
                 add_dots(&sums[i * VECTORS + j], factor, terms[j])
 

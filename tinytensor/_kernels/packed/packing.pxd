@@ -19,7 +19,9 @@ ctypedef struct Conversion:
     Portable portable
     const int64_t* indices  # of the rows to unpack, which must be in range; NULL for all
     float* reciprocals  # of the factors, if there are any, to pack values
+    bint small_pairs  # whether values get scales that make each pair of codes small
     int64_t failed  # packing found a value that is not finite, or a block whose codes do not fit 8 bits
+    int64_t has_large_pair  # among the codes of 8 bits
 
 # These two find the factors and their reciprocals, from the values.
 cdef void plan_measuring(Conversion* conversion, Tasks* tasks) noexcept nogil

@@ -9,7 +9,8 @@ from tinytensor._kernels.elements cimport FLOAT32, INT8, NO_TYPE, divide_up, ite
 from tinytensor._kernels.gemm.blocks cimport copy_matrix
 from tinytensor._kernels.gemm.microkernels cimport part_of
 from tinytensor._kernels.packed.layout cimport (
-    BLOCK, INT4, LARGEST_STEP, PAIR_BYTES, PANEL_COLUMNS, Header, depth_of, is_quantized, padded_depth, panel_of,
+    BLOCK, INT4, LARGEST_STEP, PAIR_BYTES, PANEL_COLUMNS, SMALL_PAIR, Header, depth_of, is_quantized, padded_depth,
+    panel_of,
 )
 from tinytensor._kernels.packed.quantizing cimport ROUNDER, quantize_row, rotate_back
 from tinytensor._kernels.parallel.pool cimport interrupted
@@ -86,7 +87,7 @@ cdef void choose_factors(Conversion* c) noexcept nogil:
 
 cdef void plan_packing(Conversion* conversion, Tasks* tasks) noexcept nogil:
     cdef const Packed* packed = conversion.packed
-    conversion.failed = False
+    conversion.failed = conversion.has_large_pair = False
     tasks.job, tasks.run, tasks.count = conversion, pack_panels, divide_up(packed.columns, PANEL_COLUMNS)
     tasks.scratch_bytes = bytes_of_row(packed)
     tasks.cost = 16.0 * packed.columns * packed.depth
@@ -142,7 +143,7 @@ cdef void move_floats(const Packed* packed, Py_ssize_t column, Py_ssize_t column
         values = part_of(values, 0, depth)
 
 
-cdef bint pack_row(const Conversion* c, Py_ssize_t column, Row row) noexcept nogil:
+cdef bint pack_row(Conversion* c, Py_ssize_t column, Row row) noexcept nogil:
     """Whether it is valid."""
     cdef const Packed* packed = c.packed
     cdef Py_ssize_t i, section, padded = padded_depth(packed), blocks = padded // BLOCK
@@ -158,7 +159,8 @@ cdef bint pack_row(const Conversion* c, Py_ssize_t column, Row row) noexcept nog
         if packed.depth:
             copy_matrix(Matrix(<char*>row.values, 0, 4), FLOAT32, part_of(c.values, column, 0), c.values_type, 1,
                         packed.depth)
-        scale = quantize_row(<uint8_t*>row.codes, padded, row.values, packed.depth, c.reciprocals, 0, row.values)
+        scale = quantize_row(<uint8_t*>row.codes, padded, row.values, packed.depth, c.reciprocals, 0, c.small_pairs,
+                             row.values)
         if packed.typenum == INT4:
             for i in range(divide_up(blocks, LANES)):
                 narrow_blocks(row, i * LANES, min(<Py_ssize_t>LANES, blocks - i * LANES))
@@ -166,6 +168,8 @@ cdef bint pack_row(const Conversion* c, Py_ssize_t column, Row row) noexcept nog
         for i in range(blocks):
             fits &= row.lowest[i] + 15 * row.steps[i] <= 127
         widen_blocks(row, blocks)
+    elif not are_small_pairs(row.codes, padded // 2):
+        atomic_store(&c.has_large_pair, True)
     for section in range(packed.sections):
         header, total = <Header*>panel_of(packed, section, column), 0
         for i in range(packed.section_depth):
@@ -173,6 +177,14 @@ cdef bint pack_row(const Conversion* c, Py_ssize_t column, Row row) noexcept nog
         header.sums[column % PANEL_COLUMNS], header.scales[column % PANEL_COLUMNS] = total, scale
     move_codes(packed, column, row, True)
     return fits and isfinite(scale)
+
+
+cdef inline bint are_small_pairs(const int8_t* codes, Py_ssize_t pairs) noexcept nogil:
+    cdef int largest = 0
+    cdef Py_ssize_t i
+    for i in range(pairs):
+        largest = max(largest, abs(codes[2 * i] + codes[2 * i + 1]))
+    return largest <= SMALL_PAIR
 
 
 cdef void unpack_row(const Conversion* c, Py_ssize_t column, Py_ssize_t place, Row row) noexcept nogil:

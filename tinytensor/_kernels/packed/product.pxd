@@ -11,7 +11,7 @@ cdef enum:
 # target = activation(epilogue(left @ weights)) * gate
 ctypedef struct Product:
     const Packed* weights
-    Rows left  # of floats; or of `padded_depth` codes around `zero_code()`, and for 4 bits an int16 for each block
+    Rows left  # of floats; or of `padded_depth` codes around `zero_code`, and for 4 bits an int16 for each block
     float* scales  # for each row of codes
     Py_ssize_t rows
     Rows target

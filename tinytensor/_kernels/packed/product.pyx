@@ -14,7 +14,8 @@ from tinytensor._kernels.packed.layout cimport (
     BLOCK, PANEL_COLUMNS, bytes_of_panel, depth_of, is_quantized, padded_depth, panel_of, wide_type,
 )
 from tinytensor._kernels.packed.microkernels cimport (
-    FEW_ROWS, TILE_COLUMNS, Strip, multiply_strip, reads_as_stored, takes_block_sums, widen_panel, zero_code,
+    FEW_ROWS, TILE_COLUMNS, Strip, multiplied_as, multiply_strip, reads_as_stored, takes_block_sums, widen_panel,
+    zero_code,
 )
 from tinytensor._kernels.packed.quantizing cimport quantize_row
 from tinytensor._kernels.parallel.lookahead cimport expected_share, note_weights
@@ -42,11 +43,11 @@ cdef void plan_quantizing(Product* product, Rows input, Tasks* tasks) noexcept n
 cdef void quantize_rows(const void* job, Py_ssize_t begin, Py_ssize_t end, char* scratch) noexcept nogil:
     cdef const Product* p = <const Product*>job
     cdef Py_ssize_t row
-    cdef int zero = zero_code()
+    cdef int zero = zero_code(p.weights)
     for row in range(begin, end):
         p.scales[row] = quantize_row(
             <uint8_t*>p.left.data + row * p.left.step, padded_depth(p.weights),
-            <const float*>(p.input.data + row * p.input.step), p.weights.depth, p.weights.factors, zero,
+            <const float*>(p.input.data + row * p.input.step), p.weights.depth, p.weights.factors, zero, False,
             <float*>scratch,
         )
         if takes_block_sums(p.weights.typenum):
@@ -183,16 +184,18 @@ cdef void multiply_block(const Product* p, Rows target, Py_ssize_t row, Py_ssize
             if p.ahead.data:
                 strip.ahead = p.ahead.data + (column - strip.columns) // PANEL_COLUMNS * p.ahead.step
                 strip.ahead_bytes = strip.ahead_pitch = p.ahead.step
-            widen_and_multiply(&strip, weights.typenum, room)
+            widen_and_multiply(&strip, weights, room)
 
 
-cdef inline void widen_and_multiply(Strip* strip, int typenum, char* room) noexcept nogil:
-    cdef Py_ssize_t i, wide_bytes = bytes_of_panel(wide_type(typenum), strip.depth)
-    if not reads_as_stored(typenum, strip.rows):
-        for i in range(divide_up(strip.columns, PANEL_COLUMNS)):
-            widen_panel(room + i * wide_bytes, strip.panels + i * strip.panel_bytes, typenum, strip.depth)
-        strip.panels, strip.panel_bytes, typenum = room, wide_bytes, wide_type(typenum)
-    multiply_strip(strip, typenum)
+cdef inline void widen_and_multiply(Strip* strip, const Packed* weights, char* room) noexcept nogil:
+    cdef Py_ssize_t i, wide_bytes = bytes_of_panel(wide_type(weights.typenum), strip.depth)
+    if reads_as_stored(weights.typenum, strip.rows):
+        multiply_strip(strip, multiplied_as(weights))
+        return
+    for i in range(divide_up(strip.columns, PANEL_COLUMNS)):
+        widen_panel(room + i * wide_bytes, strip.panels + i * strip.panel_bytes, weights.typenum, strip.depth)
+    strip.panels, strip.panel_bytes = room, wide_bytes
+    multiply_strip(strip, wide_type(weights.typenum))
 
 
 # Where the CPU multiplies bfloat16 as it is

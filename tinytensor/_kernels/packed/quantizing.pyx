@@ -25,14 +25,17 @@ SIGNS[:] = [-0.125 if bin(i & i >> 3).count("1") % 2 else 0.125 for i in range(R
 
 
 cdef float quantize_row(uint8_t* codes, Py_ssize_t padded, const float* values, Py_ssize_t count, const float* factors,
-                        int zero, float* room) noexcept nogil:
+                        int zero, bint small_pairs, float* room) noexcept nogil:
     cdef Py_ssize_t i
     if factors:
         rotate(room, values, factors, count)
         values = room
     for i in range(count, padded):
         codes[i] = zero
-    return round_to_codes(codes, values, count, zero)
+    cdef float peak = peak_of(values, count)
+    if small_pairs and isfinite(peak):  # each code's rounding then adds at most a half to 127
+        peak = max(peak, peak_of_pairs(values, count))
+    return round_to_codes(codes, values, count, zero, peak)
 
 
 cdef inline void rotate(float* target, const float* source, const float* factors, Py_ssize_t count) noexcept nogil:
@@ -92,8 +95,16 @@ cdef inline float peak_of(const float* values, Py_ssize_t count) noexcept nogil:
     return bits_float(highest)
 
 
-cdef inline float round_to_codes(uint8_t* codes, const float* values, Py_ssize_t count, int zero) noexcept nogil:
-    cdef float peak = peak_of(values, count)
+cdef inline float peak_of_pairs(const float* values, Py_ssize_t count) noexcept nogil:
+    cdef int32_t highest = 0
+    cdef Py_ssize_t i
+    for i in range(count // 2):
+        highest = max(highest, <int32_t>(float_bits(values[2 * i] + values[2 * i + 1]) & 0x7FFFFFFFU))
+    return bits_float(highest)
+
+
+cdef inline float round_to_codes(uint8_t* codes, const float* values, Py_ssize_t count, int zero,
+                                 float peak) noexcept nogil:
     cdef float limit = max(peak, <float>1e-36)  # or the factor would overflow
     cdef float factor = 127 / limit
     cdef float shift = ROUNDER + zero

@@ -74,7 +74,10 @@ static inline void tt_add_dots(tt_ints *sums, tt_ints left, tt_ints right) {
 #define tt_add_byte_pairs(sums, a, b) \
     TT_ADD_NOW(tt_shorts, sums, TT_OF_SHORTS(maddubs)((tt_vector)(a), (tt_vector)(b)))
 #define tt_add_short_pairs(sums, a, b) TT_ADD_NOW(tt_ints, sums, TT_OF_SHORTS(madd)((tt_vector)(a), (tt_vector)(b)))
+#define tt_add_small_dots(sums, a, b) \
+    tt_add_short_pairs(sums, TT_OF_SHORTS(maddubs)((tt_vector)(a), (tt_vector)(b)), TT_OF_SHORTS(set1)(1))
 #else /* so these are never reached */
+#define tt_add_small_dots tt_add_dots
 #define tt_add_byte_pairs tt_add_dots
 #define tt_add_short_pairs tt_add_dots
 #endif

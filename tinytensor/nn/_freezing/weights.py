@@ -39,6 +39,7 @@ class Weight:
     is_last: bool = False  # the model's last matrix, which gives its answer
     is_small: bool = False  # beside the others, so that 4 bits would cost accuracy and save little
     is_minor: bool = False  # so that 8 bits would too
+    picks_tokens: bool = False  # its model does, and each small error may change a choice
 
 
 def prepare(model: Any, bits: int | None, exclude: Any, progress: bool | None) -> None:
@@ -106,6 +107,9 @@ def find_weights(model: Module, excluded: set[int]) -> list[Weight]:
                 last = weight
     if last:
         last.is_last = True
+        tables = [sorted(weight.parameters[0].shape) for weight in found.values() if "table" in weight.roles]
+        for weight in found.values():
+            weight.picks_tokens = sorted(last.parameters[0].shape) in tables
     return [weight for weight in found.values() if not weight.is_excluded]
 
 
@@ -233,10 +237,10 @@ def new_form(weight: Weight, format: str | None, may_copy: bool, strides: tuple[
     values = first.resolve_neg() if values_behind(first) is None else first.clone()
     if "filters" in weight.roles:
         return Form(PackedFilters(values, format), tuple(first.shape), strides)
-    matrix = values.flatten(0, -2)
+    matrix, small_pairs = values.flatten(0, -2), not (weight.picks_tokens or "table" in weight.roles)
     if "transposed" in weight.roles:
-        return Form(PackedMatrix(matrix.T, format), tuple(matrix.T.shape), strides[::-1])
-    return Form(PackedMatrix(matrix, format), tuple(matrix.shape), strides[-2:])
+        return Form(PackedMatrix(matrix.T, format, small_pairs), tuple(matrix.T.shape), strides[::-1])
+    return Form(PackedMatrix(matrix, format, small_pairs), tuple(matrix.shape), strides[-2:])
 
 
 class Progress:

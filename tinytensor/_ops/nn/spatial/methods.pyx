@@ -24,6 +24,7 @@ from tinytensor._kernels.nn.patches cimport Patches, is_pointwise, plan_patches
 from tinytensor._kernels.nn.windows cimport Slide, count_pixels, volume_inputs, volume_outputs
 from tinytensor._kernels.nn.winograd cimport Winograd, count_tiles, plan_winograd
 from tinytensor._kernels.packed.layout cimport is_quantized, padded_depth
+from tinytensor._kernels.packed.microkernels cimport zero_code
 from tinytensor._kernels.packed.product cimport BLOCK_COLUMNS
 from tinytensor._kernels.parallel.pool cimport Tasks
 from tinytensor._ops.nn.spatial.windows cimport (
@@ -297,6 +298,7 @@ cdef bint by_codes(const Convolution* convolution, Tensor target, Tensor input, 
             and not overwrites_addend(convolution)):
         return by_patches(convolution, target, input, filters, bias)  # which reads a large image only once
     job.channels_last = input.strides[1] == 1 or job.channels % 4
+    job.zero_code = zero_code(&filters.matrix.packed)
     input = dense_batch(input, FLOAT32, job.channels_last)
     plan_measuring(&job, &tasks)
     cdef Tensor extremes = new_vector(UINT8, tasks.count * sizeof(Extremes))
