@@ -99,8 +99,10 @@ def test_a_call(text):
     ("vmap(lambda v: v.add_(1))(x)", "in place"), ("vmap(lambda v: x[0].__iadd__(v))(x)", "in place"),
     ("vmap(lambda v: v.__setitem__(0, 1))(x)", "in place"), ("vmap(lambda v: torch.neg(v, out=x[0]))(x)", "in place"),
     ("vmap(lambda v: torch.nn.functional.relu(v, True))(x)", "in place"), ("vmap(abs, 0, 0, 'same')", "randomness"),
-    ("vmap(torch.tensor)(x)", "torch.tensor|meta"), ("vmap(torch.sum)(x[:0])", "empty batch"),
+    ("vmap(torch.tensor)(x)", "values of a BatchedTensor"), ("vmap(torch.sum)(x[:0])", "empty batch"),
     ("[kept := [], vmap(lambda v: kept.append(v) or v)(x), kept[0] + 1]", "outlived"),
+    ("vmap(lambda v: torch.full((2,), v.sum()))(x)", "values of a BatchedTensor"),
+    ("vmap(lambda v: torch.tensor([v.sum(), v.sum()]))(x)", "values of a BatchedTensor"),
 ])
 def test_what_is_lacking_is_named(text, cause):
     with pytest.raises(RuntimeError, match=cause):

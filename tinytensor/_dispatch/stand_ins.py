@@ -17,6 +17,7 @@ from tinytensor._core.storage import refuse_meta
 from tinytensor._core.tensor import Tensor
 from tinytensor._dispatch.blanks import blank, tensor_if_array
 from tinytensor._dispatch.declaring import takes_tensors
+from tinytensor._dispatch.overrides import DisableTorchFunction
 from tinytensor._dispatch.seam import tensors_written
 
 Shape = Sequence[int]
@@ -90,6 +91,9 @@ class Call:
         return ((name, leaf) for name, leaf in self.leaves() if isinstance(leaf, Tensor))
 
     def run(self, convert: Callable[[str, Any], Any] = lambda name, value: value) -> Any:
+        for _, tensor in self.tensors():
+            if type(tensor) is not Tensor and _is_wrapper(tensor):
+                raise RuntimeError(f"cannot read the values of a {type(tensor).__name__}, which only its handler has")
         values, count = self.mapped(convert), len(self.values) - len(self.keywords)
         return self.function(*values[:count], **dict(zip(self.keywords, values[count:], strict=True)))
 
@@ -202,6 +206,13 @@ def _each_result(results: Any, convert: Callable[[Any], Any]) -> Any:
 
 def _is_meta(value: Any) -> bool:
     return isinstance(value, Tensor) and value.is_meta  # type: ignore[attr-defined]
+
+
+def _is_wrapper(tensor: Any) -> bool:
+    """Whether it has a meta tensor's header, but its `__torch_function__` says otherwise, as inside `vmap`."""
+    claims_values = not tensor.is_meta
+    with DisableTorchFunction():
+        return claims_values and bool(tensor.is_meta)
 
 
 def _is_channels_last(tensor: Any) -> bool:
