@@ -37,7 +37,7 @@ cdef enum:
     WATCH = 2_000_000  # how often a worker checks that it has had its core to itself
     SOON = 15_000_000
     SHORTEST_REST = 6_000_000
-    LONGEST_REST = 384_000_000
+    LONGEST_REST = 96_000_000  # it may go on for so long after the other work has ended
     BRIEF = 500_000  # less than the system lets a thread run for
     BETWEEN_CHECKS = 40_000_000  # for an interrupt
 
