@@ -37,7 +37,7 @@ ctypedef struct Packed:
     # For each step of the depth, or NULL. With them, the codes are those of the weights over these, rotated. So the
     # left side must be multiplied by them, and rotated too.
     float* factors
-    bint has_small_pairs  # it has 8 bits, and no column's codes 2i and 2i + 1 add up to more than SMALL_PAIR, either way
+    bint has_small_pairs  # it has 8 bits, and in each column |code[2i] + code[2i + 1]| <= SMALL_PAIR
     Py_ssize_t columns
     Py_ssize_t depth
     # `lay_out` works these out.
