@@ -180,10 +180,11 @@ cdef bint pack_row(Conversion* c, Py_ssize_t column, Row row) noexcept nogil:
 
 
 cdef inline bint are_small_pairs(const int8_t* codes, Py_ssize_t pairs) noexcept nogil:
-    cdef int largest = 0
+    cdef int total, largest = 0
     cdef Py_ssize_t i
     for i in range(pairs):
-        largest = max(largest, abs(codes[2 * i] + codes[2 * i + 1]))
+        total = codes[2 * i] + codes[2 * i + 1]
+        largest = max(largest, total, -total)
     return largest <= SMALL_PAIR
 
 
