@@ -14,7 +14,7 @@ cdef extern from * nogil:
     typedef unsigned long long tt_float_mode;
     #endif
 
-    static inline int tt_flush_bits(void) {
+    static inline __attribute__((unused)) int tt_flush_bits(void) {
         tt_float_mode mode;
         tt_read_float_mode(mode);
         return (int)(mode & TT_FLUSH_BITS);
