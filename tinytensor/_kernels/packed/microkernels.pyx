@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 
 from tinytensor._kernels.copy.cast cimport cast
 from tinytensor._kernels.elements cimport BFLOAT16, FLOAT16, FLOAT32, INT8, divide_up, is_half_type
-from tinytensor._kernels.packed.layout cimport BLOCK, INT4, PAIR_BYTES, PANEL_COLUMNS, Header, wide_type
+from tinytensor._kernels.packed.layout cimport BLOCK, INT4, PAIR_BYTES, PANEL_COLUMNS, Header, is_quantized, wide_type
 from tinytensor._kernels.simd.codes cimport (
     HAS_DOTS, HAS_PAIRS, ZERO_CODE, add_byte_pairs, add_bytes, add_dots, add_short_pairs, add_small_dots,
     multiply_shorts, odd_bytes, to_floats,
@@ -77,7 +77,7 @@ cdef inline int zero_for(int typenum) noexcept nogil:
 
 
 cdef inline bint has_codes(int typenum) noexcept nogil:
-    return typenum == INT8 or typenum == INT4 or typenum == SMALL_PAIRS
+    return is_quantized(typenum) or typenum == SMALL_PAIRS
 
 
 cdef bint takes_block_sums(int typenum) noexcept nogil:

@@ -108,8 +108,9 @@ def find_weights(model: Module, excluded: set[int]) -> list[Weight]:
     if last:
         last.is_last = True
         tables = [sorted(weight.parameters[0].shape) for weight in found.values() if "table" in weight.roles]
-        for weight in found.values():
-            weight.picks_tokens = sorted(last.parameters[0].shape) in tables
+        if sorted(last.parameters[0].shape) in tables:
+            for weight in found.values():
+                weight.picks_tokens = True
     return [weight for weight in found.values() if not weight.is_excluded]
 
 
