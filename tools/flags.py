@@ -56,6 +56,7 @@ STAND_INS = ["-include", "tests/kernels/simd/stand_ins.h"]
 FLAGS = [
     "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=off", "-fno-lto",
     "-DNPY_NO_DEPRECATED_API=NPY_2_0_API_VERSION",
+    "-DCYTHON_COMPRESS_STRINGS=0",  # the wheel is compressed anyway, and each import would have to undo it
 ]
 BY_SYSTEM = {
     "linux": ["-fno-plt", "-pthread"],

@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 def operations_of(owner: str) -> dict[str, Operation]:
     """Those that are declared, and those that will be when they are first used."""
     for source, names in INDEX.get(owner, {}).items():
+        module = f"tinytensor._ops.{source}"
         for name in names.split():
-            operation_at(owner, name, f"tinytensor._ops.{source}")
+            operation_at(owner, name, module)
     return OPERATIONS.setdefault(owner, {})
 
 

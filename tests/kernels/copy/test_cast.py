@@ -44,14 +44,27 @@ def test_integers_of_every_size_wrap_or_round(source):
 @pytest.mark.parametrize("source", ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"])
 @pytest.mark.parametrize("target", INTEGERS)
 def test_floats_truncate_and_saturate_and_nan_is_zero(source, target):
-    limits = np.iinfo(target)
+    limits = np.iinfo("int64" if target == "uint8" else target)
     edges = [float(limit) * scale + shift for limit in (limits.min, limits.max) for scale in (1, 1 - 1e-7, 1 - 1e-15)
              for shift in (-1, -0.5, 0, 0.5, 1)]
     tensor = tt.tensor([*edges, math.nan, math.inf, -math.inf, 1e30, -1e30, -0.9, 2.9], dtype=getattr(tt, source))
     reals = [value.real for value in tensor.tolist()]
     expected = [0 if math.isnan(value) else int(min(max(value, limits.min), limits.max)) for value in reals]
+    expected = np.array(expected, limits.dtype).astype(target).tolist()
     assert tensor.to(getattr(tt, target)).tolist() == expected
     assert [one.to(getattr(tt, target)).item() for one in tensor] == expected
+
+
+@pytest.mark.parametrize("source", ["float16", "bfloat16", "float32", "float64", "complex64"])
+@pytest.mark.parametrize("largest", [300.0, 6e4, 2.0 ** 31, 2.0 ** 40 + 7])
+def test_floats_wrap_to_uint8(source, largest):
+    values = [-1.0, -0.9, -2.5, 255.9, 256.0, -256.0, 7.0] * 20 + [largest, -largest]
+    tensor = tt.tensor(values, dtype=tt.float64).to(getattr(tt, source))
+    tensor = tensor[tensor.isfinite()]
+    expected = [int(value.real) % 256 for value in tensor.tolist()]
+    assert expected[:3] == [255, 0, 254]
+    assert tensor.byte().tolist() == expected
+    assert tt.empty(len(tensor), 2, dtype=tt.uint8)[:, 0].copy_(tensor).tolist() == expected
 
 
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16"])

@@ -3,7 +3,7 @@ from oracle import Cases, Op
 
 CASTS = "bool half bfloat16 float double cfloat cdouble"
 INTEGER_CASTS = "byte char short int long"
-# A negative float is outside every unsigned type, so those are left to the positive values.
+# PyTorch leaves it to the CPU what a negative float gives in the wider unsigned types.
 IN_RANGE = {"positive": True, "special": False, "tolerance": 0}
 
 TABLE = [
@@ -13,7 +13,7 @@ TABLE = [
     Op("to float cpu", "x, memory_format=torch.contiguous_format", tolerance=0,
        differs={"contiguous format": "not x.is_contiguous()"}),
     Op(INTEGER_CASTS, dtypes=BOOL + INTEGERS, tolerance=0),
-    Op(INTEGER_CASTS, dtypes=FLOATS + COMPLEX, **IN_RANGE),
+    Op(INTEGER_CASTS, dtypes=FLOATS + COMPLEX, special=False, tolerance=0),
     Op("to", "x, w.dtype", "x, w", "x, 'cpu'", "x, 'cpu', torch.half, True, True", "x, dtype, copy=True", "x",
        "x, device=x.device, dtype=None, non_blocking=True", **IN_RANGE),
     Op("type_as copy_", "x, w", "x, other=y", **IN_RANGE),
@@ -23,6 +23,7 @@ TABLE = [
     Op("equal", "x, x", "x, y", "x, x.clone()", "x, other=x.to(w.dtype)", "x, x.unsqueeze(0)", positive=True),
     Cases("casts", """
         torch.tensor([float("nan"), 1e30, -1e30]).int()  # differs: float to int
+        torch.tensor([-1.5, 256.0, 300.7, -1e10, 3e9]).byte(), torch.tensor([2.0**40 + 7], dtype=torch.double).byte()
         torch.tensor([-1.9, 1.9]).int(), torch.tensor([300, -129]).char(), torch.tensor([2**24 + 1]).float()
         x.to("float32")
         x.to(None), x.to(float), x.to(torch.float, False, True)

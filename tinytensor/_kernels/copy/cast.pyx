@@ -1,7 +1,8 @@
 """Convert a dense run of elements from any dtype to any other.
 
 Integers wrap. Floats become integers by truncation: NaN gives 0, and a value out of range gives
-the nearer end of the range. A complex number gives its real part, except to bool.
+the nearer end of the range. But to uint8 they go by way of int64, and so wrap, as PyTorch defines it.
+A complex number gives its real part, except to bool.
 """
 
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -97,6 +98,15 @@ cdef inline void saturate(integer* target, floating value) noexcept nogil:
     target[0] = highest if value >= past_highest else <integer>inside
 
 
+cdef inline void truncate(integer* target, floating value) noexcept nogil:
+    cdef int64_t whole
+    if integer is uint8_t:
+        saturate[int64_t, floating](&whole, value)
+        target[0] = <uint8_t>whole
+    else:
+        saturate[integer, floating](target, value)
+
+
 cdef inline void saturate_narrow(integer* target, const floating* source, Py_ssize_t count) noexcept nogil:
     """Below 32 bits both ends are exact, so clamping will do. Were they constants, the compiler would branch."""
     cdef floating span = (1 << 8 * (sizeof(integer) % 4)) * opaque_one
@@ -110,8 +120,19 @@ cdef inline void saturate_narrow(integer* target, const floating* source, Py_ssi
         target[i] = <integer><int32_t>(value if value < highest else highest)
 
 
-cdef inline bint small_floats_to_int64(int64_t* target, const floating* source, Py_ssize_t count) noexcept nogil:
+cdef inline bint small_floats_to_uint8(uint8_t* target, const floating* source, Py_ssize_t count) noexcept nogil:
     """In vectors. False if some value was too large for that, and the run must be done again."""
+    cdef floating value, limit = <floating>2.0 ** 31 * opaque_one, zero = limit - limit
+    cdef int32_t all_small = -1
+    cdef Py_ssize_t i
+    for i in range(count):
+        value = source[i]
+        all_small &= -1 if absolute(value) < limit else 0
+        target[i] = <uint8_t><int32_t>(value if absolute(value) < limit else zero)
+    return all_small != 0
+
+
+cdef inline bint small_floats_to_int64(int64_t* target, const floating* source, Py_ssize_t count) noexcept nogil:
     cdef int64_t all_small = -1
     cdef Py_ssize_t i
     for i in range(count):
@@ -143,7 +164,10 @@ cdef void to_boolean(uint8_t* target, const origin* source, Py_ssize_t count) no
 cdef void to_integer(integer* target, const origin* source, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t i
     if origin is float or origin is double:
-        if sizeof(integer) < 4:
+        if integer is uint8_t:
+            if small_floats_to_uint8[origin](target, source, count):
+                return
+        elif sizeof(integer) < 4:
             saturate_narrow[integer, origin](target, source, count)
             return
         if integer is int64_t:
@@ -153,11 +177,11 @@ cdef void to_integer(integer* target, const origin* source, Py_ssize_t count) no
         if origin is boolean:
             target[i] = source[i].bits != 0
         elif origin is cfloat:
-            saturate[integer, float](&target[i], source[i].real)
+            truncate[integer, float](&target[i], source[i].real)
         elif origin is cdouble:
-            saturate[integer, double](&target[i], source[i].real)
+            truncate[integer, double](&target[i], source[i].real)
         elif origin is float or origin is double:
-            saturate[integer, origin](&target[i], source[i])
+            truncate[integer, origin](&target[i], source[i])
         else:
             target[i] = <integer>source[i]
 
