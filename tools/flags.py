@@ -75,8 +75,9 @@ GCC_PREFETCHING = [
 ]
 # gcc would copy all that follows a choice, for each of its cases, and a vector loop then computes every copy.
 GCC_BRANCHLESS = ["-fno-thread-jumps"]
-# The code that sets up a module runs once, and is much of what there is to compile.
-GCC_QUICK_SET_UP = ['-DCYTHON_SMALL_CODE=__attribute__((cold,optimize("O0")))']
+# The code that sets up a module runs once, and is much of what there is to compile. Its decompressor is never called.
+GCC_SET_UP = ['-DCYTHON_SMALL_CODE=__attribute__((unused,cold,optimize("O0")))']
+CLANG_SET_UP = ["-DCYTHON_SMALL_CODE=__attribute__((unused))"]
 # gcc would take the loops late in a long chain of dtypes for cold, and neither vectorise nor align them.
 GCC_HOT_LOOPS = ["--param=hot-bb-frequency-fraction=2000000000", "--param=align-threshold=65536"]
 # gcc for Windows spills vectors to a stack that it does not align.
@@ -121,7 +122,9 @@ def flags_for(module: str, instruction_set: str, toolchain: Toolchain) -> list[s
         flags += GCC_PREFETCHING if instruction_set == "avx512" and module.endswith("_loops") else []
         flags += GCC_UNROLLING if instruction_set == "avx2" and module.endswith(KERNELS_UNROLLED) else []
     if toolchain.is_gcc:
-        flags += GCC_QUICK_SET_UP + (GCC_ON_WINDOWS if toolchain.system == "windows" else [])
+        flags += GCC_SET_UP + (GCC_ON_WINDOWS if toolchain.system == "windows" else [])
+    else:
+        flags += CLANG_SET_UP
     if module.endswith(".cpu"):
         flags.append(f"-DTT_ONLY_BASELINE={int(MODE == 'dev')}")
     return flags
