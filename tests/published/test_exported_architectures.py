@@ -1,6 +1,7 @@
 """Architectures of `transformers`, tiny and with random weights, run from `.pt2` files at other shapes."""
 
 import os
+import sys
 import warnings
 from pathlib import Path
 
@@ -58,6 +59,8 @@ def inputs_of(kind, batch, length):
                                             *((name, True) for name in ("bert", "llama", "t5", "resnet", "wav2vec2"))])
 def test_an_exported_architecture_gives_pytorchs_result(name, core, monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[1] / "oracle")
+    for library in "torchvision", "torchaudio":  # their compiled halves do not load on PyTorch's CPU build
+        monkeypatch.setitem(sys.modules, library, None)
     with warnings.catch_warnings(action="ignore"):
         import torch
         from exported import assert_agrees, exported, loaded
