@@ -325,7 +325,9 @@ class AnyDestination:
         tt.load(path)
         for action in lambda: tt.load(path), lambda: tt.save(tt.zeros(1), path):
             for outcome in interrupted_at_each_line(action, error):
-                assert outcome is error and error.args == ("too late",) and not hasattr(error, "__notes__")
+                assert outcome is error and error.args == ("too late",)
+                notes = vars(error).pop("__notes__", [])
+                assert all(note.startswith("when serializing") for note in notes)  # Python 3.14's pickler adds those
                 assert tt.load(path).item() in (0, 1)
         gc.collect()  # unlike a signal, a tracer can come between a `with` block and its exit, and leave a file open
 

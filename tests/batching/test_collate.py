@@ -214,3 +214,8 @@ def test_no_sample_is_kept_alive():
     with pytest.raises(RuntimeError):
         tt.collate([*given, {"a": (leaf,)}])
     assert sys.getrefcount(leaf) == before
+
+
+def test_uncollate_refuses_more_samples_than_memory_can_hold():
+    with pytest.raises(MemoryError, match="does not fit"):
+        tt.uncollate({"x": tt.zeros(2**58, 0)})

@@ -36,7 +36,8 @@ class Environment:
                 wheel.writestr(f"{project}/__init__.py", "")
                 wheel.writestr(f"{name}.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {project}\n"
                                f"Version: {version}\n" + "".join(f"Requires-Dist: {need}\n" for need in needs))
-                wheel.writestr(f"{name}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+                wheel.writestr(f"{name}.dist-info/WHEEL",
+                               "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
                 wheel.writestr(f"{name}.dist-info/RECORD", "")
 
     def run(self, *command, fails=False, **variables):

@@ -217,7 +217,7 @@ REFUSALS = {
     "scalar type number 9": replaced('"dtype": 7', '"dtype": 9', WEIGHTS),
     "layout number 1": replaced('"layout": 7', '"layout": 1', WEIGHTS),
     "KeyError.*first.bias": replaced("first.bias", "other", WEIGHTS),
-    "recursion": {PROGRAM: b"[" * 100_000},
+    "(recursion|Stack overflow)": {PROGRAM: b"[" * 100_000},
     "has no value": with_node("torch.ops.aten.neg.default", {"as_tensor": {"name": "unknown"}}),
     "aten::from_file": with_node("torch.ops.aten.from_file.default", PATH),
     "aten::save": with_node("torch.ops.aten.save.default", X, PATH),

@@ -18,8 +18,8 @@ from tinytensor._core.dtype cimport type_name
 from tinytensor._core.free_threading cimport FREE_THREADED, snapshot
 from tinytensor._core.promotion cimport can_cast_type, promote
 from tinytensor._core.shape cimport as_tuple, same_sizes
-from tinytensor._core.tensor cimport Tensor, is_tensor, shallow_copy, thawed
-from tinytensor._core.tuples cimport read_items
+from tinytensor._core.tensor cimport Tensor, is_tensor, public_type, shallow_copy, thawed
+from tinytensor._core.tuples cimport check_fits, read_items
 from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.copy cimport assign_tensor
 from tinytensor._engine.outputs cimport resize
@@ -496,6 +496,7 @@ cdef list unbatched(object batch, const Path* path):
         tensor = shallow_copy(as_operand(batch, "each leaf"))
         if tensor.rank == 0:
             raise RuntimeError(f"batch{spelled(path)} is 0-d, and has no dim of samples")
+        check_fits(tensor.sizes[0], public_type.tp_basicsize)
         return list(tensor)
     if kind < MAPPING:
         raise TypeError(f"batch{spelled(path)} is a {type(batch).__name__}, not a tensor or a container")

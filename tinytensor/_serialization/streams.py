@@ -11,6 +11,7 @@ from typing import IO, Any
 from tinytensor._core.forks import fork_guard
 
 CHUNK_BYTES = 1 << 20  # the most that is passed in one call, because a file object may make a temporary of it
+BUFFER_BYTES = 1 << 13  # Python 3.14's default is 128 KiB, which would be read anew for each small header
 
 Write = Callable[[bytes | memoryview], None]
 Writer = Callable[[Write], None]  # sends a whole file to its argument, in order, and can be run again
@@ -85,7 +86,7 @@ def seekable(file: Any) -> Iterator[tuple[IO[bytes], tuple[int, int] | None]]:
     if hasattr(file, "writable") and file.writable():
         file.flush()  # the descriptor would not see what is still in the buffer
     remainder = Remainder(file)
-    with io.BufferedReader(remainder) as buffered:
+    with io.BufferedReader(remainder, BUFFER_BYTES) as buffered:
         yield buffered, (file.fileno(), remainder.start) if is_plain(file) else None
         remainder.seek(buffered.tell())
 

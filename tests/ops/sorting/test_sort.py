@@ -123,7 +123,7 @@ def test_one_long_slice(dtype):
         check_pair(x.kthvalue(k), values, order[k - 1])
     assert_array_equal(x.unique(), np.unique(values))
     assert_array_equal(tt.isin(x, tt.from_numpy(values[:999])), np.isin(values, values[:999]))
-    few = np.append(values[:3], 2**23).astype(dtype).reshape(2, 2)
+    few = np.array([*values[:3], 2**23], dtype).reshape(2, 2)
     assert tt.isin(tt.from_numpy(few), x, invert=True).tolist() == [[False, False], [False, True]]
     assert_array_equal(tt.isin(x, tt.arange(-50, 900), invert=True), np.isin(values, range(-50, 900), invert=True))
 
