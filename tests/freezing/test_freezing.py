@@ -377,7 +377,7 @@ def test_a_forked_child_runs_it():
     """) == "True"
 
 
-@pytest.mark.skipif(not Path("/proc/self/pagemap").exists() or EMULATED, reason="it needs Linux's map of pages")
+@pytest.mark.skipif(EMULATED or WINDOWS or not Path("/proc/self/pagemap").exists(), reason="it reads Linux's pages")
 def test_a_mapped_checkpoint_leaves_memory_but_keeps_what_was_written_to_it(tmp_path):
     def resident():
         return int(re.search(r"Rss: +(\d+)", Path("/proc/self/smaps").read_text().partition("model.pt")[2])[1]) * 1024
