@@ -59,7 +59,7 @@ READING = {
         "F.huber_loss(a, b)", "i.mode()", "a.histogram(9)", "a.logcumsumexp(1)", "F.unfold(a[None], 2)",
         "F.pdist(a[:, :4])", "F.embedding_bag(i[:, :4], a)",
     ],
-    "numpy": ["tt.fft.rfft(a, 37)", "tt.linalg.norm(a)", "np.sin(a)"],
+    "numpy": ["tt.fft.rfft(a, 37)", "tt.linalg.norm(a)", "np.sin(a)", "np.add.outer(b[0, :8], a)"],
     "batch": [
         "tt.collate([{'x': a, 'y': (i, 1)}, {'x': b, 'y': (i, 2)}])", "tt.pad_stack([a, b[1:]])", "tt.pack(parts)",
         "tt.nn.utils.rnn.pad_sequence(parts)",
