@@ -7,13 +7,14 @@ import sys
 import sysconfig
 import venv
 import zipfile
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 import pytest
 from support import PACKAGE, posix_only
 
-pytestmark = [posix_only, pytest.mark.skipif(not find_spec("pip"), reason="needs pip")]
+PIP = PathFinder.find_spec("pip")  # were setuptools' finder asked for pip, it would stop serving its distutils
+pytestmark = [posix_only, pytest.mark.skipif(not PIP, reason="needs pip")]
 
 WHEELS = {
     "torch-2.13.0": [], "torch-2.14.0": [], "vision-1": ["torch==2.13.0"], "vision-2": ["torch==2.14.0"],
@@ -29,7 +30,7 @@ class Environment:
         self.site = Path(sysconfig.get_path("purelib", "venv", {"base": self.prefix}))
         self.settings = self.prefix / "pip.conf"
         for name in "tinytensor", "pip":  # and not the rest of this environment, which may have PyTorch
-            (self.site / name).symlink_to(PACKAGE if name == "tinytensor" else Path(find_spec(name).origin).parent)
+            (self.site / name).symlink_to(PACKAGE if name == "tinytensor" else Path(PIP.origin).parent)
         for name, needs in WHEELS.items():
             project, version = name.split("-")
             with zipfile.ZipFile(folder / f"{name}-py3-none-any.whl", "w") as wheel:
