@@ -395,7 +395,7 @@ def test_a_mapped_checkpoint_leaves_memory_but_keeps_what_was_written_to_it(tmp_
 
 
 @pytest.mark.skipif(SANITIZED or WINDOWS or not Path("/proc/self/clear_refs").exists(), reason="it reads Linux's peak")
-@pytest.mark.parametrize("call", ["freeze(model)", "quantize(model)"])
+@pytest.mark.parametrize("call", ["freeze", "quantize"])
 def test_the_peak_of_memory_stays_near_the_model(call):
     growth = output_of(f"""
         import pathlib, re, tinytensor as tt
@@ -404,7 +404,7 @@ def test_the_peak_of_memory_stays_near_the_model(call):
         tt.quantize(tt.nn.Linear(64, 64))
         model = tt.nn.Sequential(*[tt.nn.Linear(1024, 1024 + 256 * i) for i in range(12)], tt.nn.Linear(1024, 12_000))
         size, before = sum(each.nbytes for each in model.parameters()), peak()
-        tt.{call}
+        tt.{call}(model, progress=False)
         print((peak() - before) / size)
     """)
     assert float(growth) < 0.15

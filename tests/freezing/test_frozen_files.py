@@ -202,6 +202,7 @@ def growth_of_peak(before, measured):
 @needs_peak
 def test_the_peak_of_memory(path):
     name = repr(str(path))
-    assert growth_of_peak("frozen = tt.freeze(model())", f"tt.save(frozen.state_dict(), {name})") < 40e6  # of 200
-    assert growth_of_peak("frozen = tt.quantize(model())", f"tt.save(frozen.state_dict(), {name})") < 20e6
+    saving = f"tt.save(frozen.state_dict(), {name})"
+    assert growth_of_peak("frozen = tt.freeze(model(), progress=False)", saving) < 40e6  # of 200
+    assert growth_of_peak("frozen = tt.quantize(model(), progress=False)", saving) < 20e6
     assert growth_of_peak("", f"tt.load({name}, mmap=True)") < 1.25 * path.stat().st_size
