@@ -51,12 +51,16 @@ run_macos() (
     compilers/bin/pip install --quiet ziglang
     CONDA_OVERRIDE_OSX=11.0 make_conda macos --platform osx-arm64 python=3.11
     install_for macos/site-packages macosx_11_0_arm64 numpy
-    # Zig as Apple's compiler, which is given its target as -arch.
+    # Zig as Apple's compiler, which is given its target as -arch. Zig has its own spelling for -march.
     cat > macos/cc <<SCRIPT
 #!/usr/bin/env bash
 words=()
 while [ \$# -gt 0 ]; do
-    if [ "\$1" = -arch ]; then words+=(-target "\${2/arm64/aarch64}-macos.11.0"); shift; else words+=("\$1"); fi
+    case \$1 in
+        -arch) words+=(-target "\${2/arm64/aarch64}-macos.11.0"); shift ;;
+        -march=armv8.2-a+dotprod) words+=(-mcpu=generic+v8_2a+dotprod) ;;
+        *) words+=("\$1") ;;
+    esac
     shift
 done
 exec "$(compilers/bin/python -c 'import ziglang; print(ziglang.__path__[0])')/zig" cc "\${words[@]}"
