@@ -190,9 +190,9 @@ cdef void finish_pixels(const Convolution* job, char* corner, Rows sums, Py_ssiz
 cdef inline void finish_column(Finish finish, Rows target, Py_ssize_t in_target, Py_ssize_t in_pixel, Rows sums,
                                Py_ssize_t pixels, Py_ssize_t nbytes) noexcept nogil:
     """One vector of each pixel."""
-    cdef floats some, term, factor = filled(&some, 1), shift = filled(&some, -0.0)
-    cdef floats low = filled(&some, finish.bounds[0] if finish.bounds else -INFINITY)
-    cdef floats high = filled(&some, finish.bounds[1] if finish.bounds else INFINITY)
+    cdef floats some, term, factor = filled(<floats*>NULL, 1), shift = filled(&factor, -0.0)
+    cdef floats low = filled(&factor, finish.bounds[0] if finish.bounds else -INFINITY)
+    cdef floats high = filled(&factor, finish.bounds[1] if finish.bounds else INFINITY)
     cdef Py_ssize_t i
     if finish.factors:
         read_some(&factor, <const char*>finish.factors + in_pixel, nbytes)

@@ -156,7 +156,7 @@ cdef inline void pool_channels(reals share, const Windows* windows, const Pixel*
     cdef Py_ssize_t z, y, x, i
     start(&peaks[0], &nans[0], vectors)
     for i in range(vectors):
-        sums[i] = filled(&some, 0)
+        sums[i] = filled(<reals*>NULL, 0)
     for z in range(pixel.taps[0].count):
         for y in range(pixel.taps[1].count):
             source = pixel.source + at + z * tap_step(&windows.dims[0]) + y * tap_step(&windows.dims[1])

@@ -289,7 +289,7 @@ cdef bint write_outputs(Scratch* scratch, const Convolution* job, Span tiles, Sp
     cdef const Slide* down = &windows.dims[1]
     cdef const Slide* across = &windows.dims[2]
     cdef Py_ssize_t tile, count, pixels, at, y, done = 0, nbytes = 4 * outputs.count
-    cdef floats bias, flaws = filled(&bias, 0)
+    cdef floats bias, flaws = filled(<floats*>NULL, 0)
     cdef Matrix target
     cdef Rows row
     cdef Corner corner
@@ -305,7 +305,7 @@ cdef bint write_outputs(Scratch* scratch, const Convolution* job, Span tiles, Sp
                              2 * count * target.row_step)
         at = 0
         while at < nbytes:
-            bias = filled(&bias, 0)
+            bias = filled(&flaws, 0)
             if job.biases:
                 read_some(&bias, job.biases + 4 * outputs.first + at, nbytes - at)
             for tile in range(count):
