@@ -56,7 +56,7 @@ def test_floats_truncate_and_saturate_and_nan_is_zero(source, target):
 
 
 @pytest.mark.parametrize("source", ["float16", "bfloat16", "float32", "float64", "complex64"])
-@pytest.mark.parametrize("largest", [300.0, 6e4, 2.0 ** 31, 2.0 ** 40 + 7])
+@pytest.mark.parametrize("largest", [300.0, 6e4, 2.0 ** 30, 2.0 ** 30 + 129, 2.0 ** 31, 2.0 ** 40 + 7])
 def test_floats_wrap_to_uint8(source, largest):
     values = [-1.0, -0.9, -2.5, 255.9, 256.0, -256.0, 7.0] * 20 + [largest, -largest]
     tensor = tt.tensor(values, dtype=tt.float64).to(getattr(tt, source))

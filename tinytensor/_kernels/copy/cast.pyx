@@ -121,14 +121,15 @@ cdef inline void saturate_narrow(integer* target, const floating* source, Py_ssi
 
 
 cdef inline bint small_floats_to_uint8(uint8_t* target, const floating* source, Py_ssize_t count) noexcept nogil:
-    """In vectors. False if some value was too large for that, and the run must be done again."""
-    cdef floating value, limit = <floating>2.0 ** 31 * opaque_one, zero = limit - limit
+    """By way of int32, which has vectors. False if some value had to be clamped, and the run must be done again."""
+    cdef floating value, limit = <floating>2.0 ** 30 * opaque_one
     cdef int32_t all_small = -1
     cdef Py_ssize_t i
     for i in range(count):
-        value = source[i]
-        all_small &= -1 if absolute(value) < limit else 0
-        target[i] = <uint8_t><int32_t>(value if absolute(value) < limit else zero)
+        value = source[i] if source[i] > -limit else -limit
+        value = value if value < limit else limit
+        all_small &= -1 if value == source[i] else 0
+        target[i] = <uint8_t><int32_t>value
     return all_small != 0
 
 
