@@ -5,27 +5,28 @@ tensor in one call. With `out=`, a first pass checks everything and a second one
 """
 
 cimport cython
-from cpython.dict cimport PyDict_Keys
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.tuple cimport PyTuple_New
 
 from tinytensor._batching.columns cimport plain_numbers, take_column
+from tinytensor._batching.nesting cimport (
+    ARRAY, MAPPING, NUMBER, OTHER, RECORD, SEQUENCE, TEXT, Path, children_of, descend, keys_of, kind_name, node_kind,
+    place, rebuilt, spelled, with_children,
+)
 from tinytensor._batching.outputs cimport prepare_outputs
 from tinytensor._core.annotations cimport Any
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.free_threading cimport FREE_THREADED, snapshot
 from tinytensor._core.promotion cimport can_cast_type, promote
 from tinytensor._core.shape cimport as_tuple, same_sizes
-from tinytensor._core.tensor cimport Tensor, is_tensor, public_type, shallow_copy, thawed
-from tinytensor._core.tuples cimport check_fits, read_items
+from tinytensor._core.tensor cimport Tensor, is_tensor, shallow_copy, thawed
+from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.checks cimport check_target
 from tinytensor._engine.copy cimport assign_tensor
 from tinytensor._engine.outputs cimport resize
 from tinytensor._engine.scalars cimport numpy_scalar_type
-from tinytensor._interop.arrays cimport as_array, as_operand, describe, is_ndarray, keep_sizes
-from tinytensor._interop.dlpack cimport is_dlpack_source
+from tinytensor._interop.arrays cimport as_array, as_operand, describe, keep_sizes
 from tinytensor._interop.foreign cimport share
 from tinytensor._kernels.elements cimport FLOAT64, MAX_DIMS, NO_TYPE, Array, item_size
 from tinytensor._kernels.memoryviews cimport array_sizes, dims_at
@@ -33,7 +34,6 @@ from tinytensor._ops.creation.sequences cimport LIKE_PYTORCH, from_sequence
 from tinytensor._ops.joining.cat cimport STACKS, STAGES_OVERLAP, join
 from tinytensor._ops.views.slices cimport narrowed
 
-from tinytensor._core.forks import fork_guard
 from tinytensor._core.naming import is_foreign
 from tinytensor._dispatch import shapes
 from tinytensor._dispatch.declaring import OPERATIONS, decorators
@@ -46,23 +46,6 @@ cdef extern from "Python.h":
     Py_ssize_t PyDict_GET_SIZE(PyObject* mapping)
 
 
-cdef enum:
-    DEEPEST = 64
-    USUAL_DEPTH = 3
-
-cdef enum:
-    OTHER
-    ARRAY
-    NUMBER
-    TEXT
-    MAPPING
-    RECORD  # a dataclass
-    SEQUENCE
-
-cdef tuple KIND_NAMES = (
-    "something else", "an array", "a number", "a string", "a mapping", "a dataclass", "a sequence",
-)
-
 cdef object STACK = OPERATIONS["tinytensor"]["stack"]  # by way of the seam, as a sample may be of a subclass
 
 cdef tuple LEAF_ERRORS = (RuntimeError, TypeError, ValueError, BufferError, OverflowError)
@@ -70,13 +53,6 @@ cdef tuple LEAF_ERRORS = (RuntimeError, TypeError, ValueError, BufferError, Over
 # PyTorch's functions by type, which a program may edit, and the same unedited. `utils.data` fills both.
 default_collate_fn_map = {}
 usual_collate_fn_map = {}
-
-# Where in a sample the walk is. It is put into words only for an error.
-ctypedef struct Path:
-    const Path* parent
-    PyObject* key
-    int kind  # of the container
-    int depth
 
 
 @cython.final
@@ -89,84 +65,6 @@ cdef class Batching:
     cdef bint dry_run  # check against `out`, and write nothing
     cdef list targets  # the leaves of `out` that the dry run has met, as tensors
     cdef list sources  # what to write to each: a tensor, or arrays to stack
-
-
-cdef int node_kind(object value) except -1:
-    if type(value) is dict:
-        return MAPPING
-    if isinstance(value, (float, int)):
-        return NUMBER
-    if is_tensor(value) or is_ndarray(value):
-        return ARRAY
-    if isinstance(value, (str, bytes)):
-        return TEXT
-    if isinstance(value, (list, tuple)):
-        return SEQUENCE
-    if numpy_scalar_type(value) != NO_TYPE:
-        return NUMBER
-    if is_dlpack_source(value):
-        return ARRAY
-    with fork_guard:
-        from collections.abc import Mapping, Sequence
-    if isinstance(value, Mapping):
-        return MAPPING
-    if isinstance(value, Sequence):
-        return SEQUENCE
-    return RECORD if hasattr(type(value), "__dataclass_fields__") else OTHER
-
-
-cdef str spelled(const Path* path):
-    if path == NULL:
-        return ""
-    key = <object>path.key
-    step = f".{key}" if path.kind == RECORD else f'["{key}"]' if isinstance(key, str) else f"[{key!r}]"
-    return spelled(path.parent) + step
-
-
-cdef str place(object whose, const Path* path):
-    name = whose if isinstance(whose, str) else f"sample {whose}"
-    return f"{name}" + (f", {spelled(path)}" if path else "")
-
-
-cdef inline int descend(Path* child, const Path* parent, int kind, object key) except -1:
-    child.parent, child.kind, child.key, child.depth = parent, kind, <PyObject*>key, parent.depth + 1 if parent else 1
-    if child.depth > DEEPEST:
-        raise ValueError(f"the data is nested more than {<int>DEEPEST} deep, or contains itself")
-    if child.depth > USUAL_DEPTH:  # containers that share their children can make the walk all but endless
-        PyErr_CheckSignals()
-    return 0
-
-
-cdef list keys_of(object container, int kind):
-    if type(container) is dict:
-        return PyDict_Keys(container)
-    if kind == RECORD:
-        with fork_guard:
-            from dataclasses import fields
-        return [field.name for field in fields(container)]
-    return list(read_items(container if kind == MAPPING else range(len(container))))
-
-
-cdef list children_of(object container, int kind, list keys, bint lenient, object whose, const Path* path):
-    """The children of a container that must be like the first sample's."""
-    cdef Path child
-    if node_kind(container) != kind:
-        raise TypeError(f"{place(whose, path)}: got {type(container).__name__} where sample 0 has {KIND_NAMES[kind]}")
-    if kind == SEQUENCE:
-        if len(container) != len(keys):
-            raise RuntimeError(f"{place(whose, path)}: got length {len(container)} where sample 0 has {len(keys)}")
-        return [container[key] for key in keys]
-    present = container if kind == MAPPING else keys_of(container, kind)
-    for key in keys:
-        if key not in present:
-            descend(&child, path, kind, key)
-            raise KeyError(f"{place(whose, &child)}: missing, though sample 0 has it")
-    if len(present) != len(keys) and not lenient:
-        for key in present:
-            if key not in keys:
-                descend(&child, path, kind, key)
-                raise KeyError(f"{place(whose, &child)}: present, though sample 0 lacks it")
-    return [container[key] if kind == MAPPING else getattr(container, key) for key in keys]
 
 
 cdef tuple as_rows(tuple samples, int kind, list keys, bint lenient, const Path* path):
@@ -198,36 +96,6 @@ cdef tuple column_of(tuple rows, Py_ssize_t position, PyObject* key, const Path*
     if taken < len(rows):
         raise KeyError(f"{place(taken, path)}: missing, though sample 0 has it")
     return column
-
-
-cdef object rebuilt(object model, int kind, list keys, list children):
-    """A container like `model` around new children, of the type that PyTorch's collate gives."""
-    cdef Py_ssize_t i
-    if type(model) is dict:
-        return {keys[i]: children[i] for i in range(len(keys))}
-    if isinstance(model, tuple):
-        if type(model) is tuple or not hasattr(model, "_fields"):
-            return children
-        return type(model)(children) if hasattr(model, "n_sequence_fields") else type(model)(*children)
-    if type(model) is list:
-        return children
-    with fork_guard:
-        from copy import copy
-    try:
-        if kind == RECORD or hasattr(model, "__setitem__"):
-            return with_children(copy(model), kind, keys, children)
-        return type(model)(dict(zip(keys, children)) if kind == MAPPING else children)
-    except TypeError:  # such as a range, which cannot hold tensors
-        return dict(zip(keys, children)) if kind == MAPPING else children
-
-
-cdef object with_children(object container, int kind, list keys, list children):
-    for key, child in zip(keys, children):
-        if kind == RECORD:
-            object.__setattr__(container, key, child)  # a frozen one too
-        else:
-            container[key] = child
-    return container
 
 
 cdef object handler_for(dict handlers, object sample):
@@ -327,7 +195,7 @@ cdef int check_kinds(tuple samples, int kind, const Path* path) except -1:
     for i, sample in enumerate(samples):
         if node_kind(sample) != kind:
             raise TypeError(
-                f"{place(i, path)}: got {type(sample).__name__} where sample 0 has {KIND_NAMES[kind]}"
+                f"{place(i, path)}: got {type(sample).__name__} where sample 0 has {kind_name(kind)}"
             ) from None
     return 0
 
@@ -496,8 +364,7 @@ cdef list unbatched(object batch, const Path* path):
         tensor = shallow_copy(as_operand(batch, "each leaf"))
         if tensor.rank == 0:
             raise RuntimeError(f"batch{spelled(path)} is 0-d, and has no dim of samples")
-        check_fits(tensor.sizes[0], public_type.tp_basicsize)
-        return list(tensor)
+        return list(tensor.unbind())
     if kind < MAPPING:
         raise TypeError(f"batch{spelled(path)} is a {type(batch).__name__}, not a tensor or a container")
     cdef list keys = keys_of(batch, kind), columns = children_of(batch, kind, keys, False, "the batch", path)
