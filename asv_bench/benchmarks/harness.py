@@ -17,6 +17,8 @@ from functools import partial
 from hashlib import sha256
 from importlib import import_module
 from inspect import getsource, isfunction
+from math import ceil
+from time import get_clock_info, perf_counter
 from timeit import Timer
 from types import ModuleType
 from typing import Any
@@ -24,6 +26,7 @@ from typing import Any
 import numpy as np
 
 NO_NUMPY = "raise NotImplementedError"  # as a row's `numpy`: it has no such call, and sits out
+SAMPLE_SECONDS = 0.01
 MOST_DRAWN = 1_000_003  # longer arrays repeat these values, which is quicker than drawing more
 
 
@@ -81,11 +84,6 @@ class Prepared:
     def timer(self) -> Timer:
         return Timer(self.call, globals=self.names)
 
-    def function(self) -> Callable[[], None]:
-        exec(f"def run(): {self.call}", self.names)
-        run: Callable[[], None] = self.names["run"]
-        return run
-
 
 class Family(ABC):
     """A subclass with `rows` is an asv suite and a table of the comparison, titled by its docstring."""
@@ -103,21 +101,27 @@ class Family(ABC):
 
 
 def benchmark_of(row: Row) -> Callable[[Any], None]:
-    run: Callable[[], None]
+    """asv times a benchmark that has a setup one call at a time, and reading the clock takes longer than a view.
+
+    So the benchmark repeats the row's call itself, and gives asv a clock that is slower by as many times.
+    """
+    loop: Timer
+    calls = 1
 
     def setup() -> None:
-        nonlocal run
+        nonlocal loop, calls
         try:
-            run = row.prepare("tinytensor").function()
+            loop = row.prepare("tinytensor").timer()
         except AttributeError as error:
             if isinstance(error.obj, ModuleType):  # a commit from before that name; asv then skips the row
                 raise NotImplementedError from error
             raise
+        calls = ceil(SAMPLE_SECONDS / max(min(loop.repeat(3, 1)), get_clock_info("perf_counter").resolution))
 
     def benchmark(self: Any) -> None:
-        run()
+        loop.timeit(calls)
 
-    vars(benchmark)["setup"] = setup
+    vars(benchmark).update(setup=setup, timer=lambda: perf_counter() / calls)
     return benchmark
 
 
