@@ -6,6 +6,7 @@ from cpython.object cimport PyObject, PyTypeObject
 from cpython.type cimport PyType_IsSubtype
 
 from tinytensor._core.annotations cimport Any
+from tinytensor._core.classes cimport class_has
 from tinytensor._core.dtype cimport dtype_of
 from tinytensor._core.naming cimport publish
 from tinytensor._core.sparse cimport is_sparse
@@ -44,7 +45,6 @@ cdef extern from "Python.h":
     int set_attribute "_PyObject_GenericSetAttrWithDict"(object instance, object name, PyObject* value,
                                                          dict attributes) except -1
     void PyType_Modified(type cls)
-    PyObject* find_in_type "_PyType_Lookup"(type cls, object name)
 
 cdef dict FUNCTIONS = operations_of("tinytensor")
 # The properties that are the same for every tensor.
@@ -75,7 +75,7 @@ cdef class Tensor(Operators):
 
     def __cinit__(self, *args, size=None, device=None):
         if type(self) is not Tensor:  # as in PyTorch, a subclass gets its values in `__new__`
-            if find_in_type(type(self), "__torch_dispatch__") != NULL:
+            if class_has(self, "__torch_dispatch__"):
                 raise NotImplementedError(f"{type(self).__name__} has a __torch_dispatch__, which is not supported")
             legacy.initialise(self, True, args, size, device)
 

@@ -3,6 +3,7 @@
 from cpython.dict cimport PyDict_Keys
 from cpython.exc cimport PyErr_CheckSignals
 
+from tinytensor._core.classes cimport class_has
 from tinytensor._core.tensor cimport is_tensor
 from tinytensor._core.tuples cimport read_items
 from tinytensor._engine.scalars cimport numpy_scalar_type
@@ -42,7 +43,7 @@ cdef int node_kind(object value) except -1:
         return MAPPING
     if isinstance(value, Sequence):
         return SEQUENCE
-    return RECORD if hasattr(type(value), "__dataclass_fields__") else OTHER
+    return RECORD if class_has(value, "__dataclass_fields__") else OTHER
 
 
 cdef str kind_name(int kind):

@@ -8,16 +8,13 @@ cimport cython
 from cpython.object cimport Py_TPFLAGS_HEAPTYPE
 from libc.string cimport strcmp
 
+from tinytensor._core.classes cimport find_in_class
 from tinytensor._core.free_threading cimport make_immortal
 from tinytensor._core.modes cimport EVERYTHING, NOTHING, SUBCLASSES, ThreadState, this_thread
 from tinytensor._core.tensor cimport is_tensor
 
 from tinytensor._core import device
 from tinytensor._core.modes import push_mode, remove_mode
-
-
-cdef extern from "Python.h":
-    PyObject* find_in_type "_PyType_Lookup"(PyTypeObject* cls, object name)
 
 
 @cython.binding(False)  # so that it does not become a method
@@ -36,7 +33,7 @@ cdef bint type_overrides(PyTypeObject* cls) noexcept:
     """Runs no user code."""
     if cls == public_type or not cls.tp_flags & Py_TPFLAGS_HEAPTYPE:
         return False
-    cdef PyObject* handler = find_in_type(cls, HANDLER)
+    cdef PyObject* handler = find_in_class(<type>cls, HANDLER)
     return handler != NULL and handler != <PyObject*>DISABLED_HANDLER and not is_pytorchs_tensor(cls)
 
 

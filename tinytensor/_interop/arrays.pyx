@@ -5,6 +5,7 @@ import sys
 from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
+from tinytensor._core.classes cimport class_has
 from tinytensor._core.tensor cimport thawed
 from tinytensor._engine.copy cimport copy_of
 from tinytensor._interop.buffer cimport import_buffer
@@ -36,7 +37,7 @@ cdef bint is_ndarray(object value) except -1:
 cdef int refuse_masked(object value) except -1:
     """DLPack and the buffer protocol would pass over the mask of an ndarray."""
     cdef Array array
-    if is_ndarray(value) and hasattr(type(value), "mask"):
+    if is_ndarray(value) and class_has(value, "mask"):
         describe(value, &array)
     return 0
 
@@ -53,14 +54,14 @@ cdef object as_array(object value, bint may_copy=True):
     if isinstance(value, (str, list, tuple)):
         return None
     if not is_dlpack_source(value):
-        if hasattr(type(value), "__array__") or hasattr(value, "__array_interface__"):
+        if class_has(value, "__array__") or hasattr(value, "__array_interface__"):
             return through_numpy(value)
         return import_buffer(value) if PyObject_CheckBuffer(value) else None
     try:
         return import_dlpack(value, None, may_copy)
     except (BufferError, RuntimeError, TypeError, ValueError) as refusal:
         # Arrow, for one, keeps booleans and columns with nulls from DLPack, but gives them to NumPy.
-        if not (hasattr(type(value), "__array__") and (may_copy or isinstance(refusal, TypeError))):
+        if not (class_has(value, "__array__") and (may_copy or isinstance(refusal, TypeError))):
             raise
         try:
             return through_numpy(value)

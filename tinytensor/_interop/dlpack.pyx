@@ -7,6 +7,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from tinytensor._core.annotations cimport CapsuleType, Ints, Truth
+from tinytensor._core.classes cimport class_has
 from tinytensor._core.storage cimport first_byte, pin, unpin
 from tinytensor._core.tensor cimport Tensor, thawed
 from tinytensor._core.tuples cimport read_items
@@ -107,7 +108,7 @@ cdef int type_of(const Description* description) except -1:
 
 
 cdef bint is_dlpack_source(object source) except -1:
-    return PyCapsule_CheckExact(source) or hasattr(type(source), "__dlpack__")
+    return PyCapsule_CheckExact(source) or class_has(source, "__dlpack__")
 
 
 cdef object request_capsule(object producer, object copy):
@@ -125,7 +126,7 @@ cdef Foreign import_dlpack(object source, object copy, bint may_move):
     """Consume a capsule, or ask a producer for one. With `may_move`, one on another device is asked for a copy."""
     if PyCapsule_CheckExact(source):
         return consume(source)
-    if hasattr(type(source), "is_neg") and source.is_neg():  # PyTorch would export the values without their sign
+    if class_has(source, "is_neg") and source.is_neg():  # PyTorch would export the values without their sign
         raise BufferError("the tensor is lazily negated, which DLPack cannot describe; call resolve_neg() first")
     quickly = import_by_table(source)
     if quickly is not None:

@@ -16,6 +16,7 @@ from cpython.sequence cimport (
 from libc.stdint cimport int32_t, int64_t
 
 from tinytensor._core cimport dtype as dtypes
+from tinytensor._core.classes cimport class_has
 from tinytensor._core.dtype cimport type_name
 from tinytensor._core.free_threading cimport snapshot
 from tinytensor._core.promotion cimport number_type, promote
@@ -80,7 +81,7 @@ cdef bint is_buffer_of_numbers(object value) except -1:
     if isinstance(value, memoryview):
         return value.ndim == 1 and value.format in tuple("bBhHiIlLqQfd")
     return (not is_tensor(value) and PyObject_CheckBuffer(value) and PySequence_Check(value)
-            and not hasattr(type(value), "__array__") and hasattr(value, "__len__"))
+            and not class_has(value, "__array__") and hasattr(value, "__len__"))
 
 
 cdef object classify(object value, int mode):

@@ -10,6 +10,7 @@ from cpython.dict cimport PyDict_Size
 from cpython.function cimport PyFunction_Check
 from cpython.object cimport PyObject
 
+from tinytensor._core.classes cimport find_in_class
 from tinytensor._core.free_threading cimport make_immortal
 
 
@@ -17,7 +18,6 @@ cdef extern from "Python.h":
     object PyObject_Call(object function, object args, PyObject* keywords)
     object PyObject_GenericGetAttr(object instance, object name)
     object PyObject_GenericGetDict(object instance, void* context)
-    PyObject* find_in_class "_PyType_Lookup"(type cls, object name)
 
 cdef tuple TABLES = ("_parameters", "_modules", "_buffers")
 cdef object MISSING = object()
