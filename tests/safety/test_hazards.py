@@ -156,6 +156,24 @@ def test_more_pieces_than_the_memory_holds_are_refused_at_once(call):
         call(tt.ones(1).expand(2**40))
 
 
+@pytest.mark.parametrize("call", [
+    lambda rows: tt.linalg.multi_dot(rows), lambda rows: tt.sparse_coo_tensor(rows.long(), []),
+    lambda rows: rows.shape * 2**40,
+])
+def test_more_rows_than_the_memory_holds_are_not_listed(call):
+    with pytest.raises(MemoryError, match="does not fit"):
+        call(tt.zeros(2**58, 0))
+
+
+@pytest.mark.parametrize("call", [
+    lambda items: tt.linalg.pinv(tt.eye(2), atol=items), lambda items: tt.linalg.pinv(tt.eye(2), items),
+    lambda items: tt.linalg.tensorsolve(tt.eye(2), tt.ones(2), items),
+])
+def test_a_vast_range_in_the_wrong_place_is_refused_unread(call):
+    with pytest.raises(TypeError, match="not (a sequence|range)"):
+        call(range(2**34))
+
+
 def test_more_weights_than_the_memory_holds_are_refused_at_once():
     with pytest.raises(MemoryError, match="does not fit"):
         tt.signal.windows.general_cosine(3, a=range(2**62))

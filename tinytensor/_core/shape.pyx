@@ -1,12 +1,12 @@
 """`Size`, and arithmetic on sizes and strides that cannot overflow unnoticed."""
 
-from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.number cimport PyIndex_Check, PyNumber_AsSsize_t, PyNumber_Index
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 from tinytensor._core.free_threading cimport make_immortal
-from tinytensor._core.tuples cimport forget_hash, read_items
+from tinytensor._core.tuples cimport check_fits, forget_hash, read_items
 from tinytensor._kernels.elements cimport add_overflows, magnitude, multiply_overflows
 from tinytensor._kernels.memoryviews cimport dims_at
 
@@ -51,7 +51,11 @@ class Size(tuple):
         return like_size(tuple.__add__(other, self)) if isinstance(other, tuple) else NotImplemented
 
     def __mul__(self, times, /):
-        return like_size(tuple.__mul__(self, times)) if PyIndex_Check(times) else NotImplemented
+        if not PyIndex_Check(times):
+            return NotImplemented
+        count = PyNumber_AsSsize_t(times, OverflowError)
+        check_fits(count, 8 * len(self))
+        return like_size(tuple.__mul__(self, count))
 
     __rmul__ = __mul__
 

@@ -261,6 +261,8 @@ def pinv(
     if rcond is not None and (atol is not None or rtol is not None):
         raise TypeError("rcond is another name for rtol, and goes with neither rtol nor atol")
     tolerances = 0 if atol is None else atol, rtol if rcond is None else rcond
+    if any(isinstance(each, (list, tuple, range)) for each in tolerances):
+        raise TypeError("a tolerance is a number or a tensor, not a sequence")
     result: Tensor = in_numpy(
         lambda *given: _pseudoinverse(*given)[0], matrix, *tolerances, hermitian, blas_copies=_SVD_COPIES
     )

@@ -145,7 +145,7 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
     >>> tt.linalg.multi_dot([tt.ones(2), tt.eye(2), tt.ones(2)])
     tensor(2.)
     """
-    chain = [operand(item) for item in tensors]
+    chain = [operand(item) for item in (tensors.unbind() if isinstance(tensors, tt.Tensor) else tensors)]
     ranks = [item.ndim for item in chain]
     if len(chain) < 2 or not {ranks[0], ranks[-1]} <= {1, 2} or not set(ranks[1:-1]) <= {2}:
         raise RuntimeError(f"expected two matrices or more, of which the ends may be vectors; got {ranks} dims")
@@ -175,7 +175,7 @@ def tensorsolve(input: Tensor, other: Tensor, dims: Ints | None = None) -> Tenso
     >>> tt.linalg.tensorsolve(tt.eye(2).view(2, 1, 2) * 2, tt.ones(2))
     tensor([[0.5000, 0.5000]])
     """
-    system = input if dims is None else input.movedim(dims, [*range(-len(dims), 0)])
+    system = input if dims is None else input.movedim(dims, [*range(-min(len(dims), input.ndim), 0)])
     shape, count = system.shape[other.ndim :], other.numel()
     if not prod(shape) == prod(system.shape[: other.ndim]) == count:
         raise RuntimeError(f"shapes {tuple(system.shape)} and {tuple(other.shape)} do not make a square system")

@@ -55,7 +55,7 @@ def sparse_coo_tensor(
     held = tt.atleast_1d(plain(values, dtype, device))
     coordinates = plain(indices, tt.int64, held.device)
     if shape is None:
-        shape = *map(extent, tt.atleast_2d(coordinates)), *held.shape[1:]
+        shape = *map(extent, tt.atleast_2d(coordinates).unbind()), *held.shape[1:]
     return finished(Parts(sparse_coo, tt.Size(shape), [coordinates], held, bool(is_coalesced)), requires_grad)
 
 
