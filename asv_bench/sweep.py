@@ -158,8 +158,8 @@ def cat_against_bandwidth() -> str:
     calls: list[Callable[[], object]] = [partial(copy, 1), partial(copy, THREADS), partial(tt.cat, parts)]
     rounds = [[min(repeat(call, number=1, repeat=2)) for call in calls] for _ in range(9)]
     serial, threaded, cat = (nbytes / median(column) / 1e9 for column in zip(*rounds, strict=True))
-    return (f"`cat` of 8 pieces into 256 MiB moves {cat:.1f} GB/s, which is {cat / max(serial, threaded):.0%} of this "
-            f"machine's copy bandwidth:\nthe C library's `memmove` between two such buffers moves {serial:.1f} GB/s on "
+    return (f"`cat` of 8 pieces into 256 MiB moves {cat:.1f} GB/s, which is {cat / max(serial, threaded):.0%} of the "
+            f"copy bandwidth:\nthe C library's `memmove` between two such buffers moves {serial:.1f} GB/s on "
             f"one thread and {threaded:.1f} GB/s on {THREADS}.")
 
 
@@ -188,7 +188,7 @@ def main() -> None:
     report = f"{summary(points)}\n\n{cat_against_bandwidth()}" if "256M" in options.sizes else summary(points)
     print(f"\n{report}")
     if options.write:
-        write_block("sweep", report)
+        write_block("sweep", f"{describe_machine()}\n\n{report}")
         table: dict[str, dict[str, dict[str, float]]] = {}
         for point in points:
             table.setdefault(point.family, {}).setdefault(point.row.name, {})[point.size] = point.first
