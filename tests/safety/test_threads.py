@@ -24,14 +24,16 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*out was resized", "ignore::Run
 class Rival:
     def __init__(self):
         self.action, self.turns_to_wait, self.finished = None, 0, False
+        self.acting = threading.Lock()
 
     def work(self):
         while not self.finished:
             time.sleep(0)
             self.turns_to_wait -= 1
-            if self.turns_to_wait < 0 and (action := self.action):
-                self.action = None
-                action()
+            with self.acting:
+                if self.turns_to_wait < 0 and (action := self.action):
+                    self.action = None
+                    action()
 
     def during(self, call, action, turns_to_wait=0, allowed=()):
         """Whether the action began before the call ended, and the call's result."""
@@ -41,7 +43,8 @@ class Rival:
                 result = call()
             return self.action is None, result
         finally:
-            self.action = None
+            with self.acting:  # the action may outlast the call
+                self.action = None
 
     def throughout(self, operands, prepare, allowed=()):
         """The results of calls that were disturbed ever later, until they end too soon for it."""
