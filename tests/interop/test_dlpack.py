@@ -117,6 +117,19 @@ def test_only_our_own_unversioned_capsules_are_writable():
     assert own.tolist() == [1, 2, 3]
 
 
+def test_an_ndarray_stays_writable_though_its_capsule_is_unversioned():
+    class Legacy(np.ndarray):
+        def __dlpack__(self):
+            return np.asarray(getattr(self, "other", self)).__dlpack__()
+
+    array = np.zeros(2).view(Legacy)
+    tt.from_dlpack(array)[0] = 9
+    assert array.tolist() == [9, 0]
+    array.other = np.zeros(2)
+    with pytest.raises(RuntimeError, match="read-only"):
+        tt.from_dlpack(array)[0] = 9
+
+
 def test_the_flags_tell_of_read_only_data_and_of_copies():
     frozen, backwards = tt.frombuffer(b"ab", dtype=tt.uint8), tt.from_numpy(np.arange(3)[::-1])
     assert [flags_of(tt.ones(1)), flags_of(frozen), flags_of(frozen, copy=True), flags_of(backwards)] == [0, 1, 2, 2]

@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from support import NUMPY_HAS_FULL_DLPACK
 
 import tinytensor as tt
 from tinytensor._dispatch.blanks import view_on
@@ -19,7 +20,8 @@ def test_it_takes_no_memory_and_is_no_weight():
 
 
 @pytest.mark.parametrize("export", [
-    tt.Tensor.numpy, np.asarray, np.from_dlpack, lambda y: np.asarray(memoryview(y)),
+    tt.Tensor.numpy, np.asarray, lambda y: np.asarray(memoryview(y)),
+    pytest.param(np.from_dlpack, marks=pytest.mark.skipif(not NUMPY_HAS_FULL_DLPACK, reason="unversioned, so refused")),
     lambda y: tt.view_as_real(y).numpy().view(np.complex64)[:, 0],
     lambda y: y.view(tt.float32).numpy().view(np.complex64),
 ])

@@ -11,7 +11,7 @@ from tinytensor._dispatch.call cimport add_short_cut
 from tinytensor._engine.arguments cimport check_placement
 from tinytensor._engine.copy cimport copy_of
 from tinytensor._interop cimport arrays
-from tinytensor._interop.arrays cimport is_ndarray, load_numpy_table, refuse_masked
+from tinytensor._interop.arrays cimport describe, is_ndarray, load_numpy_table, refuse_masked
 from tinytensor._interop.buffer cimport borrow_bytes
 from tinytensor._interop.dlpack cimport import_dlpack, is_dlpack_source
 from tinytensor._interop.foreign cimport Foreign, can_share, share
@@ -132,6 +132,10 @@ def from_dlpack(ext_tensor: SupportsDLPack | CapsuleType, *, device: Device | No
         return copy_of(&foreign.array, foreign, foreign.array.typenum, False)
     if not can_share(&foreign.array):
         raise BufferError("cannot share data at a misaligned address; pass copy=True")
+    cdef Array ndarray
+    if foreign.array.readonly and is_ndarray(ext_tensor):  # NumPy 2.0's DLPack cannot say, but the array itself can
+        describe(ext_tensor, &ndarray)
+        foreign.array.readonly = ndarray.readonly or ndarray.data != foreign.array.data
     return share(&foreign.array, foreign)
 
 
