@@ -87,8 +87,8 @@ RISING = """
             break
         except MemoryError:
             pass
-        except SystemError as error:  # how Python 3.11 reports that it has no room for a frame
-            assert str(error) == "error return without exception set"
+        except SystemError as error:  # how Python 3.11 reports that it has no room for a Python function's frame
+            assert str(error) == "error return without exception set" or str(error).startswith("<function ")
     print(megabytes < 7000)
 """
 
