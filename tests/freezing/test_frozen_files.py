@@ -7,14 +7,15 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import SANITIZED, WINDOWS, output_of
+from support import EMULATED, SANITIZED, WINDOWS, output_of
 
 import tinytensor as tt
 from tinytensor import nn
 
 IDS = tt.arange(0, 200, 7).view(1, -1)
 needs_peak = pytest.mark.skipif(
-    SANITIZED or WINDOWS or not Path("/proc/self/clear_refs").exists(), reason="it reads Linux's peak"
+    SANITIZED or EMULATED or WINDOWS or not Path("/proc/self/clear_refs").exists(),
+    reason="it reads Linux's peak, which ASan and QEMU inflate",
 )
 
 

@@ -4,13 +4,13 @@ import sys
 
 import numpy as np
 import pytest
-from support import SANITIZED, output_of
+from support import EMULATED, SANITIZED, output_of
 
 import tinytensor as tt
 from tinytensor.nn import functional
 
 
-@pytest.mark.skipif(SANITIZED or sys.platform != "linux", reason="reads Linux's peak of pages, which ASan inflates")
+@pytest.mark.skipif(SANITIZED or EMULATED or sys.platform != "linux", reason="ASan and QEMU inflate Linux's peak")
 @pytest.mark.parametrize(("call", "megabytes"), [
     ("F.avg_pool1d(tt.ones(1, 100_000), 501, 1, 250)", 16),
     ("F.lp_pool1d(tt.ones(1, 100_000), 2, 501, 1)", 16),
