@@ -158,9 +158,8 @@ def cat_against_bandwidth() -> str:
     calls: list[Callable[[], object]] = [partial(copy, 1), partial(copy, THREADS), partial(tt.cat, parts)]
     rounds = [[min(repeat(call, number=1, repeat=2)) for call in calls] for _ in range(9)]
     serial, threaded, cat = (nbytes / median(column) / 1e9 for column in zip(*rounds, strict=True))
-    return (f"`cat` of 8 pieces into 256 MiB moves {cat:.1f} GB/s, which is {cat / max(serial, threaded):.0%} of the "
-            f"copy bandwidth:\nthe C library's `memmove` between two such buffers moves {serial:.1f} GB/s on "
-            f"one thread and {threaded:.1f} GB/s on {THREADS}.")
+    return (f"`cat` of 8 pieces into 256 MiB moves {cat:.1f} GB/s. The C library's `memmove` between two such buffers\n"
+            f"moves {serial:.1f} GB/s on one thread and {threaded:.1f} GB/s on {THREADS}.")
 
 
 def main() -> None:
