@@ -38,6 +38,10 @@ reads_lists_in_place = pytest.mark.skipif(FREE_THREADED, reason="without the GIL
 threads_after_fork = pytest.mark.skipif(EMULATED, reason="QEMU aborts when a forked child starts a thread")
 # A joined thread may still be returning its memory, and gcc 12's AddressSanitizer takes no lock at a fork.
 forks_pytest = pytest.mark.skipif(SANITIZED, reason="a child can inherit the sanitizer's allocator locked, and hang")
+reads_peak_memory = pytest.mark.skipif(
+    SANITIZED or EMULATED or WINDOWS or not Path("/proc/self/clear_refs").exists(),
+    reason="it reads Linux's peak, which counts ASan's shadow memory and the code that QEMU translates",
+)
 posix_only = pytest.mark.skipif(WINDOWS, reason="Windows lacks forks, alarms, limits and most kinds of special file")
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import EMULATED, SANITIZED, WINDOWS, output_of, posix_only, threads_after_fork
+from support import EMULATED, WINDOWS, output_of, posix_only, reads_peak_memory, threads_after_fork
 
 import tinytensor as tt
 from tinytensor import nn
@@ -394,7 +394,7 @@ def test_a_mapped_checkpoint_leaves_memory_but_keeps_what_was_written_to_it(tmp_
     assert state["weight"].equal(expected) and model.weight.equal(expected)
 
 
-@pytest.mark.skipif(SANITIZED or WINDOWS or not Path("/proc/self/clear_refs").exists(), reason="it reads Linux's peak")
+@reads_peak_memory
 @pytest.mark.parametrize("call", ["freeze", "quantize"])
 def test_the_peak_of_memory_stays_near_the_model(call):
     growth = output_of(f"""

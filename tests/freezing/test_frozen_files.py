@@ -4,19 +4,14 @@ import gzip
 import io
 import json
 import zipfile
-from pathlib import Path
 
 import pytest
-from support import EMULATED, SANITIZED, WINDOWS, output_of
+from support import output_of, reads_peak_memory
 
 import tinytensor as tt
 from tinytensor import nn
 
 IDS = tt.arange(0, 200, 7).view(1, -1)
-needs_peak = pytest.mark.skipif(
-    SANITIZED or EMULATED or WINDOWS or not Path("/proc/self/clear_refs").exists(),
-    reason="it reads Linux's peak, which ASan and QEMU inflate",
-)
 
 
 class Model(nn.Module):
@@ -200,7 +195,7 @@ def growth_of_peak(before, measured):
     """))
 
 
-@needs_peak
+@reads_peak_memory
 def test_the_peak_of_memory(path):
     name = repr(str(path))
     saving = f"tt.save(frozen.state_dict(), {name})"

@@ -1,16 +1,14 @@
 """Operations whose obvious formula holds far more than their operands and result."""
 
-import sys
-
 import numpy as np
 import pytest
-from support import EMULATED, SANITIZED, output_of
+from support import output_of, reads_peak_memory
 
 import tinytensor as tt
 from tinytensor.nn import functional
 
 
-@pytest.mark.skipif(SANITIZED or EMULATED or sys.platform != "linux", reason="ASan and QEMU inflate Linux's peak")
+@reads_peak_memory
 @pytest.mark.parametrize(("call", "megabytes"), [
     ("F.avg_pool1d(tt.ones(1, 100_000), 501, 1, 250)", 16),
     ("F.lp_pool1d(tt.ones(1, 100_000), 2, 501, 1)", 16),
