@@ -3,8 +3,19 @@
 import pytest
 from support import output_of, posix_only, threads_after_fork
 
-PROGRAM = """
-    import signal, threading
+# It counts the CPU's time: on a busy machine, a timer can ring before the call has begun.
+INTERRUPTING = """
+    import signal, threading, time
+
+    def interrupt_after(seconds):
+        def wait(end):
+            while time.process_time() < end:
+                time.sleep(0.001)
+            signal.raise_signal(signal.SIGINT)
+
+        threading.Thread(target=wait, args=[time.process_time() + seconds], daemon=True).start()
+"""
+PROGRAM = INTERRUPTING + """
     import tinytensor as tt, tinytensor.nn.functional as F
     tt.set_num_threads({threads})
     huge = tt.ones(1).expand
@@ -16,7 +27,7 @@ PROGRAM = """
 
     signal.signal(signal.SIGINT, interrupt)
     active = tt.memory_stats()["active_bytes"]
-    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+    interrupt_after(0.5)
     try:
         {call}
     except KeyboardInterrupt:
@@ -52,20 +63,20 @@ def test_a_long_call_stops_and_leaves_everything_sound(call, threads):
 @pytest.mark.parametrize("format", ["float32", "int4"])
 def test_a_packed_product_stops(format):
     """One that ran for hours would not fit in memory, so this compares the work done."""
-    assert output_of(f"""
-        import signal, threading, time, tinytensor as tt
-        from tinytensor._engine.packed import PackedMatrix
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background inherits none
-        tt.set_num_threads(1)
-        matrix, x = PackedMatrix(tt.ones(4096, 4096), "{format}"), tt.ones(8192, 4096)
-        start = time.thread_time()
-        matrix.product(x[:512])
-        whole, start = 16 * (time.thread_time() - start), time.thread_time()
-        threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
-        try:
-            matrix.product(x)
-        except KeyboardInterrupt:
-            print(time.thread_time() - start < 0.7 * whole)
+    assert output_of(INTERRUPTING + f"""
+    import tinytensor as tt
+    from tinytensor._engine.packed import PackedMatrix
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background inherits none
+    tt.set_num_threads(1)
+    matrix, x = PackedMatrix(tt.ones(4096, 4096), "{format}"), tt.ones(8192, 4096)
+    start = time.thread_time()
+    matrix.product(x[:512])
+    whole, start = 16 * (time.thread_time() - start), time.thread_time()
+    interrupt_after(whole / 32)
+    try:
+        matrix.product(x)
+    except KeyboardInterrupt:
+        print(time.thread_time() - start < 0.7 * whole)
     """) == "True"
 
 
