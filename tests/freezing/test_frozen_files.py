@@ -201,4 +201,6 @@ def test_the_peak_of_memory(path):
     saving = f"tt.save(frozen.state_dict(), {name})"
     assert growth_of_peak("frozen = tt.freeze(model(), progress=False)", saving) < 40e6  # of 200
     assert growth_of_peak("frozen = tt.quantize(model(), progress=False)", saving) < 20e6
-    assert growth_of_peak("", f"tt.load({name}, mmap=True)") < 1.25 * path.stat().st_size
+    small = path.with_stem("small")  # the first load imports megabytes of modules
+    tt.save(tt.quantize(nn.Linear(64, 64)).state_dict(), small)
+    assert growth_of_peak(f"tt.load({str(small)!r})", f"tt.load({name}, mmap=True)") < 1.15 * path.stat().st_size
