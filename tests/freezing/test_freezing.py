@@ -398,9 +398,8 @@ def test_a_mapped_checkpoint_leaves_memory_but_keeps_what_was_written_to_it(tmp_
 @pytest.mark.parametrize("call", ["freeze", "quantize"])
 def test_the_peak_of_memory_stays_near_the_model(call):
     growth = output_of(f"""
-        import pathlib, re, tinytensor as tt
-        def peak():
-            return int(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) * 1024
+        import tinytensor as tt
+        from peak_memory import peak
         tt.quantize(tt.nn.Linear(64, 64))
         model = tt.nn.Sequential(*[tt.nn.Linear(1024, 1024 + 256 * i) for i in range(12)], tt.nn.Linear(1024, 12_000))
         size, before = sum(each.nbytes for each in model.parameters()), peak()

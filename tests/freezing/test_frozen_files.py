@@ -182,9 +182,8 @@ def test_the_safetensors_package_opens_the_file(tmp_path):
 
 def growth_of_peak(before, measured):
     return int(output_of(f"""
-        import pathlib, re, tinytensor as tt
-        def peak():
-            return int(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) * 1024
+        import pathlib, tinytensor as tt
+        from peak_memory import peak
         def model():
             return tt.nn.Sequential(*[tt.nn.Linear(1024, 2048) for _ in range(24)])
         {before}

@@ -22,21 +22,18 @@ from tinytensor.nn import functional
     ("tt.i0(tt.ones(1 << 21))", 48),
 ])
 def test_the_peak_stays_small(call, megabytes):
-    kilobytes = int(output_of(f"""
+    growth = int(output_of(f"""
         import numpy
         import tinytensor as tt
+        from peak_memory import peak
         from tinytensor.nn import functional as F
-
-        def peak():
-            with open("/proc/self/status") as status:
-                return int(status.read().partition("VmHWM:")[2].split()[0])
 
         tt.set_num_threads(1)
         before = peak()
         {call}
         print(peak() - before)
     """))
-    assert kilobytes < megabytes << 10
+    assert growth < megabytes << 20
 
 
 def test_results_that_are_made_in_pieces():
